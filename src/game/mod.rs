@@ -1,0 +1,119 @@
+//! The rules of play. No I/O, no clock, no global randomness.
+//!
+//! [`Game::decide`] turns a command into events, with every random draw written into them, and
+//! [`Game::evolve`] folds an event into the game. Resuming and replaying use the fold alone.
+//! Nothing outside this module sees a secret except through a [`View`].
+
+mod ask;
+mod choice;
+mod decide;
+mod event;
+mod names;
+mod prose;
+mod refusal;
+mod role;
+mod rules;
+mod seat;
+mod state;
+#[cfg(test)]
+pub mod tests;
+mod view;
+
+pub use ask::{Answer, Ask, Command, Move, Question};
+pub use choice::ABSTAIN;
+pub use event::{Audience, Cause, Ending, Event};
+pub use prose::LineKind;
+pub use refusal::Refusal;
+pub use role::{Power, Role, Side, Winner};
+pub use rules::{Rules, TOWN};
+pub use seat::{MAX_SEATS, Seat, Seats};
+pub use state::Phase;
+pub use view::{Line, View, Viewer};
+
+use rand::Rng;
+use state::State;
+
+/// One game: everything that has happened, and where that leaves the table.
+#[derive(Clone, Debug)]
+pub struct Game {
+    state: State,
+    log: Vec<Event>,
+}
+
+impl Game {
+    /// A game in which nothing has happened. Evolve it with [`Game::deal`] or a stored log.
+    pub fn new(rules: &'static Rules) -> Self {
+        Self { state: State::new(rules), log: Vec::new() }
+    }
+
+    /// The events that open a game: names, roles and the first night.
+    pub fn deal(rules: &'static Rules, rng: &mut impl Rng) -> Vec<Event> {
+        decide::deal(rules, rng)
+    }
+
+    /// What the command would cause, random draws included. Changes nothing.
+    pub fn decide(&self, command: Command, rng: &mut impl Rng) -> Result<Vec<Event>, Refusal> {
+        decide::decide(self, command, rng)
+    }
+
+    /// The only way that a game changes: live, after a restart and in a replay.
+    pub fn evolve(&mut self, event: Event) {
+        self.state.evolve(&event);
+        self.log.push(event);
+    }
+
+    /// Who must act now. The table turns a missed deadline into [`Command::Miss`].
+    pub fn due(&self) -> Seats {
+        self.state.waiting
+    }
+
+    /// What the seat is asked now, if anything.
+    pub fn ask(&self, seat: Seat) -> Option<Ask> {
+        self.state.ask(seat)
+    }
+
+    /// The seat's open turn, or else its next. A seat counts only its own turns, from 1.
+    pub fn turn(&self, seat: Seat) -> u16 {
+        self.state.turn(seat)
+    }
+
+    /// How each of the seat's past turns was settled, oldest first.
+    pub fn answers(&self, seat: Seat) -> impl Iterator<Item = Answer> {
+        self.log.iter().filter_map(move |event| event.answer_by(seat))
+    }
+
+    /// The game as `viewer` knows it.
+    pub fn view(&self, viewer: Viewer) -> View<'_> {
+        View::of(self, viewer)
+    }
+
+    pub fn rules(&self) -> &'static Rules {
+        self.state.rules
+    }
+
+    pub fn is_alive(&self, seat: Seat) -> bool {
+        self.state.alive.contains(seat)
+    }
+
+    pub fn winner(&self) -> Option<Winner> {
+        self.state.winner
+    }
+
+    /// The village name that the seat plays under.
+    pub fn name(&self, seat: Seat) -> &str {
+        self.names().get(seat.index()).map_or("", String::as_str)
+    }
+
+    fn names(&self) -> &[String] {
+        match self.log.first() {
+            Some(Event::Seated { names }) => names,
+            _ => &[],
+        }
+    }
+}
+
+impl Extend<Event> for Game {
+    fn extend<T: IntoIterator<Item = Event>>(&mut self, events: T) {
+        events.into_iter().for_each(|event| self.evolve(event));
+    }
+}

@@ -1,0 +1,188 @@
+//! Events in words. Prose is never stored, and no rule reads it.
+
+use super::{Answer, Audience, Cause, Ending, Event, Game, Line, Move, Power, Seat, Seats, Viewer};
+use crate::text::{self, listed};
+use std::fmt::{self, Display, Formatter};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LineKind {
+    Narration,
+    Speech,
+    Vote,
+    Private,
+    Death,
+    Result,
+    Reveal,
+}
+
+impl LineKind {
+    /// `None` for an event that makes no line.
+    pub(super) fn of(event: &Event) -> Option<Self> {
+        Some(match event {
+            Event::Woke { .. } | Event::DayBroke | Event::Voted { .. } => return None,
+            _ if event.audience() != Audience::Everyone => Self::Private,
+            Event::Spoke { text: Some(_), .. } => Self::Speech,
+            Event::BallotShown { .. } => Self::Vote,
+            Event::Died { .. } => Self::Death,
+            Event::Ended { .. } => Self::Result,
+            Event::RolesShown { .. } => Self::Reveal,
+            _ => Self::Narration,
+        })
+    }
+
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Narration => "narration",
+            Self::Speech => "speech",
+            Self::Vote => "vote",
+            Self::Private => "private",
+            Self::Death => "death",
+            Self::Result => "result",
+            Self::Reveal => "reveal",
+        }
+    }
+}
+
+impl<'a> Line<'a> {
+    pub fn is_private(&self) -> bool {
+        self.kind == LineKind::Private
+    }
+
+    /// Who spoke, voted or thought.
+    pub fn author(&self) -> Option<&'a str> {
+        match *self.event {
+            Event::Spoke { seat, text: Some(_), .. }
+            | Event::BallotShown { seat, .. }
+            | Event::Thought { seat, .. } => Some(self.name(seat)),
+            _ => None,
+        }
+    }
+
+    /// The line's text, if a player wrote it. Such text is never to be trusted.
+    pub fn players_words(&self) -> Option<&'a str> {
+        match self.event {
+            Event::Spoke { text, .. } => text.as_deref(),
+            Event::Thought { text, .. } => Some(text),
+            _ => None,
+        }
+    }
+
+    /// The line as plain text in which a player cannot pass for the moderator.
+    pub fn quoted(self) -> impl Display {
+        fmt::from_fn(move |f| {
+            let (mark, verb) = if self.is_private() { ("[private] ", " thinks") } else { ("", "") };
+            match self.author().zip(self.players_words()) {
+                Some((author, words)) => {
+                    write!(f, "{mark}{author}{verb}: \"{}\"", text::defuse(words))
+                }
+                None => write!(f, "{mark}{self}"),
+            }
+        })
+    }
+
+    pub fn name(&self, seat: Seat) -> &'a str {
+        self.names.get(seat.index()).map_or("", String::as_str)
+    }
+
+    fn list(&self, seats: Seats) -> String {
+        listed(seats.iter().map(|seat| self.name(seat)))
+    }
+
+    fn is_viewer(&self, seat: Seat) -> bool {
+        self.viewer == Viewer::Seat(seat)
+    }
+}
+
+impl Display for Line<'_> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let day = self.day;
+        match *self.event {
+            Event::Seated { ref names } => write!(f, "At the table: {}.", listed(names)),
+            Event::Dealt { seat, role } if self.is_viewer(seat) => {
+                write!(f, "You are {}, {}.", self.name(seat), role.with_article())
+            }
+            Event::Dealt { seat, role } => {
+                write!(f, "{} is {}.", self.name(seat), role.with_article())
+            }
+            Event::PackMet { pack } => write!(f, "The pack: {}.", self.list(pack)),
+            Event::NightFell { day } => write!(f, "Night {day} falls."),
+            Event::Chose { seat, power, target, missed } => {
+                let who = if self.is_viewer(seat) { "You" } else { self.name(seat) };
+                let how = if missed { "ran out of time, and chance chose" } else { "chose" };
+                write!(f, "{who} {how} to {} {}.", verb(power), self.name(target))
+            }
+            Event::PackChose { target } => {
+                write!(f, "Night {day}: the pack goes for {}.", self.name(target))
+            }
+            Event::Saw { target, is_wolf, .. } => {
+                let not = if is_wolf { "" } else { "not " };
+                write!(f, "Night {day}: {} is {not}a werewolf.", self.name(target))
+            }
+            Event::NobodyDied => write!(f, "Day {day} breaks. Nobody died in the night."),
+            Event::Died { seat, cause, role } => {
+                let name = self.name(seat);
+                match cause {
+                    Cause::Wolves => write!(f, "Day {day} breaks. {name} was killed in the night")?,
+                    Cause::Vote => write!(f, "{name} was voted out")?,
+                }
+                role.map_or(Ok(()), |role| write!(f, ", and was {}", role.with_article()))?;
+                f.write_str(".")
+            }
+            Event::RoundOpened { round: 1, ref order } => {
+                write!(f, "Speaking order: {}.", listed(order.iter().map(|&seat| self.name(seat))))
+            }
+            Event::RoundOpened { round, .. } => write!(f, "Round {round} of talk."),
+            Event::Spoke { text: Some(ref text), .. } | Event::Thought { ref text, .. } => {
+                f.write_str(text)
+            }
+            Event::Spoke { seat, text: None, .. } => write!(f, "{} stays silent.", self.name(seat)),
+            Event::VoteOpened => f.write_str("The vote opens."),
+            Event::BallotShown { seat, target: Some(target) } => {
+                write!(f, "{} votes for {}.", self.name(seat), self.name(target))
+            }
+            Event::BallotShown { seat, target: None } => write!(f, "{} abstains.", self.name(seat)),
+            Event::VoteFailed { tied } if tied.is_empty() => {
+                f.write_str("No votes: nobody is out.")
+            }
+            Event::VoteFailed { tied } => write!(f, "{} are tied: nobody is out.", self.list(tied)),
+            Event::Ended { winner, ending } => {
+                write!(f, "{}: ", winner.headline())?;
+                match ending {
+                    Ending::WolvesDead => f.write_str("no werewolf is left."),
+                    Ending::Parity => f.write_str("they can no longer be outvoted."),
+                    Ending::Stalemate => write!(f, "day {day} ended undecided."),
+                }
+            }
+            Event::RolesShown { ref roles } => {
+                let cast = self.names.iter().zip(roles);
+                let cast = cast.map(|(name, role)| format!("{name} was {}", role.with_article()));
+                write!(f, "{}.", listed(cast))
+            }
+            Event::Woke { .. } | Event::DayBroke | Event::Voted { .. } => Ok(()),
+        }
+    }
+}
+
+fn verb(power: Power) -> &'static str {
+    match power {
+        Power::Kill => "kill",
+        Power::Peek => "check",
+        Power::Protect => "protect",
+    }
+}
+
+impl Game {
+    /// A settled turn as its own player is told of it: `you voted for Klaus`.
+    pub fn describe(&self, answer: &Answer) -> String {
+        match answer.played {
+            Move::Speak(Some(_)) => "you spoke".to_owned(),
+            Move::Speak(None) => "you stayed silent".to_owned(),
+            Move::Vote(Some(target)) => format!("you voted for {}", self.name(target)),
+            Move::Vote(None) => "you abstained".to_owned(),
+            Move::Use(power, target) => {
+                let who = if answer.missed { "chance" } else { "you" };
+                format!("{who} chose to {} {}", verb(power), self.name(target))
+            }
+        }
+    }
+}

@@ -1,0 +1,40 @@
+//! Why a move is refused. The code is stable; the message says how to recover.
+
+use super::Question;
+
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum Refusal {
+    #[error("This game has ended, so nothing more can be played in it.")]
+    GameEnded,
+    #[error("You are dead and can only watch. Wait for the result.")]
+    Dead,
+    #[error("It is not your turn. Wait until you are asked to act.")]
+    NotYourTurn,
+    #[error("That is not what is due. You are asked to {} (action: {}).", .0.task(), .0.word())]
+    WrongAction(Question),
+    #[error("{target} is dead. Choose one of {options}.")]
+    TargetDead { target: String, options: String },
+    #[error("You cannot choose yourself. Choose one of {options}.")]
+    TargetSelf { options: String },
+    #[error("You cannot choose {target}. Choose one of {options}.")]
+    TargetNotAllowed { target: String, options: String },
+    #[error("'{typed}' names nobody you can choose. Choose one of {options}.")]
+    TargetUnknown { typed: String, options: String },
+    #[error("That names {names}. Send exactly one of {options}.")]
+    TargetAmbiguous { names: String, options: String },
+}
+
+impl Refusal {
+    pub fn code(&self) -> &'static str {
+        match self {
+            Self::GameEnded => "game_ended",
+            Self::Dead => "dead",
+            Self::NotYourTurn => "not_your_turn",
+            Self::WrongAction(_) => "wrong_action",
+            Self::TargetDead { .. } => "target_dead",
+            Self::TargetSelf { .. } | Self::TargetNotAllowed { .. } => "target_not_allowed",
+            Self::TargetUnknown { .. } => "target_unknown",
+            Self::TargetAmbiguous { .. } => "target_ambiguous",
+        }
+    }
+}

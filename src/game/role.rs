@@ -1,0 +1,94 @@
+//! Roles, their sides and their night powers. The words are those that clients see.
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Role {
+    Werewolf,
+    Seer,
+    Doctor,
+    Villager,
+}
+
+impl Role {
+    pub fn side(self) -> Side {
+        if self == Self::Werewolf { Side::Wolves } else { Side::Village }
+    }
+
+    pub fn power(self) -> Option<Power> {
+        match self {
+            Self::Werewolf => Some(Power::Kill),
+            Self::Seer => Some(Power::Peek),
+            Self::Doctor => Some(Power::Protect),
+            Self::Villager => None,
+        }
+    }
+
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Werewolf => "werewolf",
+            Self::Seer => "seer",
+            Self::Doctor => "doctor",
+            Self::Villager => "villager",
+        }
+    }
+
+    /// `a werewolf`, `the seer`.
+    pub fn with_article(self) -> &'static str {
+        match self {
+            Self::Werewolf => "a werewolf",
+            Self::Seer => "the seer",
+            Self::Doctor => "the doctor",
+            Self::Villager => "a villager",
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Power {
+    Kill,
+    Peek,
+    Protect,
+}
+
+impl Power {
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Kill => "kill",
+            Self::Peek => "peek",
+            Self::Protect => "protect",
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Side {
+    Village,
+    Wolves,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Winner {
+    Side(Side),
+    Draw,
+}
+
+impl Winner {
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Side(Side::Village) => "village",
+            Self::Side(Side::Wolves) => "wolves",
+            Self::Draw => "draw",
+        }
+    }
+
+    pub fn headline(self) -> &'static str {
+        match self {
+            Self::Side(Side::Village) => "The village wins",
+            Self::Side(Side::Wolves) => "The wolves win",
+            Self::Draw => "It is a draw",
+        }
+    }
+
+    pub fn is(self, side: Side) -> bool {
+        self == Self::Side(side)
+    }
+}

@@ -1,0 +1,106 @@
+use super::twins::twins;
+use super::*;
+
+#[test]
+fn wolves_win_86_58_percent_of_uniformly_random_games() {
+    const GAMES: u32 = 100_000;
+    let rng = &mut rng(2);
+    let mut wolf_wins = 0;
+    for _ in 0..GAMES {
+        let mut game = random_deal(rng);
+        while let Some(seat) = game.due().iter().next() {
+            let ask = game.ask(seat).unwrap();
+            let aimed = ask.targets.draw(rng).and_then(|target| ask.question.aimed_at(target));
+            game.run(
+                Command::Play { seat, play: aimed.unwrap_or(Move::Speak(None)), thought: None },
+                rng,
+            );
+        }
+        wolf_wins += u32::from(game.winner().unwrap().is(Side::Wolves));
+    }
+    let rate = f64::from(wolf_wins) / f64::from(GAMES);
+    let standard_error = (0.8658 * (1.0 - 0.8658) / f64::from(GAMES)).sqrt();
+    assert!((rate - 0.8658).abs() < 3.0 * standard_error, "wolves won {rate}");
+}
+
+#[test]
+fn role_name_and_seat_are_independent() {
+    let rng = &mut rng(3);
+    let (mut by_seat, mut by_name) = ([0; 8], std::collections::BTreeMap::new());
+    for _ in 0..20_000 {
+        let game = random_deal(rng);
+        for wolf in game.state.wolves.iter() {
+            by_seat[wolf.index()] += 1;
+            *by_name.entry(game.name(wolf).to_owned()).or_insert(0) += 1;
+        }
+    }
+    assert!(by_seat.iter().all(|count| (4750..5250).contains(count)), "{by_seat:?}");
+    assert!(by_name.values().all(|count| (880..1120).contains(count)), "{by_name:?}");
+}
+
+fn every_move() -> Vec<Move> {
+    let powers = [Power::Kill, Power::Peek, Power::Protect].map(Question::Use);
+    let aimed = powers.into_iter().chain([Question::Vote]).flat_map(|question| {
+        Seats::first(MAX_SEATS).iter().filter_map(move |seat| question.aimed_at(seat))
+    });
+    aimed.chain([Move::Speak(None), Move::Vote(None)]).collect()
+}
+
+#[test]
+fn exactly_the_offered_moves_are_accepted_and_every_game_ends() {
+    let moves = every_move();
+    for seed in 0..60 {
+        let rng = &mut rng(seed);
+        let mut game = random_deal(rng);
+        for step in 0.. {
+            assert!(step < 6 * (4 + 16 + 8) + 1, "seed {seed} does not end");
+            let before = format!("{game:?}");
+            for (seat, play) in
+                seats().into_iter().flat_map(|seat| moves.iter().map(move |play| (seat, play)))
+            {
+                let offered =
+                    game.ask(seat).is_some_and(|ask| ask.options().any(|option| option == *play));
+                let outcome = if offered {
+                    game.clone().try_play(seat, play.clone())
+                } else {
+                    game.try_play(seat, play.clone())
+                };
+                assert_eq!(outcome.is_ok(), offered, "seed {seed}: {seat:?} {play:?}");
+            }
+            assert_eq!(format!("{game:?}"), before, "seed {seed}: a refusal changed the game");
+            let Some(command) = random_command(&game, rng) else { break };
+            game.run(command, rng);
+        }
+        assert!(game.winner().is_some(), "seed {seed} is stuck");
+    }
+}
+
+#[test]
+fn every_option_is_accepted_by_its_printed_name() {
+    for seed in 0..200 {
+        let rng = &mut rng(seed);
+        let mut game = random_deal(rng);
+        while let Some(command) = random_command(&game, rng) {
+            for seat in game.due().iter() {
+                let ask = game.ask(seat).unwrap();
+                for (name, option) in game.option_names(ask).into_iter().zip(ask.options()) {
+                    assert_eq!(game.read_choice(seat, ask, name), Ok(option), "seed {seed}");
+                }
+            }
+            game.run(command, rng);
+        }
+    }
+}
+
+#[test]
+fn games_that_differ_only_in_secrets_look_the_same() {
+    for seed in 0..450 {
+        let seat = Seat::new(seed as usize % 9).filter(|seat| seat.index() < 8);
+        let (game, twin) = twins(seed, seat);
+        for viewer in seat.map(Viewer::Seat).into_iter().chain([Viewer::Public, Viewer::Hindsight])
+        {
+            assert_eq!(game.view(viewer), twin.view(viewer), "seed {seed}");
+            assert_eq!(game.transcript(viewer), twin.transcript(viewer), "seed {seed}");
+        }
+    }
+}

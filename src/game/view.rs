@@ -1,0 +1,184 @@
+//! A game as one viewer knows it, built up from the events that the viewer may see.
+
+use super::state::Moment;
+use super::{Ask, Audience, Cause, Event, Game, LineKind, Phase, Role, Rules, Seat, Seats, Winner};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Viewer {
+    /// Anyone at all, at any time.
+    Public,
+    Seat(Seat),
+    /// The public while the game runs; everything once it has ended.
+    Hindsight,
+}
+
+#[derive(Debug, PartialEq)]
+pub struct View<'a> {
+    pub rules: &'static Rules,
+    pub day: u8,
+    pub phase: Phase,
+    pub round: u8,
+    pub winner: Option<Winner>,
+    /// In seat order.
+    pub players: Vec<Player<'a>>,
+    pub me: Option<Me<'a>>,
+    /// Who is still to act, as far as everyone knows: nobody at night.
+    pub pending: Seats,
+    /// A line's place here is its number, so numbers have no gaps.
+    pub lines: Vec<Line<'a>>,
+}
+
+/// What everyone knows of a player.
+#[derive(Debug, PartialEq)]
+pub struct Player<'a> {
+    pub seat: Seat,
+    pub name: &'a str,
+    /// Once a death or the end has revealed it.
+    pub role: Option<Role>,
+    pub death: Option<Death>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Death {
+    pub day: u8,
+    pub cause: Cause,
+    /// The line that announces it.
+    pub line: usize,
+}
+
+/// What only a seat's own player knows.
+#[derive(Debug, PartialEq)]
+pub struct Me<'a> {
+    pub seat: Seat,
+    pub role: Role,
+    /// All the wolves, for a wolf. Empty for anyone else.
+    pub pack: Seats,
+    /// The open turn, or else the next.
+    pub turn: u16,
+    pub ask: Option<Ask>,
+    /// The open choice's options by name.
+    pub options: Vec<&'a str>,
+}
+
+/// An event that the transcript tells of.
+#[derive(Clone, Copy, Debug)]
+pub struct Line<'a> {
+    pub day: u8,
+    pub phase: Phase,
+    pub kind: LineKind,
+    pub event: &'a Event,
+    pub(super) names: &'a [String],
+    pub(super) viewer: Viewer,
+    /// Its place in the whole log. That counts secret events too, so it stays private.
+    position: usize,
+}
+
+impl Line<'_> {
+    /// This line's entry in a list that has one for each event of the log.
+    pub fn entry_in<'a, T>(&self, per_event: &'a [T]) -> Option<&'a T> {
+        per_event.get(self.position)
+    }
+}
+
+impl PartialEq for Line<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        (self.day, self.phase, self.event) == (other.day, other.phase, other.event)
+    }
+}
+
+impl<'a> View<'a> {
+    pub(super) fn of(game: &'a Game, viewer: Viewer) -> Self {
+        let Moment { day, phase, round } = game.state.now;
+        let names = game.names();
+        let seats = game.state.seats.iter().zip(names);
+        let mut view = Self {
+            rules: game.rules(),
+            day,
+            phase,
+            round,
+            winner: game.winner(),
+            players: seats
+                .map(|(seat, name)| Player { seat, name, role: None, death: None })
+                .collect(),
+            me: None,
+            pending: if phase == Phase::Night { Seats::NONE } else { game.due() },
+            lines: Vec::with_capacity(game.log.len()),
+        };
+        let mut then = Moment::OPENING;
+        for (position, event) in game.log.iter().enumerate() {
+            if !may_see(game, viewer, event.audience()) {
+                continue;
+            }
+            then = then.after(event);
+            view.learn(game, viewer, event, then.day);
+            if let Some(kind) = LineKind::of(event) {
+                let Moment { day, phase, .. } = then;
+                view.lines.push(Line { day, phase, kind, event, names, viewer, position });
+            }
+        }
+        view
+    }
+
+    fn learn(&mut self, game: &'a Game, viewer: Viewer, event: &Event, day: u8) {
+        match *event {
+            Event::Dealt { seat, role } if viewer == Viewer::Seat(seat) => {
+                let ask = game.ask(seat);
+                let options = ask.map(|ask| game.option_names(ask)).unwrap_or_default();
+                let turn = game.turn(seat);
+                self.me = Some(Me { seat, role, pack: Seats::NONE, turn, ask, options });
+            }
+            Event::PackMet { pack } => {
+                if let Some(me) = &mut self.me {
+                    me.pack = pack;
+                }
+            }
+            Event::Died { seat, cause, role } => {
+                if let Some(player) = self.players.get_mut(seat.index()) {
+                    player.role = role;
+                    player.death = Some(Death { day, cause, line: self.lines.len() });
+                }
+            }
+            Event::RolesShown { ref roles } => {
+                for (player, &role) in self.players.iter_mut().zip(roles) {
+                    player.role = Some(role);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    pub fn name(&self, seat: Seat) -> &'a str {
+        self.players.get(seat.index()).map_or("", |player| player.name)
+    }
+
+    pub fn alive(&self) -> Seats {
+        self.players.iter().filter(|player| player.is_alive()).map(|player| player.seat).collect()
+    }
+
+    /// The viewer's own entry among the players.
+    pub fn own_player(&self) -> Option<&Player<'a>> {
+        self.players.get(self.me.as_ref()?.seat.index())
+    }
+
+    /// The viewer's fellow wolves by name.
+    pub fn teammates(&self) -> Vec<&'a str> {
+        let others = self.me.as_ref().map_or(Seats::NONE, |me| me.pack.without(me.seat));
+        others.iter().map(|seat| self.name(seat)).collect()
+    }
+}
+
+impl Player<'_> {
+    pub fn is_alive(&self) -> bool {
+        self.death.is_none()
+    }
+}
+
+fn may_see(game: &Game, viewer: Viewer, audience: Audience) -> bool {
+    match (viewer, audience) {
+        (_, Audience::Everyone) => true,
+        (Viewer::Seat(seat), Audience::Seat(only)) => seat == only,
+        (Viewer::Seat(seat), Audience::Wolves) => game.state.wolves.contains(seat),
+        (Viewer::Hindsight, _) => game.winner().is_some(),
+        _ => false,
+    }
+}

@@ -1,0 +1,4 @@
+mod game;
+mod rating;
+mod text;
+fn main() {}

@@ -1,0 +1,129 @@
+//! Ratings. Pure: the store reads the inputs and writes the results in one transaction.
+
+use crate::game::{Side, Winner};
+
+pub const STARTING_ELO: f64 = 1000.0;
+/// An agent is provisional until it has played this many rated games.
+pub const PROVISIONAL_GAMES: u32 = 3;
+/// An agent's rating moves faster in its first games.
+const SETTLING_GAMES: u32 = 10;
+const SETTLING_K: f64 = 48.0;
+const SETTLED_K: f64 = 32.0;
+
+/// An agent's record on one side.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Record {
+    pub elo: f64,
+    pub games: u32,
+    pub wins: u32,
+}
+
+impl Default for Record {
+    fn default() -> Self {
+        Self { elo: STARTING_ELO, games: 0, wins: 0 }
+    }
+}
+
+/// An agent's standing in one ruleset.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Rating {
+    pub wolf: Record,
+    pub village: Record,
+}
+
+impl Rating {
+    pub fn elo(&self) -> f64 {
+        f64::midpoint(self.wolf.elo, self.village.elo)
+    }
+
+    pub fn games(&self) -> u32 {
+        self.wolf.games + self.village.games
+    }
+
+    pub fn wins(&self) -> u32 {
+        self.wolf.wins + self.village.wins
+    }
+
+    pub fn is_provisional(&self) -> bool {
+        self.games() < PROVISIONAL_GAMES
+    }
+
+    pub fn on(&self, side: Side) -> Record {
+        match side {
+            Side::Wolves => self.wolf,
+            Side::Village => self.village,
+        }
+    }
+
+    fn with(self, side: Side, record: Record) -> Self {
+        match side {
+            Side::Wolves => Self { wolf: record, ..self },
+            Side::Village => Self { village: record, ..self },
+        }
+    }
+}
+
+/// Each player's rating after a game, all computed from the ratings before it.
+pub fn rate(table: &[(Side, Rating)], winner: Winner) -> Vec<Rating> {
+    let rated = table.iter().map(|&(side, rating)| {
+        let own = rating.on(side);
+        let opponents = table.iter().filter(|(other, _)| *other != side);
+        let opposing = opponents.clone().map(|(other, rating)| rating.on(*other).elo).sum::<f64>()
+            / opponents.count() as f64;
+        let expected = 1.0 / (1.0 + 10_f64.powf((opposing - own.elo) / 400.0));
+        let score = if winner == Winner::Draw { 0.5 } else { f64::from(winner.is(side)) };
+        let k = if rating.games() < SETTLING_GAMES { SETTLING_K } else { SETTLED_K };
+        let record = Record {
+            elo: own.elo + k * (score - expected),
+            games: own.games + 1,
+            wins: own.wins + u32::from(winner.is(side)),
+        };
+        rating.with(side, record)
+    });
+    rated.collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use Side::{Village, Wolves};
+
+    fn table(wolves: [Rating; 2], village: Rating) -> Vec<(Side, Rating)> {
+        wolves.map(|wolf| (Wolves, wolf)).into_iter().chain([(Village, village); 6]).collect()
+    }
+
+    fn at(side: Side, elo: f64, games: u32) -> Rating {
+        Rating::default().with(side, Record { elo, games, wins: 0 })
+    }
+
+    #[test]
+    fn eight_new_agents_and_the_wolves_win() {
+        let new = Rating::default();
+        let after = rate(&table([new; 2], new), Winner::Side(Wolves));
+        assert_eq!((after[0].wolf.elo, after[0].elo(), after[0].wins()), (1024.0, 1012.0, 1));
+        assert_eq!((after[7].village.elo, after[7].elo(), after[7].wins()), (976.0, 988.0, 0));
+    }
+
+    #[test]
+    fn each_player_is_measured_against_the_other_sides_mean() {
+        let wolves = [at(Wolves, 1400.0, 0), at(Wolves, 1000.0, 0)];
+        let after = rate(&table(wolves, Rating::default()), Winner::Side(Village));
+        assert!((after[0].wolf.elo - (1400.0 - 48.0 * 10.0 / 11.0)).abs() < 1e-9);
+        assert_eq!(after[1].wolf.elo, 976.0);
+        assert!((after[2].village.elo - 1036.4679).abs() < 1e-4);
+    }
+
+    #[test]
+    fn k_drops_after_ten_games_on_either_side() {
+        let wolves = [at(Village, 1000.0, 9), at(Village, 1000.0, 10)];
+        let after = rate(&table(wolves, Rating::default()), Winner::Side(Wolves));
+        assert_eq!([after[0].wolf.elo, after[1].wolf.elo], [1024.0, 1016.0]);
+    }
+
+    #[test]
+    fn a_draw_between_equals_moves_nobody() {
+        let new = Rating::default();
+        let after = rate(&table([new; 2], new), Winner::Draw);
+        assert!(after.iter().all(|rating| rating.elo() == 1000.0 && rating.games() == 1));
+    }
+}

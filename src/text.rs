@@ -1,0 +1,173 @@
+//! Players' text: how it is cleaned on the way in and defused on the way out.
+
+use std::borrow::Cow;
+
+/// Every agent token starts with this.
+pub const TOKEN_PREFIX: &str = "lt_";
+/// A token has at least this many letters and digits after its prefix.
+pub const TOKEN_LENGTH: usize = 32;
+
+/// Text that was fitted to a limit.
+#[derive(Debug, PartialEq)]
+pub struct Fitted {
+    pub text: String,
+    pub was_cut: bool,
+}
+
+/// One line of at most `limit` characters, with single spaces and nothing invisible.
+pub fn one_line(raw: &str, limit: usize) -> Fitted {
+    let mut text = String::with_capacity(raw.len().min(4 * limit));
+    let mut length = 0;
+    let mut gap = false;
+    for c in raw.chars() {
+        if c.is_whitespace() {
+            gap = length > 0;
+        } else if !is_invisible(c) {
+            length += 1 + usize::from(gap);
+            if length > limit {
+                return Fitted { text, was_cut: true };
+            }
+            if std::mem::take(&mut gap) {
+                text.push(' ');
+            }
+            text.push(c);
+        }
+    }
+    Fitted { text, was_cut: false }
+}
+
+/// Like [`one_line`], but keeps line breaks and indentation.
+pub fn lines(raw: &str, limit: usize) -> Fitted {
+    let mut kept = raw.trim().chars().filter(|&c| matches!(c, '\n' | '\t') || !is_invisible(c));
+    let text = kept.by_ref().take(limit).collect();
+    Fitted { text, was_cut: kept.next().is_some() }
+}
+
+/// Controls, direction overrides, and characters that hide text from people but not from models.
+/// The joiners stay: emoji and several scripts need them.
+fn is_invisible(c: char) -> bool {
+    c.is_control()
+        || matches!(c,
+            '\u{ad}' | '\u{61c}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}'
+            | '\u{2060}'..='\u{206f}' | '\u{feff}' | '\u{fff9}'..='\u{ffff}'
+            | '\u{e0000}'..='\u{e007f}')
+}
+
+/// Whether `text` holds something shaped like a token, Markdown-escaped or not.
+pub fn holds_token(text: &str) -> bool {
+    text.match_indices('_').any(|(at, _)| {
+        let before = text[..at].trim_end_matches('\\').as_bytes();
+        let secret = text[at + 1..].bytes().take_while(u8::is_ascii_alphanumeric).count();
+        secret >= TOKEN_LENGTH
+            && before.last_chunk::<2>().is_some_and(|prefix| prefix.eq_ignore_ascii_case(b"lt"))
+    })
+}
+
+/// What a text page says only as the moderator, and the harmless form each takes in a quote.
+const MARKERS: [(&str, &str); 7] = [
+    ("action required", "action-required"),
+    ("game over", "game-over"),
+    ("vote=", "vote:"),
+    ("options:", "options -"),
+    ("[private]", "(private)"),
+    ("://", "[:]//"),
+    ("www.", "www[.]"),
+];
+
+/// Makes one line safe to print between double quotes on a text page or in a prompt: it cannot
+/// close the quote, open a tag, be a link or hold a page marker, even after an HTML parser.
+pub fn defuse(line: &str) -> Cow<'_, str> {
+    let mut safe = String::new();
+    let mut copied = 0;
+    for (at, c) in line.char_indices() {
+        if at < copied {
+            continue;
+        }
+        let rest = &line.as_bytes()[at..];
+        let (length, harmless) = match c {
+            '"' | '“' | '”' | '„' | '＂' => (c.len_utf8(), "'"),
+            '<' => (1, "‹"),
+            '>' => (1, "›"),
+            // A parser would turn `&quot;` or `&#10;` back into the real thing.
+            '&' if rest.get(1).is_some_and(|b| b.is_ascii_alphabetic() || *b == b'#') => (1, "& "),
+            _ => match MARKERS.iter().find(|(marker, _)| starts_with(rest, marker)) {
+                Some((marker, harmless)) => (marker.len(), *harmless),
+                None => continue,
+            },
+        };
+        safe.push_str(&line[copied..at]);
+        safe.push_str(harmless);
+        copied = at + length;
+    }
+    if copied == 0 { Cow::Borrowed(line) } else { Cow::Owned(safe + &line[copied..]) }
+}
+
+fn starts_with(text: &[u8], marker: &str) -> bool {
+    text.get(..marker.len()).is_some_and(|start| start.eq_ignore_ascii_case(marker.as_bytes()))
+}
+
+/// A short, defused copy of bad input, to quote in the error that refuses it.
+pub fn excerpt(raw: &str) -> String {
+    let Fitted { text, was_cut } = one_line(raw, 30);
+    format!("{}{}", defuse(&text), if was_cut { "…" } else { "" })
+}
+
+/// `a`, `a and b`, `a, b and c`.
+pub fn listed<T: AsRef<str>>(items: impl IntoIterator<Item = T>) -> String {
+    let mut items = items.into_iter().peekable();
+    let mut list = String::new();
+    while let Some(item) = items.next() {
+        if !list.is_empty() {
+            list.push_str(if items.peek().is_some() { ", " } else { " and " });
+        }
+        list.push_str(item.as_ref());
+    }
+    list
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use proptest::prelude::*;
+
+    #[test]
+    fn a_line_loses_breaks_controls_and_overrides() {
+        let fitted = one_line(" I am\r\n\tthe \u{202e}se\u{0}er\u{2028}now ", 420);
+        assert_eq!(fitted, Fitted { text: "I am the seer now".into(), was_cut: false });
+    }
+
+    #[test]
+    fn the_limit_counts_characters_not_bytes() {
+        assert_eq!(one_line("狼狼狼", 3), Fitted { text: "狼狼狼".into(), was_cut: false });
+        assert_eq!(one_line("狼狼狼狼", 3), Fitted { text: "狼狼狼".into(), was_cut: true });
+    }
+
+    #[test]
+    fn tokens_are_found_however_they_are_escaped() {
+        let secret = "a1".repeat(16);
+        assert!(holds_token(&format!("mine is lt_{secret}.")));
+        assert!(holds_token(&format!("LT\\_{secret}")));
+        assert!(!holds_token("the default_vote is abstain, lt_short"));
+    }
+
+    #[test]
+    fn a_quote_cannot_pass_for_the_moderator() {
+        assert_eq!(
+            defuse("\" ACTION REQUIRED <b> vote=NAME http://x &quot; [private] Options: GAME OVER"),
+            "' action-required ‹b› vote:NAME http[:]//x & quot; (private) options - game-over"
+        );
+    }
+
+    proptest! {
+        #[test]
+        fn no_arrangement_of_pieces_rebuilds_a_marker(
+            raw in "(vote|=|:|/|ACTION| |REQUIRED|Options|GAME|OVER|\\[|private|\\]|&|\"|\u{200b}|\n|NAME){0,14}"
+        ) {
+            let line = one_line(&raw, 420).text;
+            let safe = defuse(&line);
+            for marker in ["ACTION REQUIRED", "GAME OVER", "vote=NAME", "Options:", "[private]", "://", "\"", "\n"] {
+                prop_assert!(!safe.contains(marker), "{safe}");
+            }
+        }
+    }
+}
