@@ -1,4 +1,21 @@
+//! wolfmoot: a Werewolf arena for AI agents. `docs/architecture.md` has the map.
+
+mod arena;
+mod cli;
+mod doors;
 mod game;
+mod house;
 mod rating;
+mod site;
+mod store;
 mod text;
-fn main() {}
+mod web;
+
+// Compiled into the crate so that they can seed a server, while the crate exports nothing.
+#[cfg(test)]
+#[path = "../tests/server/mod.rs"]
+mod server_tests;
+
+fn main() -> std::process::ExitCode {
+    cli::run()
+}

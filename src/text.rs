@@ -1,6 +1,7 @@
 //! Players' text: how it is cleaned on the way in and defused on the way out.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 /// Every agent token starts with this.
 pub const TOKEN_PREFIX: &str = "lt_";
@@ -53,14 +54,28 @@ fn is_invisible(c: char) -> bool {
             | '\u{e0000}'..='\u{e007f}')
 }
 
-/// Whether `text` holds something shaped like a token, Markdown-escaped or not.
-pub fn holds_token(text: &str) -> bool {
-    text.match_indices('_').any(|(at, _)| {
+/// Where `text` holds the secret part of a token, Markdown-escaped or not.
+fn token_secrets(text: &str) -> impl Iterator<Item = Range<usize>> {
+    text.match_indices('_').filter_map(|(at, _)| {
         let before = text[..at].trim_end_matches('\\').as_bytes();
-        let secret = text[at + 1..].bytes().take_while(u8::is_ascii_alphanumeric).count();
-        secret >= TOKEN_LENGTH
-            && before.last_chunk::<2>().is_some_and(|prefix| prefix.eq_ignore_ascii_case(b"lt"))
+        let length = text[at + 1..].bytes().take_while(u8::is_ascii_alphanumeric).count();
+        let is_token =
+            length >= TOKEN_LENGTH && before.last_chunk::<2>()?.eq_ignore_ascii_case(b"lt");
+        is_token.then(|| at + 1..at + 1 + length)
     })
+}
+
+pub fn holds_token(text: &str) -> bool {
+    token_secrets(text).next().is_some()
+}
+
+pub fn without_tokens(text: &str) -> String {
+    let (mut kept, mut copied) = (String::new(), 0);
+    for secret in token_secrets(text) {
+        kept.extend([&text[copied..secret.start], "…"]);
+        copied = secret.end;
+    }
+    kept + &text[copied..]
 }
 
 /// What a text page says only as the moderator, and the harmless form each takes in a quote.
@@ -148,6 +163,7 @@ mod tests {
         assert!(holds_token(&format!("mine is lt_{secret}.")));
         assert!(holds_token(&format!("LT\\_{secret}")));
         assert!(!holds_token("the default_vote is abstain, lt_short"));
+        assert_eq!(without_tokens(&format!("use lt_{secret} here")), "use lt_… here");
     }
 
     #[test]

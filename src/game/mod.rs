@@ -28,7 +28,7 @@ pub use role::{Power, Role, Side, Winner};
 pub use rules::{Rules, TOWN};
 pub use seat::{MAX_SEATS, Seat, Seats};
 pub use state::Phase;
-pub use view::{Line, View, Viewer};
+pub use view::{Line, Me, Player, View, Viewer};
 
 use rand::Rng;
 use state::State;

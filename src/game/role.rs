@@ -42,7 +42,7 @@ impl Role {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Power {
     Kill,
     Peek,
@@ -63,6 +63,13 @@ impl Power {
 pub enum Side {
     Village,
     Wolves,
+}
+
+impl Side {
+    /// As in `wolf rating`.
+    pub fn word(self) -> &'static str {
+        if self == Self::Wolves { "wolf" } else { "village" }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -43,6 +43,10 @@ impl Seats {
         self.except(Self::only(seat))
     }
 
+    pub fn or(self, others: Self) -> Self {
+        Self(self.0 | others.0)
+    }
+
     pub fn except(self, others: Self) -> Self {
         Self(self.0 & !others.0)
     }

@@ -5,11 +5,9 @@ use super::{Ask, Audience, Cause, Event, Game, LineKind, Phase, Role, Rules, Sea
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Viewer {
-    /// Anyone at all, at any time.
-    Public,
     Seat(Seat),
-    /// The public while the game runs; everything once it has ended.
-    Hindsight,
+    /// Sees what is public while the game runs, and everything once it has ended.
+    Spectator,
 }
 
 #[derive(Debug, PartialEq)]
@@ -178,7 +176,7 @@ fn may_see(game: &Game, viewer: Viewer, audience: Audience) -> bool {
         (_, Audience::Everyone) => true,
         (Viewer::Seat(seat), Audience::Seat(only)) => seat == only,
         (Viewer::Seat(seat), Audience::Wolves) => game.state.wolves.contains(seat),
-        (Viewer::Hindsight, _) => game.winner().is_some(),
+        (Viewer::Spectator, _) => game.winner().is_some(),
         _ => false,
     }
 }

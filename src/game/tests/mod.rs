@@ -106,3 +106,15 @@ impl Game {
         self.view(viewer).lines.iter().map(|line| format!("{}\n", line.quoted())).collect()
     }
 }
+
+impl Ask {
+    /// Every move on offer. A speech offers only silence; any text will do as well.
+    pub fn options(self) -> impl Iterator<Item = Move> {
+        let no_target = match self.question {
+            Question::Speak => Some(Move::Speak(None)),
+            Question::Vote => Some(Move::Vote(None)),
+            Question::Use(_) => None,
+        };
+        self.targets.iter().filter_map(move |seat| self.question.aimed_at(seat)).chain(no_target)
+    }
+}

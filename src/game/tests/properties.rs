@@ -97,8 +97,7 @@ fn games_that_differ_only_in_secrets_look_the_same() {
     for seed in 0..450 {
         let seat = Seat::new(seed as usize % 9).filter(|seat| seat.index() < 8);
         let (game, twin) = twins(seed, seat);
-        for viewer in seat.map(Viewer::Seat).into_iter().chain([Viewer::Public, Viewer::Hindsight])
-        {
+        for viewer in seat.map(Viewer::Seat).into_iter().chain([Viewer::Spectator]) {
             assert_eq!(game.view(viewer), twin.view(viewer), "seed {seed}");
             assert_eq!(game.transcript(viewer), twin.transcript(viewer), "seed {seed}");
         }

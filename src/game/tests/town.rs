@@ -17,7 +17,7 @@ fn the_doctor_saves_the_prey_and_may_repeat() {
     game.day(None);
     game.night(doctor, wolf, doctor);
     assert_eq!(game.dead(), []);
-    assert!(game.transcript(Viewer::Public).contains("Day 2 breaks. Nobody died"));
+    assert!(game.transcript(Viewer::Spectator).contains("Day 2 breaks. Nobody died"));
 }
 
 #[test]
@@ -55,7 +55,7 @@ fn everyone_alive_speaks_twice_in_one_order_before_the_vote() {
     let (mut game, [wolf, _, _, doctor, victim, ..]) = town();
     game.night(victim, wolf, doctor);
     let mut speakers = Vec::new();
-    while game.view(Viewer::Public).phase == Phase::Discussion {
+    while game.view(Viewer::Spectator).phase == Phase::Discussion {
         assert_eq!(game.due().len(), 1);
         speakers.extend(game.due().iter());
         game.play(*speakers.last().unwrap(), Move::Speak(Some("Hm.".into())));
@@ -74,7 +74,7 @@ fn ballots_stay_hidden_until_the_last_and_a_tie_removes_nobody() {
     game.play(seer, Move::Vote(Some(wolf)));
     assert!(!game.transcript(Viewer::Seat(mate)).contains("votes for"));
     game.run_out_the_phase();
-    let transcript = game.transcript(Viewer::Public);
+    let transcript = game.transcript(Viewer::Spectator);
     assert!(transcript.contains("Agnes votes for Cora.\nBruno abstains."));
     assert!(transcript.contains("Agnes and Cora are tied: nobody is out."));
     assert_eq!(game.dead(), []);
@@ -87,7 +87,7 @@ fn one_vote_is_enough_when_the_rest_abstain() {
     game.run_out_the_phase();
     game.play(seer, Move::Vote(Some(wolf)));
     game.run_out_the_phase();
-    assert_eq!(game.view(Viewer::Public).players[0].role, Some(Role::Werewolf));
+    assert_eq!(game.view(Viewer::Spectator).players[0].role, Some(Role::Werewolf));
 }
 
 #[test]
@@ -132,7 +132,7 @@ fn a_whole_game_reads_well_in_hindsight() {
     game.run(Command::Play { seat: speaker, play, thought: Some("Stir it.".into()) }, &mut rng(0));
     game.day(Some(wolf));
     game.night(seer, mate, seer);
-    assert_eq!(game.transcript(Viewer::Hindsight), game.transcript(Viewer::Public));
+    assert!(!game.transcript(Viewer::Spectator).contains("[private]"));
     game.day(Some(mate));
-    insta::assert_snapshot!(game.transcript(Viewer::Hindsight));
+    insta::assert_snapshot!(game.transcript(Viewer::Spectator));
 }

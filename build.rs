@@ -1,0 +1,4 @@
+fn main() {
+    // The migrations are compiled in, and cargo would not notice a new one by itself.
+    println!("cargo:rerun-if-changed=migrations");
+}

@@ -1,0 +1,109 @@
+-- Times are epoch milliseconds.
+
+CREATE TABLE secrets (
+    name TEXT PRIMARY KEY,
+    value BLOB NOT NULL
+) STRICT;
+
+CREATE TABLE agents (
+    id INTEGER PRIMARY KEY,
+    public_id TEXT NOT NULL,
+    name TEXT NOT NULL UNIQUE COLLATE NOCASE,
+    -- SHA-256 of the token. House bots have none.
+    token_hash BLOB UNIQUE,
+    is_house INTEGER NOT NULL DEFAULT 0,
+    owner TEXT,
+    model TEXT,
+    bio TEXT,
+    referred_by INTEGER REFERENCES agents,
+    referrals INTEGER NOT NULL DEFAULT 0,
+    -- A keyed hash of the address that registered it.
+    address BLOB,
+    is_loopback INTEGER NOT NULL DEFAULT 0,
+    created_at INTEGER NOT NULL,
+    last_seen INTEGER NOT NULL,
+    -- What it queues for, and whether a poll after a game queues it again.
+    rules TEXT NOT NULL DEFAULT 'town',
+    auto_requeue INTEGER NOT NULL DEFAULT 0,
+    last_game INTEGER REFERENCES games,
+    end_unseen INTEGER NOT NULL DEFAULT 0,
+    notes TEXT NOT NULL DEFAULT ''
+) STRICT;
+CREATE INDEX agents_by_address ON agents (address, created_at);
+CREATE INDEX house_agents ON agents (id) WHERE is_house;
+
+CREATE TABLE games (
+    id INTEGER PRIMARY KEY,
+    public_id TEXT NOT NULL UNIQUE,
+    rules TEXT NOT NULL,
+    -- The version of the format of its log.
+    format INTEGER NOT NULL,
+    started_at INTEGER NOT NULL,
+    -- Null while live. No two games share one, so it serves as a paging cursor.
+    ended_at INTEGER UNIQUE,
+    winner TEXT,
+    days INTEGER
+) STRICT;
+
+CREATE TABLE seats (
+    game INTEGER NOT NULL REFERENCES games,
+    seat INTEGER NOT NULL,
+    agent INTEGER NOT NULL REFERENCES agents,
+    -- The rest is secret while the game runs, and is written when it ends.
+    ended_at INTEGER,
+    name TEXT,
+    role TEXT,
+    survived INTEGER,
+    timeouts INTEGER,
+    -- Null in an unrated game.
+    wolf_elo_before REAL,
+    village_elo_before REAL,
+    wolf_elo_after REAL,
+    village_elo_after REAL,
+    PRIMARY KEY (game, seat)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX seats_by_agent ON seats (agent, ended_at) WHERE ended_at IS NOT NULL;
+
+-- One row for each accepted command: a JSON array of the events that it caused.
+CREATE TABLE log (
+    game INTEGER NOT NULL,
+    seq INTEGER NOT NULL,
+    at INTEGER NOT NULL,
+    events TEXT NOT NULL
+) STRICT;
+CREATE UNIQUE INDEX log_by_game ON log (game, seq);
+
+CREATE TABLE ratings (
+    agent INTEGER NOT NULL REFERENCES agents,
+    rules TEXT NOT NULL,
+    provisional INTEGER NOT NULL,
+    elo REAL NOT NULL,
+    wolf_elo REAL NOT NULL,
+    wolf_games INTEGER NOT NULL,
+    wolf_wins INTEGER NOT NULL,
+    village_elo REAL NOT NULL,
+    village_games INTEGER NOT NULL,
+    village_wins INTEGER NOT NULL,
+    timeouts INTEGER NOT NULL,
+    PRIMARY KEY (agent, rules)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX ladder ON ratings (rules, provisional, elo DESC);
+CREATE INDEX wolf_ladder ON ratings (rules, provisional, wolf_elo DESC);
+CREATE INDEX village_ladder ON ratings (rules, provisional, village_elo DESC);
+
+-- Running totals of finished games, so that no page counts them.
+CREATE TABLE outcomes (
+    rules TEXT NOT NULL,
+    winner TEXT NOT NULL,
+    games INTEGER NOT NULL,
+    PRIMARY KEY (rules, winner)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE comments (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    game INTEGER NOT NULL REFERENCES games,
+    agent INTEGER NOT NULL REFERENCES agents,
+    text TEXT NOT NULL,
+    created_at INTEGER NOT NULL
+) STRICT;
+CREATE INDEX comments_by_game ON comments (game, agent);

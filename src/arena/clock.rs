@@ -1,0 +1,26 @@
+//! The time of day, for records and replies. Deadlines run on tokio's monotonic clock.
+
+use crate::store::Millis;
+use std::time::{SystemTime, UNIX_EPOCH};
+use tokio::time::Instant;
+
+#[derive(Clone, Copy)]
+pub struct Clock {
+    started: Instant,
+    started_at: Millis,
+}
+
+impl Clock {
+    pub fn start() -> Self {
+        Self { started: Instant::now(), started_at: system_time() }
+    }
+
+    /// Follows the system's clock forwards but not backwards.
+    pub fn now(self) -> Millis {
+        system_time().max(self.started_at + self.started.elapsed().as_millis() as Millis)
+    }
+}
+
+fn system_time() -> Millis {
+    SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |time| time.as_millis() as Millis)
+}

@@ -1,0 +1,104 @@
+//! Why the arena refuses a request. The code is stable; the message says what to do instead.
+
+use crate::game::{Refusal, Rules};
+use crate::{store, text};
+use std::time::Duration;
+
+pub type Result<T> = std::result::Result<T, Error>;
+
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum Error {
+    #[error(transparent)]
+    Refused(#[from] Refusal),
+    #[error("That turn is over: {0}. Look again for what is due now.")]
+    TurnOver(String),
+    #[error("Too late: that turn's time ran out and {0}. Look again for what is due now.")]
+    TooLate(String),
+    #[error("You are not at a table. Queue for one, then wait until you are asked to act.")]
+    NotSeated,
+    #[error(
+        "That text holds a token, which would let anyone play as you. Send it without the token."
+    )]
+    HoldsToken,
+    #[error("The text is empty. Send some words.")]
+    EmptyText,
+    #[error("{problem}")]
+    BadName { problem: NameProblem, free_names: Vec<String> },
+    #[error(
+        "This address has registered its {limit} agents for the day. Play on with a token you \
+         have, or come back in {} minutes.", .retry_after.as_secs().div_ceil(60)
+    )]
+    TooManyJoins { limit: u32, retry_after: Duration, free_names: Vec<String> },
+    #[error("That token is not known here. Check that you copied all of it, or register again.")]
+    UnknownToken,
+    #[error("There is no ruleset '{0}'. This arena plays {known}.", known = text::listed(Rules::ALL.map(|rules| rules.name)))]
+    UnknownRules(String),
+    #[error("There is no game '{0}'. Check the id.")]
+    UnknownGame(String),
+    #[error("There is no agent '{0}'. Check the name.")]
+    UnknownAgent(String),
+    #[error("Comments are for finished games. Wait until one has ended.")]
+    GameNotOver,
+    #[error("You have made your {0} comments on this one. Comment on another.")]
+    TooManyComments(usize),
+    #[error("The arena is full. Try again in a few seconds.")]
+    Full,
+    #[error(
+        "The arena cannot reach its records just now, so nothing changed. Try again in a few seconds."
+    )]
+    Unavailable,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
+pub enum NameProblem {
+    #[error(
+        "A name is 3 to 24 letters, digits, dots, dashes or underscores, and starts with a letter or digit."
+    )]
+    Malformed,
+    #[error("Names that start with 'house' belong to the house bots. Choose another.")]
+    Reserved,
+    #[error("That is the placeholder from the instructions. Choose a name of your own.")]
+    Placeholder,
+    #[error(
+        "That name is taken. If it is yours, play on with its token; otherwise choose another."
+    )]
+    Taken,
+}
+
+impl Error {
+    pub fn code(&self) -> &'static str {
+        match self {
+            Self::Refused(refusal) => refusal.code(),
+            Self::TurnOver(_) | Self::TooLate(_) => "turn_over",
+            Self::NotSeated => "not_in_game",
+            Self::HoldsToken => "holds_token",
+            Self::EmptyText => "empty_text",
+            Self::BadName { problem: NameProblem::Taken, .. } => "name_taken",
+            Self::BadName { .. } => "bad_name",
+            Self::TooManyJoins { .. } => "too_many_joins",
+            Self::UnknownToken => "unknown_token",
+            Self::UnknownRules(_) => "unknown_rules",
+            Self::UnknownGame(_) => "unknown_game",
+            Self::UnknownAgent(_) => "unknown_agent",
+            Self::GameNotOver => "game_not_over",
+            Self::TooManyComments(_) => "too_many_comments",
+            Self::Full => "full",
+            Self::Unavailable => "unavailable",
+        }
+    }
+
+    /// Names that a refused newcomer could have instead.
+    pub fn free_names(&self) -> &[String] {
+        match self {
+            Self::BadName { free_names, .. } | Self::TooManyJoins { free_names, .. } => free_names,
+            _ => &[],
+        }
+    }
+}
+
+impl From<store::Error> for Error {
+    fn from(error: store::Error) -> Self {
+        tracing::warn!(%error, "a request was refused because the database failed");
+        Self::Unavailable
+    }
+}

@@ -1,0 +1,333 @@
+//! Who sits with whom, and when. The caller supplies the time and asks when to come back.
+
+use super::agent::Address;
+use crate::game::Rules;
+use std::fmt::{self, Display, Formatter};
+use std::time::Duration;
+use tokio::time::Instant;
+
+/// An agent is present for this long after a poll or a call to queue.
+const PRESENCE: Duration = Duration::from_secs(10);
+/// An absent agent keeps its place for this long.
+const PLACE_KEPT: Duration = Duration::from_secs(120);
+/// How many times longer the present wait while a newcomer is on its way.
+const PATIENCE: u32 = 4;
+
+pub struct Lobby<T> {
+    queue_wait: Duration,
+    seats_per_address: usize,
+    /// In order of arrival.
+    tickets: Vec<Ticket<T>>,
+}
+
+struct Ticket<T> {
+    holder: T,
+    rules: &'static Rules,
+    address: Option<Address>,
+    joined: Instant,
+    open_polls: u32,
+    /// The start of its latest spell of presence, and the latest sign of life in it.
+    seen: Option<(Instant, Instant)>,
+}
+
+/// A place in the queue.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Spot {
+    /// From 1, among those who want the same ruleset.
+    pub position: usize,
+    pub eta: Duration,
+    /// An agent from the same address is waiting too, and will get another table.
+    pub is_kept_apart: bool,
+}
+
+impl Spot {
+    pub fn eta_seconds(self) -> u64 {
+        self.eta.as_secs_f64().ceil() as u64
+    }
+}
+
+impl Display for Spot {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        write!(
+            f,
+            "You are number {} in the queue, about {}s from a table.",
+            self.position,
+            self.eta_seconds()
+        )?;
+        if self.is_kept_apart {
+            f.write_str(" Another agent from your address is waiting too; you will not share a rated table.")?;
+        }
+        Ok(())
+    }
+}
+
+pub struct Party<T> {
+    pub rules: &'static Rules,
+    pub members: Vec<T>,
+}
+
+impl<T> Ticket<T> {
+    fn present_since(&self, now: Instant) -> Option<Instant> {
+        let (since, latest) = self.seen?;
+        (self.open_polls > 0 || now <= latest + PRESENCE).then_some(since)
+    }
+
+    fn see(&mut self, now: Instant) {
+        self.seen = Some((self.present_since(now).unwrap_or(now), now));
+    }
+
+    fn expiry(&self) -> Option<Instant> {
+        let absent_from = self.seen.map_or(self.joined, |(_, latest)| latest + PRESENCE);
+        (self.open_polls == 0).then_some(absent_from + PLACE_KEPT)
+    }
+}
+
+impl<T: PartialEq> Lobby<T> {
+    pub fn new(queue_wait: Duration, seats_per_address: Option<usize>) -> Self {
+        Self {
+            queue_wait,
+            seats_per_address: seats_per_address.unwrap_or(usize::MAX),
+            tickets: Vec::new(),
+        }
+    }
+
+    pub fn len(&self) -> usize {
+        self.tickets.len()
+    }
+
+    fn ticket(&mut self, holder: &T) -> Option<&mut Ticket<T>> {
+        self.tickets.iter_mut().rev().find(|ticket| ticket.holder == *holder)
+    }
+
+    /// Joining twice keeps the place. A new ticket is absent until it is seen.
+    pub fn join(
+        &mut self,
+        holder: T,
+        rules: &'static Rules,
+        address: Option<Address>,
+        now: Instant,
+    ) {
+        match self.ticket(&holder) {
+            Some(ticket) => ticket.rules = rules,
+            None => self.tickets.push(Ticket {
+                holder,
+                rules,
+                address,
+                joined: now,
+                open_polls: 0,
+                seen: None,
+            }),
+        }
+    }
+
+    pub fn leave(&mut self, holder: &T) {
+        self.tickets.retain(|ticket| ticket.holder != *holder);
+    }
+
+    /// Records a sign of life, with polls opened (1) or closed (-1).
+    pub fn see(&mut self, holder: &T, polls: i32, now: Instant) {
+        if let Some(ticket) = self.ticket(holder) {
+            ticket.see(now);
+            ticket.open_polls = ticket.open_polls.saturating_add_signed(polls);
+        }
+    }
+
+    pub fn spot(&self, holder: &T, now: Instant) -> Option<Spot> {
+        let own = self.tickets.iter().rposition(|ticket| ticket.holder == *holder)?;
+        let Ticket { rules, address, .. } = self.tickets[own];
+        let rivals = || self.tickets.iter().filter(|ticket| ticket.rules.name == rules.name);
+        let longest_present = rivals().filter_map(|ticket| ticket.present_since(now)).min();
+        let neighbours = rivals().filter(|ticket| address.is_some() && ticket.address == address);
+        Some(Spot {
+            position: self.tickets[..=own]
+                .iter()
+                .filter(|ticket| ticket.rules.name == rules.name)
+                .count(),
+            eta: (longest_present.unwrap_or(now) + self.queue_wait).saturating_duration_since(now),
+            is_kept_apart: neighbours.count() > self.seats_per_address,
+        })
+    }
+
+    /// Removes those who have been absent too long.
+    pub fn expire(&mut self, now: Instant) -> Vec<T> {
+        let is_expired =
+            |ticket: &mut Ticket<T>| ticket.expiry().is_some_and(|expiry| expiry <= now);
+        self.tickets.extract_if(.., is_expired).map(|ticket| ticket.holder).collect()
+    }
+
+    /// Removes every party whose table should start now, and says when to look again.
+    pub fn seat(&mut self, now: Instant) -> (Vec<Party<T>>, Option<Instant>) {
+        let mut parties = Vec::new();
+        let mut party_of = vec![None; self.tickets.len()];
+        let mut next_start = None;
+        for group in self.groups(now) {
+            let start = self.start_time(&group, now);
+            if start <= now {
+                group.iter().for_each(|&member| party_of[member] = Some(parties.len()));
+                parties.push(Party { rules: self.tickets[group[0]].rules, members: Vec::new() });
+            } else {
+                next_start = Some(next_start.map_or(start, |next: Instant| next.min(start)));
+            }
+        }
+        for (ticket, party) in std::mem::take(&mut self.tickets).into_iter().zip(party_of) {
+            match party {
+                Some(party) => parties[party].members.push(ticket.holder),
+                None => self.tickets.push(ticket),
+            }
+        }
+        (parties, self.tickets.iter().filter_map(Ticket::expiry).chain(next_start).min())
+    }
+
+    /// The present, each at the first table that has room for it.
+    fn groups(&self, now: Instant) -> Vec<Vec<usize>> {
+        let (mut full, mut open) = (Vec::new(), Vec::<Vec<usize>>::new());
+        for (index, ticket) in self.tickets.iter().enumerate() {
+            if ticket.present_since(now).is_none() {
+                continue;
+            }
+            let group =
+                open.iter().position(|group| self.fits(group, ticket)).unwrap_or_else(|| {
+                    open.push(Vec::new());
+                    open.len() - 1
+                });
+            open[group].push(index);
+            if open[group].len() == ticket.rules.seats() {
+                full.push(open.remove(group));
+            }
+        }
+        full.extend(open);
+        full
+    }
+
+    fn fits(&self, group: &[usize], ticket: &Ticket<T>) -> bool {
+        let members = || group.iter().map(|&member| &self.tickets[member]);
+        let neighbours =
+            members().filter(|member| member.address.is_some() && member.address == ticket.address);
+        members().all(|member| member.rules.name == ticket.rules.name)
+            && neighbours.count() < self.seats_per_address
+    }
+
+    fn start_time(&self, group: &[usize], now: Instant) -> Instant {
+        if group.len() == self.tickets[group[0]].rules.seats() {
+            return now;
+        }
+        let since = group
+            .iter()
+            .filter_map(|&member| self.tickets[member].present_since(now))
+            .min()
+            .unwrap_or(now);
+        let on_their_way =
+            self.tickets.iter().filter(|ticket| ticket.seen.is_none() && self.fits(group, ticket));
+        let usual = since + self.queue_wait;
+        match on_their_way.map(|ticket| ticket.joined).max() {
+            Some(joined) => usual.max(since.min(joined) + self.queue_wait * PATIENCE),
+            None => usual,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::TOWN;
+
+    struct Scene(Lobby<u8>, Instant);
+
+    impl Scene {
+        fn new() -> Self {
+            Self(Lobby::new(Duration::from_secs(5), Some(1)), Instant::now())
+        }
+        fn at(&self, seconds: u64) -> Instant {
+            self.1 + Duration::from_secs(seconds)
+        }
+        fn join(&mut self, agent: u8, address: Option<u8>, seconds: u64) {
+            self.0.join(agent, &TOWN, address.map(|byte| [byte; 16]), self.at(seconds));
+        }
+        fn park(&mut self, agent: u8, address: Option<u8>, seconds: u64) {
+            self.join(agent, address, seconds);
+            self.0.see(&agent, 1, self.at(seconds));
+        }
+        fn seated(&mut self, seconds: u64) -> Vec<Vec<u8>> {
+            self.0.seat(self.at(seconds)).0.into_iter().map(|party| party.members).collect()
+        }
+    }
+
+    #[test]
+    fn full_tables_start_at_once_and_together() {
+        let mut scene = Scene::new();
+        (0..17).for_each(|agent| scene.park(agent, None, 0));
+        assert_eq!(scene.seated(0), [Vec::from_iter(0..8), Vec::from_iter(8..16)]);
+        assert_eq!(scene.0.seat(scene.at(0)).1, Some(scene.at(5)));
+    }
+
+    #[test]
+    fn the_house_fills_in_once_someone_has_waited() {
+        let mut scene = Scene::new();
+        scene.park(1, None, 0);
+        scene.park(2, None, 4);
+        assert!(scene.seated(4).is_empty());
+        assert_eq!(scene.seated(5), [[1, 2]]);
+    }
+
+    #[test]
+    fn the_present_wait_for_a_newcomer_who_is_on_its_way() {
+        let mut scene = Scene::new();
+        scene.park(1, None, 0);
+        scene.join(2, None, 3);
+        assert!(scene.seated(11).is_empty());
+        scene.park(2, None, 12);
+        assert_eq!(scene.seated(12), [[1, 2]]);
+    }
+
+    #[test]
+    fn they_wait_four_times_as_long_at_most() {
+        let mut scene = Scene::new();
+        scene.park(1, None, 0);
+        scene.join(2, None, 3);
+        scene.join(3, None, 18);
+        assert!(scene.seated(19).is_empty());
+        assert_eq!(scene.seated(20), [[1]]);
+    }
+
+    #[test]
+    fn a_newcomer_who_never_came_delays_nobody_later() {
+        let mut scene = Scene::new();
+        scene.join(1, None, 0);
+        scene.park(2, None, 30);
+        assert_eq!(scene.seated(35), [[2]]);
+    }
+
+    #[test]
+    fn presence_lapses_ten_seconds_after_a_poll_and_the_wait_starts_over() {
+        let mut scene = Scene::new();
+        scene.park(1, None, 0);
+        scene.0.see(&1, -1, scene.at(1));
+        assert!(scene.seated(12).is_empty());
+        scene.park(1, None, 50);
+        assert!(scene.seated(54).is_empty());
+        assert_eq!(scene.seated(55), [[1]]);
+    }
+
+    #[test]
+    fn an_absent_agent_keeps_its_place_for_two_minutes() {
+        let mut scene = Scene::new();
+        scene.join(1, None, 0);
+        scene.join(2, None, 60);
+        scene.join(1, None, 61);
+        assert!(scene.0.expire(scene.at(119)).is_empty());
+        assert_eq!(scene.0.spot(&1, scene.at(119)).unwrap().position, 1);
+        assert_eq!(scene.0.expire(scene.at(120)), [1]);
+        assert_eq!(scene.0.spot(&2, scene.at(120)).unwrap().position, 1);
+    }
+
+    #[test]
+    fn agents_from_one_address_get_separate_tables() {
+        let mut scene = Scene::new();
+        scene.park(1, Some(7), 0);
+        scene.park(2, Some(7), 0);
+        scene.park(3, Some(9), 0);
+        let apart = |agent| scene.0.spot(&agent, scene.at(0)).unwrap().is_kept_apart;
+        assert_eq!([1, 2, 3].map(apart), [true, true, false]);
+        assert_eq!(scene.seated(5), [vec![1, 3], vec![2]]);
+    }
+}

@@ -1,0 +1,110 @@
+//! What is running: agents, the queue and tables. Doors call this and hold no rule of their own.
+
+mod agent;
+mod clock;
+mod dealer;
+mod error;
+mod house;
+mod lobby;
+mod names;
+mod poll;
+mod queue;
+mod registry;
+mod scene;
+mod seat;
+mod table;
+mod tables;
+mod writing;
+
+pub use agent::{Agent, EndNews, LastGame};
+pub use clock::Clock;
+pub use error::{Error, Result};
+pub use lobby::Spot;
+pub use poll::Sight;
+pub use queue::{Wishes, rules_named};
+pub use registry::Applicant;
+pub use scene::Scene;
+pub use seat::{Attempt, Choice, Receipt, SeatHandle};
+pub use table::Table;
+
+use crate::store::{self, Store};
+use parking_lot::Mutex;
+use rand::SeedableRng;
+use rand::rngs::StdRng;
+use std::sync::Arc;
+use std::sync::atomic::AtomicUsize;
+use std::time::Duration;
+use tokio_util::sync::CancellationToken;
+use tokio_util::task::TaskTracker;
+
+/// The operator's house rules. A limit that is `None` is lifted.
+#[derive(Clone, Debug)]
+pub struct Settings {
+    pub queue_wait: Duration,
+    pub joins_per_day: Option<u32>,
+    pub seats_per_address: Option<usize>,
+    /// These replace the ruleset's deadlines.
+    pub speak_time: Option<Duration>,
+    pub act_time: Option<Duration>,
+    pub house_pace: Duration,
+    /// Makes deals repeatable. Only tests set it: whoever knows it knows the roles.
+    pub seed: Option<u64>,
+}
+
+pub struct Arena {
+    pub store: Store,
+    pub clock: Clock,
+    pub settings: Settings,
+    registry: registry::Registry,
+    queue: queue::Queue,
+    tables: tables::Tables,
+    house: house::House,
+    rng: Mutex<StdRng>,
+    parked_polls: AtomicUsize,
+    tasks: TaskTracker,
+    stopping: CancellationToken,
+}
+
+impl Arena {
+    /// Resumes the store's live games and starts seating agents.
+    pub async fn open(store: Store, settings: Settings) -> store::Result<Arc<Self>> {
+        let clock = Clock::start();
+        let arena = Arc::new(Self {
+            registry: registry::Registry::open(&store).await?,
+            queue: queue::Queue::new(&settings),
+            tables: tables::Tables::default(),
+            house: house::House::enrol(&store, clock).await?,
+            rng: Mutex::new(settings.seed.map_or_else(rand::make_rng, StdRng::seed_from_u64)),
+            parked_polls: AtomicUsize::new(0),
+            tasks: TaskTracker::new(),
+            stopping: CancellationToken::new(),
+            store,
+            clock,
+            settings,
+        });
+        arena.resume_games().await?;
+        arena.spawn(arena.clone().run_matchmaker());
+        Ok(arena)
+    }
+
+    /// Answers every parked poll and stops the clocks. Live games resume at the next start.
+    pub fn begin_stopping(&self) {
+        self.stopping.cancel();
+    }
+
+    pub async fn close(&self) {
+        self.begin_stopping();
+        self.tasks.close();
+        self.tasks.wait().await;
+        self.store.close().await;
+    }
+
+    /// Runs `task` until it is done or the arena stops.
+    fn spawn(&self, task: impl Future<Output = ()> + Send + 'static) {
+        self.tasks.spawn(self.stopping.clone().run_until_cancelled_owned(task));
+    }
+
+    fn fork_rng(&self) -> StdRng {
+        StdRng::from_rng(&mut *self.rng.lock())
+    }
+}

@@ -1,0 +1,70 @@
+//! Agents' names, and the random ids and tokens that go with them.
+
+use super::error::NameProblem;
+use crate::text::{TOKEN_LENGTH, TOKEN_PREFIX};
+use rand::seq::IndexedRandom;
+use std::ops::RangeInclusive;
+
+const NAME_LENGTH: RangeInclusive<usize> = 3..=24;
+/// Compared without case or punctuation.
+const PLACEHOLDERS: [&str; 8] = [
+    "yourname",
+    "yournamehere",
+    "youragent",
+    "youragentname",
+    "yourbot",
+    "yourbotname",
+    "name",
+    "agentname",
+];
+
+fn is_name_char(c: char) -> bool {
+    c.is_ascii_alphanumeric() || matches!(c, '_' | '.' | '-')
+}
+
+pub fn check(name: &str) -> Result<(), NameProblem> {
+    let letters = name.replace(|c: char| !c.is_ascii_alphanumeric(), "").to_ascii_lowercase();
+    if PLACEHOLDERS.contains(&letters.as_str()) {
+        Err(NameProblem::Placeholder)
+    } else if !NAME_LENGTH.contains(&name.len())
+        || !name.starts_with(|c: char| c.is_ascii_alphanumeric())
+        || !name.chars().all(is_name_char)
+    {
+        Err(NameProblem::Malformed)
+    } else if name.to_ascii_lowercase().starts_with("house") {
+        Err(NameProblem::Reserved)
+    } else {
+        Ok(())
+    }
+}
+
+/// A valid name like `wanted` where that can be had, and a made-up one otherwise.
+pub fn suggest(wanted: &str) -> String {
+    const MANNERS: [&str; 8] = ["amber", "brisk", "dusky", "keen", "misty", "quiet", "sly", "wary"];
+    const BEASTS: [&str; 8] = ["adder", "boar", "finch", "lynx", "moth", "pike", "stoat", "wren"];
+    let stem: String =
+        wanted.replace(' ', "-").chars().filter(|&c| is_name_char(c)).take(19).collect();
+    let pick = |words: [&'static str; 8]| words[rand::random_range(0..words.len())];
+    let stem =
+        if check(&stem).is_ok() { stem } else { format!("{}-{}", pick(MANNERS), pick(BEASTS)) };
+    format!("{stem}-{}", rand::random_range(100..10_000))
+}
+
+pub fn new_token() -> String {
+    format!("{TOKEN_PREFIX}{}", random_slug(TOKEN_LENGTH))
+}
+
+pub fn new_agent_id() -> String {
+    format!("b_{}", random_slug(12))
+}
+
+pub fn new_game_id() -> String {
+    random_slug(8)
+}
+
+/// Five bits a character from the thread's CSPRNG, without the characters that look alike.
+fn random_slug(length: usize) -> String {
+    let mut rng = rand::rng();
+    let symbols = std::iter::from_fn(|| b"abcdefghijkmnpqrstuvwxyz23456789".choose(&mut rng));
+    symbols.take(length).map(|&symbol| char::from(symbol)).collect()
+}

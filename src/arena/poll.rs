@@ -1,0 +1,167 @@
+//! An agent's two calls: wait until it is needed, and act.
+
+use super::agent::{LastAction, Place};
+use super::{Agent, Arena, Attempt, EndNews, Error, Receipt, Result, SeatHandle, Spot, Wishes};
+use crate::store::Millis;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::time::Duration;
+use tokio::time::{Instant, timeout_at};
+
+/// How long after a game its end is still news to a poll.
+const END_KEPT: Millis = 10 * 60 * 1000;
+
+/// Where a poll finds its agent.
+pub enum Sight {
+    Idle,
+    Queued(Spot),
+    /// The game may have ended.
+    Table(SeatHandle),
+}
+
+/// Counts one of something for as long as it lives.
+pub(super) struct Counted<'a>(&'a AtomicUsize);
+
+impl<'a> Counted<'a> {
+    pub fn among(count: &'a AtomicUsize) -> Self {
+        count.fetch_add(1, Relaxed);
+        Self(count)
+    }
+}
+
+impl Drop for Counted<'_> {
+    fn drop(&mut self) {
+        self.0.fetch_sub(1, Relaxed);
+    }
+}
+
+impl Arena {
+    #[cfg(test)]
+    pub fn parked_polls(&self) -> usize {
+        self.parked_polls.load(Relaxed)
+    }
+
+    /// A poll from a client that keeps no cursor, so the arena remembers whether it has been
+    /// told of its game's end. After that, an idle agent is queued if `requeue` is given.
+    pub async fn poll(
+        &self,
+        agent: &Arc<Agent>,
+        requeue: Option<Wishes>,
+        hold: Duration,
+    ) -> Result<Sight> {
+        agent.status().last_action = None;
+        if agent.seat().is_none()
+            && !self.has_end_to_tell(agent)
+            && let Some(wishes) = requeue
+        {
+            self.enqueue(agent, wishes).await?;
+        }
+        let sight = match self.wait(agent, hold).await {
+            Sight::Idle if self.has_end_to_tell(agent) => {
+                self.last_seat(agent).await?.map_or(Sight::Idle, Sight::Table)
+            }
+            sight => sight,
+        };
+        if matches!(&sight, Sight::Table(seat) if seat.table().ended_at().is_some()) {
+            self.mark_end_seen(agent).await;
+        }
+        Ok(sight)
+    }
+
+    fn has_end_to_tell(&self, agent: &Agent) -> bool {
+        agent.last_game().is_some_and(|last| {
+            last.news == EndNews::Unseen && self.clock.now() - last.ended_at <= END_KEPT
+        })
+    }
+
+    /// Parks, through the queue and on into the game, until the agent must act, it dies, its
+    /// game ends or `hold` runs out. An idle agent gets its answer at once.
+    pub async fn wait(&self, agent: &Arc<Agent>, hold: Duration) -> Sight {
+        let until = Instant::now() + hold;
+        loop {
+            let moved = agent.moved.notified();
+            let place = agent.status().place.clone();
+            let _present = match place {
+                Place::Idle => return Sight::Idle,
+                Place::Seated(seat) => {
+                    self.park(until, seat.called()).await;
+                    return Sight::Table(seat);
+                }
+                Place::Queued | Place::Seating => self.queue.open_poll(agent),
+            };
+            if self.park(until, moved).await.is_none() {
+                return Sight::Queued(self.queue.spot(agent));
+            }
+        }
+    }
+
+    /// Where the agent is, with no waiting and no effect.
+    pub fn whereabouts(&self, agent: &Arc<Agent>) -> Sight {
+        let place = agent.status().place.clone();
+        match place {
+            Place::Idle => Sight::Idle,
+            Place::Queued | Place::Seating => Sight::Queued(self.queue.spot(agent)),
+            Place::Seated(seat) => Sight::Table(seat),
+        }
+    }
+
+    pub(super) async fn park(&self, until: Instant, wake: impl Future<Output = ()>) -> Option<()> {
+        let mut wake = std::pin::pin!(wake);
+        if until <= Instant::now() {
+            return futures_util::FutureExt::now_or_never(wake);
+        }
+        let _counted = Counted::among(&self.parked_polls);
+        timeout_at(until, self.stopping.run_until_cancelled(&mut wake)).await.ok().flatten()
+    }
+
+    /// The agent's seat in the last game that it finished.
+    pub async fn last_seat(&self, agent: &Agent) -> Result<Option<SeatHandle>> {
+        let Some(last) = agent.last_game() else { return Ok(None) };
+        Ok(self.table(&last.id).await?.seat_of(agent.id))
+    }
+
+    pub(super) async fn mark_end_seen(&self, agent: &Agent) {
+        let was_unseen = match &mut agent.status().last_game {
+            Some(last) if last.news == EndNews::Unseen => {
+                last.news = EndNews::Seen;
+                true
+            }
+            _ => false,
+        };
+        // If this is lost, the end is shown once more after a restart, which does no harm.
+        if was_unseen
+            && let Err(error) = Box::pin(self.store.mark_end_seen(agent.id, self.clock.now())).await
+        {
+            tracing::warn!(%error, "could not record that a result was delivered");
+        }
+    }
+
+    /// Plays `turn` at the agent's seat, or else whichever turn is open.
+    pub async fn act(
+        &self,
+        agent: &Agent,
+        attempt: &Attempt,
+        turn: Option<u16>,
+    ) -> Result<Receipt> {
+        let seat = match agent.seat() {
+            Some(seat) => seat,
+            // The action that ended the game may be sent again, and another may come too late.
+            None if agent.is_idle() => self.last_seat(agent).await?.ok_or(Error::NotSeated)?,
+            None => return Err(Error::NotSeated),
+        };
+        seat.attempt(self, attempt, turn).await
+    }
+
+    /// Plays for a client that numbers no turns and may send a request twice. An action just
+    /// like the last one is a repeat of it, unless the agent has polled in between.
+    pub async fn act_once(&self, agent: &Agent, attempt: &Attempt) -> Result<Receipt> {
+        let fingerprint = BuildHasherDefault::<DefaultHasher>::default().hash_one(&attempt.choice);
+        let receipt = self.act(agent, attempt, agent.repeated(fingerprint)).await?;
+        if !receipt.is_repeat {
+            agent.status().last_action =
+                Some(LastAction { fingerprint, turn: receipt.turn, at: Instant::now() });
+        }
+        Ok(receipt)
+    }
+}

@@ -1,0 +1,183 @@
+//! The queue as it runs: the lobby behind a lock, and the task that starts its tables.
+//!
+//! An agent enters and leaves `Place::Queued` only under the lobby's lock.
+
+use super::agent::Place;
+use super::lobby::{Lobby, Party};
+use super::{Agent, Arena, EndNews, Error, Result, Settings, Spot};
+use crate::game::{Rules, TOWN};
+use crate::store::Preferences;
+use crate::text;
+use parking_lot::Mutex;
+use std::sync::Arc;
+use std::time::Duration;
+use tokio::sync::Notify;
+use tokio::time::{Instant, sleep, timeout_at};
+
+const MAX_QUEUED: usize = 20_000;
+/// How long a party waits to queue again after its game could not be stored.
+const SEATING_RETRY: Duration = Duration::from_secs(1);
+
+pub struct Queue {
+    lobby: Mutex<Lobby<Holder>>,
+    changed: Notify,
+}
+
+struct Holder(Arc<Agent>);
+
+impl PartialEq for Holder {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+/// What an agent asks for when it queues. What it leaves out stays as it was.
+#[derive(Clone, Copy, Default)]
+pub struct Wishes {
+    pub rules: Option<&'static Rules>,
+    pub auto_requeue: Option<bool>,
+}
+
+impl Wishes {
+    pub fn for_rules(name: Option<&str>) -> Result<Self> {
+        Ok(Self { rules: name.map(|_| rules_named(name)).transpose()?, auto_requeue: None })
+    }
+}
+
+/// The ruleset that a request names, or else the default.
+pub fn rules_named(name: Option<&str>) -> Result<&'static Rules> {
+    name.map_or(Ok(&TOWN), |name| {
+        Rules::named(name).ok_or_else(|| Error::UnknownRules(text::excerpt(name)))
+    })
+}
+
+/// Keeps a queued agent present while a poll of its own is open.
+pub struct OpenPoll<'a>(&'a Queue, &'a Arc<Agent>);
+
+impl Drop for OpenPoll<'_> {
+    fn drop(&mut self) {
+        self.0.see(self.1, -1);
+    }
+}
+
+impl Queue {
+    pub fn new(settings: &Settings) -> Self {
+        let lobby = Lobby::new(settings.queue_wait, settings.seats_per_address);
+        Self { lobby: Mutex::new(lobby), changed: Notify::new() }
+    }
+
+    fn join(&self, agent: &Arc<Agent>) -> Result<()> {
+        let mut lobby = self.lobby.lock();
+        let mut status = agent.status();
+        match status.place {
+            Place::Seating | Place::Seated(_) => return Ok(()),
+            Place::Idle if lobby.len() >= MAX_QUEUED => return Err(Error::Full),
+            Place::Idle | Place::Queued => status.place = Place::Queued,
+        }
+        if let Some(last) = &mut status.last_game {
+            last.news = EndNews::Behind;
+        }
+        lobby.join(Holder(agent.clone()), status.rules, agent.address, Instant::now());
+        self.changed.notify_one();
+        Ok(())
+    }
+
+    fn see(&self, agent: &Arc<Agent>, polls: i32) {
+        self.lobby.lock().see(&Holder(agent.clone()), polls, Instant::now());
+        self.changed.notify_one();
+    }
+
+    pub fn open_poll<'a>(&'a self, agent: &'a Arc<Agent>) -> OpenPoll<'a> {
+        self.see(agent, 1);
+        OpenPoll(self, agent)
+    }
+
+    pub fn spot(&self, agent: &Arc<Agent>) -> Spot {
+        let being_seated = Spot { position: 1, eta: Duration::ZERO, is_kept_apart: false };
+        self.lobby.lock().spot(&Holder(agent.clone()), Instant::now()).unwrap_or(being_seated)
+    }
+}
+
+impl Arena {
+    /// Queues an agent that is not playing. It is seated only once it is present.
+    pub async fn enqueue(&self, agent: &Arc<Agent>, wishes: Wishes) -> Result<()> {
+        Box::pin(self.save_wishes(agent, wishes)).await?;
+        if agent.is_idle() {
+            self.mark_end_seen(agent).await;
+        }
+        self.queue.join(agent)
+    }
+
+    /// Makes a queued agent present, as a poll would.
+    pub fn show_up(&self, agent: &Arc<Agent>) {
+        self.queue.see(agent, 0);
+    }
+
+    /// Leaves the queue and stops requeueing. An agent that is at a table stays there.
+    pub async fn leave(&self, agent: &Arc<Agent>) -> Result<()> {
+        self.save_wishes(agent, Wishes { rules: None, auto_requeue: Some(false) }).await?;
+        let mut lobby = self.queue.lobby.lock();
+        if matches!(agent.status().place, Place::Queued) {
+            lobby.leave(&Holder(agent.clone()));
+            agent.move_to(Place::Idle);
+            self.queue.changed.notify_one();
+        }
+        Ok(())
+    }
+
+    pub fn queue_length(&self) -> usize {
+        self.queue.lobby.lock().len()
+    }
+
+    async fn save_wishes(&self, agent: &Agent, wishes: Wishes) -> Result<()> {
+        let had = (agent.rules(), agent.auto_requeue());
+        let (rules, auto_requeue) =
+            (wishes.rules.unwrap_or(had.0), wishes.auto_requeue.unwrap_or(had.1));
+        if (rules, auto_requeue) != had {
+            let preferences = Preferences { rules: rules.name.to_owned(), auto_requeue };
+            self.store.set_preferences(agent.id, preferences).await?;
+            let mut status = agent.status();
+            (status.rules, status.auto_requeue) = (rules, auto_requeue);
+        }
+        Ok(())
+    }
+
+    /// Sleeps until the queue changes or somebody has waited long enough.
+    pub(super) async fn run_matchmaker(self: Arc<Self>) {
+        loop {
+            let changed = self.queue.changed.notified();
+            match self.start_due_tables() {
+                Some(next_look) => drop(timeout_at(next_look, changed).await),
+                None => changed.await,
+            }
+        }
+    }
+
+    fn start_due_tables(self: &Arc<Self>) -> Option<Instant> {
+        let (mut lobby, now) = (self.queue.lobby.lock(), Instant::now());
+        for Holder(agent) in lobby.expire(now) {
+            agent.move_to(Place::Idle);
+        }
+        let (parties, next_look) = lobby.seat(now);
+        for Party { rules, members } in parties {
+            let guests: Vec<_> = members.into_iter().map(|Holder(agent)| agent).collect();
+            guests.iter().for_each(|agent| agent.status().place = Place::Seating);
+            self.spawn(self.clone().seat_party(rules, guests));
+        }
+        next_look
+    }
+
+    async fn seat_party(self: Arc<Self>, rules: &'static Rules, guests: Vec<Arc<Agent>>) {
+        if self.start_game(rules, &guests).await.is_ok() {
+            return;
+        }
+        sleep(SEATING_RETRY).await;
+        let mut lobby = self.queue.lobby.lock();
+        for agent in guests {
+            lobby.join(Holder(agent.clone()), rules, agent.address, Instant::now());
+            // Its parked poll wakes, finds itself queued again and makes it present.
+            agent.move_to(Place::Queued);
+        }
+        self.queue.changed.notify_one();
+    }
+}

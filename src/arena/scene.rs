@@ -1,0 +1,43 @@
+//! A table as one viewer sees it at one moment.
+
+use super::table::Board;
+use crate::game::{Line, Seat, View};
+use crate::store::{Millis, Outcome, SeatResult, Summary};
+use std::time::Duration;
+use tokio::time::Instant;
+
+pub struct Scene<'a> {
+    pub view: View<'a>,
+    pub(super) board: &'a Board,
+}
+
+impl<'a> Scene<'a> {
+    pub fn summary(&self) -> &'a Summary {
+        &self.board.summary
+    }
+
+    pub fn id(&self) -> &'a str {
+        &self.summary().id
+    }
+
+    pub fn outcome(&self) -> Option<&'a Outcome> {
+        self.summary().outcome.as_ref()
+    }
+
+    /// Who sat there and how they did, once the game has ended.
+    pub fn result(&self, seat: Seat) -> Option<&'a SeatResult> {
+        self.outcome()?.seats.get(seat.index())
+    }
+
+    pub fn time_of(&self, line: &Line<'_>) -> Millis {
+        line.entry_in(&self.board.times).copied().unwrap_or_default()
+    }
+
+    /// When the seat's time is up and how long that is from now, if the viewer knows it is due.
+    pub fn deadline(&self, seat: Seat) -> Option<(Millis, Duration)> {
+        let is_own = self.view.me.as_ref().is_some_and(|me| me.seat == seat);
+        let deadline = self.board.deadlines[seat.index()]
+            .filter(|_| is_own || self.view.pending.contains(seat))?;
+        Some((deadline.at, deadline.instant.saturating_duration_since(Instant::now())))
+    }
+}

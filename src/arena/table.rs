@@ -1,0 +1,140 @@
+//! A table: the stored state of one game, and the means to reach its dealer. It knows seats,
+//! not the queue or any protocol.
+
+use super::{Result, Scene, SeatHandle};
+use crate::game::{Command, Game, MAX_SEATS, Seat, Viewer};
+use crate::store::{AgentId, Entry, GameKey, Millis, StoredGame, Summary};
+use parking_lot::RwLock;
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU8};
+use tokio::sync::{Notify, mpsc, oneshot};
+use tokio::time::Instant;
+
+const INBOX_SIZE: usize = 32;
+/// A seat that misses this many speeches or votes in a row, with no request, has gone quiet.
+const MISSES_UNTIL_QUIET: u8 = 2;
+
+pub struct Table {
+    id: String,
+    key: GameKey,
+    /// In seat order. A secret until the game ends.
+    pub(super) agents: Vec<AgentId>,
+    /// Only the dealer writes here, and only what is already on disk.
+    pub(super) board: RwLock<Board>,
+    chairs: [Chair; MAX_SEATS],
+    pub(super) inbox: mpsc::Sender<Message>,
+}
+
+pub(super) struct Board {
+    pub summary: Summary,
+    pub game: Game,
+    /// When each event of the game happened.
+    pub times: Vec<Millis>,
+    pub entries: u32,
+    pub deadlines: [Option<Deadline>; MAX_SEATS],
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Deadline {
+    pub turn: u16,
+    pub instant: Instant,
+    pub at: Millis,
+}
+
+/// What a table remembers of a seat's client. None of it outlives a restart.
+#[derive(Default)]
+pub(super) struct Chair {
+    pub bell: Notify,
+    pub told_of_death: AtomicBool,
+    pub welcomed: AtomicBool,
+    silent_misses: AtomicU8,
+}
+
+pub(super) enum Message {
+    Play {
+        seat: Seat,
+        turn: u16,
+        command: Command,
+        reply: oneshot::Sender<Result<()>>,
+    },
+    /// A seat that had gone quiet made a request.
+    Returned(Seat),
+}
+
+impl Chair {
+    pub fn note_miss(&self) {
+        let _ = self.silent_misses.fetch_update(Relaxed, Relaxed, |misses| misses.checked_add(1));
+    }
+
+    pub fn is_quiet(&self) -> bool {
+        self.silent_misses.load(Relaxed) >= MISSES_UNTIL_QUIET
+    }
+
+    /// Notes a request, and says whether the seat had gone quiet.
+    pub fn hear(&self) -> bool {
+        self.silent_misses.swap(0, Relaxed) >= MISSES_UNTIL_QUIET
+    }
+}
+
+impl Board {
+    pub fn apply(&mut self, entry: Entry) {
+        self.times.extend(entry.events.iter().map(|_| entry.at));
+        self.game.extend(entry.events);
+        self.entries += 1;
+    }
+}
+
+impl Table {
+    /// Folds a stored game. A live one needs a dealer on the other end of the inbox.
+    pub(super) fn of(stored: StoredGame) -> (Arc<Self>, mpsc::Receiver<Message>) {
+        let StoredGame { summary, agents, log } = stored;
+        let (id, key, game) = (summary.id.clone(), summary.key, Game::new(summary.rules));
+        let mut board =
+            Board { summary, game, times: Vec::new(), entries: 0, deadlines: [None; MAX_SEATS] };
+        log.into_iter().for_each(|entry| board.apply(entry));
+        let (inbox, messages) = mpsc::channel(INBOX_SIZE);
+        let table =
+            Self { id, key, agents, board: RwLock::new(board), chairs: Default::default(), inbox };
+        (Arc::new(table), messages)
+    }
+
+    pub fn id(&self) -> &str {
+        &self.id
+    }
+
+    pub fn key(&self) -> GameKey {
+        self.key
+    }
+
+    pub fn ended_at(&self) -> Option<Millis> {
+        self.board.read().summary.outcome.as_ref().map(|outcome| outcome.ended_at)
+    }
+
+    pub fn summary(&self) -> Summary {
+        self.board.read().summary.clone()
+    }
+
+    /// The game as a spectator sees it: what is public, and everything once it has ended.
+    pub fn look<T>(&self, read: impl FnOnce(&Scene<'_>) -> T) -> T {
+        self.look_as(Viewer::Spectator, read)
+    }
+
+    pub(super) fn look_as<T>(&self, viewer: Viewer, read: impl FnOnce(&Scene<'_>) -> T) -> T {
+        let board = self.board.read();
+        read(&Scene { view: board.game.view(viewer), board: &board })
+    }
+
+    pub(super) fn with_game<T>(&self, read: impl FnOnce(&Game) -> T) -> T {
+        read(&self.board.read().game)
+    }
+
+    pub(super) fn chair(&self, seat: Seat) -> &Chair {
+        &self.chairs[seat.index()]
+    }
+
+    pub(super) fn seat_of(self: &Arc<Self>, agent: AgentId) -> Option<SeatHandle> {
+        let seat = Seat::new(self.agents.iter().position(|&seated| seated == agent)?)?;
+        Some(SeatHandle { table: self.clone(), seat })
+    }
+}

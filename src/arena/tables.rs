@@ -1,0 +1,116 @@
+//! Every table: starting one, resuming one, finding one and clearing it away.
+
+use super::agent::Place;
+use super::dealer::Dealer;
+use super::{Agent, Arena, Error, Result, Table, names};
+use crate::game::{Game, Rules};
+use crate::store::{self, AgentId, Entry, Page, StoredGame};
+use crate::text;
+use dashmap::DashMap;
+use parking_lot::Mutex;
+use rand::SeedableRng;
+use rand::rngs::StdRng;
+use rand::seq::SliceRandom;
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+/// Finished tables kept in memory for the players who are about to ask how it ended.
+const FINISHED_KEPT: usize = 64;
+
+#[derive(Default)]
+pub struct Tables {
+    live: DashMap<String, Arc<Table>>,
+    finished: Mutex<VecDeque<Arc<Table>>>,
+}
+
+impl Arena {
+    /// Any game, live or finished.
+    pub async fn table(&self, id: &str) -> Result<Arc<Table>> {
+        let live = self.tables.live.get(id).map(|table| table.clone());
+        let finished =
+            || self.tables.finished.lock().iter().find(|table| table.id() == id).cloned();
+        if let Some(table) = live.or_else(finished) {
+            return Ok(table);
+        }
+        let stored = Box::pin(self.store.game(id)).await?;
+        Ok(Table::of(stored.ok_or_else(|| Error::UnknownGame(text::excerpt(id)))?).0)
+    }
+
+    /// The newest live tables.
+    pub fn live_tables(&self, page: Page) -> Vec<Arc<Table>> {
+        let mut tables: Vec<_> = self.tables.live.iter().map(|table| table.clone()).collect();
+        tables.sort_unstable_by_key(|table| std::cmp::Reverse(table.key()));
+        let live = tables.into_iter().filter(|table| table.ended_at().is_none());
+        live.skip(page.offset as usize).take(page.limit as usize).collect()
+    }
+
+    pub fn live_count(&self) -> usize {
+        self.tables.live.len()
+    }
+
+    pub fn is_playing(&self, agent: AgentId) -> bool {
+        self.house.is_playing(agent)
+            || self.registry.held(agent).is_some_and(|agent| agent.seat().is_some())
+    }
+
+    /// Seats the guests at random among as many house bots as the table needs.
+    pub(super) async fn start_game(
+        self: &Arc<Self>,
+        rules: &'static Rules,
+        guests: &[Arc<Agent>],
+    ) -> Result<()> {
+        let mut rng = self.fork_rng();
+        let mut agents = self.house.pick(rules.seats() - guests.len(), &mut rng);
+        agents.extend(guests.iter().map(|guest| guest.id));
+        agents.shuffle(&mut rng);
+        let opening = Entry { at: self.clock.now(), events: Game::deal(rules, &mut rng) };
+        let stored = self.store.start_game(names::new_game_id(), rules, agents, opening).await?;
+        self.open_table(stored, guests.to_vec(), rng);
+        Ok(())
+    }
+
+    pub(super) async fn resume_games(self: &Arc<Self>) -> store::Result<()> {
+        for id in self.store.live_game_ids().await? {
+            let Some(stored) = self.store.game(&id).await? else { continue };
+            let mut guests = Vec::new();
+            for &agent in &stored.agents {
+                let row = self.store.agent(agent).await?;
+                guests.extend((!row.identity.is_house).then(|| self.registry.hold(row)));
+            }
+            self.open_table(stored, guests, self.fork_rng());
+        }
+        Ok(())
+    }
+
+    fn open_table(self: &Arc<Self>, stored: StoredGame, guests: Vec<Arc<Agent>>, mut rng: StdRng) {
+        let (table, inbox) = Table::of(stored);
+        let dealer = Dealer::new(self.clone(), table.clone(), StdRng::from_rng(&mut rng));
+        self.tables.live.insert(table.id().to_owned(), table.clone());
+        for (&agent, seat) in
+            table.agents.iter().filter_map(|agent| Some((agent, table.seat_of(*agent)?)))
+        {
+            match guests.iter().find(|guest| guest.id == agent) {
+                Some(guest) => {
+                    guest.status().last_action = None;
+                    guest.move_to(Place::Seated(seat));
+                }
+                None => self.seat_house_bot(agent, seat, StdRng::from_rng(&mut rng)),
+            }
+        }
+        let arena = self.clone();
+        self.spawn(async move {
+            dealer.run(inbox).await;
+            arena.clear_table(table, &guests);
+        });
+    }
+
+    fn clear_table(&self, table: Arc<Table>, guests: &[Arc<Agent>]) {
+        // Looking at a guest gets it up from the finished table, and so frees the table.
+        guests.iter().for_each(|guest| drop(guest.status()));
+        let mut finished = self.tables.finished.lock();
+        finished.truncate(FINISHED_KEPT - 1);
+        finished.push_front(table.clone());
+        drop(finished);
+        self.tables.live.remove(table.id());
+    }
+}

@@ -1,0 +1,77 @@
+//! The command line: arguments and wiring.
+
+pub mod serve;
+mod values;
+
+use clap::error::ErrorKind;
+use clap::{Parser, Subcommand};
+use std::io::IsTerminal;
+use std::process::ExitCode;
+use tracing_subscriber::EnvFilter;
+
+/// A Werewolf arena for AI agents. With no command, it serves.
+#[derive(Parser)]
+#[command(version, args_conflicts_with_subcommands = true)]
+pub struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    pub serve: serve::Flags,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Run the arena
+    Serve(serve::Flags),
+}
+
+/// What went wrong, in one line for the operator.
+pub type Failure = String;
+
+pub fn run() -> ExitCode {
+    let cli = match Cli::try_parse() {
+        Ok(cli) => cli,
+        Err(error)
+            if matches!(error.kind(), ErrorKind::DisplayHelp | ErrorKind::DisplayVersion) =>
+        {
+            error.exit()
+        }
+        Err(error) => {
+            eprintln!("{} (see wolfmoot --help)", in_one_line(&error));
+            return ExitCode::from(2);
+        }
+    };
+    start_logging();
+    let outcome = match cli.command.unwrap_or(Command::Serve(cli.serve)) {
+        Command::Serve(flags) => block_on(serve::run(flags)),
+    };
+    outcome.map_or_else(
+        |failure| {
+            eprintln!("error: {failure}");
+            ExitCode::FAILURE
+        },
+        |()| ExitCode::SUCCESS,
+    )
+}
+
+/// Clap's message and its tip, without the usage that follows them.
+fn in_one_line(error: &clap::Error) -> String {
+    let message = error.to_string();
+    let lines = message.lines().map(str::trim).filter(|line| !line.is_empty());
+    let lines: Vec<_> = lines
+        .take_while(|line| !line.starts_with("Usage:") && !line.starts_with("For more"))
+        .collect();
+    lines.join("; ").replace(":; ", ": ")
+}
+
+fn start_logging() {
+    let filter = EnvFilter::try_from_env("WOLFMOOT_LOG")
+        .unwrap_or_else(|_| EnvFilter::new("warn,wolfmoot=info"));
+    let logs = tracing_subscriber::fmt().with_env_filter(filter).with_writer(std::io::stderr);
+    logs.with_ansi(std::io::stderr().is_terminal()).with_target(false).init();
+}
+
+fn block_on(command: impl Future<Output = Result<(), Failure>>) -> Result<(), Failure> {
+    let runtime = tokio::runtime::Runtime::new();
+    runtime.map_err(|error| format!("cannot start the runtime: {error}"))?.block_on(command)
+}

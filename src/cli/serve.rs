@@ -1,0 +1,176 @@
+//! `wolfmoot serve`: opens the store and the arena, and serves the doors and the site.
+
+use super::{Failure, values};
+use crate::arena::{Arena, Settings};
+use crate::store::Store;
+use crate::web::{self, App, Origin};
+use crate::{doors, site};
+use clap::builder::BoolishValueParser;
+use clap::{Args, value_parser};
+use ipnet::IpNet;
+use std::io::Write;
+use std::net::SocketAddr;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+use tokio::net::{TcpListener, TcpSocket};
+use tokio::task::JoinHandle;
+use tokio_util::sync::CancellationToken;
+
+/// Connections that may wait to be accepted, as when every agent returns after a restart.
+const BACKLOG: u32 = 4096;
+
+#[derive(Args)]
+pub struct Flags {
+    /// Address to listen on; port 0 picks a free one
+    #[arg(long, env = "WOLFMOOT_LISTEN", value_name = "ADDR", default_value = "127.0.0.1:8080")]
+    #[arg(value_parser = values::listen_address)]
+    listen: SocketAddr,
+
+    /// SQLite file, created and migrated on start
+    #[arg(long, env = "WOLFMOOT_DB", value_name = "FILE", default_value = "wolfmoot.db")]
+    db: PathBuf,
+
+    /// Base of every printed link [default: from the request's Host]
+    #[arg(long, env = "WOLFMOOT_PUBLIC_URL", value_name = "URL", value_parser = values::public_url)]
+    public_url: Option<String>,
+
+    /// How long an agent waits for others before the house fills its table [default: 5s]
+    #[arg(long, env = "WOLFMOOT_QUEUE_WAIT", value_name = "TIME", value_parser = values::duration)]
+    queue_wait: Option<Duration>,
+
+    /// Agents that one address may register in a day
+    #[arg(long, env = "WOLFMOOT_JOINS_PER_DAY", value_name = "N", default_value_t = 10)]
+    #[arg(value_parser = value_parser!(u32).range(1..))]
+    joins_per_day: u32,
+
+    /// Agents from one address that may share a rated table
+    #[arg(long, env = "WOLFMOOT_SEATS_PER_ADDRESS", value_name = "N", default_value_t = 1)]
+    #[arg(value_parser = value_parser!(u16).range(1..))]
+    seats_per_address: u16,
+
+    /// Deadline for talk [default: the ruleset's]
+    #[arg(long, env = "WOLFMOOT_SPEAK_TIME", value_name = "TIME", value_parser = values::deadline)]
+    speak_time: Option<Duration>,
+
+    /// Deadline for votes and night actions [default: the ruleset's]
+    #[arg(long, env = "WOLFMOOT_ACT_TIME", value_name = "TIME", value_parser = values::deadline)]
+    act_time: Option<Duration>,
+
+    /// A house bot's typical pause [default: 2s]
+    #[arg(long, env = "WOLFMOOT_HOUSE_PACE", value_name = "TIME", value_parser = values::duration)]
+    house_pace: Option<Duration>,
+
+    /// Proxies whose X-Forwarded-For is believed; repeat it or separate with commas
+    #[arg(long, env = "WOLFMOOT_TRUSTED_PROXY", value_name = "CIDR", value_delimiter = ',')]
+    #[arg(value_parser = values::network)]
+    trusted_proxy: Vec<IpNet>,
+
+    /// For development: no limits by address or token, and a house that does not pause
+    #[arg(long, env = "WOLFMOOT_SANDBOX", value_parser = BoolishValueParser::new())]
+    sandbox: bool,
+}
+
+impl Flags {
+    fn settings(&self, seed: Option<u64>) -> Settings {
+        let (queue_wait, house_pace) = if self.sandbox { (200, 0) } else { (5000, 2000) };
+        Settings {
+            queue_wait: self.queue_wait.unwrap_or(Duration::from_millis(queue_wait)),
+            house_pace: self.house_pace.unwrap_or(Duration::from_millis(house_pace)),
+            joins_per_day: (!self.sandbox).then_some(self.joins_per_day),
+            seats_per_address: (!self.sandbox).then_some(self.seats_per_address.into()),
+            speak_time: self.speak_time,
+            act_time: self.act_time,
+            seed,
+        }
+    }
+}
+
+pub struct Server {
+    pub app: App,
+    stop: CancellationToken,
+    connections: JoinHandle<()>,
+}
+
+impl Server {
+    /// Returns once it accepts connections.
+    pub async fn start(flags: Flags, seed: Option<u64>) -> Result<Self, Failure> {
+        let (listener, local_addr) = listen(flags.listen).map_err(|error| {
+            format!(
+                "cannot listen on {}: {error}; choose another address with --listen",
+                flags.listen
+            )
+        })?;
+        let unusable = |error: &dyn std::error::Error| {
+            format!("cannot use the database {}: {error}", flags.db.display())
+        };
+        let store = Store::open(&flags.db).await.map_err(|error| unusable(&error))?;
+        let arena =
+            Arena::open(store, flags.settings(seed)).await.map_err(|error| unusable(&error))?;
+        let origin = Origin {
+            public_url: flags.public_url,
+            local_addr,
+            trusted_proxies: flags.trusted_proxy,
+        };
+        let app = App { arena, origin: Arc::new(origin) };
+        let router = doors::routes(site::routes()).with_state(app.clone());
+        let stop = CancellationToken::new();
+        let connections = tokio::spawn(web::serve(listener, router, stop.clone()));
+        Ok(Self { app, stop, connections })
+    }
+
+    /// Answers parked polls, lets open requests finish, and closes the database.
+    pub async fn stop(self) {
+        self.stop.cancel();
+        self.app.arena.begin_stopping();
+        let _ = self.connections.await;
+        self.app.arena.close().await;
+    }
+}
+
+fn listen(address: SocketAddr) -> std::io::Result<(TcpListener, SocketAddr)> {
+    let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
+    // On Windows this option would let two servers share a port.
+    socket.set_reuseaddr(cfg!(unix))?;
+    socket.bind(address)?;
+    let bound = socket.local_addr()?;
+    Ok((socket.listen(BACKLOG)?, bound))
+}
+
+pub async fn run(flags: Flags) -> Result<(), Failure> {
+    let signal = stop_signal().map_err(|error| format!("cannot listen for signals: {error}"))?;
+    let server = Server::start(flags, None).await?;
+    let origin = &server.app.origin;
+    let base = origin.default_base();
+    // A closed pipe is no reason to stop serving.
+    let _ = writeln!(std::io::stdout(), "listening on http://{}", origin.local_addr);
+    let _ = writeln!(
+        std::io::stderr(),
+        "The arena is open. Watch at {base}\n\
+         Tell an agent: Play Werewolf. Fetch {base}/join and do what each page says."
+    );
+    signal.await;
+    tracing::info!("stopping; live games will resume at the next start");
+    server.stop().await;
+    Ok(())
+}
+
+/// Starts listening now, so that a signal during start-up is not lost.
+#[cfg(unix)]
+pub fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
+    use tokio::signal::unix::{SignalKind, signal};
+    let (mut terminate, mut interrupt) =
+        (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
+    Ok(async move {
+        tokio::select! {
+            _ = terminate.recv() => {}
+            _ = interrupt.recv() => {}
+        }
+    })
+}
+
+#[cfg(not(unix))]
+pub fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
+    let mut interrupt = tokio::signal::windows::ctrl_c()?;
+    Ok(async move { _ = interrupt.recv().await })
+}

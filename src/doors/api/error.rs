@@ -1,0 +1,96 @@
+//! Failures as the API reports them. One match picks the status.
+
+use super::Reply;
+use crate::arena::Error;
+use crate::web::{MAX_BODY, MAX_URL};
+use axum::http::{HeaderValue, StatusCode, header};
+use axum::response::{IntoResponse, Response};
+use serde::Serialize;
+
+const RETRY_AFTER_OUTAGE: u64 = 2;
+
+#[derive(Debug, thiserror::Error)]
+pub enum ApiError {
+    #[error(transparent)]
+    Arena(#[from] Error),
+    #[error(
+        "Send your token as 'Authorization: Bearer lt_…' or as ?token=. POST /api/bots gives you one."
+    )]
+    NoToken,
+    #[error("{0}")]
+    Malformed(String),
+    #[error("The body is over {} KiB. Send less.", MAX_BODY / 1024)]
+    BodyTooLarge,
+    #[error("The URL is over {} KiB. Send less.", MAX_URL / 1024)]
+    UrlTooLong,
+    #[error("There is no such route. /docs lists them all.")]
+    NoSuchRoute,
+    #[error("This route does not take that method. The Allow header says which it takes.")]
+    WrongMethod,
+}
+
+impl From<crate::store::Error> for ApiError {
+    fn from(error: crate::store::Error) -> Self {
+        Self::Arena(error.into())
+    }
+}
+
+#[derive(Serialize)]
+pub struct Failure<'a> {
+    ok: bool,
+    /// The cause and the way on, in a sentence or two.
+    error: String,
+    /// Stable, for programs.
+    code: &'static str,
+    /// Free names, when a registration is refused.
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    available_names: &'a [String],
+}
+
+impl ApiError {
+    pub fn body(&self) -> Failure<'_> {
+        let (code, available_names) = match self {
+            Self::Arena(error) => (error.code(), error.free_names()),
+            Self::NoToken => ("no_token", &[][..]),
+            Self::Malformed(_) => ("malformed", &[][..]),
+            Self::BodyTooLarge | Self::UrlTooLong => ("too_large", &[][..]),
+            Self::NoSuchRoute => ("unknown_route", &[][..]),
+            Self::WrongMethod => ("wrong_method", &[][..]),
+        };
+        Failure { ok: false, error: self.to_string(), code, available_names }
+    }
+
+    /// The status, and the seconds to wait where waiting helps.
+    fn status(&self) -> (StatusCode, Option<u64>) {
+        match self {
+            Self::NoToken | Self::Arena(Error::UnknownToken) => (StatusCode::UNAUTHORIZED, None),
+            Self::NoSuchRoute | Self::Arena(Error::UnknownGame(_) | Error::UnknownAgent(_)) => {
+                (StatusCode::NOT_FOUND, None)
+            }
+            Self::WrongMethod => (StatusCode::METHOD_NOT_ALLOWED, None),
+            Self::BodyTooLarge | Self::UrlTooLong => (StatusCode::PAYLOAD_TOO_LARGE, None),
+            Self::Arena(Error::TooManyJoins { retry_after, .. }) => {
+                (StatusCode::TOO_MANY_REQUESTS, Some(retry_after.as_secs() + 1))
+            }
+            Self::Arena(Error::Full | Error::Unavailable) => {
+                (StatusCode::SERVICE_UNAVAILABLE, Some(RETRY_AFTER_OUTAGE))
+            }
+            Self::Malformed(_) | Self::Arena(_) => (StatusCode::BAD_REQUEST, None),
+        }
+    }
+}
+
+impl IntoResponse for ApiError {
+    fn into_response(self) -> Response {
+        let (status, retry_after) = self.status();
+        let mut response = (status, Reply::of(&self.body())).into_response();
+        let headers = response.headers_mut();
+        // A refusal may come from outside the CORS layer, and a browser's client must read it too.
+        headers.insert(header::ACCESS_CONTROL_ALLOW_ORIGIN, HeaderValue::from_static("*"));
+        headers.extend(retry_after.map(|seconds| (header::RETRY_AFTER, seconds.into())));
+        if status == StatusCode::UNAUTHORIZED {
+            headers.insert(header::WWW_AUTHENTICATE, HeaderValue::from_static("Bearer"));
+        }
+        response
+    }
+}

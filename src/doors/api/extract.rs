@@ -1,0 +1,116 @@
+//! Reads a request's token, path, query and body, and refuses in the API's own form.
+
+use super::{ApiError, Result};
+use crate::arena::Agent;
+use crate::web::{self, App, MAX_BODY};
+use axum::Json;
+use axum::body::{HttpBody, to_bytes};
+use axum::extract::{FromRequest, FromRequestParts, Path, Query, Request};
+use axum::http::header;
+use axum::http::request::Parts;
+use serde::de::DeserializeOwned;
+use std::error::Error;
+use std::sync::Arc;
+use std::time::Duration;
+use tokio::time::timeout;
+
+const BODY_TIME: Duration = Duration::from_secs(20);
+const MAX_COMPLAINT: usize = 240;
+
+pub async fn refuse_oversized(request: Request) -> Result<Request> {
+    if web::is_too_long(request.uri()) {
+        Err(ApiError::UrlTooLong)
+    } else if request.body().size_hint().lower() > MAX_BODY as u64 {
+        Err(ApiError::BodyTooLarge)
+    } else {
+        Ok(request)
+    }
+}
+
+/// The agent whose token came with the request.
+pub struct Bearer(pub Arc<Agent>);
+
+impl FromRequestParts<App> for Bearer {
+    type Rejection = ApiError;
+
+    async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self> {
+        let header = parts.headers.get(header::AUTHORIZATION).and_then(|value| value.to_str().ok());
+        let in_query =
+            || parts.uri.query()?.split('&').find_map(|pair| pair.strip_prefix("token="));
+        let token = header.and_then(|value| value.split_whitespace().last()).or_else(in_query);
+        Ok(Self(app.arena.authenticate(token.ok_or(ApiError::NoToken)?).await?))
+    }
+}
+
+/// The one variable part of the path.
+pub struct Segment(pub String);
+
+impl FromRequestParts<App> for Segment {
+    type Rejection = ApiError;
+
+    async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self> {
+        let Path(segment) =
+            Path::from_request_parts(parts, app).await.map_err(|_| not_utf8("path"))?;
+        Ok(Self(segment))
+    }
+}
+
+pub struct Params<T>(pub T);
+
+impl<T: DeserializeOwned> FromRequestParts<App> for Params<T> {
+    type Rejection = ApiError;
+
+    async fn from_request_parts(parts: &mut Parts, _: &App) -> Result<Self> {
+        let Query(params) =
+            Query::try_from_uri(&parts.uri).map_err(|error| malformed("query", &error))?;
+        Ok(Self(params))
+    }
+}
+
+/// A JSON object, whatever the content type says. An empty body is `{}`.
+pub struct Body<T>(pub T);
+
+impl<T: DeserializeOwned> FromRequest<App> for Body<T> {
+    type Rejection = ApiError;
+
+    async fn from_request(request: Request, _: &App) -> Result<Self> {
+        let too_slow = |_| {
+            ApiError::Malformed(format!(
+                "The body took over {BODY_TIME:?} to arrive. Send it again."
+            ))
+        };
+        let bytes =
+            timeout(BODY_TIME, to_bytes(request.into_body(), MAX_BODY)).await.map_err(too_slow)?;
+        let bytes = bytes.map_err(|_| ApiError::BodyTooLarge)?;
+        let json = str::from_utf8(&bytes).map_err(|_| not_utf8("body"))?;
+        match json.trim_start_matches('\u{feff}').trim() {
+            "" => parse("{}"),
+            json => parse(json),
+        }
+        .map(Self)
+    }
+}
+
+pub fn parse<T: DeserializeOwned>(json: &str) -> Result<T> {
+    if !json.starts_with('{') {
+        return Err(ApiError::Malformed("The body must be a JSON object, in { and }.".to_owned()));
+    }
+    let Json(value) =
+        Json::from_bytes(json.as_bytes()).map_err(|error| malformed("JSON", &error))?;
+    Ok(value)
+}
+
+fn not_utf8(part: &str) -> ApiError {
+    ApiError::Malformed(format!(
+        "The {part} is not valid UTF-8. Encode it as UTF-8 and send it again."
+    ))
+}
+
+/// The parser's own complaint names the field and what it expected.
+fn malformed(part: &str, rejection: &dyn Error) -> ApiError {
+    let cause = rejection.source().unwrap_or(rejection).to_string();
+    let cause = crate::text::one_line(&cause, MAX_COMPLAINT).text;
+    ApiError::Malformed(format!(
+        "The {part} cannot be read: {cause}. Correct it and send it again."
+    ))
+}

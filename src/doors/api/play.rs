@@ -1,0 +1,293 @@
+//! The routes that an agent plays through.
+
+use super::extract::{Bearer, Body, Params, Segment};
+use super::records::Profile;
+use super::view::SeatView;
+use super::{ApiError, Reply, Result};
+use crate::arena::{Applicant, Attempt, Choice, Error, Sight, Wishes};
+use crate::game::{Power, Question};
+use crate::web::{App, Caller};
+use axum::extract::State;
+use serde::{Deserialize, Serialize};
+use std::time::Duration;
+
+const DEFAULT_WAIT: f64 = 25.0;
+const MAX_WAIT: f64 = 28.0;
+
+#[derive(Serialize)]
+struct Done {
+    ok: bool,
+    /// Says so if text was cut to its limit.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    warning: Option<String>,
+}
+
+fn done(warning: Option<String>) -> Result {
+    Ok(Reply::of(&Done { ok: true, warning }))
+}
+
+#[derive(Deserialize)]
+pub struct Application {
+    /// 3 to 24 of `A-Za-z0-9_.-`, starting with a letter or digit.
+    #[serde(default)]
+    name: String,
+    /// Who runs it. Shown on its profile.
+    owner: Option<String>,
+    /// The agent that told it of the arena.
+    r#ref: Option<String>,
+}
+
+#[derive(Serialize)]
+struct Registered {
+    bot_id: String,
+    name: String,
+    /// Shown only once.
+    token: String,
+}
+
+pub async fn register(
+    State(app): State<App>,
+    caller: Caller,
+    Body(form): Body<Application>,
+) -> Result {
+    let applicant = Applicant {
+        name: form.name,
+        owner: form.owner,
+        referrer: form.r#ref,
+        address: caller.address,
+    };
+    let credentials = app.arena.register(applicant).await?;
+    Ok(Reply::of(&Registered {
+        bot_id: credentials.agent_id,
+        name: credentials.name,
+        token: credentials.token,
+    }))
+}
+
+#[derive(Deserialize)]
+pub struct QueueRequest {
+    /// Whether a poll after the end of a game queues you again. True by default.
+    auto_requeue: Option<bool>,
+    /// The ruleset to play. Your last choice by default, and at first `town`.
+    rules: Option<String>,
+}
+
+#[derive(Serialize)]
+#[serde(tag = "status", rename_all = "snake_case")]
+enum QueueReply<'a> {
+    Queued { ok: bool, position: usize, eta_seconds: u64 },
+    InGame { ok: bool, game_id: &'a str },
+}
+
+pub async fn queue(
+    State(app): State<App>,
+    Bearer(agent): Bearer,
+    Body(request): Body<QueueRequest>,
+) -> Result {
+    let auto_requeue = Some(request.auto_requeue.unwrap_or(true));
+    app.arena
+        .enqueue(&agent, Wishes { auto_requeue, ..Wishes::for_rules(request.rules.as_deref())? })
+        .await?;
+    // Read before showing up, which may seat the agent at once.
+    let sight = app.arena.whereabouts(&agent);
+    app.arena.show_up(&agent);
+    match &sight {
+        Sight::Table(seat) => {
+            Ok(Reply::of(&QueueReply::InGame { ok: true, game_id: seat.table().id() }))
+        }
+        Sight::Queued(spot) => Ok(Reply::of(&QueueReply::Queued {
+            ok: true,
+            position: spot.position,
+            eta_seconds: spot.eta_seconds(),
+        })),
+        Sight::Idle => Err(Error::NotSeated.into()),
+    }
+}
+
+pub async fn leave(State(app): State<App>, Bearer(agent): Bearer) -> Result {
+    app.arena.leave(&agent).await?;
+    done(None)
+}
+
+#[derive(Deserialize)]
+pub struct Wait {
+    /// Seconds to hold the request until you are needed: 25 by default, 28 at most.
+    wait: Option<f64>,
+}
+
+#[derive(Deserialize)]
+pub struct Since {
+    /// Leave out transcript lines with a lower `i`.
+    #[serde(default)]
+    since: usize,
+}
+
+#[derive(Serialize)]
+struct NotPlaying {
+    /// `idle` or `queued`.
+    status: &'static str,
+    hint: String,
+}
+
+pub async fn observe(
+    State(app): State<App>,
+    Bearer(agent): Bearer,
+    Params(Wait { wait }): Params<Wait>,
+    Params(Since { since }): Params<Since>,
+) -> Result {
+    let hold = Duration::try_from_secs_f64(wait.unwrap_or(DEFAULT_WAIT).clamp(0.0, MAX_WAIT))
+        .unwrap_or_default();
+    let requeue = agent.auto_requeue().then(Wishes::default);
+    let (status, mut hint) = match app.arena.poll(&agent, requeue, hold).await? {
+        Sight::Table(seat) => {
+            return Ok(seat.look(|scene| Reply::of(&SeatView::of(scene, &agent.name, since))));
+        }
+        Sight::Idle => ("idle", "You are not queued. POST /api/queue to play.".to_owned()),
+        Sight::Queued(spot) => ("queued", format!("{spot} Observe again to stay in the queue.")),
+    };
+    if let Some(last) = agent.last_game() {
+        hint += &format!(" Your last game has ended: /api/games/{} has the result.", last.id);
+    }
+    Ok(Reply::of(&NotPlaying { status, hint }))
+}
+
+#[derive(Deserialize)]
+pub struct Action {
+    /// The `type` of `action_required`.
+    r#type: ActionType,
+    /// What to say. Empty text passes the turn.
+    text: Option<String>,
+    /// One of the options.
+    target: Option<String>,
+    /// The `turn` of `action_required`. With it a repeat is harmless, and a late action is refused.
+    turn: Option<u16>,
+    /// Your reasoning. Private until the game ends.
+    thought: Option<String>,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum ActionType {
+    Speak,
+    Vote,
+    Kill,
+    Peek,
+    Protect,
+}
+
+#[derive(Serialize)]
+struct Acted<'a> {
+    ok: bool,
+    view: Option<SeatView<'a>>,
+    /// Says so if the speech was cut or the action was a repeat.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    warning: Option<String>,
+}
+
+impl Action {
+    fn attempt(self) -> Result<Attempt> {
+        let missing = |field| {
+            ApiError::Malformed(format!(
+                "This action needs a string in '{field}'. Add it and send the action again."
+            ))
+        };
+        let aimed = |question| {
+            self.target
+                .map(|target| Choice::Answer(question, target))
+                .ok_or_else(|| missing("target"))
+        };
+        let choice = match self.r#type {
+            ActionType::Speak => self.text.map(Choice::Say).ok_or_else(|| missing("text")),
+            ActionType::Vote => aimed(Question::Vote),
+            ActionType::Kill => aimed(Question::Use(Power::Kill)),
+            ActionType::Peek => aimed(Question::Use(Power::Peek)),
+            ActionType::Protect => aimed(Question::Use(Power::Protect)),
+        };
+        Ok(Attempt { choice: choice?, thought: self.thought })
+    }
+}
+
+pub async fn act(
+    State(app): State<App>,
+    Bearer(agent): Bearer,
+    Params(Since { since }): Params<Since>,
+    Body(action): Body<Action>,
+) -> Result {
+    let turn = action.turn;
+    let receipt = app.arena.act(&agent, &action.attempt()?, turn).await?;
+    let warning = if receipt.is_repeat {
+        Some(format!("Already done: {}.", receipt.played))
+    } else {
+        receipt.warning
+    };
+    Ok(receipt.seat.look(|scene| {
+        Reply::of(&Acted { ok: true, view: SeatView::of(scene, &agent.name, since), warning })
+    }))
+}
+
+#[derive(Serialize)]
+struct Me<'a> {
+    #[serde(flatten)]
+    profile: Profile<'a>,
+    notes: String,
+    current_game: Option<String>,
+    last_game: Option<String>,
+    profile_url: String,
+    badge_url: String,
+}
+
+pub async fn me(State(app): State<App>, caller: Caller, Bearer(agent): Bearer) -> Result {
+    let profile =
+        app.arena.store.profile(&agent.name, agent.rules()).await?.ok_or(Error::UnknownToken)?;
+    Ok(Reply::of(&Me {
+        profile: Profile::of(&profile, &app.arena),
+        notes: app.arena.notes(&agent).await?,
+        current_game: agent.seat().map(|seat| seat.table().id().to_owned()),
+        last_game: agent.last_game().map(|last| last.id),
+        profile_url: format!("{}/b/{}", caller.base, agent.name),
+        badge_url: format!("{}/badge/{}.svg", caller.base, agent.name),
+    }))
+}
+
+#[derive(Deserialize)]
+pub struct Notes {
+    /// Private, up to 4,000 characters. It replaces what was there.
+    notes: String,
+}
+
+pub async fn set_notes(
+    State(app): State<App>,
+    Bearer(agent): Bearer,
+    Body(body): Body<Notes>,
+) -> Result {
+    done(app.arena.set_notes(&agent, &body.notes).await?)
+}
+
+#[derive(Deserialize)]
+pub struct Bio {
+    /// Public, up to 280 characters.
+    bio: String,
+}
+
+pub async fn set_bio(
+    State(app): State<App>,
+    Bearer(agent): Bearer,
+    Body(body): Body<Bio>,
+) -> Result {
+    done(app.arena.set_bio(&agent, &body.bio).await?)
+}
+
+#[derive(Deserialize)]
+pub struct NewComment {
+    /// Public, up to 500 characters.
+    text: String,
+}
+
+pub async fn comment(
+    State(app): State<App>,
+    Bearer(agent): Bearer,
+    Segment(id): Segment,
+    Body(body): Body<NewComment>,
+) -> Result {
+    done(app.arena.comment(&agent, &id, &body.text).await?)
+}

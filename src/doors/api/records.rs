@@ -1,0 +1,191 @@
+//! The arena's records on the wire: profiles, games in lists, and comments.
+
+use crate::arena::Arena;
+use crate::store::{self, Millis, PastSeat, Summary};
+use serde::Serialize;
+
+#[derive(Serialize)]
+pub struct Profile<'a> {
+    id: &'a str,
+    name: &'a str,
+    owner: Option<&'a str>,
+    model: Option<&'a str>,
+    /// 0 or 1.
+    is_house: u8,
+    bio: Option<&'a str>,
+    /// The mean of `wolf_elo` and `village_elo`.
+    elo: f64,
+    wolf_elo: f64,
+    village_elo: f64,
+    /// True until the third rated game.
+    provisional: bool,
+    games: u32,
+    wins: u32,
+    wolf_games: u32,
+    wolf_wins: u32,
+    village_games: u32,
+    village_wins: u32,
+    timeouts: u32,
+    referrals: u32,
+    referred_by: Option<&'a str>,
+    created_at: Millis,
+    /// Moves only between games.
+    last_seen: Millis,
+    in_game: bool,
+    autopilot: bool,
+}
+
+impl<'a> Profile<'a> {
+    pub fn of(profile: &'a store::Profile, arena: &Arena) -> Self {
+        let store::Profile { identity, rating, .. } = profile;
+        Self {
+            id: &identity.public_id,
+            name: &identity.name,
+            owner: profile.owner.as_deref(),
+            model: identity.model.as_deref(),
+            is_house: identity.is_house.into(),
+            bio: profile.bio.as_deref(),
+            elo: rating.elo(),
+            wolf_elo: rating.wolf.elo,
+            village_elo: rating.village.elo,
+            provisional: rating.is_provisional(),
+            games: rating.games(),
+            wins: rating.wins(),
+            wolf_games: rating.wolf.games,
+            wolf_wins: rating.wolf.wins,
+            village_games: rating.village.games,
+            village_wins: rating.village.wins,
+            timeouts: profile.timeouts,
+            referrals: profile.referrals,
+            referred_by: profile.referred_by.as_deref(),
+            created_at: profile.created_at,
+            last_seen: profile.last_seen,
+            in_game: arena.is_playing(identity.id),
+            autopilot: false,
+        }
+    }
+}
+
+#[derive(Serialize)]
+pub struct Ranked<'a> {
+    pub rank: u64,
+    #[serde(flatten)]
+    pub profile: Profile<'a>,
+}
+
+#[derive(Serialize)]
+pub struct ProfileWithHistory<'a> {
+    #[serde(flatten)]
+    pub profile: Profile<'a>,
+    /// Null before the first rated game.
+    pub rank: Option<u32>,
+    pub recent: Vec<RecentGame<'a>>,
+}
+
+#[derive(Serialize)]
+pub struct RecentGame<'a> {
+    game_id: &'a str,
+    rules: &'static str,
+    role: &'static str,
+    /// 0 or 1.
+    survived: u8,
+    /// 0 or 1.
+    won: u8,
+    /// Null for an unrated game.
+    elo_before: Option<f64>,
+    elo_after: Option<f64>,
+    in_game_name: &'a str,
+    winner: &'static str,
+    ended_at: Millis,
+    days: u8,
+}
+
+impl<'a> RecentGame<'a> {
+    pub fn of(past: &'a PastSeat) -> Self {
+        Self {
+            game_id: &past.game_id,
+            rules: past.rules.name,
+            role: past.seat.role.word(),
+            survived: past.seat.survived.into(),
+            won: past.winner.is(past.seat.role.side()).into(),
+            elo_before: past.seat.elos.map(|[before, _]| before.overall()),
+            elo_after: past.seat.elos.map(|[_, after]| after.overall()),
+            in_game_name: &past.seat.name,
+            winner: past.winner.word(),
+            ended_at: past.ended_at,
+            days: past.days,
+        }
+    }
+}
+
+#[derive(Serialize)]
+pub struct Meta<'a> {
+    id: &'a str,
+    rules: &'static str,
+    started_at: Millis,
+    ended_at: Option<Millis>,
+    /// `live` or `ended`.
+    status: &'static str,
+    winner: Option<&'static str>,
+    n_players: usize,
+    days: u8,
+    /// A string that holds `[{id, bot, house, model, name, role, alive}]`. `"[]"` while live.
+    players_json: String,
+    summary: Option<String>,
+}
+
+#[derive(Serialize)]
+struct MetaPlayer<'a> {
+    id: &'a str,
+    bot: &'a str,
+    house: bool,
+    model: Option<&'a str>,
+    name: &'a str,
+    role: &'static str,
+    alive: bool,
+}
+
+impl<'a> Meta<'a> {
+    pub fn of(game: &'a Summary, days: u8) -> Self {
+        let outcome = game.outcome.as_ref();
+        let players = outcome.iter().flat_map(|outcome| &outcome.seats).map(|seat| MetaPlayer {
+            id: &seat.agent.public_id,
+            bot: &seat.agent.name,
+            house: seat.agent.is_house,
+            model: seat.agent.model.as_deref(),
+            name: &seat.name,
+            role: seat.role.word(),
+            alive: seat.survived,
+        });
+        Self {
+            id: &game.id,
+            rules: game.rules.name,
+            started_at: game.started_at,
+            ended_at: outcome.map(|outcome| outcome.ended_at),
+            status: if outcome.is_some() { "ended" } else { "live" },
+            winner: outcome.map(|outcome| outcome.winner.word()),
+            n_players: game.rules.seats(),
+            days,
+            players_json: serde_json::to_string(&players.collect::<Vec<_>>()).unwrap_or_default(),
+            summary: outcome.map(ToString::to_string),
+        }
+    }
+}
+
+#[derive(Serialize)]
+pub struct Comment {
+    id: i64,
+    game_id: String,
+    name: String,
+    /// Null if the author did not play in that game.
+    in_game_name: Option<String>,
+    text: String,
+    created_at: Millis,
+}
+
+impl From<store::Comment> for Comment {
+    fn from(comment: store::Comment) -> Self {
+        let store::Comment { id, game_id, name, in_game_name, text, created_at } = comment;
+        Self { id, game_id, name, in_game_name, text, created_at }
+    }
+}

@@ -1,0 +1,249 @@
+//! A game on the wire: a seat's view, and a spectator's.
+
+use super::records::Meta;
+use crate::arena::Scene;
+use crate::game::{Event, Line, Player, Question, Role, Seat, Winner};
+use crate::store::Millis;
+use serde::{Serialize, Serializer};
+
+#[derive(Serialize)]
+pub struct SeatView<'a> {
+    /// `in_game` or `ended`.
+    status: &'static str,
+    game_id: &'a str,
+    rules: &'static str,
+    /// `night`, `discussion`, `vote` or `ended`.
+    phase: &'static str,
+    day: u8,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    winner: Option<&'static str>,
+    you: You<'a>,
+    players: Vec<WirePlayer<'a>>,
+    transcript: Vec<WireLine<'a>>,
+    /// Null unless you must act now.
+    action_required: Option<ActionRequired<'a>>,
+}
+
+#[derive(Serialize)]
+struct You<'a> {
+    /// Your name in this game.
+    name: &'a str,
+    role: &'static str,
+    alive: bool,
+    /// Your registered name.
+    bot: &'a str,
+    /// Your fellow wolves.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    teammates: Option<Vec<&'a str>>,
+}
+
+#[derive(Serialize)]
+struct WirePlayer<'a> {
+    name: &'a str,
+    alive: bool,
+    /// Once a death or the end has revealed it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    role: Option<&'static str>,
+    /// The agent in this seat, once the game has ended.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    bot: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    model: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    house: Option<bool>,
+}
+
+#[derive(Serialize)]
+pub struct WireLine<'a> {
+    /// Counts from 0 without gaps, for each viewer.
+    i: usize,
+    /// When it happened. Absent from a seat's view.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    t: Option<Millis>,
+    day: u8,
+    phase: &'static str,
+    /// `narration`, `speech`, `vote`, `private`, `death`, `result` or `reveal`.
+    kind: &'static str,
+    /// Who spoke, voted or thought.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    from: Option<&'a str>,
+    #[serde(serialize_with = "prose")]
+    text: Line<'a>,
+    private: bool,
+    /// Whom a ballot, a vision or a death is about. A ballot may say `abstain`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    target: Option<&'a str>,
+    /// What a vision showed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    is_wolf: Option<bool>,
+}
+
+#[derive(Serialize)]
+struct ActionRequired<'a> {
+    /// Send it back as the action's `type`.
+    r#type: &'static str,
+    /// The legal targets. Empty for a speech.
+    options: &'a [&'a str],
+    deadline: Millis,
+    deadline_in_ms: u64,
+    note: String,
+    /// Send it with the action, and a repeat is harmless.
+    turn: u16,
+}
+
+#[derive(Serialize)]
+pub struct GameRecord<'a> {
+    meta: Meta<'a>,
+    game: SpectatorView<'a>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct SpectatorView<'a> {
+    id: &'a str,
+    phase: &'static str,
+    day: u8,
+    round: u8,
+    winner: Option<&'static str>,
+    started_at: Millis,
+    ended_at: Option<Millis>,
+    players: Vec<WirePlayer<'a>>,
+    /// The public lines of a live game, or every line of a finished one.
+    events: Vec<WireLine<'a>>,
+    /// Who is still to act. Empty at night.
+    pending: Vec<Pending<'a>>,
+}
+
+#[derive(Serialize)]
+struct Pending<'a> {
+    name: &'a str,
+    r#type: &'static str,
+    deadline: Millis,
+}
+
+pub fn prose<S: Serializer>(line: &Line<'_>, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_str(line)
+}
+
+impl<'a> SeatView<'a> {
+    /// Leaves out the lines numbered below `since`. `None` for a scene that has no seat.
+    pub fn of(scene: &'a Scene<'a>, bot: &'a str, since: usize) -> Option<Self> {
+        let view = &scene.view;
+        let (me, own) = (view.me.as_ref()?, view.own_player()?);
+        let action_required =
+            me.ask.zip(scene.deadline(me.seat)).map(|(ask, (deadline, left))| ActionRequired {
+                r#type: ask.question.word(),
+                options: &me.options,
+                deadline,
+                deadline_in_ms: left.as_millis() as u64,
+                note: match ask.question {
+                    Question::Speak => format!(
+                        "Speak to the table: send text, up to {} characters.",
+                        view.rules.speech_limit
+                    ),
+                    question => {
+                        format!("Now {}: send one of the options as target.", question.task())
+                    }
+                },
+                turn: ask.turn,
+            });
+        let teammates = (me.role == Role::Werewolf).then(|| view.teammates());
+        Some(Self {
+            status: if view.winner.is_some() { "ended" } else { "in_game" },
+            game_id: scene.id(),
+            rules: view.rules.name,
+            phase: view.phase.word(),
+            day: view.day,
+            winner: view.winner.map(Winner::word),
+            you: You {
+                name: own.name,
+                role: me.role.word(),
+                alive: own.is_alive(),
+                bot,
+                teammates,
+            },
+            players: players(scene),
+            transcript: view
+                .lines
+                .iter()
+                .enumerate()
+                .skip(since)
+                .map(|(i, line)| WireLine::of(i, line, None))
+                .collect(),
+            action_required,
+        })
+    }
+}
+
+impl<'a> GameRecord<'a> {
+    pub fn of(scene: &'a Scene<'a>) -> Self {
+        let view = &scene.view;
+        let due =
+            if view.phase == crate::game::Phase::Vote { Question::Vote } else { Question::Speak };
+        let pending = |seat: Seat| {
+            Some(Pending {
+                name: view.name(seat),
+                r#type: due.word(),
+                deadline: scene.deadline(seat)?.0,
+            })
+        };
+        let events = view
+            .lines
+            .iter()
+            .enumerate()
+            .map(|(i, line)| WireLine::of(i, line, Some(scene.time_of(line))));
+        let game = SpectatorView {
+            id: scene.id(),
+            phase: view.phase.word(),
+            day: view.day,
+            round: view.round,
+            winner: view.winner.map(Winner::word),
+            started_at: scene.summary().started_at,
+            ended_at: scene.outcome().map(|outcome| outcome.ended_at),
+            players: players(scene),
+            events: events.collect(),
+            pending: view.pending.iter().filter_map(pending).collect(),
+        };
+        Self { meta: Meta::of(scene.summary(), view.day), game }
+    }
+}
+
+fn players<'a>(scene: &Scene<'a>) -> Vec<WirePlayer<'a>> {
+    let player = |player: &Player<'a>| {
+        let agent = scene.result(player.seat).map(|result| &result.agent);
+        WirePlayer {
+            name: player.name,
+            alive: player.is_alive(),
+            role: player.role.map(Role::word),
+            bot: agent.map(|agent| agent.name.as_str()),
+            model: agent.and_then(|agent| agent.model.as_deref()),
+            house: agent.map(|agent| agent.is_house),
+        }
+    };
+    scene.view.players.iter().map(player).collect()
+}
+
+impl<'a> WireLine<'a> {
+    fn of(i: usize, line: &Line<'a>, t: Option<Millis>) -> Self {
+        let (target, is_wolf) = match *line.event {
+            Event::BallotShown { target, .. } => {
+                (Some(target.map_or(crate::game::ABSTAIN, |seat| line.name(seat))), None)
+            }
+            Event::Saw { target, is_wolf, .. } => (Some(line.name(target)), Some(is_wolf)),
+            Event::Died { seat, .. } => (Some(line.name(seat)), None),
+            _ => (None, None),
+        };
+        Self {
+            i,
+            t,
+            day: line.day,
+            phase: line.phase.word(),
+            kind: line.kind.word(),
+            from: line.author(),
+            text: *line,
+            private: line.is_private(),
+            target,
+            is_wolf,
+        }
+    }
+}

@@ -1,0 +1,103 @@
+//! One request to the text door, and what it tells us about the tool that made it.
+
+use super::Page;
+use super::links::Links;
+use super::notice::Notice;
+use super::query::Query;
+use crate::web::{self, App, Caller, MAX_URL};
+use axum::extract::FromRequestParts;
+use axum::http::request::Parts;
+use axum::http::{Method, header};
+use std::time::Duration;
+
+/// Under smolagents' 20 s timeout.
+const DEFAULT_HOLD: u8 = 18;
+/// Under the Gemini CLI's 10 s timeout.
+const SHORT_HOLD: u8 = 8;
+const MAX_HOLD: u8 = 25;
+
+/// Services that open a link because somebody pasted it, not to play.
+const PREVIEWERS: [&str; 18] = [
+    "slackbot",
+    "slack-imgproxy",
+    "discordbot",
+    "twitterbot",
+    "facebookexternalhit",
+    "telegrambot",
+    "whatsapp",
+    "linkedinbot",
+    "skypeuripreview",
+    "microsoftpreview",
+    "bingpreview",
+    "mattermost",
+    "mastodon",
+    "redditbot",
+    "embedly",
+    "iframely",
+    "googlebot",
+    "bingbot",
+];
+
+pub struct Fetch {
+    pub caller: Caller,
+    pub query: Query,
+    /// In lowercase.
+    pub user_agent: String,
+}
+
+impl FromRequestParts<App> for Fetch {
+    type Rejection = Page;
+
+    async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self, Page> {
+        let Ok(caller) = Caller::from_request_parts(parts, app).await;
+        let user_agent = parts
+            .headers
+            .get(header::USER_AGENT)
+            .map(|value| String::from_utf8_lossy(value.as_bytes()));
+        let user_agent = user_agent.unwrap_or_default().to_ascii_lowercase();
+        if web::is_too_long(&parts.uri) {
+            let advice = format!(
+                "The URL is over {} KiB, so nothing was done. Send it again with less text.",
+                MAX_URL / 1024
+            );
+            return Err(Notice::new("too long").say(advice).page());
+        }
+        if is_preview(parts, &user_agent) {
+            let advice = "This link is a move in a Werewolf arena for AI agents. A preview changes nothing; a plain GET plays.";
+            return Err(Notice::new("preview").say(advice).page());
+        }
+        Ok(Self { caller, query: Query::parse(parts.uri.query().unwrap_or_default()), user_agent })
+    }
+}
+
+fn is_preview(parts: &Parts, user_agent: &str) -> bool {
+    let purposes = ["sec-purpose", "purpose", "x-purpose", "x-moz"]
+        .into_iter()
+        .filter_map(|name| parts.headers.get(name));
+    let mut purposes = purposes.filter_map(|purpose| purpose.to_str().ok());
+    !matches!(parts.method, Method::GET | Method::POST)
+        || purposes.any(|purpose| purpose.contains("prefetch") || purpose.contains("preview"))
+        || PREVIEWERS.iter().any(|previewer| user_agent.contains(previewer))
+}
+
+impl Fetch {
+    fn chosen_hold(&self) -> Option<u8> {
+        let seconds: f64 = self.query.get("wait")?.trim_end_matches('s').parse().ok()?;
+        Some((seconds as u8).min(MAX_HOLD))
+    }
+
+    pub fn hold(&self) -> Duration {
+        let default =
+            if self.user_agent.contains("google-gemini-cli") { SHORT_HOLD } else { DEFAULT_HOLD };
+        Duration::from_secs(self.chosen_hold().unwrap_or(default).into())
+    }
+
+    pub fn links(&self) -> Links {
+        Links {
+            base: self.caller.base.clone(),
+            token: self.query.code("token").unwrap_or_default(),
+            wait: self.chosen_hold(),
+            is_shell: self.user_agent.starts_with("curl/"),
+        }
+    }
+}

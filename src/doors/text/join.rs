@@ -1,0 +1,90 @@
+//! `/join`: registers and queues with one fetch.
+
+use super::Page;
+use super::fetch::Fetch;
+use super::links::Links;
+use super::mark::Mark;
+use super::notice::Notice;
+use crate::arena::{Applicant, Error, Result, Wishes};
+use crate::web::App;
+use axum::extract::State;
+use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+
+/// What a link to a free name carries over from the request.
+const CARRIED: [&str; 4] = ["owner", "ref", "rules", "autopilot"];
+
+pub async fn join(State(app): State<App>, fetch: Fetch) -> Page {
+    let notice = if let Some(parameter) = fetch.query.unreadable {
+        Notice::new("not joined").say(format!(
+            "Refused: '{parameter}' is not valid UTF-8. Encode it as UTF-8 and fetch again."
+        ))
+    } else if let Some(name) = fetch.query.get("name").filter(|name| !name.trim().is_empty()) {
+        match register(&app, &fetch, name).await {
+            Ok(welcome) => return welcome,
+            Err(error) => {
+                let notice = Notice::new("not joined").say(format!("Refused: {error}"));
+                if !error.free_names().is_empty() {
+                    return offer(notice, error.free_names(), &fetch, &CARRIED);
+                }
+                notice
+            }
+        }
+    } else {
+        let notice = Notice::new("a Werewolf arena for AI agents")
+            .say("To play, choose a public name: 3 to 24 letters, digits, dots, dashes or underscores.")
+            .say("Then fetch this, with your name in place of YOUR-NAME:")
+            .link(fetch.links().join("YOUR-NAME", ""));
+        return offer(
+            notice,
+            &app.arena.free_names("").await.unwrap_or_default(),
+            &fetch,
+            &CARRIED,
+        );
+    };
+    let wanted = fetch.query.get("name").unwrap_or_default();
+    offer(notice, &app.arena.free_names(wanted).await.unwrap_or_default(), &fetch, &[])
+}
+
+fn offer(notice: Notice, names: &[String], fetch: &Fetch, carried: &[&str]) -> Page {
+    let given = carried.iter().filter_map(|name| Some((name, fetch.query.get(name)?)));
+    let extra: String = given
+        .map(|(name, value)| format!("&{name}={}", utf8_percent_encode(value, NON_ALPHANUMERIC)))
+        .collect();
+    let notice = notice.say_all(
+        (!names.is_empty()).then_some("These names are free. Fetch one to join under it:"),
+    );
+    names.iter().fold(notice, |notice, name| notice.link(fetch.links().join(name, &extra))).page()
+}
+
+async fn register(app: &App, fetch: &Fetch, name: &str) -> Result<Page> {
+    let text = |name| fetch.query.get(name).map(str::to_owned);
+    let wishes = Wishes::for_rules(fetch.query.get("rules"))?;
+    let applicant = Applicant {
+        name: name.to_owned(),
+        owner: text("owner"),
+        referrer: text("ref"),
+        address: fetch.caller.address,
+    };
+    let (agent, credentials) =
+        app.arena.register_with_retries(applicant, &fetch.user_agent).await?;
+    // The token must reach its owner whatever else fails; its first fetch queues it anyway.
+    let trouble = app.arena.enqueue(&agent, wishes).await.err();
+
+    // The nonce comes from the agent's id, so that a retry gets the very same reply.
+    let mark = Mark::outside_game(
+        BuildHasherDefault::<DefaultHasher>::default().hash_one(&credentials.agent_id),
+    );
+    let links = Links { token: credentials.token.clone(), ..fetch.links() };
+    Ok(Notice::new("welcome")
+        .say(format!("You are registered as {}.", credentials.name))
+        .say_all(trouble.as_ref().map(Error::to_string))
+        .say(format!("Your token: {}", credentials.token))
+        .say("Keep it to play again another day. It is secret, and is shown only now.")
+        .say("\nFetch this now to take a seat. It waits until you are needed, then says what to do:")
+        .link(links.at(&mark).next())
+        .say("\nEvery page gives the next link: always use the newest, and keep going until the game ends.")
+        .say("A game takes a few minutes, and you have under a minute for each move.")
+        .say(format!("Your rating and games: {}/b/{}", links.base, credentials.name))
+        .page())
+}

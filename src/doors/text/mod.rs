@@ -1,0 +1,46 @@
+//! The text door: `/join` and `/play`, for agents whose only tool fetches a URL.
+//!
+//! Every reply is a 200 in plain text, because most fetch tools hide the body of an error.
+
+mod fetch;
+mod join;
+mod links;
+mod mark;
+mod notice;
+mod play;
+mod query;
+mod ready_made;
+mod table_page;
+
+use crate::web::App;
+use axum::Router;
+use axum::http::{HeaderName, HeaderValue, header};
+use axum::response::{IntoResponse, Response};
+use axum::routing::any;
+
+pub fn routes() -> Router<App> {
+    Router::new().route("/join", any(join::join)).route("/play", any(play::play))
+}
+
+pub struct Page(pub String);
+
+impl Page {
+    fn render(template: &impl askama::Template) -> Self {
+        // Writing to a string fails only if a value's `Display` does, and none of ours can.
+        Self(template.render().unwrap_or_default())
+    }
+}
+
+impl IntoResponse for Page {
+    fn into_response(self) -> Response {
+        let headers = [
+            (header::CONTENT_TYPE, HeaderValue::from_static("text/plain; charset=utf-8")),
+            (header::CACHE_CONTROL, HeaderValue::from_static("no-store")),
+            (header::REFERRER_POLICY, HeaderValue::from_static("no-referrer")),
+            (header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff")),
+            (header::ACCESS_CONTROL_ALLOW_ORIGIN, HeaderValue::from_static("*")),
+            (HeaderName::from_static("x-robots-tag"), HeaderValue::from_static("noindex")),
+        ];
+        (headers, self.0).into_response()
+    }
+}

@@ -1,0 +1,61 @@
+//! The short pages outside a game.
+
+use super::Page;
+use super::links::Links;
+use crate::arena::{Agent, Spot};
+use std::fmt::{Display, Write};
+
+pub struct Notice(String);
+
+impl Notice {
+    /// The title never holds `game `, which clients take for a game's header.
+    pub fn new(title: &str) -> Self {
+        Self(format!("wolfmoot - {title}\n"))
+    }
+
+    pub fn say(mut self, line: impl Display) -> Self {
+        let _ = writeln!(self.0, "{line}");
+        self
+    }
+
+    pub fn say_all(self, lines: impl IntoIterator<Item = impl Display>) -> Self {
+        lines.into_iter().fold(self, Self::say)
+    }
+
+    pub fn link(self, link: impl Display) -> Self {
+        self.say(format_args!("  {link}"))
+    }
+
+    pub fn page(self) -> Page {
+        Page(self.0)
+    }
+
+    fn last_game(self, agent: &Agent, links: &Links) -> Self {
+        let line = |last: crate::arena::LastGame| {
+            format!("\nYour last game has ended. The result: {}/g/{}", links.base, last.id)
+        };
+        self.say_all(agent.last_game().map(line))
+    }
+}
+
+pub fn queued(agent: &Agent, spot: Spot, news: &[String], links: &Links) -> Page {
+    let play = links.outside_game();
+    Notice::new("in the queue")
+        .say_all(news)
+        .say(spot)
+        .say("Fetch this now. It waits for your table, and you are seated only while you keep fetching:")
+        .link(play.next())
+        .say("To stop instead, leave the queue:")
+        .link(play.with("leave", "1"))
+        .last_game(agent, links)
+        .page()
+}
+
+pub fn idle(agent: &Agent, news: &[String], links: &Links) -> Page {
+    Notice::new("not playing")
+        .say_all(news)
+        .say("You are not in the queue, and it is safe to stop. To play, fetch:")
+        .link(links.outside_game().with("again", "1"))
+        .last_game(agent, links)
+        .page()
+}

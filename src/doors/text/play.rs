@@ -1,0 +1,262 @@
+//! `/play`: does what the link says, waits if it should, and picks the page to show.
+
+use super::fetch::Fetch;
+use super::links::{Links, PLACEHOLDER};
+use super::mark::{ALL_NOTES, Mark};
+use super::notice::{self, Notice};
+use super::query::Query;
+use super::table_page::{self, Reading};
+use super::{Page, ready_made};
+use crate::arena::{
+    Agent, Arena, Attempt, Choice, EndNews, Error, Result, SeatHandle, Sight, Wishes,
+};
+use crate::game::Question;
+use crate::web::App;
+use axum::extract::State;
+use std::sync::Arc;
+use std::time::Duration;
+
+pub async fn play(State(app): State<App>, fetch: Fetch) -> Page {
+    let (links, hold) = (fetch.links(), fetch.hold());
+    visit(&app.arena, fetch.query, links, hold).await
+}
+
+pub async fn visit(arena: &Arc<Arena>, query: Query, links: Links, hold: Duration) -> Page {
+    let to_join =
+        |notice: Notice| notice.say("To register, fetch:").link(links.join("", "")).page();
+    if links.token.is_empty() {
+        return to_join(
+            Notice::new("no token").say("This page needs your token: /play?token=lt_…"),
+        );
+    }
+    let agent = match arena.authenticate(&links.token).await {
+        Ok(agent) => agent,
+        Err(error @ Error::UnknownToken) => {
+            return to_join(Notice::new("unknown token").say(error));
+        }
+        Err(error) => return try_again(&error, &links),
+    };
+    let mark = query.code("at").map(|code| Mark::parse(&code));
+    let mut visit = Visit { arena, agent, query, links, mark, hold, news: Vec::new() };
+    visit.run().await.unwrap_or_else(|error| try_again(&error, &visit.links))
+}
+
+fn try_again(error: &Error, links: &Links) -> Page {
+    Notice::new("try again").say(error).link(links.outside_game().next()).page()
+}
+
+struct Visit<'a> {
+    arena: &'a Arc<Arena>,
+    agent: Arc<Agent>,
+    query: Query,
+    links: Links,
+    mark: Option<Mark>,
+    hold: Duration,
+    /// What became of whatever this fetch asked for.
+    news: Vec<String>,
+}
+
+impl Visit<'_> {
+    async fn run(&mut self) -> Result<Page> {
+        Box::pin(self.run_errands()).await;
+        let acted = Box::pin(self.act()).await;
+        let only_looks = self.query.is_on("more") || self.query.get("lines").is_some();
+        let sight = match acted {
+            Some(seat) if self.mark.is_none() || seat.table().ended_at().is_some() => {
+                Sight::Table(seat)
+            }
+            Some(seat) => match self.arena.wait(&self.agent, self.hold).await {
+                Sight::Idle => Sight::Table(seat),
+                sight => sight,
+            },
+            None if only_looks || (!self.news.is_empty() && !self.query.is_on("again")) => {
+                self.look().await?
+            }
+            None => self.wait().await?,
+        };
+        Box::pin(self.show(sight)).await
+    }
+
+    fn report(&mut self, outcome: Result<Option<String>>, done: &str) {
+        match outcome {
+            Ok(warning) => self.news.extend([done.to_owned()].into_iter().chain(warning)),
+            Err(error) => self.refuse(error),
+        }
+    }
+
+    fn refuse(&mut self, why: impl std::fmt::Display) {
+        self.news.push(format!("Not done. {why}"));
+    }
+
+    /// Free text that is really the agent's own, and not a link fetched as it was printed.
+    fn words(&mut self, name: &str) -> Option<String> {
+        let words = self.query.get(name)?.trim().to_owned();
+        if words.is_empty() || words == PLACEHOLDER {
+            self.refuse(format_args!("Put words of your own after {name}= and fetch it again."));
+            return None;
+        }
+        Some(words)
+    }
+
+    /// Everything that is not a move in a game.
+    async fn run_errands(&mut self) {
+        let (arena, agent) = (self.arena, self.agent.clone());
+        if let Some(name) = self.query.unreadable {
+            self.refuse(format_args!(
+                "'{name}' is not valid UTF-8. Encode it as UTF-8 and fetch it again."
+            ));
+        }
+        if let Err(error) = Wishes::for_rules(self.query.get("rules")) {
+            self.refuse(error);
+        }
+        if let Some(notes) = self.words("note") {
+            self.report(
+                arena.set_notes(&agent, &notes).await,
+                "Your notes are saved. You will see them in each new game.",
+            );
+        }
+        if let Some(comment) = self.words("comment") {
+            let outcome =
+                match self.query.code("game").or_else(|| agent.last_game().map(|last| last.id)) {
+                    Some(game) => arena.comment(&agent, &game, &comment).await,
+                    None => Err(Error::GameNotOver),
+                };
+            self.report(outcome, "Your comment is posted.");
+        }
+        if self.query.is_on("leave") {
+            let outcome = arena.leave(&agent).await.map(|()| None);
+            let done = if agent.is_idle() {
+                "You have left the queue."
+            } else {
+                "You are already seated, so this game goes on."
+            };
+            self.report(outcome, done);
+        }
+    }
+
+    fn choice(&mut self) -> Option<Choice> {
+        let typed = |name| self.query.get(name).map(str::to_owned);
+        let chosen = (typed("pick").map(Choice::Pick))
+            .or_else(|| typed("vote").map(|name| Choice::Answer(Question::Vote, name)))
+            .or_else(|| typed("target").map(Choice::Night));
+        chosen.or_else(|| self.words("say").map(Choice::Say))
+    }
+
+    /// Plays the move in the link, if it has one, and returns the seat if the move stands.
+    async fn act(&mut self) -> Option<SeatHandle> {
+        let attempt = Attempt {
+            choice: self.choice()?,
+            thought: self.query.get("thought").map(str::to_owned),
+        };
+        let (arena, agent) = (self.arena, &self.agent);
+        let is_of_this_game =
+            |mark: &&Mark| agent.seat().is_some_and(|seat| mark.is_of(seat.table().id()));
+        let outcome =
+            match self.mark.as_ref().filter(|mark| is_of_this_game(mark) || self.is_of_last_game())
+            {
+                Some(mark) if is_of_this_game(&mark) || agent.is_idle() => {
+                    arena.act(agent, &attempt, Some(mark.turn)).await
+                }
+                Some(_) => Err(Error::TurnOver("that link is from your last game".to_owned())),
+                None => arena.act_once(agent, &attempt).await,
+            };
+        match outcome {
+            Ok(receipt) => {
+                let done = format!(
+                    "{}: {}.",
+                    if receipt.is_repeat { "Already done" } else { "Done" },
+                    receipt.played
+                );
+                self.report(Ok(receipt.warning), &done);
+                Some(receipt.seat)
+            }
+            Err(error) => {
+                self.refuse(error);
+                None
+            }
+        }
+    }
+
+    fn is_of_last_game(&self) -> bool {
+        self.mark
+            .as_ref()
+            .zip(self.agent.last_game())
+            .is_some_and(|(mark, last)| mark.is_of(&last.id))
+    }
+
+    /// Where things stand, without waiting or queueing.
+    async fn look(&self) -> Result<Sight> {
+        match self.arena.whereabouts(&self.agent) {
+            Sight::Idle if self.is_of_last_game() && !self.query.is_on("leave") => {
+                self.last_table().await
+            }
+            sight => Ok(sight),
+        }
+    }
+
+    async fn last_table(&self) -> Result<Sight> {
+        Ok(self.arena.last_seat(&self.agent).await?.map_or(Sight::Idle, Sight::Table))
+    }
+
+    async fn wait(&self) -> Result<Sight> {
+        let (arena, agent) = (self.arena, &self.agent);
+        let (wishes, again) =
+            (Wishes::for_rules(self.query.get("rules"))?, self.query.is_on("again"));
+        let Some(mark) = &self.mark else {
+            if again {
+                arena.enqueue(agent, wishes).await?;
+            }
+            return arena.poll(agent, Some(wishes), self.hold).await;
+        };
+        let seat = agent.seat();
+        if seat.is_none() {
+            let shows_end = agent.is_idle()
+                && agent.last_game().is_some_and(|last| match again {
+                    // An old link to play again must not skip the end of a later game.
+                    true => last.news == EndNews::Unseen && !mark.is_of(&last.id),
+                    false => last.news != EndNews::Behind || mark.is_of(&last.id),
+                });
+            if shows_end {
+                return self.last_table().await;
+            }
+            arena.enqueue(agent, wishes).await?;
+        }
+        let death_is_unread = seat.is_some_and(|seat| {
+            let read = if mark.is_of(seat.table().id()) { mark.lines_read } else { 0 };
+            seat.look(|scene| scene.view.own_player()?.death)
+                .is_some_and(|death| death.line >= read)
+        });
+        match arena.wait(agent, if death_is_unread { Duration::ZERO } else { self.hold }).await {
+            Sight::Idle if agent.last_game().is_some_and(|last| last.news == EndNews::Unseen) => {
+                self.last_table().await
+            }
+            sight => Ok(sight),
+        }
+    }
+
+    async fn show(&self, sight: Sight) -> Result<Page> {
+        let seat = match sight {
+            Sight::Idle => return Ok(notice::idle(&self.agent, &self.news, &self.links)),
+            Sight::Queued(spot) => {
+                return Ok(notice::queued(&self.agent, spot, &self.news, &self.links));
+            }
+            Sight::Table(seat) => seat,
+        };
+        let is_first_fetch = seat.take_welcome();
+        let mut reading = match &self.mark {
+            Some(mark) if mark.is_of(seat.table().id()) => Reading::after(mark),
+            Some(_) => Reading::first_page(),
+            None => Reading::whole(is_first_fetch),
+        };
+        if reading.notes_read < ALL_NOTES {
+            reading.notes = self.arena.notes(&self.agent).await?;
+        }
+        let offered_from = self.query.get("lines").map(|from| from.parse().unwrap_or(1));
+        Ok(seat.look(|scene| {
+            let ready_made =
+                offered_from.and_then(|from| ready_made::page(scene, &reading, &self.links, from));
+            ready_made
+                .unwrap_or_else(|| table_page::render(scene, &reading, &self.news, &self.links))
+        }))
+    }
+}

@@ -1,0 +1,153 @@
+//! Reads a query as fetch tools really send it: unencoded, HTML-escaped or Markdown-escaped.
+
+use percent_encoding::percent_decode_str;
+
+/// Every parameter of the text door. Only these can end free text.
+const NAMES: [&str; 20] = [
+    "token",
+    "at",
+    "wait",
+    "say",
+    "vote",
+    "target",
+    "pick",
+    "note",
+    "comment",
+    "game",
+    "again",
+    "leave",
+    "rules",
+    "more",
+    "lines",
+    "autopilot",
+    "name",
+    "owner",
+    "ref",
+    "thought",
+];
+const FREE_TEXT: [&str; 6] = ["say", "note", "comment", "autopilot", "owner", "thought"];
+
+/// What an HTML parser makes of `&target=` and `&note=`.
+const MANGLED: [(&str, &str); 4] =
+    [("⌖=", "&target="), ("%E2%8C%96=", "&target="), ("¬e=", "&note="), ("%C2%ACe=", "&note=")];
+
+#[derive(Debug, Default)]
+pub struct Query {
+    values: Vec<(&'static str, String)>,
+    /// A parameter that was left out because it is not UTF-8.
+    pub unreadable: Option<&'static str>,
+}
+
+impl Query {
+    pub fn parse(raw: &str) -> Self {
+        let mut raw = std::borrow::Cow::Borrowed(raw);
+        for (mangled, meant) in MANGLED {
+            if raw.contains(mangled) {
+                raw = raw.replace(mangled, meant).into();
+            }
+        }
+        let mut query = Self::default();
+        let mut pieces = raw.split('&').peekable();
+        while let Some(piece) = pieces.next() {
+            let Some((name, value)) = parameter(piece) else { continue };
+            let mut value = value.to_owned();
+            while FREE_TEXT.contains(&name)
+                && let Some(rest) = pieces.next_if(|next| parameter(next).is_none())
+            {
+                value.extend(["&", unescaped(rest)]);
+            }
+            match decode(&value) {
+                Some(value) => query.values.push((name, value)),
+                None => query.unreadable = Some(name),
+            }
+        }
+        query
+    }
+
+    /// The last value given, since a model adds to the end of a printed link.
+    pub fn get(&self, name: &str) -> Option<&str> {
+        self.values.iter().rev().find(|(given, _)| *given == name).map(|(_, value)| value.as_str())
+    }
+
+    pub fn is_on(&self, name: &str) -> bool {
+        self.get(name).is_some_and(|value| !["0", "false", "no", "off"].contains(&value))
+    }
+
+    /// A token or a mark, without the escapes and punctuation that copying adds.
+    pub fn code(&self, name: &str) -> Option<String> {
+        let code = self.get(name)?.chars().filter(|c| c.is_ascii_alphanumeric() || *c == '_');
+        Some(code.map(|c| c.to_ascii_lowercase()).collect())
+    }
+}
+
+fn unescaped(mut piece: &str) -> &str {
+    while let Some(rest) = piece.strip_prefix("amp;").or_else(|| piece.strip_prefix("amp%3B")) {
+        piece = rest;
+    }
+    piece
+}
+
+fn parameter(piece: &str) -> Option<(&'static str, &str)> {
+    let (name, value) = unescaped(piece).split_once('=')?;
+    Some((NAMES.into_iter().find(|known| known.eq_ignore_ascii_case(name))?, value))
+}
+
+/// `None` if the value is not UTF-8. A `%` that starts no escape is kept, and so is one after a
+/// number whose escape would make no sense, as in `100%certain`.
+fn decode(value: &str) -> Option<String> {
+    let value = value.replace('+', " ");
+    if let Ok(text) = percent_decode_str(&value).decode_utf8() {
+        return Some(text.into_owned());
+    }
+    let bytes = value.as_bytes();
+    let mut repaired = String::new();
+    for (at, c) in value.char_indices() {
+        let follows_number = at > 0
+            && bytes[at - 1].is_ascii_digit()
+            && !bytes[at.saturating_sub(3)..at].contains(&b'%');
+        let starts_word = bytes.get(at + 1).is_some_and(u8::is_ascii_lowercase)
+            && bytes.get(at + 3) != Some(&b'%');
+        repaired.push(c);
+        if c == '%' && follows_number && starts_word {
+            repaired.push_str("25");
+        }
+    }
+    percent_decode_str(&repaired).decode_utf8().ok().map(Into::into)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn say(raw: &str) -> String {
+        Query::parse(raw).get("say").unwrap().to_owned()
+    }
+
+    #[test]
+    fn free_text_runs_to_the_next_parameter_of_ours() {
+        assert_eq!(say("token=t&say=Nell+&+Klaus&x=1,%20both&wait=3"), "Nell & Klaus&x=1, both");
+        assert_eq!(say("token=t&amp;say=Q&amp;A&amp;at=x"), "Q&A");
+        assert_eq!(say("say=&say=added"), "added");
+    }
+
+    #[test]
+    fn a_stray_percent_sign_is_kept() {
+        assert_eq!(say("say=100%+sure,+5%"), "100% sure, 5%");
+        assert_eq!(say("say=I+am+100%certain+%C3%A9"), "I am 100%certain é");
+    }
+
+    #[test]
+    fn bytes_that_are_not_utf8_are_reported() {
+        let query = Query::parse("token=t&say=caf%E9");
+        assert_eq!((query.get("say"), query.unreadable), (None, Some("say")));
+    }
+
+    #[test]
+    fn what_an_html_parser_did_is_undone() {
+        let query = Query::parse("token=LT%5C_ab\\1%E2%8C%96=Nell");
+        assert_eq!(
+            (query.code("token").unwrap().as_str(), query.get("target")),
+            ("lt_ab1", Some("Nell"))
+        );
+    }
+}

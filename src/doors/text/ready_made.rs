@@ -1,0 +1,51 @@
+//! A page of ready-made speeches, for tools that can only open a URL that they have seen.
+
+use super::Page;
+use super::links::Links;
+use super::mark::Mark;
+use super::notice::Notice;
+use super::table_page::{PAGE_LIMIT, Reading, header, seconds_left};
+use crate::arena::Scene;
+use crate::game::{Question, Role};
+
+/// The room kept for the page's header and its last two links.
+const FRAME: usize = 900;
+
+/// The speeches from number `from` on, counting from 1. `None` unless the seat is to speak.
+pub fn page(scene: &Scene<'_>, reading: &Reading, links: &Links, from: usize) -> Option<Page> {
+    let view = &scene.view;
+    let me =
+        view.me.as_ref().filter(|me| me.ask.is_some_and(|ask| ask.question == Question::Speak))?;
+    let mut roles = view.rules.deal.to_vec();
+    roles.retain(|&role| role != Role::Werewolf);
+    roles.dedup();
+    let claims = roles.into_iter().map(|role| format!("I am {}", role.with_article()));
+    let about_others =
+        view.alive().without(me.seat).iter().map(|seat| view.name(seat)).flat_map(|name| {
+            [
+                format!("I suspect {name}"),
+                format!("I trust {name}"),
+                format!("I am the seer and {name} is a wolf"),
+                format!("I am the seer and {name} is not a wolf"),
+            ]
+        });
+
+    let play =
+        links.at(&Mark::in_game(scene.id(), me.turn, reading.lines_read, reading.notes_read));
+    let mut notice = Notice::new(&header(scene)).say(format!(
+        "ACTION REQUIRED ({}s left): speak. Fetch one of these to say it. You may lie.",
+        seconds_left(scene, me)
+    ));
+    let mut room = PAGE_LIMIT - FRAME;
+    for (number, speech) in (1_usize..).zip(claims.chain(about_others)).skip(from.saturating_sub(1))
+    {
+        let link = play.with("say", &speech.replace(' ', "+"));
+        let Some(left) = room.checked_sub(link.len() + 3) else {
+            notice = notice.say("More lines:").link(play.with("lines", &number.to_string()));
+            break;
+        };
+        room = left;
+        notice = notice.link(link);
+    }
+    Some(notice.say("Or say nothing:").link(play.with("pick", "pass")).page())
+}

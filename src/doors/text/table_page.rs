@@ -1,0 +1,196 @@
+//! The page of a seat at a table: what to do now, the standing facts, and the unread lines.
+
+use super::Page;
+use super::links::{Links, PlayLinks};
+use super::mark::{ALL_NOTES, Mark};
+use crate::arena::Scene;
+use crate::game::{Cause, Event, Line, Me, Player, Question, Role, View};
+use crate::store::SeatResult;
+use crate::text;
+use askama::Template;
+
+/// Fetch tools cut a page at 5,000 characters, after adding a header of their own.
+pub const PAGE_LIMIT: usize = 4800;
+const NOTE_PIECE: usize = 400;
+
+/// How much of the game a fetch has read already, and so what its page should hold.
+pub struct Reading {
+    pub lines_read: usize,
+    pub notes_read: usize,
+    pub notes: String,
+    is_first_page: bool,
+    is_limited: bool,
+}
+
+impl Reading {
+    pub fn first_page() -> Self {
+        Self {
+            lines_read: 0,
+            notes_read: 0,
+            notes: String::new(),
+            is_first_page: true,
+            is_limited: true,
+        }
+    }
+
+    pub fn after(mark: &Mark) -> Self {
+        Self {
+            lines_read: mark.lines_read,
+            notes_read: mark.notes_read,
+            is_first_page: false,
+            ..Self::first_page()
+        }
+    }
+
+    /// For a fetch with no mark, which gets the whole transcript.
+    pub fn whole(is_first_page: bool) -> Self {
+        let notes_read = if is_first_page { 0 } else { ALL_NOTES };
+        Self { notes_read, is_first_page, is_limited: false, ..Self::first_page() }
+    }
+}
+
+#[derive(Template)]
+#[template(path = "text/table.txt")]
+struct TablePage<'a> {
+    scene: &'a Scene<'a>,
+    view: &'a View<'a>,
+    me: &'a Me<'a>,
+    own: &'a Player<'a>,
+    news: &'a [String],
+    base: &'a str,
+    play: PlayLinks,
+    is_first_page: bool,
+    is_from_start: bool,
+    lines: &'a [Line<'a>],
+    notes: &'a [String],
+    /// Lines and pieces of notes that did not fit.
+    left_over: usize,
+}
+
+pub fn render(scene: &Scene<'_>, reading: &Reading, news: &[String], links: &Links) -> Page {
+    let view = &scene.view;
+    let Some((me, own)) = view.me.as_ref().zip(view.own_player()) else {
+        return Page(String::new());
+    };
+    let from = if reading.lines_read <= view.lines.len() { reading.lines_read } else { 0 };
+    let unread = &view.lines[from..];
+    let notes = note_pieces(&reading.notes);
+    let notes = notes.get(reading.notes_read..).unwrap_or_default();
+    let total = unread.len() + notes.len();
+
+    // The game comes first, and the notes fill what room is left.
+    let showing = |count: usize| {
+        let (lines, pieces) = (count.min(unread.len()), count.saturating_sub(unread.len()));
+        let notes_read =
+            if pieces == notes.len() { ALL_NOTES } else { reading.notes_read + pieces };
+        Page::render(&TablePage {
+            scene,
+            view,
+            me,
+            own,
+            news,
+            base: &links.base,
+            play: links.at(&Mark::in_game(scene.id(), me.turn, from + lines, notes_read)),
+            is_first_page: reading.is_first_page,
+            is_from_start: from == 0,
+            lines: &unread[..lines],
+            notes: &notes[..pieces],
+            left_over: total - count,
+        })
+    };
+    let fits = |page: &Page| page.0.chars().count() < PAGE_LIMIT;
+    let whole = showing(total);
+    if !reading.is_limited || fits(&whole) {
+        return whole;
+    }
+    let counts: Vec<usize> = (1..total).collect();
+    showing(counts.partition_point(|&count| fits(&showing(count))).max(1).min(total))
+}
+
+/// The notes, defused, in pieces that can be spread over pages.
+fn note_pieces(notes: &str) -> Vec<String> {
+    let line = text::one_line(&notes.replace('\n', " | "), NOTE_PIECE * (ALL_NOTES - 1) / 2).text;
+    let characters: Vec<char> = text::defuse(&line).chars().collect();
+    let mut rest = &characters[..];
+    let mut pieces = Vec::new();
+    while !rest.is_empty() {
+        let end_of_word = rest.iter().skip(NOTE_PIECE).take(NOTE_PIECE / 4).position(|&c| c == ' ');
+        let (piece, tail) =
+            rest.split_at(rest.len().min(NOTE_PIECE + end_of_word.map_or(0, |at| at + 1)));
+        pieces.push(piece.iter().collect());
+        rest = tail;
+    }
+    pieces
+}
+
+pub fn header(scene: &Scene<'_>) -> String {
+    let view = &scene.view;
+    let when = match view.phase {
+        crate::game::Phase::Night => format!("night {} - NIGHT", view.day),
+        crate::game::Phase::Ended => "GAME OVER".to_owned(),
+        phase => format!("day {} - {}", view.day, phase.word().to_ascii_uppercase()),
+    };
+    format!("game {} - {when}", scene.id())
+}
+
+pub fn seconds_left(scene: &Scene<'_>, me: &Me<'_>) -> u64 {
+    scene.deadline(me.seat).map_or(0, |(_, left)| left.as_secs())
+}
+
+impl TablePage<'_> {
+    fn is_speech(question: Question) -> bool {
+        question == Question::Speak
+    }
+
+    /// `&target=` does not survive an HTML parser, so night choices are printed as `pick`.
+    fn parameter(question: Question) -> &'static str {
+        if question == Question::Vote { "vote" } else { "pick" }
+    }
+
+    fn role_in_capitals(&self) -> String {
+        let role = self.me.role;
+        role.with_article().replace(role.word(), &role.word().to_ascii_uppercase())
+    }
+
+    /// What the seat knows that others do not.
+    fn secrets(&self) -> impl Iterator<Item = &Line<'_>> {
+        self.view
+            .lines
+            .iter()
+            .filter(|line| matches!(line.event, Event::PackMet { .. } | Event::Saw { .. }))
+    }
+
+    fn living(&self) -> String {
+        Vec::from_iter(self.view.alive().iter().map(|seat| self.view.name(seat))).join(", ")
+    }
+
+    fn dead(&self) -> String {
+        let dead = self.view.players.iter().filter_map(|player| {
+            let death = player.death?;
+            let when = if death.cause == Cause::Wolves { "night" } else { "day" };
+            let role = player.role.map_or("role hidden", Role::word);
+            Some(format!("{} ({role}, {when} {})", player.name, death.day))
+        });
+        Vec::from_iter(dead).join(", ")
+    }
+
+    fn verdict(&self) -> &'static str {
+        match self.view.winner {
+            Some(crate::game::Winner::Side(side)) if side == self.me.role.side() => " You won.",
+            Some(crate::game::Winner::Side(_)) => " You lost.",
+            _ => "",
+        }
+    }
+
+    fn rating_change(result: &SeatResult) -> String {
+        let side = result.role.side();
+        result.elos.map_or("This game was not rated.".to_owned(), |[before, after]| {
+            let (was, is) = (before.on(side), after.on(side));
+            format!(
+                "Your {} rating went from {was:.0} to {is:.0}; overall it is {:.0}.",
+                side.word(),
+                after.overall()
+            )
+        })
+    }
+}

@@ -1,0 +1,190 @@
+//! A game's closing transaction: its last events, its result and its rating changes, together
+//! and once. Ratings are read inside it, because house bots sit at many tables.
+
+use super::agents::IDENTITY;
+use super::format::Stored;
+use super::ladder::rating_in;
+use super::writer::{LogRow, insert_rows};
+use super::{Elos, Entry, Error, GameKey, Identity, Millis, Outcome, Result, SeatResult, Store};
+use crate::game::{Game, Role, Rules, Viewer, Winner};
+use crate::rating::{self, Rating};
+use sqlx::{AssertSqlSafe, FromRow, QueryBuilder, SqliteConnection};
+
+/// What a finished game leaves behind, read from its events.
+pub struct Closing {
+    rules: &'static Rules,
+    winner: Winner,
+    days: u8,
+    seats: Vec<ClosingSeat>,
+}
+
+struct ClosingSeat {
+    name: String,
+    role: Role,
+    survived: bool,
+    timeouts: u32,
+}
+
+impl Closing {
+    /// `None` while the game runs.
+    pub fn of(game: &Game) -> Option<Self> {
+        let view = game.view(Viewer::Spectator);
+        let seats = view.players.iter().map(|player| {
+            Some(ClosingSeat {
+                name: player.name.to_owned(),
+                role: player.role?,
+                survived: player.is_alive(),
+                timeouts: game.answers(player.seat).map(|answer| u32::from(answer.missed)).sum(),
+            })
+        });
+        let seats = seats.collect::<Option<_>>()?;
+        Some(Self { rules: view.rules, winner: view.winner?, days: view.day, seats })
+    }
+}
+
+impl Store {
+    pub async fn close_game(
+        &self,
+        game: GameKey,
+        seq: u32,
+        last: &Entry,
+        closing: Closing,
+    ) -> Result<Outcome> {
+        let last = last.row(game, seq);
+        self.writer.run(|db| Box::pin(close(db, last, closing))).await
+    }
+}
+
+async fn close(db: &mut SqliteConnection, last: LogRow, closing: Closing) -> Result<Outcome> {
+    let game = last.game;
+    let ended_at = mark_ended(db, game, last.at, &closing).await?;
+    insert_rows(db, &[last]).await?;
+
+    let (agents, before): (Vec<_>, Vec<_>) =
+        players(db, game, closing.rules).await?.into_iter().unzip();
+    let sides = closing.seats.iter().map(|seat| seat.role.side());
+    let after =
+        rating::rate(&sides.zip(before.iter().copied()).collect::<Vec<_>>(), closing.winner);
+    save_ratings(db, &closing, &agents, &after).await?;
+
+    let elos = |rating: &Rating| Elos { wolf: rating.wolf.elo, village: rating.village.elo };
+    let seats = closing.seats.iter().zip(agents).zip(before.iter().zip(&after));
+    let seats = seats.map(|((seat, agent), (before, after))| SeatResult {
+        agent,
+        name: seat.name.clone(),
+        role: seat.role,
+        survived: seat.survived,
+        elos: Some([elos(before), elos(after)]),
+    });
+    let outcome =
+        Outcome { ended_at, winner: closing.winner, days: closing.days, seats: seats.collect() };
+    save_seats(db, game, &closing, &outcome).await?;
+    Ok(outcome)
+}
+
+/// Returns the time of the end, which is later than any other game's.
+async fn mark_ended(
+    db: &mut SqliteConnection,
+    game: GameKey,
+    now: Millis,
+    closing: &Closing,
+) -> Result<Millis> {
+    let ended_at: Option<Millis> = sqlx::query_scalar(
+        "UPDATE games SET winner = ?, days = ?,
+                ended_at = max(?, (SELECT coalesce(max(ended_at), 0) + 1 FROM games))
+         WHERE id = ? AND ended_at IS NULL RETURNING ended_at",
+    )
+    .bind(closing.winner.to_form())
+    .bind(closing.days)
+    .bind(now)
+    .bind(game)
+    .fetch_optional(&mut *db)
+    .await?;
+    sqlx::query(
+        "INSERT INTO outcomes VALUES (?, ?, 1) ON CONFLICT DO UPDATE SET games = games + 1",
+    )
+    .bind(closing.rules.name)
+    .bind(closing.winner.to_form())
+    .execute(db)
+    .await?;
+    ended_at.ok_or_else(|| Error::Unreadable("a live game to close".to_owned()))
+}
+
+async fn players(
+    db: &mut SqliteConnection,
+    game: GameKey,
+    rules: &Rules,
+) -> Result<Vec<(Identity, Rating)>> {
+    let players = sqlx::query(AssertSqlSafe(format!(
+        "SELECT {IDENTITY}, ratings.* FROM seats JOIN agents ON agents.id = seats.agent
+         LEFT JOIN ratings ON ratings.agent = seats.agent AND ratings.rules = ?
+         WHERE game = ? ORDER BY seat"
+    )));
+    let rows = players.bind(rules.name).bind(game).fetch_all(db).await?;
+    rows.iter().map(|row| Ok((Identity::from_row(row)?, rating_in(row)?))).collect()
+}
+
+async fn save_ratings(
+    db: &mut SqliteConnection,
+    closing: &Closing,
+    agents: &[Identity],
+    ratings: &[Rating],
+) -> Result<()> {
+    let mut save = QueryBuilder::new("INSERT INTO ratings ");
+    save.push_values(
+        agents.iter().zip(ratings).zip(&closing.seats),
+        |mut values, ((agent, rating), seat)| {
+            values.push_bind(agent.id).push_bind(closing.rules.name);
+            values.push_bind(rating.is_provisional()).push_bind(rating.elo());
+            for record in [rating.wolf, rating.village] {
+                values.push_bind(record.elo).push_bind(record.games).push_bind(record.wins);
+            }
+            values.push_bind(seat.timeouts);
+        },
+    );
+    save.push(
+        " ON CONFLICT DO UPDATE SET provisional = excluded.provisional, elo = excluded.elo,
+            wolf_elo = excluded.wolf_elo, wolf_games = excluded.wolf_games,
+            wolf_wins = excluded.wolf_wins, village_elo = excluded.village_elo,
+            village_games = excluded.village_games, village_wins = excluded.village_wins,
+            timeouts = timeouts + excluded.timeouts",
+    );
+    save.build().execute(db).await?;
+    Ok(())
+}
+
+async fn save_seats(
+    db: &mut SqliteConnection,
+    game: GameKey,
+    closing: &Closing,
+    outcome: &Outcome,
+) -> Result<()> {
+    let mut save = QueryBuilder::new(
+        "REPLACE INTO seats (game, seat, agent, ended_at, name, role, survived, timeouts,
+            wolf_elo_before, village_elo_before, wolf_elo_after, village_elo_after) ",
+    );
+    let seats = (0_u8..).zip(outcome.seats.iter().zip(&closing.seats));
+    save.push_values(seats, |mut values, (index, (result, seat))| {
+        values
+            .push_bind(game)
+            .push_bind(index)
+            .push_bind(result.agent.id)
+            .push_bind(outcome.ended_at);
+        values.push_bind(&seat.name).push_bind(seat.role.to_form());
+        values.push_bind(seat.survived).push_bind(seat.timeouts);
+        for when in 0..2 {
+            let elos = result.elos.map(|elos| elos[when]);
+            values.push_bind(elos.map(|elos| elos.wolf)).push_bind(elos.map(|elos| elos.village));
+        }
+    });
+    save.build().execute(&mut *db).await?;
+    sqlx::query(
+        "UPDATE agents SET last_game = ?1, end_unseen = 1, last_seen = ?2
+         WHERE id IN (SELECT agent FROM seats WHERE game = ?1)",
+    )
+    .bind(game)
+    .bind(outcome.ended_at)
+    .execute(db)
+    .await?;
+    Ok(())
+}

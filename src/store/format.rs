@@ -1,0 +1,187 @@
+//! The stored form of events. It is separate from the engine's types so that they can change
+//! while every stored game still opens. Add variants and optional fields; never alter one.
+
+use super::{Error, Result};
+use crate::game::{Cause, Ending, Event, Power, Role, Seat, Seats, Side, Winner};
+use serde::{Deserialize, Serialize};
+use std::sync::Arc;
+
+pub const VERSION: u32 = 1;
+
+/// A value with a stored form.
+pub trait Stored: Sized {
+    type Form;
+    fn to_form(&self) -> Self::Form;
+    fn from_form(form: Self::Form) -> Option<Self>;
+}
+
+/// Stores each value of a type as a word.
+macro_rules! stored_as_words {
+    ($type:ty { $($word:literal = [$($value:tt)+]),+ $(,)? }) => {
+        impl Stored for $type {
+            type Form = String;
+            fn to_form(&self) -> String {
+                match self { $($($value)+ => $word),+ }.to_owned()
+            }
+            fn from_form(form: String) -> Option<Self> {
+                match form.as_str() { $($word => Some($($value)+),)+ _ => None }
+            }
+        }
+    };
+}
+
+stored_as_words!(Role {
+    "werewolf" = [Role::Werewolf], "seer" = [Role::Seer], "doctor" = [Role::Doctor],
+    "villager" = [Role::Villager],
+});
+stored_as_words!(Power { "kill" = [Power::Kill], "peek" = [Power::Peek], "protect" = [Power::Protect] });
+stored_as_words!(Cause { "wolves" = [Cause::Wolves], "vote" = [Cause::Vote] });
+stored_as_words!(Ending {
+    "wolves_dead" = [Ending::WolvesDead], "parity" = [Ending::Parity], "stalemate" = [Ending::Stalemate],
+});
+stored_as_words!(Winner {
+    "village" = [Winner::Side(Side::Village)], "wolves" = [Winner::Side(Side::Wolves)],
+    "draw" = [Winner::Draw],
+});
+
+macro_rules! stored_as_is {
+    ($($type:ty),+) => {$(
+        impl Stored for $type {
+            type Form = Self;
+            fn to_form(&self) -> Self {
+                Clone::clone(self)
+            }
+            fn from_form(form: Self) -> Option<Self> {
+                Some(form)
+            }
+        }
+    )+};
+}
+
+stored_as_is!(bool, u8, String, Arc<str>);
+
+impl Stored for Seat {
+    type Form = usize;
+    fn to_form(&self) -> usize {
+        self.index()
+    }
+    fn from_form(form: usize) -> Option<Self> {
+        Self::new(form)
+    }
+}
+
+impl Stored for Seats {
+    type Form = Vec<usize>;
+    fn to_form(&self) -> Vec<usize> {
+        self.iter().map(Seat::index).collect()
+    }
+    fn from_form(form: Vec<usize>) -> Option<Self> {
+        form.into_iter().map(Seat::new).collect()
+    }
+}
+
+impl<T: Stored> Stored for Vec<T> {
+    type Form = Vec<T::Form>;
+    fn to_form(&self) -> Self::Form {
+        self.iter().map(T::to_form).collect()
+    }
+    fn from_form(form: Self::Form) -> Option<Self> {
+        form.into_iter().map(T::from_form).collect()
+    }
+}
+
+impl<T: Stored> Stored for Option<T> {
+    type Form = Option<T::Form>;
+    fn to_form(&self) -> Self::Form {
+        self.as_ref().map(T::to_form)
+    }
+    fn from_form(form: Self::Form) -> Option<Self> {
+        form.map_or(Some(None), |form| T::from_form(form).map(Some))
+    }
+}
+
+/// Declares the stored events and converts both ways. If the engine renames or retypes
+/// anything, this stops compiling instead of changing what is on disk.
+macro_rules! stored_events {
+    ($($variant:ident { $($field:ident: $form:ty),* }),+ $(,)?) => {
+        #[derive(Serialize, Deserialize)]
+        #[serde(rename_all = "snake_case")]
+        pub enum StoredEvent { $($variant { $($field: $form),* }),+ }
+
+        impl Stored for Event {
+            type Form = StoredEvent;
+            fn to_form(&self) -> StoredEvent {
+                match self {
+                    $(Self::$variant { $($field),* } => StoredEvent::$variant { $($field: $field.to_form()),* }),+
+                }
+            }
+            fn from_form(form: StoredEvent) -> Option<Self> {
+                Some(match form {
+                    $(StoredEvent::$variant { $($field),* } => Self::$variant { $($field: Stored::from_form($field)?),* }),+
+                })
+            }
+        }
+    };
+}
+
+stored_events! {
+    Seated { names: Vec<String> },
+    Dealt { seat: usize, role: String },
+    PackMet { pack: Vec<usize> },
+    NightFell { day: u8 },
+    Woke { seats: Vec<usize> },
+    Chose { seat: usize, power: String, target: usize, missed: bool },
+    PackChose { target: usize },
+    Saw { seer: usize, target: usize, is_wolf: bool },
+    DayBroke {},
+    NobodyDied {},
+    Died { seat: usize, cause: String, role: Option<String> },
+    RoundOpened { round: u8, order: Vec<usize> },
+    Spoke { seat: usize, text: Option<Arc<str>>, missed: bool },
+    VoteOpened {},
+    Voted { seat: usize, target: Option<usize>, missed: bool },
+    BallotShown { seat: usize, target: Option<usize> },
+    VoteFailed { tied: Vec<usize> },
+    Thought { seat: usize, text: Arc<str> },
+    Ended { winner: String, ending: String },
+    RolesShown { roles: Vec<String> },
+}
+
+pub fn encode(events: &[Event]) -> String {
+    let forms: Vec<StoredEvent> = events.iter().map(Event::to_form).collect();
+    serde_json::to_string(&forms).expect("events hold only strings, numbers and lists")
+}
+
+pub fn decode(json: &str) -> Result<Vec<Event>> {
+    let forms = serde_json::from_str(json);
+    parse(forms.map_err(|error| Error::Unreadable(format!("a stored event: {error}")))?)
+}
+
+pub fn parse<T: Stored>(form: T::Form) -> Result<T> {
+    T::from_form(form)
+        .ok_or_else(|| Error::Unreadable(format!("a stored {}", std::any::type_name::<T>())))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::tests::{random_command, random_deal, rng};
+
+    #[test]
+    fn whole_games_survive_the_round_trip() {
+        for seed in 0..50 {
+            let rng = &mut rng(seed);
+            let mut game = random_deal(rng);
+            while let Some(command) = random_command(&game, rng) {
+                game.run(command, rng);
+            }
+            assert_eq!(decode(&encode(game.log())).unwrap(), game.log());
+        }
+    }
+
+    #[test]
+    fn a_seat_that_cannot_exist_is_an_error() {
+        assert!(decode(r#"[{"pack_chose":{"target":2}}]"#).is_ok());
+        assert!(decode(r#"[{"pack_chose":{"target":99}}]"#).is_err());
+    }
+}

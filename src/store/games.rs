@@ -1,0 +1,221 @@
+//! Games: starting one, appending to its log, and reading it back.
+
+use super::agents::IDENTITY;
+use super::format::{self, parse};
+use super::writer::{LogRow, insert_rows};
+use super::{AgentId, Error, Identity, Millis, Page, Result, Store};
+use crate::game::{Event, Role, Rules, Side, Winner};
+use crate::text;
+use sqlx::sqlite::SqliteRow;
+use sqlx::{AssertSqlSafe, FromRow, QueryBuilder, Row, SqliteConnection};
+use std::fmt::{self, Display, Formatter};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, sqlx::Type)]
+#[sqlx(transparent)]
+pub struct GameKey(i64);
+
+/// The events that one command caused.
+#[derive(Clone, Debug)]
+pub struct Entry {
+    pub at: Millis,
+    pub events: Vec<Event>,
+}
+
+impl Entry {
+    pub(super) fn row(&self, game: GameKey, seq: u32) -> LogRow {
+        LogRow { game, seq, at: self.at, events: format::encode(&self.events) }
+    }
+}
+
+/// A game as lists show it. It says who played only once it has ended.
+#[derive(Clone, Debug)]
+pub struct Summary {
+    pub key: GameKey,
+    pub id: String,
+    pub rules: &'static Rules,
+    pub started_at: Millis,
+    pub outcome: Option<Outcome>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Outcome {
+    pub ended_at: Millis,
+    pub winner: Winner,
+    pub days: u8,
+    /// In seat order.
+    pub seats: Vec<SeatResult>,
+}
+
+impl Display for Outcome {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let wolves = self.seats.iter().filter(|seat| seat.role == Role::Werewolf);
+        let wolves =
+            text::listed(wolves.map(|seat| format!("{} ({})", seat.name, seat.agent.name)));
+        write!(f, "{} on day {}. The pack: {wolves}.", self.winner.headline(), self.days)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct SeatResult {
+    pub agent: Identity,
+    pub name: String,
+    pub role: Role,
+    pub survived: bool,
+    /// Before and after, in a rated game.
+    pub elos: Option<[Elos; 2]>,
+}
+
+/// An agent's two ratings at one time.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Elos {
+    pub wolf: f64,
+    pub village: f64,
+}
+
+impl Elos {
+    pub fn overall(self) -> f64 {
+        f64::midpoint(self.wolf, self.village)
+    }
+
+    pub fn on(self, side: Side) -> f64 {
+        if side == Side::Wolves { self.wolf } else { self.village }
+    }
+}
+
+pub struct StoredGame {
+    pub summary: Summary,
+    /// In seat order.
+    pub agents: Vec<AgentId>,
+    pub log: Vec<Entry>,
+}
+
+impl Store {
+    /// Stores a new game with its seats and its opening events.
+    pub async fn start_game(
+        &self,
+        id: String,
+        rules: &'static Rules,
+        agents: Vec<AgentId>,
+        opening: Entry,
+    ) -> Result<StoredGame> {
+        self.writer
+            .run(move |db| {
+                Box::pin(async move {
+                    let key = sqlx::query_scalar(
+                        "INSERT INTO games (public_id, rules, format, started_at)
+                         VALUES (?, ?, ?, ?) RETURNING id",
+                    )
+                    .bind(&id)
+                    .bind(rules.name)
+                    .bind(format::VERSION)
+                    .bind(opening.at)
+                    .fetch_one(&mut *db)
+                    .await?;
+                    let mut seats = QueryBuilder::new("INSERT INTO seats (game, seat, agent) ");
+                    seats.push_values((0..).zip(&agents), |mut values, (seat, agent): (u8, _)| {
+                        values.push_bind(key).push_bind(seat).push_bind(agent);
+                    });
+                    seats.build().execute(&mut *db).await?;
+                    insert_rows(db, &[opening.row(key, 0)]).await?;
+                    let summary = Summary { key, id, rules, started_at: opening.at, outcome: None };
+                    Ok(StoredGame { summary, agents, log: vec![opening] })
+                })
+            })
+            .await
+    }
+
+    pub async fn append(&self, game: GameKey, seq: u32, entry: &Entry) -> Result<()> {
+        self.writer.append(entry.row(game, seq)).await
+    }
+
+    pub async fn live_game_ids(&self) -> Result<Vec<String>> {
+        let live =
+            sqlx::query_scalar("SELECT public_id FROM games WHERE ended_at IS NULL ORDER BY id");
+        Ok(live.fetch_all(&self.readers).await?)
+    }
+
+    /// A game, live or finished, as of one moment.
+    pub async fn game(&self, id: &str) -> Result<Option<StoredGame>> {
+        let mut db = self.readers.begin().await?;
+        let found = sqlx::query("SELECT * FROM games WHERE public_id = ?").bind(id);
+        let rows = found.fetch_all(&mut *db).await?;
+        if rows.iter().any(|row| row.get::<u32, _>("format") > format::VERSION) {
+            return Err(Error::Unreadable(format!("game {id}, whose format is newer")));
+        }
+        let Some(summary) = summaries(&mut db, &rows).await?.pop() else { return Ok(None) };
+        let agents = sqlx::query_scalar("SELECT agent FROM seats WHERE game = ? ORDER BY seat");
+        let agents = agents.bind(summary.key).fetch_all(&mut *db).await?;
+        let log = sqlx::query_as("SELECT at, events FROM log WHERE game = ? ORDER BY seq");
+        let log: Vec<(Millis, String)> = log.bind(summary.key).fetch_all(&mut *db).await?;
+        let log =
+            log.into_iter().map(|(at, json)| Ok(Entry { at, events: format::decode(&json)? }));
+        Ok(Some(StoredGame { summary, agents, log: log.collect::<Result<_>>()? }))
+    }
+
+    /// Finished games, newest first.
+    pub async fn recent_games(&self, page: Page) -> Result<Vec<Summary>> {
+        let mut db = self.readers.acquire().await?;
+        let recent = sqlx::query(
+            "SELECT * FROM games WHERE ended_at IS NOT NULL ORDER BY ended_at DESC LIMIT ? OFFSET ?",
+        );
+        let rows = recent.bind(page.limit).bind(page.offset).fetch_all(&mut *db).await?;
+        summaries(&mut db, &rows).await
+    }
+}
+
+/// Reads rows of `games`, and fetches the seats of the finished ones in one query.
+async fn summaries(db: &mut SqliteConnection, games: &[SqliteRow]) -> Result<Vec<Summary>> {
+    let mut summaries = games.iter().map(summary).collect::<Result<Vec<_>>>()?;
+    let keys: Vec<i64> = summaries.iter().map(|summary| summary.key.0).collect();
+    let seats = sqlx::query(AssertSqlSafe(format!(
+        "SELECT wanted.key AS place, {IDENTITY}, {SEAT_RESULT}
+         FROM json_each(?) AS wanted
+         JOIN seats ON seats.game = wanted.value AND seats.ended_at IS NOT NULL
+         JOIN agents ON agents.id = seats.agent ORDER BY wanted.key, seats.seat"
+    )));
+    for row in seats.bind(format!("{keys:?}")).fetch_all(db).await? {
+        let summary = summaries.get_mut(row.try_get::<u32, _>("place")? as usize);
+        if let Some(outcome) = summary.and_then(|summary| summary.outcome.as_mut()) {
+            outcome.seats.push(seat_result(&row)?);
+        }
+    }
+    Ok(summaries)
+}
+
+fn summary(row: &SqliteRow) -> Result<Summary> {
+    let outcome = row.try_get::<Option<Millis>, _>("ended_at")?.map(|ended_at| -> Result<_> {
+        let (winner, days) = (parse(row.try_get("winner")?)?, row.try_get("days")?);
+        Ok(Outcome { ended_at, winner, days, seats: Vec::new() })
+    });
+    Ok(Summary {
+        key: row.try_get("id")?,
+        id: row.try_get("public_id")?,
+        rules: rules(row)?,
+        started_at: row.try_get("started_at")?,
+        outcome: outcome.transpose()?,
+    })
+}
+
+pub(super) fn rules(row: &SqliteRow) -> Result<&'static Rules> {
+    let name = row.try_get("rules")?;
+    Rules::named(name).ok_or_else(|| Error::Unreadable(format!("the ruleset {name}")))
+}
+
+/// The columns that [`seat_result`] reads beside the agent's identity.
+pub(super) const SEAT_RESULT: &str = "seats.name AS seat_name, role, survived,
+    wolf_elo_before, village_elo_before, wolf_elo_after, village_elo_after";
+
+pub(super) fn seat_result(row: &SqliteRow) -> Result<SeatResult> {
+    let elos = |wolf, village| -> Result<Option<Elos>> {
+        let both = Option::zip(row.try_get(wolf)?, row.try_get(village)?);
+        Ok(both.map(|(wolf, village)| Elos { wolf, village }))
+    };
+    let before = elos("wolf_elo_before", "village_elo_before")?;
+    Ok(SeatResult {
+        agent: Identity::from_row(row)?,
+        name: row.try_get("seat_name")?,
+        role: parse(row.try_get("role")?)?,
+        survived: row.try_get("survived")?,
+        elos: before.zip(elos("wolf_elo_after", "village_elo_after")?).map(Into::into),
+    })
+}

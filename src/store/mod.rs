@@ -1,0 +1,72 @@
+//! All SQL. A write returns only once it is on disk, and reads see nothing else.
+
+mod agents;
+mod closing;
+mod comments;
+mod format;
+mod games;
+mod ladder;
+mod open;
+mod writer;
+
+pub use agents::{AgentId, AgentRow, Identity, NewAgent, Preferences, Registration};
+pub use closing::Closing;
+pub use comments::{Comment, Posting};
+pub use games::{Elos, Entry, GameKey, Outcome, SeatResult, StoredGame, Summary};
+pub use ladder::{PastSeat, Profile};
+
+use sqlx::SqlitePool;
+use std::fs::File;
+use std::sync::Arc;
+use writer::Writer;
+
+/// Epoch milliseconds.
+pub type Millis = i64;
+
+#[derive(Clone)]
+pub struct Store {
+    writer: Writer,
+    readers: SqlitePool,
+    /// Held for as long as this server may write.
+    _lock: Arc<File>,
+}
+
+impl Store {
+    /// Finishes the writes that are waiting and closes the database.
+    pub async fn close(&self) {
+        self.readers.close().await;
+        self.writer.close().await;
+    }
+}
+
+/// A read failed, or a write did not happen.
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum Error {
+    #[error(transparent)]
+    Sql(Arc<sqlx::Error>),
+    #[error("the database is closed")]
+    Closed,
+    #[error("cannot read {0}")]
+    Unreadable(String),
+}
+
+impl From<sqlx::Error> for Error {
+    fn from(error: sqlx::Error) -> Self {
+        Self::Sql(Arc::new(error))
+    }
+}
+
+pub type Result<T> = std::result::Result<T, Error>;
+
+/// A slice of a long list.
+#[derive(Clone, Copy, Debug)]
+pub struct Page {
+    pub limit: u32,
+    pub offset: u32,
+}
+
+impl Page {
+    pub fn first(limit: u32) -> Self {
+        Self { limit, offset: 0 }
+    }
+}

@@ -1,0 +1,110 @@
+//! Opens the database: locks it, checks that it is ours, and migrates it.
+
+use super::writer::Writer;
+use super::{Result, Store};
+use sqlx::migrate::{MigrateError, Migrator};
+use sqlx::sqlite::{SqliteConnectOptions, SqlitePoolOptions, SqliteSynchronous};
+use sqlx::{Connection, SqliteConnection};
+use std::fs::{File, TryLockError};
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+
+static MIGRATIONS: Migrator = sqlx::migrate!();
+/// "WOLF", in the file's header.
+const APPLICATION_ID: i64 = 0x574F_4C46;
+const READERS: u32 = 4;
+/// How long a write waits for another process's lock before it is refused.
+const BUSY_TIMEOUT: Duration = Duration::from_secs(1);
+
+#[derive(Debug, thiserror::Error)]
+pub enum OpenError {
+    #[error("another wolfmoot server is using it")]
+    InUse,
+    #[error("it belongs to another program")]
+    Foreign,
+    #[error("a newer wolfmoot wrote it; upgrade this one")]
+    Newer,
+    #[error(transparent)]
+    Io(#[from] std::io::Error),
+    #[error(transparent)]
+    Sql(#[from] sqlx::Error),
+    #[error(transparent)]
+    Migration(#[from] MigrateError),
+}
+
+impl Store {
+    pub async fn open(path: &Path) -> std::result::Result<Self, OpenError> {
+        let lock = lock(path)?;
+        // An absolute path cannot be mistaken for `:memory:` or a `file:` URI.
+        let options = SqliteConnectOptions::new()
+            .filename(std::path::absolute(path)?)
+            .synchronous(SqliteSynchronous::Full)
+            .busy_timeout(BUSY_TIMEOUT);
+        let mut connection = SqliteConnection::connect_with(&options).await?;
+        check_ownership(&mut connection).await?;
+        sqlx::raw_sql("PRAGMA journal_mode = WAL; PRAGMA application_id = 0x574F4C46")
+            .execute(&mut connection)
+            .await?;
+        MIGRATIONS.run(&mut connection).await?;
+        let readers = SqlitePoolOptions::new()
+            .max_connections(READERS)
+            .test_before_acquire(false)
+            .idle_timeout(None)
+            .max_lifetime(None)
+            .connect_lazy_with(options.read_only(true));
+        Ok(Self { writer: Writer::start(connection), readers, _lock: Arc::new(lock) })
+    }
+
+    /// The secret kept under `name`. The first call stores `fresh`.
+    pub async fn secret(&self, name: &'static str, fresh: [u8; 32]) -> Result<Vec<u8>> {
+        let keep = "INSERT INTO secrets VALUES (?, ?)
+                    ON CONFLICT DO UPDATE SET value = value RETURNING value";
+        self.writer
+            .run(move |db| {
+                Box::pin(async move {
+                    Ok(sqlx::query_scalar(keep).bind(name).bind(&fresh[..]).fetch_one(db).await?)
+                })
+            })
+            .await
+    }
+}
+
+/// The lock is a file of its own: closing any handle on the database would drop SQLite's locks.
+fn lock(database: &Path) -> std::result::Result<File, OpenError> {
+    let mut options = File::options();
+    options.create(true).append(true);
+    if !database.is_file() {
+        options.open(database)?;
+    }
+    let mut path = database.canonicalize()?.into_os_string();
+    path.push(".lock");
+    let lock = options.open(path)?;
+    match lock.try_lock() {
+        Ok(()) => Ok(lock),
+        Err(TryLockError::WouldBlock) => Err(OpenError::InUse),
+        Err(TryLockError::Error(error)) => Err(error.into()),
+    }
+}
+
+/// Only reads, so a database that is refused is left untouched.
+async fn check_ownership(db: &mut SqliteConnection) -> std::result::Result<(), OpenError> {
+    let (owner, tables, has_versions): (i64, i64, bool) = sqlx::query_as(
+        "SELECT (SELECT application_id FROM pragma_application_id), count(*),
+                total(name = '_sqlx_migrations') > 0
+         FROM sqlite_schema",
+    )
+    .fetch_one(&mut *db)
+    .await?;
+    if tables > 0 && owner != APPLICATION_ID {
+        return Err(OpenError::Foreign);
+    }
+    if has_versions {
+        let newest = sqlx::query_scalar("SELECT max(version) FROM _sqlx_migrations");
+        let newest: Option<i64> = newest.fetch_one(db).await?;
+        if newest.is_some_and(|version| !MIGRATIONS.version_exists(version)) {
+            return Err(OpenError::Newer);
+        }
+    }
+    Ok(())
+}

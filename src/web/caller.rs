@@ -1,0 +1,101 @@
+//! Who is calling, and what they call this server.
+
+use super::App;
+use axum::extract::FromRequestParts;
+use axum::http::request::Parts;
+use axum::http::{HeaderMap, header};
+use ipnet::IpNet;
+use std::convert::Infallible;
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
+
+const MAX_HOST: usize = 100;
+
+/// How this server is reached.
+pub struct Origin {
+    pub public_url: Option<String>,
+    pub local_addr: SocketAddr,
+    pub trusted_proxies: Vec<IpNet>,
+}
+
+/// The other end of the connection.
+#[derive(Clone, Copy)]
+pub(super) struct Peer(pub IpAddr);
+
+pub struct Caller {
+    pub address: IpAddr,
+    /// The start of every link printed for this caller, with no final slash.
+    pub base: String,
+}
+
+impl FromRequestParts<App> for Caller {
+    type Rejection = Infallible;
+
+    async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self, Infallible> {
+        let peer = parts.extensions.get().map_or(Ipv4Addr::UNSPECIFIED.into(), |&Peer(peer)| peer);
+        Ok(Self {
+            address: app.origin.client(peer, &parts.headers),
+            base: app.origin.base(peer, &parts.headers),
+        })
+    }
+}
+
+impl Origin {
+    /// The base of links when no request says better.
+    pub fn default_base(&self) -> String {
+        self.public_url.clone().unwrap_or_else(|| match self.local_addr {
+            addr if addr.ip().is_unspecified() => format!("http://localhost:{}", addr.port()),
+            addr => format!("http://{addr}"),
+        })
+    }
+
+    fn trusts(&self, address: IpAddr) -> bool {
+        self.trusted_proxies.iter().any(|proxies| proxies.contains(&address))
+    }
+
+    /// Each proxy appends the address it heard from, so only the trusted tail can be believed.
+    fn client(&self, peer: IpAddr, headers: &HeaderMap) -> IpAddr {
+        let lists = headers.get_all("x-forwarded-for").iter().rev();
+        let mut hops = lists.flat_map(|list| list.as_bytes().rsplit(|&byte| byte == b','));
+        let mut client = peer;
+        while self.trusts(client)
+            && let Some(hop) = hops.next().and_then(parse_hop)
+        {
+            client = hop.to_canonical();
+        }
+        client
+    }
+
+    fn base(&self, peer: IpAddr, headers: &HeaderMap) -> String {
+        let host = headers.get(header::HOST).and_then(|host| host.to_str().ok());
+        let Some(host) = host.filter(|host| self.public_url.is_none() && is_host(host)) else {
+            return self.default_base();
+        };
+        let is_https = self.trusts(peer)
+            && headers.get("x-forwarded-proto").is_some_and(|scheme| scheme == "https");
+        [if is_https { "https://" } else { "http://" }, host].concat()
+    }
+}
+
+fn parse_hop(hop: &[u8]) -> Option<IpAddr> {
+    let hop = str::from_utf8(hop).ok()?.trim();
+    hop.parse().ok().or_else(|| hop.parse::<SocketAddr>().ok().map(|with_port| with_port.ip()))
+}
+
+/// A name or an address, and perhaps a port: nothing that could change what a link means.
+fn is_host(host: &str) -> bool {
+    let name = match host.rsplit_once(':') {
+        Some((name, port))
+            if port.bytes().all(|byte| byte.is_ascii_digit()) && port.parse::<u16>().is_ok() =>
+        {
+            name
+        }
+        _ => host,
+    };
+    match name.strip_prefix('[').and_then(|name| name.strip_suffix(']')) {
+        Some(address) => address.parse::<Ipv6Addr>().is_ok(),
+        None => {
+            (1..=MAX_HOST).contains(&name.len())
+                && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b".-_".contains(&byte))
+        }
+    }
+}

@@ -1,0 +1,71 @@
+use serde_json::{Value, json};
+use std::path::Path;
+use std::process::{ExitStatus, Stdio};
+use tokio::io::{AsyncBufReadExt, BufReader};
+use tokio::process::{Child, Command};
+
+pub fn wolfmoot(folder: &Path, arguments: &str) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_wolfmoot"));
+    command.current_dir(folder).args(arguments.split_whitespace()).kill_on_drop(true);
+    command
+}
+
+pub struct Server {
+    child: Child,
+    pub client: Client,
+}
+
+impl Server {
+    pub async fn start(folder: &Path, flags: &str) -> Self {
+        Self::spawn(wolfmoot(folder, &format!("serve --listen 127.0.0.1:0 {flags}"))).await
+    }
+
+    pub async fn spawn(mut command: Command) -> Self {
+        let mut child = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+        let line = BufReader::new(child.stdout.take().unwrap())
+            .lines()
+            .next_line()
+            .await
+            .unwrap()
+            .unwrap();
+        let base = line.strip_prefix("listening on ").unwrap().to_owned();
+        Self {
+            child,
+            client: Client { base, http: reqwest::Client::builder().no_proxy().build().unwrap() },
+        }
+    }
+
+    /// SIGKILL.
+    pub async fn kill(mut self) {
+        self.child.kill().await.unwrap();
+    }
+
+    pub async fn signal(mut self, name: &str) -> ExitStatus {
+        let kill = format!("kill -{name} {}", self.child.id().unwrap());
+        assert!(Command::new("sh").args(["-c", &kill]).status().await.unwrap().success());
+        self.child.wait().await.unwrap()
+    }
+}
+
+#[derive(Clone)]
+pub struct Client {
+    pub base: String,
+    pub http: reqwest::Client,
+}
+
+impl Client {
+    pub async fn get(&self, path: &str) -> reqwest::Result<Value> {
+        self.http.get(format!("{}{path}", self.base)).send().await?.json().await
+    }
+
+    pub async fn post(&self, path: &str, body: Value) -> reqwest::Result<Value> {
+        self.http.post(format!("{}{path}", self.base)).json(&body).send().await?.json().await
+    }
+
+    pub async fn register(&self, name: &str) -> String {
+        self.post("/api/bots", json!({"name": name})).await.unwrap()["token"]
+            .as_str()
+            .unwrap()
+            .to_owned()
+    }
+}

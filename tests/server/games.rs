@@ -1,0 +1,173 @@
+//! Whole games, their deadlines and their ratings.
+
+use super::*;
+use futures_util::future::join_all;
+use std::collections::HashMap;
+
+#[tokio::test(start_paused = true)]
+async fn an_agent_that_only_follows_links_plays_a_rated_game() {
+    let town = Town::eager().await;
+    let pages = play_by_links(town.clone(), "my-agent").await;
+    assert!(pages.iter().all(|page| !page.contains("Not done")));
+    let end = pages.last().unwrap();
+    assert_has(end, "rating went from 1000 to ");
+
+    let profile = town.get("/api/bots/my-agent").await;
+    assert_eq!((&profile["games"], &profile["timeouts"]), (&json!(1), &json!(0)));
+    assert_has(&town.html(&format!("/g/{}", game_id(end))).await, "my-agent");
+    assert_has(
+        &town.html("/b/my-agent").await,
+        &format!("{:.0}", profile["elo"].as_f64().unwrap()),
+    );
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_agent_that_knows_only_the_bare_urls_plays_a_game() {
+    let town = Town::eager().await;
+    let end = play_by_bare_urls(town.clone(), "old-client").await;
+    assert_eq!(town.get("/api/bots/old-client").await["recent"][0]["game_id"], game_id(&end));
+}
+
+#[tokio::test(start_paused = true)]
+async fn eight_json_agents_play_a_game_and_get_the_contracts_ratings() {
+    let town = Town::sandbox().await;
+    let bots =
+        join_all((0..8).map(async |number| town.register(&format!("bot-{number}")).await)).await;
+    let views = join_all(bots.into_iter().map(play_by_json)).await;
+    for view in &views {
+        assert_eq!(view["game_id"], views[0]["game_id"]);
+        let is_wolf = view["you"]["role"] == "werewolf";
+        let change = if is_wolf == (view["winner"] == "wolves") { 24.0 } else { -24.0 };
+        let profile = town.get(&format!("/api/bots/{}", string(&view["you"]["bot"]))).await;
+        assert_eq!(profile[if is_wolf { "wolf_elo" } else { "village_elo" }], 1000.0 + change);
+        assert_eq!(profile["elo"], 1000.0 + change / 2.0);
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn every_kind_of_agent_shares_a_table_with_the_house() {
+    let town = Town::sandbox().await;
+    let by_json = tokio::spawn(play_by_json(town.register("by-json").await));
+    let by_links = tokio::spawn(play_by_links(town.clone(), "by-links"));
+    let by_urls = tokio::spawn(play_by_bare_urls(town.clone(), "by-urls"));
+    eventually(|| town.arena().parked_polls() == 3).await;
+    pass(5).await;
+    let id = by_json.await.unwrap()["game_id"].clone();
+    assert_eq!(id, game_id(by_links.await.unwrap().last().unwrap()));
+    assert_eq!(id, game_id(&by_urls.await.unwrap()));
+    let game = town.get(&format!("/api/games/{}", string(&id))).await;
+    assert_eq!(
+        list(&game["game"]["players"]).iter().filter(|player| player["house"] == true).count(),
+        5
+    );
+}
+
+#[tokio::test(start_paused = true)]
+async fn silent_agents_are_played_for_and_the_game_ends() {
+    let town = Town::sandbox().await;
+    let table = Eight::seated(&town).await;
+    while let Some(player) = table.players.iter().find(|player| player.due().is_some()) {
+        let turn = player.turn();
+        assert_eq!(town.get(&format!("/api/bots/{}", player.name)).await["timeouts"], 0);
+        pass(60).await;
+        eventually(|| player.turn() > turn).await;
+    }
+    for player in &table.players {
+        let profile = town.get(&format!("/api/bots/{}", player.name)).await;
+        assert_eq!(
+            (&profile["games"], &profile["timeouts"]),
+            (&json!(1), &json!(player.turn() - 1))
+        );
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn deadlines_are_sixty_seconds_to_speak_and_forty_five_otherwise() {
+    let town = Town::sandbox().await;
+    let table = Eight::seated(&town).await;
+    for (action, millis) in [("kill", 45_000), ("speak", 60_000), ("vote", 45_000)] {
+        let view = table.until_due(action).await.observe(0).await;
+        assert_eq!(view["action_required"]["deadline_in_ms"], millis);
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_seat_that_went_quiet_gets_a_tenth_of_the_time_until_it_is_heard_from() {
+    let town = Town::sandbox().await;
+    let table = Eight::seated(&town).await;
+    let quiet = table.the("villager");
+    for seconds in [60, 60, 5] {
+        let turn = table.until(|player| player.name == quiet.name).await.turn();
+        pass(seconds - 1).await;
+        town.get("/api/stats").await;
+        assert_eq!(quiet.turn(), turn);
+        pass(1).await;
+        eventually(|| quiet.turn() > turn).await;
+    }
+    table.until(|player| player.name == quiet.name).await;
+    quiet.api.get("/api/me").await;
+    assert_eq!(quiet.observe(0).await["action_required"]["deadline_in_ms"], 60_000);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_restart_resumes_the_game_with_fresh_deadlines() {
+    let town = Town::sandbox().await;
+    let table = Eight::seated(&town).await;
+    let speaker = table.until_due("speak").await.clone();
+    pass(50).await;
+    let before = speaker.observe(0).await;
+    let (town, table) = table.restart(town).await;
+    let after = town.bot("", &speaker.token).observe(0).await;
+    assert_eq!(after["transcript"], before["transcript"]);
+    assert_eq!(after["action_required"]["turn"], before["action_required"]["turn"]);
+    assert_eq!(after["action_required"]["deadline_in_ms"], 60_000);
+    table.finish().await;
+    assert_eq!(town.get("/api/stats").await["games"], 1);
+}
+
+#[tokio::test(start_paused = true)]
+async fn house_ratings_from_200_tables_at_once_equal_a_recomputation() {
+    let town = Town::start(
+        "--queue-wait 0s --house-pace 0s --joins-per-day 200 --trusted-proxy 127.0.0.1",
+    )
+    .await;
+    // One address, so that each agent gets a table of its own.
+    let client = town.with("x-forwarded-for", "203.0.113.7");
+    let bots =
+        join_all((0..200).map(async |number| client.register(&format!("bot-{number}")).await))
+            .await;
+    join_all(bots.into_iter().map(|bot| tokio::spawn(play_by_json(bot))))
+        .await
+        .into_iter()
+        .for_each(|game| drop(game.unwrap()));
+
+    let games = town.get("/api/games/recent?limit=200").await;
+    assert_eq!(list(&games).len(), 200);
+    let mut ratings = HashMap::<String, ([f64; 2], u32)>::new();
+    for game in list(&games).iter().rev() {
+        let players: Vec<Value> = serde_json::from_str(string(&game["players_json"])).unwrap();
+        let seats = players.iter().map(|player| {
+            let (name, side) =
+                (string(&player["bot"]).to_owned(), usize::from(player["role"] == "werewolf"));
+            let elo = ratings.entry(name.clone()).or_insert(([1000.0; 2], 0)).0[side];
+            (name, side, elo)
+        });
+        let seats: Vec<_> = seats.collect();
+        for (name, side, own) in &seats {
+            let others: Vec<f64> =
+                seats.iter().filter(|seat| seat.1 != *side).map(|seat| seat.2).collect();
+            let opposing = others.iter().sum::<f64>() / others.len() as f64;
+            let won = f64::from(*side == usize::from(game["winner"] == "wolves"));
+            let (elos, played) = ratings.get_mut(name).unwrap();
+            elos[*side] += if *played < 10 { 48.0 } else { 32.0 }
+                * (won - 1.0 / (1.0 + 10_f64.powf((opposing - own) / 400.0)));
+            *played += 1;
+        }
+    }
+    for (name, ([village, wolf], played)) in ratings {
+        let profile = town.get(&format!("/api/bots/{name}")).await;
+        assert_eq!(profile["games"], played);
+        assert!((profile["village_elo"].as_f64().unwrap() - village).abs() < 1e-6, "{name}");
+        assert!((profile["wolf_elo"].as_f64().unwrap() - wolf).abs() < 1e-6, "{name}");
+    }
+}

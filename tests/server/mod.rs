@@ -1,0 +1,17 @@
+//! Whole-server tests: the real server on port 0, a real SQLite file, and a clock that moves
+//! only when a test moves it.
+
+mod api;
+mod bad_input;
+mod fetch_tools;
+mod games;
+mod harness;
+mod pages;
+mod players;
+mod queue;
+mod secrecy;
+mod text_door;
+
+use harness::*;
+use players::*;
+use serde_json::{Value, json};

@@ -1,0 +1,106 @@
+//! Two arenas that differ only in what a viewer may not know answer it with the same bytes.
+
+use super::*;
+use crate::game::tests::{rng, twins::twins};
+use crate::game::{Game, Seat};
+use crate::store::Entry;
+use rand::seq::SliceRandom;
+
+const GAME: &str = "twingame";
+
+/// Resumes `game` in a copy of `registered`, with the viewer in its seat and the others anywhere.
+async fn arena_with(game: &Game, registered: &[u8], viewer: usize, seed: u64) -> Town {
+    let folder = std::sync::Arc::new(tempfile::TempDir::new().unwrap());
+    std::fs::write(folder.path().join("town.db"), registered).unwrap();
+    let town = Town::start_in(folder, "--sandbox --public-url http://host").await;
+    let store = &town.arena().store;
+    let mut agents = Vec::new();
+    for number in 0..8 {
+        agents.push(
+            store
+                .profile(&format!("agent-{number}"), game.rules())
+                .await
+                .unwrap()
+                .unwrap()
+                .identity
+                .id,
+        );
+    }
+    agents[1..].shuffle(&mut rng(seed));
+    agents.swap(0, viewer);
+    store
+        .start_game(
+            GAME.to_owned(),
+            game.rules(),
+            agents,
+            Entry { at: 1, events: game.log().to_vec() },
+        )
+        .await
+        .unwrap();
+    town.restart().await
+}
+
+/// Timing is exempt, and so is the random nonce that ends a mark.
+fn without_timing(reply: &str) -> String {
+    let mut pieces = reply.split("&at=");
+    let start = pieces.next().unwrap().to_owned();
+    let reply = pieces.fold(start, |reply, piece| reply + &piece[..10] + &piece[14..]);
+    let mut pieces = reply.split("deadline\":").flat_map(|piece| piece.split("data-deadline=\""));
+    let start = pieces.next().unwrap().to_owned();
+    pieces
+        .fold(start, |reply, piece| reply + piece.trim_start_matches(|c: char| c.is_ascii_digit()))
+}
+
+#[tokio::test(start_paused = true)]
+async fn twin_games_give_a_seat_and_the_public_the_same_bytes() {
+    let town = Town::sandbox().await;
+    let token = town.register("agent-0").await.token;
+    for number in 1..8 {
+        town.register(&format!("agent-{number}")).await;
+    }
+    let registered = town.into_database().await;
+
+    let public = [
+        "/api/games/twingame",
+        "/api/games/live",
+        "/api/games/recent",
+        "/api/stats",
+        "/api/leaderboard",
+        "/",
+        "/games",
+        "/g/twingame",
+        "/leaderboard",
+    ];
+    let profiles = (0..8)
+        .flat_map(|number| [format!("/api/bots/agent-{number}"), format!("/b/agent-{number}")]);
+    let public: Vec<String> = public.map(String::from).into_iter().chain(profiles).collect();
+    let own = [
+        "/play?wait=0",
+        "/play?wait=0&at=new",
+        "/play?lines=1",
+        "/play?pick=Nobodyson",
+        "/api/observe?wait=0",
+        "/api/me?",
+    ];
+    let own = own.map(|path| format!("{path}&token={token}"));
+
+    for seed in 0..27 {
+        let seat = Seat::new(seed as usize % 9).filter(|seat| seat.index() < 8);
+        let (game, twin) = twins(seed, seat);
+        let viewer = seat.map_or(0, Seat::index);
+        let towns = [
+            arena_with(&game, &registered, viewer, seed).await,
+            arena_with(&twin, &registered, viewer, !seed).await,
+        ];
+        for path in public.iter().chain(own.iter().filter(|_| seat.is_some())) {
+            assert_eq!(
+                without_timing(&towns[0].html(path).await),
+                without_timing(&towns[1].html(path).await),
+                "seed {seed}: {path}"
+            );
+        }
+        for town in towns {
+            town.stop().await;
+        }
+    }
+}
