@@ -27,13 +27,13 @@ struct Bot {
 impl House {
     pub async fn enrol(store: &Store, clock: Clock) -> store::Result<Self> {
         let mut bots = Vec::new();
-        for name in house::ROSTER {
+        for house::Persona { name, bio } in &house::PERSONAS {
             let id = store
                 .enrol_house_bot(
                     names::new_agent_id(),
-                    name.into(),
+                    (*name).into(),
                     house::MODEL.into(),
-                    String::new(),
+                    (*bio).into(),
                     clock.now(),
                 )
                 .await?;
@@ -64,17 +64,18 @@ impl Arena {
 
 /// Plays until the game ends, even when dead: leaving early would show who sat where.
 async fn play(seat: SeatHandle, pace: Duration, mut rng: StdRng) {
+    let mut reasoner = house::Reasoner::new(&house::PERSONAS[0], rng.random());
     while seat.table().ended_at().is_none() {
         seat.called().await;
         let decision = seat.look(|scene| {
             let me = scene.view.me.as_ref()?;
-            Some((me.turn, house::decide(&scene.view, &mut rng)?, scene.deadline(me.seat)?.1))
+            Some((me.turn, reasoner.decide(&scene.view)?, scene.deadline(me.seat)?.1))
         });
-        let Some((turn, play, time_left)) = decision else { continue };
+        let Some((turn, decision, time_left)) = decision else { continue };
         if !pace.is_zero() {
             sleep(pace.mul_f64(rng.random_range(0.5..1.5)).min(time_left / 2)).await;
         }
-        if seat.play(turn, play, None).await.is_err() {
+        if seat.play(turn, decision.play, decision.thought.map(Into::into)).await.is_err() {
             sleep(RETRY).await;
         }
     }

@@ -1,25 +1,62 @@
 //! The server's own players. They are handed one seat's view and nothing else.
 
+mod listen;
+
 use crate::game::{Event, Move, Power, Question, Role, Seat, Seats, View};
-use rand::Rng;
+use rand::rngs::SmallRng;
+use rand::{Rng, SeedableRng};
 
 pub const MODEL: &str = "built-in";
 
-pub const ROSTER: [&str; 10] = [
-    "house-badger",
-    "house-crow",
-    "house-ferret",
-    "house-hare",
-    "house-heron",
-    "house-lark",
-    "house-magpie",
-    "house-mole",
-    "house-otter",
-    "house-owl",
+/// A house bot's name and character.
+pub struct Persona {
+    pub name: &'static str,
+    pub bio: &'static str,
+}
+
+pub static PERSONAS: [Persona; 10] = [
+    Persona { name: "house-badger", bio: "" },
+    Persona { name: "house-crow", bio: "" },
+    Persona { name: "house-ferret", bio: "" },
+    Persona { name: "house-hare", bio: "" },
+    Persona { name: "house-heron", bio: "" },
+    Persona { name: "house-lark", bio: "" },
+    Persona { name: "house-magpie", bio: "" },
+    Persona { name: "house-mole", bio: "" },
+    Persona { name: "house-otter", bio: "" },
+    Persona { name: "house-owl", bio: "" },
 ];
 
+pub struct Decision {
+    pub play: Move,
+    /// Why, for those who read the game afterwards.
+    pub thought: Option<String>,
+}
+
+/// The built-in player of one seat in one game.
+pub struct Reasoner {
+    rng: SmallRng,
+}
+
+impl Reasoner {
+    pub fn new(_persona: &'static Persona, seed: u64) -> Self {
+        Self { rng: SmallRng::seed_from_u64(seed) }
+    }
+
+    /// A legal move, if one is due.
+    pub fn decide(&mut self, view: &View<'_>) -> Option<Decision> {
+        Some(Decision { play: decide(view, &mut self.rng)?, thought: None })
+    }
+
+    /// Each other living player's chance of being a wolf, likeliest first.
+    pub fn suspicions(&mut self, view: &View<'_>) -> Vec<(Seat, f32)> {
+        let others = view.alive().filter(|seat| view.me.as_ref().is_none_or(|me| me.seat != seat));
+        others.iter().map(|seat| (seat, 2.0 / others.len() as f32)).collect()
+    }
+}
+
 /// A legal move, if one is due: the seer reports, the table follows, wolves spare each other.
-pub fn decide(view: &View<'_>, rng: &mut impl Rng) -> Option<Move> {
+fn decide(view: &View<'_>, rng: &mut impl Rng) -> Option<Move> {
     let me = view.me.as_ref()?;
     let ask = me.ask?;
     let (mut found, mut checked, mut accused) = (Seats::NONE, Seats::NONE, None);
