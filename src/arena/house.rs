@@ -27,7 +27,7 @@ struct Bot {
 impl House {
     pub async fn enrol(store: &Store, clock: Clock) -> store::Result<Self> {
         let mut bots = Vec::new();
-        for house::Persona { name, bio } in &house::PERSONAS {
+        for house::Persona { name, bio, .. } in &house::PERSONAS {
             let id = store
                 .enrol_house_bot(
                     names::new_agent_id(),

@@ -1,6 +1,7 @@
 //! The command line: arguments and wiring.
 
 pub mod serve;
+mod sim;
 mod values;
 
 use clap::error::ErrorKind;
@@ -23,6 +24,8 @@ pub struct Cli {
 enum Command {
     /// Run the arena
     Serve(serve::Flags),
+    /// Play games between built-in policies, with no server
+    Sim(sim::Flags),
 }
 
 /// What went wrong, in one line for the operator.
@@ -44,6 +47,7 @@ pub fn run() -> ExitCode {
     start_logging();
     let outcome = match cli.command.unwrap_or(Command::Serve(cli.serve)) {
         Command::Serve(flags) => block_on(serve::run(flags)),
+        Command::Sim(flags) => sim::run(&flags),
     };
     outcome.map_or_else(
         |failure| {

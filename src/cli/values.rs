@@ -1,5 +1,7 @@
 //! Parsers for flags' values. Each error shows a value that would do.
 
+use crate::arena::rules_named;
+use crate::game::Rules;
 use axum::http::Uri;
 use ipnet::IpNet;
 use std::net::{IpAddr, SocketAddr, ToSocketAddrs};
@@ -43,4 +45,8 @@ pub fn public_url(value: &str) -> Result<String, &'static str> {
     is_usable
         .then(|| url.to_owned())
         .ok_or("write a scheme and a host with no path, such as https://arena.example")
+}
+
+pub fn rules(value: &str) -> Result<&'static Rules, String> {
+    rules_named(Some(value)).map_err(|error| error.to_string())
 }

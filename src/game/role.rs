@@ -9,6 +9,8 @@ pub enum Role {
 }
 
 impl Role {
+    pub const COUNT: usize = 4;
+
     pub fn side(self) -> Side {
         if self == Self::Werewolf { Side::Wolves } else { Side::Village }
     }

@@ -1,31 +1,35 @@
-//! The server's own players. They are handed one seat's view and nothing else.
+//! The server's own players. They are handed one seat's view and nothing else, so they can
+//! neither cheat nor tell a house bot from a guest.
+//!
+//! A [`Reasoner`] reads new lines into its [`memory`], weighs every possible deal by them
+//! ([`beliefs`], [`evidence`]), chooses ([`tactics`], [`cover`]) and explains itself ([`case`],
+//! [`speech`]) in the voice of a [`Persona`].
 
+mod beliefs;
+mod case;
+mod cover;
+mod evidence;
 mod listen;
+mod memory;
+mod persona;
+mod phrases;
+mod sim;
+mod speech;
+mod tactics;
+#[cfg(test)]
+mod tests;
 
-use crate::game::{Event, Move, Power, Question, Role, Seat, Seats, View};
+pub use persona::{PERSONAS, Persona};
+pub use sim::{Policy, play_game};
+
+use crate::game::{Move, Question, Seat, View};
+use memory::Memory;
 use rand::rngs::SmallRng;
-use rand::{Rng, SeedableRng};
+use rand::{RngExt, SeedableRng};
+use tactics::Mind;
 
+/// What a built-in bot's profile gives as its model.
 pub const MODEL: &str = "built-in";
-
-/// A house bot's name and character.
-pub struct Persona {
-    pub name: &'static str,
-    pub bio: &'static str,
-}
-
-pub static PERSONAS: [Persona; 10] = [
-    Persona { name: "house-badger", bio: "" },
-    Persona { name: "house-crow", bio: "" },
-    Persona { name: "house-ferret", bio: "" },
-    Persona { name: "house-hare", bio: "" },
-    Persona { name: "house-heron", bio: "" },
-    Persona { name: "house-lark", bio: "" },
-    Persona { name: "house-magpie", bio: "" },
-    Persona { name: "house-mole", bio: "" },
-    Persona { name: "house-otter", bio: "" },
-    Persona { name: "house-owl", bio: "" },
-];
 
 pub struct Decision {
     pub play: Move,
@@ -33,64 +37,47 @@ pub struct Decision {
     pub thought: Option<String>,
 }
 
-/// The built-in player of one seat in one game.
+/// The built-in player of one seat in one game. It learns everything from the view, its own
+/// past speeches included, so a new one can take over at any point.
 pub struct Reasoner {
+    persona: &'static Persona,
+    /// How bold it feels in this game, from 0 to 1.
+    nerve: f32,
     rng: SmallRng,
+    memory: Option<Memory>,
 }
 
 impl Reasoner {
-    pub fn new(_persona: &'static Persona, seed: u64) -> Self {
-        Self { rng: SmallRng::seed_from_u64(seed) }
+    pub fn new(persona: &'static Persona, seed: u64) -> Self {
+        let mut rng = SmallRng::seed_from_u64(seed);
+        Self { persona, nerve: rng.random::<f32>() * 0.7 + persona.daring * 0.3, rng, memory: None }
     }
 
     /// A legal move, if one is due.
     pub fn decide(&mut self, view: &View<'_>) -> Option<Decision> {
-        Some(Decision { play: decide(view, &mut self.rng)?, thought: None })
+        let ask = view.me.as_ref()?.ask?;
+        let memory = Memory::caught_up(&mut self.memory, view);
+        let mind = Mind::new(view, memory, self.persona, self.nerve)?;
+        Some(match ask.question {
+            Question::Speak => {
+                let speech = speech::compose(&mind, &mut self.rng);
+                Decision { play: Move::Speak(Some(speech.text.into())), thought: speech.thought }
+            }
+            Question::Vote => {
+                Decision { play: Move::Vote(mind.ballot()), thought: Some(mind.reckoning()) }
+            }
+            Question::Use(power) => {
+                let (target, why) = mind.night_target(power, ask.targets, &mut self.rng)?;
+                Decision { play: Move::Use(power, target), thought: Some(why) }
+            }
+        })
     }
 
     /// Each other living player's chance of being a wolf, likeliest first.
     pub fn suspicions(&mut self, view: &View<'_>) -> Vec<(Seat, f32)> {
-        let others = view.alive().filter(|seat| view.me.as_ref().is_none_or(|me| me.seat != seat));
-        others.iter().map(|seat| (seat, 2.0 / others.len() as f32)).collect()
-    }
-}
-
-/// A legal move, if one is due: the seer reports, the table follows, wolves spare each other.
-fn decide(view: &View<'_>, rng: &mut impl Rng) -> Option<Move> {
-    let me = view.me.as_ref()?;
-    let ask = me.ask?;
-    let (mut found, mut checked, mut accused) = (Seats::NONE, Seats::NONE, None);
-    for line in &view.lines {
-        match *line.event {
-            Event::Saw { target, is_wolf, .. } => {
-                checked = checked.with(target);
-                found = if is_wolf { found.with(target) } else { found };
-            }
-            Event::Spoke { text: Some(ref text), .. } if line.day == view.day => {
-                let named = view.alive().iter().find(|&seat| text.contains(view.name(seat)));
-                accused = if text.contains("I am the seer") { named } else { accused.or(named) };
-            }
-            _ => {}
-        }
-    }
-    let fair_game = view.alive().without(me.seat).except(me.pack).except(checked.except(found));
-    let suspect: Option<Seat> = (found.among(fair_game).iter().next())
-        .or(accused.filter(|&seat| fair_game.contains(seat)))
-        .or_else(|| fair_game.draw(rng));
-    match ask.question {
-        Question::Speak => Some(Move::Speak(suspect.map(|seat| {
-            let name = view.name(seat);
-            if me.role == Role::Seer && found.contains(seat) {
-                format!("I am the seer, and {name} is a werewolf.").into()
-            } else {
-                format!("I do not trust {name}. That is where my vote goes.").into()
-            }
-        }))),
-        Question::Vote => Some(Move::Vote(suspect)),
-        Question::Use(power) => {
-            let fresh = ask.targets.except(checked);
-            let pool = if power == Power::Peek && !fresh.is_empty() { fresh } else { ask.targets };
-            Some(Move::Use(power, pool.draw(rng)?))
-        }
+        let memory = Memory::caught_up(&mut self.memory, view);
+        Mind::new(view, memory, self.persona, self.nerve)
+            .map(|mind| mind.suspicions())
+            .unwrap_or_default()
     }
 }

@@ -1,5 +1,9 @@
 //! Ratings. Pure: the store reads the inputs and writes the results in one transaction.
 
+mod share;
+
+pub use share::Share;
+
 use crate::game::{Side, Winner};
 
 pub const STARTING_ELO: f64 = 1000.0;

@@ -1,0 +1,221 @@
+//! The case for and against a player, made only of things that the whole table saw happen.
+
+use super::memory::Ballot;
+use super::phrases::{self, Phrases};
+use super::tactics::Mind;
+use crate::game::{Cause, Role, Seat, Seats};
+
+/// Something that happened: ways to say it, and what goes in their blanks.
+#[derive(Clone, Copy)]
+pub struct Fact {
+    pub phrases: Phrases,
+    /// `{x}`
+    pub about: Seat,
+    /// `{y}`
+    pub other: Seat,
+    /// `{role}`
+    pub role: Role,
+    /// `{day}`
+    pub day: u8,
+}
+
+impl Fact {
+    pub fn new(phrases: Phrases, about: Seat) -> Self {
+        Self { phrases, about, other: about, role: Role::Villager, day: 0 }
+    }
+
+    pub fn and(self, other: Seat) -> Self {
+        Self { other, ..self }
+    }
+
+    pub fn being(self, role: Role) -> Self {
+        Self { role, ..self }
+    }
+
+    pub fn on(self, day: u8) -> Self {
+        Self { day, ..self }
+    }
+}
+
+/// Reasons to suspect `x`, strongest first.
+pub fn against(mind: &Mind<'_>, x: Seat) -> Vec<Fact> {
+    let mut facts = Vec::new();
+    from_claims(mind, x, &mut facts);
+    from_ballots(mind, x, &mut facts);
+    from_talk(mind, x, &mut facts);
+    facts
+}
+
+fn from_claims(mind: &Mind<'_>, x: Seat, facts: &mut Vec<Fact>) {
+    let (memory, fact) = (mind.memory, |phrases| Fact::new(phrases, x));
+    let claim = memory.of(x).claim.filter(|&role| role.power().is_some() && role != Role::Werewolf);
+    if let Some(role) = claim {
+        facts.extend(
+            mind.shown_as(role).iter().map(|y| fact(phrases::REAL_ONE_DIED).and(y).being(role)),
+        );
+    }
+    for &(y, is_wolf) in &memory.of(x).reports {
+        let shown = mind.shown(y).filter(|&role| is_wolf && role != Role::Werewolf);
+        facts.extend(shown.map(|role| fact(phrases::FALSE_VISION).and(y).being(role)));
+        facts.extend((is_wolf && y == mind.me).then(|| fact(phrases::FRAMED_ME)));
+    }
+    for y in reporters(mind, x, true).iter() {
+        facts.push(
+            fact(if mind.shown(y).is_some() {
+                phrases::DEAD_SEER_FOUND
+            } else {
+                phrases::SEER_FOUND
+            })
+            .and(y),
+        );
+    }
+    if let Some(role) = claim {
+        let rivals = memory.claimants(role).among(mind.view.alive()).without(x);
+        let rivalry = |y| {
+            fact(if y == mind.me { phrases::TOOK_MY_ROLE } else { phrases::RIVAL_CLAIMS })
+                .and(y)
+                .being(role)
+        };
+        facts.extend(rivals.iter().map(rivalry));
+    }
+}
+
+fn from_ballots(mind: &Mind<'_>, x: Seat, facts: &mut Vec<Fact>) {
+    let fact = |phrases, y, day| Fact::new(phrases, x).and(y).on(day);
+    for &Ballot { day, target, promised, .. } in
+        mind.memory.ballots.iter().rev().filter(|ballot| ballot.voter == x)
+    {
+        match voted_out(mind, day) {
+            Some((y, Role::Werewolf)) if target != Some(y) => {
+                facts.push(fact(phrases::SPARED_A_WOLF, y, day))
+            }
+            Some((y, role)) if role != Role::Werewolf && target == Some(y) => {
+                let led = mind
+                    .memory
+                    .pushes
+                    .iter()
+                    .any(|push| (push.day, push.by, push.against) == (day, x, y));
+                // It takes some cheek to blame a vote that one shared.
+                let shared = mind
+                    .memory
+                    .ballots
+                    .iter()
+                    .any(|own| (own.day, own.voter, own.target) == (day, mind.me, target));
+                let phrases = if led {
+                    Some(phrases::LED_A_WRONG_VOTE)
+                } else {
+                    (!shared).then_some(phrases::VOTED_WRONG)
+                };
+                facts.extend(phrases.map(|phrases| fact(phrases, y, day).being(role)));
+            }
+            _ => {}
+        }
+        facts.extend(
+            promised
+                .filter(|&y| target != Some(y) && y != mind.me)
+                .map(|y| fact(phrases::BROKE_WORD, y, day)),
+        );
+    }
+}
+
+fn from_talk(mind: &Mind<'_>, x: Seat, facts: &mut Vec<Fact>) {
+    let (memory, fact) = (mind.memory, |phrases| Fact::new(phrases, x));
+    let dossier = memory.of(x);
+    let wolves = mind.shown_as(Role::Werewolf);
+    facts.extend(
+        dossier.defended.among(wolves).iter().map(|y| fact(phrases::SHIELDED_A_WOLF).and(y)),
+    );
+    let victims = mind
+        .view
+        .players
+        .iter()
+        .filter(|player| player.death.is_some_and(|death| death.cause == Cause::Wolves));
+    facts.extend(
+        victims
+            .filter(|y| memory.of(y.seat).accused.contains(x))
+            .map(|y| fact(phrases::ACCUSER_DIED).and(y.seat)),
+    );
+    facts.extend(
+        wolves
+            .iter()
+            .filter(|&y| memory.of(y).defended.contains(x))
+            .map(|y| fact(phrases::WOLFS_FRIEND).and(y)),
+    );
+
+    let candidates = mind.others.filter(|seat| mind.professed.wolf(seat) > 0.1);
+    if candidates.contains(x)
+        && candidates.len() <= mind.wolves_left() + 1
+        && candidates.len() < mind.others.len()
+    {
+        facts.push(fact(phrases::FEW_ARE_LEFT));
+    }
+    let has_history = !memory.ballots.is_empty() || !memory.claimants(Role::Seer).is_empty();
+    match dossier.today.plan {
+        Some(y) if y == mind.me => {
+            let has_grounds = !memory.of(y).reports.is_empty() || memory.claimants(Role::Seer).iter().any(|seer| memory.of(seer).reports.contains(&(y, true)));
+            facts.extend((!has_grounds).then(|| fact(phrases::AFTER_ME)));
+        }
+        Some(y) if has_history && mind.professed.wolf(y) < 0.1 => {
+            facts.push(fact(phrases::AFTER_AN_INNOCENT).and(y))
+        }
+        Some(y) if !has_history => {
+            let led = memory.pushes.iter().any(|push| (push.by, push.against) == (x, y));
+            facts.push(fact(if led { phrases::QUICK_TO_ACCUSE } else { phrases::FOLLOWED }).and(y));
+        }
+        None if dossier.today.turns > 0 && dossier.today.accused.is_empty() => {
+            facts.push(fact(phrases::NAMED_NOBODY))
+        }
+        _ => {}
+    }
+}
+
+/// Reasons to trust `x`, strongest first.
+pub fn in_favour(mind: &Mind<'_>, x: Seat) -> Vec<Fact> {
+    let (memory, fact) = (mind.memory, |phrases| Fact::new(phrases, x));
+    let mut facts = Vec::new();
+    let found = memory
+        .of(x)
+        .reports
+        .iter()
+        .filter(|&&(y, is_wolf)| is_wolf && mind.shown(y) == Some(Role::Werewolf));
+    facts.extend(found.map(|&(y, _)| fact(phrases::VISION_CAME_TRUE).and(y)));
+    let is_alone = |&role: &Role| {
+        role.power().is_some()
+            && memory.claimants(role).len() == 1
+            && mind.shown_as(role).is_empty()
+    };
+    facts.extend(
+        memory.of(x).claim.filter(is_alone).map(|role| fact(phrases::UNCONTESTED).being(role)),
+    );
+    facts.extend(reporters(mind, x, false).iter().map(|y| fact(phrases::SEER_CLEARED).and(y)));
+    facts.extend(good_ballot(mind, x).map(|(y, day)| fact(phrases::VOTED_RIGHT).and(y).on(day)));
+    facts
+}
+
+/// A wolf that `voter` helped to vote out, and the day.
+pub fn good_ballot(mind: &Mind<'_>, voter: Seat) -> Option<(Seat, u8)> {
+    let mut own = mind.memory.ballots.iter().filter(|ballot| ballot.voter == voter);
+    own.find_map(|ballot| {
+        Some((ballot.target?, ballot.day))
+            .filter(|&(y, day)| voted_out(mind, day) == Some((y, Role::Werewolf)))
+    })
+}
+
+/// The believable seers, other than this seat, who have reported this of `x`.
+fn reporters(mind: &Mind<'_>, x: Seat, is_wolf: bool) -> Seats {
+    let seers = mind.memory.claimants(Role::Seer).without(mind.me);
+    seers.filter(|y| {
+        mind.professed.of(y, Role::Seer) > 0.45 && mind.memory.of(y).reports.contains(&(x, is_wolf))
+    })
+}
+
+pub fn voted_out(mind: &Mind<'_>, day: u8) -> Option<(Seat, Role)> {
+    died(mind, day, Cause::Vote)
+}
+
+pub fn died(mind: &Mind<'_>, day: u8, cause: Cause) -> Option<(Seat, Role)> {
+    let player = mind.view.players.iter().find(|player| {
+        player.death.is_some_and(|death| (death.day, death.cause) == (day, cause))
+    })?;
+    Some((player.seat, player.role?))
+}

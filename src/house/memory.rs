@@ -1,0 +1,253 @@
+//! What a reasoner remembers: who said and did what, and the beliefs that follow from it.
+
+use super::beliefs::Beliefs;
+use super::evidence;
+use super::listen::{self, Remark};
+use crate::game::{Cause, Event, MAX_SEATS, Power, Role, Seat, Seats, View};
+
+/// One player's public record.
+#[derive(Default)]
+pub struct Dossier {
+    pub claim: Option<Role>,
+    /// The visions that they have reported, as a target and whether it was a wolf.
+    pub reports: Vec<(Seat, bool)>,
+    pub accused: Seats,
+    pub defended: Seats,
+    pub today: Today,
+    /// They have spoken since somebody else claimed seer, without a claim of their own.
+    pub let_a_claim_stand: bool,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Today {
+    pub turns: u8,
+    pub plan: Option<Seat>,
+    /// The number of the line in which they last gave their plan.
+    pub planned_at: usize,
+    pub accused: Seats,
+    pub defended: Seats,
+    pub asked: Seats,
+}
+
+#[derive(Clone, Copy)]
+pub struct Ballot {
+    pub day: u8,
+    pub voter: Seat,
+    pub target: Option<Seat>,
+    pub promised: Option<Seat>,
+}
+
+/// The first call of a day to vote somebody out.
+#[derive(Clone, Copy)]
+pub struct Push {
+    pub day: u8,
+    pub by: Seat,
+    pub against: Seat,
+}
+
+pub struct Memory {
+    pub beliefs: Beliefs,
+    dossiers: [Dossier; MAX_SEATS],
+    pub ballots: Vec<Ballot>,
+    pub pushes: Vec<Push>,
+    /// Every speech so far, so that none is repeated.
+    pub said: String,
+    said_before_today: usize,
+    /// Who has accused or questioned this seat since it last spoke.
+    pub accusers: Seats,
+    pub askers: Seats,
+    /// This seat's own visions, oldest first.
+    pub visions: Vec<(Seat, bool)>,
+    /// Whom this seat protected on a night when nobody died, or as a wolf failed to kill.
+    pub saved: Seats,
+    prey_tonight: Option<Seat>,
+    lines_read: usize,
+}
+
+impl Memory {
+    /// The memory in `slot`, once it has read every line of the view.
+    pub fn caught_up<'a>(slot: &'a mut Option<Self>, view: &View<'_>) -> &'a Self {
+        let memory = slot.get_or_insert_with(|| Self {
+            beliefs: Beliefs::new(view.rules.deal),
+            dossiers: Default::default(),
+            ballots: Vec::new(),
+            pushes: Vec::new(),
+            said: String::new(),
+            said_before_today: 0,
+            accusers: Seats::NONE,
+            askers: Seats::NONE,
+            visions: Vec::new(),
+            saved: Seats::NONE,
+            prey_tonight: None,
+            lines_read: 0,
+        });
+        while let Some(line) = view.lines.get(memory.lines_read) {
+            memory.read(view, line.event, line.day);
+            memory.lines_read += 1;
+        }
+        memory
+    }
+
+    pub fn of(&self, seat: Seat) -> &Dossier {
+        &self.dossiers[seat.index()]
+    }
+
+    pub fn said_today(&self) -> &str {
+        &self.said[self.said_before_today..]
+    }
+
+    pub fn claimants(&self, role: Role) -> Seats {
+        Seats::first(MAX_SEATS).filter(|seat| self.of(seat).claim == Some(role))
+    }
+
+    /// Who says that they will vote for `target` today.
+    pub fn backers(&self, target: Seat) -> Seats {
+        Seats::first(MAX_SEATS).filter(|seat| self.of(seat).today.plan == Some(target))
+    }
+
+    fn read(&mut self, view: &View<'_>, event: &Event, day: u8) {
+        match *event {
+            Event::Spoke { seat, ref text, .. } => {
+                self.hear(view, seat, text.as_deref().unwrap_or_default(), day)
+            }
+            Event::BallotShown { seat, target } => self.count(seat, target, day),
+            Event::Died { seat, cause, role } => self.mourn(seat, cause, role),
+            Event::RoundOpened { round: 1, .. } => {
+                self.said_before_today = self.said.len();
+                self.dossiers.iter_mut().for_each(|dossier| dossier.today = Today::default());
+                (self.accusers, self.askers) = (Seats::NONE, Seats::NONE);
+            }
+            Event::Saw { target, is_wolf, .. } => self.visions.push((target, is_wolf)),
+            Event::Chose { power: Power::Protect, target, .. } | Event::PackChose { target } => {
+                self.prey_tonight = Some(target);
+            }
+            Event::NobodyDied => {
+                self.saved = self.saved.or(self.prey_tonight.into_iter().collect())
+            }
+            _ => {}
+        }
+    }
+
+    fn hear(&mut self, view: &View<'_>, speaker: Seat, text: &str, day: u8) {
+        let me = view.me.as_ref().map(|me| me.seat);
+        if me == Some(speaker) {
+            (self.accusers, self.askers) = (Seats::NONE, Seats::NONE);
+        }
+        self.said.extend([text, "\n"]);
+        self.dossiers[speaker.index()].today.turns += 1;
+        let names: Vec<&str> = view.players.iter().map(|player| player.name).collect();
+        for remark in listen::hear(text, speaker, &names) {
+            match remark {
+                Remark::Claims(role) if view.rules.deal.contains(&role) => {
+                    self.note_claim(speaker, role)
+                }
+                Remark::Claims(_) => {}
+                Remark::Reports { target, is_wolf } => {
+                    self.note_report(speaker, target, is_wolf, day)
+                }
+                Remark::Accuses(target) => self.note_accusation(speaker, target),
+                Remark::Defends(target) => self.note_defence(speaker, target),
+                Remark::Votes(target) => self.note_plan(speaker, target, day),
+                Remark::Asks(target) => {
+                    let today = &mut self.dossiers[speaker.index()].today;
+                    today.asked = today.asked.with(target);
+                }
+            }
+            match remark {
+                Remark::Asks(target) if me == Some(target) => {
+                    self.askers = self.askers.with(speaker)
+                }
+                Remark::Accuses(target)
+                | Remark::Votes(target)
+                | Remark::Reports { target, is_wolf: true }
+                    if me == Some(target) =>
+                {
+                    self.accusers = self.accusers.with(speaker);
+                }
+                _ => {}
+            }
+        }
+        let seers = self.claimants(Role::Seer);
+        let dossier = &mut self.dossiers[speaker.index()];
+        if !seers.is_empty()
+            && !seers.contains(speaker)
+            && !std::mem::replace(&mut dossier.let_a_claim_stand, true)
+        {
+            self.beliefs.weigh(|world| evidence::let_a_seer_claim_stand(world, speaker));
+        }
+    }
+
+    fn note_claim(&mut self, speaker: Seat, role: Role) {
+        let claim = &mut self.dossiers[speaker.index()].claim;
+        // "A villager" often means only "on the village's side", so it takes nothing back.
+        if *claim != Some(role) && (role != Role::Villager || claim.is_none()) {
+            *claim = Some(role);
+            self.beliefs.weigh(|world| evidence::claim(world, speaker, role));
+        }
+    }
+
+    fn note_report(&mut self, speaker: Seat, target: Seat, is_wolf: bool, day: u8) {
+        self.note_claim(speaker, Role::Seer);
+        let reports = &mut self.dossiers[speaker.index()].reports;
+        if !reports.contains(&(target, is_wolf)) {
+            reports.push((target, is_wolf));
+            self.beliefs.weigh(|world| evidence::report(world, speaker, target, is_wolf));
+            if reports.len() > day.into() {
+                self.beliefs.weigh(|world| evidence::too_many_reports(world, speaker));
+            }
+        }
+    }
+
+    /// Saying a thing again adds no evidence.
+    fn note_accusation(&mut self, speaker: Seat, target: Seat) {
+        let dossier = &mut self.dossiers[speaker.index()];
+        if !dossier.accused.contains(target) {
+            self.beliefs.weigh(|world| evidence::accusation(world, speaker, target));
+        }
+        dossier.accused = dossier.accused.with(target);
+        dossier.today.accused = dossier.today.accused.with(target);
+    }
+
+    fn note_defence(&mut self, speaker: Seat, target: Seat) {
+        let dossier = &mut self.dossiers[speaker.index()];
+        if !dossier.defended.contains(target) {
+            self.beliefs.weigh(|world| evidence::defence(world, speaker, target));
+        }
+        dossier.defended = dossier.defended.with(target);
+        dossier.today.defended = dossier.today.defended.with(target);
+    }
+
+    fn note_plan(&mut self, speaker: Seat, target: Seat, day: u8) {
+        self.note_accusation(speaker, target);
+        let today = &mut self.dossiers[speaker.index()].today;
+        (today.plan, today.planned_at) = (Some(target), self.lines_read);
+        if !self.pushes.iter().any(|push| (push.day, push.against) == (day, target)) {
+            self.pushes.push(Push { day, by: speaker, against: target });
+        }
+    }
+
+    fn count(&mut self, voter: Seat, target: Option<Seat>, day: u8) {
+        let promised = self.of(voter).today.plan;
+        self.ballots.push(Ballot { day, voter, target, promised });
+        if let Some(target) = target {
+            self.beliefs.weigh(|world| evidence::ballot(world, voter, target));
+        }
+        let speakers = Seats::first(MAX_SEATS).filter(|seat| self.of(seat).today.turns > 0);
+        let agreed = speakers.iter().find(|&seat| 2 * self.backers(seat).len() > speakers.len());
+        if promised
+            .or(agreed.filter(|&agreed| agreed != voter))
+            .is_some_and(|expected| target != Some(expected))
+        {
+            self.beliefs.weigh(|world| evidence::stray_ballot(world, voter));
+        }
+    }
+
+    fn mourn(&mut self, seat: Seat, cause: Cause, role: Option<Role>) {
+        if let Some(role) = role {
+            self.beliefs.rule_out(|world| world.role(seat) != role);
+        }
+        if let Some(accused) = self.of(seat).today.plan.filter(|_| cause == Cause::Wolves) {
+            self.beliefs.weigh(|world| evidence::killed_after_accusing(world, accused));
+        }
+    }
+}

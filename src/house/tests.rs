@@ -1,0 +1,233 @@
+use super::listen::{Remark, hear};
+use super::phrases::Phrases;
+use super::*;
+use crate::game::tests::{NAMES, seats, town};
+use crate::game::{Event, Game, Power, Role, Side, TOWN, Viewer};
+use std::collections::HashSet;
+
+fn wolf_wins(village: Policy, wolves: Policy, games: u64) -> f64 {
+    let won = |seed| play_game(&TOWN, village, wolves, seed).winner().unwrap().is(Side::Wolves);
+    (0..games).filter(|&seed| won(seed)).count() as f64 / games as f64
+}
+
+#[test]
+fn a_reasoner_village_beats_random_wolves() {
+    assert!(wolf_wins(Policy::Reasoner, Policy::Random, 500) <= 0.20);
+}
+
+#[test]
+fn reasoner_wolves_beat_a_random_village() {
+    assert!(wolf_wins(Policy::Random, Policy::Reasoner, 3000) >= 0.96);
+}
+
+#[test]
+fn reasoners_all_round_are_evenly_matched() {
+    assert!((0.40..=0.60).contains(&wolf_wins(Policy::Reasoner, Policy::Reasoner, 500)));
+}
+
+#[test]
+fn a_reasoner_village_sees_through_wolves_who_always_claim_seer() {
+    assert!(wolf_wins(Policy::Reasoner, Policy::Claimer, 300) <= 0.50);
+}
+
+struct Said {
+    role: Role,
+    seat: Seat,
+    text: String,
+    remarks: Vec<Remark>,
+}
+
+fn talk(seed: u64) -> (Vec<Role>, Vec<Said>) {
+    let game = play_game(&TOWN, Policy::Reasoner, Policy::Reasoner, seed);
+    let view = game.view(Viewer::Spectator);
+    let names: Vec<_> = view.players.iter().map(|player| player.name).collect();
+    let roles: Vec<_> = view.players.iter().map(|player| player.role.unwrap()).collect();
+    let speeches = game.log().iter().filter_map(|event| match event {
+        Event::Spoke { seat, text: Some(text), .. } => Some(Said {
+            role: roles[seat.index()],
+            seat: *seat,
+            text: text.to_string(),
+            remarks: hear(text, *seat, &names),
+        }),
+        _ => None,
+    });
+    (roles.clone(), speeches.collect())
+}
+
+#[test]
+fn speeches_are_unique_fit_the_limit_and_propose_one_vote() {
+    for seed in 0..300 {
+        let mut seen = HashSet::new();
+        for said in talk(seed).1 {
+            assert!(said.text.chars().count() <= 420 && !said.text.contains('{'), "{}", said.text);
+            assert_eq!(
+                said.remarks.iter().filter(|remark| matches!(remark, Remark::Votes(_))).count(),
+                1,
+                "{}",
+                said.text
+            );
+            assert!(seen.insert(said.text), "seed {seed}");
+        }
+    }
+}
+
+#[test]
+fn only_wolves_lie_and_they_keep_to_one_story() {
+    let (mut false_seers, mut betrayals) = (0, 0);
+    for seed in 0..300 {
+        let (roles, speeches) = talk(seed);
+        let mut claims = [None; 8];
+        let mut visions = HashSet::new();
+        for said in speeches {
+            let is_wolf = said.role == Role::Werewolf;
+            for remark in said.remarks {
+                match remark {
+                    Remark::Claims(role) => {
+                        assert!(role == said.role || is_wolf, "{}", said.text);
+                        false_seers += usize::from(
+                            is_wolf && role == Role::Seer && claims[said.seat.index()].is_none(),
+                        );
+                        assert_eq!(
+                            *claims[said.seat.index()].get_or_insert(role),
+                            role,
+                            "{}",
+                            said.text
+                        );
+                    }
+                    Remark::Reports { target, is_wolf: verdict } => {
+                        assert!(
+                            is_wolf || verdict == (roles[target.index()] == Role::Werewolf),
+                            "{}",
+                            said.text
+                        );
+                        visions.insert((said.seat, target, verdict));
+                        assert!(!visions.contains(&(said.seat, target, !verdict)), "{}", said.text);
+                    }
+                    Remark::Votes(target) => {
+                        betrayals += usize::from(is_wolf && roles[target.index()] == Role::Werewolf)
+                    }
+                    _ => {}
+                }
+            }
+        }
+    }
+    assert!((60..240).contains(&false_seers) && betrayals > 30, "{false_seers} {betrayals}");
+}
+
+#[test]
+fn length_does_not_give_a_wolf_away() {
+    let speeches: Vec<_> = (0..300).flat_map(|seed| talk(seed).1).collect();
+    let mean = |role| {
+        let lengths: Vec<_> = speeches
+            .iter()
+            .filter(|said| said.role == role)
+            .map(|said| said.text.len() as f64)
+            .collect();
+        lengths.iter().sum::<f64>() / lengths.len() as f64
+    };
+    let ratio = mean(Role::Werewolf) / mean(Role::Villager);
+    assert!((0.93..1.07).contains(&ratio), "{ratio}");
+}
+
+#[test]
+fn every_phrase_is_heard_as_it_is_meant() {
+    let [me, x, ..] = seats();
+    let mut misheard = Vec::new();
+    let mut check = |phrases: Phrases, meant: &[Remark]| {
+        for phrase in phrases {
+            let text = phrase
+                .replace("{x}", NAMES[1])
+                .replace("{y}", NAMES[2])
+                .replace("{role}", "the seer")
+                .replace("{day}", "yesterday");
+            let heard = hear(&text, me, &NAMES);
+            let is_binding = |remark: &&Remark| {
+                matches!(remark, Remark::Claims(_) | Remark::Reports { .. } | Remark::Votes(_))
+            };
+            if !meant.iter().all(|remark| heard.contains(remark))
+                || !heard.iter().filter(is_binding).all(|remark| meant.contains(remark))
+            {
+                misheard.push(format!("{text} => {heard:?}"));
+            }
+        }
+    };
+    for persona in &PERSONAS {
+        check(persona.leans, &[Remark::Votes(x)]);
+        check(persona.votes, &[Remark::Votes(x)]);
+        check(persona.accuses, &[Remark::Accuses(x)]);
+        check(persona.trusts, &[Remark::Defends(x)]);
+        check(persona.asks, &[Remark::Asks(x)]);
+        [persona.mourns, persona.denies, persona.turns, persona.asides]
+            .map(|phrases| check(phrases, &[]));
+    }
+    check(phrases::VOTE, &[Remark::Votes(x)]);
+    let seer = Remark::Claims(Role::Seer);
+    [phrases::CLAIM, phrases::CLAIM_UNDER_FIRE, phrases::COUNTERCLAIM]
+        .map(|phrases| check(phrases, &[seer]));
+    check(phrases::SAW_A_WOLF, &[seer, Remark::Reports { target: x, is_wolf: true }]);
+    check(phrases::SAW_AN_INNOCENT, &[seer, Remark::Reports { target: x, is_wolf: false }]);
+    assert!(misheard.is_empty(), "{}", misheard.join("\n"));
+}
+
+fn decide(game: &Game, seat: Seat) -> Move {
+    Reasoner::new(&PERSONAS[4], 7).decide(&game.view(Viewer::Seat(seat))).unwrap().play
+}
+
+/// Everyone is silent but the given speakers, until `listener` is due in round two.
+fn discuss(game: &mut Game, speeches: &[(Seat, &str)], listener: Seat) {
+    while let Some(seat) = game
+        .due()
+        .iter()
+        .next()
+        .filter(|&seat| seat != listener || game.view(Viewer::Spectator).round < 2)
+    {
+        game.play(
+            seat,
+            Move::Speak(
+                speeches.iter().find(|speech| speech.0 == seat).map(|speech| speech.1.into()),
+            ),
+        );
+    }
+}
+
+#[test]
+fn it_follows_a_seer_and_the_doctor_guards_her() {
+    let (mut game, [wolf, _, seer, doctor, victim, villager, ..]) = town();
+    game.night(victim, wolf, doctor);
+    discuss(
+        &mut game,
+        &[(seer, "ok so I'm the seer, peeked Agnes last night and she's a wolf")],
+        villager,
+    );
+    game.run_out_the_phase();
+    assert_eq!(decide(&game, villager), Move::Vote(Some(wolf)));
+    game.run_out_the_phase();
+    assert_eq!(decide(&game, doctor), Move::Use(Power::Protect, seer));
+}
+
+#[test]
+fn wolves_hunt_the_seer_once_the_doctor_is_dead() {
+    let (mut game, [wolf, mate, seer, doctor, villager, ..]) = town();
+    game.night(doctor, villager, seer);
+    discuss(&mut game, &[(seer, "I am the seer, and Edith is not a wolf.")], villager);
+    game.day(None);
+    assert_eq!(
+        [wolf, mate].map(|seat| decide(&game, seat)),
+        [0; 2].map(|_| Move::Use(Power::Kill, seer))
+    );
+}
+
+#[test]
+fn it_answers_by_name_when_accused_or_asked() {
+    for speech in ["Fabian is obviously a wolf.", "Fabian, who do you suspect?"] {
+        let (mut game, [wolf, _, seer, doctor, victim, villager, ..]) = town();
+        game.night(victim, wolf, doctor);
+        discuss(&mut game, &[(seer, speech)], villager);
+        let Move::Speak(Some(reply)) = decide(&game, villager) else { panic!("it did not speak") };
+        let answers = [PERSONAS[4].denies, phrases::ANSWER, phrases::ANSWER_TURNED].concat();
+        assert!(
+            answers.iter().any(|answer| reply.contains(&answer.replace("{x}", "Cora"))),
+            "{reply}"
+        );
+    }
+}
