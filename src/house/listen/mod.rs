@@ -1,6 +1,23 @@
 //! Picks out what matters to the game from a player's free English.
+//!
+//! A speech becomes `words`, each a class from the `lexicon`, and then `clauses`, which know what
+//! is asserted and whom a pronoun means. The rules read one clause at a time. A rule in doubt
+//! stays silent: a missed remark costs a bot little, but an invented vision can lose the game.
 
-use crate::game::{Role, Seat};
+mod claims;
+mod clauses;
+mod lexicon;
+mod opinions;
+mod questions;
+#[cfg(test)]
+mod tests;
+mod visions;
+mod votes;
+mod words;
+
+use crate::game::{Role, Seat, Seats};
+use clauses::Mood;
+use visions::Visions;
 
 /// Something that a speech does. `tests/speeches/README.md` defines each.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -15,7 +32,48 @@ pub enum Remark {
 
 /// The remarks in `speech`, each once, in the order made. `names` is in seat order.
 pub fn hear(speech: &str, speaker: Seat, names: &[&str]) -> Vec<Remark> {
-    let named = names.iter().enumerate().filter(|(_, name)| speech.contains(**name));
-    let named = named.filter_map(|(index, _)| Seat::new(index));
-    named.filter(|&seat| seat != speaker).map(Remark::Accuses).collect()
+    let mut words = words::read(speech, names);
+    let mut heard = Heard { speaker, remarks: Vec::new() };
+    let mut visions = Visions::default();
+    for clause in clauses::split(&mut words, speaker) {
+        questions::hear(&clause, &mut heard);
+        if clause.mood == Mood::Asserted {
+            claims::hear(&clause, &mut heard);
+            visions.hear(&clause, &mut heard);
+            opinions::hear(&clause, &mut heard);
+            votes::hear(&clause, &mut heard);
+        }
+    }
+    heard.without_opinions_of(visions.reported())
+}
+
+/// The remarks so far: each once, and none about the speaker but their claims.
+struct Heard {
+    speaker: Seat,
+    remarks: Vec<Remark>,
+}
+
+impl Heard {
+    fn add(&mut self, remark: Remark) {
+        if !self.has(remark) {
+            self.remarks.push(remark);
+        }
+    }
+
+    fn about(&mut self, seats: Seats, remark: impl Fn(Seat) -> Remark) {
+        seats.without(self.speaker).iter().for_each(|seat| self.add(remark(seat)));
+    }
+
+    fn has(&self, remark: Remark) -> bool {
+        self.remarks.contains(&remark)
+    }
+
+    /// A report says all there is to say about its target.
+    fn without_opinions_of(mut self, reported: Seats) -> Vec<Remark> {
+        self.remarks.retain(|remark| match *remark {
+            Remark::Accuses(seat) | Remark::Defends(seat) => !reported.contains(seat),
+            _ => true,
+        });
+        self.remarks
+    }
 }

@@ -1,0 +1,47 @@
+//! Hears the speaker name their own role. Only a few fixed forms count.
+
+use super::clauses::Clause;
+use super::lexicon::{Word, Word::*};
+use super::{Heard, Remark};
+use crate::game::Role;
+
+pub fn hear(clause: &Clause, heard: &mut Heard) {
+    for (before, cue, after) in clause.cues() {
+        match cue {
+            Card(role) if is_claim(clause, before, role, after) => heard.add(Remark::Claims(role)),
+            Protected if tells_of_protecting(clause, before) => {
+                heard.add(Remark::Claims(Role::Doctor));
+            }
+            _ => {}
+        }
+    }
+}
+
+fn is_claim(clause: &Clause, before: &[Word], role: Role, after: &[Word]) -> bool {
+    // `I am the wolf target` and `I am claiming the seer is dead` claim nothing.
+    let runs_on = matches!(after, [Is | Are | Was | Will | Would | Claim | Pick | Vision, ..])
+        || (role == Role::Werewolf && !after.is_empty());
+    if runs_on || before.iter().any(|word| matches!(word, Not | Would | Maybe | Player(_))) {
+        return false;
+    }
+    let shares_i = clause.shared_subject == Some(I);
+    match (before, after) {
+        // An echo of a charge is no confession: `So now I am the wolf.`
+        ([I, Is], _) if role == Role::Werewolf => clause.link != So,
+        (_, _) if role == Role::Werewolf => false,
+        ([lead @ .., I, Is] | [lead @ .., I, Has, Is], _) => !lead.contains(&Trust),
+        ([.., I, Claim] | [.., I, Is | Will, Claim] | [.., I, Is | Will, Claim, As], _) => true,
+        ([.., I, Claim, As] | [.., I, Says, I, Was], _) => true,
+        ([.., My, Other | Claim, Is], []) => true,
+        ([Claim] | [Claim, As], []) => clause.shared_subject.is_none() || shares_i,
+        ([Is], []) => shares_i,
+        ([], [Here]) | ([As], [I | My | Me, ..]) => true,
+        // `As a villager, I…` but not `As the seer, Cora…`, nor `as the seer said`.
+        ([As], [] | [To, ..]) => clause.next_is_own,
+        _ => false,
+    }
+}
+
+fn tells_of_protecting(clause: &Clause, before: &[Word]) -> bool {
+    matches!(before, [.., I]) && clause.has(Night) && !before.contains(&Not)
+}

@@ -1,0 +1,263 @@
+//! Cuts words into clauses, resolves their pronouns, and marks what the speaker does not assert.
+
+use super::lexicon::{Word, Word::*};
+use crate::game::{Seat, Seats};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mood {
+    Asserted,
+    Asked,
+    /// Conditional, or somebody else's view.
+    Supposed,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Clause<'a> {
+    /// Cut short where hearsay begins.
+    pub words: &'a [Word],
+    pub mood: Mood,
+    /// The conjunction or mark before it; `Stop` if it opens a sentence.
+    pub link: Word,
+    /// Counted from the start of the speech.
+    pub sentence: usize,
+    /// The last subject in this sentence, which a clause without its own shares.
+    pub shared_subject: Option<Word>,
+    /// Whether the next clause of this sentence opens with `I` or `my`.
+    pub next_is_own: bool,
+    /// Who was just spoken of, as in `that is suspicious`.
+    pub topic: Seats,
+    /// Who is spoken to.
+    pub addressee: Seats,
+}
+
+pub fn split(words: &mut [Word], speaker: Seat) -> Vec<Clause<'_>> {
+    let mut clauses = Vec::with_capacity(words.len() / 2);
+    let mut context = Context::default();
+    for (index, sentence) in words.split_inclusive_mut(|word| word.ends_sentence()).enumerate() {
+        let (sentence, end) = peel(sentence, Word::ends_sentence);
+        let start = clauses.len();
+        context.read_sentence(sentence, index, speaker, &mut clauses);
+        mark_conditions(&mut clauses[start..]);
+        mark_hearsay(&mut clauses[start..]);
+        mark_questions(&mut clauses[start..], end == Query);
+    }
+    clauses
+}
+
+/// Parts `words` from the mark that ends them. The end of a speech is a `Stop`.
+fn peel(words: &mut [Word], is_mark: fn(Word) -> bool) -> (&mut [Word], Word) {
+    let mark = words.last().copied().filter(|&word| is_mark(word));
+    let length = words.len() - usize::from(mark.is_some());
+    (&mut words[..length], mark.unwrap_or(Stop))
+}
+
+/// Who the pronouns mean.
+#[derive(Default)]
+struct Context {
+    he: Seats,
+    they: Seats,
+    you: Seats,
+    /// The last sentence that spoke of somebody.
+    spoken_of_in: usize,
+}
+
+impl Context {
+    fn read_sentence<'a>(
+        &mut self,
+        words: &'a mut [Word],
+        sentence: usize,
+        speaker: Seat,
+        clauses: &mut Vec<Clause<'a>>,
+    ) {
+        // The name may come last: `Why did you wait, Hugo?`
+        let mut called = words.split(|word| word.starts_clause()).find_map(vocative);
+        if called.is_none() && words.iter().any(|word| matches!(word, You | Your)) {
+            called = Some(self.you).filter(|you| !you.is_empty());
+        }
+        let mut addressee = called.unwrap_or_default();
+        let (mut link, mut shared_subject) = (Stop, None);
+        for part in words.split_inclusive_mut(|word| word.starts_clause()) {
+            let (words, next_link) = peel(part, Word::starts_clause);
+            if words.is_empty() {
+                // In `, but` the conjunction is the link, and in `but,` it stays so.
+                link = if next_link == Comma { link } else { next_link };
+                continue;
+            }
+            addressee = vocative(words).unwrap_or(addressee);
+            self.you = if addressee.is_empty() { self.you } else { addressee };
+            let topic = if sentence <= self.spoken_of_in + 1 { self.he } else { Seats::NONE };
+            self.resolve(words, sentence, speaker);
+            if let Some(previous) = clauses.last_mut().filter(|last| last.sentence == sentence) {
+                previous.next_is_own = matches!(words, [I | My, ..]);
+            }
+            clauses.push(Clause {
+                words,
+                mood: Mood::Asserted,
+                link,
+                sentence,
+                shared_subject,
+                next_is_own: false,
+                topic,
+                addressee,
+            });
+            shared_subject = subject(words).or(shared_subject);
+            link = next_link;
+        }
+    }
+
+    /// A pronoun means the first name of the latest clause with one, as that is most often the
+    /// subject: `Hugo attacked Cora, and he is lying`.
+    fn resolve(&mut self, words: &mut [Word], sentence: usize, speaker: Seat) {
+        let mut first = None;
+        for word in words {
+            let they = if self.they.is_empty() { self.he } else { self.they };
+            *word = match *word {
+                He => Player(first.unwrap_or(self.he)),
+                His => Owner(first.unwrap_or(self.he)),
+                They => Player(they),
+                You => Player(self.you),
+                Your => Owner(self.you),
+                other => other,
+            };
+            if let Some(seats) = word.seats().map(|seats| seats.without(speaker))
+                && !seats.is_empty()
+            {
+                first = first.or(Some(seats));
+                self.they = if seats.len() > 1 { seats } else { Seats::NONE };
+            }
+        }
+        if let Some(seats) = first {
+            (self.he, self.spoken_of_in) = (seats, sentence);
+        }
+    }
+}
+
+/// The players whom a clause calls by name.
+fn vocative(words: &[Word]) -> Option<Seats> {
+    match *words {
+        [Player(seats)]
+        | [Player(seats), You | Your | Why | Explain, ..]
+        | [Player(seats), Do | Did | Are | Will | Would | Maybe, You, ..]
+        | [As, To, Player(seats)]
+        | [To | HearFrom, Player(seats)]
+        | [.., You, Player(seats)] => Some(seats),
+        _ => None,
+    }
+}
+
+/// The first word that could be the doer.
+pub fn subject(words: &[Word]) -> Option<Word> {
+    words.iter().copied().find(|word| matches!(word, I | My | We | Someone | Player(_) | Owner(_)))
+}
+
+/// `If` suspends the rest of the sentence, and what it follows too: `I will vote Hugo if he lies`.
+/// `Unless` suspends only its own clause, since the plan stands meanwhile.
+fn mark_conditions(sentence: &mut [Clause]) {
+    let mut supposing = false;
+    for at in 0..sentence.len() {
+        let link = sentence[at].link;
+        supposing = link == If || (supposing && link != But);
+        if supposing || link == Unless {
+            sentence[at].mood = Mood::Supposed;
+        }
+        if link == If && at > 0 && at + 1 == sentence.len() {
+            sentence[at - 1].mood = Mood::Supposed;
+        }
+    }
+}
+
+/// Hearsay runs on through `and` until the speaker comes back in: `Cora says she is the seer and
+/// Hugo is a wolf, and I believe her`.
+fn mark_hearsay(sentence: &mut [Clause]) {
+    let (mut relaying, mut dangling) = (false, false);
+    for clause in sentence {
+        let is_own = matches!(clause.words, [I | My | We | It | Vote | Will, ..]);
+        relaying &= match clause.link {
+            Colon => true,
+            And => !is_own,
+            Comma => dangling,
+            _ => false,
+        };
+        if relaying {
+            clause.mood = Mood::Supposed;
+        }
+        dangling = false;
+        if let Some(at) = (0..clause.words.len()).find(|&at| opens_hearsay(clause, at)) {
+            dangling = at + 1 == clause.words.len() || clause.words[at] == Checked;
+            clause.words = &clause.words[..at];
+            relaying = true;
+        }
+    }
+}
+
+fn opens_hearsay(clause: &Clause, at: usize) -> bool {
+    let (before, from_here) = clause.words.split_at(at);
+    let is_theirs = || {
+        let doer = subject(before).or(clause.shared_subject);
+        !matches!(doer, None | Some(I | My | We)) && !matches!(before, [.., I] | [.., I, _])
+    };
+    match (before, from_here) {
+        (_, [Whether, ..]) => true,
+        // `What Hugo said is suspicious` reports nothing.
+        (_, [Says | Claim, Is | Was | Seems | Do | Shady | Honest | Lying, ..]) => false,
+        (_, [Says | Claim, Card(_), Is | Was | Seems, ..]) => false,
+        ([.., Owner(_) | It | Card(_) | Shady], [Claim, rest @ ..]) => {
+            matches!(rest, [It, Player(_) | I, ..])
+        }
+        ([.., Card(_)], [Says | Checked, ..]) => !matches!(subject(before), Some(I | My)),
+        ([.., Owner(_) | Someone], [Vision, Shows | Says | To | It | CameBack, ..]) => true,
+        ([.., Player(_) | Someone], [Think | Trust | Suspect | Saw | Clear, next, ..]) => {
+            matches!(next, Player(_) | I | It) && is_theirs()
+        }
+        (_, [Says | Claim | Checked, ..]) => is_theirs(),
+        (_, [Shows, Player(_) | It, ..]) => matches!(before, [.., Player(_)]) && is_theirs(),
+        _ => false,
+    }
+}
+
+/// A question may follow statements in its sentence: `You are lying, so why should we listen?`
+fn mark_questions(sentence: &mut [Clause], has_mark: bool) {
+    let opens = |clause: &Clause| match clause.words {
+        [Why, Do | Did | Would | Will, Player(_) | I | We, ..]
+        | [Player(_), Why, ..]
+        | [Why, Is | Are | Was, Player(_) | Owner(_), ..]
+        | [Do | Did | Are, Player(_), _, ..] => true,
+        [Why | Do | Did | Is | Are | Was | Has | Will | Would, ..] => has_mark,
+        _ => false,
+    };
+    let last = || sentence.iter().rposition(|clause| !matches!(clause.words, [Player(_)]));
+    let start = sentence.iter().position(opens).or_else(|| has_mark.then(|| last().unwrap_or(0)));
+    if let Some(start) = start {
+        let length = if has_mark { sentence.len() } else { 1 };
+        sentence.iter_mut().skip(start).take(length).for_each(|clause| clause.mood = Mood::Asked);
+    }
+}
+
+impl<'a> Clause<'a> {
+    /// Each word, with those before and after it.
+    pub fn cues(&self) -> impl Iterator<Item = (&'a [Word], Word, &'a [Word])> + use<'a> {
+        let words = self.words;
+        words.iter().enumerate().map(move |(at, &word)| (&words[..at], word, &words[at + 1..]))
+    }
+
+    pub fn has(&self, word: Word) -> bool {
+        self.words.contains(&word)
+    }
+
+    /// Whether the verb after `before` is the speaker's own, or has no doer at all.
+    pub fn is_own(&self, before: &[Word]) -> bool {
+        let doer = before.iter().rev().find_map(|&word| subject(&[word]));
+        doer.or(self.shared_subject).is_none_or(Word::is_first_person)
+    }
+}
+
+/// Two negatives cancel: `I don't think Hugo is not a wolf`.
+pub fn is_negated(words: &[Word]) -> bool {
+    words.iter().filter(|&&word| word == Not).count() % 2 == 1
+}
+
+/// The players that `words` open with, past any words that `skip` allows, and what follows them.
+pub fn object(words: &[Word], skip: impl Fn(Word) -> bool) -> Option<(Seats, &[Word])> {
+    let at = words.iter().position(|&word| !skip(word))?;
+    Some((words[at].seats()?, &words[at + 1..]))
+}

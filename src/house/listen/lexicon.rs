@@ -1,0 +1,419 @@
+//! The words and phrases that the listener knows, sorted into the classes that its rules read.
+
+use crate::game::{Role, Seats};
+use std::cmp::Reverse;
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
+/// A class of words, named after a typical member.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Word {
+    /// A name, a list of names, or a pronoun once it is resolved.
+    Player(Seats),
+    /// The same, but possessive.
+    Owner(Seats),
+    I,
+    Me,
+    My,
+    We,
+    You,
+    Your,
+    He,
+    His,
+    Her,
+    They,
+    It,
+    Someone,
+
+    Is,
+    Are,
+    Was,
+    Seems,
+    Has,
+    Do,
+    Did,
+    Will,
+    Would,
+    Maybe,
+    Not,
+    Makes,
+
+    Card(Role),
+    Clear,
+    Honest,
+    Shady,
+    /// A deed that counts against the doer, whoever it is done to.
+    Lying,
+    /// Turns a role into conduct: `wolf move`.
+    Conduct,
+    Trust,
+    Suspect,
+    /// Either `Suspect` or `Not`: `I doubt Hugo`, `I doubt Hugo is a wolf`.
+    Doubt,
+    /// Takes the blame that a sentence builds up to: `points to Hugo`.
+    PointsTo,
+
+    Vote,
+    Voted,
+    Eliminated,
+    MustGo,
+    Pick,
+    Mistake,
+
+    Checked,
+    /// A night check or a daytime observation; only context tells which.
+    Saw,
+    Vision,
+    Shows,
+    CameBack,
+    Protected,
+    Night,
+    Yesterday,
+
+    Says,
+    Claim,
+    Think,
+    /// What follows in the clause is not asserted.
+    Whether,
+    Explain,
+    HearFrom,
+    Why,
+
+    To,
+    Of,
+    From,
+    As,
+    Here,
+    Too,
+
+    And,
+    Or,
+    But,
+    So,
+    If,
+    Unless,
+    Comma,
+    Colon,
+    Stop,
+    Query,
+    Quote,
+    /// `'s`: either `is` or a possessive.
+    Apostrophe,
+
+    /// Dropped on reading, so that the rules see `I am seer` in `I'm actually the real seer`.
+    Filler,
+    Other,
+}
+
+use Word::*;
+
+/// Contractions arrive spelt out, and hyphens as spaces. The longest phrase wins, so a phrase
+/// under `Other` or `Filler` shields its words from their usual reading.
+const ENTRIES: &[(Word, &str)] = &[
+    (I, "i"),
+    (Me, "me, myself"),
+    (My, "my, mine"),
+    (We, "we, us, our, everyone, everybody, you all, all of you"),
+    (You, "you, u, yourself, you two, you both, both of you"),
+    (Your, "your, ur, yours"),
+    (He, "he, she, him, himself, herself"),
+    (His, "his, their"),
+    (Her, "her"),
+    (They, "they, them, both of them, those two, these two, one of them"),
+    (It, "it, that, this, which, there, something"),
+    (Someone, "someone, somebody, anyone, anybody, whoever, people, others, some of you, those"),
+    (Is, "is, am, be, been, being, =, remains, stays, has to be, have to be, has got to be"),
+    (Are, "are, r, remain"),
+    (Was, "was, were"),
+    (
+        Seems,
+        "seems, seem, seemed, looks, look, looked, looking, feels, felt, sounds, sound, \
+        sounded, sounding, appears, appear, acting, acts, acted, behaving, playing, smells, \
+        reads, strikes me, comes across, comes off, came across, came off, screams, reeks, \
+        gives me, giving me, giving, gives off, giving off, stands out, getting, rings",
+    ),
+    (Has, "has, have, had, gets, got, earns"),
+    (Do, "do, does, can"),
+    (Did, "did"),
+    (
+        Will,
+        "will, shall, should, must, going to, gonna, need to, needs to, have to, has to, \
+        want to, wants to, wanna, let us, lets, plan to, intend to, ought to, time to, ready to, \
+        inclined to, happy to, willing to, would like to, would love to, would rather, urge, \
+        suggest, propose, recommend, gotta, better, no choice but to",
+    ),
+    (Would, "would"),
+    (
+        Maybe,
+        "maybe, perhaps, probably, likely, possibly, might, may, could, possible, \
+        potential, probable, leaning, lean, leans",
+    ),
+    (
+        Not,
+        "not, never, no, neither, hardly, nobody, none, nothing, unlikely, stop, zero, \
+        no one, no way, no reason to, refuse to, hard to, far from, instead of, rather than, \
+        less, least",
+    ),
+    (Makes, "makes, make, making, made, leaves, means, proves, suggests, tells me"),
+    (
+        Card(Role::Werewolf),
+        "wolf, wolves, werewolf, werewolves, ww, scum, mafia, evil, \
+        packmate, packmates, wolf team, wolf pair, wolf pack, wolf partner",
+    ),
+    (Card(Role::Seer), "seer"),
+    (Card(Role::Doctor), "doctor, doc, healer, medic"),
+    (Card(Role::Villager), "villager, villagers, town, townie, townsfolk, village, vanilla, vt"),
+    (Clear, "clear, cleared, innocent, clean, human, good, safe, green, one of us, on our side"),
+    (
+        Honest,
+        "honest, genuine, sincere, truthful, trustworthy, credible, believable, legit, \
+        legitimate, reliable, convincing, solid, consistent, reasonable, authentic, towny, \
+        townish, fine, helpful, trusted, telling the truth, tells the truth, told the truth, \
+        checks out, holds up, adds up, add up, hold up, rings true, ring true, pro town, \
+        pro village, in good faith, in the clear, plausible",
+    ),
+    (
+        Shady,
+        "suspicious, suspiciously, sus, suss, sussy, shady, fishy, sketchy, scummy, wolfy, \
+        wolfish, odd, oddly, weird, strange, strangely, evasive, defensive, shifty, dodgy, \
+        dishonest, untrustworthy, inconsistent, opportunistic, convenient, conveniently, \
+        fake, false, bogus, guilty, forced, rehearsed, questionable, dubious, troubling, \
+        concerning, worrying, alarming, slippery, manipulative, deceptive, performative, off, \
+        liar, liars, lie, fraud, impostor, imposter, culprit, red flag, red flags, too quiet, \
+        too eager, too quick, too smooth, too neat, too clean, too fast, too hard, anti town, \
+        hollow, stinks, nonsense, damning, contradictory",
+    ),
+    (
+        Lying,
+        "lying, lied, lies, bluffing, faking, faked, fakeclaiming, fake claiming, \
+        deflecting, deflected, deflects, deflection, dodging, dodged, dodges, misleading, \
+        manipulating, deceiving, framing, to frame, twisting, contradicted, contradicts, \
+        contradicting, hiding, covering for, bandwagoning, backpedaling, backpedalling, \
+        flip flopping, muddying, fabricated, fabricating, pretending, bothers me, worries me, \
+        concerns me, troubles me, bugs me, not sit right, not sit well, not sitting right, \
+        rubs me, makes me uneasy, makes me nervous, makes me suspicious, raises flags, \
+        raises suspicion, makes no sense, falls apart, full of holes, making it up, \
+        making this up, what a wolf, what a werewolf, what wolves, how a wolf, how wolves",
+    ),
+    (
+        Conduct,
+        "move, play, behavior, behaviour, tactic, tactics, vibe, vibes, energy, trick, \
+        strategy, playbook, tell, read, reads to me",
+    ),
+    (
+        Trust,
+        "trust, trusting, believe, believing, buy, buying, vouch, vouching, defend, \
+        side with, siding with, stand with, stand by, faith, convinced by, sold on, townread, \
+        townreading, town read, town reads, town reading, feel good, good feeling, spare, \
+        comfortable with, rule out, i back",
+    ),
+    (
+        Suspect,
+        "suspect, suspects, suspecting, suspicion, suspicions, distrust, mistrust, \
+        doubts, accuse, accusing, wary, uneasy, skeptical, sceptical, worried, concerned, \
+        concern, concerns, eye on, eyes on, eye is on, eyes are on, eyeing, watching, fos, \
+        scumread, scumreading, scum read, wolf read, wolf reads, bad feeling, bad vibes, \
+        money is on, bet is on, calling out",
+    ),
+    (Doubt, "doubt"),
+    (PointsTo, "points to, point to, points at, points toward, points towards"),
+    (
+        Vote,
+        "vote, votes, voting, ballot, lynch, lynching, eliminate, eliminating, hang, \
+        hanging, execute, exile, banish, eject, oust, remove, removing, get rid of, take out, \
+        vote out, vote off, voting out, voting off, vote goes, vote will go, vote is going, \
+        votes go, vote stands, pile on, consolidate on, converge on, unite against, \
+        going with, go with, sticking with, switching to, switch to, locking in, nominate",
+    ),
+    (
+        Voted,
+        "voted, pushed, defended, jumped, followed, went, switched, started, keeps, kept, \
+        killed, attacked, died, targeted",
+    ),
+    (
+        Eliminated,
+        "eliminated, lynched, hanged, executed, exiled, banished, removed, voted out, \
+        voted off",
+    ),
+    (
+        MustGo,
+        "must go, has to go, needs to go, should go, have to go, need to go, got to go, \
+        gotta go, goes today, goes first, goes next, must hang, should hang, hangs",
+    ),
+    (Pick, "pick, choice, candidate, elimination"),
+    (
+        Mistake,
+        "mistake, wrong, bad, waste, wasted, pointless, foolish, blunder, error, loses, \
+        risky, premature, mislynch",
+    ),
+    (
+        Checked,
+        "checked, peeked, inspected, investigated, scried, scryed, scanned, divined, \
+        seered, looked into, used my power, used my ability",
+    ),
+    (Saw, "saw, looked at, viewed, learned, learnt, discovered, found, dreamed, dreamt"),
+    (
+        Vision,
+        "vision, visions, check, checks, peek, peeks, inspection, investigation, result, \
+        results, scan, divination, sight",
+    ),
+    (Shows, "shows, show, showed, shown, revealed, reveals, confirms, told me, returned"),
+    (CameBack, "came back, comes back, came up, turned up, showed up, checked out"),
+    (Protected, "protected, saved, healed, guarded, shielded"),
+    (
+        Night,
+        "night, nights, last night, overnight, n1, n2, n3, n4, night 1, night 2, night 3, \
+        night 4, night one, night two, night three, night before",
+    ),
+    (
+        Yesterday,
+        "yesterday, earlier, previously, initially, originally, at first, last round, \
+        last time, day 1, day one, d1, used to",
+    ),
+    (
+        Says,
+        "say, says, said, saying, claimed, told, tells, telling, insists, insisted, \
+        insisting, calls, called, calling, accuses, accused, argues, argued, thinks, believes, \
+        suspected, trusts, reports, reported, reporting, swears, announced, declared, named, \
+        implies, implied, implying, paint, painting, painted, labelled, labeled, flagged, \
+        clears, outed, convince, to believe, to think",
+    ),
+    (
+        Claim,
+        "claim, claims, claiming, counterclaim, counterclaiming, counter claim, \
+        counter claiming, hardclaim, hardclaiming, reveal, revealing, accusation, story",
+    ),
+    (
+        Think,
+        "think, thinking, feel, reckon, guess, bet, convinced, sure, certain, confident, \
+        know, find, consider, agree, see, swear, promise, starting to think",
+    ),
+    (
+        Whether,
+        "whether, not sure, unsure, not certain, not know, not saying, not say, wonder, \
+        wondering, not tell, not mean, not prove, not make, not necessarily, thought, wish, \
+        hope, hoping, pretend, supposedly, allegedly, apparently, not accusing, not claiming, \
+        not rule out, too early, too soon, not confirm, idk, as if",
+    ),
+    (
+        Explain,
+        "explain, justify, clarify, elaborate, answer, respond, tell us, tell me, \
+        speak up, give us, share, walk us, walk me, convince me, convince us, weigh in, \
+        account for, defend yourself, owe us, owes us, owe me, talk to us, show us, come clean",
+    ),
+    (
+        HearFrom,
+        "hear from, hear more from, hear, question for, questions for, question to, ask, \
+        asking, answer from, answers from, explanation from, curious what, curious why",
+    ),
+    (Why, "why, what, who, whom, how, where, which of, which one, care to"),
+    (To, "to, for, on, onto, at, against, about, toward, towards, with, in, by, around"),
+    (Of, "of"),
+    (From, "from, over"),
+    (As, "as, like, speaking as, to be a, to be the"),
+    (Here, "here, speaking"),
+    (Too, "too, as well, same goes for, same for, same with, so is, so does, followed by"),
+    (And, "and, &, +, plus, /"),
+    (Or, "or, nor"),
+    (
+        But,
+        "but, however, though, although, yet, whereas, meanwhile, while, anyway, regardless, \
+        either way, that said, even so",
+    ),
+    (
+        So,
+        "so, because, since, therefore, thus, hence, given, cause, bc, that is why, \
+        which is why, this is why",
+    ),
+    (
+        If,
+        "if, suppose, supposing, assuming, assume, imagine, in case, otherwise, either, \
+        according to, per, were i, had i, hypothetically, let us say, in that case, or else, \
+        as long as, provided",
+    ),
+    (Unless, "unless, until, even if, when, once, before, after"),
+    (Comma, "—, –, (, )"),
+    (Colon, ":, →"),
+    (Stop, "., !, ;, …"),
+    (Query, "?"),
+    (Quote, "\", “, ”"),
+    (Apostrophe, "'s"),
+    (
+        Filler,
+        "a, an, the, just, really, very, quite, pretty, rather, fairly, extremely, highly, \
+        super, awfully, totally, completely, fully, entirely, absolutely, definitely, certainly, \
+        clearly, obviously, surely, actually, honestly, frankly, truly, genuinely, indeed, also, \
+        still, now, already, currently, simply, only, merely, almost, mostly, most, more, much, \
+        somewhat, slightly, bit, little, kinda, kind of, sort of, increasingly, strongly, \
+        firmly, deeply, seriously, exactly, both, all, real, true, actual, plain, simple, \
+        ordinary, regular, humble, normal, lowly, confirmed, top, main, prime, biggest, \
+        strongest, best, obvious, classic, textbook, other, second, last, remaining, final, \
+        one of, number one, today, right now, for now, so far, this round, again, then, please, \
+        hey, ok, okay, well, yes, yeah, lol, tbh, imo, ngl, personally, officially, hereby, \
+        100, to me, for me, for sure, no doubt, without a doubt, at all, in fact, of course, \
+        to be clear, to be honest, to be fair, let me be clear, for the record, at least, \
+        in my opinion, in my view, in my book, not only, not just, not help but, even, any, \
+        some, instead, together, first, next, way, lot, if you ask me, if anything, \
+        especially, particularly, total, complete, pure, own, as hell, af, straight, squarely",
+    ),
+    (
+        Other,
+        "good point, good points, good morning, good luck, good question, good idea, \
+        good catch, good call, good reason, safe bet, clear answer, clear reason, clear read, \
+        clear that, lying low, write off, start off, kick off, back off, laid off, off the, \
+        wolf kill, wolf attack, wolf target, wolf hunting, wolf bait, voting record, \
+        voting pattern, voting patterns, voting history, vote count, hang on, \
+        benefit of the doubt, makes sense, make sense",
+    ),
+];
+
+/// The phrases that open with one word: the rest of each, and its class. Longest first.
+type Endings = Vec<(Vec<&'static str>, Word)>;
+
+static PHRASES: LazyLock<HashMap<&str, Endings>> = LazyLock::new(|| {
+    let mut phrases = HashMap::<_, Endings>::from([(",", vec![(Vec::new(), Comma)])]);
+    for &(class, entries) in ENTRIES {
+        for mut pieces in entries.split(',').map(str::split_whitespace) {
+            if let Some(first) = pieces.next() {
+                phrases.entry(first).or_default().push((pieces.collect(), class));
+            }
+        }
+    }
+    phrases.values_mut().for_each(|endings| endings.sort_by_key(|(rest, _)| Reverse(rest.len())));
+    phrases
+});
+
+/// The class of the longest phrase that opens with `first`, and how much of `rest` it takes.
+pub fn classify(first: &str, rest: &[&str]) -> (Word, usize) {
+    let endings = PHRASES.get(first).into_iter().flatten();
+    let mut matches = endings.filter(|(ending, _)| rest.starts_with(ending));
+    matches.next().map_or((Other, 0), |(ending, class)| (*class, ending.len()))
+}
+
+impl Word {
+    /// The players that this word names or that own the next.
+    pub fn seats(self) -> Option<Seats> {
+        match self {
+            Player(seats) | Owner(seats) => Some(seats),
+            _ => None,
+        }
+    }
+
+    pub fn is_first_person(self) -> bool {
+        matches!(self, I | My | We)
+    }
+
+    /// A name just before such a word is the subject of a new statement.
+    pub fn is_verb(self) -> bool {
+        matches!(self, Is | Are | Was | Seems | Has | Do | Did | Will | Would | Maybe | MustGo)
+            || matches!(self, Lying | Voted | Says | Claim | CameBack | Checked | Makes)
+    }
+
+    pub fn starts_clause(self) -> bool {
+        matches!(self, And | But | So | If | Unless | Comma | Colon)
+    }
+
+    pub fn ends_sentence(self) -> bool {
+        matches!(self, Stop | Query)
+    }
+}

@@ -1,0 +1,176 @@
+//! Hears whom the speaker accuses and whom they defend.
+
+use super::clauses::{Clause, is_negated, object, subject};
+use super::lexicon::{Word, Word::*};
+use super::{Heard, Remark};
+use crate::game::{Role, Seats};
+
+/// Players, and whether a cue is said of them (`true`) or denied of them.
+type Finding = Option<(Seats, bool)>;
+
+pub fn hear(clause: &Clause, heard: &mut Heard) {
+    for (before, cue, after) in clause.cues() {
+        let (finding, is_bad) = match cue {
+            Trust | Suspect => (attitude(clause, before, cue, after), cue == Suspect),
+            Shady | Lying | Honest => (quality(clause, before, cue, after), cue != Honest),
+            Card(_) | Clear => (identity(clause, before, cue, after), cue == Card(Role::Werewolf)),
+            PointsTo => (evidence(before, after), true),
+            _ => continue,
+        };
+        if let Some((seats, holds)) = finding {
+            heard.about(seats, if is_bad == holds { Remark::Accuses } else { Remark::Defends });
+        }
+    }
+    echo(clause, heard);
+}
+
+/// `I trust Cora`, `my suspect is Hugo`, `Hugo is my suspect`, `I don't buy it`.
+fn attitude(clause: &Clause, before: &[Word], cue: Word, after: &[Word]) -> Finding {
+    let holds = !is_negated(before);
+    if clause.has(Yesterday) && before.contains(&Was) {
+        return None;
+    }
+    let link = |word| matches!(word, To | Of | Is | Are | Maybe | Why | It | Seems | Other);
+    match object(after, link) {
+        // `I believe Hugo is a wolf` leaves the verdict to the words that follow.
+        Some((_, [next, ..])) if next.is_verb() && matches!(after, [Player(_) | It, ..]) => None,
+        Some((seats, _)) if !after.starts_with(&[Other, Other]) && is_held(clause, before) => {
+            Some((seats, holds))
+        }
+        _ => match (before, after) {
+            ([.., I, Do | Is, Not], [It] | [It, Claim, ..] | [It, To, ..] | [Claim]) => {
+                Some((clause.topic, false))
+            }
+            ([.., Is | Are | Seems | Has, My | We] | [.., Is | Are | Seems], _) => {
+                let is_label = cue == Suspect || matches!(before, [.., My]);
+                Some((theme(clause, before).filter(|_| is_label)?, holds))
+            }
+            ([Player(seats), .., I] | [Player(seats), .., I, Do, Not], []) => Some((*seats, holds)),
+            _ => None,
+        },
+    }
+}
+
+/// Whether an attitude is the speaker's, or one that they urge on the table.
+fn is_held(clause: &Clause, before: &[Word]) -> bool {
+    matches!(before, [] | [Do, Not] | [Not] | [Will])
+        || before.contains(&Me)
+        || clause.is_own(before)
+}
+
+/// `Hugo's vote was odd`, `I am suspicious of Hugo`, `it is odd that Hugo waited`.
+fn quality(clause: &Clause, before: &[Word], cue: Word, after: &[Word]) -> Finding {
+    let holds = polarity(before)?;
+    let named_after = || after.iter().find_map(|word| word.seats());
+    let seats = match (before, after) {
+        // `Hugo is suspicious of Cora` is Hugo's opinion.
+        (_, [Of, Player(seats) | Owner(seats), ..]) if cue == Shady => {
+            (clause.is_own(before) || before.contains(&Me)).then_some(*seats)?
+        }
+        (_, [Of, Me, ..]) => return None,
+        _ if statement(before).iter().any(|word| word.seats().is_some()) => theme(clause, before)?,
+        ([.., I, Is | Was] | [.., I, Is | Was, Not] | [.., I | Me], _) => return None,
+        _ if matches!(subject(statement(before)), Some(Someone | We | My)) => return None,
+        (_, [It | Why | To | Is | Are, ..] | [Other, Is | Are | From | To, ..])
+            if cue != Lying && named_after().is_some() =>
+        {
+            named_after()?
+        }
+        _ => theme(clause, before)?,
+    };
+    Some((seats, holds))
+}
+
+/// `Hugo is a wolf`, `I read Cora as town`, `the wolves are Bruno and Edith`.
+fn identity(clause: &Clause, before: &[Word], cue: Word, after: &[Word]) -> Finding {
+    let is_wolf = cue == Card(Role::Werewolf);
+    if let Some((seats, rest)) = object(after, |word| matches!(word, Is | Are | Maybe | Will))
+        && matches!(after, [Is | Are | Maybe | Will, ..])
+        && after[after.len() - rest.len() - 1] == Player(seats)
+    {
+        return (cue != Clear).then_some((seats, !is_negated(before)));
+    }
+    let is_link = |word: &Word| {
+        matches!(word, Is | Are | Seems | As | Not | Maybe | Will | Do | Has | To | Of)
+    };
+    let (head, links) =
+        before.split_at(before.iter().rposition(|w| !is_link(w)).map_or(0, |at| at + 1));
+    let is_stated = links.iter().any(|word| matches!(word, Is | Are | Seems | As))
+        && !matches!(links, [.., To] | [.., Is | Are, Of]);
+    let is_terse =
+        matches!(head, [.., Player(_)]) && matches!(links, [] | [Maybe]) && after.is_empty();
+    let describes_next = matches!(after, [Claim | Pick | Vision | Vote, ..])
+        || (cue == Clear && matches!(after, [Other | It | To, ..]));
+    if !(is_stated || is_terse) || describes_next {
+        return None;
+    }
+    let holds = polarity(before)?;
+    let seats = match head {
+        [.., Player(seats)] if !matches!(head, [_, .., To, _]) => *seats,
+        // `That is a wolf` follows many things besides a player.
+        _ if !is_wolf && !matches!(head, [] | [Owner(_), ..]) => return None,
+        _ => theme(clause, before)?,
+    };
+    // Most players are not the doctor, but `Hugo is not the seer` answers his claim.
+    (holds || cue != Card(Role::Doctor)).then_some((seats, holds))
+}
+
+/// `Everything points to Hugo`.
+fn evidence(before: &[Word], after: &[Word]) -> Finding {
+    let [Player(seats)] = *after else { return None };
+    (!before.contains(&Not)).then_some((seats, true))
+}
+
+/// `…and so is Edith` repeats the last opinion.
+fn echo(clause: &Clause, heard: &mut Heard) {
+    if let [Too, Player(seats)] | [Player(seats), Too] | [Player(seats), Is, Too] = *clause.words {
+        match heard.remarks.last() {
+            Some(Remark::Accuses(_)) => heard.about(seats, Remark::Accuses),
+            Some(Remark::Defends(_)) => heard.about(seats, Remark::Defends),
+            _ => {}
+        }
+    }
+}
+
+/// The innermost statement: what follows `I think` or `that makes`.
+fn statement(before: &[Word]) -> &[Word] {
+    let opens = |pair: &[Word]| {
+        matches!(pair, [Think | Trust | Suspect | Makes | Says, Player(_) | Owner(_) | It | I])
+    };
+    &before[before.windows(2).rposition(opens).map_or(0, |at| at + 1)..]
+}
+
+/// Who the statement is about, even if it names nobody.
+fn theme(clause: &Clause, before: &[Word]) -> Option<Seats> {
+    let words = statement(before);
+    match (subject(words), words) {
+        (Some(I), _) => words.iter().find_map(|word| word.seats()),
+        (Some(doer), _) => doer.seats(),
+        (None, [It, ..]) if !words.iter().any(|word| matches!(word, Card(_))) => Some(clause.topic),
+        (None, [Card(_) | Other | Why, ..]) if clause.link == Stop => None,
+        (None, [Card(_), ..]) => None,
+        (None, _) => clause.shared_subject?.seats(),
+    }
+}
+
+/// Whether the cue after `before` is affirmed. `None` if it is only supposed, or if a negative
+/// belongs to some other verb: `Hugo has not explained his odd vote`.
+fn polarity(before: &[Word]) -> Option<bool> {
+    let mut holds = true;
+    for (at, word) in before.iter().enumerate() {
+        let rest = &before[at + 1..];
+        match (word, rest) {
+            (Would, [Is | Not | Seems, ..] | []) => return None,
+            (Not, [Think | Trust | Says | Suspect, ..]) => holds = !holds,
+            (Not, _) if rest.iter().all(|word| is_transparent(*word)) => holds = !holds,
+            (Not, _) => return None,
+            _ => {}
+        }
+    }
+    Some(holds)
+}
+
+/// Whether a negative reaches past this word.
+fn is_transparent(word: Word) -> bool {
+    matches!(word, Is | Are | Was | Seems | As | Maybe | To | Not | It | Player(_))
+}

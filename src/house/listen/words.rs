@@ -1,0 +1,200 @@
+//! Turns text into word classes. Case, markup, fillers and quoted speech do not survive it.
+
+use super::lexicon::{self, Word, Word::*};
+use crate::game::{Role, Seat, Seats};
+
+pub fn read(speech: &str, names: &[&str]) -> Vec<Word> {
+    let mut text = speech.to_ascii_lowercase();
+    if text.contains(['’', '‘']) {
+        text = text.replace(['’', '‘'], "'");
+    }
+    let mut words = classify(&pieces(&text), names);
+    drop_quotations(&mut words);
+    settle_ambiguities(&mut words);
+    join_lists(&mut words);
+    words
+}
+
+/// Words and marks, with contractions spelt out.
+fn pieces(text: &str) -> Vec<&str> {
+    let mut pieces = Vec::with_capacity(text.len() / 3);
+    let mut rest = text;
+    while let Some(first) = rest.chars().next() {
+        let length = match first.is_alphanumeric() {
+            true => rest.find(|c: char| !c.is_alphanumeric() && c != '\'').unwrap_or(rest.len()),
+            false => first.len_utf8(),
+        };
+        let (piece, after) = rest.split_at(length);
+        match first {
+            '\n' => pieces.push("."),
+            // A hyphen that does not run on into a word is a dash.
+            '-' if !after.starts_with(char::is_alphanumeric) => pieces.push("—"),
+            ' ' | '-' | '*' | '_' | '`' | '@' | '#' | '%' | '>' => {}
+            // Markup can part a name from its ending: `**Hugo**'s`.
+            '\'' if after.starts_with("s ") => {
+                pieces.push("'s");
+                rest = &after[1..];
+                continue;
+            }
+            '\'' => {}
+            _ => spell_out(piece.trim_end_matches('\''), &mut pieces),
+        }
+        rest = after;
+    }
+    pieces
+}
+
+fn spell_out<'a>(piece: &'a str, pieces: &mut Vec<&'a str>) {
+    let apostrophe = piece.bytes().position(|byte| byte == b'\'');
+    let pair = match apostrophe.map_or((piece, ""), |at| piece.split_at(at)) {
+        ("can", "'t") | ("cant" | "cannot", "") => ["can", "not"],
+        ("won", "'t") | ("wont", "") => ["will", "not"],
+        ("ain", "'t") | ("isnt" | "aint" | "arent", "") => ["is", "not"],
+        ("dont" | "doesnt", "") => ["do", "not"],
+        ("didnt", "") => ["did", "not"],
+        ("im", "") => ["i", "am"],
+        ("hes" | "shes", "") => ["he", "is"],
+        ("youre", "") => ["you", "are"],
+        ("thats", "") => ["that", "is"],
+        ("let", "'s") => ["let", "us"],
+        (stem @ ("he" | "she" | "it" | "that" | "there" | "what" | "who"), "'s") => [stem, "is"],
+        (stem, "'t") => [stem.strip_suffix('n').unwrap_or(stem), "not"],
+        (stem, "'m") => [stem, "am"],
+        (stem, "'re") => [stem, "are"],
+        (stem, "'ve") => [stem, "have"],
+        (stem, "'ll") => [stem, "will"],
+        (stem, "'d") => [stem, "would"],
+        (stem, "'s") => [stem, "'s"],
+        _ => return pieces.push(piece),
+    };
+    pieces.extend(pair);
+}
+
+fn classify(mut pieces: &[&str], names: &[&str]) -> Vec<Word> {
+    let mut words = Vec::with_capacity(pieces.len());
+    while let [first, rest @ ..] = pieces {
+        let seat = names.iter().position(|name| name.eq_ignore_ascii_case(first));
+        let (word, taken) = match seat.and_then(Seat::new) {
+            Some(seat) => (Player(Seats::only(seat)), 0),
+            None => lexicon::classify(first, rest),
+        };
+        if word != Filler {
+            words.push(word);
+        }
+        pieces = &rest[taken..];
+    }
+    words
+}
+
+/// Quoted words are somebody else's, unless the whole speech is in quotation marks.
+fn drop_quotations(words: &mut Vec<Word>) {
+    if let [Quote, inner @ .., Quote] = words.as_slice()
+        && !inner.contains(&Quote)
+    {
+        return words.retain(|&word| word != Quote);
+    }
+    let (mut quoting, mut previous) = (false, Other);
+    words.retain_mut(|word| {
+        let before = std::mem::replace(&mut previous, *word);
+        if *word != Quote {
+            return !quoting;
+        }
+        quoting = !quoting;
+        // A stop inside the closing mark ends the outer sentence too.
+        *word = if !quoting && before.ends_sentence() { Stop } else { Other };
+        true
+    });
+}
+
+/// Gives a word with two readings the one that its neighbours allow.
+fn settle_ambiguities(words: &mut Vec<Word>) {
+    for at in 0..words.len() {
+        let (before, from_here) = words.split_at_mut(at);
+        let previous = before.last().copied().unwrap_or(Stop);
+        let settled: &[Word] = match *from_here {
+            [Card(Role::Werewolf), Conduct, ..] => &[Shady, Filler],
+            [Card(Role::Villager), Conduct, ..] => &[Honest, Filler],
+            [Card(_), Apostrophe, ..] => &[Someone, Filler],
+            [Player(seats), Apostrophe, ref rest @ ..] if !is_predicate(rest) => {
+                &[Owner(seats), Filler]
+            }
+            [Apostrophe, ..] => &[Is],
+            [Doubt, Player(_), next, ..] if next.is_verb() => &[Not],
+            [Doubt, It, Player(_), ..] => &[Not],
+            [Doubt, ..] => &[Suspect],
+            [Her, Other | Claim | Vote | Vision | Card(_) | Conduct, ..] => &[His],
+            [Her, ..] => &[He],
+            [Your, Card(_), ..] if matches!(previous, Is | As) => &[Filler],
+            [We, Card(Role::Werewolf), ..] if matches!(previous, Is | Are) => &[Filler],
+            [Card(Role::Villager), Card(Role::Seer | Role::Doctor), ..] => &[Filler],
+            [Clear | Honest, Card(_), ..] if previous != Not => &[Filler],
+            [So, Shady | Honest | Clear | Other, ..] if matches!(previous, Is | Are | Seems) => {
+                &[Filler]
+            }
+            // A heading names what follows: `Vote: Hugo`.
+            [Colon | Comma, Player(_), ..] if is_heading(previous, from_here[0]) => &[Are],
+            _ => &[],
+        };
+        from_here[..settled.len()].copy_from_slice(settled);
+    }
+    words.retain(|&word| word != Filler);
+}
+
+/// Tells `Hugo's a wolf` from `Hugo's wolf claim`.
+fn is_predicate(words: &[Word]) -> bool {
+    match words {
+        [Not | Is | Maybe | Seems | Lying | My | We, ..] => true,
+        [Card(_) | Shady | Honest | Clear, rest @ ..] => {
+            !matches!(rest.first(), Some(Other | Claim | Vote | Vision | Conduct))
+        }
+        _ => false,
+    }
+}
+
+fn is_heading(word: Word, mark: Word) -> bool {
+    mark == Colon && matches!(word, Vote | Suspect | Pick | Trust | Shady | Is | Are)
+}
+
+/// Makes one word of `Bruno, Cora and Edith`.
+fn join_lists(words: &mut Vec<Word>) {
+    let mut at = 0;
+    while at < words.len() {
+        if let Some((list, length)) = list_at(&words[..at], &words[at..]) {
+            words[at] = list;
+            words.drain(at + 1..at + length);
+        }
+        at += 1;
+    }
+}
+
+/// The longest list that opens `words`, and its length.
+fn list_at(before: &[Word], words: &[Word]) -> Option<(Word, usize)> {
+    let [Player(mut seats), ..] = *words else { return None };
+    let previous = before.last().copied().unwrap_or(Stop);
+    let is_subject = previous.starts_clause()
+        || matches!(previous, Stop | Query | Think | It | Says | Not | Makes | Whether);
+    let (mut length, mut list) = (1, None);
+    loop {
+        let (joint, more, step) = match words[length..] {
+            [Comma, And | Or, Player(more), ..] if length > 1 => (And, more, 3),
+            [joint @ (And | Or | Comma), Player(more), ..] => (joint, more, 2),
+            [And, Maybe, Player(more), ..] => (And, more, 3),
+            [And, Owner(more), ..] if is_subject => {
+                return Some((Owner(seats.or(more)), length + 2));
+            }
+            _ => return list,
+        };
+        (seats, length) = (seats.or(more), length + step);
+        let next = words.get(length).copied().unwrap_or(Stop);
+        let is_list = match joint {
+            // `Hugo, Cora is lying` speaks to Hugo.
+            Comma => previous == Are && next.ends_sentence(),
+            // `I trust Cora and Hugo is lying` is two statements.
+            And => next == Are || is_subject || !next.is_verb(),
+            _ => true,
+        };
+        if is_list {
+            list = Some((Player(seats), length));
+        }
+    }
+}
