@@ -7,8 +7,10 @@ use crate::game::{Role, Seat, Seats};
 /// The nerve that a wolf needs to claim seer: unprovoked, against a seer who has come out, and
 /// against one who has found it.
 const NERVE_TO_CLAIM: f32 = 0.88;
-const NERVE_TO_RIVAL: f32 = 0.45;
+const NERVE_TO_RIVAL: f32 = 0.72;
 const NERVE_TO_COUNTER: f32 = 0.35;
+/// The nerve that it gains when one more wrong vote would win the game.
+const NERVE_AT_THE_LAST: f32 = 0.55;
 /// The nerve that it needs to claim doctor to save its neck.
 const NERVE_TO_PLAY_DOCTOR: f32 = 0.35;
 /// The nerve that a seer needs to come out with nothing but one innocent to show.
@@ -88,7 +90,8 @@ fn bluff(mind: &Mind<'_>) -> Option<Role> {
     } else {
         f32::INFINITY
     };
-    if is_free(Role::Seer) && mind.memory.claimants(Role::Seer).len() < 2 && mind.nerve > nerve_needed {
+    let desperation = if mind.is_last_chance() && !seers.is_empty() { NERVE_AT_THE_LAST } else { 0.0 };
+    if is_free(Role::Seer) && mind.memory.claimants(Role::Seer).len() < 2 && mind.nerve + desperation > nerve_needed {
         return Some(Role::Seer);
     }
     (is_free(Role::Doctor) && is_cornered(mind) && !is_found && mind.nerve > NERVE_TO_PLAY_DOCTOR)
