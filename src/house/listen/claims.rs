@@ -9,7 +9,10 @@ pub fn hear(clause: &Clause, heard: &mut Heard) {
     for (before, cue, after) in clause.cues() {
         match cue {
             Card(role) if is_claim(clause, before, role, after) => heard.add(Remark::Claims(role)),
-            Protected if tells_of_protecting(clause, before) => {
+            Checked if matches!(after, [Player(_), ..]) && tells_of_night(clause, before) => {
+                heard.add(Remark::Claims(Role::Seer));
+            }
+            Protected if tells_of_night(clause, before) => {
                 heard.add(Remark::Claims(Role::Doctor));
             }
             _ => {}
@@ -35,6 +38,7 @@ fn is_claim(clause: &Clause, before: &[Word], role: Role, after: &[Word]) -> boo
         ([.., My, Other | Claim, Is], []) => true,
         ([Claim] | [Claim, As], []) => clause.shared_subject.is_none() || shares_i,
         ([Is], []) => shares_i,
+        ([I, Are], []) => role == Role::Villager,
         ([], [Here]) | ([As], [I | My | Me, ..]) => true,
         // `As a villager, I…` but not `As the seer, Cora…`, nor `as the seer said`.
         ([As], [] | [To, ..]) => clause.next_is_own,
@@ -42,6 +46,7 @@ fn is_claim(clause: &Clause, before: &[Word], role: Role, after: &[Word]) -> boo
     }
 }
 
-fn tells_of_protecting(clause: &Clause, before: &[Word]) -> bool {
+/// Owning to a night power claims its role: `I protected Cora last night`.
+fn tells_of_night(clause: &Clause, before: &[Word]) -> bool {
     matches!(before, [.., I]) && clause.has(Night) && !before.contains(&Not)
 }

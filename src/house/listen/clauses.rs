@@ -18,6 +18,8 @@ pub struct Clause<'a> {
     pub mood: Mood,
     /// The conjunction or mark before it; `Stop` if it opens a sentence.
     pub link: Word,
+    /// The conjunction or mark after it.
+    pub next_link: Word,
     /// Counted from the start of the speech.
     pub sentence: usize,
     /// The last subject in this sentence, which a clause without its own shares.
@@ -57,6 +59,10 @@ struct Context {
     he: Seats,
     they: Seats,
     you: Seats,
+    /// Whether `he` was chosen from several names.
+    is_ambiguous: bool,
+    /// The last sentence that spoke to somebody.
+    spoken_to_in: usize,
     /// The last sentence that spoke of somebody.
     spoken_of_in: usize,
 }
@@ -71,7 +77,9 @@ impl Context {
     ) {
         // The name may come last: `Why did you wait, Hugo?`
         let mut called = words.split(|word| word.starts_clause()).find_map(vocative);
-        if called.is_none() && words.iter().any(|word| matches!(word, You | Your)) {
+        let goes_on = sentence == self.spoken_to_in + 1
+            && !words.iter().any(|word| matches!(word, We | Someone | Player(_)));
+        if called.is_none() && (goes_on || words.iter().any(|word| matches!(word, You | Your))) {
             called = Some(self.you).filter(|you| !you.is_empty());
         }
         let mut addressee = called.unwrap_or_default();
@@ -84,9 +92,16 @@ impl Context {
                 continue;
             }
             addressee = vocative(words).unwrap_or(addressee);
-            self.you = if addressee.is_empty() { self.you } else { addressee };
+            if !addressee.is_empty() {
+                (self.you, self.spoken_to_in) = (addressee, sentence);
+            }
             let topic = if sentence <= self.spoken_of_in + 1 { self.he } else { Seats::NONE };
-            self.resolve(words, sentence, speaker);
+            let named = self.resolve(words, speaker);
+            // An aside does not change the subject: `Hugo spoke after Cora did. He is lying.`
+            let is_aside = link == Unless || matches!(words, [Whether, .., Says]);
+            if let Some(seats) = named.filter(|_| !is_aside || topic.is_empty()) {
+                (self.he, self.spoken_of_in) = (seats, sentence);
+            }
             if let Some(previous) = clauses.last_mut().filter(|last| last.sentence == sentence) {
                 previous.next_is_own = matches!(words, [I | My, ..]);
             }
@@ -94,6 +109,7 @@ impl Context {
                 words,
                 mood: Mood::Asserted,
                 link,
+                next_link,
                 sentence,
                 shared_subject,
                 next_is_own: false,
@@ -106,8 +122,12 @@ impl Context {
     }
 
     /// A pronoun means the first name of the latest clause with one, as that is most often the
-    /// subject: `Hugo attacked Cora, and he is lying`.
-    fn resolve(&mut self, words: &mut [Word], sentence: usize, speaker: Seat) {
+    /// subject: `Hugo attacked Cora, and he is lying`. Returns the first name in `words`.
+    fn resolve(&mut self, words: &mut [Word], speaker: Seat) -> Option<Seats> {
+        // A vision must not be pinned on a guess: `Bruno accuses Edith, but I checked her`.
+        if self.is_ambiguous && words.windows(2).any(|pair| pair == [Checked, He]) {
+            self.he = Seats::NONE;
+        }
         let mut first = None;
         for word in words {
             let they = if self.they.is_empty() { self.he } else { self.they };
@@ -122,13 +142,11 @@ impl Context {
             if let Some(seats) = word.seats().map(|seats| seats.without(speaker))
                 && !seats.is_empty()
             {
-                first = first.or(Some(seats));
+                self.is_ambiguous = *first.get_or_insert(seats) != seats;
                 self.they = if seats.len() > 1 { seats } else { Seats::NONE };
             }
         }
-        if let Some(seats) = first {
-            (self.he, self.spoken_of_in) = (seats, sentence);
-        }
+        first
     }
 }
 
@@ -169,23 +187,34 @@ fn mark_conditions(sentence: &mut [Clause]) {
 /// Hearsay runs on through `and` until the speaker comes back in: `Cora says she is the seer and
 /// Hugo is a wolf, and I believe her`.
 fn mark_hearsay(sentence: &mut [Clause]) {
-    let (mut relaying, mut dangling) = (false, false);
+    // The source may come second: `I am the seer, says Hugo`.
+    if let [quoted, Clause { words: [Says, Player(_)], .. }, ..] = sentence {
+        quoted.mood = Mood::Supposed;
+    }
+    let (mut relaying, mut dangling, mut quoting) = (false, false, false);
     for clause in sentence {
-        let is_own = matches!(clause.words, [I | My | We | It | Vote | Will, ..]);
+        let is_own = matches!(
+            clause.words,
+            [I | My | We | Vote | Will, ..] | [It, Is | Seems | Makes | Lying, ..]
+        );
         relaying &= match clause.link {
             Colon => true,
+            _ if quoting => clause.link != But,
             And => !is_own,
             Comma => dangling,
             _ => false,
         };
+        quoting = relaying && (quoting || clause.link == Colon);
         if relaying {
             clause.mood = Mood::Supposed;
         }
         dangling = false;
         if let Some(at) = (0..clause.words.len()).find(|&at| opens_hearsay(clause, at)) {
-            dangling = at + 1 == clause.words.len() || clause.words[at] == Checked;
+            // `As Cora said, …` adopts her words.
+            let is_unfinished = at + 1 == clause.words.len() && clause.words[0] != As;
+            dangling = is_unfinished || clause.words[at] == Checked;
             clause.words = &clause.words[..at];
-            relaying = true;
+            relaying |= !clause.has(Not);
         }
     }
 }
@@ -197,7 +226,7 @@ fn opens_hearsay(clause: &Clause, at: usize) -> bool {
         !matches!(doer, None | Some(I | My | We)) && !matches!(before, [.., I] | [.., I, _])
     };
     match (before, from_here) {
-        (_, [Whether, ..]) => true,
+        (_, [Whether, ..]) | ([.., Explain], [It | Why, ..]) => true,
         // `What Hugo said is suspicious` reports nothing.
         (_, [Says | Claim, Is | Was | Seems | Do | Shady | Honest | Lying, ..]) => false,
         (_, [Says | Claim, Card(_), Is | Was | Seems, ..]) => false,

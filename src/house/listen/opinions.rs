@@ -68,6 +68,7 @@ fn quality(clause: &Clause, before: &[Word], cue: Word, after: &[Word]) -> Findi
             (clause.is_own(before) || before.contains(&Me)).then_some(*seats)?
         }
         (_, [Of, Me, ..]) => return None,
+        ([It], [It, Player(seats) | Owner(seats), ..]) => *seats,
         _ if statement(before).iter().any(|word| word.seats().is_some()) => theme(clause, before)?,
         ([.., I, Is | Was] | [.., I, Is | Was, Not] | [.., I | Me], _) => return None,
         _ if matches!(subject(statement(before)), Some(Someone | We | My)) => return None,
@@ -90,6 +91,9 @@ fn identity(clause: &Clause, before: &[Word], cue: Word, after: &[Word]) -> Find
     {
         return (cue != Clear).then_some((seats, !is_negated(before)));
     }
+    if let ([I, Maybe] | [I, Is, Maybe] | [Maybe], [To, Player(seats)]) = (before, after) {
+        return Some((*seats, true));
+    }
     let is_link = |word: &Word| {
         matches!(word, Is | Are | Seems | As | Not | Maybe | Will | Do | Has | To | Of)
     };
@@ -97,8 +101,9 @@ fn identity(clause: &Clause, before: &[Word], cue: Word, after: &[Word]) -> Find
         before.split_at(before.iter().rposition(|w| !is_link(w)).map_or(0, |at| at + 1));
     let is_stated = links.iter().any(|word| matches!(word, Is | Are | Seems | As))
         && !matches!(links, [.., To] | [.., Is | Are, Of]);
-    let is_terse =
-        matches!(head, [.., Player(_)]) && matches!(links, [] | [Maybe]) && after.is_empty();
+    let is_terse = (matches!(head, [.., Player(_)]) || (head.is_empty() && clause.link != And))
+        && matches!(links, [] | [Maybe])
+        && after.is_empty();
     let describes_next = matches!(after, [Claim | Pick | Vision | Vote, ..])
         || (cue == Clear && matches!(after, [Other | It | To, ..]));
     if !(is_stated || is_terse) || describes_next {
@@ -108,11 +113,12 @@ fn identity(clause: &Clause, before: &[Word], cue: Word, after: &[Word]) -> Find
     let seats = match head {
         [.., Player(seats)] if !matches!(head, [_, .., To, _]) => *seats,
         // `That is a wolf` follows many things besides a player.
-        _ if !is_wolf && !matches!(head, [] | [Owner(_), ..]) => return None,
+        _ if !is_wolf && !matches!(head, [] | [Owner(_), ..] | [My, Conduct, ..]) => return None,
         _ => theme(clause, before)?,
     };
-    // Most players are not the doctor, but `Hugo is not the seer` answers his claim.
-    (holds || cue != Card(Role::Doctor)).then_some((seats, holds))
+    // Anybody might be the seer or the doctor; to say so takes no side.
+    let is_idle = links.contains(&Maybe) && matches!(cue, Card(Role::Seer | Role::Doctor));
+    (!is_idle).then_some((seats, holds))
 }
 
 /// `Everything points to Hugo`.
@@ -145,6 +151,7 @@ fn theme(clause: &Clause, before: &[Word]) -> Option<Seats> {
     let words = statement(before);
     match (subject(words), words) {
         (Some(I), _) => words.iter().find_map(|word| word.seats()),
+        (Some(My), [My, Conduct, To, Player(seats), ..]) => Some(*seats),
         (Some(doer), _) => doer.seats(),
         (None, [It, ..]) if !words.iter().any(|word| matches!(word, Card(_))) => Some(clause.topic),
         (None, [Card(_) | Other | Why, ..]) if clause.link == Stop => None,

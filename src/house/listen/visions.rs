@@ -16,6 +16,8 @@ pub struct Visions {
     /// Checked, with the result still to come.
     awaited: Seats,
     reported: Seats,
+    /// Those whom the speaker has called false.
+    rivals: Seats,
 }
 
 impl Visions {
@@ -30,7 +32,13 @@ impl Visions {
         if self.told_in.is_some_and(|told| clause.sentence > told + 1) {
             self.awaited = Seats::NONE;
         }
+        if let [Player(seats), Is, Not | Shady, Card(Role::Seer)]
+        | [Player(seats), Is, Lying | Shady, ..] = *clause.words
+        {
+            self.rivals = self.rivals.or(seats);
+        }
         self.note_check(clause);
+
         let mut start = 0;
         for (before, cue, after) in clause.cues() {
             let Some(means_wolf) = verdict(cue, after) else { continue };
@@ -59,8 +67,8 @@ impl Visions {
         for (before, cue, after) in clause.cues() {
             let is_own = clause.is_own(before) && !before.contains(&Not);
             let is_check = match cue {
-                Checked => is_own && !matches!(after, [Owner(_) | Other | Vote, ..]),
-                Saw => is_own && (is_seer || clause.has(Night)),
+                Checked => is_own && !matches!(after, [Owner(_) | Other | Vote | It, ..]),
+                Saw => is_own && (is_seer || clause.has(Night)) && !matches!(after, [Owner(_), ..]),
                 Vision if matches!(before, [.., My] | [.., My, Night | Card(Role::Seer)]) => {
                     !before.contains(&Not) && !after.contains(&Will)
                 }
@@ -74,10 +82,14 @@ impl Visions {
                 self.awaited = object(after, link).map_or(self.awaited, |(seats, _)| seats);
             }
         }
-        if let [Player(seats)] | [Player(seats), Night] | [Player(seats), To, Night] = *clause.words
-            && is_telling
+        // A list of checks leaves out the verb: `…and Cora on night two`, `Bruno: wolf`.
+        if let [Player(seats)]
+        | [Player(seats), Night]
+        | [Player(seats), To]
+        | [Player(seats), To, Night] = *clause.words
+            && (is_telling || (is_seer && clause.next_link == Colon))
         {
-            self.awaited = seats;
+            (self.awaited, self.told_in) = (seats, Some(clause.sentence));
         }
     }
 
@@ -88,11 +100,18 @@ impl Visions {
         }
         let is_link = |word: &Word| {
             matches!(word, Is | Are | Was | Not | As | It | To | Night | Has | Shows | CameBack)
-                || matches!(word, Vision | Saw | My | Says)
+                || matches!(word, Vision | Saw | My | Says | Why)
         };
         let linked = lead.iter().rposition(|word| !is_link(word));
         match (linked.map(|at| &lead[at..]), after) {
             (Some([Player(seats), ..]), _) => self.is_result(clause, *seats).then_some(*seats),
+            // `My wolf is Hugo`, `I found a wolf in Hugo`.
+            (None | Some([I, Saw, ..]), [Is | To, Player(seats)])
+                if self.claimed_in.is_some() && !lead.is_empty() =>
+            {
+                self.is_result(clause, *seats).then_some(*seats)
+            }
+            (Some([I, Has]), [Vision, To, Player(seats), ..]) => Some(*seats),
             (None | Some([I, Saw | Has, ..]), [] | [Night | Too]) => Some(self.awaited),
             _ => None,
         }
@@ -103,7 +122,9 @@ impl Visions {
         if !seats.among(self.awaited).is_empty() {
             return true;
         }
-        let is_inference = clause.link == So || clause.has(Makes);
+        // A seer knows that a rival is false without a check: `Hugo is no seer, he is a wolf`.
+        let is_inference =
+            clause.link == So || clause.has(Makes) || !seats.among(self.rivals).is_empty();
         let follows = |sentence: usize| {
             clause.sentence == sentence
                 || (clause.sentence == sentence + 1 && self.reported.is_empty())

@@ -13,6 +13,8 @@ pub fn hear(clause: &Clause, heard: &mut Heard) {
             }
             Eliminated if before.contains(&Will) => sentenced(before),
             MustGo => sentenced(before),
+            // `Hugo it is.`
+            Player(seats) if before.is_empty() && after == [It, Is] => Some((seats, true)),
             _ => None,
         };
         if let Some((seats, is_for)) = plan {
@@ -52,6 +54,10 @@ fn named_after(
                 .then_some((seats, is_against == is_negated(before)))
         }
         _ => {
+            // `Not enough to vote Hugo` is neither for nor against.
+            if before.iter().skip_while(|&&word| word != Not).any(|&word| word == Other) {
+                return None;
+            }
             let is_against = before.contains(&Mistake) || matches!(before, [.., I, Is, To]);
             Some((seats, !is_against && is_negated(before) == is_negated(links)))
         }
@@ -65,6 +71,7 @@ fn is_urged(clause: &Clause, before: &[Word]) -> bool {
         [.., Player(seats), Will] => seats.is_empty() || *seats == clause.addressee,
         [.., Me, To] | [.., To, Me] => true,
         [.., Owner(seats)] => seats.is_empty(),
+        [We, .., To] => true,
         [Other, ..] if !before.iter().any(|word| matches!(word, I | My | We)) => false,
         _ => clause.is_own(before),
     }

@@ -122,10 +122,22 @@ fn settle_ambiguities(words: &mut Vec<Word>) {
             [Doubt, Player(_), next, ..] if next.is_verb() => &[Not],
             [Doubt, It, Player(_), ..] => &[Not],
             [Doubt, ..] => &[Suspect],
+            [Her, ..] if previous == Vote => &[He],
             [Her, Other | Claim | Vote | Vision | Card(_) | Conduct, ..] => &[His],
             [Her, ..] => &[He],
             [Your, Card(_), ..] if matches!(previous, Is | As) => &[Filler],
-            [We, Card(Role::Werewolf), ..] if matches!(previous, Is | Are) => &[Filler],
+            [We, Card(_) | Maybe, ..] if matches!(previous, Is | Are) => &[Filler],
+            [Cease, Vote | Suspect | Trust, ..] => &[Not],
+            [Cease, Lying, ..] => &[Filler],
+            // Whoever is agreed with is not the one under discussion.
+            [Player(_), Agree, Player(_), ..] => &[Other, Filler],
+            [Agree, Player(_), It, ..] => &[Think, Filler],
+            [Agree, Player(_) | Her, To, Vote, ..] => &[Filler, Filler, Filler],
+            [Agree, Player(_), To, ..] => &[Other, Filler],
+            // `…, and if` opens a new thought rather than hedging the last.
+            [And | But | So, If, ..] => &[Stop],
+            [Then, ..] if previous == Stop && follows_condition(before) => &[If],
+            [Then, ..] => &[Filler],
             [Card(Role::Villager), Card(Role::Seer | Role::Doctor), ..] => &[Filler],
             [Clear | Honest, Card(_), ..] if previous != Not => &[Filler],
             [So, Shady | Honest | Clear | Other, ..] if matches!(previous, Is | Are | Seems) => {
@@ -149,6 +161,11 @@ fn is_predicate(words: &[Word]) -> bool {
         }
         _ => false,
     }
+}
+
+/// Whether the sentence that has just ended held a condition.
+fn follows_condition(before: &[Word]) -> bool {
+    before.iter().rev().skip(1).take_while(|word| !word.ends_sentence()).any(|&word| word == If)
 }
 
 fn is_heading(word: Word, mark: Word) -> bool {
@@ -188,7 +205,7 @@ fn list_at(before: &[Word], words: &[Word]) -> Option<(Word, usize)> {
         let next = words.get(length).copied().unwrap_or(Stop);
         let is_list = match joint {
             // `Hugo, Cora is lying` speaks to Hugo.
-            Comma => previous == Are && next.ends_sentence(),
+            Comma => next == Colon || (previous == Are && next.ends_sentence()),
             // `I trust Cora and Hugo is lying` is two statements.
             And => next == Are || is_subject || !next.is_verb(),
             _ => true,
