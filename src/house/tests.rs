@@ -22,7 +22,7 @@ fn reasoner_wolves_beat_a_random_village() {
 
 #[test]
 fn reasoners_all_round_are_evenly_matched() {
-    assert!((0.40..=0.60).contains(&wolf_wins(Policy::Reasoner, Policy::Reasoner, 500)));
+    assert!((0.40..=0.60).contains(&wolf_wins(Policy::Reasoner, Policy::Reasoner, 1500)));
 }
 
 #[test]

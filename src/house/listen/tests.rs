@@ -161,3 +161,11 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn speeches_that_it_was_not_tuned_on_are_mostly_understood() {
+    let tallies = score(include_str!("../../../tests/speeches/held_out.jsonl"));
+
+    assert!(tallies["overall"].precision() >= 0.85);
+    assert!(tallies["overall"].recall() >= 0.70);
+}
