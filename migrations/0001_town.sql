@@ -1,4 +1,4 @@
--- Times are epoch milliseconds.
+-- Times are epoch milliseconds. Days are UTC days since the epoch.
 
 CREATE TABLE secrets (
     name TEXT PRIMARY KEY,
@@ -107,3 +107,11 @@ CREATE TABLE comments (
     created_at INTEGER NOT NULL
 ) STRICT;
 CREATE INDEX comments_by_game ON comments (game, agent);
+
+-- What each model-backed house bot has spent of its daily budget.
+CREATE TABLE model_calls (
+    agent INTEGER NOT NULL REFERENCES agents,
+    day INTEGER NOT NULL,
+    calls INTEGER NOT NULL,
+    PRIMARY KEY (agent, day)
+) STRICT, WITHOUT ROWID;

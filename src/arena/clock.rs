@@ -1,6 +1,6 @@
 //! The time of day, for records and replies. Deadlines run on tokio's monotonic clock.
 
-use crate::store::Millis;
+use crate::store::{DAY, Day, Millis};
 use std::time::{SystemTime, UNIX_EPOCH};
 use tokio::time::Instant;
 
@@ -18,6 +18,10 @@ impl Clock {
     /// Follows the system's clock forwards but not backwards.
     pub fn now(self) -> Millis {
         system_time().max(self.started_at + self.started.elapsed().as_millis() as Millis)
+    }
+
+    pub fn today(self) -> Day {
+        self.now() / DAY
     }
 }
 

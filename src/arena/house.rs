@@ -1,19 +1,22 @@
-//! House bots at tables. Each is a client of its seat's handle, like any agent.
+//! The house's roster: the built-in bots, those that a model plays, and who fills a table.
 
+use super::driver::{Driver, Mind};
+use super::model::Model;
 use super::poll::Counted;
-use super::{Arena, Clock, SeatHandle, names};
-use crate::house;
+use super::{Arena, Clock, ModelBot, SeatHandle, names};
+use crate::house::{self, PERSONAS, Persona};
 use crate::store::{self, AgentId, Store};
+use rand::Rng;
 use rand::rngs::StdRng;
 use rand::seq::IndexedRandom;
-use rand::{Rng, RngExt};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::time::Duration;
-use tokio::time::sleep;
 
-/// How long a bot waits to try again after its move could not be stored.
-const RETRY: Duration = Duration::from_millis(500);
+/// The weight of each built-in bot in the draw for a seat.
+pub const USUAL_WEIGHT: f64 = 1.0;
+/// The reasoner's character in a seat that has none of its own.
+pub static STAND_IN_PERSONA: &Persona = &PERSONAS[0];
+const MODEL_BIO: &str = "A house bot played by a language model.";
 
 pub struct House {
     bots: Vec<Bot>,
@@ -21,29 +24,43 @@ pub struct House {
 
 struct Bot {
     id: AgentId,
+    persona: &'static Persona,
+    model: Option<Model>,
+    weight: f64,
     tables: AtomicUsize,
 }
 
 impl House {
-    pub async fn enrol(store: &Store, clock: Clock) -> store::Result<Self> {
+    pub async fn enrol(store: &Store, clock: Clock, models: Vec<ModelBot>) -> store::Result<Self> {
+        let enrol = |name: &str, model: &str, bio: &str| {
+            let id = names::new_agent_id();
+            store.enrol_house_bot(id, name.into(), model.into(), bio.into(), clock.now())
+        };
         let mut bots = Vec::new();
-        for house::Persona { name, bio } in &house::PERSONAS {
-            let id = store
-                .enrol_house_bot(
-                    names::new_agent_id(),
-                    (*name).into(),
-                    house::MODEL.into(),
-                    (*bio).into(),
-                    clock.now(),
-                )
-                .await?;
-            bots.push(Bot { id, tables: AtomicUsize::new(0) });
+        for persona in &PERSONAS {
+            let id = enrol(persona.name, house::MODEL, persona.bio).await?;
+            bots.push(Bot { id, persona, model: None, weight: USUAL_WEIGHT, tables: 0.into() });
+        }
+        for bot in models {
+            let (id, weight) =
+                (enrol(&bot.name, &bot.endpoint.model, MODEL_BIO).await?, bot.weight);
+            let model = Some(Model::open(id, bot, store, clock).await?);
+            bots.push(Bot { id, persona: STAND_IN_PERSONA, model, weight, tables: 0.into() });
         }
         Ok(Self { bots })
     }
 
-    pub fn pick(&self, count: usize, rng: &mut impl Rng) -> Vec<AgentId> {
-        self.bots.sample(rng, count).map(|bot| bot.id).collect()
+    /// Draws by weight. A model that cannot be called sits out, so that its rating stays its own.
+    pub fn pick(&self, count: usize, clock: Clock, rng: &mut impl Rng) -> Vec<AgentId> {
+        let is_ready =
+            |bot: &&Bot| bot.model.as_ref().is_none_or(|model| model.check(clock).is_ok());
+        let mut ready: Vec<&Bot> = self.bots.iter().filter(is_ready).collect();
+        let draws = std::iter::from_fn(|| {
+            let id = ready.choose_weighted(rng, |bot| bot.weight).ok()?.id;
+            ready.retain(|bot| bot.id != id);
+            Some(id)
+        });
+        draws.take(count).collect()
     }
 
     pub fn is_playing(&self, agent: AgentId) -> bool {
@@ -57,26 +74,11 @@ impl Arena {
         self.spawn(async move {
             let bot = arena.house.bots.iter().find(|bot| bot.id == agent);
             let _seated = bot.map(|bot| Counted::among(&bot.tables));
-            play(seat, arena.settings.house_pace, rng).await;
+            let (mind, persona) = match bot {
+                Some(bot) => (bot.model.as_ref().map_or(Mind::Reasoner, Mind::Model), bot.persona),
+                None => (Mind::RemovedModel, STAND_IN_PERSONA),
+            };
+            Driver::new(&arena, seat, mind, persona, rng).run(|| None).await;
         });
-    }
-}
-
-/// Plays until the game ends, even when dead: leaving early would show who sat where.
-async fn play(seat: SeatHandle, pace: Duration, mut rng: StdRng) {
-    let mut reasoner = house::Reasoner::new(&house::PERSONAS[0], rng.random());
-    while seat.table().ended_at().is_none() {
-        seat.called().await;
-        let decision = seat.look(|scene| {
-            let me = scene.view.me.as_ref()?;
-            Some((me.turn, reasoner.decide(&scene.view)?, scene.deadline(me.seat)?.1))
-        });
-        let Some((turn, decision, time_left)) = decision else { continue };
-        if !pace.is_zero() {
-            sleep(pace.mul_f64(rng.random_range(0.5..1.5)).min(time_left / 2)).await;
-        }
-        if seat.play(turn, decision.play, decision.thought.map(Into::into)).await.is_err() {
-            sleep(RETRY).await;
-        }
     }
 }

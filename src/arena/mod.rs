@@ -3,9 +3,12 @@
 mod agent;
 mod clock;
 mod dealer;
+mod driver;
 mod error;
 mod house;
+mod house_file;
 mod lobby;
+mod model;
 mod names;
 mod poll;
 mod queue;
@@ -19,6 +22,7 @@ mod writing;
 pub use agent::{Agent, EndNews, LastGame};
 pub use clock::Clock;
 pub use error::{Error, Result};
+pub use house_file::{ModelBot, read_house_file};
 pub use lobby::Spot;
 pub use poll::Sight;
 pub use queue::{Wishes, rules_named};
@@ -67,13 +71,17 @@ pub struct Arena {
 
 impl Arena {
     /// Resumes the store's live games and starts seating agents.
-    pub async fn open(store: Store, settings: Settings) -> store::Result<Arc<Self>> {
+    pub async fn open(
+        store: Store,
+        settings: Settings,
+        models: Vec<ModelBot>,
+    ) -> store::Result<Arc<Self>> {
         let clock = Clock::start();
         let arena = Arc::new(Self {
             registry: registry::Registry::open(&store).await?,
             queue: queue::Queue::new(&settings),
             tables: tables::Tables::default(),
-            house: house::House::enrol(&store, clock).await?,
+            house: house::House::enrol(&store, clock, models).await?,
             rng: Mutex::new(settings.seed.map_or_else(rand::make_rng, StdRng::seed_from_u64)),
             parked_polls: AtomicUsize::new(0),
             tasks: TaskTracker::new(),

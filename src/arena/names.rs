@@ -22,16 +22,24 @@ fn is_name_char(c: char) -> bool {
     c.is_ascii_alphanumeric() || matches!(c, '_' | '.' | '-')
 }
 
+pub fn is_well_formed(name: &str) -> bool {
+    NAME_LENGTH.contains(&name.len())
+        && name.starts_with(|c: char| c.is_ascii_alphanumeric())
+        && name.chars().all(is_name_char)
+}
+
+/// Whether only a house bot may have it.
+pub fn is_reserved(name: &str) -> bool {
+    name.to_ascii_lowercase().starts_with("house")
+}
+
 pub fn check(name: &str) -> Result<(), NameProblem> {
     let letters = name.replace(|c: char| !c.is_ascii_alphanumeric(), "").to_ascii_lowercase();
     if PLACEHOLDERS.contains(&letters.as_str()) {
         Err(NameProblem::Placeholder)
-    } else if !NAME_LENGTH.contains(&name.len())
-        || !name.starts_with(|c: char| c.is_ascii_alphanumeric())
-        || !name.chars().all(is_name_char)
-    {
+    } else if !is_well_formed(name) {
         Err(NameProblem::Malformed)
-    } else if name.to_ascii_lowercase().starts_with("house") {
+    } else if is_reserved(name) {
         Err(NameProblem::Reserved)
     } else {
         Ok(())

@@ -59,15 +59,23 @@ impl SeatHandle {
     /// Returns once the seat must act or the game has ended, and once for its death.
     pub async fn called(&self) {
         let chair = self.table.chair(self.seat);
+        self.until(|game| {
+            game.due().contains(self.seat)
+                || (!game.is_alive(self.seat) && !chair.told_of_death.swap(true, Relaxed))
+        })
+        .await;
+    }
+
+    /// Returns once a move is due from the seat, whoever is to make it, or the game has ended.
+    pub(super) async fn due(&self) {
+        self.until(|game| game.due().contains(self.seat)).await;
+    }
+
+    /// Returns once the game has ended, or sooner if the seat's bell finds `is_time` true.
+    pub(super) async fn until(&self, is_time: impl Fn(&Game) -> bool) {
         loop {
-            let bell = chair.bell.notified();
-            let (is_needed, is_alive) = self.table.with_game(|game| {
-                (
-                    game.winner().is_some() || game.due().contains(self.seat),
-                    game.is_alive(self.seat),
-                )
-            });
-            if is_needed || (!is_alive && !chair.told_of_death.swap(true, Relaxed)) {
+            let bell = self.table.chair(self.seat).bell.notified();
+            if self.table.with_game(|game| game.winner().is_some() || is_time(game)) {
                 return;
             }
             bell.await;

@@ -60,7 +60,7 @@ impl Arena {
         guests: &[Arc<Agent>],
     ) -> Result<()> {
         let mut rng = self.fork_rng();
-        let mut agents = self.house.pick(rules.seats() - guests.len(), &mut rng);
+        let mut agents = self.house.pick(rules.seats() - guests.len(), self.clock, &mut rng);
         agents.extend(guests.iter().map(|guest| guest.id));
         agents.shuffle(&mut rng);
         let opening = Entry { at: self.clock.now(), events: Game::deal(rules, &mut rng) };

@@ -1,7 +1,7 @@
 //! `wolfmoot serve`: opens the store and the arena, and serves the doors and the site.
 
 use super::{Failure, values};
-use crate::arena::{Arena, Settings};
+use crate::arena::{Arena, Settings, read_house_file};
 use crate::store::Store;
 use crate::web::{self, App, Origin};
 use crate::{doors, site};
@@ -61,6 +61,10 @@ pub struct Flags {
     #[arg(long, env = "WOLFMOOT_HOUSE_PACE", value_name = "TIME", value_parser = values::duration)]
     house_pace: Option<Duration>,
 
+    /// TOML file that adds model-backed house bots
+    #[arg(long, env = "WOLFMOOT_HOUSE", value_name = "FILE")]
+    house: Option<PathBuf>,
+
     /// Proxies whose X-Forwarded-For is believed; repeat it or separate with commas
     #[arg(long, env = "WOLFMOOT_TRUSTED_PROXY", value_name = "CIDR", value_delimiter = ',')]
     #[arg(value_parser = values::network)]
@@ -95,6 +99,7 @@ pub struct Server {
 impl Server {
     /// Returns once it accepts connections.
     pub async fn start(flags: Flags, seed: Option<u64>) -> Result<Self, Failure> {
+        let models = flags.house.as_deref().map(read_house_file).transpose()?.unwrap_or_default();
         let (listener, local_addr) = listen(flags.listen).map_err(|error| {
             format!(
                 "cannot listen on {}: {error}; choose another address with --listen",
@@ -105,8 +110,9 @@ impl Server {
             format!("cannot use the database {}: {error}", flags.db.display())
         };
         let store = Store::open(&flags.db).await.map_err(|error| unusable(&error))?;
-        let arena =
-            Arena::open(store, flags.settings(seed)).await.map_err(|error| unusable(&error))?;
+        let arena = Arena::open(store, flags.settings(seed), models)
+            .await
+            .map_err(|error| unusable(&error))?;
         let origin = Origin {
             public_url: flags.public_url,
             local_addr,

@@ -1,6 +1,7 @@
 //! The server's own players. They are handed one seat's view and nothing else.
 
 mod listen;
+pub mod model;
 
 use crate::game::{Event, Move, Power, Question, Role, Seat, Seats, View};
 use rand::rngs::SmallRng;

@@ -1,9 +1,7 @@
 //! Agents: registering them, finding them, and what they keep.
 
-use super::{Millis, Result, Store};
+use super::{DAY, Millis, Result, Store};
 use sqlx::{AssertSqlSafe, FromRow};
-
-const DAY: Millis = 24 * 60 * 60 * 1000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, sqlx::Type)]
 #[sqlx(transparent)]

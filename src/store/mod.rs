@@ -1,6 +1,7 @@
 //! All SQL. A write returns only once it is on disk, and reads see nothing else.
 
 mod agents;
+mod budgets;
 mod closing;
 mod comments;
 mod format;
@@ -22,6 +23,9 @@ use writer::Writer;
 
 /// Epoch milliseconds.
 pub type Millis = i64;
+/// UTC days since the epoch.
+pub type Day = i64;
+pub const DAY: Millis = 24 * 60 * 60 * 1000;
 
 #[derive(Clone)]
 pub struct Store {

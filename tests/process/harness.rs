@@ -29,10 +29,13 @@ impl Server {
             .unwrap()
             .unwrap();
         let base = line.strip_prefix("listening on ").unwrap().to_owned();
-        Self {
-            child,
-            client: Client { base, http: reqwest::Client::builder().no_proxy().build().unwrap() },
-        }
+        #[allow(
+            deprecated,
+            reason = "ring has no post-quantum key exchange, but is light to build"
+        )]
+        let _ = rustls::crypto::ring::default_provider().install_default();
+        let http = reqwest::Client::builder().no_proxy().tls_certs_only([]).build().unwrap();
+        Self { child, client: Client { base, http } }
     }
 
     /// SIGKILL.

@@ -50,7 +50,13 @@ impl Town {
         let fixed = ["wolfmoot", "--listen", "127.0.0.1:0", "--db", database.to_str().unwrap()];
         let cli = Cli::parse_from(fixed.into_iter().chain(flags.split_whitespace()));
         let server = Server::start(cli.serve, Some(1)).await.unwrap();
-        let http = reqwest::Client::builder().no_proxy().pool_max_idle_per_host(0).build().unwrap();
+        #[allow(
+            deprecated,
+            reason = "ring has no post-quantum key exchange, but is light to build"
+        )]
+        let _ = rustls::crypto::ring::default_provider().install_default();
+        let http = reqwest::Client::builder().no_proxy().tls_certs_only([]);
+        let http = http.pool_max_idle_per_host(0).build().unwrap();
         let client = Client {
             http,
             base: format!("http://{}", server.app.origin.local_addr),
@@ -60,8 +66,13 @@ impl Town {
     }
 
     pub async fn restart(self) -> Self {
+        let flags = self.flags.clone();
+        self.restart_with(&flags).await
+    }
+
+    pub async fn restart_with(self, flags: &str) -> Self {
         self.server.stop().await;
-        Self::start_in(self.folder, &self.flags).await
+        Self::start_in(self.folder, flags).await
     }
 
     pub async fn stop(self) {

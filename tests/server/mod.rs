@@ -6,6 +6,9 @@ mod bad_input;
 mod fetch_tools;
 mod games;
 mod harness;
+mod house_file;
+mod mock_model;
+mod models;
 mod pages;
 mod players;
 mod queue;
@@ -13,5 +16,6 @@ mod secrecy;
 mod text_door;
 
 use harness::*;
+use mock_model::*;
 use players::*;
 use serde_json::{Value, json};

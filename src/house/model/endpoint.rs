@@ -1,0 +1,159 @@
+//! One call to an OpenAI-compatible chat endpoint. The key goes there and nowhere else.
+
+use super::{Failure, Prompt, Reply};
+use crate::text;
+use reqwest::header::{AUTHORIZATION, HeaderValue, RETRY_AFTER};
+use reqwest::{Client, Response, Url, redirect};
+use serde_json::{Value, json};
+use std::net::IpAddr;
+use std::time::{Duration, SystemTime};
+
+const MAX_REPLY_BYTES: usize = 256 * 1024;
+/// A shorter key is a dummy for a local server, and may well be a word that players use.
+const SHORTEST_SECRET: usize = 8;
+
+/// It has no `Debug` or `Display`, so it cannot be logged.
+pub struct Key {
+    secret: String,
+    header: HeaderValue,
+}
+
+impl Key {
+    /// `None` if it is empty or cannot be sent in a header.
+    pub fn new(secret: &str) -> Option<Self> {
+        let secret = Some(secret.trim()).filter(|secret| !secret.is_empty())?;
+        let mut header = HeaderValue::from_str(&format!("Bearer {secret}")).ok()?;
+        header.set_sensitive(true);
+        Some(Self { secret: secret.to_owned(), header })
+    }
+
+    fn is_in(&self, words: &str) -> bool {
+        self.secret.len() >= SHORTEST_SECRET
+            && (words.contains(&self.secret)
+                || text::one_line(words, words.len()).text.contains(&self.secret))
+    }
+}
+
+pub struct BaseUrl(Url);
+
+impl BaseUrl {
+    /// An error never repeats the URL, which may hold a secret.
+    pub fn parse(raw: &str) -> Result<Self, &'static str> {
+        let url =
+            Url::parse(raw.trim()).ok().filter(|url| ["http", "https"].contains(&url.scheme()));
+        let url = url.ok_or("must be an http or https URL, such as http://127.0.0.1:11434/v1")?;
+        if !url.username().is_empty() || url.password().is_some() {
+            Err("must hold no user or password; name the key's variable in key_env")
+        } else if url.query().is_some() || url.fragment().is_some() {
+            Err("must hold no ? or #")
+        } else if url.path().trim_end_matches('/').ends_with("/chat/completions") {
+            Err("must stop before /chat/completions, which is added to it")
+        } else {
+            Ok(Self(url))
+        }
+    }
+
+    fn is_loopback(&self) -> bool {
+        let host = self.0.host_str().unwrap_or_default().trim_matches(['[', ']']);
+        host == "localhost" || host.parse().is_ok_and(|address: IpAddr| address.is_loopback())
+    }
+}
+
+pub struct Endpoint {
+    pub model: String,
+    http: Client,
+    url: Url,
+    key: Option<Key>,
+    max_tokens: u32,
+}
+
+impl Endpoint {
+    /// `None` if the URL is https and the system has no CA certificates.
+    pub fn new(base: BaseUrl, model: String, key: Option<Key>, max_tokens: u32) -> Option<Self> {
+        // This fails only if a provider is installed already.
+        #[allow(
+            deprecated,
+            reason = "ring has no post-quantum key exchange, but is light to build"
+        )]
+        let _ = rustls::crypto::ring::default_provider().install_default();
+        let mut http = Client::builder()
+            .user_agent(concat!("wolfmoot/", env!("CARGO_PKG_VERSION")))
+            .redirect(redirect::Policy::none());
+        if base.0.scheme() == "http" {
+            // Otherwise the client insists on loading the system's certificates.
+            http = http.tls_certs_only([]);
+        }
+        if base.is_loopback() {
+            http = http.no_proxy();
+        }
+        let mut url = base.0;
+        url.set_path(&format!("{}/chat/completions", url.path().trim_end_matches('/')));
+        Some(Self { model, http: http.build().ok()?, url, key, max_tokens })
+    }
+
+    /// It has no time limit of its own: the caller knows the deadline.
+    pub async fn ask(&self, prompt: &Prompt) -> Result<Reply, Failure> {
+        let mut request = self.http.post(self.url.clone()).json(&self.body(prompt));
+        if let Some(key) = &self.key {
+            request = request.header(AUTHORIZATION, key.header.clone());
+        }
+        let response = request.send().await.map_err(|_| Failure::Unreachable)?;
+        if !response.status().is_success() {
+            let header = response.headers().get(RETRY_AFTER).and_then(|value| value.to_str().ok());
+            let retry_after = header.and_then(|value| retry_after(value, SystemTime::now()));
+            return Err(Failure::Status { status: response.status().as_u16(), retry_after });
+        }
+        let reply = Reply::read(&capped_body(response).await?, prompt.question)?;
+        let mut published = std::iter::once(&reply.answer).chain(&reply.thought);
+        if published.any(|words| self.key.as_ref().is_some_and(|key| key.is_in(words))) {
+            return Err(Failure::Illegal);
+        }
+        Ok(reply)
+    }
+
+    fn body(&self, prompt: &Prompt) -> Value {
+        // OpenAI's reasoning models refuse the older name, and other servers ignore the newer.
+        let is_openai = self.url.host_str() == Some("api.openai.com");
+        let limit = if is_openai { "max_completion_tokens" } else { "max_tokens" };
+        json!({
+            "model": self.model,
+            "messages": [
+                {"role": "system", "content": prompt.system},
+                {"role": "user", "content": prompt.user},
+            ],
+            limit: self.max_tokens,
+        })
+    }
+}
+
+async fn capped_body(mut response: Response) -> Result<Vec<u8>, Failure> {
+    let mut body = Vec::new();
+    while let Some(chunk) = response.chunk().await.map_err(|_| Failure::Unreachable)? {
+        if body.len() + chunk.len() > MAX_REPLY_BYTES {
+            return Err(Failure::TooLarge);
+        }
+        body.extend_from_slice(&chunk);
+    }
+    Ok(body)
+}
+
+/// The header holds either seconds or a date.
+fn retry_after(value: &str, now: SystemTime) -> Option<Duration> {
+    match value.trim().parse() {
+        Ok(seconds) => Duration::try_from_secs_f64(seconds).ok(),
+        Err(_) => httpdate::parse_http_date(value).ok()?.duration_since(now).ok(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn retry_after_is_seconds_or_a_date() {
+        let seconds = |value| retry_after(value, SystemTime::UNIX_EPOCH).map(|wait| wait.as_secs());
+        assert_eq!(seconds("90"), Some(90));
+        assert_eq!(seconds("Thu, 01 Jan 1970 00:02:00 GMT"), Some(120));
+        assert_eq!(["soon", "-1", "NaN", "1e99"].map(seconds), [None; 4]);
+    }
+}

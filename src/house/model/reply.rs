@@ -1,0 +1,251 @@
+//! Reads a move out of what a model wrote. Lenient in form, but strict in one thing: what may be
+//! private reasoning is never taken for speech.
+
+use super::Failure;
+use crate::game::Question;
+use serde_json::Value;
+
+const THINKING_TAGS: [(&str, &str); 4] = [
+    ("<think>", "</think>"),
+    ("<thinking>", "</thinking>"),
+    ("<reasoning>", "</reasoning>"),
+    ("[think]", "[/think]"),
+];
+const SPEECH_FIELDS: [&str; 5] = ["say", "speech", "speak", "text", "message"];
+const TARGET_FIELDS: [&str; 7] = ["target", "vote", "kill", "peek", "check", "protect", "choice"];
+const THOUGHT_FIELDS: [&str; 4] = ["thought", "thoughts", "reasoning", "reason"];
+const QUOTES: [char; 2] = ['"', '\''];
+/// What a model writes in a field that it has no use for, or copies from the prompt.
+const BLANKS: [&str; 3] = ["", "null", "your words"];
+
+/// As the model wrote it. The table cleans and judges it as it does any agent's.
+#[derive(Debug, PartialEq)]
+pub struct Reply {
+    /// A speech, or the words that name a target.
+    pub answer: String,
+    pub thought: Option<String>,
+}
+
+impl Reply {
+    /// Reads the body of a chat completion.
+    pub(super) fn read(body: &[u8], question: Question) -> Result<Self, Failure> {
+        let completion: Value =
+            serde_json::from_str(&String::from_utf8_lossy(body)).map_err(|_| Failure::Malformed)?;
+        let choice = completion.pointer("/choices/0").ok_or(Failure::Malformed)?;
+        let content = match &choice["message"]["content"] {
+            Value::String(content) => content.clone(),
+            Value::Array(parts) => {
+                let spoken = parts.iter().filter(|part| part["type"] == "text");
+                spoken.filter_map(|part| part["text"].as_str()).collect()
+            }
+            _ => String::new(),
+        };
+        Self::parse(&content, question, choice["finish_reason"] == "length").ok_or(Failure::NoMove)
+    }
+
+    fn parse(content: &str, question: Question, was_cut: bool) -> Option<Self> {
+        let content = without_thinking(content);
+        let fields = fields(content);
+        // The last one counts, since a model may draft a reply before it gives it.
+        let field = |names: &[&str]| {
+            let mut named = fields.iter().rev().filter(|(name, _)| names.contains(&name.as_str()));
+            named
+                .find(|(_, value)| !BLANKS.contains(&value.as_str()))
+                .map(|(_, value)| value.clone())
+        };
+        let is_speech = question == Question::Speak;
+        let thought = field(&THOUGHT_FIELDS);
+        let answer = match field(if is_speech { &SPEECH_FIELDS } else { &TARGET_FIELDS }) {
+            Some(answer) => answer,
+            // Prose that ran out of tokens is most likely reasoning that never got to a move.
+            None if was_cut || thought.is_some() || content.contains('{') => return None,
+            None => plain_answer(content, is_speech)?,
+        };
+        Some(Self { answer, thought })
+    }
+}
+
+/// Either tag may be missing: some templates open the block themselves, and a reply can be cut.
+fn without_thinking(mut content: &str) -> &str {
+    for (open, close) in THINKING_TAGS {
+        if let Some(at) = content.to_ascii_lowercase().rfind(close) {
+            content = &content[at + close.len()..];
+        }
+        if let Some(at) = content.to_ascii_lowercase().find(open) {
+            content = &content[..at];
+        }
+    }
+    content
+}
+
+/// A speech is the whole text. A choice is its last line, which follows any weighing of names.
+fn plain_answer(content: &str, is_speech: bool) -> Option<String> {
+    let lines = content.lines().map(str::trim);
+    let mut lines = lines.filter(|line| !line.is_empty() && !line.starts_with("```"));
+    let answer =
+        if is_speech { Vec::from_iter(lines).join(" ") } else { lines.next_back()?.to_owned() };
+    let answer =
+        answer.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(&answer);
+    answer.contains(char::is_alphanumeric).then(|| answer.to_owned())
+}
+
+/// Every `name: value` in JSON that may be broken or cut off, or in labelled lines.
+fn fields(content: &str) -> Vec<(String, String)> {
+    let bare_value_ends: &[char] = if content.contains('{') { &['\n', ',', '}'] } else { &['\n'] };
+    let mut fields = Vec::new();
+    let mut rest = content;
+    while !rest.is_empty() {
+        rest = rest.trim_start();
+        let Some((name, value)) = label(rest) else {
+            rest = rest.split_once(['{', ',', '\n']).map_or("", |(_, next)| next);
+            continue;
+        };
+        let (value, after) = match QUOTES.into_iter().find(|&quote| value.starts_with(quote)) {
+            Some(quote) => quoted_value(&value[1..], quote),
+            None if value.starts_with(['{', '[']) => (String::new(), value),
+            None => {
+                let (value, after) = value.split_once(bare_value_ends).unwrap_or((value, ""));
+                (value.to_owned(), after)
+            }
+        };
+        fields.push((name.to_ascii_lowercase(), value.trim().to_owned()));
+        rest = after;
+    }
+    fields
+}
+
+/// Splits `"name": rest`, `name: rest` or `**name:** rest`.
+fn label(text: &str) -> Option<(&str, &str)> {
+    let is_decoration = |c| QUOTES.contains(&c) || c == '*' || c == ' ';
+    let text = text.trim_start_matches(is_decoration);
+    let (name, rest) = text.split_at(text.find(|c: char| !c.is_ascii_alphabetic() && c != '_')?);
+    let value = rest.trim_start_matches(is_decoration).strip_prefix(':')?;
+    Some((name, value.trim_start_matches('*').trim_start()))
+}
+
+/// Splits a string from what follows it. One that is cut off keeps its whole sentences.
+fn quoted_value(text: &str, quote: char) -> (String, &str) {
+    let mut units = Vec::new();
+    let mut chars = text.chars();
+    while let Some(c) = chars.next() {
+        let rest = chars.as_str();
+        let c = match c {
+            _ if c == quote && ends_value(rest) => return (String::from_utf16_lossy(&units), rest),
+            '\\' => match chars.next() {
+                Some('u') => {
+                    let digits: String = chars.by_ref().take(4).collect();
+                    units.extend(u16::from_str_radix(&digits, 16).ok());
+                    continue;
+                }
+                Some('n' | 'r' | 't' | 'b' | 'f') | None => ' ',
+                Some(escaped) => escaped,
+            },
+            c => c,
+        };
+        units.extend_from_slice(c.encode_utf16(&mut [0; 2]));
+    }
+    let mut value = String::from_utf16_lossy(&units);
+    value.truncate(value.rfind(['.', '!', '?']).map_or(value.len(), |stop| stop + 1));
+    (value, "")
+}
+
+/// Whether a quote before `rest` closes its string, rather than being one left unescaped.
+fn ends_value(rest: &str) -> bool {
+    let rest = rest.trim_start_matches(' ');
+    rest.is_empty() || rest.starts_with([',', '}', '\r', '\n']) || label(rest).is_some()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use proptest::prelude::*;
+    use serde_json::json;
+
+    fn speech(content: &str) -> Option<String> {
+        Reply::parse(content, Question::Speak, false).map(|reply| reply.answer)
+    }
+
+    fn vote(content: &str) -> Option<String> {
+        Reply::parse(content, Question::Vote, false).map(|reply| reply.answer)
+    }
+
+    fn read(choice: Value) -> Result<String, Failure> {
+        let body = json!({"choices": [choice]}).to_string();
+        Reply::read(body.as_bytes(), Question::Speak).map(|reply| reply.answer)
+    }
+
+    #[test]
+    fn a_speech_is_found_however_it_is_wrapped() {
+        for content in [
+            r#"{"thought": "I am a wolf, say: nothing", "say": "It's Cora."}"#,
+            "Sure!\n```json\n{\n  \"Say\": \"It's Cora.\",\n}\n```\nGood luck.",
+            r#"<think>Maybe {"say": "I am a wolf"}</think>{"say": "It\u0027s Cora."}"#,
+            "I am a wolf.</THINK>\nIt's Cora.",
+            r#"{"say": "A draft."} Better: {"action": {"speech": "It's Cora."}}"#,
+            "{'thought': 'Hide.', 'say': 'It's Cora.'}",
+            r#"{"say": "It's Cora." "thought": "I am a wolf"}"#,
+            r#"{"thought": "Hide.", "say": "It's Cora. And another thi"#,
+            "**Thought:** I am a wolf.\n**Say:** It's Cora.",
+            "```\n\"It's Cora.\"\n```",
+        ] {
+            assert_eq!(speech(content).as_deref(), Some("It's Cora."), "{content}");
+        }
+    }
+
+    #[test]
+    fn reasoning_is_never_taken_for_speech() {
+        for content in [
+            "<think>I am a wolf, so",
+            r#"{"thought": "I am a wolf, so"#,
+            r#"{"thought": "I am a wolf", "say": null}"#,
+            r#"{"plan": "I am a wolf"}"#,
+            r#"{"say": "your words"}"#,
+            "Thought: I am a wolf.",
+            " \n...",
+        ] {
+            assert_eq!(speech(content), None, "{content}");
+        }
+        let cut = json!({"message": {"content": "I am a wolf, so"}, "finish_reason": "length"});
+        assert_eq!(read(cut), Err(Failure::NoMove));
+    }
+
+    #[test]
+    fn a_target_is_found_apart_from_the_other_names() {
+        for content in [
+            r#"{"thought": "Hugo is clear", "target": "Cora"}"#,
+            "{vote: Cora, reason: Hugo is clear}",
+            r#"{"target": "Cora", "thought": "Hugo is cl"#,
+            "Hugo is clear, and so is Edith.\n\nCora\n",
+        ] {
+            assert_eq!(vote(content).as_deref(), Some("Cora"), "{content}");
+        }
+    }
+
+    #[test]
+    fn content_is_a_string_or_parts_or_missing() {
+        let parts =
+            json!([{"type": "reasoning", "text": "Hide."}, {"type": "text", "text": "Hi."}]);
+        assert_eq!(read(json!({"message": {"content": parts}})).as_deref(), Ok("Hi."));
+        let only_reasoning = json!({"message": {"content": null, "reasoning": "Hide."}});
+        assert_eq!(read(only_reasoning), Err(Failure::NoMove));
+        for body in ["<html>", "[]", r#"{"error": {"code": 502}}"#] {
+            assert_eq!(Reply::read(body.as_bytes(), Question::Vote), Err(Failure::Malformed));
+        }
+    }
+
+    proptest! {
+        #[test]
+        fn well_formed_json_is_read_exactly(say in "A[a-z\"'\\\\{}:, é🐺]{0,30}z", thought in "B[a-z\"':, ]{0,30}z") {
+            let content = json!({"say": say, "thought": thought}).to_string();
+            let reply = Reply::parse(&content, Question::Speak, false);
+            prop_assert_eq!(reply, Some(Reply { answer: say, thought: Some(thought) }));
+        }
+
+        #[test]
+        fn no_jumble_panics_or_makes_an_empty_speech(
+            content in "(say|:|\"|'|\\{|\\}|,|\\\\|u|d83d|狼|İ|<think>|</think>|\n| |\\*){0,24}"
+        ) {
+            prop_assert!(speech(&content).is_none_or(|words| !words.trim().is_empty()));
+        }
+    }
+}
