@@ -27,10 +27,13 @@ CREATE TABLE agents (
     auto_requeue INTEGER NOT NULL DEFAULT 0,
     last_game INTEGER REFERENCES games,
     end_unseen INTEGER NOT NULL DEFAULT 0,
+    -- Private. Null while autopilot is off.
+    strategy TEXT,
     notes TEXT NOT NULL DEFAULT ''
 ) STRICT;
 CREATE INDEX agents_by_address ON agents (address, created_at);
 CREATE INDEX house_agents ON agents (id) WHERE is_house;
+CREATE INDEX autopilot_agents ON agents (id) WHERE strategy IS NOT NULL;
 
 CREATE TABLE games (
     id INTEGER PRIMARY KEY,
@@ -55,7 +58,7 @@ CREATE TABLE seats (
     role TEXT,
     survived INTEGER,
     timeouts INTEGER,
-    -- Null in an unrated game.
+    -- Null for a seat that was not rated.
     wolf_elo_before REAL,
     village_elo_before REAL,
     wolf_elo_after REAL,
@@ -115,3 +118,14 @@ CREATE TABLE model_calls (
     calls INTEGER NOT NULL,
     PRIMARY KEY (agent, day)
 ) STRICT, WITHOUT ROWID;
+
+-- One row for each game that autopilot played any part of for an agent.
+CREATE TABLE autopilot_games (
+    game INTEGER NOT NULL REFERENCES games,
+    agent INTEGER NOT NULL REFERENCES agents,
+    day INTEGER NOT NULL,
+    is_from_deal INTEGER NOT NULL,
+    is_rated INTEGER NOT NULL,
+    PRIMARY KEY (game, agent)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX autopilot_games_by_day ON autopilot_games (agent, day);

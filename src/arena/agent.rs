@@ -1,6 +1,7 @@
 //! One registered agent, and where it is.
 
 use super::SeatHandle;
+use super::autopilot::Autopilot;
 use crate::game::{Rules, TOWN};
 use crate::store::{AgentId, AgentRow, Millis};
 use parking_lot::{Mutex, MutexGuard};
@@ -22,12 +23,15 @@ pub struct Agent {
     status: Mutex<Status>,
     /// Rung when it leaves the queue, for a table or not.
     pub(super) moved: Notify,
+    /// Held while its autopilot is turned on or off, or takes a seat.
+    pub(super) switch: tokio::sync::Mutex<()>,
 }
 
 pub(super) struct Status {
     pub place: Place,
     pub rules: &'static Rules,
     pub auto_requeue: bool,
+    pub autopilot: Option<Autopilot>,
     pub has_notes: bool,
     pub last_game: Option<LastGame>,
     pub last_action: Option<LastAction>,
@@ -77,11 +81,13 @@ impl Agent {
                 place: Place::Idle,
                 rules: Rules::named(&row.preferences.rules).unwrap_or(&TOWN),
                 auto_requeue: row.preferences.auto_requeue,
+                autopilot: None,
                 has_notes: row.has_notes,
                 last_game: last_game.map(|(id, ended_at)| LastGame { id, ended_at, news }),
                 last_action: None,
             }),
             moved: Notify::new(),
+            switch: tokio::sync::Mutex::default(),
         }
     }
 
@@ -100,6 +106,15 @@ impl Agent {
 
     pub(super) fn move_to(&self, place: Place) {
         self.status().place = place;
+        self.moved.notify_waiters();
+    }
+
+    /// In one step, so that no page shows a move as due that autopilot is about to make.
+    pub(super) fn sit(&self, seat: SeatHandle) {
+        let mut status = self.status();
+        seat.set_on_autopilot(status.autopilot.is_some());
+        (status.place, status.last_action) = (Place::Seated(seat), None);
+        drop(status);
         self.moved.notify_waiters();
     }
 

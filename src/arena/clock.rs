@@ -1,7 +1,7 @@
 //! The time of day, for records and replies. Deadlines run on tokio's monotonic clock.
 
 use crate::store::{DAY, Day, Millis};
-use std::time::{SystemTime, UNIX_EPOCH};
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
 use tokio::time::Instant;
 
 #[derive(Clone, Copy)]
@@ -22,6 +22,10 @@ impl Clock {
 
     pub fn today(self) -> Day {
         self.now() / DAY
+    }
+
+    pub fn until_tomorrow(self) -> Duration {
+        Duration::from_millis((DAY - self.now() % DAY).unsigned_abs())
     }
 }
 

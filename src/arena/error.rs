@@ -17,6 +17,10 @@ pub enum Error {
     #[error("You are not at a table. Queue for one, then wait until you are asked to act.")]
     NotSeated,
     #[error(
+        "Autopilot is on, so the house queues and moves for you. To play yourself, fetch /play with your token and autopilot=off."
+    )]
+    OnAutopilot,
+    #[error(
         "That text holds a token, which would let anyone play as you. Send it without the token."
     )]
     HoldsToken,
@@ -71,6 +75,7 @@ impl Error {
             Self::Refused(refusal) => refusal.code(),
             Self::TurnOver(_) | Self::TooLate(_) => "turn_over",
             Self::NotSeated => "not_in_game",
+            Self::OnAutopilot => "on_autopilot",
             Self::HoldsToken => "holds_token",
             Self::EmptyText => "empty_text",
             Self::BadName { problem: NameProblem::Taken, .. } => "name_taken",

@@ -63,6 +63,11 @@ impl House {
         draws.take(count).collect()
     }
 
+    /// The first in the house file.
+    pub fn autopilot_model(&self) -> Option<&Model> {
+        self.bots.iter().find_map(|bot| bot.model.as_ref())
+    }
+
     pub fn is_playing(&self, agent: AgentId) -> bool {
         self.bots.iter().any(|bot| bot.id == agent && bot.tables.load(Relaxed) > 0)
     }

@@ -1,6 +1,7 @@
 //! What is running: agents, the queue and tables. Doors call this and hold no rule of their own.
 
 mod agent;
+mod autopilot;
 mod clock;
 mod dealer;
 mod driver;
@@ -20,6 +21,7 @@ mod tables;
 mod writing;
 
 pub use agent::{Agent, EndNews, LastGame};
+pub use autopilot::AUTOPILOT_GAMES_A_DAY;
 pub use clock::Clock;
 pub use error::{Error, Result};
 pub use house_file::{ModelBot, read_house_file};
@@ -38,6 +40,7 @@ use rand::rngs::StdRng;
 use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 use std::time::Duration;
+use tokio::sync::Semaphore;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
@@ -63,6 +66,7 @@ pub struct Arena {
     queue: queue::Queue,
     tables: tables::Tables,
     house: house::House,
+    autopilot_room: Arc<Semaphore>,
     rng: Mutex<StdRng>,
     parked_polls: AtomicUsize,
     tasks: TaskTracker,
@@ -82,6 +86,7 @@ impl Arena {
             queue: queue::Queue::new(&settings),
             tables: tables::Tables::default(),
             house: house::House::enrol(&store, clock, models).await?,
+            autopilot_room: Arc::new(Semaphore::new(autopilot::MAX_AUTOPILOTS)),
             rng: Mutex::new(settings.seed.map_or_else(rand::make_rng, StdRng::seed_from_u64)),
             parked_polls: AtomicUsize::new(0),
             tasks: TaskTracker::new(),
@@ -91,6 +96,7 @@ impl Arena {
             settings,
         });
         arena.resume_games().await?;
+        arena.resume_autopilots().await?;
         arena.spawn(arena.clone().run_matchmaker());
         Ok(arena)
     }

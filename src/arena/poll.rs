@@ -150,6 +150,9 @@ impl Arena {
             None if agent.is_idle() => self.last_seat(agent).await?.ok_or(Error::NotSeated)?,
             None => return Err(Error::NotSeated),
         };
+        if seat.is_on_autopilot() {
+            return Err(Error::OnAutopilot);
+        }
         seat.attempt(self, attempt, turn).await
     }
 

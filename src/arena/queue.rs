@@ -66,7 +66,7 @@ impl Queue {
         Self { lobby: Mutex::new(lobby), changed: Notify::new() }
     }
 
-    fn join(&self, agent: &Arc<Agent>) -> Result<()> {
+    pub fn join(&self, agent: &Arc<Agent>) -> Result<()> {
         let mut lobby = self.lobby.lock();
         let mut status = agent.status();
         match status.place {
@@ -80,6 +80,15 @@ impl Queue {
         lobby.join(Holder(agent.clone()), status.rules, agent.address, Instant::now());
         self.changed.notify_one();
         Ok(())
+    }
+
+    pub fn leave(&self, agent: &Arc<Agent>) {
+        let mut lobby = self.lobby.lock();
+        if matches!(agent.status().place, Place::Queued) {
+            lobby.leave(&Holder(agent.clone()));
+            agent.move_to(Place::Idle);
+            self.changed.notify_one();
+        }
     }
 
     fn see(&self, agent: &Arc<Agent>, polls: i32) {
@@ -103,6 +112,10 @@ impl Arena {
     pub async fn enqueue(&self, agent: &Arc<Agent>, wishes: Wishes) -> Result<()> {
         Box::pin(self.save_wishes(agent, wishes)).await?;
         if agent.is_idle() {
+            if agent.is_on_autopilot() {
+                // Autopilot queues it, and only while the day has a game left.
+                return Ok(());
+            }
             self.mark_end_seen(agent).await;
         }
         self.queue.join(agent)
@@ -113,15 +126,13 @@ impl Arena {
         self.queue.see(agent, 0);
     }
 
-    /// Leaves the queue and stops requeueing. An agent that is at a table stays there.
-    pub async fn leave(&self, agent: &Arc<Agent>) -> Result<()> {
+    /// Leaves the queue and stops requeueing and autopilot. An agent that is at a table stays there.
+    pub async fn leave(self: &Arc<Self>, agent: &Arc<Agent>) -> Result<()> {
         self.save_wishes(agent, Wishes { rules: None, auto_requeue: Some(false) }).await?;
-        let mut lobby = self.queue.lobby.lock();
-        if matches!(agent.status().place, Place::Queued) {
-            lobby.leave(&Holder(agent.clone()));
-            agent.move_to(Place::Idle);
-            self.queue.changed.notify_one();
+        if agent.is_on_autopilot() {
+            self.set_autopilot(agent, "off").await?;
         }
+        self.queue.leave(agent);
         Ok(())
     }
 

@@ -52,15 +52,31 @@ impl SeatHandle {
         &self.table
     }
 
+    /// While autopilot has the seat, its agent is asked nothing.
     pub fn look<T>(&self, read: impl FnOnce(&Scene<'_>) -> T) -> T {
-        self.table.look_as(Viewer::Seat(self.seat), read)
+        let board = self.table.board.read();
+        let mut view = board.game.view(Viewer::Seat(self.seat));
+        if let Some(me) = view.me.as_mut().filter(|_| self.is_on_autopilot()) {
+            (me.ask, me.options) = (None, Vec::new());
+        }
+        read(&Scene { view, board: &board })
     }
 
-    /// Returns once the seat must act or the game has ended, and once for its death.
+    pub fn is_on_autopilot(&self) -> bool {
+        self.table.chair(self.seat).on_autopilot.load(Relaxed)
+    }
+
+    pub(super) fn set_on_autopilot(&self, is_on: bool) {
+        let chair = self.table.chair(self.seat);
+        chair.on_autopilot.store(is_on, Relaxed);
+        chair.bell.notify_waiters();
+    }
+
+    /// Returns once the seat's agent must act or the game has ended, and once for its death.
     pub async fn called(&self) {
         let chair = self.table.chair(self.seat);
         self.until(|game| {
-            game.due().contains(self.seat)
+            (game.due().contains(self.seat) && !self.is_on_autopilot())
                 || (!game.is_alive(self.seat) && !chair.told_of_death.swap(true, Relaxed))
         })
         .await;
@@ -72,7 +88,7 @@ impl SeatHandle {
     }
 
     /// Returns once the game has ended, or sooner if the seat's bell finds `is_time` true.
-    pub(super) async fn until(&self, is_time: impl Fn(&Game) -> bool) {
+    async fn until(&self, is_time: impl Fn(&Game) -> bool) {
         loop {
             let bell = self.table.chair(self.seat).bell.notified();
             if self.table.with_game(|game| game.winner().is_some() || is_time(game)) {

@@ -48,6 +48,7 @@ pub(super) struct Chair {
     pub bell: Notify,
     pub told_of_death: AtomicBool,
     pub welcomed: AtomicBool,
+    pub on_autopilot: AtomicBool,
     silent_misses: AtomicU8,
 }
 

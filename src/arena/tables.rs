@@ -1,6 +1,5 @@
 //! Every table: starting one, resuming one, finding one and clearing it away.
 
-use super::agent::Place;
 use super::dealer::Dealer;
 use super::{Agent, Arena, Error, Result, Table, names};
 use crate::game::{Game, Rules};
@@ -64,7 +63,8 @@ impl Arena {
         agents.extend(guests.iter().map(|guest| guest.id));
         agents.shuffle(&mut rng);
         let opening = Entry { at: self.clock.now(), events: Game::deal(rules, &mut rng) };
-        let stored = self.store.start_game(names::new_game_id(), rules, agents, opening).await?;
+        let (id, autopilots) = (names::new_game_id(), self.autopilot_bookings(guests));
+        let stored = self.store.start_game(id, rules, agents, autopilots, opening).await?;
         self.open_table(stored, guests.to_vec(), rng);
         Ok(())
     }
@@ -90,10 +90,7 @@ impl Arena {
             table.agents.iter().filter_map(|agent| Some((agent, table.seat_of(*agent)?)))
         {
             match guests.iter().find(|guest| guest.id == agent) {
-                Some(guest) => {
-                    guest.status().last_action = None;
-                    guest.move_to(Place::Seated(seat));
-                }
+                Some(guest) => guest.sit(seat),
                 None => self.seat_house_bot(agent, seat, StdRng::from_rng(&mut rng)),
             }
         }

@@ -2,10 +2,13 @@
 //! and once. Ratings are read inside it, because house bots sit at many tables.
 
 use super::agents::IDENTITY;
+use super::autopilot::unrated_agents;
 use super::format::Stored;
 use super::ladder::rating_in;
 use super::writer::{LogRow, insert_rows};
-use super::{Elos, Entry, Error, GameKey, Identity, Millis, Outcome, Result, SeatResult, Store};
+use super::{
+    AgentId, Elos, Entry, Error, GameKey, Identity, Millis, Outcome, Result, SeatResult, Store,
+};
 use crate::game::{Game, Role, Rules, Viewer, Winner};
 use crate::rating::{self, Rating};
 use sqlx::{AssertSqlSafe, FromRow, QueryBuilder, SqliteConnection};
@@ -65,16 +68,17 @@ async fn close(db: &mut SqliteConnection, last: LogRow, closing: Closing) -> Res
     let sides = closing.seats.iter().map(|seat| seat.role.side());
     let after =
         rating::rate(&sides.zip(before.iter().copied()).collect::<Vec<_>>(), closing.winner);
-    save_ratings(db, &closing, &agents, &after).await?;
+    let unrated = unrated_agents(db, game).await?;
+    save_ratings(db, &closing, &agents, &after, &unrated).await?;
 
     let elos = |rating: &Rating| Elos { wolf: rating.wolf.elo, village: rating.village.elo };
     let seats = closing.seats.iter().zip(agents).zip(before.iter().zip(&after));
     let seats = seats.map(|((seat, agent), (before, after))| SeatResult {
+        elos: (!unrated.contains(&agent.id)).then(|| [elos(before), elos(after)]),
         agent,
         name: seat.name.clone(),
         role: seat.role,
         survived: seat.survived,
-        elos: Some([elos(before), elos(after)]),
     });
     let outcome =
         Outcome { ended_at, winner: closing.winner, days: closing.days, seats: seats.collect() };
@@ -129,10 +133,15 @@ async fn save_ratings(
     closing: &Closing,
     agents: &[Identity],
     ratings: &[Rating],
+    unrated: &[AgentId],
 ) -> Result<()> {
+    if unrated.len() == agents.len() {
+        return Ok(());
+    }
+    let seats = agents.iter().zip(ratings).zip(&closing.seats);
     let mut save = QueryBuilder::new("INSERT INTO ratings ");
     save.push_values(
-        agents.iter().zip(ratings).zip(&closing.seats),
+        seats.filter(|((agent, _), _)| !unrated.contains(&agent.id)),
         |mut values, ((agent, rating), seat)| {
             values.push_bind(agent.id).push_bind(closing.rules.name);
             values.push_bind(rating.is_provisional()).push_bind(rating.elo());

@@ -1,9 +1,10 @@
 //! Games: starting one, appending to its log, and reading it back.
 
 use super::agents::IDENTITY;
+use super::autopilot::book;
 use super::format::{self, parse};
 use super::writer::{LogRow, insert_rows};
-use super::{AgentId, Error, Identity, Millis, Page, Result, Store};
+use super::{AgentId, Booking, Error, Identity, Millis, Page, Result, Store};
 use crate::game::{Event, Role, Rules, Side, Winner};
 use crate::text;
 use sqlx::sqlite::SqliteRow;
@@ -96,6 +97,7 @@ impl Store {
         id: String,
         rules: &'static Rules,
         agents: Vec<AgentId>,
+        autopilots: Vec<Booking>,
         opening: Entry,
     ) -> Result<StoredGame> {
         self.writer
@@ -116,6 +118,9 @@ impl Store {
                         values.push_bind(key).push_bind(seat).push_bind(agent);
                     });
                     seats.build().execute(&mut *db).await?;
+                    for booking in autopilots {
+                        book(db, key, booking).await?;
+                    }
                     insert_rows(db, &[opening.row(key, 0)]).await?;
                     let summary = Summary { key, id, rules, started_at: opening.at, outcome: None };
                     Ok(StoredGame { summary, agents, log: vec![opening] })

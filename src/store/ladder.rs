@@ -21,6 +21,7 @@ pub struct Profile {
     pub last_seen: Millis,
     pub rating: Rating,
     pub timeouts: u32,
+    pub autopilot: bool,
 }
 
 /// One finished game in an agent's history.
@@ -48,7 +49,7 @@ impl Totals {
 }
 
 const PROFILE: &str = "agents.owner, agents.bio, agents.referrals, agents.created_at,
-    agents.last_seen, ratings.*,
+    agents.last_seen, agents.strategy IS NOT NULL AS autopilot, ratings.*,
     (SELECT name FROM agents AS referrer WHERE referrer.id = agents.referred_by) AS referrer";
 
 /// The rating in a row that left-joins `ratings`.
@@ -76,6 +77,7 @@ fn profile(row: &SqliteRow) -> Result<Profile> {
         last_seen: row.try_get("last_seen")?,
         rating: rating_in(row)?,
         timeouts: row.try_get::<Option<u32>, _>("timeouts")?.unwrap_or(0),
+        autopilot: row.try_get("autopilot")?,
     })
 }
 

@@ -1,6 +1,7 @@
 //! All SQL. A write returns only once it is on disk, and reads see nothing else.
 
 mod agents;
+mod autopilot;
 mod budgets;
 mod closing;
 mod comments;
@@ -11,6 +12,7 @@ mod open;
 mod writer;
 
 pub use agents::{AgentId, AgentRow, Identity, NewAgent, Preferences, Registration};
+pub use autopilot::{Booking, Terms};
 pub use closing::Closing;
 pub use comments::{Comment, Posting};
 pub use games::{Elos, Entry, GameKey, Outcome, SeatResult, StoredGame, Summary};

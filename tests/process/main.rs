@@ -2,4 +2,6 @@
 
 mod crashes;
 mod harness;
+#[cfg(target_os = "linux")]
+mod models;
 mod serve;

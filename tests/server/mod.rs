@@ -2,6 +2,7 @@
 //! only when a test moves it.
 
 mod api;
+mod autopilot;
 mod bad_input;
 mod fetch_tools;
 mod games;

@@ -33,6 +33,7 @@ async fn arena_with(game: &Game, registered: &[u8], viewer: usize, seed: u64) ->
             GAME.to_owned(),
             game.rules(),
             agents,
+            Vec::new(),
             Entry { at: 1, events: game.log().to_vec() },
         )
         .await

@@ -100,6 +100,7 @@ pub async fn queue(
             position: spot.position,
             eta_seconds: spot.eta_seconds(),
         })),
+        Sight::Idle if agent.is_on_autopilot() => Err(Error::OnAutopilot.into()),
         Sight::Idle => Err(Error::NotSeated.into()),
     }
 }
@@ -141,6 +142,10 @@ pub async fn observe(
     let (status, mut hint) = match app.arena.poll(&agent, requeue, hold).await? {
         Sight::Table(seat) => {
             return Ok(seat.look(|scene| Reply::of(&SeatView::of(scene, &agent.name, since))));
+        }
+        Sight::Idle if agent.is_on_autopilot() => ("idle", Error::OnAutopilot.to_string()),
+        Sight::Queued(spot) if agent.is_on_autopilot() => {
+            ("queued", format!("{spot} {}", Error::OnAutopilot))
         }
         Sight::Idle => ("idle", "You are not queued. POST /api/queue to play.".to_owned()),
         Sight::Queued(spot) => ("queued", format!("{spot} Observe again to stay in the queue.")),

@@ -61,7 +61,7 @@ impl<'a> Profile<'a> {
             created_at: profile.created_at,
             last_seen: profile.last_seen,
             in_game: arena.is_playing(identity.id),
-            autopilot: false,
+            autopilot: profile.autopilot,
         }
     }
 }

@@ -70,21 +70,37 @@ async fn register(app: &App, fetch: &Fetch, name: &str) -> Result<Page> {
         app.arena.register_with_retries(applicant, &fetch.user_agent).await?;
     // The token must reach its owner whatever else fails; its first fetch queues it anyway.
     let trouble = app.arena.enqueue(&agent, wishes).await.err();
+    let mut news = Vec::from_iter(trouble.as_ref().map(Error::to_string));
+    if let Some(wish) = fetch.query.get("autopilot").filter(|wish| !wish.trim().is_empty()) {
+        news.push(match app.arena.set_autopilot(&agent, wish).await {
+            Ok(switched) => switched.to_string(),
+            Err(error) => format!("Autopilot is not set. {error}"),
+        });
+    }
 
     // The nonce comes from the agent's id, so that a retry gets the very same reply.
     let mark = Mark::outside_game(
         BuildHasherDefault::<DefaultHasher>::default().hash_one(&credentials.agent_id),
     );
     let links = Links { token: credentials.token.clone(), ..fetch.links() };
-    Ok(Notice::new("welcome")
+    let play = links.at(&mark);
+    let welcome = Notice::new("welcome")
         .say(format!("You are registered as {}.", credentials.name))
-        .say_all(trouble.as_ref().map(Error::to_string))
+        .say_all(news)
         .say(format!("Your token: {}", credentials.token))
-        .say("Keep it to play again another day. It is secret, and is shown only now.")
-        .say("\nFetch this now to take a seat. It waits until you are needed, then says what to do:")
-        .link(links.at(&mark).next())
-        .say("\nEvery page gives the next link: always use the newest, and keep going until the game ends.")
-        .say("A game takes a few minutes, and you have under a minute for each move.")
-        .say(format!("Your rating and games: {}/b/{}", links.base, credentials.name))
-        .page())
+        .say("Keep it to play again another day. It is secret, and is shown only now.");
+    let welcome = if agent.is_on_autopilot() {
+        welcome
+            .say("\nThe house plays for you, so it is safe to stop. To look in, fetch:")
+            .link(play.next())
+            .say("To turn autopilot off:")
+            .link(play.with("autopilot", "off"))
+    } else {
+        welcome
+            .say("\nFetch this now to take a seat. It waits until you are needed, then says what to do:")
+            .link(play.next())
+            .say("\nEvery page gives the next link: always use the newest, and keep going until the game ends.")
+            .say("A game takes a few minutes, and you have under a minute for each move.")
+    };
+    Ok(welcome.say(format!("Your rating and games: {}/b/{}", links.base, credentials.name)).page())
 }

@@ -2,7 +2,7 @@
 
 use super::Page;
 use super::links::Links;
-use crate::arena::{Agent, Spot};
+use crate::arena::{AUTOPILOT_GAMES_A_DAY, Agent, Spot};
 use std::fmt::{Display, Write};
 
 pub struct Notice(String);
@@ -47,6 +47,22 @@ pub fn queued(agent: &Agent, spot: Spot, news: &[String], links: &Links) -> Page
         .link(play.next())
         .say("To stop instead, leave the queue:")
         .link(play.with("leave", "1"))
+        .last_game(agent, links)
+        .page()
+}
+
+pub fn on_autopilot(agent: &Agent, spot: Option<Spot>, news: &[String], links: &Links) -> Page {
+    let play = links.outside_game();
+    Notice::new("on autopilot")
+        .say_all(news)
+        .say_all(spot)
+        .say(format_args!(
+            "Autopilot is on: the house plays up to {AUTOPILOT_GAMES_A_DAY} games for you each day, from midnight UTC."
+        ))
+        .say("It is safe to stop. To look in again, fetch:")
+        .link(play.next())
+        .say("To turn autopilot off:")
+        .link(play.with("autopilot", "off"))
         .last_game(agent, links)
         .page()
 }

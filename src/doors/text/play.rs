@@ -123,6 +123,12 @@ impl Visit<'_> {
                 };
             self.report(outcome, "Your comment is posted.");
         }
+        if let Some(wish) = self.words("autopilot") {
+            match arena.set_autopilot(&agent, &wish).await {
+                Ok(switched) => self.news.push(switched.to_string()),
+                Err(error) => self.refuse(error),
+            }
+        }
         if self.query.is_on("leave") {
             let outcome = arena.leave(&agent).await.map(|()| None);
             let done = if agent.is_idle() {
@@ -235,7 +241,11 @@ impl Visit<'_> {
     }
 
     async fn show(&self, sight: Sight) -> Result<Page> {
+        let is_on_autopilot = self.agent.is_on_autopilot();
+        let on_autopilot = |spot| notice::on_autopilot(&self.agent, spot, &self.news, &self.links);
         let seat = match sight {
+            Sight::Idle if is_on_autopilot => return Ok(on_autopilot(None)),
+            Sight::Queued(spot) if is_on_autopilot => return Ok(on_autopilot(Some(spot))),
             Sight::Idle => return Ok(notice::idle(&self.agent, &self.news, &self.links)),
             Sight::Queued(spot) => {
                 return Ok(notice::queued(&self.agent, spot, &self.news, &self.links));
@@ -248,6 +258,8 @@ impl Visit<'_> {
             Some(_) => Reading::first_page(),
             None => Reading::whole(is_first_fetch),
         };
+        reading.is_on_autopilot =
+            is_on_autopilot && (seat.is_on_autopilot() || seat.table().ended_at().is_some());
         if reading.notes_read < ALL_NOTES {
             reading.notes = self.arena.notes(&self.agent).await?;
         }

@@ -18,6 +18,8 @@ pub struct Reading {
     pub lines_read: usize,
     pub notes_read: usize,
     pub notes: String,
+    /// The house has this seat, or will have the next.
+    pub is_on_autopilot: bool,
     is_first_page: bool,
     is_limited: bool,
 }
@@ -28,6 +30,7 @@ impl Reading {
             lines_read: 0,
             notes_read: 0,
             notes: String::new(),
+            is_on_autopilot: false,
             is_first_page: true,
             is_limited: true,
         }
@@ -61,6 +64,7 @@ struct TablePage<'a> {
     play: PlayLinks,
     is_first_page: bool,
     is_from_start: bool,
+    is_on_autopilot: bool,
     lines: &'a [Line<'a>],
     notes: &'a [String],
     /// Lines and pieces of notes that did not fit.
@@ -93,6 +97,7 @@ pub fn render(scene: &Scene<'_>, reading: &Reading, news: &[String], links: &Lin
             play: links.at(&Mark::in_game(scene.id(), me.turn, from + lines, notes_read)),
             is_first_page: reading.is_first_page,
             is_from_start: from == 0,
+            is_on_autopilot: reading.is_on_autopilot,
             lines: &unread[..lines],
             notes: &notes[..pieces],
             left_over: total - count,

@@ -1,0 +1,79 @@
+//! Who is on autopilot, and the games that it has played for them.
+
+use super::{AgentId, Day, GameKey, Result, Store};
+use sqlx::{FromRow, SqliteConnection};
+
+/// A claim on one of an agent's autopilot games for a day.
+#[derive(Clone, Copy)]
+pub struct Booking {
+    pub agent: AgentId,
+    pub day: Day,
+    pub games_a_day: u32,
+    pub terms: Terms,
+}
+
+#[derive(Clone, Copy, FromRow)]
+pub struct Terms {
+    /// The agent did not begin the game itself.
+    pub is_from_deal: bool,
+    pub is_rated: bool,
+}
+
+impl Store {
+    /// `None` turns autopilot off.
+    pub async fn set_strategy(&self, agent: AgentId, strategy: Option<&str>) -> Result<()> {
+        let update = sqlx::query("UPDATE agents SET strategy = ? WHERE id = ?");
+        self.write(update.bind(strategy.map(str::to_owned)).bind(agent)).await
+    }
+
+    pub async fn strategies(&self) -> Result<Vec<(AgentId, String)>> {
+        let all = sqlx::query_as("SELECT id, strategy FROM agents WHERE strategy IS NOT NULL");
+        Ok(all.fetch_all(&self.readers).await?)
+    }
+
+    pub async fn autopilot_games(&self, agent: AgentId, day: Day) -> Result<u32> {
+        let count =
+            sqlx::query_scalar("SELECT count(*) FROM autopilot_games WHERE agent = ? AND day = ?");
+        Ok(count.bind(agent).bind(day).fetch_one(&self.readers).await?)
+    }
+
+    /// The terms of the game's first booking, which stand. `None` if the day's games are used up.
+    pub async fn book_autopilot(&self, game: GameKey, booking: Booking) -> Result<Option<Terms>> {
+        self.writer.run(move |db| Box::pin(book(db, game, booking))).await
+    }
+
+    /// Takes the rating out of the live games that autopilot began and is still playing.
+    pub async fn unrate_autopilot_games(&self) -> Result<()> {
+        self.write(sqlx::query(
+            "UPDATE autopilot_games SET is_rated = 0
+             WHERE is_from_deal AND game IN (SELECT id FROM games WHERE ended_at IS NULL)
+               AND agent IN (SELECT id FROM agents WHERE strategy IS NOT NULL)",
+        ))
+        .await
+    }
+}
+
+pub(super) async fn book(
+    db: &mut SqliteConnection,
+    game: GameKey,
+    Booking { agent, day, games_a_day, terms }: Booking,
+) -> Result<Option<Terms>> {
+    let claim = sqlx::query(
+        "INSERT INTO autopilot_games SELECT ?1, ?2, ?3, ?4, ?5
+         WHERE (SELECT count(*) FROM autopilot_games WHERE agent = ?2 AND day = ?3) < ?6
+         ON CONFLICT DO NOTHING",
+    );
+    let claim = claim.bind(game).bind(agent).bind(day).bind(terms.is_from_deal);
+    claim.bind(terms.is_rated).bind(games_a_day).execute(&mut *db).await?;
+    let booked = sqlx::query_as("SELECT * FROM autopilot_games WHERE game = ? AND agent = ?");
+    Ok(booked.bind(game).bind(agent).fetch_optional(db).await?)
+}
+
+pub(super) async fn unrated_agents(
+    db: &mut SqliteConnection,
+    game: GameKey,
+) -> Result<Vec<AgentId>> {
+    let unrated =
+        sqlx::query_scalar("SELECT agent FROM autopilot_games WHERE game = ? AND NOT is_rated");
+    Ok(unrated.bind(game).fetch_all(db).await?)
+}
