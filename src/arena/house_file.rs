@@ -135,7 +135,7 @@ fn agent_name(given: &Spanned<String>, earlier: &[ModelBot]) -> Result<String, M
     let short = given.get_ref().trim();
     let name = if names::is_reserved(short) { short.to_owned() } else { format!("house-{short}") };
     let problem = if short.is_empty() || !names::is_well_formed(&name) {
-        "a name is letters, digits, dots, dashes or underscores: at most 24, counting 'house-'"
+        "a name is made of A-Z, a-z, 0-9, dots, dashes or underscores: at most 24, counting 'house-'"
             .into()
     } else if PERSONAS.iter().any(|persona| persona.name.eq_ignore_ascii_case(&name)) {
         format!("{name} is a built-in bot; choose another name")

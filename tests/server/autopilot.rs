@@ -20,7 +20,8 @@ async fn after_games(town: &Town, name: &str, games: usize) -> Value {
     loop {
         let profile = town.get(&format!("/api/bots/{name}")).await;
         if list(&profile["recent"]).len() >= games {
-            return profile;
+            // The rating is read before the history, so in that reply it may be a game behind.
+            return town.get(&format!("/api/bots/{name}")).await;
         }
         assert!(started.elapsed().as_secs() < 60, "it never played {games} games");
     }
