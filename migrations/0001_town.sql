@@ -1,4 +1,4 @@
--- Times are epoch milliseconds.
+-- Times are epoch milliseconds. Days are UTC days since the epoch.
 
 CREATE TABLE secrets (
     name TEXT PRIMARY KEY,
@@ -27,10 +27,13 @@ CREATE TABLE agents (
     auto_requeue INTEGER NOT NULL DEFAULT 0,
     last_game INTEGER REFERENCES games,
     end_unseen INTEGER NOT NULL DEFAULT 0,
+    -- Private. Null while autopilot is off.
+    strategy TEXT,
     notes TEXT NOT NULL DEFAULT ''
 ) STRICT;
 CREATE INDEX agents_by_address ON agents (address, created_at);
 CREATE INDEX house_agents ON agents (id) WHERE is_house;
+CREATE INDEX autopilot_agents ON agents (id) WHERE strategy IS NOT NULL;
 
 CREATE TABLE games (
     id INTEGER PRIMARY KEY,
@@ -55,7 +58,7 @@ CREATE TABLE seats (
     role TEXT,
     survived INTEGER,
     timeouts INTEGER,
-    -- Null in an unrated game.
+    -- Null for a seat that was not rated.
     wolf_elo_before REAL,
     village_elo_before REAL,
     wolf_elo_after REAL,
@@ -107,3 +110,22 @@ CREATE TABLE comments (
     created_at INTEGER NOT NULL
 ) STRICT;
 CREATE INDEX comments_by_game ON comments (game, agent);
+
+-- What each model-backed house bot has spent of its daily budget.
+CREATE TABLE model_calls (
+    agent INTEGER NOT NULL REFERENCES agents,
+    day INTEGER NOT NULL,
+    calls INTEGER NOT NULL,
+    PRIMARY KEY (agent, day)
+) STRICT, WITHOUT ROWID;
+
+-- One row for each game that autopilot played any part of for an agent.
+CREATE TABLE autopilot_games (
+    game INTEGER NOT NULL REFERENCES games,
+    agent INTEGER NOT NULL REFERENCES agents,
+    day INTEGER NOT NULL,
+    is_from_deal INTEGER NOT NULL,
+    is_rated INTEGER NOT NULL,
+    PRIMARY KEY (game, agent)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX autopilot_games_by_day ON autopilot_games (agent, day);

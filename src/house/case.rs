@@ -152,7 +152,11 @@ fn from_talk(mind: &Mind<'_>, x: Seat, facts: &mut Vec<Fact>) {
     let has_history = !memory.ballots.is_empty() || !memory.claimants(Role::Seer).is_empty();
     match dossier.today.plan {
         Some(y) if y == mind.me => {
-            let has_grounds = !memory.of(y).reports.is_empty() || memory.claimants(Role::Seer).iter().any(|seer| memory.of(seer).reports.contains(&(y, true)));
+            let has_grounds = !memory.of(y).reports.is_empty()
+                || memory
+                    .claimants(Role::Seer)
+                    .iter()
+                    .any(|seer| memory.of(seer).reports.contains(&(y, true)));
             facts.extend((!has_grounds).then(|| fact(phrases::AFTER_ME)));
         }
         Some(y) if has_history && mind.professed.wolf(y) < 0.1 => {

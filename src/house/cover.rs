@@ -73,7 +73,8 @@ fn bluff(mind: &Mind<'_>) -> Option<Role> {
             && mind.memory.claimants(role).among(mind.partners).is_empty()
     };
     let seers = mind.memory.claimants(Role::Seer).among(mind.others);
-    let was_found = |wolf| seers.iter().any(|seer| mind.memory.of(seer).reports.contains(&(wolf, true)));
+    let was_found =
+        |wolf| seers.iter().any(|seer| mind.memory.of(seer).reports.contains(&(wolf, true)));
     let is_found = was_found(mind.me);
     // Lying for a partner who has been found gives away both, unless this vote ends the game.
     if !is_found && mind.partners.iter().any(was_found) && !mind.is_last_chance() {
@@ -90,8 +91,12 @@ fn bluff(mind: &Mind<'_>) -> Option<Role> {
     } else {
         f32::INFINITY
     };
-    let desperation = if mind.is_last_chance() && !seers.is_empty() { NERVE_AT_THE_LAST } else { 0.0 };
-    if is_free(Role::Seer) && mind.memory.claimants(Role::Seer).len() < 2 && mind.nerve + desperation > nerve_needed {
+    let desperation =
+        if mind.is_last_chance() && !seers.is_empty() { NERVE_AT_THE_LAST } else { 0.0 };
+    if is_free(Role::Seer)
+        && mind.memory.claimants(Role::Seer).len() < 2
+        && mind.nerve + desperation > nerve_needed
+    {
         return Some(Role::Seer);
     }
     (is_free(Role::Doctor) && is_cornered(mind) && !is_found && mind.nerve > NERVE_TO_PLAY_DOCTOR)
@@ -109,18 +114,41 @@ fn invented_visions(mind: &Mind<'_>) -> Vec<(Seat, bool)> {
     let has_framed = told.iter().any(|&(seat, is_wolf)| is_wolf && mind.others.contains(seat));
 
     // A rival is an enemy already. Anyone else who is framed becomes a sure vote against it.
-    let victims = if rivals.is_empty() && (mind.is_last_chance() || !told.is_empty()) { mind.others } else { rivals };
-    let victim = best(victims.among(unchecked).except(mind.partners), |seat| mind.professed.wolf(seat));
-    let mut visions = Vec::from_iter(victim.filter(|_| nights > 0 && !has_framed).map(|seat| (seat, true)));
-    unchecked = unchecked.except(victim.into_iter().collect()).except(rivals).except(mind.shown_as(Role::Werewolf));
+    let victims = if rivals.is_empty() && (mind.is_last_chance() || !told.is_empty()) {
+        mind.others
+    } else {
+        rivals
+    };
+    let victim =
+        best(victims.among(unchecked).except(mind.partners), |seat| mind.professed.wolf(seat));
+    let mut visions =
+        Vec::from_iter(victim.filter(|_| nights > 0 && !has_framed).map(|seat| (seat, true)));
+    unchecked = unchecked
+        .except(victim.into_iter().collect())
+        .except(rivals)
+        .except(mind.shown_as(Role::Werewolf));
 
     // Clearing the dead costs nothing and clearing a partner helps. Each player whom it clears
     // besides is one fewer that the table could take for the other wolf.
-    let is_plausible = |seat: Seat, night: usize| mind.view.players[seat.index()].death.is_none_or(|death| usize::from(death.day) >= night);
+    let is_plausible = |seat: Seat, night: usize| {
+        mind.view.players[seat.index()].death.is_none_or(|death| usize::from(death.day) >= night)
+    };
     while visions.len() < nights {
         let night = told.len() + visions.iter().filter(|vision| !vision.1).count() + 1;
-        let cost = |seat| if !mind.others.contains(seat) { 0.0 } else if mind.partners.contains(seat) { 0.05 } else { 0.1 + mind.professed.wolf(seat) };
-        let Some(friend) = best(unchecked.filter(|seat| is_plausible(seat, night)), |seat| mind.nerve * mind.whim((0, seat)) - cost(seat)) else { break };
+        let cost = |seat| {
+            if !mind.others.contains(seat) {
+                0.0
+            } else if mind.partners.contains(seat) {
+                0.05
+            } else {
+                0.1 + mind.professed.wolf(seat)
+            }
+        };
+        let Some(friend) = best(unchecked.filter(|seat| is_plausible(seat, night)), |seat| {
+            mind.nerve * mind.whim((0, seat)) - cost(seat)
+        }) else {
+            break;
+        };
         visions.insert(0, (friend, false));
         unchecked = unchecked.without(friend);
     }

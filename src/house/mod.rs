@@ -11,6 +11,7 @@ mod cover;
 mod evidence;
 mod listen;
 mod memory;
+pub mod model;
 mod persona;
 mod phrases;
 mod sim;

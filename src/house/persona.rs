@@ -435,7 +435,10 @@ pub static PERSONAS: [Persona; 12] = [
             "Miscast, {x}, cruelly miscast!",
         ],
         asks: &["Your cue, {x}. What say you?", "{x}, have you no lines for us?"],
-        leans: &["In this act, I am inclined to vote for {x}.", "Barring a twist, I will vote for {x}."],
+        leans: &[
+            "In this act, I am inclined to vote for {x}.",
+            "Barring a twist, I will vote for {x}.",
+        ],
         votes: &[
             "Bring down the curtain: vote for {x}!",
             "With a breaking heart, I vote for {x}.",

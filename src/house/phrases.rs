@@ -55,7 +55,14 @@ pub const STAND_BY_CLAIM: Phrases = &[
 ];
 
 // Answers.
-pub const DENIAL: Phrases = &["You have the wrong player, {x}.", "Saying it again will not make it so, {x}.", "Every word spent on me is a gift to the pack, {x}.", "When my card turns over, {x}, remember how sure you were.", "I have nothing to confess, {x}.", "Look harder, {x}, and look elsewhere."];
+pub const DENIAL: Phrases = &[
+    "You have the wrong player, {x}.",
+    "Saying it again will not make it so, {x}.",
+    "Every word spent on me is a gift to the pack, {x}.",
+    "When my card turns over, {x}, remember how sure you were.",
+    "I have nothing to confess, {x}.",
+    "Look harder, {x}, and look elsewhere.",
+];
 pub const MY_RECORD: Phrases = &[
     "Look at the ballots: mine helped put {x} out {day}.",
     "I voted against {x} {day}, which is a strange thing for a packmate to do.",
@@ -245,4 +252,10 @@ pub const HUNCH: Phrases = &[
     "It is only a feeling, and the feeling says {x}.",
     "Of everyone here, {x} gives me the least reason for comfort.",
 ];
-pub const VOTE: Phrases = &["I am voting for {x}.", "My vote is on {x}.", "I say we vote out {x}.", "Today I vote for {x}.", "Join me and vote for {x}."];
+pub const VOTE: Phrases = &[
+    "I am voting for {x}.",
+    "My vote is on {x}.",
+    "I say we vote out {x}.",
+    "Today I vote for {x}.",
+    "Join me and vote for {x}.",
+];

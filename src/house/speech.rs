@@ -78,9 +78,14 @@ impl<R: Rng> Draft<'_, R> {
             self.ask(suspect);
             let is_final =
                 found.is_some() || mind.view.round > 1 || mind.professed.wolf(suspect) > CONFIDENT;
-            let own_words = Fact::new(if is_final { mind.persona.votes } else { mind.persona.leans }, suspect);
+            let own_words =
+                Fact::new(if is_final { mind.persona.votes } else { mind.persona.leans }, suspect);
             let has_own_words = self.fresh(own_words).is_some();
-            self.must_say(if has_own_words { own_words } else { Fact::new(phrases::VOTE, suspect) });
+            self.must_say(if has_own_words {
+                own_words
+            } else {
+                Fact::new(phrases::VOTE, suspect)
+            });
         }
         if self.feels_like(0.22) {
             self.say(Fact::new(mind.persona.asides, mind.me));
@@ -138,8 +143,8 @@ impl<R: Rng> Draft<'_, R> {
             .map(|seats| seats.among(mind.others).draw(self.rng));
         if let Some(accuser) = accuser {
             if !self.say(Fact::new(mind.persona.denies, accuser)) {
- self.must_say(Fact::new(phrases::DENIAL, accuser));
-}
+                self.must_say(Fact::new(phrases::DENIAL, accuser));
+            }
             let own = mind.memory.of(mind.me);
             if let Some(role) = own.claim.filter(|&role| role != Role::Villager) {
                 self.say(Fact::new(phrases::STAND_BY_CLAIM, mind.me).being(role));
@@ -246,12 +251,17 @@ impl<R: Rng> Draft<'_, R> {
         let start = self.rng.random_range(0..fact.phrases.len());
         let phrases = fact.phrases[start..].iter().chain(&fact.phrases[..start]);
         let is_new = |phrase: &str, said: &str| {
-            let longest_part = phrase.split(['{', '}']).max_by_key(|part| part.len()).unwrap_or(phrase);
-            !said.contains(longest_part) && !self.points.iter().any(|point| point.sentence.contains(longest_part))
+            let longest_part =
+                phrase.split(['{', '}']).max_by_key(|part| part.len()).unwrap_or(phrase);
+            !said.contains(longest_part)
+                && !self.points.iter().any(|point| point.sentence.contains(longest_part))
         };
         let unused = phrases.clone().filter(|phrase| is_new(phrase, &memory.said));
         let rested = phrases.filter(|phrase| is_new(phrase, memory.said_today()));
-        unused.chain(rested).map(|phrase| fill(self.mind, phrase, fact)).find(|sentence| !memory.said.contains(sentence))
+        unused
+            .chain(rested)
+            .map(|phrase| fill(self.mind, phrase, fact))
+            .find(|sentence| !memory.said.contains(sentence))
     }
 
     fn finish(mut self) -> String {

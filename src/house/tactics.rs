@@ -168,8 +168,10 @@ impl<'a> Mind<'a> {
         })?;
         let threat = pack.iter().map(pledged).max().unwrap_or(0);
         let promised = self.memory.of(self.me).today.plan;
-        let is_urgent = self.is_last_chance() || promised.is_some_and(|seat| pledged(seat) + pack.len() <= threat + 1);
-let is_worth_a_lie = is_urgent || promised.is_none_or(|seat| pack.contains(seat) || pledged(seat) == 0);
+        let is_urgent = self.is_last_chance()
+            || promised.is_some_and(|seat| pledged(seat) + pack.len() <= threat + 1);
+        let is_worth_a_lie =
+            is_urgent || promised.is_none_or(|seat| pack.contains(seat) || pledged(seat) == 0);
         if pledged(prey) + pack.len() > threat && is_worth_a_lie {
             Some(prey)
         } else {
@@ -189,7 +191,7 @@ let is_worth_a_lie = is_urgent || promised.is_none_or(|seat| pack.contains(seat)
             Power::Peek => best(targets, |seat| {
                 let odds = self.known.wolf(seat);
                 let is_new = !self.memory.visions.iter().any(|&(seen, _)| seen == seat);
-f32::from(is_new) + odds * (1.0 - odds) + 0.01 * rng.random::<f32>()
+                f32::from(is_new) + odds * (1.0 - odds) + 0.01 * rng.random::<f32>()
             }),
             Power::Protect => best(targets, |seat| {
                 let is_known_seer = f32::from(self.memory.of(seat).claim == Some(Role::Seer))
@@ -208,8 +210,10 @@ f32::from(is_new) + odds * (1.0 - odds) + 0.01 * rng.random::<f32>()
         );
         let why = match self.known.of(target, role) {
             _ if target == self.me => "I am no use to anyone dead.".to_owned(),
-            _ if self.view.day == 1 => format!("With nothing to go on, {name} is as good a guess as any."),
-odds if odds > 0.1 || power == Power::Peek => {
+            _ if self.view.day == 1 => {
+                format!("With nothing to go on, {name} is as good a guess as any.")
+            }
+            odds if odds > 0.1 || power == Power::Peek => {
                 format!("I put {name} at {:.0}% to be {}.", 100.0 * odds, role.with_article())
             }
             _ => format!("Nobody will vote {name} out, so that is where the wolves must strike."),

@@ -1,6 +1,8 @@
 //! All SQL. A write returns only once it is on disk, and reads see nothing else.
 
 mod agents;
+mod autopilot;
+mod budgets;
 mod closing;
 mod comments;
 mod format;
@@ -10,6 +12,7 @@ mod open;
 mod writer;
 
 pub use agents::{AgentId, AgentRow, Identity, NewAgent, Preferences, Registration};
+pub use autopilot::{Booking, Terms};
 pub use closing::Closing;
 pub use comments::{Comment, Posting};
 pub use games::{Elos, Entry, GameKey, Outcome, SeatResult, StoredGame, Summary};
@@ -22,6 +25,9 @@ use writer::Writer;
 
 /// Epoch milliseconds.
 pub type Millis = i64;
+/// UTC days since the epoch.
+pub type Day = i64;
+pub const DAY: Millis = 24 * 60 * 60 * 1000;
 
 #[derive(Clone)]
 pub struct Store {

@@ -2,10 +2,14 @@
 //! only when a test moves it.
 
 mod api;
+mod autopilot;
 mod bad_input;
 mod fetch_tools;
 mod games;
 mod harness;
+mod house_file;
+mod mock_model;
+mod models;
 mod pages;
 mod players;
 mod queue;
@@ -13,5 +17,6 @@ mod secrecy;
 mod text_door;
 
 use harness::*;
+use mock_model::*;
 use players::*;
 use serde_json::{Value, json};
