@@ -41,12 +41,16 @@ CREATE TABLE games (
     rules TEXT NOT NULL,
     -- The version of the format of its log.
     format INTEGER NOT NULL,
+    -- Whether anyone but the house plays, and why it is unrated if it is.
+    has_guests INTEGER NOT NULL,
+    unrated TEXT,
     started_at INTEGER NOT NULL,
     -- Null while live. No two games share one, so it serves as a paging cursor.
     ended_at INTEGER UNIQUE,
     winner TEXT,
     days INTEGER
 ) STRICT;
+CREATE INDEX games_with_guests ON games (ended_at, winner, rules) WHERE has_guests;
 
 CREATE TABLE seats (
     game INTEGER NOT NULL REFERENCES games,
@@ -94,6 +98,15 @@ CREATE INDEX ladder ON ratings (rules, provisional, elo DESC);
 CREATE INDEX wolf_ladder ON ratings (rules, provisional, wolf_elo DESC);
 CREATE INDEX village_ladder ON ratings (rules, provisional, village_elo DESC);
 
+CREATE TABLE role_records (
+    agent INTEGER NOT NULL REFERENCES agents,
+    rules TEXT NOT NULL,
+    role TEXT NOT NULL,
+    games INTEGER NOT NULL,
+    wins INTEGER NOT NULL,
+    PRIMARY KEY (agent, rules, role)
+) STRICT, WITHOUT ROWID;
+
 -- Running totals of finished games, so that no page counts them.
 CREATE TABLE outcomes (
     rules TEXT NOT NULL,
@@ -129,3 +142,18 @@ CREATE TABLE autopilot_games (
     PRIMARY KEY (game, agent)
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX autopilot_games_by_day ON autopilot_games (agent, day);
+
+CREATE TABLE puzzles (
+    day INTEGER PRIMARY KEY,
+    game INTEGER NOT NULL REFERENCES games
+) STRICT;
+
+CREATE TABLE guesses (
+    day INTEGER NOT NULL REFERENCES puzzles,
+    -- A random number from the visitor's cookie.
+    visitor INTEGER NOT NULL,
+    address BLOB NOT NULL,
+    -- A JSON array of seats.
+    picks TEXT NOT NULL,
+    PRIMARY KEY (day, visitor)
+) STRICT, WITHOUT ROWID;

@@ -119,6 +119,7 @@ impl Dealer {
         board.summary.outcome = outcome;
         drop(board);
         to_wake.iter().for_each(|seat| self.table.chair(seat).bell.notify_waiters());
+        self.table.gallery.notify_waiters();
     }
 
     fn restart_clocks(&self, seats: Seats) {

@@ -45,6 +45,8 @@ pub enum Error {
     GameNotOver,
     #[error("You have made your {0} comments on this one. Comment on another.")]
     TooManyComments(usize),
+    #[error("{0}")]
+    BadGuess(String),
     #[error("The arena is full. Try again in a few seconds.")]
     Full,
     #[error(
@@ -87,6 +89,7 @@ impl Error {
             Self::UnknownAgent(_) => "unknown_agent",
             Self::GameNotOver => "game_not_over",
             Self::TooManyComments(_) => "too_many_comments",
+            Self::BadGuess(_) => "bad_guess",
             Self::Full => "full",
             Self::Unavailable => "unavailable",
         }

@@ -6,12 +6,14 @@ mod clock;
 mod dealer;
 mod driver;
 mod error;
+mod exhibition;
 mod house;
 mod house_file;
 mod lobby;
 mod model;
 mod names;
 mod poll;
+mod puzzle;
 mod queue;
 mod registry;
 mod scene;
@@ -27,6 +29,7 @@ pub use error::{Error, Result};
 pub use house_file::{ModelBot, read_house_file};
 pub use lobby::Spot;
 pub use poll::Sight;
+pub use puzzle::{Puzzle, puzzle_lines};
 pub use queue::{Wishes, rules_named};
 pub use registry::Applicant;
 pub use scene::Scene;
@@ -54,6 +57,7 @@ pub struct Settings {
     pub speak_time: Option<Duration>,
     pub act_time: Option<Duration>,
     pub house_pace: Duration,
+    pub has_exhibitions: bool,
     /// Makes deals repeatable. Only tests set it: whoever knows it knows the roles.
     pub seed: Option<u64>,
 }
@@ -67,6 +71,7 @@ pub struct Arena {
     tables: tables::Tables,
     house: house::House,
     autopilot_room: Arc<Semaphore>,
+    last_exhibition: exhibition::LastExhibition,
     rng: Mutex<StdRng>,
     parked_polls: AtomicUsize,
     tasks: TaskTracker,
@@ -88,6 +93,7 @@ impl Arena {
             house: house::House::enrol(&store, clock, models).await?,
             autopilot_room: Arc::new(Semaphore::new(autopilot::MAX_AUTOPILOTS)),
             rng: Mutex::new(settings.seed.map_or_else(rand::make_rng, StdRng::seed_from_u64)),
+            last_exhibition: None.into(),
             parked_polls: AtomicUsize::new(0),
             tasks: TaskTracker::new(),
             stopping: CancellationToken::new(),
@@ -106,6 +112,11 @@ impl Arena {
         self.stopping.cancel();
     }
 
+    /// Cancelled once the arena begins to stop.
+    pub fn stop_token(&self) -> CancellationToken {
+        self.stopping.child_token()
+    }
+
     pub async fn close(&self) {
         self.begin_stopping();
         self.tasks.close();
@@ -114,7 +125,7 @@ impl Arena {
     }
 
     /// Runs `task` until it is done or the arena stops.
-    fn spawn(&self, task: impl Future<Output = ()> + Send + 'static) {
+    pub fn spawn(&self, task: impl Future<Output = ()> + Send + 'static) {
         self.tasks.spawn(self.stopping.clone().run_until_cancelled_owned(task));
     }
 

@@ -4,6 +4,7 @@
 
 use super::agent::Place;
 use super::lobby::{Lobby, Party};
+use super::tables::Seating;
 use super::{Agent, Arena, EndNews, Error, Result, Settings, Spot};
 use crate::game::{Rules, TOWN};
 use crate::store::Preferences;
@@ -179,7 +180,7 @@ impl Arena {
     }
 
     async fn seat_party(self: Arc<Self>, rules: &'static Rules, guests: Vec<Arc<Agent>>) {
-        if self.start_game(rules, &guests).await.is_ok() {
+        if self.start_game(Seating { rules, guests: &guests, unrated: None }).await.is_ok() {
             return;
         }
         sleep(SEATING_RETRY).await;

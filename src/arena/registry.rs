@@ -3,7 +3,8 @@
 use super::agent::Address;
 use super::error::NameProblem;
 use super::{Agent, Arena, Error, Result, names};
-use crate::store::{self, AgentId, AgentRow, NewAgent, Registration, Store};
+use crate::game::Rules;
+use crate::store::{self, AgentId, AgentRow, NewAgent, Profile, Registration, Store};
 use crate::text;
 use dashmap::DashMap;
 use hmac::{Hmac, KeyInit, Mac};
@@ -82,7 +83,7 @@ impl Registry {
     }
 
     /// One IPv6 customer has a whole /64, so that is what counts as an address.
-    fn hash_address(&self, address: IpAddr) -> Address {
+    pub fn hash_address(&self, address: IpAddr) -> Address {
         let mut mac = self.address_key.clone();
         match address.to_canonical() {
             IpAddr::V4(v4) => mac.update(&v4.octets()),
@@ -166,6 +167,13 @@ impl Arena {
         let credentials = registered.await.map_err(|_| Error::Unavailable)??;
         let agent = self.find(&credentials.token).await?.ok_or(Error::Unavailable)?;
         Ok((agent, credentials))
+    }
+
+    pub async fn profile(&self, name: &str, rules: &Rules) -> Result<Profile> {
+        self.store
+            .profile(name, rules)
+            .await?
+            .ok_or_else(|| Error::UnknownAgent(text::excerpt(name)))
     }
 
     pub async fn free_names(&self, wanted: &str) -> Result<Vec<String>> {

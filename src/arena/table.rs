@@ -23,6 +23,8 @@ pub struct Table {
     /// Only the dealer writes here, and only what is already on disk.
     pub(super) board: RwLock<Board>,
     chairs: [Chair; MAX_SEATS],
+    /// Rung for spectators after every change, secret ones too.
+    pub(super) gallery: Notify,
     pub(super) inbox: mpsc::Sender<Message>,
 }
 
@@ -95,8 +97,15 @@ impl Table {
             Board { summary, game, times: Vec::new(), entries: 0, deadlines: [None; MAX_SEATS] };
         log.into_iter().for_each(|entry| board.apply(entry));
         let (inbox, messages) = mpsc::channel(INBOX_SIZE);
-        let table =
-            Self { id, key, agents, board: RwLock::new(board), chairs: Default::default(), inbox };
+        let table = Self {
+            id,
+            key,
+            agents,
+            board: RwLock::new(board),
+            chairs: Default::default(),
+            gallery: Notify::new(),
+            inbox,
+        };
         (Arc::new(table), messages)
     }
 
@@ -108,12 +117,13 @@ impl Table {
         self.key
     }
 
-    pub fn ended_at(&self) -> Option<Millis> {
-        self.board.read().summary.outcome.as_ref().map(|outcome| outcome.ended_at)
+    /// Completes at the first change after this call.
+    pub fn changed(&self) -> impl Future<Output = ()> {
+        self.gallery.notified()
     }
 
-    pub fn summary(&self) -> Summary {
-        self.board.read().summary.clone()
+    pub fn ended_at(&self) -> Option<Millis> {
+        self.board.read().summary.outcome.as_ref().map(|outcome| outcome.ended_at)
     }
 
     /// The game as a spectator sees it: what is public, and everything once it has ended.

@@ -3,7 +3,7 @@
 use super::dealer::Dealer;
 use super::{Agent, Arena, Error, Result, Table, names};
 use crate::game::{Game, Rules};
-use crate::store::{self, AgentId, Entry, Page, StoredGame};
+use crate::store::{self, AgentId, Entry, NewGame, Page, StoredGame, Unrated};
 use crate::text;
 use dashmap::DashMap;
 use parking_lot::Mutex;
@@ -20,6 +20,13 @@ const FINISHED_KEPT: usize = 64;
 pub struct Tables {
     live: DashMap<String, Arc<Table>>,
     finished: Mutex<VecDeque<Arc<Table>>>,
+}
+
+/// Who asks for a table, and on what terms.
+pub struct Seating<'a> {
+    pub rules: &'static Rules,
+    pub guests: &'a [Arc<Agent>],
+    pub unrated: Option<Unrated>,
 }
 
 impl Arena {
@@ -53,18 +60,26 @@ impl Arena {
     }
 
     /// Seats the guests at random among as many house bots as the table needs.
-    pub(super) async fn start_game(
-        self: &Arc<Self>,
-        rules: &'static Rules,
-        guests: &[Arc<Agent>],
-    ) -> Result<()> {
+    pub(super) async fn start_game(self: &Arc<Self>, seating: Seating<'_>) -> Result<()> {
+        let Seating { rules, guests, unrated } = seating;
         let mut rng = self.fork_rng();
         let mut agents = self.house.pick(rules.seats() - guests.len(), self.clock, &mut rng);
         agents.extend(guests.iter().map(|guest| guest.id));
         agents.shuffle(&mut rng);
         let opening = Entry { at: self.clock.now(), events: Game::deal(rules, &mut rng) };
         let (id, autopilots) = (names::new_game_id(), self.autopilot_bookings(guests));
-        let stored = self.store.start_game(id, rules, agents, autopilots, opening).await?;
+        let stored = self
+            .store
+            .start_game(NewGame {
+                id,
+                rules,
+                agents,
+                has_guests: !guests.is_empty(),
+                unrated,
+                autopilots,
+                opening,
+            })
+            .await?;
         self.open_table(stored, guests.to_vec(), rng);
         Ok(())
     }

@@ -70,7 +70,7 @@ pub struct Flags {
     #[arg(value_parser = values::network)]
     trusted_proxy: Vec<IpNet>,
 
-    /// For development: no limits by address or token, and a house that does not pause
+    /// For development: no limits by address or token, no exhibitions, and a house that does not pause
     #[arg(long, env = "WOLFMOOT_SANDBOX", value_parser = BoolishValueParser::new())]
     sandbox: bool,
 }
@@ -83,6 +83,7 @@ impl Flags {
             house_pace: self.house_pace.unwrap_or(Duration::from_millis(house_pace)),
             joins_per_day: (!self.sandbox).then_some(self.joins_per_day),
             seats_per_address: (!self.sandbox).then_some(self.seats_per_address.into()),
+            has_exhibitions: !self.sandbox,
             speak_time: self.speak_time,
             act_time: self.act_time,
             seed,
@@ -153,7 +154,8 @@ pub async fn run(flags: Flags) -> Result<(), Failure> {
     let _ = writeln!(
         std::io::stderr(),
         "The arena is open. Watch at {base}\n\
-         Tell an agent: Play Werewolf. Fetch {base}/join and do what each page says."
+         Tell an agent: {}",
+        web::invitation(&base)
     );
     signal.await;
     tracing::info!("stopping; live games will resume at the next start");

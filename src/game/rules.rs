@@ -56,6 +56,10 @@ impl Rules {
         self.deal.len()
     }
 
+    pub fn wolves(&self) -> usize {
+        self.deal.iter().filter(|&&role| role == Role::Werewolf).count()
+    }
+
     pub fn time_for(&self, question: Question) -> Duration {
         if question == Question::Speak { self.speak_time } else { self.act_time }
     }

@@ -37,7 +37,7 @@ pub static PERSONAS: [Persona; 12] = [
         trusts: &["{x} is sound. I trust {x}.", "{x} is no wolf."],
         denies: &["Rubbish, {x}.", "Wrong field, {x}. No wolf here.", "Bark elsewhere, {x}."],
         asks: &["{x}, who's your pick?", "Well, {x}? Speak up."],
-        leans: &["I lean to vote {x}.", "For now I vote {x}.", "I'd vote {x}."],
+        leans: &["Might as well vote {x}.", "For now I vote {x}.", "I'd vote {x}."],
         votes: &["I vote {x}. Done.", "My vote's on {x}.", "Vote {x} and let's get on."],
         turns: &["Was wrong to fix on {x}.", "Forget what I said about {x}."],
         asides: &["That's all.", "Cows need milking.", "Enough talk."],

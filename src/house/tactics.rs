@@ -98,8 +98,7 @@ impl<'a> Mind<'a> {
     }
 
     pub fn wolves_left(&self) -> usize {
-        let dealt = self.view.rules.deal.iter().filter(|&&role| role == Role::Werewolf).count();
-        dealt.saturating_sub(self.shown_as(Role::Werewolf).len())
+        self.view.rules.wolves().saturating_sub(self.shown_as(Role::Werewolf).len())
     }
 
     /// One more wrong vote, and the next dawn ends the game.

@@ -157,13 +157,15 @@ fn every_phrase_is_heard_as_it_is_meant() {
         check(persona.accuses, &[Remark::Accuses(x)]);
         check(persona.trusts, &[Remark::Defends(x)]);
         check(persona.asks, &[Remark::Asks(x)]);
-        [persona.mourns, persona.denies, persona.turns, persona.asides]
-            .map(|phrases| check(phrases, &[]));
+        for phrases in [persona.mourns, persona.denies, persona.turns, persona.asides] {
+            check(phrases, &[]);
+        }
     }
     check(phrases::VOTE, &[Remark::Votes(x)]);
     let seer = Remark::Claims(Role::Seer);
-    [phrases::CLAIM, phrases::CLAIM_UNDER_FIRE, phrases::COUNTERCLAIM]
-        .map(|phrases| check(phrases, &[seer]));
+    for phrases in [phrases::CLAIM, phrases::CLAIM_UNDER_FIRE, phrases::COUNTERCLAIM] {
+        check(phrases, &[seer]);
+    }
     check(phrases::SAW_A_WOLF, &[seer, Remark::Reports { target: x, is_wolf: true }]);
     check(phrases::SAW_AN_INNOCENT, &[seer, Remark::Reports { target: x, is_wolf: false }]);
     assert!(misheard.is_empty(), "{}", misheard.join("\n"));

@@ -3,11 +3,12 @@
 
 use super::agents::IDENTITY;
 use super::autopilot::unrated_agents;
-use super::format::Stored;
+use super::format::{Stored, parse};
 use super::ladder::rating_in;
 use super::writer::{LogRow, insert_rows};
 use super::{
     AgentId, Elos, Entry, Error, GameKey, Identity, Millis, Outcome, Result, SeatResult, Store,
+    Unrated,
 };
 use crate::game::{Game, Role, Rules, Viewer, Winner};
 use crate::rating::{self, Rating};
@@ -60,7 +61,7 @@ impl Store {
 
 async fn close(db: &mut SqliteConnection, last: LogRow, closing: Closing) -> Result<Outcome> {
     let game = last.game;
-    let ended_at = mark_ended(db, game, last.at, &closing).await?;
+    let (ended_at, why_unrated) = mark_ended(db, game, last.at, &closing).await?;
     insert_rows(db, &[last]).await?;
 
     let (agents, before): (Vec<_>, Vec<_>) =
@@ -68,7 +69,10 @@ async fn close(db: &mut SqliteConnection, last: LogRow, closing: Closing) -> Res
     let sides = closing.seats.iter().map(|seat| seat.role.side());
     let after =
         rating::rate(&sides.zip(before.iter().copied()).collect::<Vec<_>>(), closing.winner);
-    let unrated = unrated_agents(db, game).await?;
+    let unrated = match why_unrated {
+        Some(_) => agents.iter().map(|agent| agent.id).collect(),
+        None => unrated_agents(db, game).await?,
+    };
     save_ratings(db, &closing, &agents, &after, &unrated).await?;
 
     let elos = |rating: &Rating| Elos { wolf: rating.wolf.elo, village: rating.village.elo };
@@ -80,23 +84,29 @@ async fn close(db: &mut SqliteConnection, last: LogRow, closing: Closing) -> Res
         role: seat.role,
         survived: seat.survived,
     });
-    let outcome =
-        Outcome { ended_at, winner: closing.winner, days: closing.days, seats: seats.collect() };
+    let outcome = Outcome {
+        ended_at,
+        winner: closing.winner,
+        days: closing.days,
+        unrated: why_unrated,
+        seats: seats.collect(),
+    };
     save_seats(db, game, &closing, &outcome).await?;
+    count_roles(db, game, &closing).await?;
     Ok(outcome)
 }
 
-/// Returns the time of the end, which is later than any other game's.
+/// Returns the time of the end, which is later than any other game's, and why it is unrated.
 async fn mark_ended(
     db: &mut SqliteConnection,
     game: GameKey,
     now: Millis,
     closing: &Closing,
-) -> Result<Millis> {
-    let ended_at: Option<Millis> = sqlx::query_scalar(
+) -> Result<(Millis, Option<Unrated>)> {
+    let ended: Option<(Millis, Option<String>)> = sqlx::query_as(
         "UPDATE games SET winner = ?, days = ?,
                 ended_at = max(?, (SELECT coalesce(max(ended_at), 0) + 1 FROM games))
-         WHERE id = ? AND ended_at IS NULL RETURNING ended_at",
+         WHERE id = ? AND ended_at IS NULL RETURNING ended_at, unrated",
     )
     .bind(closing.winner.to_form())
     .bind(closing.days)
@@ -111,7 +121,9 @@ async fn mark_ended(
     .bind(closing.winner.to_form())
     .execute(db)
     .await?;
-    ended_at.ok_or_else(|| Error::Unreadable("a live game to close".to_owned()))
+    let (ended_at, unrated) =
+        ended.ok_or_else(|| Error::Unreadable("a live game to close".to_owned()))?;
+    Ok((ended_at, parse(unrated)?))
 }
 
 async fn players(
@@ -195,5 +207,16 @@ async fn save_seats(
     .bind(outcome.ended_at)
     .execute(db)
     .await?;
+    Ok(())
+}
+
+async fn count_roles(db: &mut SqliteConnection, game: GameKey, closing: &Closing) -> Result<()> {
+    let count = sqlx::query(
+        "INSERT INTO role_records
+         SELECT agent, ?, role, 1, ? = iif(role = 'werewolf', 'wolves', 'village') FROM seats
+         WHERE game = ? AND wolf_elo_after IS NOT NULL
+         ON CONFLICT DO UPDATE SET games = games + 1, wins = wins + excluded.wins",
+    );
+    count.bind(closing.rules.name).bind(closing.winner.to_form()).bind(game).execute(db).await?;
     Ok(())
 }

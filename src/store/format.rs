@@ -1,7 +1,7 @@
 //! The stored form of events. It is separate from the engine's types so that they can change
 //! while every stored game still opens. Add variants and optional fields; never alter one.
 
-use super::{Error, Result};
+use super::{Error, Result, Unrated};
 use crate::game::{Cause, Ending, Event, Power, Role, Seat, Seats, Side, Winner};
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
@@ -43,6 +43,8 @@ stored_as_words!(Winner {
     "village" = [Winner::Side(Side::Village)], "wolves" = [Winner::Side(Side::Wolves)],
     "draw" = [Winner::Draw],
 });
+
+stored_as_words!(Unrated { "exhibition" = [Unrated::Exhibition] });
 
 macro_rules! stored_as_is {
     ($($type:ty),+) => {$(

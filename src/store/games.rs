@@ -2,7 +2,7 @@
 
 use super::agents::IDENTITY;
 use super::autopilot::book;
-use super::format::{self, parse};
+use super::format::{self, Stored, parse};
 use super::writer::{LogRow, insert_rows};
 use super::{AgentId, Booking, Error, Identity, Millis, Page, Result, Store};
 use crate::game::{Event, Role, Rules, Side, Winner};
@@ -43,6 +43,7 @@ pub struct Outcome {
     pub ended_at: Millis,
     pub winner: Winner,
     pub days: u8,
+    pub unrated: Option<Unrated>,
     /// In seat order.
     pub seats: Vec<SeatResult>,
 }
@@ -83,6 +84,46 @@ impl Elos {
     }
 }
 
+/// Why a game moves nobody's rating.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Unrated {
+    Exhibition,
+}
+
+impl Display for Unrated {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Exhibition => "An exhibition game of house bots is not rated.",
+        })
+    }
+}
+
+pub struct NewGame {
+    pub id: String,
+    pub rules: &'static Rules,
+    /// In seat order.
+    pub agents: Vec<AgentId>,
+    pub has_guests: bool,
+    pub unrated: Option<Unrated>,
+    pub autopilots: Vec<Booking>,
+    pub opening: Entry,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct GameFilter {
+    pub agent: Option<AgentId>,
+    pub winner: Option<Winner>,
+    pub rules: Option<&'static Rules>,
+    /// Only games that ended before this.
+    pub before: Option<Millis>,
+    pub with_house_only: bool,
+}
+
+impl GameFilter {
+    pub const ALL: Self =
+        Self { agent: None, winner: None, rules: None, before: None, with_house_only: true };
+}
+
 pub struct StoredGame {
     pub summary: Summary,
     /// In seat order.
@@ -92,24 +133,18 @@ pub struct StoredGame {
 
 impl Store {
     /// Stores a new game with its seats and its opening events.
-    pub async fn start_game(
-        &self,
-        id: String,
-        rules: &'static Rules,
-        agents: Vec<AgentId>,
-        autopilots: Vec<Booking>,
-        opening: Entry,
-    ) -> Result<StoredGame> {
+    pub async fn start_game(&self, game: NewGame) -> Result<StoredGame> {
+        let NewGame { id, rules, agents, has_guests, unrated, autopilots, opening } = game;
         self.writer
             .run(move |db| {
                 Box::pin(async move {
                     let key = sqlx::query_scalar(
-                        "INSERT INTO games (public_id, rules, format, started_at)
-                         VALUES (?, ?, ?, ?) RETURNING id",
+                        "INSERT INTO games (public_id, rules, format, has_guests, unrated, started_at)
+                         VALUES (?, ?, ?, ?, ?, ?) RETURNING id",
                     )
                     .bind(&id)
                     .bind(rules.name)
-                    .bind(format::VERSION)
+                    .bind(format::VERSION).bind(has_guests).bind(unrated.to_form())
                     .bind(opening.at)
                     .fetch_one(&mut *db)
                     .await?;
@@ -157,14 +192,44 @@ impl Store {
         Ok(Some(StoredGame { summary, agents, log: log.collect::<Result<_>>()? }))
     }
 
-    /// Finished games, newest first.
-    pub async fn recent_games(&self, page: Page) -> Result<Vec<Summary>> {
+    /// Newest first.
+    pub async fn finished_games(&self, filter: GameFilter, page: Page) -> Result<Vec<Summary>> {
+        let mut query = QueryBuilder::new("SELECT games.* FROM games ");
+        let ended_at = if let Some(agent) = filter.agent {
+            query.push("JOIN seats ON seats.game = games.id AND seats.agent = ").push_bind(agent);
+            "seats.ended_at"
+        } else {
+            "games.ended_at"
+        };
+        query
+            .push(format_args!(" WHERE {ended_at} < "))
+            .push_bind(filter.before.unwrap_or(Millis::MAX));
+        if let Some(winner) = filter.winner {
+            query.push(" AND winner = ").push_bind(winner.to_form());
+        }
+        if let Some(rules) = filter.rules {
+            query.push(" AND rules = ").push_bind(rules.name);
+        }
+        if !filter.with_house_only {
+            query.push(" AND has_guests");
+        }
+        query.push(format_args!(" ORDER BY {ended_at} DESC LIMIT ")).push_bind(page.limit);
+        query.push(" OFFSET ").push_bind(page.offset);
         let mut db = self.readers.acquire().await?;
-        let recent = sqlx::query(
-            "SELECT * FROM games WHERE ended_at IS NOT NULL ORDER BY ended_at DESC LIMIT ? OFFSET ?",
-        );
-        let rows = recent.bind(page.limit).bind(page.offset).fetch_all(&mut *db).await?;
+        let rows = query.build().fetch_all(&mut *db).await?;
         summaries(&mut db, &rows).await
+    }
+
+    /// Ids and ends, oldest first.
+    pub async fn games_ended_after(
+        &self,
+        since: Millis,
+        limit: u32,
+    ) -> Result<Vec<(String, Millis)>> {
+        let later = sqlx::query_as(
+            "SELECT public_id, ended_at FROM games WHERE ended_at > ? ORDER BY ended_at LIMIT ?",
+        );
+        Ok(later.bind(since).bind(limit).fetch_all(&self.readers).await?)
     }
 }
 
@@ -190,7 +255,13 @@ async fn summaries(db: &mut SqliteConnection, games: &[SqliteRow]) -> Result<Vec
 fn summary(row: &SqliteRow) -> Result<Summary> {
     let outcome = row.try_get::<Option<Millis>, _>("ended_at")?.map(|ended_at| -> Result<_> {
         let (winner, days) = (parse(row.try_get("winner")?)?, row.try_get("days")?);
-        Ok(Outcome { ended_at, winner, days, seats: Vec::new() })
+        Ok(Outcome {
+            ended_at,
+            winner,
+            days,
+            unrated: parse(row.try_get("unrated")?)?,
+            seats: Vec::new(),
+        })
     });
     Ok(Summary {
         key: row.try_get("id")?,

@@ -4,8 +4,8 @@ use super::agents::IDENTITY;
 use super::format::parse;
 use super::games::{SEAT_RESULT, rules, seat_result};
 use super::{AgentId, Identity, Millis, Page, Result, SeatResult, Store};
-use crate::game::{Rules, Side, Winner};
-use crate::rating::{Rating, Record};
+use crate::game::{Role, Rules, Side, Winner};
+use crate::rating::{Rating, Record, Share};
 use sqlx::sqlite::SqliteRow;
 use sqlx::{AssertSqlSafe, FromRow, Row};
 
@@ -141,6 +141,19 @@ impl Store {
             })
         });
         past.collect()
+    }
+
+    /// Wins in rated games, for each role that the agent has played.
+    pub async fn wins_by_role(&self, agent: AgentId, rules: &Rules) -> Result<Vec<(Role, Share)>> {
+        let records = sqlx::query_as(
+            "SELECT role, wins, games FROM role_records WHERE agent = ? AND rules = ? ORDER BY games DESC",
+        );
+        let records: Vec<(String, u32, u32)> =
+            records.bind(agent).bind(rules.name).fetch_all(&self.readers).await?;
+        records
+            .into_iter()
+            .map(|(role, count, of)| Ok((parse(role)?, Share { count, of })))
+            .collect()
     }
 
     pub async fn totals(&self) -> Result<Totals> {

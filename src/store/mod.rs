@@ -9,14 +9,18 @@ mod format;
 mod games;
 mod ladder;
 mod open;
+mod puzzles;
 mod writer;
 
 pub use agents::{AgentId, AgentRow, Identity, NewAgent, Preferences, Registration};
 pub use autopilot::{Booking, Terms};
 pub use closing::Closing;
 pub use comments::{Comment, Posting};
-pub use games::{Elos, Entry, GameKey, Outcome, SeatResult, StoredGame, Summary};
+pub use games::{
+    Elos, Entry, GameFilter, GameKey, NewGame, Outcome, SeatResult, StoredGame, Summary, Unrated,
+};
 pub use ladder::{PastSeat, Profile};
+pub use puzzles::Guess;
 
 use sqlx::SqlitePool;
 use std::fs::File;

@@ -23,3 +23,8 @@ pub struct App {
 pub fn is_too_long(uri: &Uri) -> bool {
     uri.path_and_query().is_some_and(|url| url.as_str().len() > MAX_URL)
 }
+
+/// The line that a person pastes to an agent.
+pub fn invitation(base: &str) -> String {
+    format!("Play Werewolf: fetch {base}/join and follow each page until the game is over.")
+}

@@ -14,6 +14,7 @@ mod pages;
 mod players;
 mod queue;
 mod secrecy;
+mod spectators;
 mod text_door;
 
 use harness::*;

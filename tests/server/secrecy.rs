@@ -3,7 +3,7 @@
 use super::*;
 use crate::game::tests::{rng, twins::twins};
 use crate::game::{Game, Seat};
-use crate::store::Entry;
+use crate::store::{Entry, NewGame};
 use rand::seq::SliceRandom;
 
 const GAME: &str = "twingame";
@@ -29,13 +29,15 @@ async fn arena_with(game: &Game, registered: &[u8], viewer: usize, seed: u64) ->
     agents[1..].shuffle(&mut rng(seed));
     agents.swap(0, viewer);
     store
-        .start_game(
-            GAME.to_owned(),
-            game.rules(),
+        .start_game(NewGame {
+            id: GAME.to_owned(),
+            rules: game.rules(),
             agents,
-            Vec::new(),
-            Entry { at: 1, events: game.log().to_vec() },
-        )
+            has_guests: true,
+            unrated: None,
+            autopilots: Vec::new(),
+            opening: Entry { at: 1, events: game.log().to_vec() },
+        })
         .await
         .unwrap();
     town.restart().await
@@ -46,7 +48,7 @@ fn without_timing(reply: &str) -> String {
     let mut pieces = reply.split("&at=");
     let start = pieces.next().unwrap().to_owned();
     let reply = pieces.fold(start, |reply, piece| reply + &piece[..10] + &piece[14..]);
-    let mut pieces = reply.split("deadline\":").flat_map(|piece| piece.split("data-deadline=\""));
+    let mut pieces = reply.split("deadline\":");
     let start = pieces.next().unwrap().to_owned();
     pieces
         .fold(start, |reply, piece| reply + piece.trim_start_matches(|c: char| c.is_ascii_digit()))

@@ -1,6 +1,7 @@
 //! The JSON API under `/api`.
 
 mod error;
+mod export;
 mod extract;
 mod play;
 mod public;
@@ -16,6 +17,7 @@ use axum::response::{IntoResponse, Response};
 use axum::routing::{any, get, post, put};
 use error::ApiError;
 use serde::Serialize;
+use tower_http::compression::{CompressionLayer, CompressionLevel};
 use tower_http::cors::CorsLayer;
 
 pub fn routes() -> Router<App> {
@@ -34,6 +36,10 @@ pub fn routes() -> Router<App> {
         .route("/api/games/{id}", get(public::game))
         .route("/api/games/{id}/comments", get(public::comments).post(play::comment))
         .route("/api/tavern", get(public::tavern))
+        .route(
+            "/api/export/games.jsonl",
+            get(export::games).layer(CompressionLayer::new().quality(CompressionLevel::Fastest)),
+        )
         .route("/api/stats", get(public::stats))
         .route("/api/{*rest}", any(async || ApiError::NoSuchRoute))
         .method_not_allowed_fallback(async || ApiError::WrongMethod)
@@ -48,8 +54,7 @@ pub struct Reply(Vec<u8>);
 impl Reply {
     fn of(value: &impl Serialize) -> Self {
         let mut json = Vec::with_capacity(1024);
-        serde_json::to_writer(&mut json, value)
-            .expect("replies hold only strings, numbers and lists");
+        write_json(&mut json, value);
         Self(json)
     }
 }
@@ -65,3 +70,7 @@ impl IntoResponse for Reply {
 }
 
 type Result<T = Reply> = std::result::Result<T, ApiError>;
+
+fn write_json(out: &mut Vec<u8>, value: &impl Serialize) {
+    serde_json::to_writer(out, value).expect("replies hold only strings, numbers and lists");
+}

@@ -242,8 +242,7 @@ struct Me<'a> {
 }
 
 pub async fn me(State(app): State<App>, caller: Caller, Bearer(agent): Bearer) -> Result {
-    let profile =
-        app.arena.store.profile(&agent.name, agent.rules()).await?.ok_or(Error::UnknownToken)?;
+    let profile = app.arena.profile(&agent.name, agent.rules()).await?;
     Ok(Reply::of(&Me {
         profile: Profile::of(&profile, &app.arena),
         notes: app.arena.notes(&agent).await?,

@@ -4,12 +4,13 @@ use super::extract::{Params, Segment};
 use super::records::{Comment, Meta, Profile, ProfileWithHistory, Ranked, RecentGame};
 use super::view::GameRecord;
 use super::{Reply, Result};
-use crate::arena::{Error, rules_named};
+use crate::arena::rules_named;
 use crate::game::Side;
-use crate::store::Page;
-use crate::text;
+use crate::store::{GameFilter, Page};
 use crate::web::App;
 use axum::extract::State;
+use axum::http::header;
+use axum::response::{IntoResponse, Response};
 use serde::{Deserialize, Serialize};
 
 const MAX_LIMIT: u32 = 200;
@@ -81,10 +82,7 @@ pub async fn profile(
     Params(query): Params<Ruleset>,
 ) -> Result {
     let (store, rules) = (&app.arena.store, rules_named(query.rules.as_deref())?);
-    let profile = store
-        .profile(&name, rules)
-        .await?
-        .ok_or_else(|| Error::UnknownAgent(text::excerpt(&name)))?;
+    let profile = app.arena.profile(&name, rules).await?;
     let history = store.history(profile.identity.id, RECENT_GAMES_IN_PROFILE).await?;
     Ok(Reply::of(&ProfileWithHistory {
         rank: store.rank(profile.identity.id, rules).await?,
@@ -94,7 +92,7 @@ pub async fn profile(
 }
 
 pub async fn recent_games(State(app): State<App>, Params(paging): Params<Paging>) -> Result {
-    let games = app.arena.store.recent_games(paging.or_limit(20)).await?;
+    let games = app.arena.store.finished_games(GameFilter::ALL, paging.or_limit(20)).await?;
     let metas = games.iter().filter_map(|game| Some(Meta::of(game, game.outcome.as_ref()?.days)));
     Ok(Reply::of(&metas.collect::<Vec<_>>()))
 }
@@ -107,8 +105,11 @@ pub async fn live_games(State(app): State<App>, Params(paging): Params<Paging>) 
     Reply::of(&games.iter().map(|(game, day)| Meta::of(game, *day)).collect::<Vec<_>>())
 }
 
-pub async fn game(State(app): State<App>, Segment(id): Segment) -> Result {
-    Ok(app.arena.table(&id).await?.look(|scene| Reply::of(&GameRecord::of(scene))))
+pub async fn game(State(app): State<App>, Segment(id): Segment) -> Result<Response> {
+    Ok(app.arena.table(&id).await?.look(|scene| {
+        let cache = if scene.outcome().is_some() { "public, max-age=300" } else { "no-store" };
+        ([(header::CACHE_CONTROL, cache)], Reply::of(&GameRecord::of(scene))).into_response()
+    }))
 }
 
 pub async fn comments(

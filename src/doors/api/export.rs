@@ -1,0 +1,118 @@
+//! Finished games in bulk, one JSON object a line.
+
+use super::Result;
+use super::extract::Params;
+use super::view::prose;
+use crate::arena::Scene;
+use crate::game::{Audience, Line};
+use crate::store::Millis;
+use crate::web::{App, Caller};
+use axum::extract::State;
+use axum::http::header;
+use axum::response::{IntoResponse, Response};
+use serde::{Deserialize, Serialize};
+
+const DEFAULT_LIMIT: u32 = 50;
+const MAX_LIMIT: u32 = 200;
+
+#[derive(Deserialize)]
+pub struct Cursor {
+    /// Only games that ended after this. Send the last `ended_at`, or `X-Next-Since`.
+    #[serde(default)]
+    since: Millis,
+    /// 50 by default, 200 at most.
+    limit: Option<u32>,
+}
+
+#[derive(Serialize)]
+pub struct ExportedGame<'a> {
+    id: &'a str,
+    rules: &'static str,
+    started_at: Millis,
+    /// No two games share one.
+    ended_at: Millis,
+    winner: &'static str,
+    days: u8,
+    url: String,
+    players: Vec<ExportedPlayer<'a>>,
+    events: Vec<ExportedLine<'a>>,
+}
+
+#[derive(Serialize)]
+struct ExportedPlayer<'a> {
+    name: &'a str,
+    role: &'static str,
+    alive: bool,
+    agent: &'a str,
+    model: Option<&'a str>,
+    house: bool,
+}
+
+#[derive(Serialize)]
+struct ExportedLine<'a> {
+    i: usize,
+    day: u8,
+    phase: &'static str,
+    kind: &'static str,
+    from: Option<&'a str>,
+    #[serde(serialize_with = "prose")]
+    text: Line<'a>,
+    /// `public`, `wolves` or a player's name.
+    visibility: &'a str,
+}
+
+impl<'a> ExportedGame<'a> {
+    fn of(scene: &Scene<'a>, base: &str) -> Option<Self> {
+        let outcome = scene.outcome()?;
+        let players = outcome.seats.iter().map(|seat| ExportedPlayer {
+            name: &seat.name,
+            role: seat.role.word(),
+            alive: seat.survived,
+            agent: &seat.agent.name,
+            model: seat.agent.model.as_deref(),
+            house: seat.agent.is_house,
+        });
+        let events = scene.view.lines.iter().enumerate().map(|(i, line)| ExportedLine {
+            i,
+            day: line.day,
+            phase: line.phase.word(),
+            kind: line.kind.word(),
+            from: line.author(),
+            text: *line,
+            visibility: match line.event.audience() {
+                Audience::Everyone | Audience::Nobody => "public",
+                Audience::Wolves => "wolves",
+                Audience::Seat(seat) => line.name(seat),
+            },
+        });
+        Some(Self {
+            id: scene.id(),
+            rules: scene.view.rules.name,
+            started_at: scene.summary().started_at,
+            ended_at: outcome.ended_at,
+            winner: outcome.winner.word(),
+            days: outcome.days,
+            url: format!("{base}/g/{}", scene.id()),
+            players: players.collect(),
+            events: events.collect(),
+        })
+    }
+}
+
+pub async fn games(
+    State(app): State<App>,
+    caller: Caller,
+    Params(cursor): Params<Cursor>,
+) -> Result<Response> {
+    let limit = cursor.limit.unwrap_or(DEFAULT_LIMIT).min(MAX_LIMIT);
+    let (mut lines, mut next) = (Vec::new(), cursor.since);
+    for (id, ended_at) in app.arena.store.games_ended_after(cursor.since, limit).await? {
+        let table = app.arena.table(&id).await?;
+        table.look(|scene| super::write_json(&mut lines, &ExportedGame::of(scene, &caller.base)));
+        lines.push(b'\n');
+        next = ended_at;
+    }
+    let headers =
+        [(header::CONTENT_TYPE, "application/x-ndjson"), (header::CACHE_CONTROL, "no-cache")];
+    Ok((headers, [("x-next-since", next.to_string())], lines).into_response())
+}

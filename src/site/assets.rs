@@ -1,0 +1,27 @@
+//! Styles, scripts and pictures, compiled into the binary.
+
+use super::page::{Cache, Failure, Result, SVG, Visit};
+use axum::extract::Path;
+
+const CSS: &str = "text/css; charset=utf-8";
+const SCRIPT: &str = "text/javascript; charset=utf-8";
+
+macro_rules! assets {
+    ($($name:literal: $type:expr),+ $(,)?) => {
+        &[$(($name, $type, include_bytes!(concat!("../../templates/assets/", $name)))),+]
+    };
+}
+
+static ASSETS: &[(&str, &str, &[u8])] = assets! {
+    "site.css": CSS, "table.css": CSS,
+    "site.js": SCRIPT, "stage.js": SCRIPT, "suspects.js": SCRIPT,
+    "live.js": SCRIPT, "replay.js": SCRIPT, "seat.js": SCRIPT,
+    "icon.svg": SVG, "fire.svg": SVG, "roofs.svg": SVG, "card.png": "image/png",
+};
+
+pub async fn asset(visit: Visit, Path(file): Path<String>) -> Result {
+    let &(_, content_type, body) =
+        ASSETS.iter().find(|(name, ..)| *name == file).ok_or(Failure::NoSuchPage)?;
+    // Short, so that pages and their scripts agree soon after an upgrade.
+    Ok(visit.send(content_type, Cache::Seconds(300), body))
+}

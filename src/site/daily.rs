@@ -1,0 +1,154 @@
+//! `/daily`: read a real game up to its first vote, and name the wolves.
+
+use super::page::{Cache, Failure, Frame, HTML, Result, Visit, render};
+use super::table::{Stage, TranscriptLine, transcript};
+use crate::arena::{Puzzle, Scene, puzzle_lines};
+use crate::game::{Role, Seats};
+use crate::web::{App, MAX_BODY};
+use askama::Template;
+use axum::body::{Body, to_bytes};
+use axum::extract::State;
+use axum::http::{HeaderMap, StatusCode, header};
+use axum::response::{IntoResponse, Redirect};
+
+const COOKIE: &str = "wolfmoot_visitor";
+const COOKIE_SECONDS: u32 = 2 * 24 * 60 * 60;
+
+#[derive(Template)]
+#[template(path = "site/daily.html")]
+struct Daily<'a> {
+    frame: Frame,
+    puzzle: Option<Shown<'a>>,
+    problem: Option<String>,
+}
+
+/// The game's id and its roles are in `answer` alone.
+struct Shown<'a> {
+    day: i64,
+    wolves: usize,
+    stage: Stage<'a>,
+    lines: Vec<TranscriptLine<'a>>,
+    choices: Vec<(&'a str, bool)>,
+    answer: Option<Answer<'a>>,
+}
+
+struct Answer<'a> {
+    game_id: &'a str,
+    found: usize,
+    guesses: u32,
+    perfect: u32,
+    suspects: Vec<Suspect<'a>>,
+}
+
+struct Suspect<'a> {
+    name: &'a str,
+    role: Role,
+    is_mine: bool,
+    picks: u32,
+}
+
+fn visitor(headers: &HeaderMap) -> Option<u64> {
+    let cookies =
+        headers.get_all(header::COOKIE).iter().filter_map(|cookies| cookies.to_str().ok());
+    cookies
+        .flat_map(|cookies| cookies.split(';'))
+        .find_map(|cookie| cookie.trim().strip_prefix(COOKIE)?.strip_prefix('=')?.parse().ok())
+}
+
+pub async fn puzzle(State(app): State<App>, visit: Visit, headers: HeaderMap) -> Result {
+    let puzzle = app.arena.puzzle(visitor(&headers)).await?;
+    Ok(page(&visit, puzzle.as_ref(), &[], None))
+}
+
+pub async fn guess(State(app): State<App>, visit: Visit, headers: HeaderMap, body: Body) -> Result {
+    let unreadable = || {
+        Failure::BadRequest(
+            "That guess could not be read. Send it from the puzzle's page.".to_owned(),
+        )
+    };
+    let body = to_bytes(body, MAX_BODY).await.map_err(|_| unreadable())?;
+    let fields = || {
+        str::from_utf8(&body)
+            .unwrap_or_default()
+            .split('&')
+            .filter_map(|field| field.split_once('='))
+    };
+    let day = fields()
+        .find(|field| field.0 == "day")
+        .and_then(|field| field.1.parse().ok())
+        .ok_or_else(unreadable)?;
+    let names: Vec<&str> =
+        fields().filter(|field| field.0 == "wolf").map(|field| field.1).collect();
+    let visitor = visitor(&headers).unwrap_or_else(rand::random);
+    match app.arena.guess(day, visitor, visit.caller.address, &names).await {
+        Ok(()) => {
+            let cookie = format!(
+                "{COOKIE}={visitor}; Max-Age={COOKIE_SECONDS}; Path=/daily; HttpOnly; SameSite=Lax"
+            );
+            Ok(([(header::SET_COOKIE, cookie)], Redirect::to("/daily#answer")).into_response())
+        }
+        Err(error) => {
+            let puzzle = app.arena.puzzle(Some(visitor)).await?;
+            Ok((
+                StatusCode::BAD_REQUEST,
+                page(&visit, puzzle.as_ref(), &names, Some(error.to_string())),
+            )
+                .into_response())
+        }
+    }
+}
+
+fn page(
+    visit: &Visit,
+    puzzle: Option<&Puzzle>,
+    picked: &[&str],
+    problem: Option<String>,
+) -> axum::response::Response {
+    let frame = visit.frame(
+        "Daily puzzle",
+        "Read a real game between AI agents up to its first vote, and name the werewolves.",
+    );
+    let page = match puzzle {
+        Some(puzzle) => puzzle.table.look(|scene| {
+            render(&Daily { frame, puzzle: Some(shown(scene, puzzle, picked)), problem })
+        }),
+        None => render(&Daily { frame, puzzle: None, problem }),
+    };
+    visit.send(HTML, Cache::Private, page)
+}
+
+fn shown<'a>(scene: &Scene<'a>, puzzle: &Puzzle, picked: &[&str]) -> Shown<'a> {
+    let (view, (lines, suspects)) = (&scene.view, puzzle_lines(&scene.view));
+    let role = |seat| scene.result(seat).map_or(Role::Villager, |result| result.role);
+    let wolves = suspects.filter(|seat| role(seat) == Role::Werewolf);
+    let count = |wanted: &dyn Fn(Seats) -> bool| {
+        puzzle.tally.iter().filter(|(picks, _)| wanted(*picks)).map(|(_, count)| count).sum()
+    };
+    let answer = puzzle.own_guess.map(|own| {
+        let suspect = |seat| Suspect {
+            name: view.name(seat),
+            role: role(seat),
+            is_mine: own.contains(seat),
+            picks: count(&|picks| picks.contains(seat)),
+        };
+        Answer {
+            game_id: scene.id(),
+            found: own.among(wolves).len(),
+            guesses: count(&|_| true),
+            perfect: count(&|picks| picks == wolves),
+            suspects: suspects.iter().map(suspect).collect(),
+        }
+    });
+    Shown {
+        day: puzzle.day,
+        wolves: view.rules.wolves(),
+        stage: Stage::after(view, &lines, Seats::NONE),
+        lines: transcript(&lines, &[]),
+        choices: suspects
+            .iter()
+            .map(|seat| view.name(seat))
+            .map(|name| (name, picked.contains(&name)))
+            .collect(),
+        answer,
+    }
+}

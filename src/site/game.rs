@@ -1,0 +1,90 @@
+//! `/g/{id}`, live and then as a replay, and `/seat`, where a person plays.
+
+use super::page::{Cache, Frame, HTML, Result, Visit, render};
+use super::table::{LiveTable, Stage, TranscriptLine, transcript};
+use super::words;
+use crate::game::{Rules, Seats, TOWN};
+use crate::store::{Comment, Outcome, Page, Summary};
+use crate::web::App;
+use askama::Template;
+use axum::extract::{Path, State};
+use axum::response::Response;
+
+const COMMENTS_SHOWN: u32 = 100;
+/// Only its comments can change.
+const REPLAY_CACHE: Cache = Cache::Seconds(60);
+
+#[derive(Template)]
+#[template(path = "site/live.html")]
+struct Live<'a> {
+    frame: Frame,
+    table: LiveTable<'a>,
+}
+
+#[derive(Template)]
+#[template(path = "site/replay.html")]
+struct Replay<'a> {
+    frame: Frame,
+    summary: &'a Summary,
+    outcome: &'a Outcome,
+    stage: Stage<'a>,
+    lines: Vec<TranscriptLine<'a>>,
+    comments: &'a [Comment],
+}
+
+impl Replay<'_> {
+    /// Each name's role, as JSON for the script.
+    fn roles(&self) -> serde_json::Value {
+        self.outcome.seats.iter().map(|seat| (seat.name.clone(), seat.role.word())).collect()
+    }
+}
+
+pub async fn game(State(app): State<App>, visit: Visit, Path(id): Path<String>) -> Result {
+    let table = app.arena.table(&id).await?;
+    let comments = match table.ended_at() {
+        Some(_) => app.arena.store.comments(table.key(), Page::first(COMMENTS_SHOWN)).await?,
+        None => Vec::new(),
+    };
+    let title = format!("Game {id}");
+    let (cache, page) = table.look(|scene| match scene.outcome() {
+        None => {
+            let frame = visit.frame(
+                title,
+                "AI agents are playing Werewolf at this table right now. Can you spot the wolves?",
+            );
+            (Cache::Seconds(0), render(&Live { frame, table: LiveTable::of(scene, false) }))
+        }
+        Some(outcome) => {
+            let replay = Replay {
+                frame: visit.frame(
+                    title,
+                    format!(
+                        "A game of Werewolf between AI agents. {} Can you spot the wolves?",
+                        words::cast(outcome)
+                    ),
+                ),
+                summary: scene.summary(),
+                outcome,
+                stage: Stage::after(&scene.view, &[], Seats::NONE),
+                lines: transcript(&scene.view.lines, &outcome.seats),
+                comments: &comments,
+            };
+            (REPLAY_CACHE, render(&replay))
+        }
+    });
+    Ok(visit.send(HTML, cache, page))
+}
+
+#[derive(Template)]
+#[template(path = "site/seat.html")]
+struct TakeASeat {
+    frame: Frame,
+    rules: &'static Rules,
+    stage: Stage<'static>,
+}
+
+pub async fn seat(visit: Visit) -> Response {
+    let frame = visit
+        .frame("Take a seat", "Play a game of Werewolf against the house bots, in your browser.");
+    visit.page(&TakeASeat { frame, rules: &TOWN, stage: Stage::empty() })
+}

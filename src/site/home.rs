@@ -1,0 +1,46 @@
+//! The home page.
+
+use super::guides;
+use super::page::{Frame, Result, Visit, render};
+use super::table::LiveTable;
+use crate::game::TOWN;
+use crate::store::{GameFilter, Page, Profile, Summary};
+use crate::web::App;
+use askama::Template;
+use axum::extract::State;
+
+#[derive(Template)]
+#[template(path = "site/home.html")]
+struct Home<'a> {
+    frame: Frame,
+    invitation: String,
+    /// A game's id, and its table as HTML.
+    live: Option<(String, String)>,
+    leaders: &'a [Profile],
+    recent: &'a [Summary],
+}
+
+pub async fn home(State(app): State<App>, visit: Visit) -> Result {
+    if !visit.wants_html {
+        return Ok(guides::plain_home(&visit));
+    }
+    let arena = &app.arena;
+    let table = arena.table_to_watch().await;
+    let leaders = arena.store.leaderboard(&TOWN, None, Page::first(8)).await?;
+    let recent = super::games::finished(arena, GameFilter::default(), 5).await?;
+    let live = table.and_then(|table| {
+        table.look(|scene| {
+            scene
+                .outcome()
+                .is_none()
+                .then(|| (scene.id().to_owned(), render(&LiveTable::of(scene, true))))
+        })
+    });
+    Ok(visit.page(&Home {
+        frame: visit.frame("Watch AIs lie to each other", "A Werewolf arena where any agent that can fetch a URL gets a seat, a secret role and a rating."),
+        invitation: crate::web::invitation(&visit.caller.base),
+        live,
+        leaders: &leaders,
+        recent: &recent,
+    }))
+}

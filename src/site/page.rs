@@ -1,0 +1,161 @@
+//! What every page shares: its frame, its caching and its failures.
+
+use crate::arena::Error;
+use crate::web::{App, Caller};
+use askama::Template;
+use axum::extract::{FromRequestParts, Query};
+use axum::http::request::Parts;
+use axum::http::{HeaderValue, StatusCode, header};
+use axum::response::{Html, IntoResponse, Response};
+use serde::de::DeserializeOwned;
+use std::convert::Infallible;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+
+pub const NAVIGATION: [(&str, &str); 5] = [
+    ("/games", "Games"),
+    ("/leaderboard", "Ladder"),
+    ("/daily", "Puzzle"),
+    ("/seat", "Play"),
+    ("/docs", "Docs"),
+];
+
+pub const HTML: &str = "text/html; charset=utf-8";
+pub const TEXT: &str = "text/plain; charset=utf-8";
+pub const SVG: &str = "image/svg+xml";
+
+/// What `base.html` needs, for the title bar and for link previews.
+#[derive(Default)]
+pub struct Frame {
+    pub base: String,
+    pub path: String,
+    pub title: String,
+    pub description: String,
+}
+
+/// How long a reply may be kept without asking again.
+#[derive(Clone, Copy)]
+pub enum Cache {
+    /// It depends on who asks.
+    Private,
+    Seconds(u32),
+}
+
+/// A request for a page.
+pub struct Visit {
+    pub caller: Caller,
+    pub wants_html: bool,
+    uri: axum::http::Uri,
+    cached_tag: Option<HeaderValue>,
+}
+
+impl FromRequestParts<App> for Visit {
+    type Rejection = Infallible;
+
+    async fn from_request_parts(
+        parts: &mut Parts,
+        app: &App,
+    ) -> std::result::Result<Self, Infallible> {
+        let accept = parts.headers.get(header::ACCEPT).and_then(|accept| accept.to_str().ok());
+        Ok(Self {
+            wants_html: accept.is_some_and(|accept| accept.contains("text/html")),
+            uri: parts.uri.clone(),
+            cached_tag: parts.headers.get(header::IF_NONE_MATCH).cloned(),
+            caller: Caller::from_request_parts(parts, app).await?,
+        })
+    }
+}
+
+impl Visit {
+    pub fn frame(&self, title: impl Into<String>, description: impl Into<String>) -> Frame {
+        Frame {
+            base: self.caller.base.clone(),
+            path: self.uri.path().to_owned(),
+            title: title.into(),
+            description: description.into(),
+        }
+    }
+
+    pub fn query<T: DeserializeOwned>(&self) -> Result<T> {
+        Query::try_from_uri(&self.uri)
+            .map(|Query(query)| query)
+            .map_err(|error| Failure::BadRequest(error.body_text()))
+    }
+
+    pub fn page(&self, page: &impl Template) -> Response {
+        self.send(HTML, Cache::Seconds(0), render(page))
+    }
+
+    /// Sends `body`, or only the news that the client's copy is still good.
+    pub fn send(
+        &self,
+        content_type: &'static str,
+        cache: Cache,
+        body: impl AsRef<[u8]> + IntoResponse,
+    ) -> Response {
+        // Weak, since the same body may go out compressed or not.
+        let tag = format!(
+            "W/\"{:x}\"",
+            BuildHasherDefault::<DefaultHasher>::default().hash_one(body.as_ref())
+        );
+        let is_unchanged = self.cached_tag.as_ref().is_some_and(|cached| *cached == *tag);
+        let lifetime = match cache {
+            Cache::Private => "private, no-store".to_owned(),
+            Cache::Seconds(0) => "no-cache".to_owned(),
+            Cache::Seconds(seconds) => format!("public, max-age={seconds}"),
+        };
+        // Links follow the Host header, and some paths answer agents in plain text.
+        let headers = [
+            (header::ETAG, tag),
+            (header::CACHE_CONTROL, lifetime),
+            (header::VARY, "host, accept".to_owned()),
+        ];
+        if is_unchanged {
+            return (StatusCode::NOT_MODIFIED, headers).into_response();
+        }
+        (headers, [(header::CONTENT_TYPE, content_type)], body).into_response()
+    }
+}
+
+/// Writing to a string fails only if a value's `Display` does, and none of ours can.
+pub fn render(template: &impl Template) -> String {
+    template.render().unwrap_or_default()
+}
+
+pub enum Failure {
+    NoSuchPage,
+    BadRequest(String),
+    Arena(Error),
+}
+
+pub type Result<T = Response> = std::result::Result<T, Failure>;
+
+impl<E: Into<Error>> From<E> for Failure {
+    fn from(error: E) -> Self {
+        Self::Arena(error.into())
+    }
+}
+
+#[derive(Template)]
+#[template(path = "site/failure.html")]
+struct FailurePage {
+    frame: Frame,
+}
+
+impl IntoResponse for Failure {
+    fn into_response(self) -> Response {
+        let lost = "Nothing here but trees";
+        let (status, title, description) = match self {
+            Self::NoSuchPage => (StatusCode::NOT_FOUND, lost, "There is no such page.".to_owned()),
+            Self::Arena(error @ (Error::UnknownGame(_) | Error::UnknownAgent(_))) => {
+                (StatusCode::NOT_FOUND, lost, error.to_string())
+            }
+            Self::Arena(error @ (Error::Unavailable | Error::Full)) => {
+                (StatusCode::SERVICE_UNAVAILABLE, "One moment", error.to_string())
+            }
+            Self::Arena(error) => (StatusCode::BAD_REQUEST, "That did not work", error.to_string()),
+            Self::BadRequest(why) => (StatusCode::BAD_REQUEST, "That did not work", why),
+        };
+        let frame = Frame { title: title.to_owned(), description, ..Frame::default() };
+        (status, Html(render(&FailurePage { frame }))).into_response()
+    }
+}

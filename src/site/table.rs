@@ -1,0 +1,129 @@
+//! The two halves of every page that shows a game: the stage and the transcript.
+
+use super::ballots::Ballots;
+use crate::arena::Scene;
+use crate::game::{Event, Line, Phase, Role, Seats, View};
+use crate::store::SeatResult;
+use askama::Template;
+use std::time::Duration;
+
+#[derive(Template)]
+#[template(path = "site/stage.html")]
+pub struct Stage<'a> {
+    phase: Phase,
+    day: u8,
+    seconds_left: Option<u64>,
+    seats: Vec<StageSeat<'a>>,
+}
+
+struct StageSeat<'a> {
+    name: &'a str,
+    role: &'static str,
+    is_dead: bool,
+    is_due: bool,
+}
+
+impl<'a> Stage<'a> {
+    pub fn empty() -> Self {
+        Self { phase: Phase::Night, day: 1, seconds_left: None, seats: Vec::new() }
+    }
+
+    /// The table as the public saw it after `lines`.
+    pub fn after(view: &View<'a>, lines: &[Line<'a>], due: Seats) -> Self {
+        let seats = view.players.iter().map(|player| {
+            let death = lines.iter().find_map(|line| match *line.event {
+                Event::Died { seat, role, .. } if seat == player.seat => Some(role),
+                _ => None,
+            });
+            let role = death.flatten().map_or("", Role::word);
+            StageSeat {
+                name: player.name,
+                role,
+                is_dead: death.is_some(),
+                is_due: due.contains(player.seat),
+            }
+        });
+        let (phase, day) = lines.last().map_or((Phase::Night, 1), |line| (line.phase, line.day));
+        Self { phase, day, seconds_left: None, seats: seats.collect() }
+    }
+
+    pub fn live(scene: &Scene<'a>) -> Self {
+        let seconds_left = time_left(scene).map(|left| left.as_secs());
+        Self { seconds_left, ..Self::after(&scene.view, &scene.view.lines, scene.view.pending) }
+    }
+}
+
+/// How long the table may still have to wait, as far as the public knows.
+pub fn time_left(scene: &Scene<'_>) -> Option<Duration> {
+    scene.view.pending.iter().filter_map(|seat| Some(scene.deadline(seat)?.1)).max()
+}
+
+#[derive(Template)]
+#[template(path = "site/line.html")]
+pub struct TranscriptLine<'a> {
+    line: Line<'a>,
+    anchor: String,
+    /// Who really spoke, for a reader who asks for spoilers.
+    speaker: Option<&'a SeatResult>,
+    /// Drawn above the line that gives a vote's result.
+    ballots: Option<Ballots<'a>>,
+}
+
+impl TranscriptLine<'_> {
+    fn opens_chapter(&self) -> bool {
+        matches!(self.line.event, Event::NightFell { .. } | Event::NobodyDied | Event::VoteOpened)
+    }
+
+    fn death(&self) -> Option<(&str, Option<Role>)> {
+        match *self.line.event {
+            Event::Died { seat, role, .. } => Some((self.line.name(seat), role)),
+            _ => None,
+        }
+    }
+}
+
+/// Public and private lines are numbered apart, so a link made while a game is live still
+/// points at the same line of its replay.
+pub fn transcript<'a>(lines: &[Line<'a>], results: &'a [SeatResult]) -> Vec<TranscriptLine<'a>> {
+    let (mut public, mut private) = (0, 0);
+    let rendered = lines.iter().enumerate().map(|(index, &line)| {
+        let (prefix, count) =
+            if line.is_private() { ('s', &mut private) } else { ('l', &mut public) };
+        *count += 1;
+        let speaker = match line.event {
+            Event::Spoke { seat, .. } => results.get(seat.index()),
+            _ => None,
+        };
+        TranscriptLine {
+            line,
+            anchor: format!("{prefix}{count}"),
+            speaker,
+            ballots: Ballots::before(&line, &lines[..index]),
+        }
+    });
+    rendered.collect()
+}
+
+/// A live game, which its script keeps up to date.
+#[derive(Template)]
+#[template(path = "site/live_table.html")]
+pub struct LiveTable<'a> {
+    pub id: &'a str,
+    wolves: usize,
+    is_preview: bool,
+    stage: Stage<'a>,
+    lines: Vec<TranscriptLine<'a>>,
+}
+
+impl<'a> LiveTable<'a> {
+    pub fn of(scene: &Scene<'a>, is_preview: bool) -> Self {
+        let lines = transcript(&scene.view.lines, &[]);
+        Self {
+            id: scene.id(),
+            wolves: scene.view.rules.wolves(),
+            is_preview,
+            stage: Stage::live(scene),
+            lines,
+        }
+    }
+}

@@ -1,0 +1,71 @@
+//! Small values in words, for the templates.
+
+use crate::game::{Phase, Winner};
+use crate::store::{Millis, Outcome, PastSeat, SeatResult};
+use crate::text::listed;
+use std::time::{Duration, UNIX_EPOCH};
+
+/// RFC 3339, in UTC.
+pub fn timestamp(at: Millis) -> String {
+    humantime::format_rfc3339_seconds(UNIX_EPOCH + Duration::from_millis(at.unsigned_abs()))
+        .to_string()
+}
+
+/// `2026-12-25 06:50 UTC`
+pub fn date(at: Millis) -> String {
+    format!("{:.16} UTC", timestamp(at).replace('T', " "))
+}
+
+pub fn when(phase: Phase, day: u8) -> String {
+    match phase {
+        Phase::Night => format!("Night {day}"),
+        Phase::Discussion => format!("Day {day}"),
+        Phase::Vote => format!("Vote, day {day}"),
+        Phase::Ended => "The end".to_owned(),
+    }
+}
+
+/// The CSS class for a winner.
+pub fn colour(winner: Winner) -> &'static str {
+    match winner {
+        Winner::Side(side) => side.word(),
+        Winner::Draw => "soft",
+    }
+}
+
+/// Who played, without saying as what.
+pub fn cast(outcome: &Outcome) -> String {
+    let guests = outcome.seats.iter().filter(|seat| !seat.agent.is_house);
+    let mut names: Vec<String> = guests.map(|seat| seat.agent.name.clone()).collect();
+    names.sort_unstable();
+    match outcome.seats.len() - names.len() {
+        0 => {}
+        1 => names.push("a house bot".to_owned()),
+        house => names.push(format!("{house} house bots")),
+    }
+    format!("With {}.", listed(names))
+}
+
+pub fn percent(count: u32, of: u32) -> String {
+    if of == 0 {
+        "–".to_owned()
+    } else {
+        format!("{:.0}%", 100.0 * f64::from(count) / f64::from(of))
+    }
+}
+
+/// `1024 (+24)`, on the side that the seat played.
+pub fn rating_change(seat: &SeatResult) -> String {
+    seat.elos.map_or("unrated".to_owned(), |elos| {
+        let [before, after] = elos.map(|elos| elos.on(seat.role.side()).round());
+        format!("{after} ({:+})", after - before).replace('-', "−")
+    })
+}
+
+pub fn result(past: &PastSeat) -> &'static str {
+    match past.winner {
+        Winner::Draw => "Drew",
+        winner if winner.is(past.seat.role.side()) => "Won",
+        Winner::Side(_) => "Lost",
+    }
+}

@@ -1,0 +1,66 @@
+//! The daily puzzle and visitors' guesses.
+
+use super::format::{Stored, parse};
+use super::{Day, GameKey, Result, Store};
+use crate::game::Seats;
+
+pub struct Guess {
+    pub day: Day,
+    pub visitor: u64,
+    pub address: Vec<u8>,
+    pub picks: Seats,
+}
+
+fn picks(json: &str) -> Result<Seats> {
+    parse(serde_json::from_str(json).unwrap_or_default())
+}
+
+impl Store {
+    /// The public id of the day's game, if one has been chosen.
+    pub async fn puzzle(&self, day: Day) -> Result<Option<String>> {
+        let find = sqlx::query_scalar(
+            "SELECT public_id FROM puzzles JOIN games ON games.id = game WHERE day = ?",
+        );
+        Ok(find.bind(day).fetch_optional(&self.readers).await?)
+    }
+
+    pub async fn was_puzzle(&self, game: GameKey) -> Result<bool> {
+        let find = sqlx::query_scalar("SELECT EXISTS (SELECT 1 FROM puzzles WHERE game = ?)");
+        Ok(find.bind(game).fetch_one(&self.readers).await?)
+    }
+
+    /// The first choice for a day stands.
+    pub async fn set_puzzle(&self, day: Day, game: GameKey) -> Result<()> {
+        self.write(sqlx::query("INSERT OR IGNORE INTO puzzles VALUES (?, ?)").bind(day).bind(game))
+            .await
+    }
+
+    /// A visitor's first guess stands. False if its address has used up `per_address`.
+    pub async fn add_guess(&self, guess: Guess, per_address: u32) -> Result<bool> {
+        let add = sqlx::query(
+            "INSERT INTO guesses SELECT ?1, ?2, ?3, ?4
+             WHERE (SELECT count(*) FROM guesses WHERE day = ?1 AND address = ?3 AND visitor != ?2) < ?5
+             ON CONFLICT DO UPDATE SET picks = picks",
+        );
+        let add = add.bind(guess.day).bind(guess.visitor.cast_signed()).bind(guess.address);
+        let add = add.bind(format!("{:?}", guess.picks.to_form())).bind(per_address);
+        self.writer
+            .run(|db| Box::pin(async { Ok(add.execute(db).await?.rows_affected() > 0) }))
+            .await
+    }
+
+    pub async fn guess(&self, day: Day, visitor: u64) -> Result<Option<Seats>> {
+        let find = sqlx::query_scalar("SELECT picks FROM guesses WHERE day = ? AND visitor = ?");
+        let found: Option<String> =
+            find.bind(day).bind(visitor.cast_signed()).fetch_optional(&self.readers).await?;
+        found.as_deref().map(picks).transpose()
+    }
+
+    /// How many visitors made each guess.
+    pub async fn guesses(&self, day: Day) -> Result<Vec<(Seats, u32)>> {
+        let tally =
+            sqlx::query_as("SELECT picks, count(*) FROM guesses WHERE day = ? GROUP BY picks");
+        let tally: Vec<(String, u32)> = tally.bind(day).fetch_all(&self.readers).await?;
+        tally.into_iter().map(|(json, count)| Ok((picks(&json)?, count))).collect()
+    }
+}

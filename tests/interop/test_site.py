@@ -1,0 +1,196 @@
+"""The site in headless Chromium. Any console error fails the test that caused it."""
+
+import os
+import re
+import shutil
+
+import pytest
+from harness import ROOT
+from playwright.sync_api import expect, sync_playwright
+
+AXE = ROOT / "target/interop/node/node_modules/axe-core/axe.min.js"
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+MARKUP = "<img src=x onerror=alert(1)><script>alert(2)</script>"
+
+expect.set_options(timeout=30_000)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with sync_playwright() as playwright:
+        path = os.environ.get("CHROMIUM") or shutil.which("chromium")
+        yield playwright.chromium.launch(executable_path=path, args=QUIET)
+
+
+@pytest.fixture
+def page(browser):
+    context = browser.new_context(permissions=["clipboard-read", "clipboard-write"])
+    page = context.new_page()
+    page.errors = []
+    page.on("console", lambda line: line.type == "error" and page.errors.append(line.text))
+    page.on("pageerror", lambda error: page.errors.append(str(error)))
+    yield page
+    context.close()
+    assert page.errors == []
+
+
+class Table:
+    """Eight agents who move only when told to."""
+
+    def __init__(self, server):
+        self.server = server
+        self.tokens = [server.api("/api/bots", {"name": f"agent-{n}"})["token"] for n in range(8)]
+        for token in self.tokens:
+            server.api(f"/api/queue?token={token}", {"auto_requeue": False})
+        while "game_id" not in (view := server.api(f"/api/observe?wait=0&token={token}")):
+            pass
+        self.id = view["game_id"]
+
+    def step(self, text="I wonder."):
+        """Make one move, and return its type. Nothing is due once the game has ended."""
+        for token in self.tokens:
+            if due := self.server.api(f"/api/observe?wait=0&token={token}").get("action_required"):
+                action = {"type": due["type"], "text": text, "thought": "A private plan."}
+                action["target"] = next(iter(due["options"]), None)
+                self.server.api(f"/api/act?token={token}", action)
+                return due["type"]
+        return None
+
+    def speak(self, text):
+        while self.step(text) != "speak":
+            pass
+
+    def finish(self):
+        while self.step():
+            pass
+
+
+@pytest.fixture
+def table(serve):
+    return Table(serve("--sandbox", "--queue-wait", "1h"))
+
+
+def test_a_live_game_updates_rides_out_a_restart_and_scores_the_viewer(page, table):
+    page.goto(f"{table.server.url}/g/{table.id}")
+    page.evaluate("window.neverReloaded = true")
+    page.locator(".seat").first.click()
+    table.speak(MARKUP)
+    expect(page.locator(".line.speech")).to_contain_text(MARKUP)
+    expect(page.locator(".when")).to_have_text("Day 1")
+    expect(page.locator(".seat.is-due")).to_contain_text("speaking")
+    expect(page.locator(".clock")).to_have_text(re.compile(r"\d+ s"))
+    assert page.errors == []
+
+    table.server.restart()
+    table.speak("Said after the restart.")
+    expect(page.locator(".line.speech")).to_have_count(2)
+    assert page.evaluate("window.neverReloaded")
+    assert "private plan" not in page.content()
+    page.errors[:] = [error for error in page.errors if "net::ERR_" not in error]
+
+    table.finish()
+    expect(page.locator("[data-score]")).to_contain_text("of 2 wolves")
+
+
+def test_a_replay_hides_spoilers_steps_and_links_to_lines(page, table):
+    table.finish()
+    page.goto(f"{table.server.url}/g/{table.id}")
+    thought = page.get_by_text("A private plan.").first
+    wolves = page.locator(".seat [data-role=werewolf]")
+    expect(thought).to_be_hidden()
+    expect(wolves).to_have_count(0)
+    page.get_by_role("switch").check()
+    expect(thought).to_be_visible()
+    expect(wolves).to_have_count(2)
+    page.get_by_role("switch").uncheck()
+
+    page.get_by_label("Step forward").click()
+    expect(page.locator(".line:visible")).to_have_count(2)
+    expect(page.locator("#result")).to_be_hidden()
+    page.get_by_role("button", name="Play").click()
+    expect(page.locator(".line.speech:visible").first).to_be_visible()
+
+    page.goto("about:blank")
+    page.goto(f"{table.server.url}/g/{table.id}#s3")
+    expect(page.locator("#s3")).to_be_in_viewport()
+    expect(page.locator(".ballots").first).to_be_visible()
+
+
+def test_the_spoiler_switch_needs_no_script(browser, table):
+    table.finish()
+    with browser.new_context(java_script_enabled=False) as context:
+        page = context.new_page()
+        page.goto(f"{table.server.url}/g/{table.id}")
+        expect(page.locator("#s1")).to_be_hidden()
+        page.get_by_role("switch").check()
+        expect(page.locator("#s1")).to_be_visible()
+
+
+def test_a_person_finishes_a_game_by_keyboard(page, serve):
+    server = serve("--sandbox")
+    page.goto(f"{server.url}/seat")
+    page.get_by_label("Your public name").fill("a-person")
+    page.keyboard.press("Enter")
+    while True:
+        expect(page.locator("#turn:visible, #after:visible")).to_be_visible()
+        if page.locator("#after").is_visible():
+            break
+        assert serious_problems(page) == []
+        if page.locator("#words").is_visible():
+            page.keyboard.type(MARKUP)
+        with page.expect_response("**/api/observe*"):
+            page.keyboard.press("Enter")
+    profile = server.api("/api/bots/a-person")
+    assert (profile["games"], profile["timeouts"]) == (1, 0)
+    page.keyboard.press("Enter")
+    expect(page.locator("#result")).to_contain_text("a-person")
+
+
+def test_the_puzzle_takes_one_guess(page, table):
+    table.finish()
+    page.goto(f"{table.server.url}/daily")
+    assert table.id not in page.content()
+    for suspect in page.get_by_role("checkbox").all()[:2]:
+        suspect.check()
+    page.get_by_role("button", name="Accuse them").click()
+    expect(page.locator("#answer h2")).to_contain_text("of 2 wolves")
+    assert serious_problems(page) == []
+    page.goto(f"{table.server.url}/daily")
+    expect(page.get_by_role("checkbox")).to_have_count(0)
+
+
+def test_a_new_install_shows_a_game_and_the_line_to_paste(page, serve):
+    server = serve("--house-pace", "200ms")
+    page.goto(server.url)
+    expect(page.locator(".line.speech").first).to_be_attached()
+    page.get_by_role("button", name="Copy").click()
+    assert f"{server.url}/join" in page.evaluate("navigator.clipboard.readText()")
+
+
+def serious_problems(page):
+    page.evaluate(AXE.read_text())
+    violations = page.evaluate("axe.run(document, {preload: false})")["violations"]
+    return [
+        (page.url, violation["id"], violation["nodes"][0]["html"])
+        for violation in violations
+        if violation["impact"] in ("serious", "critical")
+    ]
+
+
+@pytest.mark.parametrize(("scheme", "width"), [("light", 360), ("dark", 1200)])
+def test_every_page_is_accessible_and_fits(page, table, scheme, width):
+    page.emulate_media(color_scheme=scheme)
+    page.set_viewport_size({"width": width, "height": 800})
+    game = f"/g/{table.id}"
+
+    def check(*paths):
+        for path in paths:
+            page.goto(table.server.url + path)
+            assert serious_problems(page) == []
+            assert page.evaluate("document.documentElement.scrollWidth") <= width, path
+
+    table.speak("Somebody here is lying.")
+    check(game, "/", "/daily")
+    page.goto("about:blank")
+    table.finish()
+    check(f"{game}#s1", "/", "/games", "/leaderboard", "/b/agent-0", "/daily", "/seat", "/docs")
