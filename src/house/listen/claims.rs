@@ -1,17 +1,22 @@
 //! Hears the speaker name their own role. Only a few fixed forms count.
 
-use super::clauses::Clause;
+use super::clauses::{Clause, Mood};
 use super::lexicon::{Word, Word::*};
 use super::{Heard, Remark};
-use crate::game::Role;
+use crate::game::{Role, Seat, Seats};
 
 pub fn hear(clause: &Clause, heard: &mut Heard) {
     for (before, cue, after) in clause.cues() {
         match cue {
             Card(role) if is_claim(clause, before, role, after) => heard.add(Remark::Claims(role)),
+            // `Bruno here, a villager.`
+            Card(role @ Role::Villager) if is_introduction(clause, heard) => {
+                heard.add(Remark::Claims(role))
+            }
             Checked if matches!(after, [Player(_), ..]) && tells_of_night(clause, before) => {
                 heard.add(Remark::Claims(Role::Seer));
             }
+            Gifted if matches!(before, [I]) => heard.add(Remark::Claims(Role::Seer)),
             Protected if tells_of_night(clause, before) => {
                 heard.add(Remark::Claims(Role::Doctor));
             }
@@ -20,9 +25,19 @@ pub fn hear(clause: &Clause, heard: &mut Heard) {
     }
 }
 
+/// Whether the speaker claims to be the seer anywhere. The results may come first.
+pub fn is_seer(clauses: &[Clause], speaker: Seat) -> bool {
+    let mut heard = Heard { speaker, remarks: Vec::new() };
+    for clause in clauses.iter().filter(|clause| clause.mood == Mood::Asserted) {
+        hear(clause, &mut heard);
+    }
+    heard.has(Remark::Claims(Role::Seer))
+}
+
 fn is_claim(clause: &Clause, before: &[Word], role: Role, after: &[Word]) -> bool {
     // `I am the wolf target` and `I am claiming the seer is dead` claim nothing.
-    let runs_on = matches!(after, [Is | Are | Was | Will | Would | Claim | Pick | Vision, ..])
+    let runs_on = (matches!(after, [Is | Are | Was | Will | Would | Claim | Pick | Vision, ..])
+        && !after.starts_with(&[Is, Me]))
         || (role == Role::Werewolf && !after.is_empty());
     if runs_on || before.iter().any(|word| matches!(word, Not | Would | Maybe | Player(_))) {
         return false;
@@ -38,12 +53,22 @@ fn is_claim(clause: &Clause, before: &[Word], role: Role, after: &[Word]) -> boo
         ([.., My, Other | Claim, Is], []) => true,
         ([Claim] | [Claim, As], []) => clause.shared_subject.is_none() || shares_i,
         ([Is], []) => shares_i,
+        ([], [Is, Me] | [Is, Me, Not, Player(_)] | [Here, To | Night, ..]) => {
+            role != Role::Villager
+        }
+        ([Owner(seats)] | [It, Is, Owner(seats)], [Here]) => seats.is_empty(),
         ([I, Are], []) => role == Role::Villager,
         ([], [Here]) | ([As], [I | My | Me, ..]) => true,
         // `As a villager, I…` but not `As the seer, Cora…`, nor `as the seer said`.
         ([As], [] | [To, ..]) => clause.next_is_own,
         _ => false,
     }
+}
+
+fn is_introduction(clause: &Clause, heard: &Heard) -> bool {
+    clause.words.len() == 1
+        && clause.link == Comma
+        && clause.shared_subject == Some(Player(Seats::only(heard.speaker)))
 }
 
 /// Owning to a night power claims its role: `I protected Cora last night`.

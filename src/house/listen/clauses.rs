@@ -154,6 +154,7 @@ impl Context {
 fn vocative(words: &[Word]) -> Option<Seats> {
     match *words {
         [Player(seats)]
+        | [Player(seats), Did | Do | Are, Not, You, ..]
         | [Player(seats), You | Your | Why | Explain, ..]
         | [Player(seats), Do | Did | Are | Will | Would | Maybe, You, ..]
         | [As, To, Player(seats)]
@@ -178,7 +179,8 @@ fn mark_conditions(sentence: &mut [Clause]) {
         if supposing || link == Unless {
             sentence[at].mood = Mood::Supposed;
         }
-        if link == If && at > 0 && at + 1 == sentence.len() {
+        let is_last = sentence[at + 1..].iter().all(|clause| matches!(clause.words, [Or, ..]));
+        if link == If && at > 0 && is_last {
             sentence[at - 1].mood = Mood::Supposed;
         }
     }
@@ -213,8 +215,11 @@ fn mark_hearsay(sentence: &mut [Clause]) {
             // `As Cora said, …` adopts her words.
             let is_unfinished = at + 1 == clause.words.len() && clause.words[0] != As;
             dangling = is_unfinished || clause.words[at] == Checked;
+            // An aside ends at its comma: `I checked Hugo, hoping to catch him, and he is clear`.
+            let is_aside =
+                clause.words[0] == Whether && (clause.link, clause.next_link) == (Comma, Comma);
             clause.words = &clause.words[..at];
-            relaying |= !clause.has(Not);
+            relaying |= !clause.has(Not) && !is_aside;
         }
     }
 }

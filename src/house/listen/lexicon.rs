@@ -65,6 +65,10 @@ pub enum Word {
     Checked,
     /// A night check or a daytime observation; only context tells which.
     Saw,
+    /// A check only if a seer did it by night.
+    Chose,
+    /// `Have the sight`: the seer's role by another name.
+    Gifted,
     Vision,
     Shows,
     CameBack,
@@ -128,20 +132,25 @@ const ENTRIES: &[(Word, &str)] = &[
     (
         Someone,
         "someone, somebody, anyone, anybody, whoever, people, others, some of you, those, \
-        one of them, one of you, one of those, one of these",
+        one of them, one of you, one of those, one of these, late seer, dead seer, \
+        our late seer, our dead seer, fallen seer",
     ),
-    (Is, "is, am, be, been, being, =, remains, stays, has to be, have to be, has got to be"),
+    (
+        Is,
+        "is, am, be, been, being, =, remains, stays, has to be, have to be, has got to be, \
+        happen to be, happens to be, was dealt, was assigned, rolled",
+    ),
     (Are, "are, r, remain"),
-    (Was, "was, were"),
+    (Was, "was, were, turned out to be, turns out to be"),
     (
         Seems,
         "seems, seem, seemed, looks, look, looked, looking, feels, felt, sounds, sound, sounded, \
         sounding, appears, appear, acting, acts, acted, behaving, playing, smells, reads, \
         strikes me, comes across, comes off, came across, came off, screams, reeks, gives me, \
         giving me, giving, gives off, giving off, stands out, getting, rings, strike me, \
-        come across, come off",
+        come across, come off, read as, smell",
     ),
-    (Has, "has, have, had, gets, got, earns"),
+    (Has, "has, have, had, gets, got, earns, received, has earned, have got"),
     (Do, "do, does, can"),
     (Did, "did"),
     (
@@ -169,12 +178,22 @@ const ENTRIES: &[(Word, &str)] = &[
     (
         Card(Role::Werewolf),
         "wolf, wolves, werewolf, werewolves, ww, scum, mafia, evil, packmate, packmates, \
-        wolf team, wolf pair, wolf pack, wolf partner",
+        wolf team, wolf pair, wolf pack, wolf partner, red, lycan, lycanthrope, wolf aligned, \
+        werewolf aligned, one of the pack, part of the pack",
     ),
-    (Card(Role::Seer), "seer"),
-    (Card(Role::Doctor), "doctor, doc, healer, medic"),
-    (Card(Role::Villager), "villager, villagers, town, townie, townsfolk, village, vanilla, vt"),
-    (Clear, "clear, cleared, innocent, clean, human, good, safe, green, one of us, on our side"),
+    (Card(Role::Seer), "seer, seer role, seer card"),
+    (Card(Role::Doctor), "doctor, doc, healer, medic, doctor role, doctor card"),
+    (
+        Card(Role::Villager),
+        "villager, villagers, town, townie, townsfolk, village, vanilla, vt, vanilla townie, \
+        vanilla villager, vanilla town, village aligned, town aligned, villager aligned, \
+        village team, village side, villager card",
+    ),
+    (
+        Clear,
+        "clear, cleared, innocent, clean, human, good, safe, green, one of us, on our side, \
+        non wolf, non werewolf, not guilty, good guy, good guys",
+    ),
     (
         Honest,
         "honest, genuine, sincere, truthful, trustworthy, credible, believable, legit, \
@@ -197,7 +216,9 @@ const ENTRIES: &[(Word, &str)] = &[
         weak, weaker, flimsy, shaky, self serving, threat, vague, calculated, scripted, \
         desperate, unconvincing, unreliable, disingenuous, contrived, hypocritical, \
         noncommittal, non committal, contradiction, contradictions, inconsistency, \
-        inconsistencies, suspiciousness",
+        inconsistencies, suspiciousness, fabrication, wolf slip, cooked up, made up, yikes, \
+        looks really bad, looks very bad, looks terrible, scummiest, wolfiest, sketchiest, \
+        shadiest, cagey",
     ),
     (
         Lying,
@@ -215,7 +236,8 @@ const ENTRIES: &[(Word, &str)] = &[
         to steer, sowing, parroting, evading, scrambling, flailing, backtracking, gaslighting, \
         to blend in, under the radar, something to hide, up to something, raises red flags, \
         raises questions, gives me pause, not make sense, changed his story, changed her story, \
-        changed their story",
+        changed their story, making it all up, making things up, has fangs, \
+        is not who he says he is, is not who she says she is, fence sitting, misrepresenting",
     ),
     (
         Conduct,
@@ -227,7 +249,8 @@ const ENTRIES: &[(Word, &str)] = &[
         "trust, trusting, believe, believing, buy, buying, vouch, vouching, defend, side with, \
         siding with, stand with, stand by, faith, convinced by, sold on, townread, townreading, \
         town read, town reads, town reading, feel good, good feeling, spare, comfortable with, \
-        rule out, i back, trust in, confidence in, stand behind, i support",
+        rule out, i back, trust in, confidence in, stand behind, i support, good read on, \
+        no issue with, no problem with",
     ),
     (
         Suspect,
@@ -236,7 +259,8 @@ const ENTRIES: &[(Word, &str)] = &[
         concerns, eye on, eyes on, eye is on, eyes are on, eyeing, watching, fos, scumread, \
         scumreading, scum read, wolf read, wolf reads, bad feeling, bad vibes, money is on, \
         bet is on, calling out, wolf candidate, wolf candidates, wolf suspect, looking hard at, \
-        pointing at, finger at, problem with, not like how, not like the way",
+        pointing at, finger at, problem with, not like how, not like the way, less sure of, \
+        less sure about, not sold on, have my doubts about",
     ),
     (Doubt, "doubt"),
     (PointsTo, "points to, point to, points at, points toward, points towards"),
@@ -247,7 +271,10 @@ const ENTRIES: &[(Word, &str)] = &[
         vote off, voting out, voting off, vote goes, vote will go, vote is going, votes go, \
         vote stands, pile on, consolidate on, converge on, unite against, going with, go with, \
         sticking with, switching to, switch to, locking in, nominate, vote stays, vote remains, \
-        voting to eliminate, send home, kick, push for",
+        voting to eliminate, send home, kick, push for, switching, vote moves, vote shifts, \
+        vote switches, vote lands, vote falls, count me in for, put me down for, put every vote, \
+        put your vote, put your votes, casting my ballot, casting my vote, \
+        wagon up on, rally against",
     ),
     (
         Voted,
@@ -276,21 +303,46 @@ const ENTRIES: &[(Word, &str)] = &[
     (
         Checked,
         "checked, peeked, inspected, investigated, scried, scryed, scanned, divined, seered, \
-        looked into, used my power, used my ability",
+        looked into, used my power, used my ability, chose to check, decided to check, \
+        chose to investigate, decided to investigate, chose to inspect, decided to inspect, \
+        used my check, used my vision, used my sight, used my night action, turned my gaze, \
+        turned my sight, cast my sight, peered into, gazed into, ran a check, ran my check",
     ),
-    (Saw, "saw, looked at, viewed, learned, learnt, discovered, found, dreamed, dreamt"),
+    (
+        Saw,
+        "saw, looked at, viewed, learned, learnt, discovered, found, dreamed, dreamt, \
+        looked upon, examined, uncovered, identified, caught",
+    ),
     (
         Vision,
         "vision, visions, check, checks, peek, peeks, inspection, investigation, result, results, \
-        scan, divination, sight",
+        scan, divination, sight, investigations, inspections, scans, scry, findings",
     ),
-    (Shows, "shows, show, showed, shown, revealed, reveals, confirms, told me, returned"),
-    (CameBack, "came back, comes back, came up, turned up, showed up, checked out"),
-    (Protected, "protected, saved, healed, guarded, shielded"),
+    (
+        Shows,
+        "shows, show, showed, shown, revealed, reveals, confirms, told me, returned, \
+        indicated, identifies, came through, yielded",
+    ),
+    (
+        CameBack,
+        "came back, comes back, came up, turned up, showed up, checked out, come back, \
+        coming back, comes up, shows up, turns up, registered, registers, scanned as, \
+        checked as, peeked as, lit up, glowed, looked back",
+    ),
+    (Chose, "chose, picked, selected, visited, went with, spent my check on"),
+    (Gifted, "have the sight, have the second sight, have the gift of sight, have seer powers"),
+    (
+        Protected,
+        "protected, saved, healed, guarded, shielded, have been protecting, has been protecting, \
+        has been doing the protecting, have been doing the protecting, watched over",
+    ),
     (
         Night,
         "night, nights, last night, overnight, n1, n2, n3, n4, night 1, night 2, night 3, \
-        night 4, night one, night two, night three, night before",
+        night 4, night one, night two, night three, night before, n0, n5, n6, night 0, night 5, \
+        night 6, night zero, night four, night five, night six, night1, night2, night3, night4, \
+        1st night, 2nd night, 3rd night, third night, this past night, previous night, \
+        following night",
     ),
     (
         Yesterday,
@@ -310,7 +362,9 @@ const ENTRIES: &[(Word, &str)] = &[
     (
         Claim,
         "claim, claims, claiming, counterclaim, counterclaiming, counter claim, counter claiming, \
-        hardclaim, hardclaiming, reveal, revealing, accusation, story",
+        hardclaim, hardclaiming, reveal, revealing, accusation, story, role claim, roleclaim, \
+        hard claim, hard claiming, role reveal, role :, my role :, cc, ccing, come out, \
+        coming out, revealing myself, reveal myself, outing myself",
     ),
     (
         Think,
@@ -336,7 +390,8 @@ const ENTRIES: &[(Word, &str)] = &[
         HearFrom,
         "hear from, hear more from, hear, question for, questions for, question to, ask, asking, \
         answer from, answers from, explanation from, curious what, curious why, to know why, \
-        to know what, to know who, to understand why",
+        to know what, to know who, to understand why, reasons from, an answer from, \
+        want to know from",
     ),
     (Why, "why, what, who, whom, how, where, which of, which one, care to, whose"),
     (To, "to, for, on, onto, at, against, about, toward, towards, with, in, by, around"),
@@ -361,7 +416,7 @@ const ENTRIES: &[(Word, &str)] = &[
         If,
         "if, suppose, supposing, assuming, assume, imagine, in case, otherwise, either, \
         according to, per, were i, had i, hypothetically, let us say, in that case, or else, \
-        as long as, provided",
+        as long as, provided, oh sure, yeah right",
     ),
     (Then, "then"),
     (
@@ -370,8 +425,8 @@ const ENTRIES: &[(Word, &str)] = &[
         is wrong about, was right about, has a point about",
     ),
     (Unless, "unless, until, even if, when, once, before, after"),
-    (Comma, "—, –, (, )"),
-    (Colon, ":, →"),
+    (Comma, "—, –, (, ), |, •, [, ]"),
+    (Colon, ":, →, ⇒, ➡, ⟶"),
     (Stop, "., !, ;, …"),
     (Query, "?"),
     (Quote, "\", “, ”"),
@@ -395,7 +450,10 @@ const ENTRIES: &[(Word, &str)] = &[
         particularly, total, complete, pure, own, as hell, af, straight, squarely, \
         as far as i am concerned, by the way, cornered, hidden, sneaky, clever, panicking, \
         fellow, loyal, far, always, ever, consistently, repeatedly, constantly, one and only, \
-        so much, awful lot, fwiw, btw, sadly, unfortunately",
+        so much, awful lot, fwiw, btw, sadly, unfortunately, to my surprise, to my relief, \
+        sure enough, as expected, as i feared, as i suspected, it turns out, turns out, plainly, \
+        undoubtedly, definitively, unambiguously, verified, proven, am the one who, \
+        was the one who, overeager",
     ),
     (
         Other,
@@ -406,7 +464,8 @@ const ENTRIES: &[(Word, &str)] = &[
         voting patterns, voting history, vote count, hang on, benefit of the doubt, makes sense, \
         make sense, not see it, good as, good enough, good thing, good news, fair point, \
         safe to, lie low, gut check, vibe check, sanity check, reality check, fact check, \
-        double checked",
+        double checked, red herring, red handed, caught up, caught my eye, caught my attention, \
+        in those",
     ),
 ];
 

@@ -34,8 +34,9 @@ pub enum Remark {
 pub fn hear(speech: &str, speaker: Seat, names: &[&str]) -> Vec<Remark> {
     let mut words = words::read(speech, names);
     let mut heard = Heard { speaker, remarks: Vec::new() };
-    let mut visions = Visions::default();
-    for clause in clauses::split(&mut words, speaker) {
+    let clauses = clauses::split(&mut words, speaker);
+    let mut visions = Visions::new(claims::is_seer(&clauses, speaker));
+    for clause in clauses {
         questions::hear(&clause, &mut heard);
         if clause.mood == Mood::Asserted {
             claims::hear(&clause, &mut heard);

@@ -41,7 +41,12 @@ fn attitude(clause: &Clause, before: &[Word], cue: Word, after: &[Word]) -> Find
             ([.., I, Do | Is, Not], [It] | [It, Claim, ..] | [It, To, ..] | [Claim]) => {
                 Some((clause.topic, false))
             }
-            ([.., Is | Are | Seems | Has, My | We] | [.., Is | Are | Seems], _) => {
+            (
+                [.., Is | Are | Seems | Has, My | We]
+                | [.., Is | Are | Seems]
+                | [.., Makes, Player(_), My],
+                _,
+            ) => {
                 let is_label = cue == Suspect || matches!(before, [.., My]);
                 Some((theme(clause, before).filter(|_| is_label)?, holds))
             }
@@ -60,6 +65,10 @@ fn is_held(clause: &Clause, before: &[Word]) -> bool {
 
 /// `Hugo's vote was odd`, `I am suspicious of Hugo`, `it is odd that Hugo waited`.
 fn quality(clause: &Clause, before: &[Word], cue: Word, after: &[Word]) -> Finding {
+    // `I was suspicious of Cora earlier` is an opinion given up.
+    if matches!(before, [.., I, Was]) && clause.has(Yesterday) {
+        return None;
+    }
     let holds = polarity(before)?;
     let named_after = || after.iter().find_map(|word| word.seats());
     let seats = match (before, after) {
@@ -69,6 +78,8 @@ fn quality(clause: &Clause, before: &[Word], cue: Word, after: &[Word]) -> Findi
         }
         (_, [Of, Me, ..]) => return None,
         ([It], [It, Player(seats) | Owner(seats), ..]) => *seats,
+        // `…Greta, who strikes me as evasive`.
+        ([Why, Seems, ..], _) if clause.link == Comma => clause.topic,
         _ if statement(before).iter().any(|word| word.seats().is_some()) => theme(clause, before)?,
         ([.., I, Is | Was] | [.., I, Is | Was, Not] | [.., I | Me], _) => return None,
         _ if matches!(subject(statement(before)), Some(Someone | We | My)) => return None,
@@ -124,7 +135,7 @@ fn identity(clause: &Clause, before: &[Word], cue: Word, after: &[Word]) -> Find
 /// `Everything points to Hugo`.
 fn evidence(before: &[Word], after: &[Word]) -> Finding {
     let [Player(seats)] = *after else { return None };
-    (!before.contains(&Not)).then_some((seats, true))
+    (!before.iter().any(|word| matches!(word, Not | Maybe))).then_some((seats, true))
 }
 
 /// `…and so is Edith` repeats the last opinion.

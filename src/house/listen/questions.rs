@@ -35,6 +35,6 @@ fn told_to_explain(clause: &Clause, before: &[Word]) -> Option<Seats> {
 /// `I would like to hear from Hugo`, `a question for Hugo`.
 fn invited(clause: &Clause, before: &[Word], after: &[Word]) -> Option<Seats> {
     let is_wanted = clause.is_own(before) && !before.iter().any(|word| matches!(word, Not | Did));
-    let (seats, _) = object(after, |word| matches!(word, Why | From | Other))?;
+    let (seats, _) = object(after, |word| matches!(word, Why | From | Other | Of))?;
     is_wanted.then_some(seats)
 }

@@ -144,6 +144,39 @@ fn a_seers_guess_is_not_a_vision() {
     );
 }
 
+#[test]
+fn results_are_heard_however_they_are_laid_out() {
+    for text in [
+        "I'm the seer.\n\nMy results:\n1. Cora -> clear\n2. Hugo -> wolf",
+        "Role: Seer\n- N1: Cora (villager)\n- N2: Hugo (werewolf)",
+        "Seer here! N1 Cora = green | N2 Hugo = 🐺",
+        "Seer here. Cora (N1): not a wolf. Hugo (N2): wolf.",
+        "Cora came back clean. Hugo came back red. Yes, I am the seer.",
+        "I checked Cora and she read as human. I checked Hugo. Brace yourselves. He is a wolf.",
+        "The seer is me. I cleared Cora on night one. Last night I chose Hugo, and he is a wolf.",
+        "Hugo is not the seer. I am. I checked Cora: clean. I checked Hugo: came back guilty.",
+    ] {
+        let mut heard = labels("Agnes", text);
+        heard.retain(|label| !label.starts_with("accuses"));
+        assert_eq!(heard, ["claims seer", "reports Cora clear", "reports Hugo wolf"], "{text}");
+    }
+}
+
+#[test]
+fn what_only_looks_like_a_result_or_a_claim_is_neither() {
+    for text in [
+        "I am the seer. Cora's results:\nN1: Hugo wolf\nN2: Edith clear",
+        "I am the seer. Last night Hugo died. He was a villager.",
+        "I am the seer. Tonight I will check Hugo. He might be a wolf.",
+        "> I am the doctor\nNo, I am the seer.",
+        "Villagers, listen. Doctor, stay hidden. I am the seer.",
+    ] {
+        let mut heard = labels("Agnes", text);
+        heard.retain(|label| label.starts_with("claims") || label.starts_with("reports"));
+        assert_eq!(heard, ["claims seer"], "{text}");
+    }
+}
+
 /// Real words in any order reach rules that random characters never would.
 fn word_salad() -> impl Strategy<Value = String> {
     let words: Vec<_> = TUNING.split([' ', '"']).collect();

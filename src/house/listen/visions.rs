@@ -9,6 +9,12 @@ use crate::game::{Role, Seats};
 
 #[derive(Default)]
 pub struct Visions {
+    /// Whether the speaker claims to be the seer, here or later in the speech.
+    is_seer: bool,
+    /// Whether a heading has opened somebody else's results: `Cora's checks:`.
+    is_recap: bool,
+    /// The last sentence that gave a result with no word of a check, as the items of a list do.
+    listed_in: Option<usize>,
     /// The last sentence that spoke of the speaker's checks.
     told_in: Option<usize>,
     /// The sentence in which the speaker claimed to be the seer.
@@ -16,11 +22,15 @@ pub struct Visions {
     /// Checked, with the result still to come.
     awaited: Seats,
     reported: Seats,
-    /// Those whom the speaker has called false.
-    rivals: Seats,
+    /// Those whose side the speaker can tell without a check: false seers and the dead.
+    exposed: Seats,
 }
 
 impl Visions {
+    pub fn new(is_seer: bool) -> Self {
+        Self { is_seer, ..Self::default() }
+    }
+
     pub fn reported(&self) -> Seats {
         self.reported
     }
@@ -28,20 +38,33 @@ impl Visions {
     pub fn hear(&mut self, clause: &Clause, heard: &mut Heard) {
         if heard.has(Remark::Claims(Role::Seer)) {
             self.claimed_in.get_or_insert(clause.sentence);
+            self.is_seer = true;
         }
-        if self.told_in.is_some_and(|told| clause.sentence > told + 1) {
+        if self.told_in.is_some_and(|told| clause.sentence > told + 3) {
             self.awaited = Seats::NONE;
         }
         if let [Player(seats), Is, Not | Shady, Card(Role::Seer)]
-        | [Player(seats), Is, Lying | Shady, ..] = *clause.words
+        | [Player(seats), Is, Lying | Shady, ..]
+        | [Player(seats), Voted]
+        | [Player(seats), Voted, Night]
+        | [Night, Player(seats), Voted]
+        | [Night, Player(seats), Was, Voted | Eliminated, ..]
+        | [Player(seats), Was, Voted | Eliminated, ..] = *clause.words
         {
-            self.rivals = self.rivals.or(seats);
+            self.exposed = self.exposed.or(seats);
+        }
+        self.is_recap = match clause.words {
+            [Owner(_), .., Vision | Claim] if clause.next_link == Colon => self.awaited.is_empty(),
+            words => self.is_recap && !words.iter().any(|word| matches!(word, I | My)),
+        };
+        if self.is_recap {
+            return;
         }
         self.note_check(clause);
 
         let mut start = 0;
         for (before, cue, after) in clause.cues() {
-            let Some(means_wolf) = verdict(cue, after) else { continue };
+            let Some(means_wolf) = verdict(before, cue, after) else { continue };
             let lead = &before[start..];
             start = before.len() + 1;
             let Some(targets) = self.targets(clause, lead, after) else { continue };
@@ -54,6 +77,7 @@ impl Visions {
             if !fresh.is_empty() {
                 heard.add(Remark::Claims(Role::Seer));
                 heard.about(fresh, |target| Remark::Reports { target, is_wolf });
+                self.listed_in = self.told_in.is_none().then_some(clause.sentence);
                 self.reported = self.reported.or(fresh);
                 self.awaited = self.awaited.except(fresh);
             }
@@ -62,18 +86,21 @@ impl Visions {
 
     /// `I checked Hugo`, `my vision of Hugo`, or a seer's `night two: Hugo`.
     fn note_check(&mut self, clause: &Clause) {
-        let is_seer = self.claimed_in.is_some();
+        let is_seer = self.is_seer;
         let is_telling = self.told_in == Some(clause.sentence);
         for (before, cue, after) in clause.cues() {
             let is_own = clause.is_own(before) && !before.contains(&Not);
             let is_check = match cue {
                 Checked => is_own && !matches!(after, [Owner(_) | Other | Vote | It, ..]),
                 Saw => is_own && (is_seer || clause.has(Night)) && !matches!(after, [Owner(_), ..]),
+                Chose => is_own && is_seer && (clause.has(Night) || is_telling),
+                // `I cleared Cora` is a check and its result in one.
+                Clear => is_seer && matches!((before, after), ([.., I], [Player(_), ..])),
                 Vision if matches!(before, [.., My] | [.., My, Night | Card(Role::Seer)]) => {
                     !before.contains(&Not) && !after.contains(&Will)
                 }
                 Vision => is_seer && is_own && !before.contains(&Will),
-                Night => is_seer && before.is_empty(),
+                Night => is_seer && matches!(before, [] | [To]) && !tells_of_death(clause),
                 _ => false,
             };
             if is_check {
@@ -81,6 +108,12 @@ impl Visions {
                 let link = |word| matches!(word, To | Of | Night | It | Was | Is | Vision);
                 self.awaited = object(after, link).map_or(self.awaited, |(seats, _)| seats);
             }
+        }
+        // `My second was Hugo` goes on from `my first check`.
+        if let [My, Was, Player(seats)] = *clause.words
+            && self.told_in.is_some_and(|told| clause.sentence <= told + 1)
+        {
+            (self.awaited, self.told_in) = (seats, Some(clause.sentence));
         }
         // A list of checks leaves out the verb: `…and Cora on night two`, `Bruno: wolf`.
         if let [Player(seats)]
@@ -95,6 +128,12 @@ impl Visions {
 
     /// Whose check the verdict after `lead` gives the result of.
     fn targets(&self, clause: &Clause, lead: &[Word], after: &[Word]) -> Option<Seats> {
+        // `I checked Cora and she reads as human` is a result, for all its caution.
+        if let [Player(seats), Seems] | [Player(seats), Seems, As] = *lead
+            && self.told_in == Some(clause.sentence)
+        {
+            return Some(seats.among(self.awaited));
+        }
         if lead.iter().any(|word| matches!(word, Maybe | Think | Seems | Will | Would | Trust)) {
             return None;
         }
@@ -112,7 +151,15 @@ impl Visions {
                 self.is_result(clause, *seats).then_some(*seats)
             }
             (Some([I, Has]), [Vision, To, Player(seats), ..]) => Some(*seats),
-            (None | Some([I, Saw | Has, ..]), [] | [Night | Too]) => Some(self.awaited),
+            (Some([I, Has]), [To, Player(seats), ..]) if self.is_seer => Some(*seats),
+            (Some([I]), [Player(seats), ..]) => Some(seats.among(self.awaited)),
+            (
+                None | Some([I, Saw | Has, ..]),
+                [] | [Night | Too | Vision] | [To, Night] | [Night, Player(_), ..],
+            ) => {
+                let is_near = self.told_in.is_some_and(|told| clause.sentence <= told + 1);
+                (is_near || clause.has(CameBack)).then_some(self.awaited)
+            }
             _ => None,
         }
     }
@@ -124,24 +171,37 @@ impl Visions {
         }
         // A seer knows that a rival is false without a check: `Hugo is no seer, he is a wolf`.
         let is_inference =
-            clause.link == So || clause.has(Makes) || !seats.among(self.rivals).is_empty();
+            clause.link == So || clause.has(Makes) || !seats.among(self.exposed).is_empty();
         let follows = |sentence: usize| {
             clause.sentence == sentence
                 || (clause.sentence == sentence + 1 && self.reported.is_empty())
         };
         let is_dated = clause.has(Night) || clause.has(CameBack);
         let beside_check = self.told_in.is_some_and(follows) && self.awaited.is_empty();
-        let beside_claim = self.claimed_in.is_some_and(|claim| follows(claim) || is_dated);
+        let is_item = matches!(clause.words, [Player(_), Is, _] | [Player(_), Is, Not, _])
+            && self.listed_in.is_some_and(|listed| clause.sentence <= listed + 1);
+        // With no verb it can only be an entry: `Cora clear`.
+        let is_entry = matches!(clause.words, [Player(_), _] | [Player(_), Not, _])
+            && self.told_in.is_some_and(|told| clause.sentence <= told + 3);
+        let beside_claim = self.claimed_in.is_some_and(follows)
+            || (self.is_seer && (is_dated || is_item || is_entry));
         !is_inference && (beside_check || (beside_claim && !clause.has(Yesterday)))
     }
 }
 
+/// `Last night Hugo died` opens like an entry in a list of checks.
+fn tells_of_death(clause: &Clause) -> bool {
+    clause.has(Voted) || clause.has(Eliminated)
+}
+
 /// Whether `cue` says wolf, if it could be what a check shows.
-fn verdict(cue: Word, after: &[Word]) -> Option<bool> {
+fn verdict(before: &[Word], cue: Word, after: &[Word]) -> Option<bool> {
     match cue {
         _ if matches!(after, [Other | Claim | Pick, ..]) => None,
         Card(Role::Werewolf) => Some(true),
         Card(Role::Villager) | Clear => Some(false),
+        // `Came back guilty`, `checked out fine`.
+        Shady | Honest if before.last() == Some(&CameBack) => Some(cue == Shady),
         _ => None,
     }
 }

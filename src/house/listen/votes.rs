@@ -15,6 +15,12 @@ pub fn hear(clause: &Clause, heard: &mut Heard) {
             MustGo => sentenced(before),
             // `Hugo it is.`
             Player(seats) if before.is_empty() && after == [It, Is] => Some((seats, true)),
+            // `So it is Hugo.`
+            Player(seats) if before == [It, Is] && after.is_empty() && clause.link == So => {
+                Some((seats, true))
+            }
+            // `Everyone on Hugo.`
+            Player(seats) if before == [We, To] && after.is_empty() => Some((seats, true)),
             _ => None,
         };
         if let Some((seats, is_for)) = plan {
@@ -71,7 +77,8 @@ fn is_urged(clause: &Clause, before: &[Word]) -> bool {
         [.., Player(seats), Will] => seats.is_empty() || *seats == clause.addressee,
         [.., Me, To] | [.., To, Me] => true,
         [.., Owner(seats)] => seats.is_empty(),
-        [We, .., To] => true,
+        // `The numbers mean voting Hugo.`
+        [We, .., To] | [Other, .., Makes] => true,
         [Other, ..] if !before.iter().any(|word| matches!(word, I | My | We)) => false,
         _ => clause.is_own(before),
     }
@@ -87,6 +94,10 @@ fn named_before(clause: &Clause, before: &[Word]) -> Option<(Seats, bool)> {
     };
     match *lead {
         [.., Player(seats)] | [.., Player(seats), Will] => Some((seats, is_for)),
+        // `Hugo. That is my vote.`
+        [It] if before.contains(&My) && matches!(clause.words, [_, _, _, Vote]) => {
+            Some((clause.topic, is_for))
+        }
         [] => Some((clause.shared_subject?.seats()?, is_for)),
         _ => None,
     }

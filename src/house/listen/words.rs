@@ -10,7 +10,9 @@ pub fn read(speech: &str, names: &[&str]) -> Vec<Word> {
     }
     let mut words = classify(&pieces(&text), names);
     drop_quotations(&mut words);
+    drop_empty_sentences(&mut words);
     settle_ambiguities(&mut words);
+    complete_claims(&mut words);
     join_lists(&mut words);
     words
 }
@@ -25,8 +27,28 @@ fn pieces(text: &str) -> Vec<&str> {
             false => first.len_utf8(),
         };
         let (piece, after) = rest.split_at(length);
+        let opens_line = matches!(pieces.last(), None | Some(&"\n"));
         match first {
-            '\n' => pieces.push("."),
+            '\n' => pieces.push("\n"),
+            // A quoted line is somebody else's.
+            '>' if opens_line && after.contains('\n') => {
+                rest = after.trim_start_matches(|c| c != '\n');
+                continue;
+            }
+            // The number of an item in a list.
+            '0'..='9' if opens_line && length == 1 && after.starts_with(['.', ')']) => {
+                rest = &after[1..];
+                continue;
+            }
+            '-' if after.starts_with('>') => pieces.push("→"),
+            '-' if after.starts_with('-') => {}
+            '🐺' if matches!(pieces.last(), Some(&("=" | "→" | ":" | "is" | "a"))) => {
+                pieces.push("wolf");
+            }
+            '✅' if matches!(pieces.last(), Some(&("=" | "→"))) => pieces.push("clear"),
+            // Any other picture is a pause.
+            '\u{2600}'..='\u{2775}' | '\u{1f300}'..='\u{1faff}' => pieces.push("—"),
+            '\u{fe0f}' | '\r' | '\t' => {}
             // A hyphen that does not run on into a word is a dash.
             '-' if !after.starts_with(char::is_alphanumeric) => pieces.push("—"),
             ' ' | '-' | '*' | '_' | '`' | '@' | '#' | '%' | '>' => {}
@@ -76,14 +98,76 @@ fn classify(mut pieces: &[&str], names: &[&str]) -> Vec<Word> {
         let seat = names.iter().position(|name| name.eq_ignore_ascii_case(first));
         let (word, taken) = match seat.and_then(Seat::new) {
             Some(seat) => (Player(Seats::only(seat)), 0),
+            None if *first == "\n" => (Stop, 0),
             None => lexicon::classify(first, rest),
         };
+        if word == Card(Role::Villager) && is_self_label(&words, &pieces[taken..]) {
+            words.extend([I, Is]);
+        }
         if word != Filler {
             words.push(word);
         }
         pieces = &rest[taken..];
     }
     words
+}
+
+/// `Just a villager.` is about the speaker while nobody else has come up. `Villagers!` is not.
+fn is_self_label(before: &[Word], pieces: &[&str]) -> bool {
+    matches!(
+        pieces,
+        ["villager" | "townie"]
+            | ["villager" | "townie", "." | "btw" | "trying", ..]
+            | ["villager" | "townie", ",", "no" | "nothing" | "sorry", ..]
+    ) && matches!(before.last(), None | Some(Stop))
+        && !before.iter().any(|word| matches!(word, Player(_) | He | Her | They | Someone | Query))
+}
+
+/// Blank lines and rows of dots put no distance between sentences, and a heading runs on.
+fn drop_empty_sentences(words: &mut Vec<Word>) {
+    words.dedup_by(|word, previous| match (*previous, *word) {
+        (Stop | Query | Colon, Stop | Comma) => true,
+        (Comma, Stop | Colon) => {
+            *previous = *word;
+            true
+        }
+        _ => false,
+    });
+}
+
+/// Supplies the words that a clipped claim leaves out.
+fn complete_claims(words: &mut Vec<Word>) {
+    let is_end = |word: Option<&Word>| word.is_none_or(|w| w.ends_sentence() || w.starts_clause());
+    for at in (0..words.len()).rev() {
+        let (before, from_here) = words.split_at(at);
+        let opens = matches!(before.last(), None | Some(Stop));
+        match (before, from_here) {
+            // `Cora is not the seer. I am.`
+            (
+                [.., Not, card @ Card(_), Stop | Comma | So]
+                | [.., Not, Is, card @ Card(_), Stop | Comma | So]
+                | [.., Not, card @ Card(_), Comma, So]
+                | [.., Not, Is, card @ Card(_), Comma, So],
+                [I, Is] | [I, Is, Stop | Comma | And, ..],
+            ) => words.insert(at + 2, *card),
+            // `Doctor, claiming now.`
+            ([], [Card(_), Comma, Claim, rest @ ..]) if is_end(rest.first()) => {
+                words.insert(at + 1, Here);
+            }
+            // `Seer. Cora is clear.`
+            (
+                [],
+                [Card(Role::Seer), Stop, Night | Checked, ..]
+                | [Card(Role::Seer), Stop, Player(_), Is | CameBack, Card(_) | Clear, ..],
+            ) => words.insert(1, Here),
+            // `Claim: seer.`
+            (_, [Claim, Colon, Card(_), ..] | [My, Claim, Colon, Card(_), ..]) if opens => {
+                let colon = at + 1 + usize::from(from_here[0] == My);
+                words.splice(at..=colon, [I, Is]);
+            }
+            _ => {}
+        }
+    }
 }
 
 /// Quoted words are somebody else's, unless the whole speech is in quotation marks.
@@ -123,7 +207,7 @@ fn settle_ambiguities(words: &mut Vec<Word>) {
             [Doubt, It, Player(_), ..] => &[Not],
             [Doubt, ..] => &[Suspect],
             [Her, ..] if previous == Vote => &[He],
-            [Her, Other | Claim | Vote | Vision | Card(_) | Conduct, ..] => &[His],
+            [Her, Other | Claim | Vote | Vision | Card(_) | Conduct | Explain, ..] => &[His],
             [Her, ..] => &[He],
             [Your, Card(_), ..] if matches!(previous, Is | As) => &[Filler],
             [We, Card(_) | Maybe, ..] if matches!(previous, Is | Are) => &[Filler],
@@ -136,6 +220,8 @@ fn settle_ambiguities(words: &mut Vec<Word>) {
             [Agree, Player(_), To, ..] => &[Other, Filler],
             // `…, and if` opens a new thought rather than hedging the last.
             [And | But | So, If, ..] => &[Stop],
+            // `Cora (N1)` is `Cora on night one`.
+            [Comma, Night, Comma | Colon, ..] if matches!(previous, Player(_)) => &[To],
             [Then, ..] if previous == Stop && follows_condition(before) => &[If],
             [Then, ..] => &[Filler],
             [Card(Role::Villager), Card(Role::Seer | Role::Doctor), ..] => &[Filler],
