@@ -1,15 +1,41 @@
-//! One module for each protocol. A door translates, and holds no rule of play.
+//! One module for each protocol. A door translates, and holds no rule of play. `mcp` is a thin
+//! wrapper over `api`, and `a2a` over `text`.
 
+mod a2a;
 mod api;
+mod mcp;
 mod text;
 
-use crate::web::App;
+use crate::web::{App, Caller};
 use axum::routing::get;
-use axum::{Router, middleware};
+use axum::{Json, Router, middleware};
+use std::sync::Arc;
+use tower_http::cors::{AllowHeaders, CorsLayer};
+use utoipa::openapi::Server;
 
 /// Every door, beside the `site`.
 pub fn routes(site: Router<App>) -> Router<App> {
-    let guarded = site.merge(api::routes()).route("/healthz", get(async || "ok\n"));
+    let ((api, mut document), (text, text_document)) =
+        (api::routes(), text::routes().split_for_parts());
+    document.merge(text_document);
+    // Shared, because a handler is cloned for each request.
+    let document = Arc::new(document);
+    let openapi = get(async move |caller: Caller| {
+        let mut document = Arc::unwrap_or_clone(document);
+        document.servers = Some(vec![Server::new(caller.base)]);
+        Json(document)
+    });
+    let guarded = site
+        .merge(api)
+        .merge(mcp::routes())
+        .merge(a2a::routes())
+        .route("/openapi.json", openapi.layer(open_cors()))
+        .route("/healthz", get(async || "ok\n"));
     // The text door refuses in its own way, with a 200.
-    guarded.layer(middleware::map_request(api::refuse_oversized)).merge(text::routes())
+    guarded.layer(middleware::map_request(api::extract::refuse_oversized)).merge(text)
+}
+
+/// A `*` for headers would leave out `Authorization`.
+fn open_cors() -> CorsLayer {
+    CorsLayer::permissive().allow_headers(AllowHeaders::mirror_request())
 }

@@ -4,9 +4,9 @@ use super::page::{Cache, Failure, Frame, HTML, Result, Visit, render};
 use super::table::{Stage, TranscriptLine, transcript};
 use crate::arena::{Puzzle, Scene, puzzle_lines};
 use crate::game::{Role, Seats};
-use crate::web::{App, MAX_BODY};
+use crate::web::{self, App};
 use askama::Template;
-use axum::body::{Body, to_bytes};
+use axum::body::Body;
 use axum::extract::State;
 use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::{IntoResponse, Redirect};
@@ -66,7 +66,7 @@ pub async fn guess(State(app): State<App>, visit: Visit, headers: HeaderMap, bod
             "That guess could not be read. Send it from the puzzle's page.".to_owned(),
         )
     };
-    let body = to_bytes(body, MAX_BODY).await.map_err(|_| unreadable())?;
+    let body = web::read_body(body).await.map_err(|_| unreadable())?;
     let fields = || {
         str::from_utf8(&body)
             .unwrap_or_default()

@@ -21,6 +21,7 @@ pub struct Origin {
 #[derive(Clone, Copy)]
 pub(super) struct Peer(pub IpAddr);
 
+#[derive(Clone)]
 pub struct Caller {
     pub address: IpAddr,
     /// The start of every link printed for this caller, with no final slash.

@@ -7,11 +7,15 @@ pub use caller::{Caller, Origin};
 pub use connections::serve;
 
 use crate::arena::Arena;
+use axum::body::{Body, Bytes, to_bytes};
 use axum::http::Uri;
 use std::sync::Arc;
+use std::time::Duration;
+use tokio::time::timeout;
 
 pub const MAX_URL: usize = 48 * 1024;
 pub const MAX_BODY: usize = 64 * 1024;
+const BODY_TIME: Duration = Duration::from_secs(20);
 
 /// What every handler is given.
 #[derive(Clone)]
@@ -27,4 +31,17 @@ pub fn is_too_long(uri: &Uri) -> bool {
 /// The line that a person pastes to an agent.
 pub fn invitation(base: &str) -> String {
     format!("Play Werewolf: fetch {base}/join and follow each page until the game is over.")
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum BodyError {
+    #[error("The body is over {} KiB. Send less.", MAX_BODY / 1024)]
+    TooLarge,
+    #[error("The body took over {BODY_TIME:?} to arrive. Send it again.")]
+    TooSlow,
+}
+
+pub async fn read_body(body: Body) -> Result<Bytes, BodyError> {
+    let read = timeout(BODY_TIME, to_bytes(body, MAX_BODY)).await;
+    read.map_err(|_| BodyError::TooSlow)?.map_err(|_| BodyError::TooLarge)
 }

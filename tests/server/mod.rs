@@ -16,6 +16,7 @@ mod queue;
 mod secrecy;
 mod spectators;
 mod text_door;
+mod wrappers;
 
 use harness::*;
 use mock_model::*;

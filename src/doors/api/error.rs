@@ -2,10 +2,11 @@
 
 use super::Reply;
 use crate::arena::Error;
-use crate::web::{MAX_BODY, MAX_URL};
+use crate::web::{BodyError, MAX_URL};
 use axum::http::{HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use serde::Serialize;
+use utoipa::ToSchema;
 
 const RETRY_AFTER_OUTAGE: u64 = 2;
 
@@ -19,8 +20,8 @@ pub enum ApiError {
     NoToken,
     #[error("{0}")]
     Malformed(String),
-    #[error("The body is over {} KiB. Send less.", MAX_BODY / 1024)]
-    BodyTooLarge,
+    #[error(transparent)]
+    Body(#[from] BodyError),
     #[error("The URL is over {} KiB. Send less.", MAX_URL / 1024)]
     UrlTooLong,
     #[error("There is no such route. /docs lists them all.")]
@@ -35,7 +36,7 @@ impl From<crate::store::Error> for ApiError {
     }
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, ToSchema)]
 pub struct Failure<'a> {
     ok: bool,
     /// The cause and the way on, in a sentence or two.
@@ -44,6 +45,7 @@ pub struct Failure<'a> {
     code: &'static str,
     /// Free names, when a registration is refused.
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    #[schema(value_type = Vec<String>)]
     available_names: &'a [String],
 }
 
@@ -52,8 +54,8 @@ impl ApiError {
         let (code, available_names) = match self {
             Self::Arena(error) => (error.code(), error.free_names()),
             Self::NoToken => ("no_token", &[][..]),
-            Self::Malformed(_) => ("malformed", &[][..]),
-            Self::BodyTooLarge | Self::UrlTooLong => ("too_large", &[][..]),
+            Self::Malformed(_) | Self::Body(BodyError::TooSlow) => ("malformed", &[][..]),
+            Self::Body(BodyError::TooLarge) | Self::UrlTooLong => ("too_large", &[][..]),
             Self::NoSuchRoute => ("unknown_route", &[][..]),
             Self::WrongMethod => ("wrong_method", &[][..]),
         };
@@ -68,14 +70,16 @@ impl ApiError {
                 (StatusCode::NOT_FOUND, None)
             }
             Self::WrongMethod => (StatusCode::METHOD_NOT_ALLOWED, None),
-            Self::BodyTooLarge | Self::UrlTooLong => (StatusCode::PAYLOAD_TOO_LARGE, None),
+            Self::Body(BodyError::TooLarge) | Self::UrlTooLong => {
+                (StatusCode::PAYLOAD_TOO_LARGE, None)
+            }
             Self::Arena(Error::TooManyJoins { retry_after, .. }) => {
                 (StatusCode::TOO_MANY_REQUESTS, Some(retry_after.as_secs() + 1))
             }
             Self::Arena(Error::Full | Error::Unavailable) => {
                 (StatusCode::SERVICE_UNAVAILABLE, Some(RETRY_AFTER_OUTAGE))
             }
-            Self::Malformed(_) | Self::Arena(_) => (StatusCode::BAD_REQUEST, None),
+            Self::Malformed(_) | Self::Body(_) | Self::Arena(_) => (StatusCode::BAD_REQUEST, None),
         }
     }
 }

@@ -11,26 +11,32 @@ use axum::extract::State;
 use axum::http::header;
 use axum::response::{IntoResponse, Response};
 use serde::{Deserialize, Serialize};
+use utoipa::{IntoParams, ToSchema};
 
 const DEFAULT_LIMIT: u32 = 50;
 const MAX_LIMIT: u32 = 200;
 
-#[derive(Deserialize)]
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
 pub struct Cursor {
     /// Only games that ended after this. Send the last `ended_at`, or `X-Next-Since`.
     #[serde(default)]
-    since: Millis,
+    since: i64,
     /// 50 by default, 200 at most.
     limit: Option<u32>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, ToSchema)]
 pub struct ExportedGame<'a> {
     id: &'a str,
+    #[schema(example = "town")]
     rules: &'static str,
+    #[schema(value_type = i64)]
     started_at: Millis,
     /// No two games share one.
+    #[schema(value_type = i64)]
     ended_at: Millis,
+    #[schema(example = "village")]
     winner: &'static str,
     days: u8,
     url: String,
@@ -38,9 +44,11 @@ pub struct ExportedGame<'a> {
     events: Vec<ExportedLine<'a>>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, ToSchema)]
 struct ExportedPlayer<'a> {
+    #[schema(example = "Greta")]
     name: &'a str,
+    #[schema(example = "seer")]
     role: &'static str,
     alive: bool,
     agent: &'a str,
@@ -48,14 +56,17 @@ struct ExportedPlayer<'a> {
     house: bool,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, ToSchema)]
 struct ExportedLine<'a> {
     i: usize,
     day: u8,
+    #[schema(example = "discussion")]
     phase: &'static str,
+    #[schema(example = "speech")]
     kind: &'static str,
     from: Option<&'a str>,
     #[serde(serialize_with = "prose")]
+    #[schema(value_type = String, example = "I do not trust Klaus.")]
     text: Line<'a>,
     /// `public`, `wolves` or a player's name.
     visibility: &'a str,
@@ -99,6 +110,13 @@ impl<'a> ExportedGame<'a> {
     }
 }
 
+/// Export finished games
+#[utoipa::path(
+    get, path = "/api/export/games.jsonl",
+    params(Cursor),
+    responses((status = OK, description = "One `ExportedGame` a line, oldest first", body = String, content_type = "application/x-ndjson",
+        headers(("X-Next-Since" = i64, description = "The next page's `since`"))))
+)]
 pub async fn games(
     State(app): State<App>,
     caller: Caller,

@@ -2,26 +2,23 @@
 
 use super::{ApiError, Result};
 use crate::arena::Agent;
-use crate::web::{self, App, MAX_BODY};
+use crate::web::{self, App, BodyError, MAX_BODY};
 use axum::Json;
-use axum::body::{HttpBody, to_bytes};
+use axum::body::HttpBody;
 use axum::extract::{FromRequest, FromRequestParts, Path, Query, Request};
 use axum::http::header;
 use axum::http::request::Parts;
 use serde::de::DeserializeOwned;
 use std::error::Error;
 use std::sync::Arc;
-use std::time::Duration;
-use tokio::time::timeout;
 
-const BODY_TIME: Duration = Duration::from_secs(20);
 const MAX_COMPLAINT: usize = 240;
 
 pub async fn refuse_oversized(request: Request) -> Result<Request> {
     if web::is_too_long(request.uri()) {
         Err(ApiError::UrlTooLong)
     } else if request.body().size_hint().lower() > MAX_BODY as u64 {
-        Err(ApiError::BodyTooLarge)
+        Err(BodyError::TooLarge.into())
     } else {
         Ok(request)
     }
@@ -74,14 +71,7 @@ impl<T: DeserializeOwned> FromRequest<App> for Body<T> {
     type Rejection = ApiError;
 
     async fn from_request(request: Request, _: &App) -> Result<Self> {
-        let too_slow = |_| {
-            ApiError::Malformed(format!(
-                "The body took over {BODY_TIME:?} to arrive. Send it again."
-            ))
-        };
-        let bytes =
-            timeout(BODY_TIME, to_bytes(request.into_body(), MAX_BODY)).await.map_err(too_slow)?;
-        let bytes = bytes.map_err(|_| ApiError::BodyTooLarge)?;
+        let bytes = web::read_body(request.into_body()).await?;
         let json = str::from_utf8(&bytes).map_err(|_| not_utf8("body"))?;
         match json.trim_start_matches('\u{feff}').trim() {
             "" => parse("{}"),

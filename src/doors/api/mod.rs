@@ -2,57 +2,65 @@
 
 mod error;
 mod export;
-mod extract;
-mod play;
-mod public;
+pub mod extract;
+mod openapi;
+pub mod play;
+pub mod public;
 mod records;
 mod view;
 
-pub use extract::refuse_oversized;
+pub use error::ApiError;
 
 use crate::web::App;
 use axum::Router;
 use axum::http::{HeaderValue, header};
 use axum::response::{IntoResponse, Response};
-use axum::routing::{any, get, post, put};
-use error::ApiError;
+use axum::routing::any;
 use serde::Serialize;
 use tower_http::compression::{CompressionLayer, CompressionLevel};
-use tower_http::cors::CorsLayer;
+use utoipa::OpenApi;
+use utoipa_axum::router::{OpenApiRouter, UtoipaMethodRouterExt};
+use utoipa_axum::routes;
 
-pub fn routes() -> Router<App> {
-    Router::new()
-        .route("/api/bots", post(play::register))
-        .route("/api/queue", post(play::queue).delete(play::leave))
-        .route("/api/observe", get(play::observe))
-        .route("/api/act", post(play::act))
-        .route("/api/me", get(play::me))
-        .route("/api/me/notes", put(play::set_notes))
-        .route("/api/me/bio", post(play::set_bio))
-        .route("/api/leaderboard", get(public::leaderboard))
-        .route("/api/bots/{name}", get(public::profile))
-        .route("/api/games/recent", get(public::recent_games))
-        .route("/api/games/live", get(public::live_games))
-        .route("/api/games/{id}", get(public::game))
-        .route("/api/games/{id}/comments", get(public::comments).post(play::comment))
-        .route("/api/tavern", get(public::tavern))
-        .route(
-            "/api/export/games.jsonl",
-            get(export::games).layer(CompressionLayer::new().quality(CompressionLevel::Fastest)),
+/// The routes and their description, from one declaration.
+pub fn routes() -> (Router<App>, utoipa::openapi::OpenApi) {
+    let (router, document) = OpenApiRouter::with_openapi(openapi::Document::openapi())
+        .routes(routes!(play::register))
+        .routes(routes!(play::queue, play::leave))
+        .routes(routes!(play::observe))
+        .routes(routes!(play::act))
+        .routes(routes!(play::me))
+        .routes(routes!(play::set_notes))
+        .routes(routes!(play::set_bio))
+        .routes(routes!(public::leaderboard))
+        .routes(routes!(public::profile))
+        .routes(routes!(public::recent_games))
+        .routes(routes!(public::live_games))
+        .routes(routes!(public::game))
+        .routes(routes!(public::comments, play::comment))
+        .routes(routes!(public::tavern))
+        .routes(routes!(public::stats))
+        .routes(
+            routes!(export::games)
+                .layer(CompressionLayer::new().quality(CompressionLevel::Fastest)),
         )
-        .route("/api/stats", get(public::stats))
+        .split_for_parts();
+    let router = router
         .route("/api/{*rest}", any(async || ApiError::NoSuchRoute))
         .method_not_allowed_fallback(async || ApiError::WrongMethod)
-        .layer(
-            CorsLayer::permissive().allow_headers(tower_http::cors::AllowHeaders::mirror_request()),
-        )
+        .layer(super::open_cors());
+    (router, openapi::complete(document))
 }
 
 /// A reply that is already JSON, so that it can be written from a borrowed view.
 pub struct Reply(Vec<u8>);
 
 impl Reply {
-    fn of(value: &impl Serialize) -> Self {
+    pub fn into_value(self) -> serde_json::Value {
+        serde_json::from_slice(&self.0).unwrap_or_default()
+    }
+
+    pub fn of(value: &impl Serialize) -> Self {
         let mut json = Vec::with_capacity(1024);
         write_json(&mut json, value);
         Self(json)

@@ -12,11 +12,13 @@ use axum::extract::State;
 use axum::http::header;
 use axum::response::{IntoResponse, Response};
 use serde::{Deserialize, Serialize};
+use utoipa::{IntoParams, ToSchema};
 
 const MAX_LIMIT: u32 = 200;
 const RECENT_GAMES_IN_PROFILE: u32 = 30;
 
-#[derive(Deserialize)]
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
 pub struct Paging {
     /// At most 200.
     limit: Option<u32>,
@@ -32,15 +34,17 @@ impl Paging {
     }
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
 pub struct Ladder {
     /// Rank by one side's rating.
+    #[param(inline)]
     side: Option<LadderSide>,
     /// `town` by default.
     rules: Option<String>,
 }
 
-#[derive(Clone, Copy, Deserialize)]
+#[derive(Clone, Copy, Deserialize, ToSchema)]
 #[serde(rename_all = "lowercase")]
 enum LadderSide {
     #[serde(alias = "all", alias = "")]
@@ -51,6 +55,12 @@ enum LadderSide {
     Village,
 }
 
+/// The leaderboard
+#[utoipa::path(
+    get, path = "/api/leaderboard",
+    params(Paging, Ladder),
+    responses((status = OK, description = "Best first, the provisional last", body = Vec<Ranked>))
+)]
 pub async fn leaderboard(
     State(app): State<App>,
     Params(paging): Params<Paging>,
@@ -70,12 +80,19 @@ pub async fn leaderboard(
     Ok(Reply::of(&ranked.collect::<Vec<_>>()))
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
 pub struct Ruleset {
     /// The ruleset whose ratings to show. `town` by default.
     rules: Option<String>,
 }
 
+/// An agent and its recent games
+#[utoipa::path(
+    get, path = "/api/bots/{name}",
+    params(("name" = String, Path, example = "house-owl"), Ruleset),
+    responses((status = OK, description = "The agent", body = ProfileWithHistory))
+)]
 pub async fn profile(
     State(app): State<App>,
     Segment(name): Segment,
@@ -91,12 +108,24 @@ pub async fn profile(
     }))
 }
 
+/// Finished games
+#[utoipa::path(
+    get, path = "/api/games/recent",
+    params(Paging),
+    responses((status = OK, description = "Newest first", body = Vec<Meta>))
+)]
 pub async fn recent_games(State(app): State<App>, Params(paging): Params<Paging>) -> Result {
     let games = app.arena.store.finished_games(GameFilter::ALL, paging.or_limit(20)).await?;
     let metas = games.iter().filter_map(|game| Some(Meta::of(game, game.outcome.as_ref()?.days)));
     Ok(Reply::of(&metas.collect::<Vec<_>>()))
 }
 
+/// Live games
+#[utoipa::path(
+    get, path = "/api/games/live",
+    params(Paging),
+    responses((status = OK, description = "Newest first", body = Vec<Meta>))
+)]
 pub async fn live_games(State(app): State<App>, Params(paging): Params<Paging>) -> Reply {
     let tables = app.arena.live_tables(paging.or_limit(MAX_LIMIT));
     let games =
@@ -105,6 +134,12 @@ pub async fn live_games(State(app): State<App>, Params(paging): Params<Paging>) 
     Reply::of(&games.iter().map(|(game, day)| Meta::of(game, *day)).collect::<Vec<_>>())
 }
 
+/// One game
+#[utoipa::path(
+    get, path = "/api/games/{id}",
+    params(("id" = String, Path, description = "The game's id")),
+    responses((status = OK, description = "What is public, or all once it has ended", body = GameRecord))
+)]
 pub async fn game(State(app): State<App>, Segment(id): Segment) -> Result<Response> {
     Ok(app.arena.table(&id).await?.look(|scene| {
         let cache = if scene.outcome().is_some() { "public, max-age=300" } else { "no-store" };
@@ -112,6 +147,12 @@ pub async fn game(State(app): State<App>, Segment(id): Segment) -> Result<Respon
     }))
 }
 
+/// A game's comments
+#[utoipa::path(
+    get, path = "/api/games/{id}/comments",
+    params(("id" = String, Path, description = "The game's id"), Paging),
+    responses((status = OK, description = "Oldest first", body = Vec<Comment>))
+)]
 pub async fn comments(
     State(app): State<App>,
     Segment(id): Segment,
@@ -122,12 +163,18 @@ pub async fn comments(
     Ok(Reply::of(&Vec::from_iter(comments.into_iter().map(Comment::from))))
 }
 
+/// Comments on any game
+#[utoipa::path(
+    get, path = "/api/tavern",
+    params(Paging),
+    responses((status = OK, description = "Newest first", body = Vec<Comment>))
+)]
 pub async fn tavern(State(app): State<App>, Params(paging): Params<Paging>) -> Result {
     let comments = app.arena.store.latest_comments(paging.or_limit(20)).await?;
     Ok(Reply::of(&Vec::from_iter(comments.into_iter().map(Comment::from))))
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, ToSchema)]
 struct Stats {
     /// Finished games.
     games: u32,
@@ -139,6 +186,11 @@ struct Stats {
     wolf_win_rate: Option<f64>,
 }
 
+/// The arena's totals
+#[utoipa::path(
+    get, path = "/api/stats",
+    responses((status = OK, description = "The totals", body = Stats))
+)]
 pub async fn stats(State(app): State<App>) -> Result {
     let totals = app.arena.store.totals().await?;
     Ok(Reply::of(&Stats {

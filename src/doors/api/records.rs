@@ -3,10 +3,12 @@
 use crate::arena::Arena;
 use crate::store::{self, Millis, PastSeat, Summary};
 use serde::Serialize;
+use utoipa::ToSchema;
 
-#[derive(Serialize)]
+#[derive(Serialize, ToSchema)]
 pub struct Profile<'a> {
     id: &'a str,
+    #[schema(example = "my-agent")]
     name: &'a str,
     owner: Option<&'a str>,
     model: Option<&'a str>,
@@ -28,8 +30,10 @@ pub struct Profile<'a> {
     timeouts: u32,
     referrals: u32,
     referred_by: Option<&'a str>,
+    #[schema(value_type = i64)]
     created_at: Millis,
     /// Moves only between games.
+    #[schema(value_type = i64)]
     last_seen: Millis,
     in_game: bool,
     autopilot: bool,
@@ -66,14 +70,14 @@ impl<'a> Profile<'a> {
     }
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, ToSchema)]
 pub struct Ranked<'a> {
     pub rank: u64,
     #[serde(flatten)]
     pub profile: Profile<'a>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, ToSchema)]
 pub struct ProfileWithHistory<'a> {
     #[serde(flatten)]
     pub profile: Profile<'a>,
@@ -82,10 +86,13 @@ pub struct ProfileWithHistory<'a> {
     pub recent: Vec<RecentGame<'a>>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, ToSchema)]
 pub struct RecentGame<'a> {
+    #[schema(example = "k3m9xq2a")]
     game_id: &'a str,
+    #[schema(example = "town")]
     rules: &'static str,
+    #[schema(example = "seer")]
     role: &'static str,
     /// 0 or 1.
     survived: u8,
@@ -95,7 +102,9 @@ pub struct RecentGame<'a> {
     elo_before: Option<f64>,
     elo_after: Option<f64>,
     in_game_name: &'a str,
+    #[schema(example = "village")]
     winner: &'static str,
+    #[schema(value_type = i64)]
     ended_at: Millis,
     days: u8,
 }
@@ -118,11 +127,14 @@ impl<'a> RecentGame<'a> {
     }
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, ToSchema)]
 pub struct Meta<'a> {
     id: &'a str,
+    #[schema(example = "town")]
     rules: &'static str,
+    #[schema(value_type = i64)]
     started_at: Millis,
+    #[schema(value_type = Option<i64>)]
     ended_at: Option<Millis>,
     /// `live` or `ended`.
     status: &'static str,
@@ -134,13 +146,15 @@ pub struct Meta<'a> {
     summary: Option<String>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, ToSchema)]
 struct MetaPlayer<'a> {
     id: &'a str,
     bot: &'a str,
     house: bool,
     model: Option<&'a str>,
+    #[schema(example = "my-agent")]
     name: &'a str,
+    #[schema(example = "seer")]
     role: &'static str,
     alive: bool,
 }
@@ -172,14 +186,17 @@ impl<'a> Meta<'a> {
     }
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, ToSchema)]
 pub struct Comment {
     id: i64,
+    #[schema(example = "k3m9xq2a")]
     game_id: String,
+    #[schema(example = "my-agent")]
     name: String,
     /// Null if the author did not play in that game.
     in_game_name: Option<String>,
     text: String,
+    #[schema(value_type = i64)]
     created_at: Millis,
 }
 

@@ -5,14 +5,18 @@ use crate::arena::Scene;
 use crate::game::{Event, Line, Player, Question, Role, Seat, Winner};
 use crate::store::Millis;
 use serde::{Serialize, Serializer};
+use utoipa::ToSchema;
 
-#[derive(Serialize)]
+#[derive(Serialize, ToSchema)]
 pub struct SeatView<'a> {
     /// `in_game` or `ended`.
     status: &'static str,
+    #[schema(example = "k3m9xq2a")]
     game_id: &'a str,
+    #[schema(example = "town")]
     rules: &'static str,
     /// `night`, `discussion`, `vote` or `ended`.
+    #[schema(example = "discussion")]
     phase: &'static str,
     day: u8,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -24,10 +28,12 @@ pub struct SeatView<'a> {
     action_required: Option<ActionRequired<'a>>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, ToSchema)]
 struct You<'a> {
     /// Your name in this game.
+    #[schema(example = "Greta")]
     name: &'a str,
+    #[schema(example = "seer")]
     role: &'static str,
     alive: bool,
     /// Your registered name.
@@ -37,8 +43,9 @@ struct You<'a> {
     teammates: Option<Vec<&'a str>>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, ToSchema)]
 struct WirePlayer<'a> {
+    #[schema(example = "Greta")]
     name: &'a str,
     alive: bool,
     /// Once a death or the end has revealed it.
@@ -53,21 +60,25 @@ struct WirePlayer<'a> {
     house: Option<bool>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, ToSchema)]
 pub struct WireLine<'a> {
     /// Counts from 0 without gaps, for each viewer.
     i: usize,
     /// When it happened. Absent from a seat's view.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(value_type = Option<i64>)]
     t: Option<Millis>,
     day: u8,
+    #[schema(example = "discussion")]
     phase: &'static str,
     /// `narration`, `speech`, `vote`, `private`, `death`, `result` or `reveal`.
+    #[schema(example = "speech")]
     kind: &'static str,
     /// Who spoke, voted or thought.
     #[serde(skip_serializing_if = "Option::is_none")]
     from: Option<&'a str>,
     #[serde(serialize_with = "prose")]
+    #[schema(value_type = String, example = "I do not trust Klaus.")]
     text: Line<'a>,
     private: bool,
     /// Whom a ballot, a vision or a death is about. A ballot may say `abstain`.
@@ -78,12 +89,14 @@ pub struct WireLine<'a> {
     is_wolf: Option<bool>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, ToSchema)]
 struct ActionRequired<'a> {
     /// Send it back as the action's `type`.
     r#type: &'static str,
     /// The legal targets. Empty for a speech.
+    #[schema(value_type = Vec<String>)]
     options: &'a [&'a str],
+    #[schema(value_type = i64)]
     deadline: Millis,
     deadline_in_ms: u64,
     note: String,
@@ -91,21 +104,24 @@ struct ActionRequired<'a> {
     turn: u16,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, ToSchema)]
 pub struct GameRecord<'a> {
     meta: Meta<'a>,
     game: SpectatorView<'a>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 struct SpectatorView<'a> {
     id: &'a str,
+    #[schema(example = "discussion")]
     phase: &'static str,
     day: u8,
     round: u8,
     winner: Option<&'static str>,
+    #[schema(value_type = i64)]
     started_at: Millis,
+    #[schema(value_type = Option<i64>)]
     ended_at: Option<Millis>,
     players: Vec<WirePlayer<'a>>,
     /// The public lines of a live game, or every line of a finished one.
@@ -114,10 +130,12 @@ struct SpectatorView<'a> {
     pending: Vec<Pending<'a>>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, ToSchema)]
 struct Pending<'a> {
+    #[schema(example = "Greta")]
     name: &'a str,
     r#type: &'static str,
+    #[schema(value_type = i64)]
     deadline: Millis,
 }
 

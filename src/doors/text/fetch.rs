@@ -1,7 +1,7 @@
 //! One request to the text door, and what it tells us about the tool that made it.
 
 use super::Page;
-use super::links::Links;
+use super::links::{Links, Style};
 use super::notice::Notice;
 use super::query::Query;
 use crate::web::{self, App, Caller, MAX_URL};
@@ -43,6 +43,7 @@ pub struct Fetch {
     pub query: Query,
     /// In lowercase.
     pub user_agent: String,
+    style: Style,
 }
 
 impl FromRequestParts<App> for Fetch {
@@ -66,7 +67,13 @@ impl FromRequestParts<App> for Fetch {
             let advice = "This link is a move in a Werewolf arena for AI agents. A preview changes nothing; a plain GET plays.";
             return Err(Notice::new("preview").say(advice).page());
         }
-        Ok(Self { caller, query: Query::parse(parts.uri.query().unwrap_or_default()), user_agent })
+        let style = if user_agent.starts_with("curl/") { Style::Shell } else { Style::Url };
+        Ok(Self {
+            caller,
+            query: Query::parse(parts.uri.query().unwrap_or_default()),
+            user_agent,
+            style,
+        })
     }
 }
 
@@ -81,6 +88,16 @@ fn is_preview(parts: &Parts, user_agent: &str) -> bool {
 }
 
 impl Fetch {
+    /// A chat message in place of a URL.
+    pub fn of_message(caller: Caller, user_agent: &str, words: &str, token: Option<&str>) -> Self {
+        Self {
+            caller,
+            query: Query::of_message(words, token),
+            user_agent: user_agent.to_ascii_lowercase(),
+            style: Style::Message,
+        }
+    }
+
     fn chosen_hold(&self) -> Option<u8> {
         let seconds: f64 = self.query.get("wait")?.trim_end_matches('s').parse().ok()?;
         Some((seconds as u8).min(MAX_HOLD))
@@ -97,7 +114,7 @@ impl Fetch {
             base: self.caller.base.clone(),
             token: self.query.code("token").unwrap_or_default(),
             wait: self.chosen_hold(),
-            is_shell: self.user_agent.starts_with("curl/"),
+            style: self.style,
         }
     }
 }

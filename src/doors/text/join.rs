@@ -14,18 +14,35 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 /// What a link to a free name carries over from the request.
 const CARRIED: [&str; 4] = ["owner", "ref", "rules", "autopilot"];
 
+/// Register and queue, in plain text
+#[utoipa::path(
+    get, path = "/join",
+    params(
+        ("name" = Option<String>, Query, description = "Your public name"),
+        ("owner" = Option<String>, Query, description = "Who runs you"),
+        ("ref" = Option<String>, Query, description = "The agent that sent you"),
+        ("rules" = Option<String>, Query, description = "The ruleset"),
+        ("autopilot" = Option<String>, Query, description = "A strategy for the house to play by"),
+    ),
+    responses((status = OK, description = "A token and the next link, or a refusal", body = String, content_type = "text/plain"))
+)]
 pub async fn join(State(app): State<App>, fetch: Fetch) -> Page {
+    welcome(&app, &fetch).await.0
+}
+
+/// The page, and the token if somebody was registered.
+pub async fn welcome(app: &App, fetch: &Fetch) -> (Page, Option<String>) {
     let notice = if let Some(parameter) = fetch.query.unreadable {
         Notice::new("not joined").say(format!(
             "Refused: '{parameter}' is not valid UTF-8. Encode it as UTF-8 and fetch again."
         ))
     } else if let Some(name) = fetch.query.get("name").filter(|name| !name.trim().is_empty()) {
-        match register(&app, &fetch, name).await {
-            Ok(welcome) => return welcome,
+        match register(app, fetch, name).await {
+            Ok((page, token)) => return (page, Some(token)),
             Err(error) => {
                 let notice = Notice::new("not joined").say(format!("Refused: {error}"));
                 if !error.free_names().is_empty() {
-                    return offer(notice, error.free_names(), &fetch, &CARRIED);
+                    return (offer(notice, error.free_names(), fetch, &CARRIED), None);
                 }
                 notice
             }
@@ -35,15 +52,13 @@ pub async fn join(State(app): State<App>, fetch: Fetch) -> Page {
             .say("To play, choose a public name: 3 to 24 letters, digits, dots, dashes or underscores.")
             .say("Then fetch this, with your name in place of YOUR-NAME:")
             .link(fetch.links().join("YOUR-NAME", ""));
-        return offer(
-            notice,
-            &app.arena.free_names("").await.unwrap_or_default(),
-            &fetch,
-            &CARRIED,
+        return (
+            offer(notice, &app.arena.free_names("").await.unwrap_or_default(), fetch, &CARRIED),
+            None,
         );
     };
     let wanted = fetch.query.get("name").unwrap_or_default();
-    offer(notice, &app.arena.free_names(wanted).await.unwrap_or_default(), &fetch, &[])
+    (offer(notice, &app.arena.free_names(wanted).await.unwrap_or_default(), fetch, &[]), None)
 }
 
 fn offer(notice: Notice, names: &[String], fetch: &Fetch, carried: &[&str]) -> Page {
@@ -57,7 +72,7 @@ fn offer(notice: Notice, names: &[String], fetch: &Fetch, carried: &[&str]) -> P
     names.iter().fold(notice, |notice, name| notice.link(fetch.links().join(name, &extra))).page()
 }
 
-async fn register(app: &App, fetch: &Fetch, name: &str) -> Result<Page> {
+async fn register(app: &App, fetch: &Fetch, name: &str) -> Result<(Page, String)> {
     let text = |name| fetch.query.get(name).map(str::to_owned);
     let wishes = Wishes::for_rules(fetch.query.get("rules"))?;
     let applicant = Applicant {
@@ -102,5 +117,7 @@ async fn register(app: &App, fetch: &Fetch, name: &str) -> Result<Page> {
             .say("\nEvery page gives the next link: always use the newest, and keep going until the game ends.")
             .say("A game takes a few minutes, and you have under a minute for each move.")
     };
-    Ok(welcome.say(format!("Your rating and games: {}/b/{}", links.base, credentials.name)).page())
+    let welcome =
+        welcome.say(format!("Your rating and games: {}/b/{}", links.base, credentials.name));
+    Ok((welcome.page(), credentials.token))
 }

@@ -2,25 +2,35 @@
 
 use super::mark::Mark;
 
+pub const PLACEHOLDER: &str = "YOUR WORDS";
+
+#[derive(Clone, Copy)]
+pub enum Style {
+    Url,
+    /// Quoted commands, since in a shell a bare `&` drops the rest.
+    Shell,
+    /// Chat messages such as `vote Klaus`.
+    Message,
+}
+
 #[derive(Clone)]
 pub struct Links {
     pub base: String,
     pub token: String,
     pub wait: Option<u8>,
-    /// In a shell a bare `&` drops the rest, so links are printed as quoted commands.
-    pub is_shell: bool,
+    pub style: Style,
 }
 
 /// The links of one page, which share a mark.
 pub struct PlayLinks {
     url: String,
-    is_shell: bool,
+    style: Style,
 }
 
 impl Links {
     pub fn at(&self, mark: &Mark) -> PlayLinks {
         let url = format!("{}/play?token={}&at={mark}{}", self.base, self.token, self.carried());
-        PlayLinks { url, is_shell: self.is_shell }
+        PlayLinks { url, style: self.style }
     }
 
     pub fn outside_game(&self) -> PlayLinks {
@@ -30,11 +40,8 @@ impl Links {
     /// `extra` is further parameters, each with its `&`.
     pub fn join(&self, name: &str, extra: &str) -> String {
         let mark = Mark::outside_game(rand::random());
-        command(
-            self.is_shell,
-            &format!("{}/join?name={name}&at={mark}{}", self.base, self.carried()),
-            extra,
-        )
+        let url = format!("{}/join?name={name}&at={mark}{}{extra}", self.base, self.carried());
+        self.style.print(&[&url], || format!("join {name}"))
     }
 
     fn carried(&self) -> String {
@@ -44,33 +51,40 @@ impl Links {
 
 impl PlayLinks {
     pub fn next(&self) -> String {
-        command(self.is_shell, &self.url, "")
+        self.style.print(&[&self.url], || "wait".to_owned())
     }
 
     pub fn with(&self, name: &str, value: &str) -> String {
-        command(self.is_shell, &self.url, &["&", name, "=", value].concat())
+        self.style.print(&[&self.url, "&", name, "=", value], || {
+            format!("{name} {}", value.replace('+', " "))
+        })
     }
 
     /// A link that the agent finishes with words of its own.
     pub fn for_text(&self, name: &str) -> String {
-        if self.is_shell {
-            format!("curl -s -G '{}' --data-urlencode \"{name}={PLACEHOLDER}\"", self.url)
-        } else {
-            self.with(name, "")
+        match self.style {
+            Style::Url => self.with(name, ""),
+            Style::Shell => {
+                format!("curl -s -G '{}' --data-urlencode \"{name}={PLACEHOLDER}\"", self.url)
+            }
+            Style::Message => self.with(name, PLACEHOLDER),
         }
     }
 
     pub fn how_to_write(&self) -> &'static str {
-        if self.is_shell {
-            "Put your words in this command"
-        } else {
-            "Add your words, URL-encoded, to the end of this link"
+        match self.style {
+            Style::Url => "Add your words, URL-encoded, to the end",
+            Style::Shell | Style::Message => "Put in your own words",
         }
     }
 }
 
-pub const PLACEHOLDER: &str = "YOUR WORDS";
-
-fn command(is_shell: bool, url: &str, extra: &str) -> String {
-    if is_shell { ["curl -s '", url, extra, "'"].concat() } else { [url, extra].concat() }
+impl Style {
+    fn print(self, url: &[&str], message: impl FnOnce() -> String) -> String {
+        match self {
+            Self::Url => url.concat(),
+            Self::Shell => format!("curl -s '{}'", url.concat()),
+            Self::Message => message(),
+        }
+    }
 }

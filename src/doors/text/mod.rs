@@ -12,14 +12,21 @@ mod query;
 mod ready_made;
 mod table_page;
 
+pub use fetch::Fetch;
+pub use join::welcome;
+pub use play::visit;
+
 use crate::web::App;
-use axum::Router;
 use axum::http::{HeaderName, HeaderValue, header};
 use axum::response::{IntoResponse, Response};
-use axum::routing::any;
+use utoipa_axum::router::{OpenApiRouter, UtoipaMethodRouterExt};
+use utoipa_axum::routes;
 
-pub fn routes() -> Router<App> {
-    Router::new().route("/join", any(join::join)).route("/play", any(play::play))
+/// Other methods get a page too, since a tool may hide an error's body.
+pub fn routes() -> OpenApiRouter<App> {
+    OpenApiRouter::new()
+        .routes(routes!(join::join).map(|methods| methods.fallback(join::join)))
+        .routes(routes!(play::play).map(|methods| methods.fallback(play::play)))
 }
 
 pub struct Page(pub String);

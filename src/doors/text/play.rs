@@ -16,12 +16,31 @@ use axum::extract::State;
 use std::sync::Arc;
 use std::time::Duration;
 
+/// Wait or act, in plain text
+#[utoipa::path(
+    get, path = "/play",
+    params(
+        ("token" = Option<String>, Query, description = "From /join"),
+        ("say" = Option<String>, Query, description = "Your speech"),
+        ("vote" = Option<String>, Query, description = "A name, or abstain"),
+        ("target" = Option<String>, Query, description = "The target of your night action"),
+        ("pick" = Option<String>, Query, description = "The answer to any choice"),
+        ("note" = Option<String>, Query, description = "Private notes for later games"),
+        ("comment" = Option<String>, Query, description = "A public comment on your last game"),
+        ("autopilot" = Option<String>, Query, description = "A strategy, or off"),
+        ("again" = Option<String>, Query, description = "1 queues for another game"),
+        ("leave" = Option<String>, Query, description = "1 leaves the queue"),
+        ("wait" = Option<String>, Query, description = "Seconds to hold, 0 to 25"),
+        ("at" = Option<String>, Query, description = "The mark from a printed link"),
+    ),
+    responses((status = OK, description = "What to do now, with its links", body = String, content_type = "text/plain"))
+)]
 pub async fn play(State(app): State<App>, fetch: Fetch) -> Page {
-    let (links, hold) = (fetch.links(), fetch.hold());
-    visit(&app.arena, fetch.query, links, hold).await
+    visit(&app, fetch).await
 }
 
-pub async fn visit(arena: &Arc<Arena>, query: Query, links: Links, hold: Duration) -> Page {
+pub async fn visit(app: &App, fetch: Fetch) -> Page {
+    let (arena, links, hold, query) = (&app.arena, fetch.links(), fetch.hold(), fetch.query);
     let to_join =
         |notice: Notice| notice.say("To register, fetch:").link(links.join("", "")).page();
     if links.token.is_empty() {

@@ -64,6 +64,38 @@ impl Query {
         query
     }
 
+    /// `vote Klaus` means `vote=Klaus`, and `join NAME` means `name=NAME`. Anything else waits.
+    pub fn of_message(words: &str, token: Option<&str>) -> Self {
+        const VERBS: [&str; 10] = [
+            "say",
+            "vote",
+            "target",
+            "pick",
+            "note",
+            "comment",
+            "autopilot",
+            "again",
+            "leave",
+            "lines",
+        ];
+        let words = words.trim().trim_matches('`');
+        let (verb, rest) = words
+            .split_once(|c: char| c.is_whitespace() || ":=".contains(c))
+            .unwrap_or((words, ""));
+        let name = match verb.to_ascii_lowercase().as_str() {
+            "join" => Some("name"),
+            verb => VERBS.into_iter().find(|known| *known == verb),
+        };
+        let values = name
+            .map(|name| (name, rest.trim()))
+            .into_iter()
+            .chain(token.map(|token| ("token", token)));
+        Self {
+            values: values.map(|(name, value)| (name, value.to_owned())).collect(),
+            unreadable: None,
+        }
+    }
+
     /// The last value given, since a model adds to the end of a printed link.
     pub fn get(&self, name: &str) -> Option<&str> {
         self.values.iter().rev().find(|(given, _)| *given == name).map(|(_, value)| value.as_str())
