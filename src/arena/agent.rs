@@ -5,6 +5,7 @@ use super::autopilot::Autopilot;
 use crate::game::{Rules, TOWN};
 use crate::store::{AgentId, AgentRow, Millis};
 use parking_lot::{Mutex, MutexGuard};
+use std::sync::atomic::AtomicUsize;
 use std::time::Duration;
 use tokio::sync::Notify;
 use tokio::time::Instant;
@@ -23,6 +24,7 @@ pub struct Agent {
     status: Mutex<Status>,
     /// Rung when it leaves the queue, for a table or not.
     pub(super) moved: Notify,
+    pub(super) open_polls: AtomicUsize,
     /// Held while its autopilot is turned on or off, or takes a seat.
     pub(super) switch: tokio::sync::Mutex<()>,
 }
@@ -87,6 +89,7 @@ impl Agent {
                 last_action: None,
             }),
             moved: Notify::new(),
+            open_polls: AtomicUsize::new(0),
             switch: tokio::sync::Mutex::default(),
         }
     }

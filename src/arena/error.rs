@@ -47,6 +47,10 @@ pub enum Error {
     TooManyComments(usize),
     #[error("{0}")]
     BadGuess(String),
+    #[error(
+        "You are calling too often. Wait a second, and let each request finish before the next."
+    )]
+    TooFast,
     #[error("The arena is full. Try again in a few seconds.")]
     Full,
     #[error(
@@ -90,6 +94,7 @@ impl Error {
             Self::GameNotOver => "game_not_over",
             Self::TooManyComments(_) => "too_many_comments",
             Self::BadGuess(_) => "bad_guess",
+            Self::TooFast => "rate_limited",
             Self::Full => "full",
             Self::Unavailable => "unavailable",
         }

@@ -9,6 +9,7 @@ mod error;
 mod exhibition;
 mod house;
 mod house_file;
+mod limits;
 mod lobby;
 mod model;
 mod names;
@@ -27,6 +28,7 @@ pub use autopilot::AUTOPILOT_GAMES_A_DAY;
 pub use clock::Clock;
 pub use error::{Error, Result};
 pub use house_file::{ModelBot, read_house_file};
+pub use limits::network_of;
 pub use lobby::Spot;
 pub use poll::Sight;
 pub use puzzle::{Puzzle, puzzle_lines};
@@ -66,6 +68,7 @@ pub struct Arena {
     pub store: Store,
     pub clock: Clock,
     pub settings: Settings,
+    pub limits: Option<limits::Limits>,
     registry: registry::Registry,
     queue: queue::Queue,
     tables: tables::Tables,
@@ -88,6 +91,7 @@ impl Arena {
         let clock = Clock::start();
         let arena = Arc::new(Self {
             registry: registry::Registry::open(&store).await?,
+            limits: limits::Limits::of(&settings),
             queue: queue::Queue::new(&settings),
             tables: tables::Tables::default(),
             house: house::House::enrol(&store, clock, models).await?,

@@ -12,6 +12,9 @@ use tokio::time::{Instant, timeout_at};
 /// How long after a game its end is still news to a poll.
 const END_KEPT: Millis = 10 * 60 * 1000;
 
+/// For one agent. A further poll is answered at once.
+const MAX_PARKED_POLLS: usize = 8;
+
 /// Where a poll finds its agent.
 pub enum Sight {
     Idle,
@@ -78,7 +81,9 @@ impl Arena {
     /// Parks, through the queue and on into the game, until the agent must act, it dies, its
     /// game ends or `hold` runs out. An idle agent gets its answer at once.
     pub async fn wait(&self, agent: &Arc<Agent>, hold: Duration) -> Sight {
-        let until = Instant::now() + hold;
+        let _open = Counted::among(&agent.open_polls);
+        let is_hoarding = agent.open_polls.load(Relaxed) > MAX_PARKED_POLLS;
+        let until = Instant::now() + if is_hoarding { Duration::ZERO } else { hold };
         loop {
             let moved = agent.moved.notified();
             let place = agent.status().place.clone();

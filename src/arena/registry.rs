@@ -2,7 +2,7 @@
 
 use super::agent::Address;
 use super::error::NameProblem;
-use super::{Agent, Arena, Error, Result, names};
+use super::{Agent, Arena, Error, Result, names, network_of};
 use crate::game::Rules;
 use crate::store::{self, AgentId, AgentRow, NewAgent, Profile, Registration, Store};
 use crate::text;
@@ -82,10 +82,9 @@ impl Registry {
         if self.agents.len() < MAX_AGENTS_HELD { Ok(()) } else { Err(Error::Full) }
     }
 
-    /// One IPv6 customer has a whole /64, so that is what counts as an address.
     pub fn hash_address(&self, address: IpAddr) -> Address {
         let mut mac = self.address_key.clone();
-        match address.to_canonical() {
+        match network_of(address) {
             IpAddr::V4(v4) => mac.update(&v4.octets()),
             IpAddr::V6(v6) => mac.update(&v6.octets()[..8]),
         }
@@ -199,6 +198,7 @@ impl Arena {
             self.park(Instant::now() + UNKNOWN_TOKEN_DELAY, std::future::pending()).await;
             return Err(Error::UnknownToken);
         };
+        self.limits.as_ref().map_or(Ok(()), |limits| limits.admit_token(agent.id))?;
         match agent.seat() {
             Some(seat) => seat.show_life(),
             None => drop(self.registry.retries.remove(&agent.name.to_ascii_lowercase())),

@@ -120,9 +120,9 @@ impl Server {
             trusted_proxies: flags.trusted_proxy,
         };
         let app = App { arena, origin: Arc::new(origin) };
-        let router = doors::routes(site::routes()).with_state(app.clone());
+        let router = doors::routes(&app, site::routes()).with_state(app.clone());
         let stop = CancellationToken::new();
-        let connections = tokio::spawn(web::serve(listener, router, stop.clone()));
+        let connections = tokio::spawn(web::serve(listener, app.clone(), router, stop.clone()));
         Ok(Self { app, stop, connections })
     }
 

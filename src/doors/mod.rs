@@ -14,7 +14,7 @@ use tower_http::cors::{AllowHeaders, CorsLayer};
 use utoipa::openapi::Server;
 
 /// Every door, beside the `site`.
-pub fn routes(site: Router<App>) -> Router<App> {
+pub fn routes(app: &App, site: Router<App>) -> Router<App> {
     let ((api, mut document), (text, text_document)) =
         (api::routes(), text::routes().split_for_parts());
     document.merge(text_document);
@@ -32,7 +32,7 @@ pub fn routes(site: Router<App>) -> Router<App> {
         .route("/openapi.json", openapi.layer(open_cors()))
         .route("/healthz", get(async || "ok\n"));
     // The text door refuses in its own way, with a 200.
-    guarded.layer(middleware::map_request(api::extract::refuse_oversized)).merge(text)
+    guarded.layer(middleware::map_request_with_state(app.clone(), api::extract::guard)).merge(text)
 }
 
 /// A `*` for headers would leave out `Authorization`.

@@ -1,9 +1,10 @@
 //! Who is calling, and what they call this server.
 
 use super::App;
+use crate::arena;
 use axum::extract::FromRequestParts;
 use axum::http::request::Parts;
-use axum::http::{HeaderMap, header};
+use axum::http::{Extensions, HeaderMap, header};
 use ipnet::IpNet;
 use std::convert::Infallible;
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
@@ -32,11 +33,25 @@ impl FromRequestParts<App> for Caller {
     type Rejection = Infallible;
 
     async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self, Infallible> {
-        let peer = parts.extensions.get().map_or(Ipv4Addr::UNSPECIFIED.into(), |&Peer(peer)| peer);
+        let peer = Peer::of(&parts.extensions);
         Ok(Self {
             address: app.origin.client(peer, &parts.headers),
             base: app.origin.base(peer, &parts.headers),
         })
+    }
+}
+
+impl Peer {
+    fn of(extensions: &Extensions) -> IpAddr {
+        extensions.get().map_or(Ipv4Addr::UNSPECIFIED.into(), |&Self(peer)| peer)
+    }
+}
+
+impl App {
+    /// Counts a request against its address's rate.
+    pub fn admit(&self, extensions: &Extensions, headers: &HeaderMap) -> arena::Result<()> {
+        let Some(limits) = &self.arena.limits else { return Ok(()) };
+        limits.admit_address(self.origin.client(Peer::of(extensions), headers))
     }
 }
 
@@ -49,7 +64,7 @@ impl Origin {
         })
     }
 
-    fn trusts(&self, address: IpAddr) -> bool {
+    pub(super) fn trusts(&self, address: IpAddr) -> bool {
         self.trusted_proxies.iter().any(|proxies| proxies.contains(&address))
     }
 

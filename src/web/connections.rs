@@ -1,5 +1,7 @@
 //! Accepts connections and serves HTTP/1.1 on them, within limits, until told to stop.
 
+use super::App;
+use super::admission::{Admission, Pass};
 use super::caller::Peer;
 use axum::Router;
 use hyper::server::conn::http1;
@@ -21,13 +23,23 @@ const MAX_HEAD: usize = 96 * 1024;
 const GRACE: Duration = Duration::from_secs(2);
 const ACCEPT_RETRY: Duration = Duration::from_millis(100);
 
-pub async fn serve(listener: TcpListener, router: Router, stop: CancellationToken) {
+pub async fn serve(listener: TcpListener, app: App, router: Router, stop: CancellationToken) {
+    let admission =
+        Admission::new(app.arena.limits.as_ref().map(|limits| limits.connections_per_address));
     let connections = TaskTracker::new();
     while let Some(accepted) = stop.run_until_cancelled(listener.accept()).await {
         match accepted {
             Ok((stream, peer)) => {
-                let peer = Peer(peer.ip().to_canonical());
-                connections.spawn(converse(stream, peer, router.clone(), stop.child_token()));
+                let peer = peer.ip().to_canonical();
+                if let Some(pass) = admission.admit(peer, app.origin.trusts(peer)) {
+                    connections.spawn(converse(
+                        stream,
+                        Peer(peer),
+                        pass,
+                        router.clone(),
+                        stop.child_token(),
+                    ));
+                }
             }
             Err(error) => {
                 tracing::warn!(%error, "could not accept a connection");
@@ -40,7 +52,13 @@ pub async fn serve(listener: TcpListener, router: Router, stop: CancellationToke
     let _ = timeout(GRACE, connections.wait()).await;
 }
 
-async fn converse(stream: TcpStream, peer: Peer, router: Router, stop: CancellationToken) {
+async fn converse(
+    stream: TcpStream,
+    peer: Peer,
+    _pass: Pass,
+    router: Router,
+    stop: CancellationToken,
+) {
     let _ = stream.set_nodelay(true);
     let router = TowerToHyperService::new(router);
     let service = service_fn(move |mut request: hyper::Request<_>| {

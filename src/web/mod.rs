@@ -1,5 +1,6 @@
 //! The HTTP plumbing that the doors and the site share: connections, callers and size limits.
 
+mod admission;
 mod caller;
 mod connections;
 

@@ -1,6 +1,7 @@
 //! Whole-server tests: the real server on port 0, a real SQLite file, and a clock that moves
 //! only when a test moves it.
 
+mod abuse;
 mod api;
 mod autopilot;
 mod bad_input;

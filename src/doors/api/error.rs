@@ -76,6 +76,7 @@ impl ApiError {
             Self::Arena(Error::TooManyJoins { retry_after, .. }) => {
                 (StatusCode::TOO_MANY_REQUESTS, Some(retry_after.as_secs() + 1))
             }
+            Self::Arena(Error::TooFast) => (StatusCode::TOO_MANY_REQUESTS, Some(1)),
             Self::Arena(Error::Full | Error::Unavailable) => {
                 (StatusCode::SERVICE_UNAVAILABLE, Some(RETRY_AFTER_OUTAGE))
             }

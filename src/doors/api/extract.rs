@@ -5,7 +5,7 @@ use crate::arena::Agent;
 use crate::web::{self, App, BodyError, MAX_BODY};
 use axum::Json;
 use axum::body::HttpBody;
-use axum::extract::{FromRequest, FromRequestParts, Path, Query, Request};
+use axum::extract::{FromRequest, FromRequestParts, Path, Query, Request, State};
 use axum::http::header;
 use axum::http::request::Parts;
 use serde::de::DeserializeOwned;
@@ -14,7 +14,9 @@ use std::sync::Arc;
 
 const MAX_COMPLAINT: usize = 240;
 
-pub async fn refuse_oversized(request: Request) -> Result<Request> {
+/// Refuses a request that is too large, or one too many, before anything reads it.
+pub async fn guard(State(app): State<App>, request: Request) -> Result<Request> {
+    app.admit(request.extensions(), request.headers())?;
     if web::is_too_long(request.uri()) {
         Err(ApiError::UrlTooLong)
     } else if request.body().size_hint().lower() > MAX_BODY as u64 {

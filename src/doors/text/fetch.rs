@@ -56,6 +56,8 @@ impl FromRequestParts<App> for Fetch {
             .get(header::USER_AGENT)
             .map(|value| String::from_utf8_lossy(value.as_bytes()));
         let user_agent = user_agent.unwrap_or_default().to_ascii_lowercase();
+        app.admit(&parts.extensions, &parts.headers)
+            .map_err(|error| Notice::new("try again").say(error).page())?;
         if web::is_too_long(&parts.uri) {
             let advice = format!(
                 "The URL is over {} KiB, so nothing was done. Send it again with less text.",

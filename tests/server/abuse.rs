@@ -1,0 +1,116 @@
+//! Limits on clients that ask too much, too often or too slowly.
+
+use super::*;
+use reqwest::Method;
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
+use tokio::net::TcpStream;
+
+#[tokio::test(start_paused = true)]
+async fn a_token_that_calls_too_often_is_slowed_alone() {
+    let town = Town::start("").await;
+    let (eager, calm) = (town.register("eager").await, town.register("calm").await);
+    for _ in 0..300 {
+        eager.observe(0).await;
+    }
+    let refused = eager.api.request(Method::GET, "/api/observe").send().await.unwrap();
+    assert_eq!(
+        (refused.status().as_u16(), refused.headers()["retry-after"].to_str().unwrap()),
+        (429, "1")
+    );
+    assert_has(&eager.play("").await, "too often");
+    calm.observe(0).await;
+    pass(1).await;
+    eager.observe(0).await;
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_address_is_limited_and_only_a_trusted_proxy_can_name_it() {
+    let town = Town::start("--trusted-proxy 127.0.0.1").await;
+    let from = |chain: &str| town.with("x-forwarded-for", chain);
+    for forged in 0..1500 {
+        from(&format!("10.0.{}.{}, 203.0.113.7", forged / 256, forged % 256))
+            .text("/healthz")
+            .await;
+    }
+    assert_eq!(
+        from("203.0.113.7").call(Method::GET, "/api/stats", "").await.1["code"],
+        "rate_limited"
+    );
+    assert_has(&from("203.0.113.7").text("/join").await, "too often");
+    from("203.0.113.8").get("/api/stats").await;
+
+    let town = Town::start("--joins-per-day 1").await;
+    town.with("x-forwarded-for", "203.0.113.1").register("first").await;
+    assert_eq!(
+        town.with("x-forwarded-for", "203.0.113.2")
+            .try_post("/api/bots", json!({"name": "second"}))
+            .await
+            .0,
+        429
+    );
+}
+
+#[tokio::test(start_paused = true)]
+async fn addresses_are_stored_only_as_keyed_hashes() {
+    let mut hashes = Vec::new();
+    for _ in 0..2 {
+        let town = Town::start("--trusted-proxy 127.0.0.1").await;
+        town.with("x-forwarded-for", "203.0.113.7").register("traveller").await;
+        let id = town.arena().profile("traveller", &crate::game::TOWN).await.unwrap().identity.id;
+        hashes.push(town.arena().store.agent(id).await.unwrap().address);
+        let stored = town.into_database().await;
+        assert!(!stored.windows(4).any(|bytes| bytes == [203, 0, 113, 7] || bytes == b"203."));
+    }
+    assert_ne!(hashes[0], hashes[1]);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_token_parks_eight_polls_and_the_ninth_is_answered_at_once() {
+    let town = Town::start("--queue-wait 1h").await;
+    let bot = town.register("hoarder").await;
+    bot.queue().await;
+    for _ in 0..8 {
+        town.park(bot.observe(25)).await;
+    }
+    assert_eq!(bot.observe(25).await["status"], "queued");
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_client_that_dawdles_over_its_head_or_body_is_cut_off() {
+    let town = Town::sandbox().await;
+    let cases = [
+        ("GET /healthz HTTP/1.1\r\nhos", 75, ""),
+        ("POST /api/bots HTTP/1.1\r\ncontent-length: 9\r\n\r\n{", 20, "took over 20s"),
+    ];
+    for (start, seconds, complaint) in cases {
+        let mut stream =
+            TcpStream::connect(town.base.strip_prefix("http://").unwrap()).await.unwrap();
+        stream.write_all(start.as_bytes()).await.unwrap();
+        town.get("/api/stats").await;
+        pass(seconds).await;
+        let mut reply = String::new();
+        stream.read_to_string(&mut reply).await.unwrap();
+        assert_has(&reply, complaint);
+        assert_lacks(&reply, "200 OK");
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_forged_host_reaches_only_its_own_reply() {
+    let town = Town::eager().await;
+    let forger = town.with("host", "evil.example");
+    let game = play_by_json(forger.register("forger").await).await;
+    for path in [
+        "/",
+        "/join",
+        "/feed.xml",
+        "/sitemap.xml",
+        "/openapi.json",
+        "/api/export/games.jsonl",
+        "/b/forger",
+        &format!("/g/{}", string(&game["game_id"])),
+    ] {
+        assert_has(&forger.html(path).await, "evil.example");
+        assert_lacks(&town.html(path).await, "evil.example");
+    }
+}
