@@ -1,7 +1,19 @@
 """Fixtures for every interop test."""
 
+import os
+
 import pytest
 from harness import Server
+
+# Set before any client is imported: no telemetry, and no proxy between a client and loopback.
+os.environ.update(
+    HF_HUB_DISABLE_TELEMETRY="1",
+    OTEL_INSTRUMENTATION_A2A_SDK_ENABLED="false",
+    OTEL_SDK_DISABLED="true",
+    NO_PROXY="127.0.0.1",
+    no_proxy="127.0.0.1",
+)
+pytest.register_assert_rewrite("clients", "players")
 
 
 @pytest.fixture
