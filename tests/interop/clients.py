@@ -6,7 +6,7 @@ from uuid import uuid4
 
 import httpx
 import httpx2
-from a2a.client import ClientConfig, create_client
+from a2a.client import A2ACardResolver, ClientConfig, create_client
 from a2a.types import Message, Part, Role, SendMessageRequest, TaskState
 from anyio.from_thread import start_blocking_portal
 from mcp import Client
@@ -100,13 +100,18 @@ class A2a:
 
 
 @contextmanager
-def a2a_from_card(origin):
-    """The client is given only the origin, and learns the rest from the agent card."""
+def a2a_from_card(origin, version=None):
+    """The client learns everything from the agent card. `version` hides the card's others."""
 
     @asynccontextmanager
     async def connect():
         async with httpx.AsyncClient(timeout=TIMEOUT) as http:
-            yield await create_client(origin, ClientConfig(httpx_client=http))
+            card = await A2ACardResolver(http, origin).get_agent_card()
+            for interface in list(card.supported_interfaces):
+                assert interface.url == f"{origin}/a2a"
+                if version not in (None, interface.protocol_version):
+                    card.supported_interfaces.remove(interface)
+            yield await create_client(card, ClientConfig(httpx_client=http))
 
     with blocking(connect()) as connection:
         yield A2a(*connection)

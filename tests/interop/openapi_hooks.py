@@ -1,0 +1,24 @@
+"""Loaded by schemathesis: keeps its requests from waiting, and points some at things that exist."""
+
+import os
+import zlib
+
+import schemathesis
+
+REAL = {"id": os.environ["GAME_ID"], "name": os.environ["AGENT_NAME"]}
+
+
+@schemathesis.hook
+def before_call(context, case, kwargs):
+    declared = {parameter.name for parameter in case.operation.query}
+    query = dict(case.query or {})
+    if "wait" in declared:
+        query["wait"] = 0
+    # An unknown token would cost a second each time.
+    if "token" in declared or "token" in query:
+        query["token"] = os.environ["AGENT_TOKEN"]
+    case.query = query
+    # A generated id only ever finds the 404, so about half are swapped for a real one.
+    for name, value in (case.path_parameters or {}).items():
+        if name in REAL and zlib.crc32(ascii(value).encode()) % 2:
+            case.path_parameters[name] = REAL[name]
