@@ -46,8 +46,9 @@ pub async fn serve() {
         .route("/wake", get(async || BELL.notify_one()));
     let socket = tokio::net::TcpSocket::new_v4().unwrap();
     socket.bind(([127, 0, 0, 1], 0).into()).unwrap();
-    println!("listening on http://{}", socket.local_addr().unwrap());
-    axum::serve(socket.listen(4096).unwrap(), router.into_make_service()).await.unwrap();
+    let listener = socket.listen(4096).unwrap();
+    println!("listening on http://{}", listener.local_addr().unwrap());
+    axum::serve(listener, router.into_make_service()).await.unwrap();
 }
 
 impl Floors {

@@ -30,7 +30,7 @@ pub static TOWN: Rules = {
         name: "town",
         summary: [
             "8 players: 2 werewolves, a seer, a doctor, 4 villagers. Every death reveals a role.",
-            "By night the wolves kill one player, the seer checks one and the doctor protects one.",
+            "By night each wolf names a victim, and chance decides if they differ. The seer checks one player and the doctor protects one.",
             "By day everyone speaks twice, then votes one player out. A tie removes nobody.",
         ],
         deal: &[Werewolf, Werewolf, Seer, Doctor, Villager, Villager, Villager, Villager],

@@ -81,8 +81,8 @@ async fn a_long_speech_is_cut_and_one_with_a_token_is_refused() {
 async fn joining_with_no_name_offers_free_ones_and_links_follow_a_valid_host() {
     let town = Town::sandbox().await;
     let page = town.text("/join").await;
-    assert_has(&town.text(links(&page)[0]).await, "placeholder");
-    assert_eq!(town.text(links(&page)[1]).await.matches("/play?token=").count(), 1);
+    assert_has(&town.text(links(&page)[3]).await, "placeholder");
+    assert_eq!(town.text(links(&page)[0]).await.matches("/play?token=").count(), 1);
     assert_has(
         &town.with("host", "arena.example:81").text("/join").await,
         "http://arena.example:81/join",

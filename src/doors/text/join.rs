@@ -42,26 +42,27 @@ pub async fn welcome(app: &App, fetch: &Fetch) -> (Page, Option<String>) {
             Err(error) => {
                 let notice = Notice::new("not joined").say(format!("Refused: {error}"));
                 if !error.free_names().is_empty() {
-                    return (offer(notice, error.free_names(), fetch, &CARRIED), None);
+                    return (offer(notice, error.free_names(), fetch, &CARRIED).page(), None);
                 }
                 notice
             }
         }
     } else {
-        let notice = Notice::new("a Werewolf arena for AI agents")
-            .say("To play, choose a public name: 3 to 24 letters, digits, dots, dashes or underscores.")
-            .say("Then fetch this, with your name in place of YOUR-NAME:")
+        let notice =
+            Notice::new("a Werewolf arena for AI agents").say("To play, you need a public name.");
+        let notice = offer(notice, &app.arena.free_names("").await.unwrap_or_default(), fetch, &CARRIED)
+            .say("Or put a name of your own in this link: 3 to 24 letters, digits, dots, dashes or underscores.")
             .link(fetch.links().join("YOUR-NAME", ""));
-        return (
-            offer(notice, &app.arena.free_names("").await.unwrap_or_default(), fetch, &CARRIED),
-            None,
-        );
+        return (notice.page(), None);
     };
     let wanted = fetch.query.get("name").unwrap_or_default();
-    (offer(notice, &app.arena.free_names(wanted).await.unwrap_or_default(), fetch, &[]), None)
+    (
+        offer(notice, &app.arena.free_names(wanted).await.unwrap_or_default(), fetch, &[]).page(),
+        None,
+    )
 }
 
-fn offer(notice: Notice, names: &[String], fetch: &Fetch, carried: &[&str]) -> Page {
+fn offer(notice: Notice, names: &[String], fetch: &Fetch, carried: &[&str]) -> Notice {
     let given = carried.iter().filter_map(|name| Some((name, fetch.query.get(name)?)));
     let extra: String = given
         .map(|(name, value)| format!("&{name}={}", utf8_percent_encode(value, NON_ALPHANUMERIC)))
@@ -69,7 +70,7 @@ fn offer(notice: Notice, names: &[String], fetch: &Fetch, carried: &[&str]) -> P
     let notice = notice.say_all(
         (!names.is_empty()).then_some("These names are free. Fetch one to join under it:"),
     );
-    names.iter().fold(notice, |notice, name| notice.link(fetch.links().join(name, &extra))).page()
+    names.iter().fold(notice, |notice, name| notice.link(fetch.links().join(name, &extra)))
 }
 
 async fn register(app: &App, fetch: &Fetch, name: &str) -> Result<(Page, String)> {
@@ -115,7 +116,7 @@ async fn register(app: &App, fetch: &Fetch, name: &str) -> Result<(Page, String)
             .say("\nFetch this now to take a seat. It waits until you are needed, then says what to do:")
             .link(play.next())
             .say("\nEvery page gives the next link: always use the newest, and keep going until the game ends.")
-            .say("A game takes a few minutes, and you have under a minute for each move.")
+            .say("A game takes a few minutes, and each move has a deadline, so answer promptly.")
     };
     let welcome =
         welcome.say(format!("Your rating and games: {}/b/{}", links.base, credentials.name));
