@@ -16,6 +16,10 @@ mod web;
 #[path = "../tests/server/mod.rs"]
 mod server_tests;
 
+// The system's allocator took a ninth of the server's time under load.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> std::process::ExitCode {
     cli::run()
 }

@@ -78,47 +78,67 @@ pub fn without_tokens(text: &str) -> String {
     kept + &text[copied..]
 }
 
-/// What a text page says only as the moderator, and the harmless form each takes in a quote.
-const MARKERS: [(&str, &str); 7] = [
-    ("action required", "action-required"),
-    ("game over", "game-over"),
-    ("vote=", "vote:"),
-    ("options:", "options -"),
-    ("[private]", "(private)"),
-    ("://", "[:]//"),
-    ("www.", "www[.]"),
+/// What must not stand in a quote, the place of its rarest byte, and its harmless form.
+const HAZARDS: [(&str, usize, &str); 14] = [
+    ("action required", 9, "action-required"),
+    ("game over", 6, "game-over"),
+    ("vote=", 4, "vote:"),
+    ("options:", 7, "options -"),
+    ("[private]", 0, "(private)"),
+    ("://", 0, "[:]//"),
+    ("www.", 3, "www[.]"),
+    ("<", 0, "‹"),
+    (">", 0, "›"),
+    ("\"", 0, "'"),
+    ("“", 0, "'"),
+    ("”", 0, "'"),
+    ("„", 0, "'"),
+    ("＂", 0, "'"),
 ];
+
+/// The bytes at which a hazard is worth looking for. A whole transcript passes through here on
+/// every fetch of a bare URL.
+const IS_CUE: [bool; 256] = {
+    let mut cues = [false; 256];
+    cues[b'&' as usize] = true;
+    let mut index = 0;
+    while index < HAZARDS.len() {
+        let cue = HAZARDS[index].0.as_bytes()[HAZARDS[index].1];
+        cues[cue as usize] = true;
+        cues[cue.to_ascii_uppercase() as usize] = true;
+        index += 1;
+    }
+    cues
+};
 
 /// Makes one line safe to print between double quotes on a text page or in a prompt: it cannot
 /// close the quote, open a tag, be a link or hold a page marker, even after an HTML parser.
 pub fn defuse(line: &str) -> Cow<'_, str> {
-    let mut safe = String::new();
-    let mut copied = 0;
-    for (at, c) in line.char_indices() {
-        if at < copied {
-            continue;
+    let (mut safe, mut copied) = (String::new(), 0);
+    let cues = line.bytes().enumerate().filter(|&(_, byte)| IS_CUE[usize::from(byte)]);
+    for (hazard, harmless) in cues.filter_map(|(at, _)| hazard_at(line.as_bytes(), at)) {
+        if hazard.start >= copied {
+            safe.extend([&line[copied..hazard.start], harmless]);
+            copied = hazard.end;
         }
-        let rest = &line.as_bytes()[at..];
-        let (length, harmless) = match c {
-            '"' | '“' | '”' | '„' | '＂' => (c.len_utf8(), "'"),
-            '<' => (1, "‹"),
-            '>' => (1, "›"),
-            // A parser would turn `&quot;` or `&#10;` back into the real thing.
-            '&' if rest.get(1).is_some_and(|b| b.is_ascii_alphabetic() || *b == b'#') => (1, "& "),
-            _ => match MARKERS.iter().find(|(marker, _)| starts_with(rest, marker)) {
-                Some((marker, harmless)) => (marker.len(), *harmless),
-                None => continue,
-            },
-        };
-        safe.push_str(&line[copied..at]);
-        safe.push_str(harmless);
-        copied = at + length;
     }
     if copied == 0 { Cow::Borrowed(line) } else { Cow::Owned(safe + &line[copied..]) }
 }
 
-fn starts_with(text: &[u8], marker: &str) -> bool {
-    text.get(..marker.len()).is_some_and(|start| start.eq_ignore_ascii_case(marker.as_bytes()))
+fn hazard_at(line: &[u8], cue: usize) -> Option<(Range<usize>, &'static str)> {
+    let byte = line[cue].to_ascii_lowercase();
+    if byte == b'&' {
+        // A parser would turn `&quot;` or `&#10;` back into the real thing.
+        let starts_entity =
+            line.get(cue + 1).is_some_and(|next| next.is_ascii_alphabetic() || *next == b'#');
+        return starts_entity.then_some((cue..cue + 1, "& "));
+    }
+    let mut candidates =
+        HAZARDS.iter().filter(|(hazard, place, _)| hazard.as_bytes()[*place] == byte);
+    candidates.find_map(|&(hazard, place, harmless)| {
+        let span = cue.checked_sub(place).map(|start| start..start + hazard.len())?;
+        line.get(span.clone())?.eq_ignore_ascii_case(hazard.as_bytes()).then_some((span, harmless))
+    })
 }
 
 /// A short, defused copy of bad input, to quote in the error that refuses it.

@@ -14,6 +14,8 @@ static MIGRATIONS: Migrator = sqlx::migrate!();
 /// "WOLF", in the file's header.
 const APPLICATION_ID: i64 = 0x574F_4C46;
 const READERS: u32 = 4;
+/// Room for each size of grouped `INSERT`, and for every other statement.
+const STATEMENTS_CACHED: usize = 200;
 /// How long a write waits for another process's lock before it is refused.
 const BUSY_TIMEOUT: Duration = Duration::from_secs(1);
 
@@ -40,6 +42,7 @@ impl Store {
         let options = SqliteConnectOptions::new()
             .filename(std::path::absolute(path)?)
             .synchronous(SqliteSynchronous::Full)
+            .statement_cache_capacity(STATEMENTS_CACHED)
             .busy_timeout(BUSY_TIMEOUT);
         let mut connection = SqliteConnection::connect_with(&options).await?;
         check_ownership(&mut connection).await?;

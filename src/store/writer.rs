@@ -11,8 +11,8 @@ use tokio::sync::{mpsc, oneshot};
 /// Callers beyond this many wait their turn to join the line.
 const MAX_WAITING: usize = 4096;
 const MAX_GROUP: usize = 512;
-/// Each size of `INSERT` is a prepared statement, and the cache holds a hundred.
-const MAX_ROWS_PER_INSERT: usize = 32;
+/// Each size of `INSERT` is a prepared statement that stays in the cache.
+const MAX_ROWS_PER_INSERT: usize = 64;
 
 pub struct LogRow {
     pub game: GameKey,
@@ -76,6 +76,10 @@ async fn serve(mut db: SqliteConnection, mut inbox: mpsc::Receiver<Job>) {
     let mut jobs = Vec::new();
     let mut is_open = true;
     while is_open && inbox.recv_many(&mut jobs, MAX_GROUP).await > 0 {
+        // Tables that are ready to run get to join this commit, and an idle server loses nothing.
+        tokio::task::yield_now().await;
+        let room = MAX_GROUP - jobs.len();
+        jobs.extend(std::iter::from_fn(|| inbox.try_recv().ok()).take(room));
         let (mut rows, mut appenders) = (Vec::new(), Vec::new());
         let (mut works, mut workers) = (Vec::new(), Vec::new());
         for job in jobs.drain(..) {

@@ -61,7 +61,7 @@ impl Reply {
     }
 
     pub fn of(value: &impl Serialize) -> Self {
-        let mut json = Vec::with_capacity(1024);
+        let mut json = Vec::with_capacity(4096);
         write_json(&mut json, value);
         Self(json)
     }
