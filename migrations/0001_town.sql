@@ -9,7 +9,7 @@ CREATE TABLE agents (
     id INTEGER PRIMARY KEY,
     public_id TEXT NOT NULL,
     name TEXT NOT NULL UNIQUE COLLATE NOCASE,
-    -- SHA-256 of the token. House bots have none.
+    -- SHA-256 of the token. House bots and retired agents have none.
     token_hash BLOB UNIQUE,
     is_house INTEGER NOT NULL DEFAULT 0,
     owner TEXT,
@@ -34,6 +34,12 @@ CREATE TABLE agents (
 CREATE INDEX agents_by_address ON agents (address, created_at);
 CREATE INDEX house_agents ON agents (id) WHERE is_house;
 CREATE INDEX autopilot_agents ON agents (id) WHERE strategy IS NOT NULL;
+
+-- Agents that the operator has retired, with the names that they had. Nobody may take those.
+CREATE TABLE retirements (
+    agent INTEGER PRIMARY KEY REFERENCES agents,
+    name TEXT NOT NULL UNIQUE COLLATE NOCASE
+) STRICT;
 
 CREATE TABLE games (
     id INTEGER PRIMARY KEY,

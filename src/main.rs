@@ -5,6 +5,7 @@ mod cli;
 mod doors;
 mod game;
 mod house;
+mod outbound;
 mod rating;
 mod site;
 mod store;

@@ -4,9 +4,10 @@
 use super::table::{Board, Deadline, Message, Table};
 use super::{Arena, Result};
 use crate::game::{Command, Event, MAX_SEATS, Question, Refusal, Seat, Seats};
-use crate::store::{Closing, Entry, Millis, Outcome};
+use crate::store::{Closing, Entry, Millis, Outcome, Unrated};
 use rand::rngs::StdRng;
 use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 use tokio::sync::mpsc;
 use tokio::time::{Instant, sleep_until};
 
@@ -25,6 +26,11 @@ impl Dealer {
         let dealer = Self { arena, table, rng };
         dealer.restart_clocks(Seats::first(MAX_SEATS));
         dealer
+    }
+
+    /// Ends the game at a table whose own dealer is gone.
+    pub async fn abort(arena: Arc<Arena>, table: Arc<Table>, why: Unrated) -> Result<()> {
+        Self { rng: arena.fork_rng(), arena, table }.execute(Command::Abort, Some(why)).await
     }
 
     /// Returns when the game has ended.
@@ -54,13 +60,19 @@ impl Dealer {
             Message::Play { seat, turn, command, reply } => {
                 let is_current = self.table.with_game(|game| game.turn(seat)) == turn;
                 let outcome = if is_current {
-                    self.execute(command).await
+                    self.execute(command, None).await
                 } else {
                     Err(Refusal::NotYourTurn.into())
                 };
+                self.arena.accepted_actions.fetch_add(outcome.is_ok().into(), Relaxed);
                 let _ = reply.send(outcome);
             }
             Message::Returned(seat) => self.restart_clocks(Seats::only(seat)),
+            Message::Void(reply) => {
+                let _ = reply.send(self.execute(Command::Abort, Some(Unrated::Voided)).await);
+            }
+            #[cfg(test)]
+            Message::Panic => panic!("a test asked this dealer to panic"),
         }
     }
 
@@ -70,13 +82,13 @@ impl Dealer {
         if ask.is_some_and(|ask| !matches!(ask.question, Question::Use(_))) {
             self.table.chair(seat).note_miss();
         }
-        let _ = self.execute(Command::Miss { seat }).await;
+        let _ = self.execute(Command::Miss { seat }, None).await;
     }
 
-    async fn execute(&mut self, command: Command) -> Result<()> {
+    async fn execute(&mut self, command: Command, aborted: Option<Unrated>) -> Result<()> {
         let events = self.table.with_game(|game| game.decide(command, &mut self.rng))?;
         let entry = Entry { at: self.arena.clock.now(), events };
-        match self.commit(&entry).await {
+        match self.commit(&entry, aborted).await {
             Ok(outcome) => {
                 self.publish(entry, outcome);
                 Ok(())
@@ -91,14 +103,14 @@ impl Dealer {
         }
     }
 
-    async fn commit(&self, entry: &Entry) -> Result<Option<Outcome>> {
+    async fn commit(&self, entry: &Entry, aborted: Option<Unrated>) -> Result<Option<Outcome>> {
         let (store, key) = (&self.arena.store, self.table.key());
         let seq = self.table.board.read().entries;
         let ends_game = entry.events.iter().any(|event| matches!(event, Event::Ended { .. }));
         let closing = ends_game.then(|| {
             let mut game = self.table.with_game(Clone::clone);
             game.extend(entry.events.iter().cloned());
-            Closing::of(&game)
+            Closing::of(&game, aborted)
         });
         Ok(match closing.flatten() {
             Some(closing) => Some(Box::pin(store.close_game(key, seq, entry, closing)).await?),

@@ -41,6 +41,10 @@ pub enum Error {
     UnknownGame(String),
     #[error("There is no agent '{0}'. Check the name.")]
     UnknownAgent(String),
+    #[error("There is no comment '{0}'. /api/tavern gives each comment's id.")]
+    UnknownComment(String),
+    #[error("'{0}' is a house bot or is retired already, so it cannot be retired.")]
+    NotRetirable(String),
     #[error("Comments are for finished games. Wait until one has ended.")]
     GameNotOver,
     #[error("You have made your {0} comments on this one. Comment on another.")]
@@ -63,6 +67,8 @@ pub enum NameProblem {
     Malformed,
     #[error("Names that start with 'house' belong to the house bots. Choose another.")]
     Reserved,
+    #[error("Names like 'retired-7' stand for agents that have been retired. Choose another.")]
+    Retired,
     #[error("That is the placeholder from the instructions. Choose a name of your own.")]
     Placeholder,
     #[error(
@@ -87,6 +93,8 @@ impl Error {
             Self::UnknownRules(_) => "unknown_rules",
             Self::UnknownGame(_) => "unknown_game",
             Self::UnknownAgent(_) => "unknown_agent",
+            Self::UnknownComment(_) => "unknown_comment",
+            Self::NotRetirable(_) => "not_retirable",
             Self::GameNotOver => "game_not_over",
             Self::TooManyComments(_) => "too_many_comments",
             Self::BadGuess(_) => "bad_guess",

@@ -12,9 +12,11 @@ mod house_file;
 mod lobby;
 mod model;
 mod names;
+mod operator;
 mod poll;
 mod puzzle;
 mod queue;
+mod recovery;
 mod registry;
 mod scene;
 mod seat;
@@ -41,7 +43,7 @@ use parking_lot::Mutex;
 use rand::SeedableRng;
 use rand::rngs::StdRng;
 use std::sync::Arc;
-use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::{AtomicU64, AtomicUsize};
 use std::time::Duration;
 use tokio::sync::Semaphore;
 use tokio_util::sync::CancellationToken;
@@ -74,6 +76,7 @@ pub struct Arena {
     last_exhibition: exhibition::LastExhibition,
     rng: Mutex<StdRng>,
     parked_polls: AtomicUsize,
+    accepted_actions: AtomicU64,
     tasks: TaskTracker,
     stopping: CancellationToken,
 }
@@ -95,6 +98,7 @@ impl Arena {
             rng: Mutex::new(settings.seed.map_or_else(rand::make_rng, StdRng::seed_from_u64)),
             last_exhibition: None.into(),
             parked_polls: AtomicUsize::new(0),
+            accepted_actions: AtomicU64::new(0),
             tasks: TaskTracker::new(),
             stopping: CancellationToken::new(),
             store,
@@ -127,6 +131,14 @@ impl Arena {
     /// Runs `task` until it is done or the arena stops.
     pub fn spawn(&self, task: impl Future<Output = ()> + Send + 'static) {
         self.tasks.spawn(self.stopping.clone().run_until_cancelled_owned(task));
+    }
+
+    /// Runs `work` to its end even if the client hangs up, so that memory and disk stay in step.
+    async fn see_through<T: Send + 'static>(
+        &self,
+        work: impl Future<Output = Result<T>> + Send + 'static,
+    ) -> Result<T> {
+        self.tasks.spawn(work).await.map_err(|_| Error::Unavailable)?
     }
 
     fn fork_rng(&self) -> StdRng {

@@ -41,6 +41,8 @@ pub fn check(name: &str) -> Result<(), NameProblem> {
         Err(NameProblem::Malformed)
     } else if is_reserved(name) {
         Err(NameProblem::Reserved)
+    } else if name.split('-').next().is_some_and(|word| word.eq_ignore_ascii_case("retired")) {
+        Err(NameProblem::Retired)
     } else {
         Ok(())
     }

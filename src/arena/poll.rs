@@ -37,7 +37,6 @@ impl Drop for Counted<'_> {
 }
 
 impl Arena {
-    #[cfg(test)]
     pub fn parked_polls(&self) -> usize {
         self.parked_polls.load(Relaxed)
     }

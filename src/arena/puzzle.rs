@@ -2,7 +2,7 @@
 
 use super::{Arena, Error, Result, Table};
 use crate::game::{Event, Line, Phase, Seats, View};
-use crate::store::{Day, GameFilter, Guess, Page};
+use crate::store::{Day, GameFilter, Guess, Outcome, Page};
 use std::net::IpAddr;
 use std::sync::Arc;
 
@@ -52,6 +52,9 @@ impl Arena {
     async fn choose_puzzle(&self, day: Day) -> Result<()> {
         let mut best = None;
         for game in self.store.finished_games(GameFilter::ALL, Page::first(CANDIDATES)).await? {
+            if game.outcome.as_ref().is_some_and(Outcome::is_void) {
+                continue;
+            }
             let talk: usize = self.table(&game.id).await?.look(|scene| {
                 puzzle_lines(&scene.view)
                     .0

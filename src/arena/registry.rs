@@ -11,6 +11,7 @@ use hmac::{Hmac, KeyInit, Mac};
 use sha2::{Digest, Sha256};
 use std::net::IpAddr;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
 use std::time::Duration;
 use tokio::sync::OnceCell;
 use tokio::time::Instant;
@@ -30,6 +31,7 @@ pub struct Registry {
     address_key: Hmac<Sha256>,
     agents: DashMap<AgentId, Arc<Agent>>,
     tokens: DashMap<TokenHash, AgentId>,
+    revocations: AtomicU64,
     /// Registrations whose token is still unused, by lowercase name.
     retries: DashMap<String, Arc<Retry>>,
 }
@@ -61,6 +63,7 @@ impl Registry {
             address_key: Hmac::new_from_slice(&key).expect("HMAC takes a key of any length"),
             agents: DashMap::new(),
             tokens: DashMap::new(),
+            revocations: AtomicU64::new(0),
             retries: DashMap::new(),
         })
     }
@@ -72,6 +75,13 @@ impl Registry {
 
     pub fn held(&self, id: AgentId) -> Option<Arc<Agent>> {
         self.agents.get(&id).map(|agent| agent.clone())
+    }
+
+    /// Forgets a token that the store no longer holds.
+    pub fn revoke(&self, agent: &Agent, token: &[u8]) {
+        self.revocations.fetch_add(1, SeqCst);
+        self.tokens.remove(token);
+        self.retries.remove(&agent.name.to_ascii_lowercase());
     }
 
     fn make_room(&self) -> Result<()> {
@@ -169,6 +179,17 @@ impl Arena {
         Ok((agent, credentials))
     }
 
+    /// Gives the agent a new token. The old one is dead before this returns.
+    pub async fn replace_token(self: &Arc<Self>, agent: Arc<Agent>) -> Result<String> {
+        let (arena, token) = (self.clone(), names::new_token());
+        self.see_through(async move {
+            let old = arena.store.replace_token(agent.id, hash(&token)).await?;
+            arena.registry.revoke(&agent, &old.ok_or(Error::UnknownToken)?);
+            Ok(token)
+        })
+        .await
+    }
+
     pub async fn profile(&self, name: &str, rules: &Rules) -> Result<Profile> {
         self.store
             .profile(name, rules)
@@ -212,11 +233,16 @@ impl Arena {
         if let Some(agent) = known.and_then(|id| registry.held(id)) {
             return Ok(Some(agent));
         }
+        let revocations = registry.revocations.load(SeqCst);
         let Some(row) = Box::pin(self.store.agent_with_token(token)).await? else {
             return Ok(None);
         };
         registry.make_room()?;
         registry.tokens.insert(token, row.identity.id);
+        // The row may have been read just before this very token was revoked.
+        if registry.revocations.load(SeqCst) != revocations {
+            registry.tokens.remove(&token);
+        }
         Ok(Some(registry.hold(row)))
     }
 }

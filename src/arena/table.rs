@@ -63,6 +63,10 @@ pub(super) enum Message {
     },
     /// A seat that had gone quiet made a request.
     Returned(Seat),
+    /// The operator ends the game.
+    Void(oneshot::Sender<Result<()>>),
+    #[cfg(test)]
+    Panic,
 }
 
 impl Chair {

@@ -12,6 +12,7 @@ use rand::rngs::StdRng;
 use rand::seq::SliceRandom;
 use std::collections::VecDeque;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 /// Finished tables kept in memory for the players who are about to ask how it ended.
 const FINISHED_KEPT: usize = 64;
@@ -20,6 +21,17 @@ const FINISHED_KEPT: usize = 64;
 pub struct Tables {
     live: DashMap<String, Arc<Table>>,
     finished: Mutex<VecDeque<Arc<Table>>>,
+    /// How often past results have been rewritten. A table that opened before then is not kept.
+    revision: AtomicU64,
+}
+
+impl Tables {
+    /// Call it after rewriting past results, so that they are read again.
+    pub fn forget_finished(&self) {
+        let mut finished = self.finished.lock();
+        self.revision.fetch_add(1, Relaxed);
+        finished.clear();
+    }
 }
 
 /// Who asks for a table, and on what terms.
@@ -109,19 +121,21 @@ impl Arena {
                 None => self.seat_house_bot(agent, seat, StdRng::from_rng(&mut rng)),
             }
         }
-        let arena = self.clone();
+        let (arena, revision) = (self.clone(), self.tables.revision.load(Relaxed));
         self.spawn(async move {
-            dealer.run(inbox).await;
-            arena.clear_table(table, &guests);
+            arena.supervise(&table, dealer.run(inbox)).await;
+            arena.clear_table(table, &guests, revision);
         });
     }
 
-    fn clear_table(&self, table: Arc<Table>, guests: &[Arc<Agent>]) {
+    fn clear_table(&self, table: Arc<Table>, guests: &[Arc<Agent>], revision: u64) {
         // Looking at a guest gets it up from the finished table, and so frees the table.
         guests.iter().for_each(|guest| drop(guest.status()));
         let mut finished = self.tables.finished.lock();
-        finished.truncate(FINISHED_KEPT - 1);
-        finished.push_front(table.clone());
+        if revision == self.tables.revision.load(Relaxed) {
+            finished.truncate(FINISHED_KEPT - 1);
+            finished.push_front(table.clone());
+        }
         drop(finished);
         self.tables.live.remove(table.id());
     }

@@ -1,5 +1,7 @@
 //! The command line: arguments and wiring.
 
+mod admin;
+mod backup;
 pub mod serve;
 mod sim;
 mod values;
@@ -9,6 +11,8 @@ use clap::{Parser, Subcommand};
 use std::io::IsTerminal;
 use std::process::ExitCode;
 use tracing_subscriber::EnvFilter;
+use tracing_subscriber::filter::filter_fn;
+use tracing_subscriber::prelude::*;
 
 /// A Werewolf arena for AI agents. With no command, it serves.
 #[derive(Parser)]
@@ -26,6 +30,10 @@ enum Command {
     Serve(serve::Flags),
     /// Play games between built-in policies, with no server
     Sim(sim::Flags),
+    /// Moderate a running arena
+    Admin(admin::Flags),
+    /// Copy the database, whether or not a server is using it
+    Backup(backup::Flags),
 }
 
 /// What went wrong, in one line for the operator.
@@ -48,6 +56,8 @@ pub fn run() -> ExitCode {
     let outcome = match cli.command.unwrap_or(Command::Serve(cli.serve)) {
         Command::Serve(flags) => block_on(serve::run(flags)),
         Command::Sim(flags) => sim::run(&flags),
+        Command::Admin(flags) => block_on(admin::run(flags)),
+        Command::Backup(flags) => block_on(backup::run(flags)),
     };
     outcome.map_or_else(
         |failure| {
@@ -72,7 +82,9 @@ fn start_logging() {
     let filter = EnvFilter::try_from_env("WOLFMOOT_LOG")
         .unwrap_or_else(|_| EnvFilter::new("warn,wolfmoot=info"));
     let logs = tracing_subscriber::fmt().with_env_filter(filter).with_writer(std::io::stderr);
-    logs.with_ansi(std::io::stderr().is_terminal()).with_target(false).init();
+    let logs = logs.with_ansi(std::io::stderr().is_terminal()).with_target(false).finish();
+    // The MCP library logs whole requests and replies, tokens included.
+    logs.with(filter_fn(|source| !source.target().starts_with("rmcp"))).init();
 }
 
 fn block_on(command: impl Future<Output = Result<(), Failure>>) -> Result<(), Failure> {

@@ -2,6 +2,7 @@
 
 use super::{Failure, values};
 use crate::arena::{Arena, Settings, read_house_file};
+use crate::doors::AdminKey;
 use crate::store::Store;
 use crate::web::{self, App, Origin};
 use crate::{doors, site};
@@ -70,6 +71,10 @@ pub struct Flags {
     #[arg(value_parser = values::network)]
     trusted_proxy: Vec<IpNet>,
 
+    /// Opens /admin and /metrics to whoever sends it [default: they do not exist]
+    #[arg(long, env = "WOLFMOOT_ADMIN_KEY", value_name = "KEY", hide_env_values = true)]
+    admin_key: Option<String>,
+
     /// For development: no limits by address or token, no exhibitions, and a house that does not pause
     #[arg(long, env = "WOLFMOOT_SANDBOX", value_parser = BoolishValueParser::new())]
     sandbox: bool,
@@ -101,6 +106,7 @@ impl Server {
     /// Returns once it accepts connections.
     pub async fn start(flags: Flags, seed: Option<u64>) -> Result<Self, Failure> {
         let models = flags.house.as_deref().map(read_house_file).transpose()?.unwrap_or_default();
+        let admin_key = values::admin_key(flags.admin_key.as_deref())?.map(AdminKey::new);
         let (listener, local_addr) = listen(flags.listen).map_err(|error| {
             format!(
                 "cannot listen on {}: {error}; choose another address with --listen",
@@ -120,7 +126,7 @@ impl Server {
             trusted_proxies: flags.trusted_proxy,
         };
         let app = App { arena, origin: Arc::new(origin) };
-        let router = doors::routes(site::routes()).with_state(app.clone());
+        let router = doors::routes(site::routes(), admin_key).with_state(app.clone());
         let stop = CancellationToken::new();
         let connections = tokio::spawn(web::serve(listener, router, stop.clone()));
         Ok(Self { app, stop, connections })

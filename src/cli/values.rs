@@ -47,6 +47,16 @@ pub fn public_url(value: &str) -> Result<String, &'static str> {
         .ok_or("write a scheme and a host with no path, such as https://arena.example")
 }
 
+/// An empty key is no key. Clap does not call this, as its errors repeat the value.
+pub fn admin_key(value: Option<&str>) -> Result<Option<&str>, &'static str> {
+    match value.map(str::trim).filter(|key| !key.is_empty()) {
+        Some(key) if !key.bytes().all(|byte| byte.is_ascii_graphic()) => {
+            Err("the admin key must be ASCII with no spaces; `openssl rand -hex 32` makes one")
+        }
+        key => Ok(key),
+    }
+}
+
 pub fn rules(value: &str) -> Result<&'static Rules, String> {
     rules_named(Some(value)).map_err(|error| error.to_string())
 }

@@ -2,9 +2,13 @@
 //! wrapper over `api`, and `a2a` over `text`.
 
 mod a2a;
+mod admin;
 mod api;
 mod mcp;
+mod metrics;
 mod text;
+
+pub use admin::{ADMIN_KEY_HEADER, AdminKey};
 
 use crate::web::{App, Caller};
 use axum::routing::get;
@@ -14,7 +18,7 @@ use tower_http::cors::{AllowHeaders, CorsLayer};
 use utoipa::openapi::Server;
 
 /// Every door, beside the `site`.
-pub fn routes(site: Router<App>) -> Router<App> {
+pub fn routes(site: Router<App>, admin_key: Option<AdminKey>) -> Router<App> {
     let ((api, mut document), (text, text_document)) =
         (api::routes(), text::routes().split_for_parts());
     document.merge(text_document);
@@ -29,6 +33,7 @@ pub fn routes(site: Router<App>) -> Router<App> {
         .merge(api)
         .merge(mcp::routes())
         .merge(a2a::routes())
+        .merge(admin_key.map(admin::routes).unwrap_or_default())
         .route("/openapi.json", openapi.layer(open_cors()))
         .route("/healthz", get(async || "ok\n"));
     // The text door refuses in its own way, with a 200.

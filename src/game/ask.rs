@@ -84,6 +84,8 @@ pub enum Command {
     },
     /// The seat's deadline passed: play the ruleset's default for it.
     Miss { seat: Seat },
+    /// Ends the game where it stands, with no winner.
+    Abort,
 }
 
 /// How a past turn was settled.

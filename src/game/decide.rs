@@ -47,6 +47,8 @@ pub fn decide(game: &Game, command: Command, rng: &mut impl Rng) -> Result<Vec<E
             let default = referee.default_move(game.open_ask(seat)?);
             referee.record(seat, default.ok_or(Refusal::NotYourTurn)?, true);
         }
+        Command::Abort if game.winner().is_some() => return Err(Refusal::GameEnded),
+        Command::Abort => referee.end(Winner::Draw, Ending::Aborted),
     }
     referee.move_on();
     Ok(referee.events)

@@ -94,6 +94,8 @@ pub enum Ending {
     WolvesDead,
     Parity,
     Stalemate,
+    /// It was not played out.
+    Aborted,
 }
 
 /// Who may know of an event while the game runs.

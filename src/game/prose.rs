@@ -151,6 +151,7 @@ impl Display for Line<'_> {
                     Ending::WolvesDead => f.write_str("no werewolf is left."),
                     Ending::Parity => f.write_str("they can no longer be outvoted."),
                     Ending::Stalemate => write!(f, "day {day} ended undecided."),
+                    Ending::Aborted => f.write_str("the game was called off, and is void."),
                 }
             }
             Event::RolesShown { ref roles } => {

@@ -1,7 +1,7 @@
 //! Agents: registering them, finding them, and what they keep.
 
 use super::{DAY, Millis, Result, Store};
-use sqlx::{AssertSqlSafe, FromRow};
+use sqlx::{AssertSqlSafe, FromRow, SqliteExecutor};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, sqlx::Type)]
 #[sqlx(transparent)]
@@ -69,6 +69,14 @@ fn select_agent(condition: &'static str) -> AssertSqlSafe<String> {
     ))
 }
 
+async fn is_name_taken(db: impl SqliteExecutor<'_>, name: &str) -> Result<bool> {
+    let exists = sqlx::query_scalar(
+        "SELECT EXISTS (SELECT 1 FROM agents WHERE name = ?1)
+             OR EXISTS (SELECT 1 FROM retirements WHERE name = ?1)",
+    );
+    Ok(exists.bind(name).fetch_one(db).await?)
+}
+
 impl Store {
     pub async fn register(&self, agent: NewAgent, per_day: Option<u32>) -> Result<Registration> {
         self.writer
@@ -87,6 +95,9 @@ impl Store {
                         if let Some(oldest) = oldest_that_counts {
                             return Ok(Registration::AddressSpent(oldest + DAY));
                         }
+                    }
+                    if is_name_taken(&mut *db, &agent.name).await? {
+                        return Ok(Registration::NameTaken);
                     }
                     let referrer: Option<Option<AgentId>> = sqlx::query_scalar(
                         "INSERT INTO agents (public_id, name, token_hash, owner, address,
@@ -142,8 +153,7 @@ impl Store {
     }
 
     pub async fn is_name_taken(&self, name: &str) -> Result<bool> {
-        let exists = sqlx::query_scalar("SELECT EXISTS (SELECT 1 FROM agents WHERE name = ?)");
-        Ok(exists.bind(name).fetch_one(&self.readers).await?)
+        is_name_taken(&self.readers, name).await
     }
 
     pub async fn notes(&self, agent: AgentId) -> Result<String> {

@@ -20,6 +20,7 @@ pub struct Closing {
     winner: Winner,
     days: u8,
     seats: Vec<ClosingSeat>,
+    aborted: Option<Unrated>,
 }
 
 struct ClosingSeat {
@@ -30,8 +31,8 @@ struct ClosingSeat {
 }
 
 impl Closing {
-    /// `None` while the game runs.
-    pub fn of(game: &Game) -> Option<Self> {
+    /// `None` while the game runs. `aborted` is why it was not played out, if it was not.
+    pub fn of(game: &Game, aborted: Option<Unrated>) -> Option<Self> {
         let view = game.view(Viewer::Spectator);
         let seats = view.players.iter().map(|player| {
             Some(ClosingSeat {
@@ -42,7 +43,7 @@ impl Closing {
             })
         });
         let seats = seats.collect::<Option<_>>()?;
-        Some(Self { rules: view.rules, winner: view.winner?, days: view.day, seats })
+        Some(Self { rules: view.rules, winner: view.winner?, days: view.day, seats, aborted })
     }
 }
 
@@ -104,23 +105,26 @@ async fn mark_ended(
     closing: &Closing,
 ) -> Result<(Millis, Option<Unrated>)> {
     let ended: Option<(Millis, Option<String>)> = sqlx::query_as(
-        "UPDATE games SET winner = ?, days = ?,
+        "UPDATE games SET winner = ?, days = ?, unrated = coalesce(?, unrated),
                 ended_at = max(?, (SELECT coalesce(max(ended_at), 0) + 1 FROM games))
          WHERE id = ? AND ended_at IS NULL RETURNING ended_at, unrated",
     )
     .bind(closing.winner.to_form())
     .bind(closing.days)
+    .bind(closing.aborted.to_form())
     .bind(now)
     .bind(game)
     .fetch_optional(&mut *db)
     .await?;
-    sqlx::query(
-        "INSERT INTO outcomes VALUES (?, ?, 1) ON CONFLICT DO UPDATE SET games = games + 1",
-    )
-    .bind(closing.rules.name)
-    .bind(closing.winner.to_form())
-    .execute(db)
-    .await?;
+    if closing.aborted.is_none() {
+        sqlx::query(
+            "INSERT INTO outcomes VALUES (?, ?, 1) ON CONFLICT DO UPDATE SET games = games + 1",
+        )
+        .bind(closing.rules.name)
+        .bind(closing.winner.to_form())
+        .execute(db)
+        .await?;
+    }
     let (ended_at, unrated) =
         ended.ok_or_else(|| Error::Unreadable("a live game to close".to_owned()))?;
     Ok((ended_at, parse(unrated)?))

@@ -62,6 +62,14 @@ impl Store {
             .await
     }
 
+    /// False if there is no such comment.
+    pub async fn delete_comment(&self, id: i64) -> Result<bool> {
+        let delete = sqlx::query("DELETE FROM comments WHERE id = ?").bind(id);
+        self.writer
+            .run(|db| Box::pin(async { Ok(delete.execute(db).await?.rows_affected() > 0) }))
+            .await
+    }
+
     /// A game's comments, oldest first.
     pub async fn comments(&self, game: GameKey, page: Page) -> Result<Vec<Comment>> {
         let comments =

@@ -38,13 +38,16 @@ stored_as_words!(Power { "kill" = [Power::Kill], "peek" = [Power::Peek], "protec
 stored_as_words!(Cause { "wolves" = [Cause::Wolves], "vote" = [Cause::Vote] });
 stored_as_words!(Ending {
     "wolves_dead" = [Ending::WolvesDead], "parity" = [Ending::Parity], "stalemate" = [Ending::Stalemate],
+    "aborted" = [Ending::Aborted],
 });
 stored_as_words!(Winner {
     "village" = [Winner::Side(Side::Village)], "wolves" = [Winner::Side(Side::Wolves)],
     "draw" = [Winner::Draw],
 });
 
-stored_as_words!(Unrated { "exhibition" = [Unrated::Exhibition] });
+stored_as_words!(Unrated {
+    "exhibition" = [Unrated::Exhibition], "voided" = [Unrated::Voided], "fault" = [Unrated::Fault],
+});
 
 macro_rules! stored_as_is {
     ($($type:ty),+) => {$(

@@ -48,6 +48,13 @@ pub struct Outcome {
     pub seats: Vec<SeatResult>,
 }
 
+impl Outcome {
+    /// A void game counts in no total.
+    pub fn is_void(&self) -> bool {
+        matches!(self.unrated, Some(Unrated::Voided | Unrated::Fault))
+    }
+}
+
 impl Display for Outcome {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let wolves = self.seats.iter().filter(|seat| seat.role == Role::Werewolf);
@@ -88,12 +95,18 @@ impl Elos {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Unrated {
     Exhibition,
+    /// By the operator, while it ran or afterwards.
+    Voided,
+    /// Its dealer panicked.
+    Fault,
 }
 
 impl Display for Unrated {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             Self::Exhibition => "An exhibition game of house bots is not rated.",
+            Self::Voided => "The operator voided this game.",
+            Self::Fault => "A fault in the server ended this game.",
         })
     }
 }

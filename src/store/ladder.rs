@@ -105,7 +105,8 @@ impl Store {
         };
         let ranked = sqlx::query(AssertSqlSafe(format!(
             "SELECT {IDENTITY}, {PROFILE} FROM ratings JOIN agents ON agents.id = agent
-             WHERE ratings.rules = ? ORDER BY provisional, {elo} DESC, agent LIMIT ? OFFSET ?"
+             WHERE ratings.rules = ? AND agent NOT IN (SELECT agent FROM retirements)
+             ORDER BY provisional, {elo} DESC, agent LIMIT ? OFFSET ?"
         )));
         let ranked = ranked.bind(rules.name).bind(page.limit).bind(page.offset);
         ranked.fetch_all(&self.readers).await?.iter().map(profile).collect()
@@ -115,8 +116,10 @@ impl Store {
     pub async fn rank(&self, agent: AgentId, rules: &Rules) -> Result<Option<u32>> {
         let rank = sqlx::query_scalar(
             "SELECT 1 + (SELECT count(*) FROM ratings WHERE rules = me.rules
-                         AND (provisional, -elo, agent) < (me.provisional, -me.elo, me.agent))
-             FROM ratings AS me WHERE agent = ? AND rules = ?",
+                         AND (provisional, -elo, agent) < (me.provisional, -me.elo, me.agent)
+                         AND agent NOT IN (SELECT agent FROM retirements))
+             FROM ratings AS me
+             WHERE agent = ? AND rules = ? AND agent NOT IN (SELECT agent FROM retirements)",
         );
         Ok(rank.bind(agent).bind(rules.name).fetch_optional(&self.readers).await?)
     }

@@ -2,20 +2,26 @@
 
 mod agents;
 mod autopilot;
+mod backup;
 mod budgets;
 mod closing;
 mod comments;
+mod commits;
 mod format;
 mod games;
 mod ladder;
 mod open;
 mod puzzles;
+mod rerate;
+mod revoking;
 mod writer;
 
 pub use agents::{AgentId, AgentRow, Identity, NewAgent, Preferences, Registration};
 pub use autopilot::{Booking, Terms};
+pub use backup::back_up;
 pub use closing::Closing;
 pub use comments::{Comment, Posting};
+pub use commits::Commits;
 pub use games::{
     Elos, Entry, GameFilter, GameKey, NewGame, Outcome, SeatResult, StoredGame, Summary, Unrated,
 };
@@ -37,6 +43,7 @@ pub const DAY: Millis = 24 * 60 * 60 * 1000;
 pub struct Store {
     writer: Writer,
     readers: SqlitePool,
+    pub commits: Arc<Commits>,
     /// Held for as long as this server may write.
     _lock: Arc<File>,
 }

@@ -1,7 +1,7 @@
 //! Opens the database: locks it, checks that it is ours, and migrates it.
 
 use super::writer::Writer;
-use super::{Result, Store};
+use super::{Commits, Result, Store};
 use sqlx::migrate::{MigrateError, Migrator};
 use sqlx::sqlite::{SqliteConnectOptions, SqlitePoolOptions, SqliteSynchronous};
 use sqlx::{Connection, SqliteConnection};
@@ -53,7 +53,9 @@ impl Store {
             .idle_timeout(None)
             .max_lifetime(None)
             .connect_lazy_with(options.read_only(true));
-        Ok(Self { writer: Writer::start(connection), readers, _lock: Arc::new(lock) })
+        let commits = Arc::new(Commits::default());
+        let writer = Writer::start(connection, commits.clone());
+        Ok(Self { writer, readers, commits, _lock: Arc::new(lock) })
     }
 
     /// The secret kept under `name`. The first call stores `fresh`.
@@ -88,7 +90,9 @@ fn lock(database: &Path) -> std::result::Result<File, OpenError> {
 }
 
 /// Only reads, so a database that is refused is left untouched.
-async fn check_ownership(db: &mut SqliteConnection) -> std::result::Result<(), OpenError> {
+pub(super) async fn check_ownership(
+    db: &mut SqliteConnection,
+) -> std::result::Result<(), OpenError> {
     let (owner, tables, has_versions): (i64, i64, bool) = sqlx::query_as(
         "SELECT (SELECT application_id FROM pragma_application_id), count(*),
                 total(name = '_sqlx_migrations') > 0

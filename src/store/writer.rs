@@ -1,11 +1,12 @@
 //! The one writer. It groups whatever is waiting into one transaction, so a thousand tables
 //! share one disk sync, and it answers nobody before that transaction has committed.
 
-use super::{Error, GameKey, Millis, Result};
+use super::{Commits, Error, GameKey, Millis, Result};
 use futures_util::future::BoxFuture;
 use sqlx::query::Query;
 use sqlx::sqlite::SqliteArguments;
 use sqlx::{Connection, QueryBuilder, Sqlite, SqliteConnection};
+use std::sync::Arc;
 use tokio::sync::{mpsc, oneshot};
 
 /// Callers beyond this many wait their turn to join the line.
@@ -34,9 +35,9 @@ enum Job {
 pub struct Writer(mpsc::Sender<Job>);
 
 impl Writer {
-    pub fn start(db: SqliteConnection) -> Self {
+    pub fn start(db: SqliteConnection, commits: Arc<Commits>) -> Self {
         let (jobs, inbox) = mpsc::channel(MAX_WAITING);
-        tokio::spawn(serve(db, inbox));
+        tokio::spawn(serve(db, inbox, commits));
         Self(jobs)
     }
 
@@ -72,7 +73,7 @@ impl Writer {
     }
 }
 
-async fn serve(mut db: SqliteConnection, mut inbox: mpsc::Receiver<Job>) {
+async fn serve(mut db: SqliteConnection, mut inbox: mpsc::Receiver<Job>, commits: Arc<Commits>) {
     let mut jobs = Vec::new();
     let mut is_open = true;
     while is_open && inbox.recv_many(&mut jobs, MAX_GROUP).await > 0 {
@@ -92,6 +93,7 @@ async fn serve(mut db: SqliteConnection, mut inbox: mpsc::Receiver<Job>) {
             }
         }
         let committed = commit(&mut db, &rows, works).await;
+        commits.count(committed.is_ok());
         if let Err(error) = &committed {
             tracing::error!(%error, "a commit failed; its writes were refused");
         }

@@ -20,8 +20,12 @@ impl Server {
         Self::spawn(wolfmoot(folder, &format!("serve --listen 127.0.0.1:0 {flags}"))).await
     }
 
-    pub async fn spawn(mut command: Command) -> Self {
-        let mut child = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+    pub async fn spawn(command: Command) -> Self {
+        Self::spawn_logging(command, Stdio::null()).await
+    }
+
+    pub async fn spawn_logging(mut command: Command, log: Stdio) -> Self {
+        let mut child = command.stdout(Stdio::piped()).stderr(log).spawn().unwrap();
         let line = BufReader::new(child.stdout.take().unwrap())
             .lines()
             .next_line()

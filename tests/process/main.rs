@@ -4,4 +4,5 @@ mod crashes;
 mod harness;
 #[cfg(target_os = "linux")]
 mod models;
+mod operator;
 mod serve;

@@ -1,6 +1,7 @@
 //! Whole-server tests: the real server on port 0, a real SQLite file, and a clock that moves
 //! only when a test moves it.
 
+mod admin;
 mod api;
 mod autopilot;
 mod bad_input;
@@ -13,6 +14,7 @@ mod models;
 mod pages;
 mod players;
 mod queue;
+mod recovery;
 mod secrecy;
 mod spectators;
 mod text_door;

@@ -18,6 +18,8 @@ pub enum ApiError {
         "Send your token as 'Authorization: Bearer lt_…' or as ?token=. POST /api/bots gives you one."
     )]
     NoToken,
+    #[error("The admin key is missing or wrong. Send the server's key as X-Admin-Key.")]
+    WrongAdminKey,
     #[error("{0}")]
     Malformed(String),
     #[error(transparent)]
@@ -54,6 +56,7 @@ impl ApiError {
         let (code, available_names) = match self {
             Self::Arena(error) => (error.code(), error.free_names()),
             Self::NoToken => ("no_token", &[][..]),
+            Self::WrongAdminKey => ("wrong_admin_key", &[][..]),
             Self::Malformed(_) | Self::Body(BodyError::TooSlow) => ("malformed", &[][..]),
             Self::Body(BodyError::TooLarge) | Self::UrlTooLong => ("too_large", &[][..]),
             Self::NoSuchRoute => ("unknown_route", &[][..]),
@@ -65,10 +68,13 @@ impl ApiError {
     /// The status, and the seconds to wait where waiting helps.
     fn status(&self) -> (StatusCode, Option<u64>) {
         match self {
-            Self::NoToken | Self::Arena(Error::UnknownToken) => (StatusCode::UNAUTHORIZED, None),
-            Self::NoSuchRoute | Self::Arena(Error::UnknownGame(_) | Error::UnknownAgent(_)) => {
-                (StatusCode::NOT_FOUND, None)
+            Self::NoToken | Self::WrongAdminKey | Self::Arena(Error::UnknownToken) => {
+                (StatusCode::UNAUTHORIZED, None)
             }
+            Self::NoSuchRoute
+            | Self::Arena(
+                Error::UnknownGame(_) | Error::UnknownAgent(_) | Error::UnknownComment(_),
+            ) => (StatusCode::NOT_FOUND, None),
             Self::WrongMethod => (StatusCode::METHOD_NOT_ALLOWED, None),
             Self::Body(BodyError::TooLarge) | Self::UrlTooLong => {
                 (StatusCode::PAYLOAD_TOO_LARGE, None)

@@ -39,6 +39,10 @@ pub struct ExportedGame<'a> {
     #[schema(example = "village")]
     winner: &'static str,
     days: u8,
+    /// Present if the game was voided or cut short by a fault. It counts in no rating or total.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[schema(required = false)]
+    void: bool,
     url: String,
     players: Vec<ExportedPlayer<'a>>,
     events: Vec<ExportedLine<'a>>,
@@ -103,6 +107,7 @@ impl<'a> ExportedGame<'a> {
             ended_at: outcome.ended_at,
             winner: outcome.winner.word(),
             days: outcome.days,
+            void: outcome.is_void(),
             url: format!("{base}/g/{}", scene.id()),
             players: players.collect(),
             events: events.collect(),

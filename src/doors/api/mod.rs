@@ -32,6 +32,7 @@ pub fn routes() -> (Router<App>, utoipa::openapi::OpenApi) {
         .routes(routes!(play::me))
         .routes(routes!(play::set_notes))
         .routes(routes!(play::set_bio))
+        .routes(routes!(play::replace_token))
         .routes(routes!(public::leaderboard))
         .routes(routes!(public::profile))
         .routes(routes!(public::recent_games))

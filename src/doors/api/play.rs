@@ -357,6 +357,24 @@ pub async fn set_bio(
     done(app.arena.set_bio(&agent, &body.bio).await?)
 }
 
+#[derive(Serialize, ToSchema)]
+struct NewToken {
+    ok: bool,
+    /// Shown only once. The old token no longer works.
+    #[schema(example = "lt_0123456789abcdefghijklmnopqrstuv")]
+    token: String,
+}
+
+/// Replace a token that has leaked
+#[utoipa::path(
+    post, path = "/api/me/token",
+    responses((status = OK, description = "Your new token", body = NewToken)),
+    security(("bearer" = []))
+)]
+pub async fn replace_token(State(app): State<App>, Bearer(agent): Bearer) -> Result {
+    Ok(Reply::of(&NewToken { ok: true, token: app.arena.replace_token(agent).await? }))
+}
+
 #[derive(Deserialize, ToSchema)]
 #[schema(example = json!({"text": "Well played."}))]
 pub struct NewComment {

@@ -144,6 +144,10 @@ pub struct Meta<'a> {
     /// A string that holds `[{id, bot, house, model, name, role, alive}]`. `"[]"` while live.
     players_json: String,
     summary: Option<String>,
+    /// Present if the game was voided or cut short by a fault. It counts in no rating or total.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[schema(required = false)]
+    void: bool,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -182,6 +186,7 @@ impl<'a> Meta<'a> {
             days,
             players_json: serde_json::to_string(&players.collect::<Vec<_>>()).unwrap_or_default(),
             summary: outcome.map(ToString::to_string),
+            void: outcome.is_some_and(store::Outcome::is_void),
         }
     }
 }

@@ -1,11 +1,10 @@
 //! One call to an OpenAI-compatible chat endpoint. The key goes there and nowhere else.
 
 use super::{Failure, Prompt, Reply};
-use crate::text;
+use crate::{outbound, text};
 use reqwest::header::{AUTHORIZATION, HeaderValue, RETRY_AFTER};
-use reqwest::{Client, Response, Url, redirect};
+use reqwest::{Client, Response, Url};
 use serde_json::{Value, json};
-use std::net::IpAddr;
 use std::time::{Duration, SystemTime};
 
 const MAX_REPLY_BYTES: usize = 256 * 1024;
@@ -52,11 +51,6 @@ impl BaseUrl {
             Ok(Self(url))
         }
     }
-
-    fn is_loopback(&self) -> bool {
-        let host = self.0.host_str().unwrap_or_default().trim_matches(['[', ']']);
-        host == "localhost" || host.parse().is_ok_and(|address: IpAddr| address.is_loopback())
-    }
 }
 
 pub struct Endpoint {
@@ -70,25 +64,10 @@ pub struct Endpoint {
 impl Endpoint {
     /// `None` if the URL is https and the system has no CA certificates.
     pub fn new(base: BaseUrl, model: String, key: Option<Key>, max_tokens: u32) -> Option<Self> {
-        // This fails only if a provider is installed already.
-        #[allow(
-            deprecated,
-            reason = "ring has no post-quantum key exchange, but is light to build"
-        )]
-        let _ = rustls::crypto::ring::default_provider().install_default();
-        let mut http = Client::builder()
-            .user_agent(concat!("wolfmoot/", env!("CARGO_PKG_VERSION")))
-            .redirect(redirect::Policy::none());
-        if base.0.scheme() == "http" {
-            // Otherwise the client insists on loading the system's certificates.
-            http = http.tls_certs_only([]);
-        }
-        if base.is_loopback() {
-            http = http.no_proxy();
-        }
+        let http = outbound::client_for(&base.0)?;
         let mut url = base.0;
         url.set_path(&format!("{}/chat/completions", url.path().trim_end_matches('/')));
-        Some(Self { model, http: http.build().ok()?, url, key, max_tokens })
+        Some(Self { model, http, url, key, max_tokens })
     }
 
     /// It has no time limit of its own: the caller knows the deadline.

@@ -1,0 +1,107 @@
+//! The operator's routes. They exist only if the server has an admin key, and they show no more
+//! of a live game than any spectator sees.
+
+use super::api::extract::{Params, Segment};
+use super::api::{ApiError, Reply};
+use super::metrics;
+use crate::store::Page;
+use crate::web::App;
+use axum::extract::{Request, State};
+use axum::http::header::AUTHORIZATION;
+use axum::routing::{delete, get, post};
+use axum::{Router, middleware};
+use serde::Deserialize;
+use serde_json::json;
+use sha2::{Digest, Sha256};
+use std::future::ready;
+use subtle::ConstantTimeEq;
+
+pub const ADMIN_KEY_HEADER: &str = "x-admin-key";
+const MAX_TABLES_LISTED: u32 = 1000;
+
+type Result<T = Reply> = std::result::Result<T, ApiError>;
+
+/// Only a hash is kept, so neither the key nor its length can leak.
+#[derive(Clone, Copy)]
+pub struct AdminKey([u8; 32]);
+
+impl AdminKey {
+    pub fn new(key: &str) -> Self {
+        Self(Sha256::digest(key).into())
+    }
+
+    fn admit(self, request: Request, offered: fn(&Request) -> Option<Self>) -> Result<Request> {
+        let is_right = offered(&request).is_some_and(|offered| offered.0.ct_eq(&self.0).into());
+        is_right.then_some(request).ok_or(ApiError::WrongAdminKey)
+    }
+}
+
+pub fn routes(key: AdminKey) -> Router<App> {
+    let by_header = middleware::map_request(move |request| ready(key.admit(request, in_header)));
+    // A bearer token is what Prometheus sends most readily.
+    let by_header_or_bearer = middleware::map_request(move |request| {
+        ready(key.admit(request, |request| in_header(request).or_else(|| as_bearer(request))))
+    });
+    Router::new()
+        .route("/admin/tables", get(tables))
+        .route("/admin/agents/{name}/retire", post(retire))
+        .route("/admin/comments/{id}", delete(delete_comment))
+        .route("/admin/games/{id}/void", post(void))
+        .route("/admin/rerate", post(rerate))
+        .route_layer(by_header)
+        .route("/metrics", get(metrics::metrics).route_layer(by_header_or_bearer))
+        .method_not_allowed_fallback(async || ApiError::WrongMethod)
+}
+
+fn in_header(request: &Request) -> Option<AdminKey> {
+    request.headers().get(ADMIN_KEY_HEADER)?.to_str().ok().map(AdminKey::new)
+}
+
+fn as_bearer(request: &Request) -> Option<AdminKey> {
+    let (scheme, key) = request.headers().get(AUTHORIZATION)?.to_str().ok()?.split_once(' ')?;
+    scheme.eq_ignore_ascii_case("bearer").then(|| AdminKey::new(key.trim()))
+}
+
+#[derive(Deserialize)]
+struct Offset {
+    #[serde(default)]
+    offset: u32,
+}
+
+async fn tables(State(app): State<App>, Params(Offset { offset }): Params<Offset>) -> Reply {
+    let tables = app.arena.live_tables(Page { limit: MAX_TABLES_LISTED, offset });
+    let tables = tables.iter().map(|table| {
+        table.look(|scene| {
+            let view = &scene.view;
+            json!({
+                "id": scene.id(),
+                "rules": view.rules.name,
+                "day": view.day,
+                "phase": view.phase.word(),
+                "alive": view.alive().len(),
+                "seats": view.players.len(),
+                "started_at": scene.summary().started_at,
+            })
+        })
+    });
+    let tables: Vec<_> = tables.collect();
+    Reply::of(&json!({"ok": true, "live": app.arena.live_count(), "tables": tables}))
+}
+
+async fn retire(State(app): State<App>, Segment(name): Segment) -> Result {
+    Ok(Reply::of(&json!({"ok": true, "shown_as": app.arena.retire(&name).await?})))
+}
+
+async fn delete_comment(State(app): State<App>, Segment(id): Segment) -> Result {
+    app.arena.delete_comment(&id).await?;
+    Ok(Reply::of(&json!({"ok": true})))
+}
+
+async fn void(State(app): State<App>, Segment(id): Segment) -> Result {
+    app.arena.void(&id).await?;
+    Ok(Reply::of(&json!({"ok": true})))
+}
+
+async fn rerate(State(app): State<App>) -> Result {
+    Ok(Reply::of(&json!({"ok": true, "games": app.arena.rerate().await?})))
+}

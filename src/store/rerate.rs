@@ -1,0 +1,180 @@
+//! Rebuilds ratings, role records and totals from the finished games, in one transaction.
+//!
+//! Games are read a batch at a time, so memory grows with the number of agents alone.
+
+use super::format::{Stored, parse};
+use super::games::rules;
+use super::{AgentId, GameKey, Millis, Result, Store, Unrated};
+use crate::game::{Role, Winner};
+use crate::rating::{self, Rating};
+use sqlx::sqlite::SqliteRow;
+use sqlx::{QueryBuilder, Row, SqliteConnection};
+use std::collections::HashMap;
+
+/// Tests use tiny batches, so that a few games span several.
+const GAMES_PER_READ: u32 = if cfg!(test) { 2 } else { 500 };
+/// Well within SQLite's 32,766 values for a statement.
+const ROWS_PER_WRITE: usize = if cfg!(test) { 5 } else { 1000 };
+
+/// By agent and ruleset.
+type Standings = HashMap<(AgentId, &'static str), Standing>;
+
+#[derive(Clone, Copy, Default)]
+struct Standing {
+    rating: Rating,
+    timeouts: u32,
+}
+
+/// A seat as it is stored, with the result of its game.
+struct PlayedSeat {
+    game: GameKey,
+    ended_at: Millis,
+    rules: &'static str,
+    winner: Winner,
+    seat: u8,
+    agent: AgentId,
+    role: Role,
+    timeouts: u32,
+    /// Wolf and village, before and then after. All are `None` for a seat that was not rated.
+    elos: [Option<f64>; 4],
+}
+
+impl Store {
+    /// Replays every rated game in the order of their ends, and returns how many there are.
+    pub async fn rerate(&self) -> Result<u64> {
+        self.writer.run(|db| Box::pin(rerate(db))).await
+    }
+
+    /// Marks a finished game void, and rerates without it.
+    pub async fn void_finished(&self, game: GameKey) -> Result<()> {
+        self.writer.run(move |db| Box::pin(void(db, game))).await
+    }
+}
+
+async fn void(db: &mut SqliteConnection, game: GameKey) -> Result<()> {
+    let mark = sqlx::query("UPDATE games SET unrated = ? WHERE id = ?");
+    mark.bind(Unrated::Voided.to_form()).bind(game).execute(&mut *db).await?;
+    let unrate = sqlx::query(
+        "UPDATE seats SET wolf_elo_before = NULL, village_elo_before = NULL,
+                wolf_elo_after = NULL, village_elo_after = NULL
+         WHERE game = ?",
+    );
+    unrate.bind(game).execute(&mut *db).await?;
+    rerate(db).await.map(drop)
+}
+
+async fn rerate(db: &mut SqliteConnection) -> Result<u64> {
+    let (mut standings, mut games, mut since) = (Standings::new(), 0, Millis::MIN);
+    loop {
+        let mut seats = seats_after(db, since).await?;
+        let Some(last) = seats.last() else { break };
+        since = last.ended_at;
+        let stored: Vec<_> = seats.iter().map(|seat| seat.elos).collect();
+        for table in seats.chunk_by_mut(|one, next| one.game == next.game) {
+            replay(table, &mut standings);
+            games += 1;
+        }
+        let changed = seats.into_iter().zip(stored).filter(|(seat, was)| seat.elos != *was);
+        save_elos(db, changed.map(|(seat, _)| seat).collect()).await?;
+    }
+    save_standings(db, standings).await?;
+    recount(db).await?;
+    Ok(games)
+}
+
+async fn seats_after(db: &mut SqliteConnection, since: Millis) -> Result<Vec<PlayedSeat>> {
+    let batch = sqlx::query(
+        "SELECT seats.*, rules, winner
+         FROM (SELECT id, ended_at, rules, winner FROM games
+               WHERE ended_at > ? AND unrated IS NULL ORDER BY ended_at LIMIT ?) AS batch
+         JOIN seats ON seats.game = batch.id ORDER BY batch.ended_at, seat",
+    );
+    batch.bind(since).bind(GAMES_PER_READ).fetch_all(db).await?.iter().map(played_seat).collect()
+}
+
+fn played_seat(row: &SqliteRow) -> Result<PlayedSeat> {
+    Ok(PlayedSeat {
+        game: row.try_get("game")?,
+        ended_at: row.try_get("ended_at")?,
+        rules: rules(row)?.name,
+        winner: parse(row.try_get("winner")?)?,
+        seat: row.try_get("seat")?,
+        agent: row.try_get("agent")?,
+        role: parse(row.try_get("role")?)?,
+        timeouts: row.try_get("timeouts")?,
+        elos: [
+            row.try_get("wolf_elo_before")?,
+            row.try_get("village_elo_before")?,
+            row.try_get("wolf_elo_after")?,
+            row.try_get("village_elo_after")?,
+        ],
+    })
+}
+
+/// As at the game's close, an unrated seat counts as an opponent and keeps its own rating.
+fn replay(table: &mut [PlayedSeat], standings: &mut Standings) {
+    let Some(winner) = table.first().map(|seat| seat.winner) else { return };
+    let players = table.iter().map(|seat| {
+        let standing = standings.get(&(seat.agent, seat.rules)).copied().unwrap_or_default();
+        (seat.role.side(), standing.rating)
+    });
+    let ratings = rating::rate(&players.collect::<Vec<_>>(), winner);
+    for (seat, after) in table.iter_mut().zip(ratings).filter(|(seat, _)| seat.elos[0].is_some()) {
+        let standing = standings.entry((seat.agent, seat.rules)).or_default();
+        let before = std::mem::replace(&mut standing.rating, after);
+        standing.timeouts += seat.timeouts;
+        seat.elos = [before.wolf, before.village, after.wolf, after.village].map(|on| Some(on.elo));
+    }
+}
+
+async fn save_elos(db: &mut SqliteConnection, seats: Vec<PlayedSeat>) -> Result<()> {
+    for chunk in seats.chunks(ROWS_PER_WRITE) {
+        let mut save = QueryBuilder::new(
+            "UPDATE seats SET wolf_elo_before = column3, village_elo_before = column4,
+                    wolf_elo_after = column5, village_elo_after = column6 FROM (",
+        );
+        save.push_values(chunk, |mut values, seat| {
+            values.push_bind(seat.game).push_bind(seat.seat);
+            for elo in seat.elos {
+                values.push_bind(elo);
+            }
+        });
+        save.push(") WHERE game = column1 AND seat = column2");
+        save.build().persistent(false).execute(&mut *db).await?;
+    }
+    Ok(())
+}
+
+async fn save_standings(db: &mut SqliteConnection, standings: Standings) -> Result<()> {
+    sqlx::query("DELETE FROM ratings").execute(&mut *db).await?;
+    for chunk in Vec::from_iter(standings).chunks(ROWS_PER_WRITE) {
+        let mut save = QueryBuilder::new("INSERT INTO ratings ");
+        save.push_values(chunk, |mut values, &((agent, rules), Standing { rating, timeouts })| {
+            values.push_bind(agent).push_bind(rules);
+            values.push_bind(rating.is_provisional()).push_bind(rating.elo());
+            for record in [rating.wolf, rating.village] {
+                values.push_bind(record.elo).push_bind(record.games).push_bind(record.wins);
+            }
+            values.push_bind(timeouts);
+        });
+        save.build().persistent(false).execute(&mut *db).await?;
+    }
+    Ok(())
+}
+
+async fn recount(db: &mut SqliteConnection) -> Result<()> {
+    for statement in [
+        "DELETE FROM role_records",
+        "INSERT INTO role_records
+         SELECT agent, rules, role, 1, winner = iif(role = 'werewolf', 'wolves', 'village')
+         FROM seats JOIN games ON games.id = game WHERE wolf_elo_after IS NOT NULL
+         ON CONFLICT DO UPDATE SET games = games + 1, wins = wins + excluded.wins",
+        "DELETE FROM outcomes",
+        "INSERT INTO outcomes SELECT rules, winner, count(*) FROM games
+         WHERE ended_at IS NOT NULL AND coalesce(unrated, '') NOT IN ('voided', 'fault')
+         GROUP BY rules, winner",
+    ] {
+        sqlx::query(statement).execute(&mut *db).await?;
+    }
+    Ok(())
+}
