@@ -13,9 +13,11 @@ mod limits;
 mod lobby;
 mod model;
 mod names;
+mod operator;
 mod poll;
 mod puzzle;
 mod queue;
+mod recovery;
 mod registry;
 mod scene;
 mod seat;
@@ -43,7 +45,7 @@ use parking_lot::Mutex;
 use rand::SeedableRng;
 use rand::rngs::StdRng;
 use std::sync::Arc;
-use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::{AtomicU64, AtomicUsize};
 use std::time::Duration;
 use tokio::sync::Semaphore;
 use tokio_util::sync::CancellationToken;
@@ -77,6 +79,7 @@ pub struct Arena {
     last_exhibition: exhibition::LastExhibition,
     rng: Mutex<StdRng>,
     parked_polls: AtomicUsize,
+    accepted_actions: AtomicU64,
     tasks: TaskTracker,
     stopping: CancellationToken,
 }
@@ -99,6 +102,7 @@ impl Arena {
             rng: Mutex::new(settings.seed.map_or_else(rand::make_rng, StdRng::seed_from_u64)),
             last_exhibition: None.into(),
             parked_polls: AtomicUsize::new(0),
+            accepted_actions: AtomicU64::new(0),
             tasks: TaskTracker::new(),
             stopping: CancellationToken::new(),
             store,
@@ -131,6 +135,14 @@ impl Arena {
     /// Runs `task` until it is done or the arena stops.
     pub fn spawn(&self, task: impl Future<Output = ()> + Send + 'static) {
         self.tasks.spawn(self.stopping.clone().run_until_cancelled_owned(task));
+    }
+
+    /// Runs `work` to its end even if the client hangs up, so that memory and disk stay in step.
+    async fn see_through<T: Send + 'static>(
+        &self,
+        work: impl Future<Output = Result<T>> + Send + 'static,
+    ) -> Result<T> {
+        self.tasks.spawn(work).await.map_err(|_| Error::Unavailable)?
     }
 
     fn fork_rng(&self) -> StdRng {

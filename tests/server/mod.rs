@@ -2,6 +2,7 @@
 //! only when a test moves it.
 
 mod abuse;
+mod admin;
 mod api;
 mod autopilot;
 mod bad_input;
@@ -14,6 +15,7 @@ mod models;
 mod pages;
 mod players;
 mod queue;
+mod recovery;
 mod secrecy;
 mod spectators;
 mod text_door;
