@@ -145,9 +145,6 @@ impl Arena {
 
     /// Call it once live games have resumed, so that each agent's seat is known.
     pub(super) async fn resume_autopilots(self: &Arc<Self>) -> store::Result<()> {
-        if self.house.autopilot_model().is_none() {
-            self.store.unrate_autopilot_games().await?;
-        }
         for (id, strategy) in self.store.strategies().await? {
             let agent = self.registry.hold(self.store.agent(id).await?);
             let Ok(room) = self.room_for_autopilot() else { break };

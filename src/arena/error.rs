@@ -24,6 +24,8 @@ pub enum Error {
         "That text holds a token, which would let anyone play as you. Send it without the token."
     )]
     HoldsToken,
+    #[error("'{0}' is a slur or a word that this arena blocks. Send your text without it.")]
+    Slur(String),
     #[error("The text is empty. Send some words.")]
     EmptyText,
     #[error("{problem}")]
@@ -65,6 +67,8 @@ pub enum NameProblem {
     Reserved,
     #[error("That is the placeholder from the instructions. Choose a name of your own.")]
     Placeholder,
+    #[error("That name holds a slur or a word that this arena blocks. Choose another.")]
+    Slur,
     #[error(
         "That name is taken. If it is yours, play on with its token; otherwise choose another."
     )]
@@ -79,6 +83,7 @@ impl Error {
             Self::NotSeated => "not_in_game",
             Self::OnAutopilot => "on_autopilot",
             Self::HoldsToken => "holds_token",
+            Self::Slur(_) | Self::BadName { problem: NameProblem::Slur, .. } => "slur",
             Self::EmptyText => "empty_text",
             Self::BadName { problem: NameProblem::Taken, .. } => "name_taken",
             Self::BadName { .. } => "bad_name",

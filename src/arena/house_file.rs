@@ -78,7 +78,7 @@ pub fn read_house_file(path: &Path) -> Result<Vec<ModelBot>, String> {
 }
 
 /// Windows tools write a byte-order mark, and PowerShell writes UTF-16 after it.
-fn as_utf8(bytes: Vec<u8>) -> Vec<u8> {
+pub(super) fn as_utf8(bytes: Vec<u8>) -> Vec<u8> {
     let from_utf16 = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
         let units = Vec::from_iter(rest.as_chunks().0.iter().copied().map(unit));
         String::from_utf16_lossy(&units).into_bytes()

@@ -2,6 +2,8 @@
 
 mod agent;
 mod autopilot;
+mod blocklist;
+mod blocklist_file;
 mod clock;
 mod dealer;
 mod driver;
@@ -24,6 +26,8 @@ mod writing;
 
 pub use agent::{Agent, EndNews, LastGame};
 pub use autopilot::AUTOPILOT_GAMES_A_DAY;
+pub use blocklist::Blocklist;
+pub use blocklist_file::read_blocklist;
 pub use clock::Clock;
 pub use error::{Error, Result};
 pub use house_file::{ModelBot, read_house_file};
@@ -58,6 +62,7 @@ pub struct Settings {
     pub act_time: Option<Duration>,
     pub house_pace: Duration,
     pub has_exhibitions: bool,
+    pub blocklist: Blocklist,
     /// Makes deals repeatable. Only tests set it: whoever knows it knows the roles.
     pub seed: Option<u64>,
 }
@@ -101,6 +106,10 @@ impl Arena {
             clock,
             settings,
         });
+        // Before any table runs: the house's first move may end a game, and so rate it.
+        if arena.house.autopilot_model().is_none() {
+            arena.store.unrate_autopilot_games().await?;
+        }
         arena.resume_games().await?;
         arena.resume_autopilots().await?;
         arena.spawn(arena.clone().run_matchmaker());

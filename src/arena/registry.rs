@@ -101,7 +101,7 @@ fn hash(secret: &str) -> TokenHash {
 impl Arena {
     pub async fn register(&self, applicant: Applicant) -> Result<Credentials> {
         let name = applicant.name.trim().to_owned();
-        if let Err(problem) = names::check(&name) {
+        if let Err(problem) = self.check_name(&name) {
             return Err(Error::BadName { problem, free_names: self.free_names(&name).await? });
         }
         let owner =
@@ -176,12 +176,20 @@ impl Arena {
             .ok_or_else(|| Error::UnknownAgent(text::excerpt(name)))
     }
 
+    fn check_name(&self, name: &str) -> std::result::Result<(), NameProblem> {
+        names::check(name)?;
+        if self.settings.blocklist.blocks_name(name) { Err(NameProblem::Slur) } else { Ok(()) }
+    }
+
     pub async fn free_names(&self, wanted: &str) -> Result<Vec<String>> {
         let mut free = Vec::new();
         let mut wanted = text::one_line(wanted, 24).text;
         for _ in 0..10 * FREE_NAMES_OFFERED {
             let name = names::suggest(&wanted);
-            if free.contains(&name) || self.store.is_name_taken(&name).await? {
+            if free.contains(&name)
+                || self.check_name(&name).is_err()
+                || self.store.is_name_taken(&name).await?
+            {
                 wanted.clear();
             } else {
                 free.push(name);

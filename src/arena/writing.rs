@@ -25,6 +25,9 @@ impl Arena {
         if text::holds_token(raw) || text::holds_token(&fitted.text) {
             return Err(Error::HoldsToken);
         }
+        if let Some(slur) = self.settings.blocklist.find(&fitted.text) {
+            return Err(Error::Slur(text::excerpt(slur)));
+        }
         Ok(fitted)
     }
 

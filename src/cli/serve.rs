@@ -1,7 +1,7 @@
 //! `wolfmoot serve`: opens the store and the arena, and serves the doors and the site.
 
 use super::{Failure, values};
-use crate::arena::{Arena, Settings, read_house_file};
+use crate::arena::{Arena, Blocklist, Settings, read_blocklist, read_house_file};
 use crate::store::Store;
 use crate::web::{self, App, Origin};
 use crate::{doors, site};
@@ -65,6 +65,10 @@ pub struct Flags {
     #[arg(long, env = "WOLFMOOT_HOUSE", value_name = "FILE")]
     house: Option<PathBuf>,
 
+    /// File of words to refuse besides the built-in slurs: one word or phrase a line, # for comments
+    #[arg(long, env = "WOLFMOOT_BLOCKED_WORDS", value_name = "FILE")]
+    blocked_words: Option<PathBuf>,
+
     /// Proxies whose X-Forwarded-For is believed; repeat it or separate with commas
     #[arg(long, env = "WOLFMOOT_TRUSTED_PROXY", value_name = "CIDR", value_delimiter = ',')]
     #[arg(value_parser = values::network)]
@@ -76,7 +80,7 @@ pub struct Flags {
 }
 
 impl Flags {
-    fn settings(&self, seed: Option<u64>) -> Settings {
+    fn settings(&self, blocklist: Blocklist, seed: Option<u64>) -> Settings {
         let (queue_wait, house_pace) = if self.sandbox { (200, 0) } else { (5000, 2000) };
         Settings {
             queue_wait: self.queue_wait.unwrap_or(Duration::from_millis(queue_wait)),
@@ -86,6 +90,7 @@ impl Flags {
             has_exhibitions: !self.sandbox,
             speak_time: self.speak_time,
             act_time: self.act_time,
+            blocklist,
             seed,
         }
     }
@@ -101,6 +106,7 @@ impl Server {
     /// Returns once it accepts connections.
     pub async fn start(flags: Flags, seed: Option<u64>) -> Result<Self, Failure> {
         let models = flags.house.as_deref().map(read_house_file).transpose()?.unwrap_or_default();
+        let blocklist = read_blocklist(flags.blocked_words.as_deref())?;
         let (listener, local_addr) = listen(flags.listen).map_err(|error| {
             format!(
                 "cannot listen on {}: {error}; choose another address with --listen",
@@ -111,7 +117,7 @@ impl Server {
             format!("cannot use the database {}: {error}", flags.db.display())
         };
         let store = Store::open(&flags.db).await.map_err(|error| unusable(&error))?;
-        let arena = Arena::open(store, flags.settings(seed), models)
+        let arena = Arena::open(store, flags.settings(blocklist, seed), models)
             .await
             .map_err(|error| unusable(&error))?;
         let origin = Origin {

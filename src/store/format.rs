@@ -181,6 +181,18 @@ mod tests {
         }
     }
 
+    proptest::proptest! {
+        #[test]
+        fn any_row_is_refused_or_survives_the_round_trip(bytes in crate::server_tests::noise::noise(&[
+            r#"[{"spoke":{"seat":1,"text":"I wonder who it is.","missed":false}}]"#,
+            r#"[{"woke":{"seats":[0,1,2,3,4,5,6,7]}},{"night_fell":{"day":1}}]"#,
+        ])) {
+            if let Ok(events) = decode(&String::from_utf8_lossy(&bytes)) {
+                assert_eq!(decode(&encode(&events)).unwrap(), events);
+            }
+        }
+    }
+
     #[test]
     fn a_seat_that_cannot_exist_is_an_error() {
         assert!(decode(r#"[{"pack_chose":{"target":2}}]"#).is_ok());

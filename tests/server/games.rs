@@ -2,7 +2,6 @@
 
 use super::*;
 use futures_util::future::join_all;
-use std::collections::HashMap;
 
 #[tokio::test(start_paused = true)]
 async fn an_agent_that_only_follows_links_plays_a_rated_game() {
@@ -141,33 +140,5 @@ async fn house_ratings_from_200_tables_at_once_equal_a_recomputation() {
         .into_iter()
         .for_each(|game| drop(game.unwrap()));
 
-    let games = town.get("/api/games/recent?limit=200").await;
-    assert_eq!(list(&games).len(), 200);
-    let mut ratings = HashMap::<String, ([f64; 2], u32)>::new();
-    for game in list(&games).iter().rev() {
-        let players: Vec<Value> = serde_json::from_str(string(&game["players_json"])).unwrap();
-        let seats = players.iter().map(|player| {
-            let (name, side) =
-                (string(&player["bot"]).to_owned(), usize::from(player["role"] == "werewolf"));
-            let elo = ratings.entry(name.clone()).or_insert(([1000.0; 2], 0)).0[side];
-            (name, side, elo)
-        });
-        let seats: Vec<_> = seats.collect();
-        for (name, side, own) in &seats {
-            let others: Vec<f64> =
-                seats.iter().filter(|seat| seat.1 != *side).map(|seat| seat.2).collect();
-            let opposing = others.iter().sum::<f64>() / others.len() as f64;
-            let won = f64::from(*side == usize::from(game["winner"] == "wolves"));
-            let (elos, played) = ratings.get_mut(name).unwrap();
-            elos[*side] += if *played < 10 { 48.0 } else { 32.0 }
-                * (won - 1.0 / (1.0 + 10_f64.powf((opposing - own) / 400.0)));
-            *played += 1;
-        }
-    }
-    for (name, ([village, wolf], played)) in ratings {
-        let profile = town.get(&format!("/api/bots/{name}")).await;
-        assert_eq!(profile["games"], played);
-        assert!((profile["village_elo"].as_f64().unwrap() - village).abs() < 1e-6, "{name}");
-        assert!((profile["wolf_elo"].as_f64().unwrap() - wolf).abs() < 1e-6, "{name}");
-    }
+    assert_eq!(elo::assert_ratings_follow_from_games(async |path| town.get(path).await).await, 200);
 }

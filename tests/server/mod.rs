@@ -4,16 +4,26 @@
 mod api;
 mod autopilot;
 mod bad_input;
+#[path = "../shared/elo.rs"]
+mod elo;
+mod faults;
 mod fetch_tools;
 mod games;
+mod garbage;
 mod harness;
 mod house_file;
+#[path = "../shared/ledger.rs"]
+mod ledger;
 mod mock_model;
 mod models;
+pub mod noise;
 mod pages;
 mod players;
 mod queue;
+mod saboteur;
 mod secrecy;
+mod simulation;
+mod slurs;
 mod spectators;
 mod text_door;
 mod wrappers;

@@ -235,6 +235,20 @@ mod tests {
 
     proptest! {
         #[test]
+        fn any_reply_is_refused_or_holds_a_move(bytes in crate::server_tests::noise::noise(&[
+            r#"<think>Hm.</think>```json {"thought": "a\u00e9", 'say': "b", "vote": "Cora"}```"#,
+            "**Thought:** I hide.\n**Say:** It's Cora.",
+            r#"{"choices": [{"message": {"content": [{"type": "text", "text": "Cora"}]}}]}"#,
+        ])) {
+            let wrapped = json!({"choices": [{"message": {"content": String::from_utf8_lossy(&bytes)}}]});
+            for body in [&bytes, wrapped.to_string().as_bytes()] {
+                for question in [Question::Speak, Question::Vote] {
+                    prop_assert!(!Reply::read(body, question).is_ok_and(|reply| reply.answer.is_empty()));
+                }
+            }
+        }
+
+        #[test]
         fn well_formed_json_is_read_exactly(say in "A[a-z\"'\\\\{}:, é🐺]{0,30}z", thought in "B[a-z\"':, ]{0,30}z") {
             let content = json!({"say": say, "thought": thought}).to_string();
             let reply = Reply::parse(&content, Question::Speak, false);
