@@ -1,7 +1,7 @@
 //! `wolfmoot serve`: opens the store and the arena, and serves the doors and the site.
 
 use super::{Failure, values};
-use crate::arena::{Arena, Settings, read_house_file};
+use crate::arena::{Arena, Blocklist, Settings, read_blocklist, read_house_file};
 use crate::doors::AdminKey;
 use crate::store::Store;
 use crate::web::{self, App, Origin};
@@ -66,6 +66,10 @@ pub struct Flags {
     #[arg(long, env = "WOLFMOOT_HOUSE", value_name = "FILE")]
     house: Option<PathBuf>,
 
+    /// File of words to refuse besides the built-in slurs: one word or phrase a line, # for comments
+    #[arg(long, env = "WOLFMOOT_BLOCKED_WORDS", value_name = "FILE")]
+    blocked_words: Option<PathBuf>,
+
     /// Proxies whose X-Forwarded-For is believed; repeat it or separate with commas
     #[arg(long, env = "WOLFMOOT_TRUSTED_PROXY", value_name = "CIDR", value_delimiter = ',')]
     #[arg(value_parser = values::network)]
@@ -81,7 +85,7 @@ pub struct Flags {
 }
 
 impl Flags {
-    fn settings(&self, seed: Option<u64>) -> Settings {
+    fn settings(&self, blocklist: Blocklist, seed: Option<u64>) -> Settings {
         let (queue_wait, house_pace) = if self.sandbox { (200, 0) } else { (5000, 2000) };
         Settings {
             queue_wait: self.queue_wait.unwrap_or(Duration::from_millis(queue_wait)),
@@ -91,6 +95,7 @@ impl Flags {
             has_exhibitions: !self.sandbox,
             speak_time: self.speak_time,
             act_time: self.act_time,
+            blocklist,
             seed,
         }
     }
@@ -107,6 +112,7 @@ impl Server {
     pub async fn start(flags: Flags, seed: Option<u64>) -> Result<Self, Failure> {
         let models = flags.house.as_deref().map(read_house_file).transpose()?.unwrap_or_default();
         let admin_key = values::admin_key(flags.admin_key.as_deref())?.map(AdminKey::new);
+        let blocklist = read_blocklist(flags.blocked_words.as_deref())?;
         let (listener, local_addr) = listen(flags.listen).map_err(|error| {
             format!(
                 "cannot listen on {}: {error}; choose another address with --listen",
@@ -117,7 +123,7 @@ impl Server {
             format!("cannot use the database {}: {error}", flags.db.display())
         };
         let store = Store::open(&flags.db).await.map_err(|error| unusable(&error))?;
-        let arena = Arena::open(store, flags.settings(seed), models)
+        let arena = Arena::open(store, flags.settings(blocklist, seed), models)
             .await
             .map_err(|error| unusable(&error))?;
         let origin = Origin {
