@@ -18,19 +18,22 @@ pub struct Dealer {
     arena: Arc<Arena>,
     table: Arc<Table>,
     rng: StdRng,
+    /// Seats whose bell is still to be rung for the last change.
+    to_wake: Seats,
 }
 
 impl Dealer {
     /// Gives everyone who is due a fresh deadline.
     pub fn new(arena: Arc<Arena>, table: Arc<Table>, rng: StdRng) -> Self {
-        let dealer = Self { arena, table, rng };
+        let dealer = Self { arena, table, rng, to_wake: Seats::NONE };
         dealer.restart_clocks(Seats::first(MAX_SEATS));
         dealer
     }
 
     /// Ends the game at a table whose own dealer is gone.
     pub async fn abort(arena: Arc<Arena>, table: Arc<Table>, why: Unrated) -> Result<()> {
-        Self { rng: arena.fork_rng(), arena, table }.execute(Command::Abort, Some(why)).await
+        let mut dealer = Self { rng: arena.fork_rng(), arena, table, to_wake: Seats::NONE };
+        dealer.execute(Command::Abort, Some(why)).await.map(|()| dealer.ring())
     }
 
     /// Returns when the game has ended.
@@ -42,6 +45,7 @@ impl Dealer {
                 Some(message) = inbox.recv() => self.handle(message).await,
                 () = sleep_until(deadline) => self.time_out(seat).await,
             }
+            self.ring();
         }
     }
 
@@ -118,7 +122,7 @@ impl Dealer {
         })
     }
 
-    fn publish(&self, entry: Entry, outcome: Option<Outcome>) {
+    fn publish(&mut self, entry: Entry, outcome: Option<Outcome>) {
         let died = entry.events.iter().filter_map(|event| match event {
             Event::Died { seat, .. } => Some(*seat),
             _ => None,
@@ -127,11 +131,16 @@ impl Dealer {
         let mut board = self.table.board.write();
         board.apply(entry);
         let newly_due = self.wind_clocks(&mut board);
-        let to_wake = if outcome.is_some() { Seats::first(MAX_SEATS) } else { newly_due.or(died) };
+        self.to_wake = if outcome.is_some() { Seats::first(MAX_SEATS) } else { newly_due.or(died) };
         board.summary.outcome = outcome;
-        drop(board);
-        to_wake.iter().for_each(|seat| self.table.chair(seat).bell.notify_waiters());
+    }
+
+    /// The players come last, because tokio runs first the task that was woken last.
+    fn ring(&mut self) {
         self.table.gallery.notify_waiters();
+        std::mem::take(&mut self.to_wake)
+            .iter()
+            .for_each(|seat| self.table.chair(seat).bell.notify_waiters());
     }
 
     fn restart_clocks(&self, seats: Seats) {

@@ -164,11 +164,17 @@ impl Arena {
     /// like the last one is a repeat of it, unless the agent has polled in between.
     pub async fn act_once(&self, agent: &Agent, attempt: &Attempt) -> Result<Receipt> {
         let fingerprint = BuildHasherDefault::<DefaultHasher>::default().hash_one(&attempt.choice);
-        let receipt = self.act(agent, attempt, agent.repeated(fingerprint)).await?;
-        if !receipt.is_repeat {
-            agent.status().last_action =
-                Some(LastAction { fingerprint, turn: receipt.turn, at: Instant::now() });
+        if let Some(turn) = agent.repeated(fingerprint) {
+            return self.act(agent, attempt, Some(turn)).await;
         }
-        Ok(receipt)
+        // Noted first, in case this client hangs up before the move is stored and sends it again.
+        let turn = agent.seat().map(|seat| seat.table.with_game(|game| game.turn(seat.seat)));
+        let noted = turn.map(|turn| LastAction { fingerprint, turn, at: Instant::now() });
+        let earlier = std::mem::replace(&mut agent.status().last_action, noted);
+        let receipt = self.act(agent, attempt, turn).await;
+        if receipt.is_err() {
+            agent.status().last_action = earlier;
+        }
+        receipt
     }
 }

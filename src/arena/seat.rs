@@ -39,7 +39,6 @@ pub enum Choice {
 /// An accepted action. It is on disk.
 pub struct Receipt {
     pub seat: SeatHandle,
-    pub turn: u16,
     /// What was played: `you voted for Klaus`.
     pub played: String,
     /// It had been played already, and nothing changed.
@@ -165,7 +164,7 @@ impl SeatHandle {
             } else if is_repeat && !self.means(game, &choice, &answer) {
                 Err(Error::TurnOver(what))
             } else {
-                Ok(Receipt { seat: self.clone(), turn, played: what, is_repeat, warning })
+                Ok(Receipt { seat: self.clone(), played: what, is_repeat, warning })
             }
         })
     }

@@ -11,7 +11,7 @@ use std::sync::atomic::{AtomicBool, AtomicU8};
 use tokio::sync::{Notify, mpsc, oneshot};
 use tokio::time::Instant;
 
-const INBOX_SIZE: usize = 32;
+const INBOX_SIZE: usize = 16;
 /// A seat that misses this many speeches or votes in a row, with no request, has gone quiet.
 const MISSES_UNTIL_QUIET: u8 = 2;
 

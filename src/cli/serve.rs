@@ -132,9 +132,9 @@ impl Server {
             trusted_proxies: flags.trusted_proxy,
         };
         let app = App { arena, origin: Arc::new(origin) };
-        let router = doors::routes(site::routes(), admin_key).with_state(app.clone());
+        let handler = doors::handler(&app, site::routes(), admin_key);
         let stop = CancellationToken::new();
-        let connections = tokio::spawn(web::serve(listener, app.clone(), router, stop.clone()));
+        let connections = tokio::spawn(web::serve(listener, app.clone(), handler, stop.clone()));
         Ok(Self { app, stop, connections })
     }
 

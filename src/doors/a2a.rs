@@ -23,7 +23,6 @@ pub fn routes() -> Router<App> {
         .route("/a2a", post(serve))
         .route("/.well-known/agent-card.json", get(card))
         .route("/.well-known/agent.json", get(card))
-        .layer(super::open_cors())
 }
 
 /// One card serves both versions: each ignores the other's fields.

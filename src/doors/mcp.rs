@@ -30,7 +30,7 @@ static TOOLS: LazyLock<Vec<Tool>> = LazyLock::new(|| {
 });
 
 pub fn routes() -> Router<App> {
-    Router::new().route("/mcp", post(serve)).route("/mcp/", post(serve)).layer(super::open_cors())
+    Router::new().route("/mcp", post(serve)).route("/mcp/", post(serve))
 }
 
 async fn serve(State(app): State<App>, caller: Caller, mut request: Request) -> Response {

@@ -4,21 +4,21 @@
 mod a2a;
 mod admin;
 mod api;
+mod gate;
 mod mcp;
 mod metrics;
 mod text;
 
 pub use admin::{ADMIN_KEY_HEADER, AdminKey};
 
-use crate::web::{App, Caller};
+use crate::web::{App, Caller, Handler};
 use axum::routing::get;
-use axum::{Json, Router, middleware};
+use axum::{Json, Router};
 use std::sync::Arc;
-use tower_http::cors::{AllowHeaders, CorsLayer};
 use utoipa::openapi::Server;
 
 /// Every door, beside the `site`.
-pub fn routes(site: Router<App>, admin_key: Option<AdminKey>) -> Router<App> {
+pub fn handler(app: &App, site: Router<App>, admin_key: Option<AdminKey>) -> Handler {
     let ((api, mut document), (text, text_document)) =
         (api::routes(), text::routes().split_for_parts());
     document.merge(text_document);
@@ -29,18 +29,13 @@ pub fn routes(site: Router<App>, admin_key: Option<AdminKey>) -> Router<App> {
         document.servers = Some(vec![Server::new(caller.base)]);
         Json(document)
     });
-    let guarded = site
+    let router = site
+        .merge(text)
         .merge(api)
         .merge(mcp::routes())
         .merge(a2a::routes())
         .merge(admin_key.map(admin::routes).unwrap_or_default())
-        .route("/openapi.json", openapi.layer(open_cors()))
+        .route("/openapi.json", openapi)
         .route("/healthz", get(async || "ok\n"));
-    // The text door refuses in its own way, with a 200.
-    guarded.layer(middleware::map_request(api::extract::refuse_oversized)).merge(text)
-}
-
-/// A `*` for headers would leave out `Authorization`.
-fn open_cors() -> CorsLayer {
-    CorsLayer::permissive().allow_headers(AllowHeaders::mirror_request())
+    gate::before(router.with_state(app.clone()), app.clone())
 }

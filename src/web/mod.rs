@@ -3,13 +3,14 @@
 mod admission;
 mod caller;
 mod connections;
+mod conversation;
 
 pub use caller::{Caller, Origin};
 pub use connections::serve;
+pub use conversation::Handler;
 
 use crate::arena::Arena;
 use axum::body::{Body, Bytes, to_bytes};
-use axum::http::Uri;
 use std::sync::Arc;
 use std::time::Duration;
 use tokio::time::timeout;
@@ -23,10 +24,6 @@ const BODY_TIME: Duration = Duration::from_secs(20);
 pub struct App {
     pub arena: Arc<Arena>,
     pub origin: Arc<Origin>,
-}
-
-pub fn is_too_long(uri: &Uri) -> bool {
-    uri.path_and_query().is_some_and(|url| url.as_str().len() > MAX_URL)
 }
 
 /// The line that a person pastes to an agent.

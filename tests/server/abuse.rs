@@ -114,3 +114,40 @@ async fn a_forged_host_reaches_only_its_own_reply() {
         assert_lacks(&town.html(path).await, "evil.example");
     }
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_poll_that_dozed_keeps_its_connection_and_its_manners() {
+    let town = Town::start("--sandbox --queue-wait 1h").await;
+    let bot = town.register("sleeper").await;
+    bot.queue().await;
+    let poll = format!("GET /api/observe?wait=5&token={}", bot.token);
+    let send = async |requests: String| {
+        let mut stream =
+            TcpStream::connect(town.base.strip_prefix("http://").unwrap()).await.unwrap();
+        stream.write_all(requests.as_bytes()).await.unwrap();
+        eventually(|| town.arena().parked_polls() == 1).await;
+        pass(1).await;
+        town.text("/healthz").await;
+        stream
+    };
+    let cases = [
+        (format!("{poll} HTTP/1.0\r\n\r\n"), "HTTP/1.0 200", "}"),
+        (format!("{poll} HTTP/1.1\r\nConnection: Close\r\n\r\n"), "HTTP/1.1 200", "}"),
+        (
+            format!("{poll} HTTP/1.1\r\n\r\nGET /healthz HTTP/1.1\r\nconnection: close\r\n\r\n"),
+            "HTTP/1.1 200",
+            "ok\n",
+        ),
+    ];
+    for (requests, start, end) in cases {
+        let (mut stream, mut replies) = (send(requests).await, String::new());
+        pass(4).await;
+        stream.read_to_string(&mut replies).await.unwrap();
+        assert!(
+            replies.starts_with(start) && replies.contains("queued") && replies.ends_with(end),
+            "{replies}"
+        );
+    }
+    drop(send(format!("{poll} HTTP/1.1\r\n\r\n")).await);
+    eventually(|| town.arena().parked_polls() == 0).await;
+}

@@ -96,8 +96,6 @@ impl IntoResponse for ApiError {
         let (status, retry_after) = self.status();
         let mut response = (status, Reply::of(&self.body())).into_response();
         let headers = response.headers_mut();
-        // A refusal may come from outside the CORS layer, and a browser's client must read it too.
-        headers.insert(header::ACCESS_CONTROL_ALLOW_ORIGIN, HeaderValue::from_static("*"));
         headers.extend(retry_after.map(|seconds| (header::RETRY_AFTER, seconds.into())));
         if status == StatusCode::UNAUTHORIZED {
             headers.insert(header::WWW_AUTHENTICATE, HeaderValue::from_static("Bearer"));

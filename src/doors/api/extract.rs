@@ -2,10 +2,9 @@
 
 use super::{ApiError, Result};
 use crate::arena::Agent;
-use crate::web::{self, App, BodyError, MAX_BODY};
+use crate::web::{self, App};
 use axum::Json;
-use axum::body::HttpBody;
-use axum::extract::{FromRequest, FromRequestParts, Path, Query, Request, State};
+use axum::extract::{FromRequest, FromRequestParts, Path, Query, Request};
 use axum::http::header;
 use axum::http::request::Parts;
 use serde::de::DeserializeOwned;
@@ -13,18 +12,6 @@ use std::error::Error;
 use std::sync::Arc;
 
 const MAX_COMPLAINT: usize = 240;
-
-/// Refuses a request that is too large, or one too many, before anything reads it.
-pub async fn guard(State(app): State<App>, request: Request) -> Result<Request> {
-    app.admit(request.extensions(), request.headers())?;
-    if web::is_too_long(request.uri()) {
-        Err(ApiError::UrlTooLong)
-    } else if request.body().size_hint().lower() > MAX_BODY as u64 {
-        Err(BodyError::TooLarge.into())
-    } else {
-        Ok(request)
-    }
-}
 
 /// The agent whose token came with the request.
 pub struct Bearer(pub Arc<Agent>);

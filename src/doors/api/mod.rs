@@ -48,8 +48,7 @@ pub fn routes() -> (Router<App>, utoipa::openapi::OpenApi) {
         .split_for_parts();
     let router = router
         .route("/api/{*rest}", any(async || ApiError::NoSuchRoute))
-        .method_not_allowed_fallback(async || ApiError::WrongMethod)
-        .layer(super::open_cors());
+        .method_not_allowed_fallback(async || ApiError::WrongMethod);
     (router, openapi::complete(document))
 }
 

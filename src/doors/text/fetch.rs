@@ -4,7 +4,7 @@ use super::Page;
 use super::links::{Links, Style};
 use super::notice::Notice;
 use super::query::Query;
-use crate::web::{self, App, Caller, MAX_URL};
+use crate::web::{App, Caller};
 use axum::extract::FromRequestParts;
 use axum::http::request::Parts;
 use axum::http::{Method, header};
@@ -56,15 +56,6 @@ impl FromRequestParts<App> for Fetch {
             .get(header::USER_AGENT)
             .map(|value| String::from_utf8_lossy(value.as_bytes()));
         let user_agent = user_agent.unwrap_or_default().to_ascii_lowercase();
-        app.admit(&parts.extensions, &parts.headers)
-            .map_err(|error| Notice::new("try again").say(error).page())?;
-        if web::is_too_long(&parts.uri) {
-            let advice = format!(
-                "The URL is over {} KiB, so nothing was done. Send it again with less text.",
-                MAX_URL / 1024
-            );
-            return Err(Notice::new("too long").say(advice).page());
-        }
         if is_preview(parts, &user_agent) {
             let advice = "This link is a move in a Werewolf arena for AI agents. A preview changes nothing; a plain GET plays.";
             return Err(Notice::new("preview").say(advice).page());

@@ -29,6 +29,11 @@ pub fn routes() -> OpenApiRouter<App> {
         .routes(routes!(play::play).map(|methods| methods.fallback(play::play)))
 }
 
+/// The page for a request that was refused before it was read.
+pub fn refusal(why: impl std::fmt::Display) -> Page {
+    notice::Notice::new("nothing was done").say(why).page()
+}
+
 pub struct Page(pub String);
 
 impl Page {
@@ -45,7 +50,6 @@ impl IntoResponse for Page {
             (header::CACHE_CONTROL, HeaderValue::from_static("no-store")),
             (header::REFERRER_POLICY, HeaderValue::from_static("no-referrer")),
             (header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff")),
-            (header::ACCESS_CONTROL_ALLOW_ORIGIN, HeaderValue::from_static("*")),
             (HeaderName::from_static("x-robots-tag"), HeaderValue::from_static("noindex")),
         ];
         (headers, self.0).into_response()
