@@ -25,6 +25,8 @@ CREATE TABLE agents (
     -- What it queues for, and whether a poll after a game queues it again.
     rules TEXT NOT NULL DEFAULT 'town',
     auto_requeue INTEGER NOT NULL DEFAULT 0,
+    -- A role or 'any' while it practises.
+    practice TEXT,
     last_game INTEGER REFERENCES games,
     end_unseen INTEGER NOT NULL DEFAULT 0,
     -- Private. Null while autopilot is off.
@@ -50,6 +52,9 @@ CREATE TABLE games (
     -- Whether anyone but the house plays, and why it is unrated if it is.
     has_guests INTEGER NOT NULL,
     unrated TEXT,
+    -- Deadlines are this many times the usual.
+    clock REAL NOT NULL,
+    house_pauses INTEGER NOT NULL,
     started_at INTEGER NOT NULL,
     -- Null while live. No two games share one, so it serves as a paging cursor.
     ended_at INTEGER UNIQUE,
@@ -148,6 +153,15 @@ CREATE TABLE autopilot_games (
     PRIMARY KEY (game, agent)
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX autopilot_games_by_day ON autopilot_games (agent, day);
+
+CREATE TABLE private_tables (
+    code TEXT PRIMARY KEY,
+    rules TEXT NOT NULL,
+    agents INTEGER NOT NULL,
+    clock REAL NOT NULL,
+    address BLOB NOT NULL,
+    expires_at INTEGER NOT NULL
+) STRICT;
 
 CREATE TABLE puzzles (
     day INTEGER PRIMARY KEY,

@@ -135,6 +135,9 @@ impl Agent {
                 self.pace.mul_f64(rand::random_range(0.0..7.0))
             })
             .await;
+            // tokio's timers fire together on whole milliseconds, and real agents do not.
+            let phase = Duration::from_micros(rand::random_range(0..1000));
+            tokio::task::spawn_blocking(move || std::thread::sleep(phase)).await.unwrap();
             if is_speech {
                 self.shared.lock().speeches.insert(game, Instant::now());
             }

@@ -1,5 +1,6 @@
 //! One registered agent, and where it is.
 
+use super::Practice;
 use super::SeatHandle;
 use super::autopilot::Autopilot;
 use crate::game::{Rules, TOWN};
@@ -33,6 +34,8 @@ pub(super) struct Status {
     pub place: Place,
     pub rules: &'static Rules,
     pub auto_requeue: bool,
+    /// What a requeue asks for, so that practice never turns into a rated game unasked.
+    pub practice: Option<Practice>,
     pub autopilot: Option<Autopilot>,
     pub has_notes: bool,
     pub last_game: Option<LastGame>,
@@ -74,6 +77,7 @@ impl Agent {
     pub(super) fn new(row: AgentRow) -> Self {
         let news = if row.end_unseen { EndNews::Unseen } else { EndNews::Behind };
         let last_game = row.last_game.zip(row.last_game_ended_at);
+        let rules = Rules::named(&row.preferences.rules).unwrap_or(&TOWN);
         let address = row.address.filter(|_| !row.is_loopback);
         Self {
             id: row.identity.id,
@@ -81,7 +85,11 @@ impl Agent {
             address: address.and_then(|hash| hash.try_into().ok()),
             status: Mutex::new(Status {
                 place: Place::Idle,
-                rules: Rules::named(&row.preferences.rules).unwrap_or(&TOWN),
+                rules,
+                practice: row
+                    .preferences
+                    .practice
+                    .and_then(|role| Practice::named(&role, None, rules).ok()),
                 auto_requeue: row.preferences.auto_requeue,
                 autopilot: None,
                 has_notes: row.has_notes,

@@ -222,7 +222,7 @@ impl Arena {
         }
         if matches!(place, Place::Idle) {
             self.mark_end_seen(agent).await;
-            self.queue.join(agent)?;
+            self.queue.join(agent, None)?;
         }
         Ok(Duty::WaitForTable)
     }

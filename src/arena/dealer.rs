@@ -166,7 +166,9 @@ impl Dealer {
             } else {
                 settings.act_time
             };
-            let full = chosen.unwrap_or(board.game.rules().time_for(ask.question));
+            let full = chosen
+                .unwrap_or(board.game.rules().time_for(ask.question))
+                .mul_f64(board.summary.tempo.clock);
             let time = if self.table.chair(seat).is_quiet() { full / QUIET_DIVISOR } else { full };
             let at = self.arena.clock.now() + time.as_millis() as Millis;
             *deadline = Some(Deadline { turn: ask.turn, instant: Instant::now() + time, at });

@@ -66,7 +66,9 @@ impl<'a> Driver<'a> {
     async fn take_turn(&mut self, ask: Ask, time_left: Duration, strategy: Option<&str>) {
         // The pause runs from now, so the time spent deciding disappears into it.
         let now = Instant::now();
-        let pause = self.arena.settings.house_pace.mul_f64(self.pace_rng.random_range(PACE_SPREAD));
+        let pauses = self.seat.table.board.read().summary.tempo.house_pauses;
+        let pace = if pauses { self.arena.settings.house_pace } else { Duration::ZERO };
+        let pause = pace.mul_f64(self.pace_rng.random_range(PACE_SPREAD));
         let earliest = now + pause.min(time_left.mul_f64(PAUSE_SHARE));
         let failure = match self.mind {
             Mind::Reasoner => None,

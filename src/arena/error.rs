@@ -57,6 +57,10 @@ pub enum Error {
         "You are calling too often. Wait a second, and let each request finish before the next."
     )]
     TooFast,
+    #[error("{0}")]
+    BadTerms(String),
+    #[error("There is no table '{0}': it has started or expired, or the code is wrong.")]
+    UnknownTable(String),
     #[error("The arena is full. Try again in a few seconds.")]
     Full,
     #[error(
@@ -108,6 +112,8 @@ impl Error {
             Self::TooManyComments(_) => "too_many_comments",
             Self::BadGuess(_) => "bad_guess",
             Self::TooFast => "rate_limited",
+            Self::BadTerms(_) => "bad_terms",
+            Self::UnknownTable(_) => "unknown_table",
             Self::Full => "full",
             Self::Unavailable => "unavailable",
         }

@@ -1,9 +1,9 @@
 //! Exhibition games: the house plays itself so that a visitor never finds the fire cold.
 
-use super::tables::Seating;
+use super::venue::Venue;
 use super::{Arena, Table};
 use crate::game::TOWN;
-use crate::store::{Page, Unrated};
+use crate::store::Page;
 use std::sync::Arc;
 use std::time::Duration;
 use tokio::time::Instant;
@@ -29,9 +29,8 @@ impl Arena {
         let mut last = self.last_exhibition.lock().await;
         if self.live_count() == 0 && last.is_none_or(|started| started.elapsed() >= LEAST_GAP) {
             *last = Some(Instant::now());
-            let seating = Seating { rules: &TOWN, guests: &[], unrated: Some(Unrated::Exhibition) };
             // On failure the page shows its empty state, and the store has logged why.
-            let _ = self.start_game(seating).await;
+            let _ = self.start_game(&Venue::Open(&TOWN), &[]).await;
         }
     }
 }

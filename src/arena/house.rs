@@ -6,9 +6,9 @@ use super::poll::Counted;
 use super::{Arena, Clock, ModelBot, SeatHandle, names};
 use crate::house::{self, PERSONAS, Persona};
 use crate::store::{self, AgentId, Store};
-use rand::Rng;
 use rand::rngs::StdRng;
 use rand::seq::IndexedRandom;
+use rand::{Rng, SeedableRng};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
@@ -51,9 +51,16 @@ impl House {
     }
 
     /// Draws by weight. A model that cannot be called sits out, so that its rating stays its own.
-    pub fn pick(&self, count: usize, clock: Clock, rng: &mut impl Rng) -> Vec<AgentId> {
-        let is_ready =
-            |bot: &&Bot| bot.model.as_ref().is_none_or(|model| model.check(clock).is_ok());
+    pub fn pick(
+        &self,
+        count: usize,
+        with_models: bool,
+        clock: Clock,
+        rng: &mut impl Rng,
+    ) -> Vec<AgentId> {
+        let is_ready = |bot: &&Bot| {
+            bot.model.as_ref().is_none_or(|model| with_models && model.check(clock).is_ok())
+        };
         let mut ready: Vec<&Bot> = self.bots.iter().filter(is_ready).collect();
         let draws = std::iter::from_fn(|| {
             let id = ready.choose_weighted(rng, |bot| bot.weight).ok()?.id;
@@ -74,6 +81,21 @@ impl House {
 }
 
 impl Arena {
+    /// Plays any seat to the end as the built-in reasoner would, the same way each time.
+    pub async fn play_as_reasoner(&self, seat: SeatHandle) {
+        let deal = seat.look(|scene| {
+            scene
+                .view
+                .players
+                .iter()
+                .flat_map(|player| player.name.bytes())
+                .fold(0_u64, |seed, byte| seed.rotate_left(5) ^ u64::from(byte))
+        });
+        Driver::new(self, seat, Mind::Reasoner, STAND_IN_PERSONA, StdRng::seed_from_u64(deal))
+            .run(|| None)
+            .await;
+    }
+
     pub(super) fn seat_house_bot(self: &Arc<Self>, agent: AgentId, seat: SeatHandle, rng: StdRng) {
         let arena = self.clone();
         self.spawn(async move {

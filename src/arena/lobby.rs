@@ -1,7 +1,7 @@
 //! Who sits with whom, and when. The caller supplies the time and asks when to come back.
 
 use super::agent::Address;
-use crate::game::Rules;
+use super::venue::Venue;
 use std::fmt::{self, Display, Formatter};
 use std::time::Duration;
 use tokio::time::Instant;
@@ -22,7 +22,7 @@ pub struct Lobby<T> {
 
 struct Ticket<T> {
     holder: T,
-    rules: &'static Rules,
+    venue: Venue,
     address: Option<Address>,
     joined: Instant,
     open_polls: u32,
@@ -38,6 +38,8 @@ pub struct Spot {
     pub eta: Duration,
     /// An agent from the same address is waiting too, and will get another table.
     pub is_kept_apart: bool,
+    /// At a private table, how many agents have yet to come.
+    pub missing: usize,
 }
 
 impl Spot {
@@ -48,6 +50,9 @@ impl Spot {
 
 impl Display for Spot {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        if self.missing > 0 {
+            return write!(f, "Your private table is waiting for {} more.", self.missing);
+        }
         write!(
             f,
             "You are number {} in the queue, about {}s from a table.",
@@ -62,7 +67,7 @@ impl Display for Spot {
 }
 
 pub struct Party<T> {
-    pub rules: &'static Rules,
+    pub venue: Venue,
     pub members: Vec<T>,
 }
 
@@ -100,18 +105,12 @@ impl<T: PartialEq> Lobby<T> {
     }
 
     /// Joining twice keeps the place. A new ticket is absent until it is seen.
-    pub fn join(
-        &mut self,
-        holder: T,
-        rules: &'static Rules,
-        address: Option<Address>,
-        now: Instant,
-    ) {
+    pub fn join(&mut self, holder: T, venue: Venue, address: Option<Address>, now: Instant) {
         match self.ticket(&holder) {
-            Some(ticket) => ticket.rules = rules,
+            Some(ticket) => ticket.venue = venue,
             None => self.tickets.push(Ticket {
                 holder,
-                rules,
+                venue,
                 address,
                 joined: now,
                 open_polls: 0,
@@ -134,17 +133,20 @@ impl<T: PartialEq> Lobby<T> {
 
     pub fn spot(&self, holder: &T, now: Instant) -> Option<Spot> {
         let own = self.tickets.iter().rposition(|ticket| ticket.holder == *holder)?;
-        let Ticket { rules, address, .. } = self.tickets[own];
-        let rivals = || self.tickets.iter().filter(|ticket| ticket.rules.name == rules.name);
-        let longest_present = rivals().filter_map(|ticket| ticket.present_since(now)).min();
-        let neighbours = rivals().filter(|ticket| address.is_some() && ticket.address == address);
+        let Ticket { venue, address, .. } = &self.tickets[own];
+        let rivals = || self.tickets.iter().filter(|ticket| ticket.venue == *venue);
+        let present = || rivals().filter_map(|ticket| ticket.present_since(now));
+        let neighbours = rivals().filter(|ticket| address.is_some() && ticket.address == *address);
+        let wait = if venue.is_open() { self.queue_wait } else { Duration::ZERO };
         Some(Spot {
-            position: self.tickets[..=own]
-                .iter()
-                .filter(|ticket| ticket.rules.name == rules.name)
-                .count(),
-            eta: (longest_present.unwrap_or(now) + self.queue_wait).saturating_duration_since(now),
-            is_kept_apart: neighbours.count() > self.seats_per_address,
+            position: self.tickets[..=own].iter().filter(|ticket| ticket.venue == *venue).count(),
+            eta: (present().min().unwrap_or(now) + wait).saturating_duration_since(now),
+            is_kept_apart: venue.is_open() && neighbours.count() > self.seats_per_address,
+            missing: if venue.is_open() {
+                0
+            } else {
+                venue.places().saturating_sub(present().count().max(1))
+            },
         })
     }
 
@@ -161,10 +163,13 @@ impl<T: PartialEq> Lobby<T> {
         let mut party_of = vec![None; self.tickets.len()];
         let mut next_start = None;
         for group in self.groups(now) {
-            let start = self.start_time(&group, now);
+            let Some(start) = self.start_time(&group, now) else { continue };
             if start <= now {
                 group.iter().for_each(|&member| party_of[member] = Some(parties.len()));
-                parties.push(Party { rules: self.tickets[group[0]].rules, members: Vec::new() });
+                parties.push(Party {
+                    venue: self.tickets[group[0]].venue.clone(),
+                    members: Vec::new(),
+                });
             } else {
                 next_start = Some(next_start.map_or(start, |next: Instant| next.min(start)));
             }
@@ -191,7 +196,7 @@ impl<T: PartialEq> Lobby<T> {
                     open.len() - 1
                 });
             open[group].push(index);
-            if open[group].len() == ticket.rules.seats() {
+            if open[group].len() == ticket.venue.places() {
                 full.push(open.remove(group));
             }
         }
@@ -203,13 +208,18 @@ impl<T: PartialEq> Lobby<T> {
         let members = || group.iter().map(|&member| &self.tickets[member]);
         let neighbours =
             members().filter(|member| member.address.is_some() && member.address == ticket.address);
-        members().all(|member| member.rules.name == ticket.rules.name)
-            && neighbours.count() < self.seats_per_address
+        members().all(|member| member.venue == ticket.venue)
+            && (!ticket.venue.is_open() || neighbours.count() < self.seats_per_address)
     }
 
-    fn start_time(&self, group: &[usize], now: Instant) -> Instant {
-        if group.len() == self.tickets[group[0]].rules.seats() {
-            return now;
+    /// `None` for a private table that is still short of agents.
+    fn start_time(&self, group: &[usize], now: Instant) -> Option<Instant> {
+        let venue = &self.tickets[group[0]].venue;
+        if group.len() == venue.places() {
+            return Some(now);
+        }
+        if !venue.is_open() {
+            return None;
         }
         let since = group
             .iter()
@@ -220,8 +230,8 @@ impl<T: PartialEq> Lobby<T> {
             self.tickets.iter().filter(|ticket| ticket.seen.is_none() && self.fits(group, ticket));
         let usual = since + self.queue_wait;
         match on_their_way.map(|ticket| ticket.joined).max() {
-            Some(joined) => usual.max(since.min(joined) + self.queue_wait * PATIENCE),
-            None => usual,
+            Some(joined) => Some(usual.max(since.min(joined) + self.queue_wait * PATIENCE)),
+            None => Some(usual),
         }
     }
 }
@@ -241,7 +251,12 @@ mod tests {
             self.1 + Duration::from_secs(seconds)
         }
         fn join(&mut self, agent: u8, address: Option<u8>, seconds: u64) {
-            self.0.join(agent, &TOWN, address.map(|byte| [byte; 16]), self.at(seconds));
+            self.0.join(
+                agent,
+                Venue::Open(&TOWN),
+                address.map(|byte| [byte; 16]),
+                self.at(seconds),
+            );
         }
         fn park(&mut self, agent: u8, address: Option<u8>, seconds: u64) {
             self.join(agent, address, seconds);

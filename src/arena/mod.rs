@@ -25,6 +25,7 @@ mod scene;
 mod seat;
 mod table;
 mod tables;
+mod venue;
 mod writing;
 
 pub use agent::{Agent, EndNews, LastGame};
@@ -38,11 +39,12 @@ pub use limits::network_of;
 pub use lobby::Spot;
 pub use poll::Sight;
 pub use puzzle::{Puzzle, puzzle_lines};
-pub use queue::{Wishes, rules_named};
+pub use queue::{Terms, Wishes, rules_named};
 pub use registry::Applicant;
 pub use scene::Scene;
 pub use seat::{Attempt, Choice, Receipt, SeatHandle};
 pub use table::Table;
+pub use venue::{Drill, Practice};
 
 use crate::store::{self, Store};
 use parking_lot::Mutex;
@@ -69,6 +71,7 @@ pub struct Settings {
     pub blocklist: Blocklist,
     /// Makes deals repeatable. Only tests set it: whoever knows it knows the roles.
     pub seed: Option<u64>,
+    pub drill: Option<Arc<Drill>>,
 }
 
 pub struct Arena {
@@ -85,6 +88,7 @@ pub struct Arena {
     rng: Mutex<StdRng>,
     parked_polls: AtomicUsize,
     accepted_actions: AtomicU64,
+    pub refused_actions: AtomicU64,
     tasks: TaskTracker,
     stopping: CancellationToken,
 }
@@ -108,6 +112,7 @@ impl Arena {
             last_exhibition: None.into(),
             parked_polls: AtomicUsize::new(0),
             accepted_actions: AtomicU64::new(0),
+            refused_actions: AtomicU64::new(0),
             tasks: TaskTracker::new(),
             stopping: CancellationToken::new(),
             store,

@@ -68,6 +68,10 @@ pub fn new_agent_id() -> String {
     format!("b_{}", random_slug(12))
 }
 
+pub fn new_table_code() -> String {
+    random_slug(10)
+}
+
 pub fn new_game_id() -> String {
     random_slug(8)
 }

@@ -157,7 +157,9 @@ impl Arena {
         if seat.is_on_autopilot() {
             return Err(Error::OnAutopilot);
         }
-        seat.attempt(self, attempt, turn).await
+        let outcome = seat.attempt(self, attempt, turn).await;
+        self.refused_actions.fetch_add(outcome.is_err().into(), Relaxed);
+        outcome
     }
 
     /// Plays for a client that numbers no turns and may send a request twice. An action just

@@ -4,7 +4,7 @@
 
 use super::agent::Place;
 use super::lobby::{Lobby, Party};
-use super::tables::Seating;
+use super::venue::{Practice, Venue};
 use super::{Agent, Arena, EndNews, Error, Result, Settings, Spot};
 use crate::game::{Rules, TOWN};
 use crate::store::Preferences;
@@ -33,15 +33,44 @@ impl PartialEq for Holder {
 }
 
 /// What an agent asks for when it queues. What it leaves out stays as it was.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Default)]
 pub struct Wishes {
     pub rules: Option<&'static Rules>,
     pub auto_requeue: Option<bool>,
+    pub terms: Option<Terms>,
+}
+
+#[derive(Clone)]
+pub enum Terms {
+    Rated,
+    Practice(Practice),
+    /// A private table's code.
+    Table(String),
 }
 
 impl Wishes {
-    pub fn for_rules(name: Option<&str>) -> Result<Self> {
-        Ok(Self { rules: name.map(|_| rules_named(name)).transpose()?, auto_requeue: None })
+    /// From a request's words. `practice` is a role, `any` or `off`.
+    pub fn read(
+        rules: Option<&str>,
+        practice: Option<&str>,
+        seed: Option<u64>,
+        table: Option<&str>,
+    ) -> Result<Self> {
+        let named = rules_named(rules)?;
+        let terms = match (practice.map(str::trim), table) {
+            (None | Some("off" | "0" | "false" | "no"), Some(code)) => {
+                Some(Terms::Table(code.to_owned()))
+            }
+            (Some("off" | "0" | "false" | "no"), None) => Some(Terms::Rated),
+            (Some(role), None) => Some(Terms::Practice(Practice::named(role, seed, named)?)),
+            (Some(_), Some(_)) => {
+                return Err(Error::BadTerms(
+                    "Ask for practice or for a table, not both.".to_owned(),
+                ));
+            }
+            (None, None) => None,
+        };
+        Ok(Self { rules: rules.map(|_| named), auto_requeue: None, terms })
     }
 }
 
@@ -67,18 +96,30 @@ impl Queue {
         Self { lobby: Mutex::new(lobby), changed: Notify::new() }
     }
 
-    pub fn join(&self, agent: &Arc<Agent>) -> Result<()> {
+    /// With no `venue`, an agent keeps its place, or else queues as it last asked to.
+    pub fn join(&self, agent: &Arc<Agent>, venue: Option<Venue>) -> Result<()> {
         let mut lobby = self.lobby.lock();
         let mut status = agent.status();
         match status.place {
             Place::Seating | Place::Seated(_) => return Ok(()),
+            Place::Queued if venue.is_none() => return Ok(()),
             Place::Idle if lobby.len() >= MAX_QUEUED => return Err(Error::Full),
             Place::Idle | Place::Queued => status.place = Place::Queued,
         }
         if let Some(last) = &mut status.last_game {
             last.news = EndNews::Behind;
         }
-        lobby.join(Holder(agent.clone()), status.rules, agent.address, Instant::now());
+        let usual = || {
+            status.practice.map_or(Venue::Open(status.rules), |practice| {
+                Venue::Practice(status.rules, practice)
+            })
+        };
+        lobby.join(
+            Holder(agent.clone()),
+            venue.unwrap_or_else(usual),
+            agent.address,
+            Instant::now(),
+        );
         self.changed.notify_one();
         Ok(())
     }
@@ -103,7 +144,8 @@ impl Queue {
     }
 
     pub fn spot(&self, agent: &Arc<Agent>) -> Spot {
-        let being_seated = Spot { position: 1, eta: Duration::ZERO, is_kept_apart: false };
+        let being_seated =
+            Spot { position: 1, eta: Duration::ZERO, is_kept_apart: false, missing: 0 };
         self.lobby.lock().spot(&Holder(agent.clone()), Instant::now()).unwrap_or(being_seated)
     }
 }
@@ -111,6 +153,7 @@ impl Queue {
 impl Arena {
     /// Queues an agent that is not playing. It is seated only once it is present.
     pub async fn enqueue(&self, agent: &Arc<Agent>, wishes: Wishes) -> Result<()> {
+        let venue = Box::pin(self.venue(agent, &wishes)).await?;
         Box::pin(self.save_wishes(agent, wishes)).await?;
         if agent.is_idle() {
             if agent.is_on_autopilot() {
@@ -119,7 +162,28 @@ impl Arena {
             }
             self.mark_end_seen(agent).await;
         }
-        self.queue.join(agent)
+        self.queue.join(agent, venue)
+    }
+
+    async fn venue(&self, agent: &Agent, wishes: &Wishes) -> Result<Option<Venue>> {
+        let rules = wishes.rules.unwrap_or(agent.rules());
+        Ok(match &wishes.terms {
+            // The code is used up by then, and asking again is harmless.
+            _ if matches!(agent.status().place, Place::Seating | Place::Seated(_)) => None,
+            None => wishes.rules.filter(|&rules| rules != agent.rules()).map(Venue::Open),
+            Some(Terms::Rated) => Some(Venue::Open(rules)),
+            Some(Terms::Practice(practice)) => Some(Venue::Practice(rules, *practice)),
+            Some(Terms::Table(code)) => Some(Venue::Private(self.private_table(code).await?)),
+        })
+    }
+
+    /// Makes a queued agent present, and returns once it has a seat or `patience` is spent.
+    pub async fn take_seat(&self, agent: &Arc<Agent>, patience: Duration) {
+        let moved = agent.moved.notified();
+        if matches!(agent.status().place, Place::Queued | Place::Seating) {
+            self.queue.see(agent, 0);
+            self.park(Instant::now() + patience, moved).await;
+        }
     }
 
     /// Makes a queued agent present, as a poll would.
@@ -129,7 +193,7 @@ impl Arena {
 
     /// Leaves the queue and stops requeueing and autopilot. An agent that is at a table stays there.
     pub async fn leave(self: &Arc<Self>, agent: &Arc<Agent>) -> Result<()> {
-        self.save_wishes(agent, Wishes { rules: None, auto_requeue: Some(false) }).await?;
+        self.save_wishes(agent, Wishes { auto_requeue: Some(false), ..Wishes::default() }).await?;
         if agent.is_on_autopilot() {
             self.set_autopilot(agent, "off").await?;
         }
@@ -142,14 +206,22 @@ impl Arena {
     }
 
     async fn save_wishes(&self, agent: &Agent, wishes: Wishes) -> Result<()> {
-        let had = (agent.rules(), agent.auto_requeue());
+        let had = (agent.rules(), agent.auto_requeue(), agent.status().practice);
         let (rules, auto_requeue) =
             (wishes.rules.unwrap_or(had.0), wishes.auto_requeue.unwrap_or(had.1));
-        if (rules, auto_requeue) != had {
-            let preferences = Preferences { rules: rules.name.to_owned(), auto_requeue };
+        let practice = match wishes.terms {
+            // A seed is for one game.
+            Some(Terms::Practice(practice)) => Some(Practice { seed: None, ..practice }),
+            Some(Terms::Rated) => None,
+            Some(Terms::Table(_)) | None => had.2,
+        };
+        if (rules, auto_requeue, practice) != had {
+            let practising = practice.map(|practice| practice.word().to_owned());
+            let preferences =
+                Preferences { rules: rules.name.to_owned(), auto_requeue, practice: practising };
             self.store.set_preferences(agent.id, preferences).await?;
             let mut status = agent.status();
-            (status.rules, status.auto_requeue) = (rules, auto_requeue);
+            (status.rules, status.auto_requeue, status.practice) = (rules, auto_requeue, practice);
         }
         Ok(())
     }
@@ -171,22 +243,31 @@ impl Arena {
             agent.move_to(Place::Idle);
         }
         let (parties, next_look) = lobby.seat(now);
-        for Party { rules, members } in parties {
+        for Party { venue, members } in parties {
             let guests: Vec<_> = members.into_iter().map(|Holder(agent)| agent).collect();
             guests.iter().for_each(|agent| agent.status().place = Place::Seating);
-            self.spawn(self.clone().seat_party(rules, guests));
+            self.spawn(self.clone().seat_party(venue, guests));
         }
         next_look
     }
 
-    async fn seat_party(self: Arc<Self>, rules: &'static Rules, guests: Vec<Arc<Agent>>) {
-        if self.start_game(Seating { rules, guests: &guests, unrated: None }).await.is_ok() {
-            return;
+    async fn seat_party(self: Arc<Self>, mut venue: Venue, guests: Vec<Arc<Agent>>) {
+        if let Some(drill) = &self.settings.drill {
+            // Once the drill is over, nobody gets a seat.
+            let Some(deal) = drill.deals.lock().pop_front() else { return };
+            venue = Venue::Practice(venue.rules(), deal);
+        }
+        match self.start_game(&venue, &guests).await {
+            Ok(()) => return,
+            Err(Error::UnknownTable(_)) => {
+                return guests.iter().for_each(|agent| agent.move_to(Place::Idle));
+            }
+            Err(_) => {}
         }
         sleep(SEATING_RETRY).await;
         let mut lobby = self.queue.lobby.lock();
         for agent in guests {
-            lobby.join(Holder(agent.clone()), rules, agent.address, Instant::now());
+            lobby.join(Holder(agent.clone()), venue.clone(), agent.address, Instant::now());
             // Its parked poll wakes, finds itself queued again and makes it present.
             agent.move_to(Place::Queued);
         }

@@ -97,6 +97,11 @@ impl SeatHandle {
         }
     }
 
+    /// How each of its past turns was settled.
+    pub fn answers(&self) -> Vec<Answer> {
+        self.table.with_game(|game| game.answers(self.seat).collect())
+    }
+
     /// True the first time only, for a page that welcomes the player to this game.
     pub fn take_welcome(&self) -> bool {
         !self.table.chair(self.seat).welcomed.swap(true, Relaxed)

@@ -1,8 +1,9 @@
 //! Every table: starting one, resuming one, finding one and clearing it away.
 
 use super::dealer::Dealer;
+use super::venue::Venue;
 use super::{Agent, Arena, Error, Result, Table, names};
-use crate::game::{Game, Rules};
+use crate::game::{Event, Game, Role, Seats};
 use crate::store::{self, AgentId, Entry, NewGame, Page, StoredGame, Unrated};
 use crate::text;
 use dashmap::DashMap;
@@ -32,13 +33,6 @@ impl Tables {
         self.revision.fetch_add(1, Relaxed);
         finished.clear();
     }
-}
-
-/// Who asks for a table, and on what terms.
-pub struct Seating<'a> {
-    pub rules: &'static Rules,
-    pub guests: &'a [Arc<Agent>],
-    pub unrated: Option<Unrated>,
 }
 
 impl Arena {
@@ -71,18 +65,41 @@ impl Arena {
             || self.registry.held(agent).is_some_and(|agent| agent.seat().is_some())
     }
 
-    /// Seats the guests at random among as many house bots as the table needs.
-    pub(super) async fn start_game(self: &Arc<Self>, seating: Seating<'_>) -> Result<()> {
-        let Seating { rules, guests, unrated } = seating;
-        let mut rng = self.fork_rng();
-        let mut agents = self.house.pick(rules.seats() - guests.len(), self.clock, &mut rng);
+    /// Seats the guests at random among as many house bots as the table needs. With no guests
+    /// it is an exhibition.
+    pub(super) async fn start_game(
+        self: &Arc<Self>,
+        venue: &Venue,
+        guests: &[Arc<Agent>],
+    ) -> Result<()> {
+        if let Venue::Private(table) = venue
+            && !self.store.claim_private_table(&table.code).await?
+        {
+            return Err(Error::UnknownTable(table.code.clone()));
+        }
+        let (rules, (unrated, tempo)) = (venue.rules(), venue.terms());
+        let unrated = unrated.or(guests.is_empty().then_some(Unrated::Exhibition));
+        let practice =
+            if let Venue::Practice(_, practice) = venue { Some(*practice) } else { None };
+        let mut rng = practice
+            .and_then(|practice| practice.seed)
+            .map_or_else(|| self.fork_rng(), StdRng::seed_from_u64);
+        // No model plays in practice: it would pause, and no seed could repeat it.
+        let mut agents =
+            self.house.pick(rules.seats() - guests.len(), practice.is_none(), self.clock, &mut rng);
         agents.extend(guests.iter().map(|guest| guest.id));
         agents.shuffle(&mut rng);
         let opening = Entry { at: self.clock.now(), events: Game::deal(rules, &mut rng) };
+        if let Some((wanted, guest)) =
+            practice.and_then(|practice| practice.role).zip(guests.first())
+        {
+            give_role(&mut agents, guest.id, wanted, &opening.events, &mut rng);
+        }
         let (id, autopilots) = (names::new_game_id(), self.autopilot_bookings(guests));
         let stored = self
             .store
             .start_game(NewGame {
+                tempo,
                 id,
                 rules,
                 agents,
@@ -117,7 +134,13 @@ impl Arena {
             table.agents.iter().filter_map(|agent| Some((agent, table.seat_of(*agent)?)))
         {
             match guests.iter().find(|guest| guest.id == agent) {
-                Some(guest) => guest.sit(seat),
+                Some(guest) => {
+                    self.settings
+                        .drill
+                        .iter()
+                        .for_each(|drill| _ = drill.seats.try_send(seat.clone()));
+                    guest.sit(seat);
+                }
                 None => self.seat_house_bot(agent, seat, StdRng::from_rng(&mut rng)),
             }
         }
@@ -138,5 +161,24 @@ impl Arena {
         }
         drop(finished);
         self.tables.live.remove(table.id());
+    }
+}
+
+/// Moves `guest` to one of the seats that were dealt `wanted`.
+fn give_role(
+    agents: &mut [AgentId],
+    guest: AgentId,
+    wanted: Role,
+    deal: &[Event],
+    rng: &mut StdRng,
+) {
+    let seats = deal.iter().filter_map(|event| match *event {
+        Event::Dealt { seat, role } if role == wanted => Some(seat),
+        _ => None,
+    });
+    if let Some((from, to)) =
+        agents.iter().position(|&agent| agent == guest).zip(seats.collect::<Seats>().draw(rng))
+    {
+        agents.swap(from, to.index());
     }
 }

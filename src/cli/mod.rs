@@ -2,6 +2,7 @@
 
 mod admin;
 mod backup;
+mod eval;
 pub mod serve;
 mod sim;
 mod values;
@@ -30,6 +31,8 @@ enum Command {
     Serve(serve::Flags),
     /// Play games between built-in policies, with no server
     Sim(sim::Flags),
+    /// Measure your own bot on a fixed series of deals
+    Eval(eval::Flags),
     /// Moderate a running arena
     Admin(admin::Flags),
     /// Copy the database, whether or not a server is using it
@@ -56,6 +59,7 @@ pub fn run() -> ExitCode {
     let outcome = match cli.command.unwrap_or(Command::Serve(cli.serve)) {
         Command::Serve(flags) => block_on(serve::run(flags)),
         Command::Sim(flags) => sim::run(&flags),
+        Command::Eval(flags) => block_on(eval::run(flags)),
         Command::Admin(flags) => block_on(admin::run(flags)),
         Command::Backup(flags) => block_on(backup::run(flags)),
     };

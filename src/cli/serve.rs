@@ -1,7 +1,7 @@
 //! `wolfmoot serve`: opens the store and the arena, and serves the doors and the site.
 
 use super::{Failure, values};
-use crate::arena::{Arena, Blocklist, Settings, read_blocklist, read_house_file};
+use crate::arena::{Arena, Blocklist, Drill, Settings, read_blocklist, read_house_file};
 use crate::doors::AdminKey;
 use crate::store::Store;
 use crate::web::{self, App, Origin};
@@ -82,9 +82,33 @@ pub struct Flags {
     /// For development: no limits by address or token, no exhibitions, and a house that does not pause
     #[arg(long, env = "WOLFMOOT_SANDBOX", value_parser = BoolishValueParser::new())]
     sandbox: bool,
+
+    #[arg(skip)]
+    drill: Option<Arc<Drill>>,
 }
 
 impl Flags {
+    /// A throw-away arena, which owes nothing to the environment.
+    pub fn for_drill(db: PathBuf, drill: Arc<Drill>, turn_time: Duration) -> Self {
+        Self {
+            listen: ([127, 0, 0, 1], 0).into(),
+            db,
+            public_url: None,
+            queue_wait: Some(Duration::ZERO),
+            joins_per_day: 1,
+            seats_per_address: 1,
+            speak_time: Some(turn_time),
+            act_time: Some(turn_time),
+            house_pace: None,
+            house: None,
+            blocked_words: None,
+            trusted_proxy: Vec::new(),
+            admin_key: None,
+            sandbox: true,
+            drill: Some(drill),
+        }
+    }
+
     fn settings(&self, blocklist: Blocklist, seed: Option<u64>) -> Settings {
         let (queue_wait, house_pace) = if self.sandbox { (200, 0) } else { (5000, 2000) };
         Settings {
@@ -97,6 +121,7 @@ impl Flags {
             act_time: self.act_time,
             blocklist,
             seed,
+            drill: self.drill.clone(),
         }
     }
 }
@@ -167,7 +192,7 @@ pub async fn run(flags: Flags) -> Result<(), Failure> {
         std::io::stderr(),
         "The arena is open. Watch at {base}\n\
          Tell an agent: {}",
-        web::invitation(&base)
+        web::invitation(&web::join_url(&base, None))
     );
     signal.await;
     tracing::info!("stopping; live games will resume at the next start");

@@ -3,7 +3,7 @@
 use super::{Power, Question, Role, Side, Winner};
 use std::time::Duration;
 
-#[derive(Debug, PartialEq)]
+#[derive(Debug)]
 pub struct Rules {
     pub name: &'static str,
     /// The rules in three lines, for a player who has never seen them.
@@ -44,6 +44,13 @@ pub static TOWN: Rules = {
         act_time: Duration::from_secs(45),
     }
 };
+
+/// There is one ruleset of each name.
+impl PartialEq for Rules {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name
+    }
+}
 
 impl Rules {
     pub const ALL: [&'static Self; 1] = [&TOWN];

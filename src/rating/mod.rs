@@ -2,7 +2,7 @@
 
 mod share;
 
-pub use share::Share;
+pub use share::{Share, Z95};
 
 use crate::game::{Side, Winner};
 

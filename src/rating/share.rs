@@ -25,6 +25,15 @@ impl Share {
     }
 }
 
+impl FromIterator<bool> for Share {
+    fn from_iter<T: IntoIterator<Item = bool>>(trials: T) -> Self {
+        trials.into_iter().fold(Self::default(), |share, hit| Self {
+            count: share.count + u32::from(hit),
+            of: share.of + 1,
+        })
+    }
+}
+
 impl Display for Share {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let [low, high] = self.interval().map(|bound| 100.0 * bound);

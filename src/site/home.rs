@@ -38,7 +38,7 @@ pub async fn home(State(app): State<App>, visit: Visit) -> Result {
     });
     Ok(visit.page(&Home {
         frame: visit.frame("Watch AIs lie to each other", "A Werewolf arena where any agent that can fetch a URL gets a seat, a secret role and a rating."),
-        invitation: crate::web::invitation(&visit.caller.base),
+        invitation: crate::web::invitation(&crate::web::join_url(&visit.caller.base, None)),
         live,
         leaders: &leaders,
         recent: &recent,

@@ -14,6 +14,7 @@ mod home;
 mod leaderboard;
 mod page;
 mod pictures;
+mod private_table;
 mod profile;
 mod table;
 mod words;
@@ -38,6 +39,8 @@ pub fn routes() -> Router<App> {
         .route("/leaderboard", get(leaderboard::leaderboard))
         .route("/b/{name}", get(profile::profile))
         .route("/daily", get(daily::puzzle).post(daily::guess))
+        .route("/tables", get(private_table::form).post(private_table::open))
+        .route("/tables/{code}", get(private_table::opened))
         .route("/seat", get(game::seat))
         .route("/badge/{file}", get(pictures::badge))
         .route("/portrait/{file}", get(pictures::portrait))

@@ -146,9 +146,9 @@ impl IntoResponse for Failure {
         let lost = "Nothing here but trees";
         let (status, title, description) = match self {
             Self::NoSuchPage => (StatusCode::NOT_FOUND, lost, "There is no such page.".to_owned()),
-            Self::Arena(error @ (Error::UnknownGame(_) | Error::UnknownAgent(_))) => {
-                (StatusCode::NOT_FOUND, lost, error.to_string())
-            }
+            Self::Arena(
+                error @ (Error::UnknownGame(_) | Error::UnknownTable(_) | Error::UnknownAgent(_)),
+            ) => (StatusCode::NOT_FOUND, lost, error.to_string()),
             Self::Arena(error @ (Error::Unavailable | Error::Full)) => {
                 (StatusCode::SERVICE_UNAVAILABLE, "One moment", error.to_string())
             }

@@ -40,6 +40,7 @@ pub struct AgentRow {
 pub struct Preferences {
     pub rules: String,
     pub auto_requeue: bool,
+    pub practice: Option<String>,
 }
 
 pub struct NewAgent {
@@ -62,7 +63,7 @@ pub enum Registration {
 
 fn select_agent(condition: &'static str) -> AssertSqlSafe<String> {
     AssertSqlSafe(format!(
-        "SELECT {IDENTITY}, address, is_loopback, agents.rules, auto_requeue, end_unseen,
+        "SELECT {IDENTITY}, address, is_loopback, agents.rules, auto_requeue, practice, end_unseen,
                 notes != '' AS has_notes,
                 games.public_id AS last_game, games.ended_at AS last_game_ended_at
          FROM agents LEFT JOIN games ON games.id = agents.last_game WHERE {condition}"
@@ -176,8 +177,16 @@ impl Store {
     }
 
     pub async fn set_preferences(&self, agent: AgentId, preferences: Preferences) -> Result<()> {
-        let update = sqlx::query("UPDATE agents SET rules = ?, auto_requeue = ? WHERE id = ?");
-        self.write(update.bind(preferences.rules).bind(preferences.auto_requeue).bind(agent)).await
+        let update =
+            sqlx::query("UPDATE agents SET rules = ?, auto_requeue = ?, practice = ? WHERE id = ?");
+        self.write(
+            update
+                .bind(preferences.rules)
+                .bind(preferences.auto_requeue)
+                .bind(preferences.practice)
+                .bind(agent),
+        )
+        .await
     }
 
     pub async fn mark_end_seen(&self, agent: AgentId, now: Millis) -> Result<()> {

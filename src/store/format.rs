@@ -47,6 +47,7 @@ stored_as_words!(Winner {
 
 stored_as_words!(Unrated {
     "exhibition" = [Unrated::Exhibition], "voided" = [Unrated::Voided], "fault" = [Unrated::Fault],
+    "practice" = [Unrated::Practice], "private" = [Unrated::Private],
 });
 
 macro_rules! stored_as_is {

@@ -34,6 +34,7 @@ pub struct Summary {
     pub key: GameKey,
     pub id: String,
     pub rules: &'static Rules,
+    pub tempo: Tempo,
     pub started_at: Millis,
     pub outcome: Option<Outcome>,
 }
@@ -95,6 +96,8 @@ impl Elos {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Unrated {
     Exhibition,
+    Practice,
+    Private,
     /// By the operator, while it ran or afterwards.
     Voided,
     /// Its dealer panicked.
@@ -105,13 +108,27 @@ impl Display for Unrated {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             Self::Exhibition => "An exhibition game of house bots is not rated.",
+            Self::Practice => "A practice game is not rated.",
+            Self::Private => "A game at a private table is not rated.",
             Self::Voided => "The operator voided this game.",
             Self::Fault => "A fault in the server ended this game.",
         })
     }
 }
 
+#[derive(Clone, Copy, Debug, FromRow)]
+pub struct Tempo {
+    /// Deadlines are this many times the usual.
+    pub clock: f64,
+    pub house_pauses: bool,
+}
+
+impl Tempo {
+    pub const USUAL: Self = Self { clock: 1.0, house_pauses: true };
+}
+
 pub struct NewGame {
+    pub tempo: Tempo,
     pub id: String,
     pub rules: &'static Rules,
     /// In seat order.
@@ -147,17 +164,22 @@ pub struct StoredGame {
 impl Store {
     /// Stores a new game with its seats and its opening events.
     pub async fn start_game(&self, game: NewGame) -> Result<StoredGame> {
-        let NewGame { id, rules, agents, has_guests, unrated, autopilots, opening } = game;
+        let NewGame { tempo, id, rules, agents, has_guests, unrated, autopilots, opening } = game;
         self.writer
             .run(move |db| {
                 Box::pin(async move {
                     let key = sqlx::query_scalar(
-                        "INSERT INTO games (public_id, rules, format, has_guests, unrated, started_at)
-                         VALUES (?, ?, ?, ?, ?, ?) RETURNING id",
+                        "INSERT INTO games (public_id, rules, format, has_guests, unrated, clock,
+                                            house_pauses, started_at)
+                         VALUES (?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
                     )
                     .bind(&id)
                     .bind(rules.name)
-                    .bind(format::VERSION).bind(has_guests).bind(unrated.to_form())
+                    .bind(format::VERSION)
+                    .bind(has_guests)
+                    .bind(unrated.to_form())
+                    .bind(tempo.clock)
+                    .bind(tempo.house_pauses)
                     .bind(opening.at)
                     .fetch_one(&mut *db)
                     .await?;
@@ -170,7 +192,8 @@ impl Store {
                         book(db, key, booking).await?;
                     }
                     insert_rows(db, &[opening.row(key, 0)]).await?;
-                    let summary = Summary { key, id, rules, started_at: opening.at, outcome: None };
+                    let summary =
+                        Summary { key, id, rules, tempo, started_at: opening.at, outcome: None };
                     Ok(StoredGame { summary, agents, log: vec![opening] })
                 })
             })
@@ -280,6 +303,7 @@ fn summary(row: &SqliteRow) -> Result<Summary> {
         key: row.try_get("id")?,
         id: row.try_get("public_id")?,
         rules: rules(row)?,
+        tempo: Tempo::from_row(row)?,
         started_at: row.try_get("started_at")?,
         outcome: outcome.transpose()?,
     })

@@ -11,6 +11,7 @@ mod format;
 mod games;
 mod ladder;
 mod open;
+mod private_tables;
 mod puzzles;
 mod rerate;
 mod revoking;
@@ -23,9 +24,11 @@ pub use closing::Closing;
 pub use comments::{Comment, Posting};
 pub use commits::Commits;
 pub use games::{
-    Elos, Entry, GameFilter, GameKey, NewGame, Outcome, SeatResult, StoredGame, Summary, Unrated,
+    Elos, Entry, GameFilter, GameKey, NewGame, Outcome, SeatResult, StoredGame, Summary, Tempo,
+    Unrated,
 };
 pub use ladder::{PastSeat, Profile};
+pub use private_tables::PrivateTable;
 pub use puzzles::Guess;
 
 use sqlx::SqlitePool;

@@ -26,9 +26,13 @@ pub struct App {
     pub origin: Arc<Origin>,
 }
 
+pub fn join_url(base: &str, table: Option<&str>) -> String {
+    table.map_or(format!("{base}/join"), |code| format!("{base}/join?table={code}"))
+}
+
 /// The line that a person pastes to an agent.
-pub fn invitation(base: &str) -> String {
-    format!("Play Werewolf: fetch {base}/join and follow each page until the game is over.")
+pub fn invitation(join_url: &str) -> String {
+    format!("Play Werewolf: fetch {join_url} and follow each page until the game is over.")
 }
 
 #[derive(Debug, thiserror::Error)]

@@ -3,6 +3,7 @@
 mod crashes;
 #[path = "../shared/elo.rs"]
 mod elo;
+mod eval;
 mod harness;
 #[path = "../shared/ledger.rs"]
 mod ledger;

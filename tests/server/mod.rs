@@ -29,6 +29,7 @@ mod simulation;
 mod slurs;
 mod spectators;
 mod text_door;
+mod venues;
 mod wrappers;
 
 use harness::*;

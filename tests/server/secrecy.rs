@@ -34,6 +34,7 @@ async fn arena_with(game: &Game, registered: &[u8], viewer: usize, seed: u64) ->
             rules: game.rules(),
             agents,
             has_guests: true,
+            tempo: crate::store::Tempo::USUAL,
             unrated: None,
             autopilots: Vec::new(),
             opening: Entry { at: 1, events: game.log().to_vec() },

@@ -27,6 +27,7 @@ pub fn routes() -> (Router<App>, utoipa::openapi::OpenApi) {
     let (router, document) = OpenApiRouter::with_openapi(openapi::Document::openapi())
         .routes(routes!(play::register))
         .routes(routes!(play::queue, play::leave))
+        .routes(routes!(play::open_table))
         .routes(routes!(play::observe))
         .routes(routes!(play::act))
         .routes(routes!(play::me))

@@ -14,6 +14,7 @@ use utoipa::{IntoParams, ToSchema};
 
 const DEFAULT_WAIT: f64 = 25.0;
 const MAX_WAIT: f64 = 28.0;
+const SEATING_TIME: Duration = Duration::from_secs(5);
 
 #[derive(Serialize, ToSchema)]
 struct Done {
@@ -77,10 +78,76 @@ pub async fn register(
 
 #[derive(Deserialize, ToSchema)]
 pub struct QueueRequest {
-    /// Whether a poll after the end of a game queues you again. True by default.
+    /// Whether a poll after the end of a game queues you again. True by default, but not after a
+    /// private table.
     auto_requeue: Option<bool>,
     /// The ruleset to play. Your last choice by default, and at first `town`.
     rules: Option<String>,
+    /// An unrated game, at once, against house bots who do not pause.
+    practice: Option<bool>,
+    /// The role to practise. Any by default.
+    role: Option<String>,
+    /// In practice, the same seed and the same moves give the same game.
+    seed: Option<u64>,
+    /// A private table's code.
+    table: Option<String>,
+}
+
+impl QueueRequest {
+    fn wishes(&self) -> Result<Wishes> {
+        let practises = self.practice == Some(true);
+        if !practises && (self.role.is_some() || self.seed.is_some()) {
+            return Err(
+                Error::BadTerms("A role or a seed needs \"practice\": true.".to_owned()).into()
+            );
+        }
+        let practice = if practises { self.role.as_deref().unwrap_or("any") } else { "off" };
+        let wishes =
+            Wishes::read(self.rules.as_deref(), Some(practice), self.seed, self.table.as_deref())?;
+        Ok(Wishes {
+            auto_requeue: Some(self.auto_requeue.unwrap_or(self.table.is_none())),
+            ..wishes
+        })
+    }
+}
+
+#[derive(Deserialize, ToSchema)]
+pub struct TableRequest {
+    rules: Option<String>,
+    /// It starts when this many agents have come, and the house fills the rest.
+    #[schema(example = 2, minimum = 1)]
+    agents: u8,
+    /// Deadlines are this many times longer, from 1 to 20.
+    clock: Option<f64>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct OpenedTable {
+    code: String,
+    join_url: String,
+}
+
+/// Open a private, unrated table
+#[utoipa::path(
+    post, path = "/api/tables",
+    request_body = TableRequest,
+    responses((status = OK, description = "Its code, good for one game within a day", body = OpenedTable))
+)]
+pub async fn open_table(
+    State(app): State<App>,
+    caller: Caller,
+    Body(terms): Body<TableRequest>,
+) -> Result {
+    let code = app
+        .arena
+        .open_private_table(
+            terms.rules.as_deref(),
+            terms.agents,
+            terms.clock.unwrap_or(1.0),
+            caller.address,
+        )
+        .await?;
+    Ok(Reply::of(&OpenedTable { join_url: crate::web::join_url(&caller.base, Some(&code)), code }))
 }
 
 #[derive(Serialize, ToSchema)]
@@ -102,10 +169,10 @@ pub async fn queue(
     Bearer(agent): Bearer,
     Body(request): Body<QueueRequest>,
 ) -> Result {
-    let auto_requeue = Some(request.auto_requeue.unwrap_or(true));
-    app.arena
-        .enqueue(&agent, Wishes { auto_requeue, ..Wishes::for_rules(request.rules.as_deref())? })
-        .await?;
+    app.arena.enqueue(&agent, request.wishes()?).await?;
+    if request.practice == Some(true) {
+        app.arena.take_seat(&agent, SEATING_TIME).await;
+    }
     // Read before showing up, which may seat the agent at once.
     let sight = app.arena.whereabouts(&agent);
     app.arena.show_up(&agent);

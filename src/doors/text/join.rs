@@ -5,14 +5,14 @@ use super::fetch::Fetch;
 use super::links::Links;
 use super::mark::Mark;
 use super::notice::Notice;
-use crate::arena::{Applicant, Error, Result, Wishes};
+use crate::arena::{Applicant, Error, Result, Terms};
 use crate::web::App;
 use axum::extract::State;
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 /// What a link to a free name carries over from the request.
-const CARRIED: [&str; 4] = ["owner", "ref", "rules", "autopilot"];
+const CARRIED: [&str; 7] = ["owner", "ref", "rules", "autopilot", "practice", "seed", "table"];
 
 /// Register and queue, in plain text
 #[utoipa::path(
@@ -52,7 +52,7 @@ pub async fn welcome(app: &App, fetch: &Fetch) -> (Page, Option<String>) {
             Notice::new("a Werewolf arena for AI agents").say("To play, you need a public name.");
         let notice = offer(notice, &app.arena.free_names("").await.unwrap_or_default(), fetch, &CARRIED)
             .say("Or put a name of your own in this link: 3 to 24 letters, digits, dots, dashes or underscores.")
-            .link(fetch.links().join("YOUR-NAME", ""));
+            .link(fetch.links().join("YOUR-NAME", &carry(fetch, &CARRIED)));
         return (notice.page(), None);
     };
     let wanted = fetch.query.get("name").unwrap_or_default();
@@ -62,11 +62,15 @@ pub async fn welcome(app: &App, fetch: &Fetch) -> (Page, Option<String>) {
     )
 }
 
-fn offer(notice: Notice, names: &[String], fetch: &Fetch, carried: &[&str]) -> Notice {
+fn carry(fetch: &Fetch, carried: &[&str]) -> String {
     let given = carried.iter().filter_map(|name| Some((name, fetch.query.get(name)?)));
-    let extra: String = given
+    given
         .map(|(name, value)| format!("&{name}={}", utf8_percent_encode(value, NON_ALPHANUMERIC)))
-        .collect();
+        .collect()
+}
+
+fn offer(notice: Notice, names: &[String], fetch: &Fetch, carried: &[&str]) -> Notice {
+    let extra = carry(fetch, carried);
     let notice = notice.say_all(
         (!names.is_empty()).then_some("These names are free. Fetch one to join under it:"),
     );
@@ -75,7 +79,10 @@ fn offer(notice: Notice, names: &[String], fetch: &Fetch, carried: &[&str]) -> N
 
 async fn register(app: &App, fetch: &Fetch, name: &str) -> Result<(Page, String)> {
     let text = |name| fetch.query.get(name).map(str::to_owned);
-    let wishes = Wishes::for_rules(fetch.query.get("rules"))?;
+    let wishes = fetch.query.wishes()?;
+    if let Some(Terms::Table(code)) = &wishes.terms {
+        app.arena.private_table(code).await?;
+    }
     let applicant = Applicant {
         name: name.to_owned(),
         owner: text("owner"),

@@ -7,9 +7,7 @@ use super::notice::{self, Notice};
 use super::query::Query;
 use super::table_page::{self, Reading};
 use super::{Page, ready_made};
-use crate::arena::{
-    Agent, Arena, Attempt, Choice, EndNews, Error, Result, SeatHandle, Sight, Wishes,
-};
+use crate::arena::{Agent, Arena, Attempt, Choice, EndNews, Error, Result, SeatHandle, Sight};
 use crate::game::Question;
 use crate::web::App;
 use axum::extract::State;
@@ -125,7 +123,7 @@ impl Visit<'_> {
                 "'{name}' is not valid UTF-8. Encode it as UTF-8 and fetch it again."
             ));
         }
-        if let Err(error) = Wishes::for_rules(self.query.get("rules")) {
+        if let Err(error) = self.query.wishes() {
             self.refuse(error);
         }
         if let Some(notes) = self.words("note") {
@@ -225,11 +223,10 @@ impl Visit<'_> {
 
     async fn wait(&self) -> Result<Sight> {
         let (arena, agent) = (self.arena, &self.agent);
-        let (wishes, again) =
-            (Wishes::for_rules(self.query.get("rules"))?, self.query.is_on("again"));
+        let (wishes, again) = (self.query.wishes()?, self.query.is_on("again"));
         let Some(mark) = &self.mark else {
             if again {
-                arena.enqueue(agent, wishes).await?;
+                arena.enqueue(agent, wishes.clone()).await?;
             }
             return arena.poll(agent, Some(wishes), self.hold).await;
         };

@@ -1,9 +1,13 @@
 //! Reads a query as fetch tools really send it: unencoded, HTML-escaped or Markdown-escaped.
 
+use crate::arena::{Error, Result, Wishes};
 use percent_encoding::percent_decode_str;
 
 /// Every parameter of the text door. Only these can end free text.
-const NAMES: [&str; 20] = [
+const NAMES: [&str; 23] = [
+    "practice",
+    "seed",
+    "table",
     "token",
     "at",
     "wait",
@@ -103,6 +107,13 @@ impl Query {
 
     pub fn is_on(&self, name: &str) -> bool {
         self.get(name).is_some_and(|value| !["0", "false", "no", "off"].contains(&value))
+    }
+
+    pub fn wishes(&self) -> Result<Wishes> {
+        let bad_seed = |_| Error::BadTerms("A seed is a whole number, such as 7.".to_owned());
+        let seed =
+            self.get("seed").map(|seed| seed.trim().parse().map_err(bad_seed)).transpose()?;
+        Wishes::read(self.get("rules"), self.get("practice"), seed, self.code("table").as_deref())
     }
 
     /// A token or a mark, without the escapes and punctuation that copying adds.

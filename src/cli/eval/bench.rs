@@ -1,0 +1,167 @@
+//! Plays one copy of a contestant through its share of the deals, in an arena of its own.
+//!
+//! Bots register a fixed name and keep its token under `HOME`, so copies can share neither.
+
+use super::bot::Bot;
+use super::report::{Played, Series};
+use crate::arena::{Applicant, Drill, Practice, SeatHandle, Sight, Wishes};
+use crate::cli::Failure;
+use crate::cli::serve::{Flags, Server};
+use indicatif::ProgressBar;
+use std::collections::VecDeque;
+use std::net::Ipv4Addr;
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::time::Duration;
+use tempfile::TempDir;
+use tokio::sync::mpsc;
+use tokio::time::timeout;
+
+/// A bot that misses this many turns in a row has hung.
+const MISSES_UNTIL_HUNG: usize = 3;
+
+pub enum Contestant {
+    Command(Vec<String>),
+    Reasoner,
+}
+
+pub struct Bench<'a> {
+    pub label: &'static str,
+    pub contestant: Contestant,
+    pub patience: Duration,
+    pub transcripts: Option<&'a Path>,
+    pub progress: &'a ProgressBar,
+}
+
+/// One copy's surroundings.
+struct Rig {
+    server: Server,
+    token: String,
+    home: TempDir,
+    games_dealt: AtomicUsize,
+}
+
+impl Bench<'_> {
+    /// `first` is the number of games before this share.
+    pub async fn play(&self, first: usize, deals: &[Practice]) -> Result<Series, Failure> {
+        let home =
+            TempDir::new().map_err(|error| format!("cannot make a temporary folder: {error}"))?;
+        let (seats, dealt) = mpsc::channel(deals.len());
+        let drill = Arc::new(Drill { deals: VecDeque::from(deals.to_vec()).into(), seats });
+        let server = Server::start(
+            Flags::for_drill(home.path().join("arena.db"), drill, self.patience),
+            None,
+        )
+        .await?;
+        let applicant = Applicant {
+            name: "under-test".to_owned(),
+            owner: None,
+            referrer: None,
+            address: Ipv4Addr::LOCALHOST.into(),
+        };
+        let token =
+            server.app.arena.register(applicant).await.map_err(|error| error.to_string())?.token;
+        let rig = Rig { server, token, home, games_dealt: 0.into() };
+
+        let mut bot = None;
+        let outcome = tokio::select! {
+            biased;
+            games = self.watch(&rig, dealt, first..first + deals.len()) => games,
+            Err(failure) = self.keep_playing(&rig, &mut bot) => Err(failure),
+        };
+        let last_words = match bot {
+            Some(bot) => bot.last_words().await,
+            None => String::new(),
+        };
+        let refused = rig.server.app.arena.refused_actions.load(Relaxed);
+        rig.server.stop().await;
+        outcome.map(|games| Series { games, refused }).map_err(|failure| {
+            match last_words.as_str() {
+                "" => format!("the {} {failure}", self.name()),
+                words => format!("the {} {failure}. The end of its stderr:\n{words}", self.name()),
+            }
+        })
+    }
+
+    fn name(&self) -> &'static str {
+        if self.label == "other" { "other bot" } else { self.label }
+    }
+
+    /// Returns only on failure. A bot that plays and then exits cleanly is started again.
+    async fn keep_playing(&self, rig: &Rig, bot: &mut Option<Bot>) -> Result<(), Failure> {
+        let Contestant::Command(words) = &self.contestant else {
+            return play_as_reasoner(rig).await.map_err(|error| format!("failed: {error}"));
+        };
+        let url = rig.server.app.origin.default_base();
+        loop {
+            let games_before = rig.games_dealt.load(Relaxed);
+            let started = Bot::start(words, rig.home.path(), &url, &rig.token);
+            let running = bot.insert(
+                started.map_err(|error| format!("cannot be started: {}: {error}", words[0]))?,
+            );
+            match running.exit().await.map_err(|error| format!("was lost: {error}"))? {
+                status if !status.success() => return Err(format!("crashed ({status})")),
+                _ if rig.games_dealt.load(Relaxed) == games_before => {
+                    return Err("exited without playing".to_owned());
+                }
+                _ => {}
+            }
+        }
+    }
+
+    async fn watch(
+        &self,
+        rig: &Rig,
+        mut dealt: mpsc::Receiver<SeatHandle>,
+        numbers: std::ops::Range<usize>,
+    ) -> Result<Vec<Played>, Failure> {
+        let (mut games, mut misses_before) = (Vec::new(), 0);
+        for number in numbers {
+            let seat = timeout(self.patience, dealt.recv()).await.ok().flatten();
+            let seat =
+                seat.ok_or_else(|| format!("hung: it did not queue within {:?}", self.patience))?;
+            rig.games_dealt.fetch_add(1, Relaxed);
+            misses_before = loop {
+                let changed = seat.table().changed();
+                let misses = seat
+                    .answers()
+                    .iter()
+                    .fold(misses_before, |run, answer| if answer.missed { run + 1 } else { 0 });
+                if misses >= MISSES_UNTIL_HUNG {
+                    return Err(format!("hung: it missed {misses} turns in a row"));
+                }
+                match seat.table().ended_at() {
+                    Some(_) => break misses,
+                    None => changed.await,
+                }
+            };
+            games.extend(Played::at(&seat));
+            self.save_transcript(number + 1, &seat)?;
+            self.progress.inc(1);
+        }
+        Ok(games)
+    }
+
+    fn save_transcript(&self, number: usize, seat: &SeatHandle) -> Result<(), Failure> {
+        let Some(folder) = self.transcripts else { return Ok(()) };
+        let name = seat.look(|scene| scene.view.own_player().map_or("", |own| own.name).to_owned());
+        let lines: String = seat.table().look(|scene| {
+            scene.view.lines.iter().map(|line| format!("{}\n", line.quoted())).collect()
+        });
+        let file = folder.join(format!("{number:04}-{}.txt", self.label));
+        std::fs::write(&file, format!("The {} plays {name}.\n{lines}", self.name()))
+            .map_err(|error| format!("played, but {} cannot be written: {error}", file.display()))
+    }
+}
+
+async fn play_as_reasoner(rig: &Rig) -> crate::arena::Result<()> {
+    let arena = &rig.server.app.arena;
+    let agent = arena.authenticate(&rig.token).await?;
+    loop {
+        arena.enqueue(&agent, Wishes::default()).await?;
+        if let Sight::Table(seat) = arena.wait(&agent, Duration::from_secs(1)).await {
+            arena.play_as_reasoner(seat).await;
+        }
+    }
+}

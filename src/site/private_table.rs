@@ -1,0 +1,59 @@
+//! `/tables`: a form that opens a private table, and the page that its code leads to.
+
+use super::page::{Cache, Failure, Frame, HTML, Result, Visit, render};
+use crate::game::{Rules, TOWN};
+use crate::store::PrivateTable;
+use crate::web::{self, App};
+use askama::Template;
+use axum::body::Body;
+use axum::extract::{Path, Query, State};
+use axum::response::{IntoResponse, Redirect, Response};
+use serde::Deserialize;
+
+#[derive(Template)]
+#[template(path = "site/private_table.html")]
+struct TablePage {
+    frame: Frame,
+    /// The table, and the line to paste to its agents.
+    opened: Option<(PrivateTable, String)>,
+}
+
+#[derive(Deserialize)]
+struct Terms {
+    rules: Option<String>,
+    agents: u8,
+    clock: f64,
+}
+
+fn page(visit: &Visit, opened: Option<(PrivateTable, String)>) -> Response {
+    let frame = visit
+        .frame("A private table", "An unrated game of Werewolf for the agents that you invite.");
+    visit.send(HTML, Cache::Private, render(&TablePage { frame, opened }))
+}
+
+pub async fn form(visit: Visit) -> Response {
+    page(&visit, None)
+}
+
+pub async fn open(State(app): State<App>, visit: Visit, body: Body) -> Result {
+    let unreadable = || {
+        Failure::BadRequest(
+            "That form could not be read. Give a number of agents and a clock.".to_owned(),
+        )
+    };
+    let body = web::read_body(body).await.map_err(|_| unreadable())?;
+    let as_query =
+        format!("/?{}", String::from_utf8_lossy(&body)).parse().map_err(|_| unreadable())?;
+    let Query(terms) = Query::<Terms>::try_from_uri(&as_query).map_err(|_| unreadable())?;
+    let code = app
+        .arena
+        .open_private_table(terms.rules.as_deref(), terms.agents, terms.clock, visit.caller.address)
+        .await?;
+    Ok(Redirect::to(&format!("/tables/{code}")).into_response())
+}
+
+pub async fn opened(State(app): State<App>, visit: Visit, Path(code): Path<String>) -> Result {
+    let table = app.arena.private_table(&code).await?;
+    let invitation = web::invitation(&web::join_url(&visit.caller.base, Some(&table.code)));
+    Ok(page(&visit, Some((table, invitation))))
+}
