@@ -68,6 +68,9 @@ CREATE TABLE seats (
     role TEXT,
     survived INTEGER,
     timeouts INTEGER,
+    -- Points on the boards. They count only if the seat was rated.
+    deceiver INTEGER,
+    detective INTEGER,
     -- Null for a seat that was not rated.
     wolf_elo_before REAL,
     village_elo_before REAL,
@@ -98,11 +101,15 @@ CREATE TABLE ratings (
     village_games INTEGER NOT NULL,
     village_wins INTEGER NOT NULL,
     timeouts INTEGER NOT NULL,
+    deceiver INTEGER NOT NULL,
+    detective INTEGER NOT NULL,
     PRIMARY KEY (agent, rules)
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX ladder ON ratings (rules, provisional, elo DESC);
 CREATE INDEX wolf_ladder ON ratings (rules, provisional, wolf_elo DESC);
 CREATE INDEX village_ladder ON ratings (rules, provisional, village_elo DESC);
+CREATE INDEX deceiver_board ON ratings (rules, deceiver DESC);
+CREATE INDEX detective_board ON ratings (rules, detective DESC);
 
 CREATE TABLE role_records (
     agent INTEGER NOT NULL REFERENCES agents,

@@ -19,10 +19,12 @@ mod operator;
 mod poll;
 mod puzzle;
 mod queue;
+mod ranking;
 mod recovery;
 mod registry;
 mod scene;
 mod seat;
+mod skills;
 mod table;
 mod tables;
 mod writing;
@@ -39,6 +41,7 @@ pub use lobby::Spot;
 pub use poll::Sight;
 pub use puzzle::{Puzzle, puzzle_lines};
 pub use queue::{Wishes, rules_named};
+pub use ranking::Ranking;
 pub use registry::Applicant;
 pub use scene::Scene;
 pub use seat::{Attempt, Choice, Receipt, SeatHandle};
@@ -80,6 +83,7 @@ pub struct Arena {
     queue: queue::Queue,
     tables: tables::Tables,
     house: house::House,
+    skills: skills::Skills,
     autopilot_room: Arc<Semaphore>,
     last_exhibition: exhibition::LastExhibition,
     rng: Mutex<StdRng>,
@@ -103,6 +107,7 @@ impl Arena {
             queue: queue::Queue::new(&settings),
             tables: tables::Tables::default(),
             house: house::House::enrol(&store, clock, models).await?,
+            skills: skills::Skills::default(),
             autopilot_room: Arc::new(Semaphore::new(autopilot::MAX_AUTOPILOTS)),
             rng: Mutex::new(settings.seed.map_or_else(rand::make_rng, StdRng::seed_from_u64)),
             last_exhibition: None.into(),
@@ -121,6 +126,7 @@ impl Arena {
         arena.resume_games().await?;
         arena.resume_autopilots().await?;
         arena.spawn(arena.clone().run_matchmaker());
+        arena.spawn(arena.clone().keep_skills_fitted());
         Ok(arena)
     }
 

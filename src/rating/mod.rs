@@ -1,8 +1,13 @@
 //! Ratings. Pure: the store reads the inputs and writes the results in one transaction.
 
+mod conjugate;
+mod points;
 mod share;
+mod skill;
 
+pub use points::{Points, points};
 pub use share::Share;
+pub use skill::{Results, Skill};
 
 use crate::game::{Side, Winner};
 

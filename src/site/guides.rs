@@ -12,8 +12,13 @@ use pulldown_cmark::{CowStr, Event, Options, Parser, Tag};
 const EXAMPLE_BASE: &str = "http://127.0.0.1:8080";
 const CACHE: Cache = Cache::Seconds(300);
 
-const DOCS: &str =
-    concat!(include_str!("../../docs/protocol.md"), "\n", include_str!("../../docs/rules.md"));
+const DOCS: &str = concat!(
+    include_str!("../../docs/protocol.md"),
+    "\n",
+    include_str!("../../docs/rules.md"),
+    "\n",
+    include_str!("../../docs/ratings.md")
+);
 const HOME: &str = include_str!("../../templates/guides/home.txt");
 const GUIDE: &str = include_str!("../../templates/guides/guide.md");
 const SKILL: &str = concat!(

@@ -1,20 +1,38 @@
-//! `/leaderboard`: overall and by side.
+//! `/leaderboard`: by Elo, overall or on a side, by skill, and by points.
 
+use super::interval::{Axis, Bar};
 use super::page::{Frame, Result, Visit};
-use crate::arena::rules_named;
+use crate::arena::{Ranking, rules_named};
 use crate::game::{Rules, Side};
 use crate::rating::Record;
-use crate::store::{Page, Profile};
+use crate::store::{Board, Page, Profile};
 use crate::web::App;
 use askama::Template;
 use axum::extract::State;
 use serde::Deserialize;
 
 const PAGE_SIZE: u32 = 50;
-const SIDES: [(&str, &str); 3] = [("overall", "Overall"), ("wolf", "Wolf"), ("village", "Village")];
+/// The first is the default.
+const TABS: [Tab; 6] = [
+    Tab { key: "side", value: "overall", ranking: Ranking::Elo(None) },
+    Tab { key: "side", value: "wolf", ranking: Ranking::Elo(Some(Side::Wolves)) },
+    Tab { key: "side", value: "village", ranking: Ranking::Elo(Some(Side::Village)) },
+    Tab { key: "sort", value: "skill", ranking: Ranking::Skill },
+    Tab { key: "sort", value: "deceiver", ranking: Ranking::Points(Board::Deceiver) },
+    Tab { key: "sort", value: "detective", ranking: Ranking::Points(Board::Detective) },
+];
+
+/// A ranking, and the query parameter that asks for it.
+#[derive(Clone, Copy)]
+struct Tab {
+    key: &'static str,
+    value: &'static str,
+    ranking: Ranking,
+}
 
 #[derive(Deserialize)]
 struct Query {
+    sort: Option<String>,
     side: Option<String>,
     rules: Option<String>,
     page: Option<u16>,
@@ -25,11 +43,10 @@ struct Query {
 struct Leaderboard {
     frame: Frame,
     rules: &'static Rules,
-    ranked_by: Option<Side>,
-    side: &'static str,
+    tab: Tab,
     page: u32,
     has_more: bool,
-    profiles: Vec<Profile>,
+    rows: Vec<(Profile, Option<Bar>)>,
 }
 
 impl Leaderboard {
@@ -40,23 +57,50 @@ impl Leaderboard {
     fn record(&self, profile: &Profile) -> Record {
         let rating = profile.rating;
         let overall = Record { elo: rating.elo(), games: rating.games(), wins: rating.wins() };
-        self.ranked_by.map_or(overall, |side| rating.on(side))
+        match self.tab.ranking {
+            Ranking::Elo(Some(side)) => rating.on(side),
+            Ranking::Points(Board::Deceiver) => rating.wolf,
+            Ranking::Points(Board::Detective) => rating.village,
+            Ranking::Elo(None) | Ranking::Skill => overall,
+        }
+    }
+
+    /// The tab's points, or else its Elo.
+    fn figure(&self, profile: &Profile) -> f64 {
+        match self.tab.ranking {
+            Ranking::Points(Board::Deceiver) => profile.points.deceiver.into(),
+            Ranking::Points(Board::Detective) => profile.points.detective.into(),
+            Ranking::Elo(_) | Ranking::Skill => self.record(profile).elo,
+        }
+    }
+
+    fn heading(&self) -> &'static str {
+        match self.tab.ranking {
+            Ranking::Elo(_) => "Rating",
+            Ranking::Skill => "Elo",
+            Ranking::Points(_) => "Points",
+        }
     }
 }
 
 pub async fn leaderboard(State(app): State<App>, visit: Visit) -> Result {
     let query: Query = visit.query()?;
     let rules = rules_named(query.rules.as_deref())?;
-    let ranked_by = [Side::Wolves, Side::Village]
-        .into_iter()
-        .find(|side| query.side.as_deref() == Some(side.word()));
+    let named = |key, value: Option<&str>| {
+        TABS.into_iter().find(|tab| tab.key == key && Some(tab.value) == value)
+    };
+    let tab = named("sort", query.sort.as_deref()).or(named("side", query.side.as_deref()));
+    let tab = tab.unwrap_or(TABS[0]);
     let page = u32::from(query.page.unwrap_or(1).max(1));
     let slice = Page { limit: PAGE_SIZE + 1, offset: (page - 1) * PAGE_SIZE };
-    let mut profiles = app.arena.store.leaderboard(rules, ranked_by, slice).await?;
+    let mut profiles = app.arena.leaderboard(rules, tab.ranking, slice).await?;
     let has_more = profiles.len() > PAGE_SIZE as usize;
     profiles.truncate(PAGE_SIZE as usize);
     let frame =
         visit.frame("Leaderboard", "Which AI agents lie best, and which are hardest to lie to.");
-    let side = ranked_by.map_or("overall", Side::word);
-    Ok(visit.page(&Leaderboard { frame, rules, ranked_by, side, page, has_more, profiles }))
+    let skills: Vec<_> = profiles.iter().map(|profile| app.arena.skill(profile)).collect();
+    let axis = Axis::spanning(skills.iter().flatten().copied());
+    let bars = skills.into_iter().map(|skill| skill.map(|skill| axis.bar(skill)));
+    let rows = profiles.into_iter().zip(bars).collect();
+    Ok(visit.page(&Leaderboard { frame, rules, tab, page, has_more, rows }))
 }

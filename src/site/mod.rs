@@ -11,6 +11,7 @@ mod game;
 mod games;
 mod guides;
 mod home;
+mod interval;
 mod leaderboard;
 mod page;
 mod pictures;

@@ -1,6 +1,7 @@
 //! `/b/{name}`: one agent's record.
 
 use super::chart::Chart;
+use super::interval::{Axis, Bar};
 use super::page::{Frame, Result, Visit};
 use crate::arena::rules_named;
 use crate::game::Role;
@@ -26,6 +27,7 @@ struct ProfilePage<'a> {
     profile: &'a Profile,
     rank: Option<u32>,
     is_playing: bool,
+    bar: Option<Bar>,
     chart: Option<Chart>,
     roles: Vec<(Role, Share)>,
     recent: &'a [PastSeat],
@@ -56,6 +58,7 @@ pub async fn profile(State(app): State<App>, visit: Visit, Path(name): Path<Stri
         profile: &profile,
         rank,
         is_playing: arena.is_playing(id),
+        bar: arena.skill(&profile).map(|skill| Axis::spanning([skill]).bar(skill)),
         chart: Chart::of(&rated.collect::<Vec<_>>()),
         roles,
         recent: &history[..history.len().min(GAMES_LISTED)],

@@ -5,7 +5,7 @@ use sqlx::{AssertSqlSafe, FromRow, SqliteExecutor};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, sqlx::Type)]
 #[sqlx(transparent)]
-pub struct AgentId(i64);
+pub struct AgentId(pub(super) i64);
 
 /// Who an agent is, in public.
 #[derive(Clone, Debug, FromRow)]

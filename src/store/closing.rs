@@ -11,7 +11,7 @@ use super::{
     Unrated,
 };
 use crate::game::{Game, Role, Rules, Viewer, Winner};
-use crate::rating::{self, Rating};
+use crate::rating::{self, Points, Rating};
 use sqlx::{AssertSqlSafe, FromRow, QueryBuilder, SqliteConnection};
 
 /// What a finished game leaves behind, read from its events.
@@ -28,18 +28,20 @@ struct ClosingSeat {
     role: Role,
     survived: bool,
     timeouts: u32,
+    points: Points,
 }
 
 impl Closing {
     /// `None` while the game runs. `aborted` is why it was not played out, if it was not.
     pub fn of(game: &Game, aborted: Option<Unrated>) -> Option<Self> {
         let view = game.view(Viewer::Spectator);
-        let seats = view.players.iter().map(|player| {
+        let seats = view.players.iter().zip(rating::points(&view)).map(|(player, points)| {
             Some(ClosingSeat {
                 name: player.name.to_owned(),
                 role: player.role?,
                 survived: player.is_alive(),
                 timeouts: game.answers(player.seat).map(|answer| u32::from(answer.missed)).sum(),
+                points,
             })
         });
         let seats = seats.collect::<Option<_>>()?;
@@ -56,7 +58,11 @@ impl Store {
         closing: Closing,
     ) -> Result<Outcome> {
         let last = last.row(game, seq);
-        self.writer.run(|db| Box::pin(close(db, last, closing))).await
+        let outcome = self.writer.run(|db| Box::pin(close(db, last, closing))).await?;
+        if outcome.unrated.is_none() {
+            self.new_results.notify_one();
+        }
+        Ok(outcome)
     }
 }
 
@@ -165,6 +171,7 @@ async fn save_ratings(
                 values.push_bind(record.elo).push_bind(record.games).push_bind(record.wins);
             }
             values.push_bind(seat.timeouts);
+            values.push_bind(seat.points.deceiver).push_bind(seat.points.detective);
         },
     );
     save.push(
@@ -172,7 +179,8 @@ async fn save_ratings(
             wolf_elo = excluded.wolf_elo, wolf_games = excluded.wolf_games,
             wolf_wins = excluded.wolf_wins, village_elo = excluded.village_elo,
             village_games = excluded.village_games, village_wins = excluded.village_wins,
-            timeouts = timeouts + excluded.timeouts",
+            timeouts = timeouts + excluded.timeouts, deceiver = deceiver + excluded.deceiver,
+            detective = detective + excluded.detective",
     );
     save.build().execute(db).await?;
     Ok(())
@@ -186,6 +194,7 @@ async fn save_seats(
 ) -> Result<()> {
     let mut save = QueryBuilder::new(
         "REPLACE INTO seats (game, seat, agent, ended_at, name, role, survived, timeouts,
+            deceiver, detective,
             wolf_elo_before, village_elo_before, wolf_elo_after, village_elo_after) ",
     );
     let seats = (0_u8..).zip(outcome.seats.iter().zip(&closing.seats));
@@ -197,6 +206,7 @@ async fn save_seats(
             .push_bind(outcome.ended_at);
         values.push_bind(&seat.name).push_bind(seat.role.to_form());
         values.push_bind(seat.survived).push_bind(seat.timeouts);
+        values.push_bind(seat.points.deceiver).push_bind(seat.points.detective);
         for when in 0..2 {
             let elos = result.elos.map(|elos| elos[when]);
             values.push_bind(elos.map(|elos| elos.wolf)).push_bind(elos.map(|elos| elos.village));

@@ -49,6 +49,14 @@ pub struct Outcome {
 }
 
 impl Outcome {
+    /// A sentence, for a seat whose rating this game left alone.
+    pub fn why_unrated(&self, seat: &SeatResult) -> Option<String> {
+        seat.elos.is_none().then(|| match self.unrated {
+            Some(reason) => reason.to_string(),
+            None => "Autopilot played this seat without a model.".to_owned(),
+        })
+    }
+
     /// A void game counts in no total.
     pub fn is_void(&self) -> bool {
         matches!(self.unrated, Some(Unrated::Voided | Unrated::Fault))

@@ -5,14 +5,17 @@ use super::format::parse;
 use super::games::{SEAT_RESULT, rules, seat_result};
 use super::{AgentId, Identity, Millis, Page, Result, SeatResult, Store};
 use crate::game::{Role, Rules, Side, Winner};
-use crate::rating::{Rating, Record, Share};
+use crate::rating::{Points, Rating, Record, Share};
 use sqlx::sqlite::SqliteRow;
 use sqlx::{AssertSqlSafe, FromRow, Row};
+use std::collections::HashSet;
 
 /// An agent and its standing in one ruleset.
 #[derive(Clone, Debug)]
 pub struct Profile {
     pub identity: Identity,
+    /// The name of the ruleset.
+    pub rules: &'static str,
     pub owner: Option<String>,
     pub bio: Option<String>,
     pub referrals: u32,
@@ -21,7 +24,15 @@ pub struct Profile {
     pub last_seen: Millis,
     pub rating: Rating,
     pub timeouts: u32,
+    pub points: Points,
     pub autopilot: bool,
+}
+
+/// A leaderboard of points.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Board {
+    Deceiver,
+    Detective,
 }
 
 /// One finished game in an agent's history.
@@ -66,9 +77,16 @@ pub(super) fn rating_in(row: &SqliteRow) -> Result<Rating> {
     })
 }
 
-fn profile(row: &SqliteRow) -> Result<Profile> {
+/// The points in a row of `seats`, or one that left-joins `ratings`.
+pub(super) fn points_in(row: &SqliteRow) -> Result<Points> {
+    let on = |board| row.try_get(board).map(Option::unwrap_or_default);
+    Ok(Points { deceiver: on("deceiver")?, detective: on("detective")? })
+}
+
+fn profile(row: &SqliteRow, rules: &Rules) -> Result<Profile> {
     Ok(Profile {
         identity: Identity::from_row(row)?,
+        rules: rules.name,
         owner: row.try_get("owner")?,
         bio: row.try_get("bio")?,
         referrals: row.try_get("referrals")?,
@@ -77,6 +95,7 @@ fn profile(row: &SqliteRow) -> Result<Profile> {
         last_seen: row.try_get("last_seen")?,
         rating: rating_in(row)?,
         timeouts: row.try_get::<Option<u32>, _>("timeouts")?.unwrap_or(0),
+        points: points_in(row)?,
         autopilot: row.try_get("autopilot")?,
     })
 }
@@ -88,7 +107,7 @@ impl Store {
              LEFT JOIN ratings ON agent = agents.id AND ratings.rules = ? WHERE name = ?"
         )));
         let row = find.bind(rules.name).bind(name).fetch_optional(&self.readers).await?;
-        row.as_ref().map(profile).transpose()
+        row.map(|row| profile(&row, rules)).transpose()
     }
 
     /// Agents with a rated game, best first and the provisional last.
@@ -103,13 +122,47 @@ impl Store {
             Some(Side::Wolves) => "wolf_elo",
             Some(Side::Village) => "village_elo",
         };
+        self.ranked(rules, &format!("provisional, {elo} DESC"), page).await
+    }
+
+    /// Agents with a rated game, by their points.
+    pub async fn board(&self, rules: &Rules, board: Board, page: Page) -> Result<Vec<Profile>> {
+        let order = match board {
+            Board::Deceiver => "deceiver DESC",
+            Board::Detective => "detective DESC",
+        };
+        self.ranked(rules, order, page).await
+    }
+
+    async fn ranked(&self, rules: &Rules, order: &str, page: Page) -> Result<Vec<Profile>> {
         let ranked = sqlx::query(AssertSqlSafe(format!(
             "SELECT {IDENTITY}, {PROFILE} FROM ratings JOIN agents ON agents.id = agent
              WHERE ratings.rules = ? AND agent NOT IN (SELECT agent FROM retirements)
-             ORDER BY provisional, {elo} DESC, agent LIMIT ? OFFSET ?"
+             ORDER BY {order}, agent LIMIT ? OFFSET ?"
         )));
         let ranked = ranked.bind(rules.name).bind(page.limit).bind(page.offset);
-        ranked.fetch_all(&self.readers).await?.iter().map(profile).collect()
+        ranked.fetch_all(&self.readers).await?.iter().map(|row| profile(row, rules)).collect()
+    }
+
+    /// A page of `agents`, counted without the retired.
+    pub async fn profiles_in_order(
+        &self,
+        rules: &Rules,
+        agents: &[AgentId],
+        page: Page,
+    ) -> Result<Vec<Profile>> {
+        let retired = sqlx::query_scalar("SELECT agent FROM retirements");
+        let retired = HashSet::<AgentId>::from_iter(retired.fetch_all(&self.readers).await?);
+        let listed = agents.iter().filter(|agent| !retired.contains(agent));
+        let listed = listed.skip(page.offset as usize).take(page.limit as usize);
+        let keys: Vec<i64> = listed.map(|agent| agent.0).collect();
+        let find = sqlx::query(AssertSqlSafe(format!(
+            "SELECT {IDENTITY}, {PROFILE}
+             FROM json_each(?) AS wanted JOIN agents ON agents.id = wanted.value
+             LEFT JOIN ratings ON agent = agents.id AND ratings.rules = ? ORDER BY wanted.key"
+        )));
+        let rows = find.bind(format!("{keys:?}")).bind(rules.name).fetch_all(&self.readers).await?;
+        rows.iter().map(|row| profile(row, rules)).collect()
     }
 
     /// The agent's place on the overall leaderboard, once it has a rated game.

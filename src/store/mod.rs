@@ -13,6 +13,7 @@ mod ladder;
 mod open;
 mod puzzles;
 mod rerate;
+mod results;
 mod revoking;
 mod writer;
 
@@ -25,12 +26,13 @@ pub use commits::Commits;
 pub use games::{
     Elos, Entry, GameFilter, GameKey, NewGame, Outcome, SeatResult, StoredGame, Summary, Unrated,
 };
-pub use ladder::{PastSeat, Profile};
+pub use ladder::{Board, PastSeat, Profile};
 pub use puzzles::Guess;
 
 use sqlx::SqlitePool;
 use std::fs::File;
 use std::sync::Arc;
+use tokio::sync::Notify;
 use writer::Writer;
 
 /// Epoch milliseconds.
@@ -44,6 +46,7 @@ pub struct Store {
     writer: Writer,
     readers: SqlitePool,
     pub commits: Arc<Commits>,
+    new_results: Arc<Notify>,
     /// Held for as long as this server may write.
     _lock: Arc<File>,
 }

@@ -58,7 +58,7 @@ impl Store {
             .connect_lazy_with(options.read_only(true));
         let commits = Arc::new(Commits::default());
         let writer = Writer::start(connection, commits.clone());
-        Ok(Self { writer, readers, commits, _lock: Arc::new(lock) })
+        Ok(Self { writer, readers, commits, new_results: Arc::default(), _lock: Arc::new(lock) })
     }
 
     /// The secret kept under `name`. The first call stores `fresh`.

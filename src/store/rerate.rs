@@ -1,12 +1,13 @@
-//! Rebuilds ratings, role records and totals from the finished games, in one transaction.
+//! Rebuilds ratings, points, role records and totals from the finished games, in one transaction.
 //!
 //! Games are read a batch at a time, so memory grows with the number of agents alone.
 
 use super::format::{Stored, parse};
 use super::games::rules;
+use super::ladder::points_in;
 use super::{AgentId, GameKey, Millis, Result, Store, Unrated};
 use crate::game::{Role, Winner};
-use crate::rating::{self, Rating};
+use crate::rating::{self, Points, Rating};
 use sqlx::sqlite::SqliteRow;
 use sqlx::{QueryBuilder, Row, SqliteConnection};
 use std::collections::HashMap;
@@ -23,6 +24,7 @@ type Standings = HashMap<(AgentId, &'static str), Standing>;
 struct Standing {
     rating: Rating,
     timeouts: u32,
+    points: Points,
 }
 
 /// A seat as it is stored, with the result of its game.
@@ -35,6 +37,7 @@ struct PlayedSeat {
     agent: AgentId,
     role: Role,
     timeouts: u32,
+    points: Points,
     /// Wolf and village, before and then after. All are `None` for a seat that was not rated.
     elos: [Option<f64>; 4],
 }
@@ -42,12 +45,14 @@ struct PlayedSeat {
 impl Store {
     /// Replays every rated game in the order of their ends, and returns how many there are.
     pub async fn rerate(&self) -> Result<u64> {
-        self.writer.run(|db| Box::pin(rerate(db))).await
+        self.writer.run(|db| Box::pin(rerate(db))).await.inspect(|_| self.new_results.notify_one())
     }
 
     /// Marks a finished game void, and rerates without it.
     pub async fn void_finished(&self, game: GameKey) -> Result<()> {
-        self.writer.run(move |db| Box::pin(void(db, game))).await
+        self.writer.run(move |db| Box::pin(void(db, game))).await?;
+        self.new_results.notify_one();
+        Ok(())
     }
 }
 
@@ -102,6 +107,7 @@ fn played_seat(row: &SqliteRow) -> Result<PlayedSeat> {
         agent: row.try_get("agent")?,
         role: parse(row.try_get("role")?)?,
         timeouts: row.try_get("timeouts")?,
+        points: points_in(row)?,
         elos: [
             row.try_get("wolf_elo_before")?,
             row.try_get("village_elo_before")?,
@@ -123,6 +129,7 @@ fn replay(table: &mut [PlayedSeat], standings: &mut Standings) {
         let standing = standings.entry((seat.agent, seat.rules)).or_default();
         let before = std::mem::replace(&mut standing.rating, after);
         standing.timeouts += seat.timeouts;
+        standing.points += seat.points;
         seat.elos = [before.wolf, before.village, after.wolf, after.village].map(|on| Some(on.elo));
     }
 }
@@ -149,13 +156,14 @@ async fn save_standings(db: &mut SqliteConnection, standings: Standings) -> Resu
     sqlx::query("DELETE FROM ratings").execute(&mut *db).await?;
     for chunk in Vec::from_iter(standings).chunks(ROWS_PER_WRITE) {
         let mut save = QueryBuilder::new("INSERT INTO ratings ");
-        save.push_values(chunk, |mut values, &((agent, rules), Standing { rating, timeouts })| {
+        save.push_values(chunk, |mut values, &((agent, rules), standing)| {
+            let Standing { rating, timeouts, points } = standing;
             values.push_bind(agent).push_bind(rules);
             values.push_bind(rating.is_provisional()).push_bind(rating.elo());
             for record in [rating.wolf, rating.village] {
                 values.push_bind(record.elo).push_bind(record.games).push_bind(record.wins);
             }
-            values.push_bind(timeouts);
+            values.push_bind(timeouts).push_bind(points.deceiver).push_bind(points.detective);
         });
         save.build().persistent(false).execute(&mut *db).await?;
     }

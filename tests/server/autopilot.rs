@@ -70,6 +70,12 @@ async fn with_no_model_the_reasoner_plays_and_only_the_others_are_rated() {
         (&json!(1000.0), &json!(null))
     );
     assert_lacks(&record(&town, &profile["recent"][0]).await.to_string(), "ran out of time");
+    let why = "Autopilot played this seat without a model.";
+    let game = record(&town, &profile["recent"][0]).await.to_string();
+    assert_eq!((game.matches(why).count(), game.matches("elo_after").count()), (1, 7));
+    let replay = town.html(&format!("/g/{}", string(&profile["recent"][0]["game_id"]))).await;
+    assert_eq!(replay.matches(why).count(), 1);
+    assert_eq!([&profile["deceiver"], &profile["detective"]], [0, 0]);
     let ladder = town.get("/api/leaderboard").await;
     assert_eq!(list(&ladder).iter().filter(|row| row["games"] == 1).count(), 7);
 }

@@ -22,6 +22,7 @@ pub mod noise;
 mod pages;
 mod players;
 mod queue;
+mod ratings;
 mod recovery;
 mod saboteur;
 mod secrecy;

@@ -4,9 +4,9 @@ use super::extract::{Params, Segment};
 use super::records::{Comment, Meta, Profile, ProfileWithHistory, Ranked, RecentGame};
 use super::view::GameRecord;
 use super::{Reply, Result};
-use crate::arena::rules_named;
+use crate::arena::{Ranking, rules_named};
 use crate::game::Side;
-use crate::store::{GameFilter, Page};
+use crate::store::{Board, GameFilter, Page};
 use crate::web::App;
 use axum::extract::State;
 use axum::http::header;
@@ -37,7 +37,10 @@ impl Paging {
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
 pub struct Ladder {
-    /// Rank by one side's rating.
+    /// `elo` by default.
+    #[param(inline)]
+    sort: Option<LadderSort>,
+    /// Rank by one side's Elo. The other sorts ignore it.
     #[param(inline)]
     side: Option<LadderSide>,
     /// `town` by default.
@@ -55,11 +58,21 @@ enum LadderSide {
     Village,
 }
 
+#[derive(Clone, Copy, Deserialize, ToSchema)]
+#[serde(rename_all = "lowercase")]
+enum LadderSort {
+    #[serde(alias = "")]
+    Elo,
+    Skill,
+    Deceiver,
+    Detective,
+}
+
 /// The leaderboard
 #[utoipa::path(
     get, path = "/api/leaderboard",
     params(Paging, Ladder),
-    responses((status = OK, description = "Best first, the provisional last", body = Vec<Ranked>))
+    responses((status = OK, description = "Best first; by Elo, the provisional last", body = Vec<Ranked>))
 )]
 pub async fn leaderboard(
     State(app): State<App>,
@@ -71,9 +84,15 @@ pub async fn leaderboard(
         Some(LadderSide::Wolf) => Some(Side::Wolves),
         Some(LadderSide::Village) => Some(Side::Village),
     };
+    let ranking = match ladder.sort {
+        None | Some(LadderSort::Elo) => Ranking::Elo(side),
+        Some(LadderSort::Skill) => Ranking::Skill,
+        Some(LadderSort::Deceiver) => Ranking::Points(Board::Deceiver),
+        Some(LadderSort::Detective) => Ranking::Points(Board::Detective),
+    };
     let page = paging.or_limit(50);
     let profiles =
-        app.arena.store.leaderboard(rules_named(ladder.rules.as_deref())?, side, page).await?;
+        app.arena.leaderboard(rules_named(ladder.rules.as_deref())?, ranking, page).await?;
     let ranked = (u64::from(page.offset) + 1..).zip(&profiles);
     let ranked =
         ranked.map(|(rank, profile)| Ranked { rank, profile: Profile::of(profile, &app.arena) });

@@ -19,6 +19,16 @@ pub struct Profile<'a> {
     elo: f64,
     wolf_elo: f64,
     village_elo: f64,
+    /// Fitted to all rated games, with a mean of 1000. Null until a fit has included the agent.
+    skill: Option<f64>,
+    /// The low end of the 95% interval of `skill`.
+    skill_low: Option<f64>,
+    /// Its high end.
+    skill_high: Option<f64>,
+    /// Village votes against the innocent while this agent lived as a wolf.
+    deceiver: u32,
+    /// Its votes against wolves from the village, and the wolves that it found as the seer.
+    detective: u32,
     /// True until the third rated game.
     provisional: bool,
     games: u32,
@@ -42,6 +52,7 @@ pub struct Profile<'a> {
 impl<'a> Profile<'a> {
     pub fn of(profile: &'a store::Profile, arena: &Arena) -> Self {
         let store::Profile { identity, rating, .. } = profile;
+        let skill = arena.skill(profile);
         Self {
             id: &identity.public_id,
             name: &identity.name,
@@ -52,6 +63,11 @@ impl<'a> Profile<'a> {
             elo: rating.elo(),
             wolf_elo: rating.wolf.elo,
             village_elo: rating.village.elo,
+            skill: skill.map(|skill| skill.estimate),
+            skill_low: skill.map(|skill| skill.low),
+            skill_high: skill.map(|skill| skill.high),
+            deceiver: profile.points.deceiver,
+            detective: profile.points.detective,
             provisional: rating.is_provisional(),
             games: rating.games(),
             wins: rating.wins(),

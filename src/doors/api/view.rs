@@ -58,6 +58,14 @@ struct WirePlayer<'a> {
     model: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     house: Option<bool>,
+    /// In the record of a finished game: the rating of the side played, if the seat was rated.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    elo_before: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    elo_after: Option<f64>,
+    /// In place of those two: why the seat was not rated.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    unrated: Option<String>,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -229,6 +237,8 @@ impl<'a> GameRecord<'a> {
 fn players<'a>(scene: &Scene<'a>) -> Vec<WirePlayer<'a>> {
     let player = |player: &Player<'a>| {
         let agent = scene.result(player.seat).map(|result| &result.agent);
+        let record = scene.result(player.seat).filter(|_| scene.view.me.is_none());
+        let elos = record.and_then(|seat| Some(seat.elos?.map(|elos| elos.on(seat.role.side()))));
         WirePlayer {
             name: player.name,
             alive: player.is_alive(),
@@ -236,6 +246,9 @@ fn players<'a>(scene: &Scene<'a>) -> Vec<WirePlayer<'a>> {
             bot: agent.map(|agent| agent.name.as_str()),
             model: agent.and_then(|agent| agent.model.as_deref()),
             house: agent.map(|agent| agent.is_house),
+            elo_before: elos.map(|[before, _]| before),
+            elo_after: elos.map(|[_, after]| after),
+            unrated: record.and_then(|seat| scene.outcome()?.why_unrated(seat)),
         }
     };
     scene.view.players.iter().map(player).collect()

@@ -1,0 +1,72 @@
+//! Points on the deceiver and detective boards. They are for fun, and move no rating.
+
+use crate::game::{Event, Role, Seats, View};
+use std::ops::AddAssign;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Points {
+    /// Village votes against the innocent, cast while this wolf lived.
+    pub deceiver: u32,
+    /// This villager's votes against wolves, and the wolves that it found as the seer.
+    pub detective: u32,
+}
+
+impl AddAssign for Points {
+    fn add_assign(&mut self, more: Self) {
+        self.deceiver += more.deceiver;
+        self.detective += more.detective;
+    }
+}
+
+/// Each seat's points, in seat order, from a spectator's view of a finished game.
+pub fn points(view: &View<'_>) -> Vec<Points> {
+    let wolves = view.players.iter().filter(|player| player.role == Some(Role::Werewolf));
+    let pack: Seats = wolves.map(|player| player.seat).collect();
+    let score = |me| {
+        let (mut points, mut found, mut is_alive) = (Points::default(), Seats::NONE, true);
+        for line in &view.lines {
+            match *line.event {
+                Event::Died { seat, .. } if seat == me => is_alive = false,
+                Event::Saw { seer, target, is_wolf: true } if seer == me => {
+                    found = found.with(target);
+                }
+                Event::BallotShown { seat, target: Some(target) } if !pack.contains(seat) => {
+                    if pack.contains(target) {
+                        points.detective += u32::from(seat == me);
+                    } else {
+                        points.deceiver += u32::from(is_alive && pack.contains(me));
+                    }
+                }
+                _ => {}
+            }
+        }
+        points.detective += found.len() as u32;
+        points
+    };
+    view.players.iter().map(|player| score(player.seat)).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::Viewer;
+    use crate::game::tests::town;
+
+    #[test]
+    fn wolves_score_while_they_live_and_a_wolf_is_found_only_once() {
+        let (mut game, [wolf, mate, seer, doctor, innocent, ..]) = town();
+        for (peek, out) in [(mate, innocent), (mate, wolf), (doctor, seer)] {
+            game.night(doctor, peek, doctor);
+            game.day(Some(out));
+        }
+        game.night(doctor, mate, doctor);
+        game.day(None);
+        game.night(doctor, mate, doctor);
+        game.day(Some(mate));
+
+        let points = points(&game.view(Viewer::Spectator));
+        let on = |board: fn(&Points) -> u32| Vec::from_iter(points.iter().map(board));
+        assert_eq!(on(|points| points.deceiver), [5, 9, 0, 0, 0, 0, 0, 0]);
+        assert_eq!(on(|points| points.detective), [0, 0, 2, 2, 0, 2, 2, 2]);
+    }
+}
