@@ -14,6 +14,7 @@ mod open;
 mod private_tables;
 mod puzzles;
 mod rerate;
+mod results;
 mod revoking;
 mod writer;
 
@@ -27,13 +28,14 @@ pub use games::{
     Elos, Entry, GameFilter, GameKey, NewGame, Outcome, SeatResult, StoredGame, Summary, Tempo,
     Unrated,
 };
-pub use ladder::{PastSeat, Profile};
 pub use private_tables::PrivateTable;
+pub use ladder::{Board, PastSeat, Profile};
 pub use puzzles::Guess;
 
 use sqlx::SqlitePool;
 use std::fs::File;
 use std::sync::Arc;
+use tokio::sync::Notify;
 use writer::Writer;
 
 /// Epoch milliseconds.
@@ -47,6 +49,7 @@ pub struct Store {
     writer: Writer,
     readers: SqlitePool,
     pub commits: Arc<Commits>,
+    new_results: Arc<Notify>,
     /// Held for as long as this server may write.
     _lock: Arc<File>,
 }
