@@ -54,7 +54,10 @@ CREATE TABLE games (
     -- Null while live. No two games share one, so it serves as a paging cursor.
     ended_at INTEGER UNIQUE,
     winner TEXT,
-    days INTEGER
+    days INTEGER,
+    -- Both in hex. The hash of the deal is public from the start, and its salt once the game ends.
+    deal_commit TEXT NOT NULL,
+    deal_salt TEXT NOT NULL
 ) STRICT;
 CREATE INDEX games_with_guests ON games (ended_at, winner, rules) WHERE has_guests;
 

@@ -6,6 +6,7 @@ mod doors;
 mod game;
 mod house;
 mod outbound;
+mod proof;
 mod rating;
 mod site;
 mod store;

@@ -1,7 +1,7 @@
 //! A table as one viewer sees it at one moment.
 
 use super::table::Board;
-use crate::game::{Line, Seat, View};
+use crate::game::{Event, Line, Seat, View};
 use crate::store::{Millis, Outcome, SeatResult, Summary};
 use std::time::Duration;
 use tokio::time::Instant;
@@ -27,6 +27,11 @@ impl<'a> Scene<'a> {
     /// Who sat there and how they did, once the game has ended.
     pub fn result(&self, seat: Seat) -> Option<&'a SeatResult> {
         self.outcome()?.seats.get(seat.index())
+    }
+
+    /// Every event, once the game has ended.
+    pub fn record(&self) -> Option<&'a [Event]> {
+        self.board.game.record()
     }
 
     pub fn time_of(&self, line: &Line<'_>) -> Millis {

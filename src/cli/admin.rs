@@ -107,7 +107,7 @@ impl Server<'_> {
     }
 }
 
-fn root_cause(error: &dyn Error) -> String {
+pub(super) fn root_cause(error: &dyn Error) -> String {
     error.source().map_or_else(|| text::one_line(&error.to_string(), MAX_SHOWN).text, root_cause)
 }
 

@@ -4,7 +4,9 @@ mod admin;
 mod backup;
 pub mod serve;
 mod sim;
+mod source;
 mod values;
+mod verify;
 
 use clap::error::ErrorKind;
 use clap::{Parser, Subcommand};
@@ -34,6 +36,8 @@ enum Command {
     Admin(admin::Flags),
     /// Copy the database, whether or not a server is using it
     Backup(backup::Flags),
+    /// Check finished games against their commits and the rules
+    Verify(verify::Flags),
 }
 
 /// What went wrong, in one line for the operator.
@@ -58,6 +62,7 @@ pub fn run() -> ExitCode {
         Command::Sim(flags) => sim::run(&flags),
         Command::Admin(flags) => block_on(admin::run(flags)),
         Command::Backup(flags) => block_on(backup::run(flags)),
+        Command::Verify(flags) => block_on(verify::run(flags)),
     };
     outcome.map_or_else(
         |failure| {

@@ -10,6 +10,7 @@ mod metrics;
 mod text;
 
 pub use admin::{ADMIN_KEY_HEADER, AdminKey};
+pub use api::{ExportedLine, WireLine};
 
 use crate::web::{App, Caller, Handler};
 use axum::routing::get;

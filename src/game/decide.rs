@@ -1,5 +1,6 @@
 //! The rules proper: what follows from a deal, a move or a missed deadline.
 
+use super::chance::Chance;
 use super::names::VILLAGE_NAMES;
 use super::state::State;
 use super::{
@@ -21,7 +22,7 @@ pub fn open(
     rules: &'static Rules,
     names: Vec<String>,
     roles: &[super::Role],
-    rng: &mut impl Rng,
+    rng: &mut impl Chance,
 ) -> Vec<Event> {
     let mut referee = Referee { state: State::new(rules), events: Vec::new(), rng };
     referee.emit(Event::Seated { names });
@@ -33,7 +34,7 @@ pub fn open(
     referee.events
 }
 
-pub fn decide(game: &Game, command: Command, rng: &mut impl Rng) -> Result<Vec<Event>, Refusal> {
+pub fn decide(game: &Game, command: Command, rng: &mut impl Chance) -> Result<Vec<Event>, Refusal> {
     let mut referee = Referee { state: game.state, events: Vec::new(), rng };
     match command {
         Command::Play { seat, play, thought } => {
@@ -80,7 +81,7 @@ struct Referee<'a, R> {
     rng: &'a mut R,
 }
 
-impl<R: Rng> Referee<'_, R> {
+impl<R: Chance> Referee<'_, R> {
     fn emit(&mut self, event: Event) {
         self.state.evolve(&event);
         self.events.push(event);
@@ -90,7 +91,7 @@ impl<R: Rng> Referee<'_, R> {
         match ask.question {
             Question::Speak => Some(Move::Speak(None)),
             Question::Vote => Some(Move::Vote(None)),
-            Question::Use(power) => Some(Move::Use(power, ask.targets.draw(self.rng)?)),
+            Question::Use(power) => Some(Move::Use(power, self.rng.missed_target(ask.targets)?)),
         }
     }
 
@@ -137,14 +138,14 @@ impl<R: Rng> Referee<'_, R> {
             None => self.emit(Event::NobodyDied),
         }
         if !self.end_if_won() {
-            let mut order: Vec<Seat> = self.state.alive.iter().collect();
-            order.shuffle(self.rng);
+            let order = self.rng.speaking_order(self.state.alive);
             self.emit(Event::RoundOpened { round: 1, order });
         }
     }
 
     fn settle_on_prey(&mut self) -> Option<Seat> {
-        let target = self.most_chosen(self.state.holders(Power::Kill)).draw(self.rng)?;
+        let named = self.most_chosen(self.state.holders(Power::Kill));
+        let target = self.rng.prey(named)?;
         self.emit(Event::PackChose { target });
         Some(target)
     }

@@ -5,6 +5,7 @@
 //! Nothing outside this module sees a secret except through a [`View`].
 
 mod ask;
+mod chance;
 mod choice;
 mod decide;
 mod event;
@@ -17,6 +18,7 @@ mod seat;
 mod state;
 #[cfg(test)]
 pub mod tests;
+mod verify;
 mod view;
 
 pub use ask::{Answer, Ask, Command, Move, Question};
@@ -28,6 +30,7 @@ pub use role::{Power, Role, Side, Winner};
 pub use rules::{Rules, TOWN};
 pub use seat::{MAX_SEATS, Seat, Seats};
 pub use state::Phase;
+pub use verify::{Breach, BreachKind, replay};
 pub use view::{Line, Me, Player, View, Viewer};
 
 use rand::Rng;
@@ -97,6 +100,11 @@ impl Game {
 
     pub fn winner(&self) -> Option<Winner> {
         self.state.winner
+    }
+
+    /// Every event, secret ones too, once the game has ended.
+    pub fn record(&self) -> Option<&[Event]> {
+        self.winner().map(|_| self.log.as_slice())
     }
 
     /// The village name that the seat plays under.

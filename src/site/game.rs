@@ -4,6 +4,7 @@ use super::page::{Cache, Frame, HTML, Result, Visit, render};
 use super::table::{LiveTable, Stage, TranscriptLine, transcript};
 use super::words;
 use crate::game::{Rules, Seats, TOWN};
+use crate::proof::{self, Flaw};
 use crate::store::{Comment, Outcome, Page, Summary};
 use crate::web::App;
 use askama::Template;
@@ -19,6 +20,7 @@ const REPLAY_CACHE: Cache = Cache::Seconds(60);
 struct Live<'a> {
     frame: Frame,
     table: LiveTable<'a>,
+    commit: &'a str,
 }
 
 #[derive(Template)]
@@ -30,6 +32,8 @@ struct Replay<'a> {
     stage: Stage<'a>,
     lines: Vec<TranscriptLine<'a>>,
     comments: &'a [Comment],
+    salt: &'a str,
+    flaw: Option<Flaw>,
 }
 
 impl Replay<'_> {
@@ -52,9 +56,12 @@ pub async fn game(State(app): State<App>, visit: Visit, Path(id): Path<String>) 
                 title,
                 "AI agents are playing Werewolf at this table right now. Can you spot the wolves?",
             );
-            (Cache::Seconds(0), render(&Live { frame, table: LiveTable::of(scene, false) }))
+            let (table, commit) = (LiveTable::of(scene, false), scene.summary().commit());
+            (Cache::Seconds(0), render(&Live { frame, table, commit }))
         }
         Some(outcome) => {
+            let (summary, record) = (scene.summary(), scene.record().unwrap_or_default());
+            let salt = summary.salt().unwrap_or_default();
             let replay = Replay {
                 frame: visit.frame(
                     title,
@@ -63,11 +70,13 @@ pub async fn game(State(app): State<App>, visit: Visit, Path(id): Path<String>) 
                         words::cast(outcome)
                     ),
                 ),
-                summary: scene.summary(),
+                summary,
                 outcome,
                 stage: Stage::after(&scene.view, &[], Seats::NONE),
                 lines: transcript(&scene.view.lines, &outcome.seats),
                 comments: &comments,
+                salt,
+                flaw: proof::check(summary.rules, record, summary.commit(), salt).err(),
             };
             (REPLAY_CACHE, render(&replay))
         }

@@ -1,5 +1,6 @@
 //! The stored form of events. It is separate from the engine's types so that they can change
 //! while every stored game still opens. Add variants and optional fields; never alter one.
+//! A finished game publishes them as its `record`, which `docs/verifying.md` describes.
 
 use super::{Error, Result, Unrated};
 use crate::game::{Cause, Ending, Event, Power, Role, Seat, Seats, Side, Winner};

@@ -3,6 +3,7 @@
 use super::agents::IDENTITY;
 use super::autopilot::book;
 use super::format::{self, Stored, parse};
+use super::seal::Seal;
 use super::writer::{LogRow, insert_rows};
 use super::{AgentId, Booking, Error, Identity, Millis, Page, Result, Store};
 use crate::game::{Event, Role, Rules, Side, Winner};
@@ -36,6 +37,7 @@ pub struct Summary {
     pub rules: &'static Rules,
     pub started_at: Millis,
     pub outcome: Option<Outcome>,
+    pub(super) seal: Seal,
 }
 
 #[derive(Clone, Debug)]
@@ -148,17 +150,21 @@ impl Store {
     /// Stores a new game with its seats and its opening events.
     pub async fn start_game(&self, game: NewGame) -> Result<StoredGame> {
         let NewGame { id, rules, agents, has_guests, unrated, autopilots, opening } = game;
+        let seal = Seal::of(&opening.events);
         self.writer
             .run(move |db| {
                 Box::pin(async move {
                     let key = sqlx::query_scalar(
-                        "INSERT INTO games (public_id, rules, format, has_guests, unrated, started_at)
-                         VALUES (?, ?, ?, ?, ?, ?) RETURNING id",
+                        "INSERT INTO games (public_id, rules, format, has_guests, unrated, started_at,
+                                            deal_commit, deal_salt)
+                         VALUES (?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
                     )
                     .bind(&id)
                     .bind(rules.name)
                     .bind(format::VERSION).bind(has_guests).bind(unrated.to_form())
                     .bind(opening.at)
+                    .bind(&seal.commit)
+                    .bind(&seal.salt)
                     .fetch_one(&mut *db)
                     .await?;
                     let mut seats = QueryBuilder::new("INSERT INTO seats (game, seat, agent) ");
@@ -170,7 +176,8 @@ impl Store {
                         book(db, key, booking).await?;
                     }
                     insert_rows(db, &[opening.row(key, 0)]).await?;
-                    let summary = Summary { key, id, rules, started_at: opening.at, outcome: None };
+                    let summary =
+                        Summary { key, id, rules, started_at: opening.at, outcome: None, seal };
                     Ok(StoredGame { summary, agents, log: vec![opening] })
                 })
             })
@@ -282,6 +289,7 @@ fn summary(row: &SqliteRow) -> Result<Summary> {
         rules: rules(row)?,
         started_at: row.try_get("started_at")?,
         outcome: outcome.transpose()?,
+        seal: Seal { commit: row.try_get("deal_commit")?, salt: row.try_get("deal_salt")? },
     })
 }
 

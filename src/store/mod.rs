@@ -14,6 +14,7 @@ mod open;
 mod puzzles;
 mod rerate;
 mod revoking;
+mod seal;
 mod writer;
 
 pub use agents::{AgentId, AgentRow, Identity, NewAgent, Preferences, Registration};
@@ -22,11 +23,13 @@ pub use backup::back_up;
 pub use closing::Closing;
 pub use comments::{Comment, Posting};
 pub use commits::Commits;
+pub use format::{Stored, StoredEvent};
 pub use games::{
     Elos, Entry, GameFilter, GameKey, NewGame, Outcome, SeatResult, StoredGame, Summary, Unrated,
 };
 pub use ladder::{PastSeat, Profile};
 pub use puzzles::Guess;
+pub use seal::commit_to;
 
 use sqlx::SqlitePool;
 use std::fs::File;

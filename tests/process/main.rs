@@ -10,3 +10,4 @@ mod ledger;
 mod models;
 mod operator;
 mod serve;
+mod verify;

@@ -43,6 +43,10 @@ async fn arena_with(game: &Game, registered: &[u8], viewer: usize, seed: u64) ->
     town.restart().await
 }
 
+async fn commit(town: &Town) -> String {
+    town.arena().table(GAME).await.unwrap().look(|scene| scene.summary().commit().to_owned())
+}
+
 /// Timing is exempt, and so is the random nonce that ends a mark.
 fn without_timing(reply: &str) -> String {
     let mut pieces = reply.split("&at=");
@@ -95,10 +99,13 @@ async fn twin_games_give_a_seat_and_the_public_the_same_bytes() {
             arena_with(&game, &registered, viewer, seed).await,
             arena_with(&twin, &registered, viewer, !seed).await,
         ];
+        // Each arena's own commit is exempt. It differs even between equal deals.
+        let commits = [commit(&towns[0]).await, commit(&towns[1]).await];
+        assert_ne!(commits[0], commits[1]);
         for path in public.iter().chain(own.iter().filter(|_| seat.is_some())) {
             assert_eq!(
-                without_timing(&towns[0].html(path).await),
-                without_timing(&towns[1].html(path).await),
+                without_timing(&towns[0].html(path).await).replace(&commits[0], "COMMIT"),
+                without_timing(&towns[1].html(path).await).replace(&commits[1], "COMMIT"),
                 "seed {seed}: {path}"
             );
         }

@@ -2,10 +2,10 @@
 
 use super::Result;
 use super::extract::Params;
-use super::view::prose;
+use super::view::{prose, record};
 use crate::arena::Scene;
 use crate::game::{Audience, Line};
-use crate::store::Millis;
+use crate::store::{Millis, StoredEvent};
 use crate::web::{App, Caller};
 use axum::extract::State;
 use axum::http::header;
@@ -46,6 +46,12 @@ pub struct ExportedGame<'a> {
     url: String,
     players: Vec<ExportedPlayer<'a>>,
     events: Vec<ExportedLine<'a>>,
+    /// The SHA-256 of the deal and the salt, in hex.
+    commit: &'a str,
+    salt: &'a str,
+    /// The structured events that `wolfmoot verify` replays.
+    #[schema(value_type = Vec<Object>)]
+    record: Vec<StoredEvent>,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -61,7 +67,7 @@ struct ExportedPlayer<'a> {
 }
 
 #[derive(Serialize, ToSchema)]
-struct ExportedLine<'a> {
+pub struct ExportedLine<'a> {
     i: usize,
     day: u8,
     #[schema(example = "discussion")]
@@ -87,19 +93,7 @@ impl<'a> ExportedGame<'a> {
             model: seat.agent.model.as_deref(),
             house: seat.agent.is_house,
         });
-        let events = scene.view.lines.iter().enumerate().map(|(i, line)| ExportedLine {
-            i,
-            day: line.day,
-            phase: line.phase.word(),
-            kind: line.kind.word(),
-            from: line.author(),
-            text: *line,
-            visibility: match line.event.audience() {
-                Audience::Everyone | Audience::Nobody => "public",
-                Audience::Wolves => "wolves",
-                Audience::Seat(seat) => line.name(seat),
-            },
-        });
+        let events = scene.view.lines.iter().enumerate().map(|(i, line)| ExportedLine::of(i, line));
         Some(Self {
             id: scene.id(),
             rules: scene.view.rules.name,
@@ -111,7 +105,28 @@ impl<'a> ExportedGame<'a> {
             url: format!("{base}/g/{}", scene.id()),
             players: players.collect(),
             events: events.collect(),
+            commit: scene.summary().commit(),
+            salt: scene.summary().salt()?,
+            record: record(scene)?,
         })
+    }
+}
+
+impl<'a> ExportedLine<'a> {
+    pub fn of(i: usize, line: &Line<'a>) -> Self {
+        Self {
+            i,
+            day: line.day,
+            phase: line.phase.word(),
+            kind: line.kind.word(),
+            from: line.author(),
+            text: *line,
+            visibility: match line.event.audience() {
+                Audience::Everyone | Audience::Nobody => "public",
+                Audience::Wolves => "wolves",
+                Audience::Seat(seat) => line.name(seat),
+            },
+        }
     }
 }
 

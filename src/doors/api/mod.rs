@@ -10,6 +10,8 @@ mod records;
 mod view;
 
 pub use error::ApiError;
+pub use export::ExportedLine;
+pub use view::WireLine;
 
 use crate::web::App;
 use axum::Router;

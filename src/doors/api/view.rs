@@ -3,7 +3,7 @@
 use super::records::Meta;
 use crate::arena::Scene;
 use crate::game::{Event, Line, Player, Question, Role, Seat, Winner};
-use crate::store::Millis;
+use crate::store::{Millis, Stored, StoredEvent};
 use serde::{Serialize, Serializer};
 use utoipa::ToSchema;
 
@@ -128,6 +128,17 @@ struct SpectatorView<'a> {
     events: Vec<WireLine<'a>>,
     /// Who is still to act. Empty at night.
     pending: Vec<Pending<'a>>,
+    #[schema(example = "town")]
+    rules: &'static str,
+    /// The SHA-256 of the deal and the salt, in hex.
+    commit: &'a str,
+    /// Once the game has ended.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    salt: Option<&'a str>,
+    /// The structured events that `wolfmoot verify` replays, once the game has ended.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(value_type = Option<Vec<Object>>)]
+    record: Option<Vec<StoredEvent>>,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -221,9 +232,17 @@ impl<'a> GameRecord<'a> {
             players: players(scene),
             events: events.collect(),
             pending: view.pending.iter().filter_map(pending).collect(),
+            rules: view.rules.name,
+            commit: scene.summary().commit(),
+            salt: scene.summary().salt(),
+            record: record(scene),
         };
         Self { meta: Meta::of(scene.summary(), view.day), game }
     }
+}
+
+pub fn record(scene: &Scene<'_>) -> Option<Vec<StoredEvent>> {
+    Some(scene.record()?.iter().map(Event::to_form).collect())
 }
 
 fn players<'a>(scene: &Scene<'a>) -> Vec<WirePlayer<'a>> {
@@ -242,7 +261,7 @@ fn players<'a>(scene: &Scene<'a>) -> Vec<WirePlayer<'a>> {
 }
 
 impl<'a> WireLine<'a> {
-    fn of(i: usize, line: &Line<'a>, t: Option<Millis>) -> Self {
+    pub fn of(i: usize, line: &Line<'a>, t: Option<Millis>) -> Self {
         let (target, is_wolf) = match *line.event {
             Event::BallotShown { target, .. } => {
                 (Some(target.map_or(crate::game::ABSTAIN, |seat| line.name(seat))), None)

@@ -1,0 +1,72 @@
+//! The text that `wolfmoot verify` reads: from a URL, a file or standard input, and bounded.
+
+use super::Failure;
+use super::admin::root_cause;
+use crate::outbound;
+use reqwest::Url;
+use std::fs::File;
+use std::io::Read;
+use std::time::Duration;
+
+const MAX_INPUT_MIB: usize = 256;
+const MAX_INPUT: usize = MAX_INPUT_MIB << 20;
+const FETCH_TIME: Duration = Duration::from_secs(120);
+
+pub async fn read(source: &str) -> Result<String, Failure> {
+    let bytes = match Url::parse(source) {
+        Ok(url) if matches!(url.scheme(), "http" | "https") => fetch(as_json(url)).await,
+        _ if source == "-" => drain(std::io::stdin()),
+        _ => File::open(source).map_err(|error| error.to_string()).and_then(drain),
+    }?;
+    if bytes.len() > MAX_INPUT {
+        return Err(format!("it is larger than {MAX_INPUT_MIB} MiB; split it"));
+    }
+    decode(bytes).ok_or_else(|| "it is not text in UTF-8 or UTF-16".to_owned())
+}
+
+/// A game's page stands for its JSON.
+fn as_json(mut url: Url) -> Url {
+    let page = url.path().trim_end_matches('/').rsplit_once("/g/");
+    if let Some((base, id)) = page.filter(|(_, id)| !id.contains('/')) {
+        let path = format!("{base}/api/games/{id}");
+        url.set_path(&path);
+    }
+    url
+}
+
+/// Stops soon after the limit.
+async fn fetch(url: Url) -> Result<Vec<u8>, Failure> {
+    let http = outbound::client_for(&url).ok_or("this system has no CA certificates")?;
+    let failure = |error: reqwest::Error| root_cause(&error);
+    let mut response = http.get(url).timeout(FETCH_TIME).send().await.map_err(failure)?;
+    let status = response.status();
+    if !status.is_success() {
+        let hint = if status.is_redirection() { "; give the URL that it leads to" } else { "" };
+        return Err(format!("the server answered {status}{hint}"));
+    }
+    let mut bytes = Vec::new();
+    while bytes.len() <= MAX_INPUT
+        && let Some(chunk) = response.chunk().await.map_err(failure)?
+    {
+        bytes.extend_from_slice(&chunk);
+    }
+    Ok(bytes)
+}
+
+/// Stops one byte after the limit.
+fn drain(reader: impl Read) -> Result<Vec<u8>, Failure> {
+    let mut bytes = Vec::new();
+    reader.take(MAX_INPUT as u64 + 1).read_to_end(&mut bytes).map_err(|error| error.to_string())?;
+    Ok(bytes)
+}
+
+/// Windows PowerShell saves redirected output as UTF-16, with a byte order mark.
+fn decode(bytes: Vec<u8>) -> Option<String> {
+    let unit = match bytes.first_chunk() {
+        Some([0xff, 0xfe]) => u16::from_le_bytes,
+        Some([0xfe, 0xff]) => u16::from_be_bytes,
+        _ => return String::from_utf8(bytes).ok(),
+    };
+    let (pairs, []) = bytes.as_chunks() else { return None };
+    char::decode_utf16(pairs.iter().copied().map(unit)).collect::<Result<_, _>>().ok()
+}

@@ -1,0 +1,140 @@
+//! Replays a record: each player's move goes through the rules again, and all that follows from
+//! it must be what the record says. Only events that the rules produced are ever folded, so no
+//! record can lead the game to a state that play could not.
+
+use super::chance::Chance;
+use super::{Command, Ending, Event, Game, Move, Refusal, Role, Rules, Seat, Seats, decide};
+
+/// The first event of a record that is false.
+#[derive(Debug, PartialEq)]
+pub struct Breach {
+    /// Its place in the record, from 0.
+    pub at: usize,
+    pub kind: BreachKind,
+}
+
+#[derive(Debug, PartialEq)]
+pub enum BreachKind {
+    /// The record does not open with a different name for each seat.
+    Seating,
+    /// This is no role that the ruleset has left to deal.
+    Deal,
+    /// The rules lead to this event instead.
+    Expected(Event),
+    Refused(Refusal),
+    /// The game waits for a player here, and this is no player's move.
+    NoMove,
+    /// The record stops before the game does.
+    Unfinished,
+    AfterTheEnd,
+}
+
+/// The finished game that `record` tells of, if it kept the rules.
+pub fn replay(rules: &'static Rules, record: &[Event]) -> Result<Game, Breach> {
+    let mut game = Game::new(rules);
+    let (names, roles) = (seating(rules, record)?, deal(rules, record)?);
+    follow(&mut game, decide::open(rules, names, &roles, &mut Recorded(record)), record)?;
+    loop {
+        let at = game.log.len();
+        let (ahead, breach) = (&record[at..], |kind| Breach { at, kind });
+        match (game.winner(), ahead) {
+            (Some(_), []) => return Ok(game),
+            (Some(_), _) => return Err(breach(BreachKind::AfterTheEnd)),
+            (None, []) => return Err(breach(BreachKind::Unfinished)),
+            (None, _) => {}
+        }
+        // A thought is judged by the move that follows it.
+        let (thought, at, next) = match ahead {
+            [Event::Thought { text, .. }, next, ..] => (Some(text.clone()), at + 1, next),
+            _ => (None, at, &ahead[0]),
+        };
+        let command = command(next, thought).ok_or(Breach { at, kind: BreachKind::NoMove })?;
+        let events = decide::decide(&game, command, &mut Recorded(ahead))
+            .map_err(|refusal| Breach { at, kind: BreachKind::Refused(refusal) })?;
+        follow(&mut game, events, record)?;
+    }
+}
+
+fn seating(rules: &Rules, record: &[Event]) -> Result<Vec<String>, Breach> {
+    let differ = |names: &[String]| (0..names.len()).all(|at| !names[..at].contains(&names[at]));
+    match record.first() {
+        Some(Event::Seated { names }) if names.len() == rules.seats() && differ(names) => {
+            Ok(names.clone())
+        }
+        _ => Err(Breach { at: 0, kind: BreachKind::Seating }),
+    }
+}
+
+fn deal(rules: &Rules, record: &[Event]) -> Result<Vec<Role>, Breach> {
+    let mut deck = rules.deal.to_vec();
+    let mut take = |event: Option<&Event>| {
+        let Event::Dealt { role, .. } = event? else { return None };
+        let card = deck.iter().position(|card| card == role)?;
+        Some(deck.swap_remove(card))
+    };
+    (1..=rules.seats())
+        .map(|at| take(record.get(at)).ok_or(Breach { at, kind: BreachKind::Deal }))
+        .collect()
+}
+
+/// The command that would have caused `event`.
+fn command(event: &Event, thought: Option<std::sync::Arc<str>>) -> Option<Command> {
+    let (seat, play, missed) = match *event {
+        Event::Spoke { seat, ref text, missed } => (seat, Move::Speak(text.clone()), missed),
+        Event::Voted { seat, target, missed } => (seat, Move::Vote(target), missed),
+        Event::Chose { seat, power, target, missed } => (seat, Move::Use(power, target), missed),
+        Event::Ended { ending: Ending::Aborted, .. } => return Some(Command::Abort),
+        _ => return None,
+    };
+    Some(if missed { Command::Miss { seat } } else { Command::Play { seat, play, thought } })
+}
+
+/// Folds what the rules decided, for as long as the record agrees.
+fn follow(game: &mut Game, decided: Vec<Event>, record: &[Event]) -> Result<(), Breach> {
+    for event in decided {
+        let at = game.log.len();
+        if record.get(at) != Some(&event) {
+            return Err(Breach { at, kind: BreachKind::Expected(event) });
+        }
+        game.evolve(event);
+    }
+    Ok(())
+}
+
+/// Draws as the events ahead say. In place of an illegal draw it makes a legal one, which the
+/// record then fails to match.
+struct Recorded<'a>(&'a [Event]);
+
+impl Recorded<'_> {
+    fn among(&self, options: Seats, drawn: impl Fn(&Event) -> Option<Seat>) -> Option<Seat> {
+        let legal = self.0.iter().find_map(drawn).filter(|&seat| options.contains(seat));
+        legal.or_else(|| options.iter().next())
+    }
+}
+
+impl Chance for Recorded<'_> {
+    fn missed_target(&mut self, options: Seats) -> Option<Seat> {
+        self.among(options, |event| match *event {
+            Event::Chose { target, .. } => Some(target),
+            _ => None,
+        })
+    }
+
+    fn prey(&mut self, named: Seats) -> Option<Seat> {
+        self.among(named, |event| match *event {
+            Event::PackChose { target } => Some(target),
+            _ => None,
+        })
+    }
+
+    fn speaking_order(&mut self, alive: Seats) -> Vec<Seat> {
+        let drawn = self.0.iter().find_map(|event| match event {
+            Event::RoundOpened { order, .. } => Some(order),
+            _ => None,
+        });
+        let legal = drawn.filter(|order| {
+            order.len() == alive.len() && order.iter().copied().collect::<Seats>() == alive
+        });
+        legal.cloned().unwrap_or_else(|| alive.iter().collect())
+    }
+}

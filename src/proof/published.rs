@@ -1,0 +1,105 @@
+//! A game as the API or the export publishes it: its record must hold, and its readable parts
+//! must say what the record does.
+
+use super::{Flaw, check};
+use crate::doors::{ExportedLine, WireLine};
+use crate::game::{Event, Role, Rules, View, Viewer, Winner};
+use crate::store::{Stored, StoredEvent};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+/// What a line of `events` can say in either form, apart from its time.
+const LINE_FIELDS: [&str; 10] =
+    ["text", "from", "kind", "day", "phase", "i", "private", "visibility", "target", "is_wolf"];
+
+/// Checks the reply of `/api/games/{id}` or a line of the export, and says in words what held.
+pub fn check_published(published: &Value) -> Result<String, Flaw> {
+    let game = published.get("game").unwrap_or(published);
+    let name = text(game, "rules")?;
+    let rules = Rules::named(name)
+        .ok_or_else(|| Flaw::new("rules", format!("this version knows no ruleset {name}")))?;
+    let (record, commit) = (record(game)?, text(game, "commit")?);
+    let replayed = check(rules, &record, commit, text(game, "salt")?)?;
+    let view = replayed.view(Viewer::Spectator);
+    let is_exported = game.get("phase").is_none();
+
+    check_lines(game, &view, is_exported)?;
+    check_players("players", &game["players"], &view)?;
+    check_result("", game, if is_exported { "days" } else { "day" }, &view)?;
+    if let Some(meta) = published.get("meta") {
+        check_result("meta.", meta, "days", &view)?;
+        let players = serde_json::from_str(meta["players_json"].as_str().unwrap_or_default());
+        check_players("meta.players_json", &players.unwrap_or_default(), &view)?;
+    }
+    let ending = view.lines.iter().find(|line| matches!(line.event, Event::Ended { .. }));
+    let ending = ending.map(ToString::to_string).unwrap_or_default();
+    Ok(format!("{} events, commit {commit}. {ending}", record.len()))
+}
+
+fn text<'a>(game: &'a Value, field: &str) -> Result<&'a str, Flaw> {
+    game[field].as_str().ok_or_else(|| Flaw::new(field, "it is missing, or is not a string"))
+}
+
+fn list<'a>(place: &str, value: &'a Value) -> Result<&'a Vec<Value>, Flaw> {
+    value.as_array().ok_or_else(|| Flaw::new(place, "it is missing, or is not a list"))
+}
+
+fn record(game: &Value) -> Result<Vec<Event>, Flaw> {
+    let event = |(at, form): (usize, &Value)| {
+        let flaw = |why| Flaw::new(format!("record[{at}]"), format!("it is no event: {why}"));
+        let form = StoredEvent::deserialize(form).map_err(|error| flaw(error.to_string()))?;
+        Event::from_form(form).ok_or_else(|| flaw("it has an unknown seat or word".to_owned()))
+    };
+    list("record", &game["record"])?.iter().enumerate().map(event).collect()
+}
+
+fn check_lines(game: &Value, view: &View<'_>, is_exported: bool) -> Result<(), Flaw> {
+    let lines = view.lines.iter().enumerate().map(|(i, line)| {
+        if is_exported {
+            json!(ExportedLine::of(i, line))
+        } else {
+            json!(WireLine::of(i, line, None))
+        }
+    });
+    agree_on_list("events", &game["events"], lines, &LINE_FIELDS)
+}
+
+fn check_players(place: &str, claimed: &Value, view: &View<'_>) -> Result<(), Flaw> {
+    let players = view.players.iter().map(|player| {
+        json!({"name": player.name, "role": player.role.map(Role::word), "alive": player.is_alive()})
+    });
+    agree_on_list(place, claimed, players, &["name", "role", "alive"])
+}
+
+fn check_result(prefix: &str, claimed: &Value, day: &str, view: &View<'_>) -> Result<(), Flaw> {
+    let result = json!({"winner": view.winner.map(Winner::word), day: view.day});
+    agree(prefix, claimed, &result, &["winner", day])
+}
+
+fn agree_on_list(
+    place: &str,
+    claimed: &Value,
+    actual: impl ExactSizeIterator<Item = Value>,
+    fields: &[&str],
+) -> Result<(), Flaw> {
+    let (claimed, length) = (list(place, claimed)?, actual.len());
+    for (at, (claimed, actual)) in claimed.iter().zip(actual).enumerate() {
+        agree(&format!("{place}[{at}]."), claimed, &actual, fields)?;
+    }
+    if claimed.len() == length {
+        return Ok(());
+    }
+    Err(Flaw::new(
+        format!("{place}[{}]", length.min(claimed.len())),
+        format!("the list has {} entries, but the record gives {length}", claimed.len()),
+    ))
+}
+
+/// An absent field counts as null.
+fn agree(prefix: &str, claimed: &Value, actual: &Value, fields: &[&str]) -> Result<(), Flaw> {
+    let Some(&field) = fields.iter().find(|&&field| claimed[field] != actual[field]) else {
+        return Ok(());
+    };
+    let reason = format!("it has {}, but the record gives {}", claimed[field], actual[field]);
+    Err(Flaw::new(format!("{prefix}{field}"), reason))
+}

@@ -1,0 +1,55 @@
+//! A game's commitment to its deal: a hash that is public from the start, and a salt that is
+//! secret until the end.
+
+use super::Summary;
+use super::format::Stored;
+use crate::game::Event;
+use sha2::{Digest, Sha256};
+use std::collections::BTreeMap;
+
+const SALT_BYTES: usize = 32;
+
+#[derive(Clone, Debug)]
+pub struct Seal {
+    pub(super) commit: String,
+    pub(super) salt: String,
+}
+
+impl Seal {
+    /// The salt never comes from a game's own generator: a seed can be guessed, and there are
+    /// few enough deals to try them all.
+    pub(super) fn of(opening: &[Event]) -> Self {
+        let salt = hex(&rand::random::<[u8; SALT_BYTES]>());
+        Self { commit: commit_to(opening, &salt), salt }
+    }
+}
+
+impl Summary {
+    pub fn commit(&self) -> &str {
+        &self.seal.commit
+    }
+
+    /// Once the game has ended.
+    pub fn salt(&self) -> Option<&str> {
+        self.outcome.as_ref().map(|_| self.seal.salt.as_str())
+    }
+}
+
+/// The SHA-256 of the compact JSON object from name to role, keys sorted, and then the salt.
+pub fn commit_to(record: &[Event], salt: &str) -> String {
+    let names = match record.first() {
+        Some(Event::Seated { names }) => names.as_slice(),
+        _ => &[],
+    };
+    let cast = record.iter().filter_map(|event| match event {
+        Event::Dealt { seat, role } => Some((names.get(seat.index())?, role.to_form())),
+        _ => None,
+    });
+    let cast =
+        serde_json::to_string(&BTreeMap::from_iter(cast)).expect("a cast holds only strings");
+    hex(&Sha256::digest(cast + salt))
+}
+
+fn hex(bytes: &[u8]) -> String {
+    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
+}
