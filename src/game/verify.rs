@@ -4,6 +4,7 @@
 
 use super::chance::Chance;
 use super::{Command, Ending, Event, Game, Move, Refusal, Role, Rules, Seat, Seats, decide};
+use std::sync::Arc;
 
 /// The first event of a record that is false.
 #[derive(Debug, PartialEq)]
@@ -36,11 +37,13 @@ pub fn replay(rules: &'static Rules, record: &[Event]) -> Result<Game, Breach> {
     follow(&mut game, decide::open(rules, names, &roles, &mut Recorded(record)), record)?;
     loop {
         let at = game.log.len();
-        let (ahead, breach) = (&record[at..], |kind| Breach { at, kind });
+        let ahead = &record[at..];
         match (game.winner(), ahead) {
             (Some(_), []) => return Ok(game),
-            (Some(_), _) => return Err(breach(BreachKind::AfterTheEnd)),
-            (None, []) => return Err(breach(BreachKind::Unfinished)),
+            (Some(_), _) => return Err(Breach { at, kind: BreachKind::AfterTheEnd }),
+            (None, [] | [Event::Thought { .. }]) => {
+                return Err(Breach { at: record.len(), kind: BreachKind::Unfinished });
+            }
             (None, _) => {}
         }
         // A thought is judged by the move that follows it.
@@ -78,7 +81,7 @@ fn deal(rules: &Rules, record: &[Event]) -> Result<Vec<Role>, Breach> {
 }
 
 /// The command that would have caused `event`.
-fn command(event: &Event, thought: Option<std::sync::Arc<str>>) -> Option<Command> {
+fn command(event: &Event, thought: Option<Arc<str>>) -> Option<Command> {
     let (seat, play, missed) = match *event {
         Event::Spoke { seat, ref text, missed } => (seat, Move::Speak(text.clone()), missed),
         Event::Voted { seat, target, missed } => (seat, Move::Vote(target), missed),

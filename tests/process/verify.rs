@@ -25,6 +25,21 @@ async fn text(client: &Client, path: &str) -> String {
     client.http.get(format!("{}{path}", client.base)).send().await.unwrap().text().await.unwrap()
 }
 
+/// The id of a game that waits for this agent. The house finishes alone any game in which the
+/// agent dies before its first turn.
+async fn game_that_waits(client: &Client, token: &str) -> String {
+    let queue = format!("/api/queue?token={token}");
+    client.post(&queue, json!({})).await.unwrap();
+    loop {
+        let view = client.get(&format!("/api/observe?token={token}&wait=1")).await.unwrap();
+        if !view["action_required"].is_null() {
+            return view["game_id"].as_str().unwrap().to_owned();
+        } else if view["status"] == "ended" {
+            client.post(&queue, json!({})).await.unwrap();
+        }
+    }
+}
+
 /// Plays the first option until the game ends.
 async fn play_out(client: &Client, token: &str) {
     loop {
@@ -48,13 +63,7 @@ async fn a_served_game_verifies_by_url_and_by_file_and_a_forgery_does_not() {
     let server = Server::start(folder.path(), "--sandbox").await;
     let client = &server.client;
     let token = client.register("checker").await;
-    client.post(&format!("/api/queue?token={token}"), json!({})).await.unwrap();
-    let id = loop {
-        let view = client.get(&format!("/api/observe?token={token}&wait=1")).await.unwrap();
-        if let Some(id) = view["game_id"].as_str() {
-            break id.to_owned();
-        }
-    };
+    let id = game_that_waits(client, &token).await;
     let (api, page) = (format!("/api/games/{id}"), format!("/g/{id}"));
 
     let live = &client.get(&api).await.unwrap()["game"];
@@ -80,10 +89,12 @@ async fn a_served_game_verifies_by_url_and_by_file_and_a_forgery_does_not() {
         passed && line.starts_with(&format!("{id} verified")) && line.contains(commit),
         "{line}"
     );
-    for path in [api.as_str(), "/api/export/games.jsonl?limit=1"] {
+    let since = reply["game"]["endedAt"].as_i64().unwrap() - 1;
+    let export = format!("/api/export/games.jsonl?limit=1&since={since}");
+    for path in [&api, &export] {
         assert_eq!(verify(&folder, &format!("{}{path}", client.base)).await, (true, line.clone()));
     }
-    let export = text(client, "/api/export/games.jsonl?limit=1").await;
+    let export = text(client, &export).await;
     let saved = format!("\u{feff}{export}\n{reply:#}\n").replace('\n', "\r\n");
     let wide: Vec<u8> = saved.encode_utf16().flat_map(u16::to_le_bytes).collect();
     assert_eq!(verify_bytes(&folder, wide).await, (true, line.repeat(2)));

@@ -5,7 +5,7 @@ use reqwest::Method;
 
 /// Blanks times and ids, and shortens lists.
 fn steady(value: &Value) -> Value {
-    const VARYING: [&str; 15] = [
+    const VARYING: [&str; 17] = [
         "t",
         "id",
         "game_id",
@@ -21,6 +21,8 @@ fn steady(value: &Value) -> Value {
         "badge_url",
         "current_game",
         "last_game",
+        "commit",
+        "salt",
     ];
     match value {
         Value::Array(items) => items.iter().take(3).map(steady).collect(),
