@@ -5,7 +5,9 @@ mod backup;
 mod eval;
 pub mod serve;
 mod sim;
+mod source;
 mod values;
+mod verify;
 
 use clap::error::ErrorKind;
 use clap::{Parser, Subcommand};
@@ -37,6 +39,8 @@ enum Command {
     Admin(admin::Flags),
     /// Copy the database, whether or not a server is using it
     Backup(backup::Flags),
+    /// Check finished games against their commits and the rules
+    Verify(verify::Flags),
 }
 
 /// What went wrong, in one line for the operator.
@@ -62,6 +66,7 @@ pub fn run() -> ExitCode {
         Command::Eval(flags) => block_on(eval::run(flags)),
         Command::Admin(flags) => block_on(admin::run(flags)),
         Command::Backup(flags) => block_on(backup::run(flags)),
+        Command::Verify(flags) => block_on(verify::run(flags)),
     };
     outcome.map_or_else(
         |failure| {

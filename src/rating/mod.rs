@@ -5,8 +5,8 @@ mod points;
 mod share;
 mod skill;
 
-pub use share::{Share, Z95};
 pub use points::{Points, points};
+pub use share::{Share, Z95};
 pub use skill::{Results, Skill};
 
 use crate::game::{Side, Winner};

@@ -3,6 +3,7 @@
 use super::agents::IDENTITY;
 use super::autopilot::book;
 use super::format::{self, Stored, parse};
+use super::seal::Seal;
 use super::writer::{LogRow, insert_rows};
 use super::{AgentId, Booking, Error, Identity, Millis, Page, Result, Store};
 use crate::game::{Event, Role, Rules, Side, Winner};
@@ -37,6 +38,7 @@ pub struct Summary {
     pub tempo: Tempo,
     pub started_at: Millis,
     pub outcome: Option<Outcome>,
+    pub(super) seal: Seal,
 }
 
 #[derive(Clone, Debug)]
@@ -173,13 +175,14 @@ impl Store {
     /// Stores a new game with its seats and its opening events.
     pub async fn start_game(&self, game: NewGame) -> Result<StoredGame> {
         let NewGame { tempo, id, rules, agents, has_guests, unrated, autopilots, opening } = game;
+        let seal = Seal::of(&opening.events);
         self.writer
             .run(move |db| {
                 Box::pin(async move {
                     let key = sqlx::query_scalar(
                         "INSERT INTO games (public_id, rules, format, has_guests, unrated, clock,
-                                            house_pauses, started_at)
-                         VALUES (?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
+                                            house_pauses, started_at, deal_commit, deal_salt)
+                         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
                     )
                     .bind(&id)
                     .bind(rules.name)
@@ -189,6 +192,8 @@ impl Store {
                     .bind(tempo.clock)
                     .bind(tempo.house_pauses)
                     .bind(opening.at)
+                    .bind(&seal.commit)
+                    .bind(&seal.salt)
                     .fetch_one(&mut *db)
                     .await?;
                     let mut seats = QueryBuilder::new("INSERT INTO seats (game, seat, agent) ");
@@ -200,8 +205,15 @@ impl Store {
                         book(db, key, booking).await?;
                     }
                     insert_rows(db, &[opening.row(key, 0)]).await?;
-                    let summary =
-                        Summary { key, id, rules, tempo, started_at: opening.at, outcome: None };
+                    let summary = Summary {
+                        key,
+                        id,
+                        rules,
+                        tempo,
+                        started_at: opening.at,
+                        outcome: None,
+                        seal,
+                    };
                     Ok(StoredGame { summary, agents, log: vec![opening] })
                 })
             })
@@ -314,6 +326,7 @@ fn summary(row: &SqliteRow) -> Result<Summary> {
         tempo: Tempo::from_row(row)?,
         started_at: row.try_get("started_at")?,
         outcome: outcome.transpose()?,
+        seal: Seal { commit: row.try_get("deal_commit")?, salt: row.try_get("deal_salt")? },
     })
 }
 

@@ -16,6 +16,7 @@ mod puzzles;
 mod rerate;
 mod results;
 mod revoking;
+mod seal;
 mod writer;
 
 pub use agents::{AgentId, AgentRow, Identity, NewAgent, Preferences, Registration};
@@ -24,13 +25,15 @@ pub use backup::back_up;
 pub use closing::Closing;
 pub use comments::{Comment, Posting};
 pub use commits::Commits;
+pub use format::{Stored, StoredEvent};
 pub use games::{
     Elos, Entry, GameFilter, GameKey, NewGame, Outcome, SeatResult, StoredGame, Summary, Tempo,
     Unrated,
 };
-pub use private_tables::PrivateTable;
 pub use ladder::{Board, PastSeat, Profile};
+pub use private_tables::PrivateTable;
 pub use puzzles::Guess;
+pub use seal::commit_to;
 
 use sqlx::SqlitePool;
 use std::fs::File;

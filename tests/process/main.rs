@@ -11,3 +11,4 @@ mod ledger;
 mod models;
 mod operator;
 mod serve;
+mod verify;
