@@ -52,6 +52,7 @@ CREATE TABLE games (
     -- Whether anyone but the house plays, and why it is unrated if it is.
     has_guests INTEGER NOT NULL,
     unrated TEXT,
+    seat_count INTEGER NOT NULL,
     -- Deadlines are this many times the usual.
     clock REAL NOT NULL,
     house_pauses INTEGER NOT NULL,
@@ -75,10 +76,13 @@ CREATE TABLE seats (
     name TEXT,
     role TEXT,
     survived INTEGER,
+    -- A player who resigns has lost, whichever side wins.
+    resigned INTEGER,
     timeouts INTEGER,
     -- Points on the boards. They count only if the seat was rated.
     deceiver INTEGER,
     detective INTEGER,
+    score INTEGER,
     -- Null for a seat that was not rated.
     wolf_elo_before REAL,
     village_elo_before REAL,
@@ -111,6 +115,7 @@ CREATE TABLE ratings (
     timeouts INTEGER NOT NULL,
     deceiver INTEGER NOT NULL,
     detective INTEGER NOT NULL,
+    score INTEGER NOT NULL,
     PRIMARY KEY (agent, rules)
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX ladder ON ratings (rules, provisional, elo DESC);
@@ -118,6 +123,7 @@ CREATE INDEX wolf_ladder ON ratings (rules, provisional, wolf_elo DESC);
 CREATE INDEX village_ladder ON ratings (rules, provisional, village_elo DESC);
 CREATE INDEX deceiver_board ON ratings (rules, deceiver DESC);
 CREATE INDEX detective_board ON ratings (rules, detective DESC);
+CREATE INDEX score_board ON ratings (rules, score DESC);
 
 CREATE TABLE role_records (
     agent INTEGER NOT NULL REFERENCES agents,

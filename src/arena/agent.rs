@@ -32,6 +32,8 @@ pub struct Agent {
 
 pub(super) struct Status {
     pub place: Place,
+    /// Seats beyond the one that its token plays, which move up as that game ends.
+    pub further_seats: Vec<SeatHandle>,
     pub rules: &'static Rules,
     pub auto_requeue: bool,
     /// What a requeue asks for, so that practice never turns into a rated game unasked.
@@ -85,6 +87,7 @@ impl Agent {
             address: address.and_then(|hash| hash.try_into().ok()),
             status: Mutex::new(Status {
                 place: Place::Idle,
+                further_seats: Vec::new(),
                 rules,
                 practice: row
                     .preferences
@@ -112,6 +115,12 @@ impl Agent {
             status.last_game = Some(LastGame { id, ended_at, news: EndNews::Unseen });
             status.place = Place::Idle;
         }
+        status.further_seats.retain(|seat| seat.table().ended_at().is_none());
+        if matches!(status.place, Place::Idle) && !status.further_seats.is_empty() {
+            let next = status.further_seats.remove(0);
+            next.set_on_autopilot(status.autopilot.is_some());
+            status.place = Place::Seated(next);
+        }
         status
     }
 
@@ -123,6 +132,9 @@ impl Agent {
     /// In one step, so that no page shows a move as due that autopilot is about to make.
     pub(super) fn sit(&self, seat: SeatHandle) {
         let mut status = self.status();
+        if matches!(status.place, Place::Seated(_)) {
+            return status.further_seats.push(seat);
+        }
         seat.set_on_autopilot(status.autopilot.is_some());
         (status.place, status.last_action) = (Place::Seated(seat), None);
         drop(status);

@@ -3,16 +3,19 @@
 
 use super::table::{Board, Deadline, Message, Table};
 use super::{Arena, Result};
-use crate::game::{Command, Event, MAX_SEATS, Question, Refusal, Seat, Seats};
+use crate::game::{Command, Event, MAX_SEATS, Refusal, Seat, Seats, TimerKind};
 use crate::store::{Closing, Entry, Millis, Outcome, Unrated};
 use rand::rngs::StdRng;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
 use tokio::sync::mpsc;
 use tokio::time::{Instant, sleep_until};
 
 /// A seat that has gone quiet gets this fraction of each deadline.
 const QUIET_DIVISOR: u32 = 10;
+/// How long a gathering table waits for its players.
+const ARRIVAL_TIME: Duration = Duration::from_secs(240);
 
 pub struct Dealer {
     arena: Arc<Arena>,
@@ -62,13 +65,15 @@ impl Dealer {
     async fn handle(&mut self, message: Message) {
         match message {
             Message::Play { seat, turn, command, reply } => {
-                let is_current = self.table.with_game(|game| game.turn(seat)) == turn;
+                let is_current =
+                    turn.is_none_or(|turn| self.table.with_game(|game| game.turn(seat)) == turn);
+                let is_move = matches!(command, Command::Play { .. });
                 let outcome = if is_current {
                     self.execute(command, None).await
                 } else {
                     Err(Refusal::NotYourTurn.into())
                 };
-                self.arena.accepted_actions.fetch_add(outcome.is_ok().into(), Relaxed);
+                self.arena.accepted_actions.fetch_add((is_move && outcome.is_ok()).into(), Relaxed);
                 let _ = reply.send(outcome);
             }
             Message::Returned(seat) => self.restart_clocks(Seats::only(seat)),
@@ -81,16 +86,22 @@ impl Dealer {
     }
 
     async fn time_out(&mut self, seat: Seat) {
-        let ask = self.table.with_game(|game| game.ask(seat));
+        let (ask, hurries) =
+            self.table.with_game(|game| (game.ask(seat), game.rules().hurries_the_quiet));
         // A night miss does not count: a short clock by day would then betray a role.
-        if ask.is_some_and(|ask| !matches!(ask.question, Question::Use(_))) {
+        if hurries && ask.is_some_and(|ask| !ask.question.is_night_action()) {
             self.table.chair(seat).note_miss();
         }
-        let _ = self.execute(Command::Miss { seat }, None).await;
+        // Only a seat that never came is due without being asked anything.
+        let _ =
+            self.execute(Command::Miss { seat }, ask.is_none().then_some(Unrated::NoShow)).await;
     }
 
     async fn execute(&mut self, command: Command, aborted: Option<Unrated>) -> Result<()> {
         let events = self.table.with_game(|game| game.decide(command, &mut self.rng))?;
+        if events.is_empty() {
+            return Ok(());
+        }
         let entry = Entry { at: self.arena.clock.now(), events };
         match self.commit(&entry, aborted).await {
             Ok(outcome) => {
@@ -129,9 +140,15 @@ impl Dealer {
         });
         let died: Seats = died.collect();
         let mut board = self.table.board.write();
+        // On an open floor every word, and every end of talk, may be somebody's cue.
+        let listeners = board.game.listeners();
         board.apply(entry);
         let newly_due = self.wind_clocks(&mut board);
-        self.to_wake = if outcome.is_some() { Seats::first(MAX_SEATS) } else { newly_due.or(died) };
+        self.to_wake = if outcome.is_some() {
+            Seats::first(MAX_SEATS)
+        } else {
+            newly_due.or(died).or(listeners)
+        };
         board.summary.outcome = outcome;
     }
 
@@ -149,29 +166,28 @@ impl Dealer {
         self.wind_clocks(&mut board);
     }
 
-    /// Gives each open turn a deadline if it has none, and returns the seats that got one.
+    /// Gives each seat that is due a deadline if it has none, and returns the seats that got one.
     fn wind_clocks(&self, board: &mut Board) -> Seats {
-        let settings = &self.arena.settings;
+        let (settings, rules) = (&self.arena.settings, board.game.rules());
+        let (due, timer) = (board.game.due(), board.game.timer());
+        let usual = match timer.kind {
+            TimerKind::Arrival => settings.arrival_time.unwrap_or(ARRIVAL_TIME),
+            TimerKind::Talk => settings.speak_time.unwrap_or(rules.speak_time),
+            TimerKind::Action => settings.act_time.unwrap_or(rules.act_time),
+        };
+        let full = usual.mul_f64(board.summary.tempo.clock);
         Seats::first(MAX_SEATS).filter(|seat| {
             let deadline = &mut board.deadlines[seat.index()];
-            let Some(ask) = board.game.ask(seat) else {
+            if !due.contains(seat) {
                 *deadline = None;
                 return false;
-            };
-            if deadline.is_some_and(|deadline| deadline.turn == ask.turn) {
+            }
+            if deadline.is_some_and(|deadline| deadline.timer == timer) {
                 return false;
             }
-            let chosen = if ask.question == Question::Speak {
-                settings.speak_time
-            } else {
-                settings.act_time
-            };
-            let full = chosen
-                .unwrap_or(board.game.rules().time_for(ask.question))
-                .mul_f64(board.summary.tempo.clock);
             let time = if self.table.chair(seat).is_quiet() { full / QUIET_DIVISOR } else { full };
             let at = self.arena.clock.now() + time.as_millis() as Millis;
-            *deadline = Some(Deadline { turn: ask.turn, instant: Instant::now() + time, at });
+            *deadline = Some(Deadline { timer, instant: Instant::now() + time, at });
             true
         })
     }

@@ -55,6 +55,9 @@ impl<'a> Driver<'a> {
     pub async fn run(mut self, strategy: impl Fn() -> Option<Arc<str>>) {
         while self.seat.table().ended_at().is_none() {
             self.seat.due().await;
+            if self.seat.arrive().await.is_err() {
+                sleep(RETRY).await;
+            }
             let Some((ask, time_left)) = open_turn(&self.seat) else { continue };
             self.take_turn(ask, time_left, strategy().as_deref()).await;
             if open_turn(&self.seat).is_some_and(|(open, _)| open.turn == ask.turn) {
@@ -86,7 +89,7 @@ impl<'a> Driver<'a> {
         };
         let thought = failure.map(|failure| format!("{STAND_IN}: {failure}.")).or(decision.thought);
         pause_until(earliest).await;
-        let _ = self.seat.play(ask.turn, decision.play, thought.map(Into::into)).await;
+        let _ = self.seat.play(Some(ask.turn), decision.play, thought.map(Into::into)).await;
     }
 
     async fn play_by_model(

@@ -1,6 +1,7 @@
 //! What is running: agents, the queue and tables. Doors call this and hold no rule of their own.
 
 mod agent;
+mod attempt;
 mod autopilot;
 mod blocklist;
 mod blocklist_file;
@@ -31,6 +32,7 @@ mod venue;
 mod writing;
 
 pub use agent::{Agent, EndNews, LastGame};
+pub use attempt::{Attempt, Choice, Receipt};
 pub use autopilot::AUTOPILOT_GAMES_A_DAY;
 pub use blocklist::Blocklist;
 pub use blocklist_file::read_blocklist;
@@ -39,13 +41,13 @@ pub use error::{Error, Result};
 pub use house_file::{ModelBot, read_house_file};
 pub use limits::network_of;
 pub use lobby::Spot;
-pub use poll::Sight;
+pub use poll::{Hold, Sight};
 pub use puzzle::{Puzzle, puzzle_lines};
 pub use queue::{Terms, Wishes, rules_named};
 pub use ranking::Ranking;
 pub use registry::Applicant;
 pub use scene::Scene;
-pub use seat::{Attempt, Choice, Receipt, SeatHandle};
+pub use seat::SeatHandle;
 pub use table::Table;
 pub use venue::{Drill, Practice};
 
@@ -69,6 +71,9 @@ pub struct Settings {
     /// These replace the ruleset's deadlines.
     pub speak_time: Option<Duration>,
     pub act_time: Option<Duration>,
+    pub arrival_time: Option<Duration>,
+    /// The witch may drink her own antidote.
+    pub self_save: bool,
     pub house_pace: Duration,
     pub has_exhibitions: bool,
     pub blocklist: Blocklist,

@@ -15,6 +15,19 @@ const END_KEPT: Millis = 10 * 60 * 1000;
 /// For one agent. A further poll is answered at once.
 const MAX_PARKED_POLLS: usize = 8;
 
+/// How long a poll may park, and how many lines of its game the agent says that it has.
+#[derive(Clone, Copy)]
+pub struct Hold {
+    pub time: Duration,
+    pub lines_read: usize,
+}
+
+impl From<Duration> for Hold {
+    fn from(time: Duration) -> Self {
+        Self { time, lines_read: 0 }
+    }
+}
+
 /// Where a poll finds its agent.
 pub enum Sight {
     Idle,
@@ -50,7 +63,7 @@ impl Arena {
         &self,
         agent: &Arc<Agent>,
         requeue: Option<Wishes>,
-        hold: Duration,
+        hold: Hold,
     ) -> Result<Sight> {
         agent.status().last_action = None;
         if agent.seat().is_none()
@@ -79,21 +92,24 @@ impl Arena {
 
     /// Parks, through the queue and on into the game, until the agent must act, it dies, its
     /// game ends or `hold` runs out. An idle agent gets its answer at once.
-    pub async fn wait(&self, agent: &Arc<Agent>, hold: Duration) -> Sight {
+    pub async fn wait(&self, agent: &Arc<Agent>, mut hold: Hold) -> Sight {
         let _open = Counted::among(&agent.open_polls);
         let is_hoarding = agent.open_polls.load(Relaxed) > MAX_PARKED_POLLS;
-        let until = Instant::now() + if is_hoarding { Duration::ZERO } else { hold };
+        let until = Instant::now() + if is_hoarding { Duration::ZERO } else { hold.time };
         loop {
             let moved = agent.moved.notified();
             let place = agent.status().place.clone();
             let _present = match place {
                 Place::Idle => return Sight::Idle,
                 Place::Seated(seat) => {
-                    self.park(until, seat.called()).await;
+                    // If this cannot be stored, the next poll tries again.
+                    let _ = seat.arrive().await;
+                    self.park(until, seat.called(hold.lines_read)).await;
                     return Sight::Table(seat);
                 }
                 Place::Queued | Place::Seating => self.queue.open_poll(agent),
             };
+            hold.lines_read = 0;
             if self.park(until, moved).await.is_none() {
                 return Sight::Queued(self.queue.spot(agent));
             }

@@ -85,10 +85,7 @@ impl Arena {
         })?;
         let (picks, wolves) = puzzle.table.look(|scene| {
             let view = &scene.view;
-            (
-                puzzle_lines(view).1.filter(|seat| names.contains(&view.name(seat))),
-                view.rules.wolves(),
-            )
+            (puzzle_lines(view).1.filter(|seat| names.contains(&view.name(seat))), view.wolves())
         });
         if picks.len() != wolves {
             return Err(Error::BadGuess(format!("Name exactly {wolves} of the living players.")));

@@ -255,7 +255,7 @@ impl Arena {
         if let Some(drill) = &self.settings.drill {
             // Once the drill is over, nobody gets a seat.
             let Some(deal) = drill.deals.lock().pop_front() else { return };
-            venue = Venue::Practice(venue.rules(), deal);
+            venue = Venue::Practice(drill.rules, deal);
         }
         match self.start_game(&venue, &guests).await {
             Ok(()) => return,

@@ -2,48 +2,16 @@
 //! house play through it.
 
 use super::table::{Message, Table};
-use super::writing::cut_warning;
-use super::{Arena, Error, Result, Scene};
-use crate::game::{Answer, Ask, Command, Game, Move, Question, Refusal, Seat, Seats, Viewer};
-use crate::text;
+use super::{Error, Result, Scene};
+use crate::game::{Answer, Command, Event, Floor, Game, Move, Refusal, Seat, Seats, Viewer};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use tokio::sync::oneshot;
-
-const THOUGHT_LIMIT: usize = 1000;
 
 #[derive(Clone)]
 pub struct SeatHandle {
     pub(super) table: Arc<Table>,
     pub(super) seat: Seat,
-}
-
-/// An action as a client typed it.
-pub struct Attempt {
-    pub choice: Choice,
-    pub thought: Option<String>,
-}
-
-#[derive(Clone, Debug, PartialEq, Hash)]
-pub enum Choice {
-    /// Empty text passes the turn.
-    Say(String),
-    /// An answer to this question alone.
-    Answer(Question, String),
-    /// An answer to whichever night action is due.
-    Night(String),
-    /// An answer to whatever is due.
-    Pick(String),
-}
-
-/// An accepted action. It is on disk.
-pub struct Receipt {
-    pub seat: SeatHandle,
-    /// What was played: `you voted for Klaus`.
-    pub played: String,
-    /// It had been played already, and nothing changed.
-    pub is_repeat: bool,
-    pub warning: Option<String>,
 }
 
 impl SeatHandle {
@@ -72,18 +40,44 @@ impl SeatHandle {
     }
 
     /// Returns once the seat's agent must act or the game has ended, and once for its death.
-    pub async fn called(&self) {
+    /// `lines_read` is how much of its transcript the agent has.
+    pub async fn called(&self, lines_read: usize) {
         let chair = self.table.chair(self.seat);
         self.until(|game| {
-            (game.due().contains(self.seat) && !self.is_on_autopilot())
+            (self.has_cue(game, lines_read) && !self.is_on_autopilot())
                 || (!game.is_alive(self.seat) && !chair.told_of_death.swap(true, Relaxed))
         })
         .await;
     }
 
+    /// An open floor asks all the time, so there a seat is called only when it has something new
+    /// to answer, or everyone else has finished.
+    fn has_cue(&self, game: &Game, lines_read: usize) -> bool {
+        let Some(ask) = game.ask(self.seat) else { return false };
+        if ask.floor != Floor::Open {
+            return true;
+        }
+        let view = game.view(Viewer::Seat(self.seat));
+        let speaker = view.lines.iter().skip(lines_read).rev().find_map(|line| match *line.event {
+            Event::TalkOpened => Some(None),
+            Event::Spoke { seat, .. } | Event::Whispered { seat, .. } => Some(Some(seat)),
+            _ => None,
+        });
+        speaker.is_some_and(|speaker| speaker != Some(self.seat))
+            || view.talking.among(view.pending) == Seats::only(self.seat)
+    }
+
     /// Returns once a move is due from the seat, whoever is to make it, or the game has ended.
-    pub(super) async fn due(&self) {
+    pub async fn due(&self) {
         self.until(|game| game.due().contains(self.seat)).await;
+    }
+
+    /// Tells a gathering table that the seat's player has come. It is harmless at any time.
+    pub async fn arrive(&self) -> Result<()> {
+        if self.table.with_game(|game| game.absent().contains(self.seat)) {
+            Box::pin(self.send(None, Command::Arrive { seat: self.seat })).await?;
+        }
+        Ok(())
     }
 
     /// Returns once the game has ended, or sooner if the seat's bell finds `is_time` true.
@@ -114,84 +108,23 @@ impl SeatHandle {
         }
     }
 
-    /// Plays `turn`. If the table has moved past it, the move is refused.
-    pub async fn play(&self, turn: u16, play: Move, thought: Option<Arc<str>>) -> Result<()> {
+    /// Plays `turn`, or else whichever is open. If the table has moved past it, the move is refused.
+    pub async fn play(
+        &self,
+        turn: Option<u16>,
+        play: Move,
+        thought: Option<Arc<str>>,
+    ) -> Result<()> {
+        self.send(turn, Command::Play { seat: self.seat, play, thought }).await
+    }
+
+    async fn send(&self, turn: Option<u16>, command: Command) -> Result<()> {
         let (reply, outcome) = oneshot::channel();
-        let command = Command::Play { seat: self.seat, play, thought };
         let _ =
             self.table.inbox.send(Message::Play { seat: self.seat, turn, command, reply }).await;
         outcome.await.unwrap_or_else(|_| match self.table.ended_at() {
             Some(_) => Err(Refusal::GameEnded.into()),
             None => Err(Error::Unavailable),
         })
-    }
-
-    /// Reads and plays a typed action. Sending a settled `turn` again changes nothing.
-    pub(super) async fn attempt(
-        &self,
-        arena: &Arena,
-        attempt: &Attempt,
-        turn: Option<u16>,
-    ) -> Result<Receipt> {
-        let (open_turn, limit) =
-            self.table.with_game(|game| (game.turn(self.seat), game.rules().speech_limit));
-        let turn = turn.unwrap_or(open_turn);
-        let (choice, warning) = match &attempt.choice {
-            Choice::Say(raw) => {
-                let speech = arena.public_text(raw, limit)?;
-                let warning = cut_warning(&speech, "speech", limit);
-                (Choice::Say(speech.text), warning)
-            }
-            choice => (choice.clone(), None),
-        };
-        let thought = attempt.thought.as_deref().map(text::without_tokens);
-        let thought = thought.map(|raw| arena.public_text(&raw, THOUGHT_LIMIT)).transpose()?;
-        let warning = warning.or_else(|| cut_warning(thought.as_ref()?, "thought", THOUGHT_LIMIT));
-        let thought =
-            thought.filter(|thought| !thought.text.is_empty()).map(|thought| thought.text.into());
-
-        let play = self.table.with_game(|game| self.read(game, game.open_ask(self.seat)?, &choice));
-        let played = match play {
-            Ok(play) if turn == open_turn => self.play(turn, play, thought).await,
-            Ok(_) => Err(Refusal::NotYourTurn.into()),
-            Err(refusal) => Err(refusal.into()),
-        };
-        self.table.with_game(|game| {
-            let settled =
-                turn.checked_sub(1).and_then(|index| game.answers(self.seat).nth(index.into()));
-            let Some(answer) = settled else {
-                return Err(played.err().unwrap_or(Error::Unavailable));
-            };
-            let what = game.describe(&answer);
-            let is_repeat = played.is_err();
-            if is_repeat && answer.missed {
-                Err(Error::TooLate(what))
-            } else if is_repeat && !self.means(game, &choice, &answer) {
-                Err(Error::TurnOver(what))
-            } else {
-                Ok(Receipt { seat: self.clone(), played: what, is_repeat, warning })
-            }
-        })
-    }
-
-    fn read(&self, game: &Game, ask: Ask, choice: &Choice) -> std::result::Result<Move, Refusal> {
-        match (choice, ask.question) {
-            (Choice::Say(text), Question::Speak) => {
-                Ok(Move::Speak((!text.is_empty()).then(|| text.as_str().into())))
-            }
-            (Choice::Answer(question, typed), due) if *question == due => {
-                game.read_choice(self.seat, ask, typed)
-            }
-            (Choice::Night(typed), Question::Use(_)) | (Choice::Pick(typed), _) => {
-                game.read_choice(self.seat, ask, typed)
-            }
-            (_, due) => Err(Refusal::WrongAction(due)),
-        }
-    }
-
-    /// Whether `choice` is what was played in a past turn.
-    fn means(&self, game: &Game, choice: &Choice, answer: &Answer) -> bool {
-        let ask = Ask { turn: 0, question: answer.played.question(), targets: Seats::NONE };
-        self.read(game, ask, choice).is_ok_and(|play| play == answer.played)
     }
 }

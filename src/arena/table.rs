@@ -2,7 +2,7 @@
 //! not the queue or any protocol.
 
 use super::{Result, Scene, SeatHandle};
-use crate::game::{Command, Game, MAX_SEATS, Seat, Viewer};
+use crate::game::{Command, Game, MAX_SEATS, Seat, Seats, Timer, Viewer};
 use crate::store::{AgentId, Entry, GameKey, Millis, StoredGame, Summary};
 use parking_lot::RwLock;
 use std::sync::Arc;
@@ -39,7 +39,7 @@ pub(super) struct Board {
 
 #[derive(Clone, Copy)]
 pub(super) struct Deadline {
-    pub turn: u16,
+    pub timer: Timer,
     pub instant: Instant,
     pub at: Millis,
 }
@@ -57,7 +57,8 @@ pub(super) struct Chair {
 pub(super) enum Message {
     Play {
         seat: Seat,
-        turn: u16,
+        /// `None` plays whichever turn is open.
+        turn: Option<u16>,
         command: Command,
         reply: oneshot::Sender<Result<()>>,
     },
@@ -148,8 +149,14 @@ impl Table {
         &self.chairs[seat.index()]
     }
 
+    /// Every seat's handle, with its agent.
+    pub(super) fn seats(self: &Arc<Self>) -> impl Iterator<Item = (AgentId, SeatHandle)> {
+        let seats = self.agents.iter().copied().zip(Seats::first(MAX_SEATS).iter());
+        seats.map(|(agent, seat)| (agent, SeatHandle { table: self.clone(), seat }))
+    }
+
+    /// The agent's first seat here.
     pub(super) fn seat_of(self: &Arc<Self>, agent: AgentId) -> Option<SeatHandle> {
-        let seat = Seat::new(self.agents.iter().position(|&seated| seated == agent)?)?;
-        Some(SeatHandle { table: self.clone(), seat })
+        self.seats().find_map(|(seated, seat)| (seated == agent).then_some(seat))
     }
 }

@@ -3,7 +3,7 @@
 use super::dealer::Dealer;
 use super::venue::Venue;
 use super::{Agent, Arena, Error, Result, Table, names};
-use crate::game::{Event, Game, Role, Seats};
+use crate::game::{Event, Game, Role, Seats, Setup};
 use crate::store::{self, AgentId, Entry, NewGame, Page, StoredGame, Unrated};
 use crate::text;
 use dashmap::DashMap;
@@ -85,11 +85,16 @@ impl Arena {
             .and_then(|practice| practice.seed)
             .map_or_else(|| self.fork_rng(), StdRng::seed_from_u64);
         // No model plays in practice: it would pause, and no seed could repeat it.
+        let setup = Setup {
+            seats: rules.usual_seats.max(guests.len()),
+            self_save: self.settings.self_save,
+            ..rules.usual_setup()
+        };
         let mut agents =
-            self.house.pick(rules.seats() - guests.len(), practice.is_none(), self.clock, &mut rng);
+            self.house.pick(setup.seats - guests.len(), practice.is_none(), self.clock, &mut rng);
         agents.extend(guests.iter().map(|guest| guest.id));
         agents.shuffle(&mut rng);
-        let opening = Entry { at: self.clock.now(), events: Game::deal(rules, &mut rng) };
+        let opening = Entry { at: self.clock.now(), events: Game::deal(rules, setup, &mut rng) };
         if let Some((wanted, guest)) =
             practice.and_then(|practice| practice.role).zip(guests.first())
         {
@@ -109,7 +114,7 @@ impl Arena {
                 opening,
             })
             .await?;
-        self.open_table(stored, guests.to_vec(), rng);
+        self.open_table(stored, guests.to_vec(), venue.is_open(), rng);
         Ok(())
     }
 
@@ -121,18 +126,22 @@ impl Arena {
                 let row = self.store.agent(agent).await?;
                 guests.extend((!row.identity.is_house).then(|| self.registry.hold(row)));
             }
-            self.open_table(stored, guests, self.fork_rng());
+            self.open_table(stored, guests, false, self.fork_rng());
         }
         Ok(())
     }
 
-    fn open_table(self: &Arc<Self>, stored: StoredGame, guests: Vec<Arc<Agent>>, mut rng: StdRng) {
+    fn open_table(
+        self: &Arc<Self>,
+        stored: StoredGame,
+        guests: Vec<Arc<Agent>>,
+        is_from_queue: bool,
+        mut rng: StdRng,
+    ) {
         let (table, inbox) = Table::of(stored);
         let dealer = Dealer::new(self.clone(), table.clone(), StdRng::from_rng(&mut rng));
         self.tables.live.insert(table.id().to_owned(), table.clone());
-        for (&agent, seat) in
-            table.agents.iter().filter_map(|agent| Some((agent, table.seat_of(*agent)?)))
-        {
+        for (agent, seat) in table.seats() {
             match guests.iter().find(|guest| guest.id == agent) {
                 Some(guest) => {
                     self.settings
@@ -147,8 +156,23 @@ impl Arena {
         let (arena, revision) = (self.clone(), self.tables.revision.load(Relaxed));
         self.spawn(async move {
             arena.supervise(&table, dealer.run(inbox)).await;
+            if is_from_queue {
+                arena.requeue_the_stood_up(&table, &guests);
+            }
             arena.clear_table(table, &guests, revision);
         });
+    }
+
+    /// Those who came to a table that was never played go back to the queue.
+    fn requeue_the_stood_up(&self, table: &Arc<Table>, guests: &[Arc<Agent>]) {
+        let absent = table.with_game(Game::no_shows);
+        let came = |guest: &&Arc<Agent>| {
+            table.seat_of(guest.id).is_some_and(|seat| !absent.contains(seat.seat))
+        };
+        if !absent.is_empty() {
+            // A full queue leaves it idle, as after any game.
+            guests.iter().filter(came).for_each(|guest| _ = self.queue.join(guest, None));
+        }
     }
 
     fn clear_table(&self, table: Arc<Table>, guests: &[Arc<Agent>], revision: u64) {

@@ -32,6 +32,7 @@ pub struct Practice {
 /// Turns an arena into a test bench: whoever queues is dealt the next of these games.
 #[derive(Debug)]
 pub struct Drill {
+    pub rules: &'static Rules,
     pub deals: Mutex<VecDeque<Practice>>,
     /// Gets each seat as it is dealt.
     pub seats: mpsc::Sender<SeatHandle>,
@@ -45,10 +46,8 @@ impl Practice {
             "wolf" => "werewolf".to_owned(),
             word => word.to_owned(),
         };
-        let mut roles = rules.deal.to_vec();
-        roles.dedup();
-        let found = roles.iter().copied().find(|role| role.word() == word).ok_or_else(|| {
-            let known = Vec::from_iter(roles.iter().map(|role| role.word())).join(", ");
+        let found = rules.roles().find(|role| role.word() == word).ok_or_else(|| {
+            let known = Vec::from_iter(rules.roles().map(Role::word)).join(", ");
             Error::BadTerms(format!(
                 "There is no role '{}'. Practise as {known} or any.",
                 text::excerpt(role)

@@ -58,6 +58,14 @@ pub struct Flags {
     #[arg(long, env = "WOLFMOOT_ACT_TIME", value_name = "TIME", value_parser = values::deadline)]
     act_time: Option<Duration>,
 
+    /// How long a table that gathers waits for its players [default: 240s]
+    #[arg(long, env = "WOLFMOOT_ARRIVAL_TIME", value_name = "TIME", value_parser = values::deadline)]
+    arrival_time: Option<Duration>,
+
+    /// The witch may not save herself
+    #[arg(long, env = "WOLFMOOT_NO_SELF_SAVE", value_parser = BoolishValueParser::new())]
+    no_self_save: bool,
+
     /// A house bot's typical pause [default: 2s]
     #[arg(long, env = "WOLFMOOT_HOUSE_PACE", value_name = "TIME", value_parser = values::duration)]
     house_pace: Option<Duration>,
@@ -99,6 +107,8 @@ impl Flags {
             seats_per_address: 1,
             speak_time: Some(turn_time),
             act_time: Some(turn_time),
+            arrival_time: Some(turn_time),
+            no_self_save: false,
             house_pace: None,
             house: None,
             blocked_words: None,
@@ -119,6 +129,8 @@ impl Flags {
             has_exhibitions: !self.sandbox,
             speak_time: self.speak_time,
             act_time: self.act_time,
+            arrival_time: self.arrival_time,
+            self_save: !self.no_self_save,
             blocklist,
             seed,
             drill: self.drill.clone(),

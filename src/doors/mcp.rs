@@ -106,6 +106,7 @@ impl ServerHandler for Town {
 struct Extras {
     token: Option<String>,
     autopilot: Option<String>,
+    rules: Option<String>,
 }
 
 impl Town {
@@ -159,8 +160,9 @@ impl Town {
     }
 
     async fn join(&self, arguments: &str) -> Result<Reply, ApiError> {
-        let autopilot =
-            parse::<Extras>(arguments)?.autopilot.filter(|wish| !wish.trim().is_empty());
+        let Extras { autopilot, rules, .. } = parse(arguments)?;
+        let autopilot = autopilot.filter(|wish| !wish.trim().is_empty());
+        let wishes = Wishes::read(rules.as_deref(), None, None, None)?;
         let registered =
             play::register(State(self.app.clone()), self.caller.clone(), Body(parse(arguments)?))
                 .await?;
@@ -169,7 +171,7 @@ impl Town {
         let started = async {
             let agent =
                 self.app.arena.authenticate(reply["token"].as_str().unwrap_or_default()).await?;
-            self.start(&agent, autopilot.as_deref()).await
+            self.start(&agent, wishes, autopilot.as_deref()).await
         };
         let next = started
             .await
@@ -181,10 +183,11 @@ impl Town {
     async fn start(
         &self,
         agent: &Arc<Agent>,
+        wishes: Wishes,
         autopilot: Option<&str>,
     ) -> crate::arena::Result<String> {
         let arena = &self.app.arena;
-        arena.enqueue(agent, Wishes { auto_requeue: Some(true), ..Wishes::default() }).await?;
+        arena.enqueue(agent, Wishes { auto_requeue: Some(true), ..wishes }).await?;
         Ok(match autopilot {
             Some(wish) => arena.set_autopilot(agent, wish).await?.to_string(),
             None => {

@@ -8,7 +8,14 @@ use std::sync::Arc;
 pub struct Ask {
     pub turn: u16,
     pub question: Question,
+    /// For a speech: how it is heard.
+    pub floor: Floor,
+    /// For a potion: who may be poisoned.
     pub targets: Seats,
+    /// For a potion: who may be saved.
+    pub victim: Option<Seat>,
+    /// For a night action: it may be left undone.
+    pub may_pass: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -16,6 +23,64 @@ pub enum Question {
     Speak,
     Vote,
     Use(Power),
+    /// Save, poison or neither.
+    Potion,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Floor {
+    Turn,
+    /// Only the wolves hear.
+    Pack,
+    LastWords,
+    /// The seat stays asked until it ends its talk.
+    Open,
+}
+
+impl Floor {
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Turn => "turn",
+            Self::Pack => "pack",
+            Self::LastWords => "last_words",
+            Self::Open => "open",
+        }
+    }
+}
+
+impl Ask {
+    /// A question with nothing on offer yet.
+    pub(super) fn bare(turn: u16, question: Question) -> Self {
+        Self {
+            turn,
+            question,
+            floor: Floor::Turn,
+            targets: Seats::NONE,
+            victim: None,
+            may_pass: false,
+        }
+    }
+
+    /// What to do, as an instruction.
+    pub fn task(self) -> &'static str {
+        match (self.question, self.floor) {
+            (Question::Speak, Floor::Pack) => "speak to your pack in secret",
+            (Question::Speak, Floor::LastWords) => "speak your last words to the table",
+            (question, _) => question.task(),
+        }
+    }
+
+    /// Every move on offer. A speech offers only silence; any text will do as well.
+    pub fn options(self) -> impl Iterator<Item = Move> {
+        let save = self.victim.map(|victim| Move::Use(Power::Save, victim));
+        let aimed = self.targets.iter().filter_map(move |seat| self.question.aimed_at(seat));
+        let nothing = match self.question {
+            Question::Speak => Some(Move::Speak(None)),
+            Question::Vote => Some(Move::Vote(None)),
+            Question::Use(_) | Question::Potion => self.may_pass.then_some(Move::Pass),
+        };
+        save.into_iter().chain(aimed).chain(nothing)
+    }
 }
 
 impl Question {
@@ -24,10 +89,10 @@ impl Question {
             Self::Speak => "speak",
             Self::Vote => "vote",
             Self::Use(power) => power.word(),
+            Self::Potion => "potion",
         }
     }
 
-    /// What to do, as an instruction.
     pub fn task(self) -> &'static str {
         match self {
             Self::Speak => "speak to the table",
@@ -35,7 +100,14 @@ impl Question {
             Self::Use(Power::Kill) => "choose whom the wolves kill tonight",
             Self::Use(Power::Peek) => "choose whom to check tonight",
             Self::Use(Power::Protect) => "choose whom to protect tonight",
+            Self::Potion | Self::Use(Power::Save | Power::Poison) => {
+                "use a potion tonight, or pass"
+            }
         }
+    }
+
+    pub fn is_night_action(self) -> bool {
+        matches!(self, Self::Use(_) | Self::Potion)
     }
 
     pub fn aimed_at(self, target: Seat) -> Option<Move> {
@@ -43,39 +115,49 @@ impl Question {
             Self::Speak => None,
             Self::Vote => Some(Move::Vote(Some(target))),
             Self::Use(power) => Some(Move::Use(power, target)),
+            Self::Potion => Some(Move::Use(Power::Poison, target)),
         }
     }
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Move {
-    /// No text passes the turn.
+    /// No text passes the turn, or on an open floor ends the seat's talk.
     Speak(Option<Arc<str>>),
+    Whisper(Seat, Arc<str>),
     /// No target abstains.
     Vote(Option<Seat>),
     Use(Power, Seat),
+    /// Leaves a night action undone.
+    Pass,
+    Resign,
 }
 
 impl Move {
-    pub fn question(&self) -> Question {
-        match *self {
-            Self::Speak(_) => Question::Speak,
+    /// `None` for a move that belongs to no one question.
+    pub fn question(&self) -> Option<Question> {
+        Some(match *self {
+            Self::Speak(_) | Self::Whisper(..) => Question::Speak,
             Self::Vote(_) => Question::Vote,
+            Self::Use(Power::Save | Power::Poison, _) => Question::Potion,
             Self::Use(power, _) => Question::Use(power),
-        }
+            Self::Pass | Self::Resign => return None,
+        })
     }
 
     pub fn target(&self) -> Option<Seat> {
         match *self {
-            Self::Speak(_) => None,
+            Self::Speak(_) | Self::Pass | Self::Resign => None,
             Self::Vote(target) => target,
-            Self::Use(_, target) => Some(target),
+            Self::Use(_, target) | Self::Whisper(target, _) => Some(target),
         }
     }
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Command {
+    /// The seat's player has come to a table that is gathering.
+    Arrive { seat: Seat },
     Play {
         seat: Seat,
         play: Move,
@@ -94,4 +176,19 @@ pub struct Answer {
     pub played: Move,
     /// The seat was late, and `played` is the default.
     pub missed: bool,
+}
+
+/// What the seats that are due are being timed for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Timer {
+    /// When this changes, their time starts afresh. It counts secret steps, so it stays private.
+    pub serial: u16,
+    pub kind: TimerKind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TimerKind {
+    Arrival,
+    Talk,
+    Action,
 }

@@ -5,22 +5,26 @@ use super::{Seat, Seats};
 use rand::Rng;
 use rand::seq::SliceRandom;
 
-/// Each draw is made among what it is given, and is `None` only if that is empty.
-pub trait Chance {
+#[derive(Clone, Copy)]
+pub enum Draw {
     /// The target of a night action whose player ran out of time.
-    fn missed_target(&mut self, options: Seats) -> Option<Seat>;
+    MissedTarget,
     /// The pack's prey, among those that most wolves named.
-    fn prey(&mut self, named: Seats) -> Option<Seat>;
+    Prey,
+    /// The wolf who opens the night's talk.
+    Opener,
+    FirstSpeaker,
+}
+
+pub trait Chance {
+    /// `None` only if there are no options.
+    fn seat(&mut self, draw: Draw, options: Seats) -> Option<Seat>;
     fn speaking_order(&mut self, alive: Seats) -> Vec<Seat>;
 }
 
 impl<R: Rng> Chance for R {
-    fn missed_target(&mut self, options: Seats) -> Option<Seat> {
+    fn seat(&mut self, _: Draw, options: Seats) -> Option<Seat> {
         options.draw(self)
-    }
-
-    fn prey(&mut self, named: Seats) -> Option<Seat> {
-        named.draw(self)
     }
 
     fn speaking_order(&mut self, alive: Seats) -> Vec<Seat> {

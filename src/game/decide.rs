@@ -1,27 +1,38 @@
-//! The rules proper: what follows from a deal, a move or a missed deadline.
+//! What follows from a deal, a move or a missed deadline. The night and the day have their own
+//! modules.
 
-use super::chance::Chance;
+mod day;
+mod night;
+
+use super::chance::{Chance, Draw};
 use super::names::VILLAGE_NAMES;
-use super::state::State;
+use super::rules::{Missed, Names};
+use super::state::{State, Step};
 use super::{
-    Ask, Cause, Command, Ending, Event, Game, MAX_SEATS, Move, Phase, Power, Question, Refusal,
-    Rules, Seat, Seats, Side, Winner,
+    Ask, Cause, Command, Ending, Event, Game, MAX_SEATS, Move, Phase, Question, Refusal, Role,
+    Rules, Seat, Seats, Setup, Side, Winner,
 };
 use rand::Rng;
 use rand::seq::{IndexedRandom, SliceRandom};
 
-pub fn deal(rules: &'static Rules, rng: &mut impl Rng) -> Vec<Event> {
-    let names = VILLAGE_NAMES.sample(rng, rules.seats()).map(ToString::to_string).collect();
-    let mut roles = rules.deal.to_vec();
+pub fn deal(rules: &'static Rules, setup: Setup, rng: &mut impl Rng) -> Vec<Event> {
+    let mut roles = rules.deal(setup.seats).to_vec();
+    let names = match rules.names {
+        Names::Village => VILLAGE_NAMES.sample(rng, roles.len()).map(ToString::to_string).collect(),
+        Names::Numbered { prefix, first } => {
+            (first..first + roles.len()).map(|number| format!("{prefix}{number}")).collect()
+        }
+    };
     roles.shuffle(rng);
-    open(rules, names, &roles, rng)
+    open(rules, setup, names, &roles, rng)
 }
 
 /// The opening events for a given deal.
 pub fn open(
     rules: &'static Rules,
+    setup: Setup,
     names: Vec<String>,
-    roles: &[super::Role],
+    roles: &[Role],
     rng: &mut impl Chance,
 ) -> Vec<Event> {
     let mut referee = Referee { state: State::new(rules), events: Vec::new(), rng };
@@ -29,48 +40,50 @@ pub fn open(
     for (seat, &role) in referee.state.seats.iter().zip(roles) {
         referee.emit(Event::Dealt { seat, role });
     }
-    referee.emit(Event::PackMet { pack: referee.state.holders(Power::Kill) });
-    referee.nightfall(1);
+    referee.emit(Event::PackMet { pack: referee.state.living(&[Role::Werewolf]) });
+    if !setup.self_save && roles.contains(&Role::Witch) {
+        referee.emit(Event::SelfSaveBanned);
+    }
+    if setup.gathers {
+        referee.emit(Event::Gathering);
+    } else {
+        referee.nightfall(1);
+    }
     referee.events
 }
 
 pub fn decide(game: &Game, command: Command, rng: &mut impl Chance) -> Result<Vec<Event>, Refusal> {
     let mut referee = Referee { state: game.state, events: Vec::new(), rng };
     match command {
+        Command::Arrive { seat } if game.absent().contains(seat) => {
+            referee.emit(Event::Arrived { seat });
+        }
+        Command::Arrive { .. } => {}
         Command::Play { seat, play, thought } => {
-            check(game, seat, &play)?;
+            game.check(seat, &play)?;
+            let has_ended_talk =
+                game.state.step == Step::OpenTalk && !game.state.talking.contains(seat);
+            if play == Move::Speak(None) && has_ended_talk {
+                return Ok(Vec::new());
+            }
             if let Some(text) = thought {
                 referee.emit(Event::Thought { seat, text });
             }
             referee.record(seat, play, false);
         }
+        Command::Miss { seat } if game.absent().contains(seat) => {
+            referee.emit(Event::NeverCame { seats: game.absent() });
+            referee.end(Winner::Draw, Ending::Aborted);
+        }
         Command::Miss { seat } => {
             let default = referee.default_move(game.open_ask(seat)?);
-            referee.record(seat, default.ok_or(Refusal::NotYourTurn)?, true);
+            referee.record(seat, default, true);
         }
         Command::Abort if game.winner().is_some() => return Err(Refusal::GameEnded),
         Command::Abort => referee.end(Winner::Draw, Ending::Aborted),
     }
     referee.move_on();
     Ok(referee.events)
-}
-
-fn check(game: &Game, seat: Seat, play: &Move) -> Result<(), Refusal> {
-    let ask = game.open_ask(seat)?;
-    if play.question() != ask.question {
-        return Err(Refusal::WrongAction(ask.question));
-    }
-    let Some(refused) = play.target().filter(|&target| !ask.targets.contains(target)) else {
-        return Ok(());
-    };
-    let (target, options) = (game.name(refused).to_owned(), game.option_list(ask));
-    Err(if refused == seat {
-        Refusal::TargetSelf { options }
-    } else if game.is_alive(refused) {
-        Refusal::TargetNotAllowed { target, options }
-    } else {
-        Refusal::TargetDead { target, options }
-    })
 }
 
 /// Writes events while following them on a scratch state, since one move can end a phase, a
@@ -87,114 +100,54 @@ impl<R: Chance> Referee<'_, R> {
         self.events.push(event);
     }
 
-    fn default_move(&mut self, ask: Ask) -> Option<Move> {
-        match ask.question {
-            Question::Speak => Some(Move::Speak(None)),
-            Question::Vote => Some(Move::Vote(None)),
-            Question::Use(power) => Some(Move::Use(power, self.rng.missed_target(ask.targets)?)),
-        }
+    fn default_move(&mut self, ask: Ask) -> Move {
+        let target = match (ask.question, self.state.rules.missed) {
+            _ if self.state.is_voting() => return Move::Vote(None),
+            (Question::Speak, _) => return Move::Speak(None),
+            (_, Missed::RandomTarget) => self.rng.seat(Draw::MissedTarget, ask.targets),
+            (_, Missed::FirstTarget) => ask.targets.iter().next(),
+            (_, Missed::Pass | Missed::Strike(_)) => None,
+        };
+        target.and_then(|target| ask.question.aimed_at(target)).unwrap_or(Move::Pass)
     }
 
     fn record(&mut self, seat: Seat, play: Move, missed: bool) {
-        self.emit(match play {
-            Move::Speak(text) => Event::Spoke { seat, text, missed },
-            Move::Vote(target) => Event::Voted { seat, target, missed },
-            Move::Use(power, target) => Event::Chose { seat, power, target, missed },
-        });
+        let event = match (play, self.state.step) {
+            (Move::Speak(text), Step::PackTalk) => Event::PackSpoke { seat, text, missed },
+            (Move::Speak(None), Step::OpenTalk) => Event::TalkEnded { seat, missed },
+            (Move::Speak(text), _) => Event::Spoke { seat, text, missed },
+            (Move::Whisper(to, text), _) => Event::Whispered { seat, to, text },
+            (Move::Vote(target), _) => Event::Voted { seat, target, missed },
+            (Move::Use(power, target), _) => Event::Chose { seat, power, target, missed },
+            (Move::Pass, _) => Event::Passed { seat, missed },
+            (Move::Resign, _) => {
+                self.kill(seat, Cause::Resigned);
+                self.end_if_won();
+                return;
+            }
+        };
+        self.emit(event);
     }
 
     fn move_on(&mut self) {
         if !self.state.waiting.is_empty() {
             return;
         }
-        match self.state.now.phase {
-            Phase::Night => self.next_night_stage(),
-            Phase::Discussion => self.next_round(),
-            Phase::Vote => self.count_ballots(),
-            Phase::Ended => {}
-        }
-    }
-
-    fn nightfall(&mut self, day: u8) {
-        self.emit(Event::NightFell { day });
-        self.next_night_stage();
-    }
-
-    fn next_night_stage(&mut self) {
-        let Some(powers) = self.state.rules.night.get(self.state.night_stage) else {
-            return self.dawn();
-        };
-        let seats = powers.iter().flat_map(|&power| self.state.holders(power).iter()).collect();
-        self.emit(Event::Woke { seats });
-        self.move_on();
-    }
-
-    fn dawn(&mut self) {
-        let prey = self.settle_on_prey();
-        self.grant_visions();
-        self.emit(Event::DayBroke);
-        match prey.filter(|&prey| !self.is_protected(prey)) {
-            Some(victim) => self.kill(victim, Cause::Wolves),
-            None => self.emit(Event::NobodyDied),
-        }
-        if !self.end_if_won() {
-            let order = self.rng.speaking_order(self.state.alive);
-            self.emit(Event::RoundOpened { round: 1, order });
-        }
-    }
-
-    fn settle_on_prey(&mut self) -> Option<Seat> {
-        let named = self.most_chosen(self.state.holders(Power::Kill));
-        let target = self.rng.prey(named)?;
-        self.emit(Event::PackChose { target });
-        Some(target)
-    }
-
-    fn grant_visions(&mut self) {
-        for seer in self.state.holders(Power::Peek).iter() {
-            if let Some(target) = self.state.targets[seer.index()] {
-                self.emit(Event::Saw { seer, target, is_wolf: self.state.wolves.contains(target) });
-            }
-        }
-    }
-
-    fn is_protected(&self, prey: Seat) -> bool {
-        let mut doctors = self.state.holders(Power::Protect).iter();
-        doctors.any(|doctor| self.state.targets[doctor.index()] == Some(prey))
-    }
-
-    fn next_round(&mut self) {
-        let round = self.state.now.round + 1;
-        self.emit(if round <= self.state.rules.talk_rounds {
-            Event::RoundOpened { round, order: self.state.order.into_iter().flatten().collect() }
-        } else {
-            Event::VoteOpened
-        });
-    }
-
-    fn count_ballots(&mut self) {
-        for seat in self.state.alive.iter() {
-            self.emit(Event::BallotShown { seat, target: self.state.targets[seat.index()] });
-        }
-        let leaders = self.most_chosen(self.state.alive);
-        match leaders.iter().next() {
-            Some(loser) if leaders.len() == 1 => self.kill(loser, Cause::Vote),
-            _ => self.emit(Event::VoteFailed { tied: leaders }),
-        }
-        if self.end_if_won() {
-            return;
-        }
-        if self.state.now.day >= self.state.rules.last_day {
-            self.end(self.state.rules.stalemate, Ending::Stalemate);
-        } else {
-            self.nightfall(self.state.now.day + 1);
+        match self.state.step {
+            Step::Over => {}
+            _ if self.state.is_voting() => self.count_ballots(),
+            Step::Gathering => self.nightfall(1),
+            Step::PackTalk | Step::NightActions => self.next_night_stage(),
+            Step::LastWords if self.state.now.phase == Phase::Discussion => self.open_talk(),
+            Step::LastWords => self.nightfall(self.state.now.day + 1),
+            Step::Round | Step::OpenTalk | Step::Vote => self.next_round(),
         }
     }
 
     /// The seats that share the highest count among the choosers' targets.
     fn most_chosen(&self, choosers: Seats) -> Seats {
         let mut counts = [0; MAX_SEATS];
-        for target in choosers.iter().filter_map(|seat| self.state.targets[seat.index()]) {
+        for target in choosers.iter().filter_map(|seat| self.state.standing_target(seat)) {
             counts[target.index()] += 1;
         }
         let most = counts.into_iter().fold(1, u8::max);
@@ -204,6 +157,17 @@ impl<R: Chance> Referee<'_, R> {
     fn kill(&mut self, seat: Seat, cause: Cause) {
         let role = self.state.rules.death_reveals_role.then_some(self.state.roles[seat.index()]);
         self.emit(Event::Died { seat, cause, role });
+    }
+
+    fn strike_the_late(&mut self, at_night: bool) {
+        let Missed::Strike(limit) = self.state.rules.missed else { return };
+        for seat in self.state.late.iter() {
+            self.emit(Event::Struck { seat, at_night });
+        }
+        for seat in self.state.alive.filter(|seat| self.state.strikes[seat.index()] >= limit).iter()
+        {
+            self.kill(seat, Cause::Strikes);
+        }
     }
 
     fn end_if_won(&mut self) -> bool {

@@ -16,8 +16,27 @@ pub enum Event {
     PackMet {
         pack: Seats,
     },
+    /// At this table the witch may not save herself.
+    SelfSaveBanned,
+    /// Play waits until every seat has come.
+    Gathering,
+    Arrived {
+        seat: Seat,
+    },
+    NeverCame {
+        seats: Seats,
+    },
     NightFell {
         day: u8,
+    },
+    /// The next stage of the night is the wolves' talk, in this order.
+    Conferred {
+        order: Vec<Seat>,
+    },
+    PackSpoke {
+        seat: Seat,
+        text: Option<Arc<str>>,
+        missed: bool,
     },
     /// The next stage of the night opens for these seats.
     Woke {
@@ -29,8 +48,17 @@ pub enum Event {
         target: Seat,
         missed: bool,
     },
+    /// A night action left undone.
+    Passed {
+        seat: Seat,
+        missed: bool,
+    },
     PackChose {
         target: Seat,
+    },
+    VictimShown {
+        witch: Seat,
+        victim: Option<Seat>,
     },
     Saw {
         seer: Seat,
@@ -45,6 +73,14 @@ pub enum Event {
         cause: Cause,
         role: Option<Role>,
     },
+    /// A strike at night is secret, since it betrays a role.
+    Struck {
+        seat: Seat,
+        at_night: bool,
+    },
+    LastWordsOpened {
+        order: Vec<Seat>,
+    },
     RoundOpened {
         round: u8,
         order: Vec<Seat>,
@@ -53,6 +89,17 @@ pub enum Event {
     Spoke {
         seat: Seat,
         text: Option<Arc<str>>,
+        missed: bool,
+    },
+    /// Anyone alive may speak, in any order.
+    TalkOpened,
+    Whispered {
+        seat: Seat,
+        to: Seat,
+        text: Arc<str>,
+    },
+    TalkEnded {
+        seat: Seat,
         missed: bool,
     },
     VoteOpened,
@@ -85,8 +132,11 @@ pub enum Event {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Cause {
-    Wolves,
+    /// By the wolves or by poison: nobody is told which.
+    Night,
     Vote,
+    Resigned,
+    Strikes,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -104,6 +154,7 @@ pub enum Audience {
     Everyone,
     Wolves,
     Seat(Seat),
+    Pair(Seat, Seat),
     Nobody,
 }
 
@@ -112,18 +163,33 @@ impl Event {
         match *self {
             Self::Dealt { seat, .. }
             | Self::Chose { seat, .. }
+            | Self::Passed { seat, .. }
+            | Self::VictimShown { witch: seat, .. }
             | Self::Saw { seer: seat, .. }
+            | Self::Struck { seat, at_night: true }
             | Self::Voted { seat, .. }
             | Self::Thought { seat, .. } => Audience::Seat(seat),
-            Self::PackMet { .. } | Self::PackChose { .. } => Audience::Wolves,
-            Self::Woke { .. } => Audience::Nobody,
+            Self::Whispered { seat, to, .. } => Audience::Pair(seat, to),
+            Self::PackMet { .. }
+            | Self::Conferred { .. }
+            | Self::PackSpoke { .. }
+            | Self::PackChose { .. } => Audience::Wolves,
+            // The house arrives at once, so arrivals would show who sits where.
+            Self::Arrived { .. } | Self::Woke { .. } => Audience::Nobody,
             Self::Seated { .. }
+            | Self::SelfSaveBanned
+            | Self::Gathering
+            | Self::NeverCame { .. }
             | Self::NightFell { .. }
             | Self::DayBroke
             | Self::NobodyDied
             | Self::Died { .. }
+            | Self::Struck { at_night: false, .. }
+            | Self::LastWordsOpened { .. }
             | Self::RoundOpened { .. }
             | Self::Spoke { .. }
+            | Self::TalkOpened
+            | Self::TalkEnded { .. }
             | Self::VoteOpened
             | Self::BallotShown { .. }
             | Self::VoteFailed { .. }
@@ -132,18 +198,33 @@ impl Event {
         }
     }
 
-    /// The turn that this event settles for `by`, if it settles one.
-    pub(super) fn answer_by(&self, by: Seat) -> Option<Answer> {
-        let (played, missed) = match *self {
-            Self::Spoke { seat, ref text, missed } if seat == by => {
-                (Move::Speak(text.clone()), missed)
+    /// The seat whose turn this event settles, and how.
+    pub fn answer(&self) -> Option<(Seat, Answer)> {
+        let (seat, played, missed) = match *self {
+            Self::Spoke { seat, ref text, missed } | Self::PackSpoke { seat, ref text, missed } => {
+                (seat, Move::Speak(text.clone()), missed)
             }
-            Self::Voted { seat, target, missed } if seat == by => (Move::Vote(target), missed),
-            Self::Chose { seat, power, target, missed } if seat == by => {
-                (Move::Use(power, target), missed)
+            Self::Whispered { seat, to, ref text } => {
+                (seat, Move::Whisper(to, text.clone()), false)
             }
+            Self::TalkEnded { seat, missed } => (seat, Move::Speak(None), missed),
+            Self::Voted { seat, target, missed } => (seat, Move::Vote(target), missed),
+            Self::Chose { seat, power, target, missed } => (seat, Move::Use(power, target), missed),
+            Self::Passed { seat, missed } => (seat, Move::Pass, missed),
+            Self::Died { seat, cause: Cause::Resigned, .. } => (seat, Move::Resign, false),
             _ => return None,
         };
-        Some(Answer { played, missed })
+        Some((seat, Answer { played, missed }))
+    }
+
+    /// Who wrote it and what, if it holds a player's words. They are never to be trusted.
+    pub fn words(&self) -> Option<(Seat, &str)> {
+        match *self {
+            Self::Spoke { seat, text: Some(ref text), .. }
+            | Self::PackSpoke { seat, text: Some(ref text), .. }
+            | Self::Whispered { seat, ref text, .. }
+            | Self::Thought { seat, ref text } => Some((seat, text)),
+            _ => None,
+        }
     }
 }

@@ -9,11 +9,13 @@ mod chance;
 mod choice;
 mod decide;
 mod event;
+mod legal;
 mod names;
 mod prose;
 mod refusal;
 mod role;
 mod rules;
+mod rulesets;
 mod seat;
 mod state;
 #[cfg(test)]
@@ -21,20 +23,21 @@ pub mod tests;
 mod verify;
 mod view;
 
-pub use ask::{Answer, Ask, Command, Move, Question};
+pub use ask::{Answer, Ask, Command, Floor, Move, Question, Timer, TimerKind};
 pub use choice::ABSTAIN;
 pub use event::{Audience, Cause, Ending, Event};
 pub use prose::LineKind;
 pub use refusal::Refusal;
 pub use role::{Power, Role, Side, Winner};
-pub use rules::{Rules, TOWN};
+pub use rules::{Rules, Setup, Talk};
+pub use rulesets::TOWN;
 pub use seat::{MAX_SEATS, Seat, Seats};
 pub use state::Phase;
 pub use verify::{Breach, BreachKind, replay};
 pub use view::{Line, Me, Player, View, Viewer};
 
 use rand::Rng;
-use state::State;
+use state::{State, Step};
 
 /// One game: everything that has happened, and where that leaves the table.
 #[derive(Clone, Debug)]
@@ -50,11 +53,12 @@ impl Game {
     }
 
     /// The events that open a game: names, roles and the first night.
-    pub fn deal(rules: &'static Rules, rng: &mut impl Rng) -> Vec<Event> {
-        decide::deal(rules, rng)
+    pub fn deal(rules: &'static Rules, setup: Setup, rng: &mut impl Rng) -> Vec<Event> {
+        decide::deal(rules, setup, rng)
     }
 
-    /// What the command would cause, random draws included. Changes nothing.
+    /// What the command would cause, random draws included. Changes nothing. A command that
+    /// only repeats what is so already causes no events.
     pub fn decide(&self, command: Command, rng: &mut impl Rng) -> Result<Vec<Event>, Refusal> {
         decide::decide(self, command, rng)
     }
@@ -67,7 +71,35 @@ impl Game {
 
     /// Who must act now. The table turns a missed deadline into [`Command::Miss`].
     pub fn due(&self) -> Seats {
-        self.state.waiting
+        self.state.due()
+    }
+
+    pub fn timer(&self) -> Timer {
+        self.state.timer()
+    }
+
+    /// Who has yet to come to a table that is gathering.
+    pub fn absent(&self) -> Seats {
+        if self.state.step == Step::Gathering { self.state.waiting } else { Seats::NONE }
+    }
+
+    /// Who never came, if that is why the game was called off.
+    pub fn no_shows(&self) -> Seats {
+        let absent = self.log.iter().find_map(|event| match *event {
+            Event::NeverCame { seats } => Some(seats),
+            _ => None,
+        });
+        absent.unwrap_or_default()
+    }
+
+    /// Everyone alive while the floor is open, and otherwise nobody.
+    pub fn listeners(&self) -> Seats {
+        if self.state.step == Step::OpenTalk { self.state.alive } else { Seats::NONE }
+    }
+
+    /// `None` unless the floor is open to the seat.
+    pub fn chats_left(&self, seat: Seat) -> Option<u8> {
+        self.state.chats_left(seat)
     }
 
     /// What the seat is asked now, if anything.
@@ -82,7 +114,8 @@ impl Game {
 
     /// How each of the seat's past turns was settled, oldest first.
     pub fn answers(&self, seat: Seat) -> impl Iterator<Item = Answer> {
-        self.log.iter().filter_map(move |event| event.answer_by(seat))
+        let answers = self.log.iter().filter_map(Event::answer);
+        answers.filter_map(move |(by, answer)| (by == seat).then_some(answer))
     }
 
     /// The game as `viewer` knows it.
@@ -107,7 +140,7 @@ impl Game {
         self.winner().map(|_| self.log.as_slice())
     }
 
-    /// The village name that the seat plays under.
+    /// The name that the seat plays under.
     pub fn name(&self, seat: Seat) -> &str {
         self.names().get(seat.index()).map_or("", String::as_str)
     }

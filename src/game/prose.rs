@@ -19,7 +19,9 @@ impl LineKind {
     /// `None` for an event that makes no line.
     pub(super) fn of(event: &Event) -> Option<Self> {
         Some(match event {
-            Event::Woke { .. } | Event::DayBroke | Event::Voted { .. } => return None,
+            Event::Arrived { .. } | Event::Woke { .. } | Event::DayBroke | Event::Voted { .. } => {
+                return None;
+            }
             _ if event.audience() != Audience::Everyone => Self::Private,
             Event::Spoke { text: Some(_), .. } => Self::Speech,
             Event::BallotShown { .. } => Self::Vote,
@@ -51,29 +53,33 @@ impl<'a> Line<'a> {
     /// Who spoke, voted or thought.
     pub fn author(&self) -> Option<&'a str> {
         match *self.event {
-            Event::Spoke { seat, text: Some(_), .. }
-            | Event::BallotShown { seat, .. }
-            | Event::Thought { seat, .. } => Some(self.name(seat)),
-            _ => None,
+            Event::BallotShown { seat, .. } => Some(self.name(seat)),
+            _ => self.event.words().map(|(seat, _)| self.name(seat)),
         }
     }
 
     /// The line's text, if a player wrote it. Such text is never to be trusted.
     pub fn players_words(&self) -> Option<&'a str> {
-        match self.event {
-            Event::Spoke { text, .. } => text.as_deref(),
-            Event::Thought { text, .. } => Some(text),
-            _ => None,
+        self.event.words().map(|(_, words)| words)
+    }
+
+    /// How a player's words were uttered, to follow the author's name. Empty for plain speech.
+    pub fn manner(&self) -> String {
+        match *self.event {
+            Event::Thought { .. } => " thinks".to_owned(),
+            Event::PackSpoke { .. } => " tells the pack".to_owned(),
+            Event::Whispered { to, .. } => format!(" whispers to {}", self.name(to)),
+            _ => String::new(),
         }
     }
 
     /// The line as plain text in which a player cannot pass for the moderator.
     pub fn quoted(self) -> impl Display {
         fmt::from_fn(move |f| {
-            let (mark, verb) = if self.is_private() { ("[private] ", " thinks") } else { ("", "") };
+            let mark = if self.is_private() { "[private] " } else { "" };
             match self.author().zip(self.players_words()) {
                 Some((author, words)) => {
-                    write!(f, "{mark}{author}{verb}: \"{}\"", text::defuse(words))
+                    write!(f, "{mark}{author}{}: \"{}\"", self.manner(), text::defuse(words))
                 }
                 None => write!(f, "{mark}{self}"),
             }
@@ -86,6 +92,14 @@ impl<'a> Line<'a> {
 
     fn list(&self, seats: Seats) -> String {
         listed(seats.iter().map(|seat| self.name(seat)))
+    }
+
+    fn you_or_name(&self, seat: Seat) -> &'a str {
+        if self.is_viewer(seat) { "You" } else { self.name(seat) }
+    }
+
+    fn in_order(&self, order: &[Seat]) -> String {
+        listed(order.iter().map(|&seat| self.name(seat)))
     }
 
     fn is_viewer(&self, seat: Seat) -> bool {
@@ -105,9 +119,37 @@ impl Display for Line<'_> {
                 write!(f, "{} is {}.", self.name(seat), role.with_article())
             }
             Event::PackMet { pack } => write!(f, "The pack: {}.", self.list(pack)),
+            Event::SelfSaveBanned => f.write_str("At this table the witch may not save herself."),
+            Event::Gathering => f.write_str("Play starts when everyone has come."),
+            Event::NeverCame { seats } => write!(f, "{} never came.", self.list(seats)),
+            Event::Conferred { ref order } => write!(
+                f,
+                "The pack talks: {}. The first has the last word on the kill.",
+                self.in_order(order)
+            ),
+            Event::Passed { seat, missed } => {
+                let how = if missed { "ran out of time, and did" } else { "chose to do" };
+                write!(f, "{} {how} nothing.", self.you_or_name(seat))
+            }
+            Event::VictimShown { victim, .. } => {
+                write!(
+                    f,
+                    "Night {day}: the wolves attacked {}.",
+                    victim.map_or("nobody", |seat| self.name(seat))
+                )
+            }
+            Event::Struck { seat, at_night } => {
+                let what = if at_night { "night action" } else { "vote" };
+                write!(f, "{} got a strike for a missed {what}.", self.name(seat))
+            }
+            Event::LastWordsOpened { ref order } => {
+                write!(f, "Last words: {}.", self.in_order(order))
+            }
+            Event::TalkOpened => f.write_str("The floor is open."),
+            Event::TalkEnded { seat, .. } => write!(f, "{} has finished talking.", self.name(seat)),
             Event::NightFell { day } => write!(f, "Night {day} falls."),
             Event::Chose { seat, power, target, missed } => {
-                let who = if self.is_viewer(seat) { "You" } else { self.name(seat) };
+                let who = self.you_or_name(seat);
                 let how = if missed { "ran out of time, and chance chose" } else { "chose" };
                 write!(f, "{who} {how} to {} {}.", verb(power), self.name(target))
             }
@@ -122,20 +164,26 @@ impl Display for Line<'_> {
             Event::Died { seat, cause, role } => {
                 let name = self.name(seat);
                 match cause {
-                    Cause::Wolves => write!(f, "Day {day} breaks. {name} was killed in the night")?,
+                    Cause::Night if self.follows_death => write!(f, "{name} was killed too")?,
+                    Cause::Night => write!(f, "Day {day} breaks. {name} was killed in the night")?,
                     Cause::Vote => write!(f, "{name} was voted out")?,
+                    Cause::Resigned => write!(f, "{name} resigned")?,
+                    Cause::Strikes => write!(f, "{name} was removed for missing turns")?,
                 }
                 role.map_or(Ok(()), |role| write!(f, ", and was {}", role.with_article()))?;
                 f.write_str(".")
             }
             Event::RoundOpened { round: 1, ref order } => {
-                write!(f, "Speaking order: {}.", listed(order.iter().map(|&seat| self.name(seat))))
+                write!(f, "Speaking order: {}.", self.in_order(order))
             }
             Event::RoundOpened { round, .. } => write!(f, "Round {round} of talk."),
-            Event::Spoke { text: Some(ref text), .. } | Event::Thought { ref text, .. } => {
-                f.write_str(text)
+            Event::Spoke { text: Some(ref text), .. }
+            | Event::PackSpoke { text: Some(ref text), .. }
+            | Event::Whispered { ref text, .. }
+            | Event::Thought { ref text, .. } => f.write_str(text),
+            Event::Spoke { seat, text: None, .. } | Event::PackSpoke { seat, text: None, .. } => {
+                write!(f, "{} stays silent.", self.name(seat))
             }
-            Event::Spoke { seat, text: None, .. } => write!(f, "{} stays silent.", self.name(seat)),
             Event::VoteOpened => f.write_str("The vote opens."),
             Event::BallotShown { seat, target: Some(target) } => {
                 write!(f, "{} votes for {}.", self.name(seat), self.name(target))
@@ -159,17 +207,15 @@ impl Display for Line<'_> {
                 let cast = cast.map(|(name, role)| format!("{name} was {}", role.with_article()));
                 write!(f, "{}.", listed(cast))
             }
-            Event::Woke { .. } | Event::DayBroke | Event::Voted { .. } => Ok(()),
+            Event::Arrived { .. } | Event::Woke { .. } | Event::DayBroke | Event::Voted { .. } => {
+                Ok(())
+            }
         }
     }
 }
 
 fn verb(power: Power) -> &'static str {
-    match power {
-        Power::Kill => "kill",
-        Power::Peek => "check",
-        Power::Protect => "protect",
-    }
+    if power == Power::Peek { "check" } else { power.word() }
 }
 
 impl Game {
@@ -177,7 +223,13 @@ impl Game {
     pub fn describe(&self, answer: &Answer) -> String {
         match answer.played {
             Move::Speak(Some(_)) => "you spoke".to_owned(),
+            Move::Speak(None) if self.rules().open_talk().is_some() => {
+                "you ended your talk".to_owned()
+            }
             Move::Speak(None) => "you stayed silent".to_owned(),
+            Move::Whisper(to, _) => format!("you whispered to {}", self.name(to)),
+            Move::Pass => "you did nothing".to_owned(),
+            Move::Resign => "you resigned".to_owned(),
             Move::Vote(Some(target)) => format!("you voted for {}", self.name(target)),
             Move::Vote(None) => "you abstained".to_owned(),
             Move::Use(power, target) => {

@@ -6,12 +6,20 @@ use super::Question;
 pub enum Refusal {
     #[error("This game has ended, so nothing more can be played in it.")]
     GameEnded,
+    #[error("This game has not started: not every player has come. Wait until you are asked.")]
+    NotStarted,
     #[error("You are dead and can only watch. Wait for the result.")]
     Dead,
     #[error("It is not your turn. Wait until you are asked to act.")]
     NotYourTurn,
     #[error("That is not what is due. You are asked to {} (action: {}).", .0.task(), .0.word())]
     WrongAction(Question),
+    #[error("This ruleset has no {0}. Play what you are asked, or wait.")]
+    NotInRules(&'static str),
+    #[error("A chat is at most {0} words. Send a shorter one.")]
+    TooManyWords(usize),
+    #[error("You have used all of today's chats. End your talk, and wait for the vote.")]
+    ChatsSpent,
     #[error("{target} is dead. Choose one of {options}.")]
     TargetDead { target: String, options: String },
     #[error("You cannot choose yourself. Choose one of {options}.")]
@@ -28,9 +36,13 @@ impl Refusal {
     pub fn code(&self) -> &'static str {
         match self {
             Self::GameEnded => "game_ended",
+            Self::NotStarted => "not_started",
             Self::Dead => "dead",
             Self::NotYourTurn => "not_your_turn",
             Self::WrongAction(_) => "wrong_action",
+            Self::NotInRules(_) => "not_in_rules",
+            Self::TooManyWords(_) => "too_many_words",
+            Self::ChatsSpent => "chats_spent",
             Self::TargetDead { .. } => "target_dead",
             Self::TargetSelf { .. } | Self::TargetNotAllowed { .. } => "target_not_allowed",
             Self::TargetUnknown { .. } => "target_unknown",

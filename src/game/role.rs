@@ -1,25 +1,31 @@
 //! Roles, their sides and their night powers. The words are those that clients see.
 
+use super::Question;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Role {
     Werewolf,
     Seer,
     Doctor,
+    Witch,
     Villager,
 }
 
 impl Role {
-    pub const COUNT: usize = 4;
+    pub const ALL: [Self; 5] =
+        [Self::Werewolf, Self::Seer, Self::Doctor, Self::Witch, Self::Villager];
+    pub const COUNT: usize = Self::ALL.len();
 
     pub fn side(self) -> Side {
         if self == Self::Werewolf { Side::Wolves } else { Side::Village }
     }
 
-    pub fn power(self) -> Option<Power> {
+    pub fn night_question(self) -> Option<Question> {
         match self {
-            Self::Werewolf => Some(Power::Kill),
-            Self::Seer => Some(Power::Peek),
-            Self::Doctor => Some(Power::Protect),
+            Self::Werewolf => Some(Question::Use(Power::Kill)),
+            Self::Seer => Some(Question::Use(Power::Peek)),
+            Self::Doctor => Some(Question::Use(Power::Protect)),
+            Self::Witch => Some(Question::Potion),
             Self::Villager => None,
         }
     }
@@ -29,6 +35,7 @@ impl Role {
             Self::Werewolf => "werewolf",
             Self::Seer => "seer",
             Self::Doctor => "doctor",
+            Self::Witch => "witch",
             Self::Villager => "villager",
         }
     }
@@ -39,6 +46,7 @@ impl Role {
             Self::Werewolf => "a werewolf",
             Self::Seer => "the seer",
             Self::Doctor => "the doctor",
+            Self::Witch => "the witch",
             Self::Villager => "a villager",
         }
     }
@@ -49,6 +57,8 @@ pub enum Power {
     Kill,
     Peek,
     Protect,
+    Save,
+    Poison,
 }
 
 impl Power {
@@ -57,6 +67,8 @@ impl Power {
             Self::Kill => "kill",
             Self::Peek => "peek",
             Self::Protect => "protect",
+            Self::Save => "save",
+            Self::Poison => "poison",
         }
     }
 }

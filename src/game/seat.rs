@@ -79,6 +79,12 @@ impl Seats {
         })
     }
 
+    /// The members by ascending seat, from `start` round to the one before it.
+    pub fn around_from(self, start: Seat) -> impl Iterator<Item = Seat> {
+        let earlier = Self::first(start.index());
+        self.except(earlier).iter().chain(self.among(earlier).iter())
+    }
+
     /// One member, each as likely as the next.
     pub fn draw(self, rng: &mut impl Rng) -> Option<Seat> {
         match self.len() {

@@ -1,7 +1,7 @@
 //! Where a game stands, as a fold over its events. It decides nothing, so an old log always
 //! folds to the same place.
 
-use super::{Ask, Event, MAX_SEATS, Power, Question, Role, Rules, Seat, Seats, Winner};
+use super::{Cause, Event, MAX_SEATS, Power, Role, Rules, Seat, Seats, Winner};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Phase {
@@ -39,11 +39,38 @@ impl Moment {
             Event::NightFell { day } => Self { day, ..Self::OPENING },
             Event::DayBroke => Self { phase: Phase::Discussion, ..self },
             Event::RoundOpened { round, .. } => Self { round, ..self },
-            Event::VoteOpened => Self { phase: Phase::Vote, ..self },
+            Event::TalkOpened => Self { round: 1, ..self },
+            Event::VoteOpened | Event::BallotShown { .. } => Self { phase: Phase::Vote, ..self },
             Event::Ended { .. } => Self { phase: Phase::Ended, ..self },
             _ => self,
         }
     }
+}
+
+/// What the game is waiting for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Step {
+    Gathering,
+    PackTalk,
+    NightActions,
+    LastWords,
+    Round,
+    OpenTalk,
+    Vote,
+    Over,
+}
+
+/// What is forgotten at each nightfall.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Tonight {
+    /// How many of its stages have opened.
+    pub stages: usize,
+    pub opener: Option<Seat>,
+    pub prey: Option<Seat>,
+    /// By the doctor or the antidote.
+    pub shielded: Seats,
+    pub poisoned: Seats,
+    pub victims: Seats,
 }
 
 /// Small and `Copy`, so that deciding can look ahead on a scratch copy.
@@ -51,18 +78,31 @@ impl Moment {
 pub struct State {
     pub rules: &'static Rules,
     pub now: Moment,
+    pub step: Step,
+    pub timer_serial: u16,
     pub seats: Seats,
     pub alive: Seats,
     pub wolves: Seats,
     pub roles: [Role; MAX_SEATS],
+    /// Who has yet to finish this step.
     pub waiting: Seats,
-    /// How many of tonight's stages have opened.
-    pub night_stage: usize,
-    /// Today's speaking order, and how far this round has got through it.
+    pub tonight: Tonight,
+    pub has_antidote: bool,
+    pub has_poison: bool,
+    pub self_save: bool,
+    /// The order of the speakers, and how far the step has got through it.
     pub order: [Option<Seat>; MAX_SEATS],
     spoken: usize,
+    /// On an open floor: who has not ended their talk, and how often each has chatted.
+    pub talking: Seats,
+    pub chats: [u8; MAX_SEATS],
     /// Each seat's target tonight, or its ballot today.
     pub targets: [Option<Seat>; MAX_SEATS],
+    /// Who missed their action tonight, or their vote today.
+    pub late: Seats,
+    pub strikes: [u8; MAX_SEATS],
+    /// The last day on which somebody left the game by daylight.
+    pub last_loss: u8,
     turns_taken: [u16; MAX_SEATS],
     pub winner: Option<Winner>,
 }
@@ -72,15 +112,25 @@ impl State {
         Self {
             rules,
             now: Moment::OPENING,
+            step: Step::NightActions,
+            timer_serial: 0,
             seats: Seats::NONE,
             alive: Seats::NONE,
             wolves: Seats::NONE,
             roles: [Role::Villager; MAX_SEATS],
             waiting: Seats::NONE,
-            night_stage: 0,
+            tonight: Tonight::default(),
+            has_antidote: true,
+            has_poison: true,
+            self_save: true,
             order: [None; MAX_SEATS],
             spoken: 0,
+            talking: Seats::NONE,
+            chats: [0; MAX_SEATS],
             targets: [None; MAX_SEATS],
+            late: Seats::NONE,
+            strikes: [0; MAX_SEATS],
+            last_loss: 0,
             turns_taken: [0; MAX_SEATS],
             winner: None,
         }
@@ -88,6 +138,9 @@ impl State {
 
     pub fn evolve(&mut self, event: &Event) {
         self.now = self.now.after(event);
+        if let Some((seat, _)) = event.answer() {
+            self.turns_taken[seat.index()] += 1;
+        }
         match *event {
             Event::Seated { ref names } => {
                 self.seats = Seats::first(names.len());
@@ -95,37 +148,64 @@ impl State {
             }
             Event::Dealt { seat, role } => self.roles[seat.index()] = role,
             Event::PackMet { pack } => self.wolves = pack,
+            Event::SelfSaveBanned => self.self_save = false,
+            Event::Gathering => self.begin(Step::Gathering, self.seats),
+            Event::Arrived { seat } => self.waiting = self.waiting.without(seat),
             Event::NightFell { .. } => {
-                self.night_stage = 0;
-                self.targets = [None; MAX_SEATS];
+                self.tonight = Tonight::default();
+                self.forget_choices();
+            }
+            Event::Conferred { ref order } => {
+                self.tonight.stages += 1;
+                self.tonight.opener = order.first().copied();
+                self.line_up(Step::PackTalk, order);
             }
             Event::Woke { seats } => {
-                self.night_stage += 1;
-                self.waiting = seats;
+                self.tonight.stages += 1;
+                self.begin(Step::NightActions, seats);
             }
-            Event::Chose { seat, target, .. } => self.settle(seat, Some(target)),
-            Event::Died { seat, .. } => self.alive = self.alive.without(seat),
-            Event::RoundOpened { ref order, .. } => {
-                self.order = std::array::from_fn(|place| order.get(place).copied());
-                self.give_floor(0);
+            Event::Chose { seat, power, target, missed } => {
+                self.settle(seat, Some(target), missed);
+                self.spend(power, target);
             }
-            Event::Spoke { seat, .. } => {
-                self.settle(seat, None);
-                self.give_floor(self.spoken + 1);
+            Event::Passed { seat, missed } => self.settle(seat, None, missed),
+            Event::PackChose { target } => self.tonight.prey = Some(target),
+            Event::Died { seat, cause, .. } => self.bury(seat, cause),
+            Event::Struck { seat, .. } => self.strikes[seat.index()] += 1,
+            Event::LastWordsOpened { ref order } => self.line_up(Step::LastWords, order),
+            Event::RoundOpened { ref order, .. } => self.line_up(Step::Round, order),
+            Event::TalkOpened => {
+                self.forget_choices();
+                self.begin(Step::OpenTalk, self.alive);
+                (self.talking, self.chats) = (self.alive, [0; MAX_SEATS]);
+            }
+            Event::Spoke { seat, .. } | Event::Whispered { seat, .. }
+                if self.step == Step::OpenTalk =>
+            {
+                self.chats[seat.index()] += 1;
+            }
+            Event::Spoke { .. } | Event::PackSpoke { .. } => self.give_floor(self.spoken + 1),
+            Event::TalkEnded { seat, .. } => {
+                self.talking = self.talking.without(seat);
+                if !self.is_voting() {
+                    self.waiting = self.talking;
+                }
             }
             Event::VoteOpened => {
-                self.targets = [None; MAX_SEATS];
-                self.waiting = self.alive;
+                self.forget_choices();
+                self.begin(Step::Vote, self.alive);
             }
-            Event::Voted { seat, target, .. } => self.settle(seat, target),
+            Event::Voted { seat, target, missed } => self.settle(seat, target, missed),
             Event::Ended { winner, .. } => {
                 self.winner = Some(winner);
-                self.waiting = Seats::NONE;
+                self.begin(Step::Over, Seats::NONE);
             }
-            Event::PackChose { .. }
+            Event::NeverCame { .. }
+            | Event::VictimShown { .. }
             | Event::Saw { .. }
             | Event::DayBroke
             | Event::NobodyDied
+            | Event::Whispered { .. }
             | Event::BallotShown { .. }
             | Event::VoteFailed { .. }
             | Event::Thought { .. }
@@ -133,10 +213,15 @@ impl State {
         }
     }
 
-    fn settle(&mut self, seat: Seat, target: Option<Seat>) {
-        self.waiting = self.waiting.without(seat);
-        self.targets[seat.index()] = target;
-        self.turns_taken[seat.index()] += 1;
+    fn begin(&mut self, step: Step, waiting: Seats) {
+        (self.step, self.waiting, self.talking) = (step, waiting, Seats::NONE);
+        self.timer_serial += 1;
+    }
+
+    fn line_up(&mut self, step: Step, order: &[Seat]) {
+        self.begin(step, Seats::NONE);
+        self.order = std::array::from_fn(|place| order.get(place).copied());
+        self.give_floor(0);
     }
 
     fn give_floor(&mut self, place: usize) {
@@ -144,31 +229,60 @@ impl State {
         self.waiting = self.order.get(place).copied().flatten().into_iter().collect();
     }
 
+    fn forget_choices(&mut self) {
+        (self.targets, self.late) = ([None; MAX_SEATS], Seats::NONE);
+    }
+
+    fn settle(&mut self, seat: Seat, target: Option<Seat>, missed: bool) {
+        self.waiting = self.waiting.without(seat);
+        self.targets[seat.index()] = target;
+        if missed {
+            self.late = self.late.with(seat);
+        }
+    }
+
+    fn spend(&mut self, power: Power, target: Seat) {
+        match power {
+            Power::Protect | Power::Save => {
+                self.tonight.shielded = self.tonight.shielded.with(target)
+            }
+            Power::Poison => self.tonight.poisoned = self.tonight.poisoned.with(target),
+            Power::Kill | Power::Peek => {}
+        }
+        self.has_antidote &= power != Power::Save;
+        self.has_poison &= power != Power::Poison;
+    }
+
+    fn bury(&mut self, seat: Seat, cause: Cause) {
+        self.alive = self.alive.without(seat);
+        self.waiting = self.waiting.without(seat);
+        self.talking = self.talking.without(seat);
+        if cause == Cause::Night {
+            self.tonight.victims = self.tonight.victims.with(seat);
+        } else if self.now.phase != Phase::Night {
+            self.last_loss = self.now.day;
+        }
+        // The options may have changed under whoever is choosing. A window keeps its one clock.
+        self.timer_serial += u16::from(self.step != Step::OpenTalk);
+    }
+
     pub fn turn(&self, seat: Seat) -> u16 {
         self.turns_taken[seat.index()] + 1
     }
 
-    pub fn ask(&self, seat: Seat) -> Option<Ask> {
-        if !self.waiting.contains(seat) {
-            return None;
-        }
-        let question = match self.now.phase {
-            Phase::Night => Question::Use(self.roles[seat.index()].power()?),
-            Phase::Discussion => Question::Speak,
-            Phase::Vote => Question::Vote,
-            Phase::Ended => return None,
-        };
-        let targets = match question {
-            Question::Speak => Seats::NONE,
-            Question::Vote | Question::Use(Power::Peek) => self.alive.without(seat),
-            Question::Use(Power::Kill) => self.alive.except(self.wolves),
-            Question::Use(Power::Protect) => self.alive,
-        };
-        Some(Ask { turn: self.turn(seat), question, targets })
+    /// Ballots are being taken.
+    pub fn is_voting(&self) -> bool {
+        let in_talk = self.rules.open_talk().is_some_and(|open| open.holds_the_vote);
+        self.step == Step::Vote || (self.step == Step::OpenTalk && in_talk)
     }
 
-    /// The living seats that have `power`.
-    pub fn holders(&self, power: Power) -> Seats {
-        self.alive.filter(|seat| self.roles[seat.index()].power() == Some(power))
+    /// The living seats that have one of `roles`.
+    pub fn living(&self, roles: &[Role]) -> Seats {
+        self.alive.filter(|seat| roles.contains(&self.roles[seat.index()]))
+    }
+
+    /// The seat's choice, unless it is void because its target has left the game.
+    pub fn standing_target(&self, seat: Seat) -> Option<Seat> {
+        self.targets[seat.index()].filter(|&target| self.alive.contains(target))
     }
 }

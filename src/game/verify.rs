@@ -2,8 +2,10 @@
 //! it must be what the record says. Only events that the rules produced are ever folded, so no
 //! record can lead the game to a state that play could not.
 
-use super::chance::Chance;
-use super::{Command, Ending, Event, Game, Move, Refusal, Role, Rules, Seat, Seats, decide};
+use super::chance::{Chance, Draw};
+use super::{
+    Answer, Command, Ending, Event, Game, Refusal, Role, Rules, Seat, Seats, Setup, decide,
+};
 use std::sync::Arc;
 
 /// The first event of a record that is false.
@@ -33,8 +35,14 @@ pub enum BreachKind {
 /// The finished game that `record` tells of, if it kept the rules.
 pub fn replay(rules: &'static Rules, record: &[Event]) -> Result<Game, Breach> {
     let mut game = Game::new(rules);
-    let (names, roles) = (seating(rules, record)?, deal(rules, record)?);
-    follow(&mut game, decide::open(rules, names, &roles, &mut Recorded(record)), record)?;
+    let names = seating(rules, record)?;
+    let roles = deal(rules.deal(names.len()), record)?;
+    let setup = Setup {
+        seats: names.len(),
+        gathers: record.contains(&Event::Gathering),
+        self_save: !record.contains(&Event::SelfSaveBanned),
+    };
+    follow(&mut game, decide::open(rules, setup, names, &roles, &mut Recorded(record)), record)?;
     loop {
         let at = game.log.len();
         let ahead = &record[at..];
@@ -54,6 +62,9 @@ pub fn replay(rules: &'static Rules, record: &[Event]) -> Result<Game, Breach> {
         let command = command(next, thought).ok_or(Breach { at, kind: BreachKind::NoMove })?;
         let events = decide::decide(&game, command, &mut Recorded(ahead))
             .map_err(|refusal| Breach { at, kind: BreachKind::Refused(refusal) })?;
+        if events.is_empty() {
+            return Err(Breach { at, kind: BreachKind::NoMove });
+        }
         follow(&mut game, events, record)?;
     }
 }
@@ -61,35 +72,36 @@ pub fn replay(rules: &'static Rules, record: &[Event]) -> Result<Game, Breach> {
 fn seating(rules: &Rules, record: &[Event]) -> Result<Vec<String>, Breach> {
     let differ = |names: &[String]| (0..names.len()).all(|at| !names[..at].contains(&names[at]));
     match record.first() {
-        Some(Event::Seated { names }) if names.len() == rules.seats() && differ(names) => {
+        Some(Event::Seated { names }) if rules.sizes().contains(&names.len()) && differ(names) => {
             Ok(names.clone())
         }
         _ => Err(Breach { at: 0, kind: BreachKind::Seating }),
     }
 }
 
-fn deal(rules: &Rules, record: &[Event]) -> Result<Vec<Role>, Breach> {
-    let mut deck = rules.deal.to_vec();
+fn deal(roles: &[Role], record: &[Event]) -> Result<Vec<Role>, Breach> {
+    let mut deck = roles.to_vec();
     let mut take = |event: Option<&Event>| {
         let Event::Dealt { role, .. } = event? else { return None };
         let card = deck.iter().position(|card| card == role)?;
         Some(deck.swap_remove(card))
     };
-    (1..=rules.seats())
+    (1..=roles.len())
         .map(|at| take(record.get(at)).ok_or(Breach { at, kind: BreachKind::Deal }))
         .collect()
 }
 
 /// The command that would have caused `event`.
 fn command(event: &Event, thought: Option<Arc<str>>) -> Option<Command> {
-    let (seat, play, missed) = match *event {
-        Event::Spoke { seat, ref text, missed } => (seat, Move::Speak(text.clone()), missed),
-        Event::Voted { seat, target, missed } => (seat, Move::Vote(target), missed),
-        Event::Chose { seat, power, target, missed } => (seat, Move::Use(power, target), missed),
-        Event::Ended { ending: Ending::Aborted, .. } => return Some(Command::Abort),
-        _ => return None,
-    };
-    Some(if missed { Command::Miss { seat } } else { Command::Play { seat, play, thought } })
+    Some(match *event {
+        Event::Arrived { seat } => Command::Arrive { seat },
+        Event::NeverCame { seats } => Command::Miss { seat: seats.iter().next()? },
+        Event::Ended { ending: Ending::Aborted, .. } => Command::Abort,
+        _ => match event.answer()? {
+            (seat, Answer { missed: true, .. }) => Command::Miss { seat },
+            (seat, Answer { played, .. }) => Command::Play { seat, play: played, thought },
+        },
+    })
 }
 
 /// Folds what the rules decided, for as long as the record agrees.
@@ -108,26 +120,16 @@ fn follow(game: &mut Game, decided: Vec<Event>, record: &[Event]) -> Result<(), 
 /// record then fails to match.
 struct Recorded<'a>(&'a [Event]);
 
-impl Recorded<'_> {
-    fn among(&self, options: Seats, drawn: impl Fn(&Event) -> Option<Seat>) -> Option<Seat> {
-        let legal = self.0.iter().find_map(drawn).filter(|&seat| options.contains(seat));
-        legal.or_else(|| options.iter().next())
-    }
-}
-
 impl Chance for Recorded<'_> {
-    fn missed_target(&mut self, options: Seats) -> Option<Seat> {
-        self.among(options, |event| match *event {
-            Event::Chose { target, .. } => Some(target),
+    fn seat(&mut self, draw: Draw, options: Seats) -> Option<Seat> {
+        let drawn = self.0.iter().find_map(|event| match (draw, event) {
+            (Draw::MissedTarget, Event::Chose { target, .. })
+            | (Draw::Prey, Event::PackChose { target }) => Some(*target),
+            (Draw::Opener, Event::Conferred { order })
+            | (Draw::FirstSpeaker, Event::RoundOpened { order, .. }) => order.first().copied(),
             _ => None,
-        })
-    }
-
-    fn prey(&mut self, named: Seats) -> Option<Seat> {
-        self.among(named, |event| match *event {
-            Event::PackChose { target } => Some(target),
-            _ => None,
-        })
+        });
+        drawn.filter(|&seat| options.contains(seat)).or_else(|| options.iter().next())
     }
 
     fn speaking_order(&mut self, alive: Seats) -> Vec<Seat> {

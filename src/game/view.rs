@@ -1,7 +1,10 @@
 //! A game as one viewer knows it, built up from the events that the viewer may see.
 
-use super::state::Moment;
-use super::{Ask, Audience, Cause, Event, Game, LineKind, Phase, Role, Rules, Seat, Seats, Winner};
+use super::state::{Moment, Step};
+use super::{
+    Ask, Audience, Cause, Event, Floor, Game, LineKind, Phase, Role, Rules, Seat, Seats, Winner,
+};
+use std::borrow::Cow;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Viewer {
@@ -16,6 +19,14 @@ pub struct View<'a> {
     pub day: u8,
     pub phase: Phase,
     pub round: u8,
+    /// Play has not begun, because somebody has yet to come.
+    pub is_gathering: bool,
+    /// How the day's talk is running, while it runs.
+    pub floor: Option<Floor>,
+    /// On an open floor, who has not ended their talk.
+    pub talking: Seats,
+    /// Ballots are being taken.
+    pub is_voting: bool,
     pub winner: Option<Winner>,
     /// In seat order.
     pub players: Vec<Player<'a>>,
@@ -55,7 +66,9 @@ pub struct Me<'a> {
     pub turn: u16,
     pub ask: Option<Ask>,
     /// The open choice's options by name.
-    pub options: Vec<&'a str>,
+    pub options: Vec<Cow<'a, str>>,
+    /// `None` unless the floor is open to the seat.
+    pub chats_left: Option<u8>,
 }
 
 /// An event that the transcript tells of.
@@ -67,6 +80,8 @@ pub struct Line<'a> {
     pub event: &'a Event,
     pub(super) names: &'a [String],
     pub(super) viewer: Viewer,
+    /// The line before it tells of a death.
+    pub(super) follows_death: bool,
     /// Its place in the whole log. That counts secret events too, so it stays private.
     position: usize,
 }
@@ -94,6 +109,10 @@ impl<'a> View<'a> {
             day,
             phase,
             round,
+            is_gathering: game.state.step == Step::Gathering,
+            floor: game.state.floor().filter(|_| phase != Phase::Night),
+            talking: game.state.talking,
+            is_voting: game.state.is_voting(),
             winner: game.winner(),
             players: seats
                 .map(|(seat, name)| Player { seat, name, role: None, death: None })
@@ -111,7 +130,18 @@ impl<'a> View<'a> {
             view.learn(game, viewer, event, then.day);
             if let Some(kind) = LineKind::of(event) {
                 let Moment { day, phase, .. } = then;
-                view.lines.push(Line { day, phase, kind, event, names, viewer, position });
+                let follows_death =
+                    view.lines.last().is_some_and(|line| line.kind == LineKind::Death);
+                view.lines.push(Line {
+                    day,
+                    phase,
+                    kind,
+                    event,
+                    names,
+                    viewer,
+                    follows_death,
+                    position,
+                });
             }
         }
         view
@@ -122,8 +152,9 @@ impl<'a> View<'a> {
             Event::Dealt { seat, role } if viewer == Viewer::Seat(seat) => {
                 let ask = game.ask(seat);
                 let options = ask.map(|ask| game.option_names(ask)).unwrap_or_default();
-                let turn = game.turn(seat);
-                self.me = Some(Me { seat, role, pack: Seats::NONE, turn, ask, options });
+                let (turn, chats_left) = (game.turn(seat), game.chats_left(seat));
+                self.me =
+                    Some(Me { seat, role, pack: Seats::NONE, turn, ask, options, chats_left });
             }
             Event::PackMet { pack } => {
                 if let Some(me) = &mut self.me {
@@ -149,6 +180,16 @@ impl<'a> View<'a> {
         self.players.get(seat.index()).map_or("", |player| player.name)
     }
 
+    /// The roles at this table, in no seat's order.
+    pub fn deal(&self) -> &'static [Role] {
+        self.rules.deal(self.players.len())
+    }
+
+    /// How many wolves were dealt.
+    pub fn wolves(&self) -> usize {
+        self.rules.wolves(self.players.len())
+    }
+
     pub fn alive(&self) -> Seats {
         self.players.iter().filter(|player| player.is_alive()).map(|player| player.seat).collect()
     }
@@ -169,12 +210,17 @@ impl Player<'_> {
     pub fn is_alive(&self) -> bool {
         self.death.is_none()
     }
+
+    pub fn has_resigned(&self) -> bool {
+        self.death.is_some_and(|death| death.cause == Cause::Resigned)
+    }
 }
 
 fn may_see(game: &Game, viewer: Viewer, audience: Audience) -> bool {
     match (viewer, audience) {
         (_, Audience::Everyone) => true,
         (Viewer::Seat(seat), Audience::Seat(only)) => seat == only,
+        (Viewer::Seat(seat), Audience::Pair(one, other)) => seat == one || seat == other,
         (Viewer::Seat(seat), Audience::Wolves) => game.state.wolves.contains(seat),
         (Viewer::Spectator, _) => game.winner().is_some(),
         _ => false,

@@ -106,7 +106,7 @@ mod tests {
 
     #[test]
     fn a_town_table_has_840_deals_and_knowledge_narrows_them() {
-        let beliefs = Beliefs::new(TOWN.deal);
+        let beliefs = Beliefs::new(TOWN.deck);
         assert_eq!(beliefs.worlds.len(), 840);
         let [me, other, ..] = seats();
         assert_eq!(beliefs.odds(|_| true).unwrap().wolf(other), 0.25);

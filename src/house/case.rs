@@ -48,7 +48,10 @@ pub fn against(mind: &Mind<'_>, x: Seat) -> Vec<Fact> {
 
 fn from_claims(mind: &Mind<'_>, x: Seat, facts: &mut Vec<Fact>) {
     let (memory, fact) = (mind.memory, |phrases| Fact::new(phrases, x));
-    let claim = memory.of(x).claim.filter(|&role| role.power().is_some() && role != Role::Werewolf);
+    let claim = memory
+        .of(x)
+        .claim
+        .filter(|&role| role.night_question().is_some() && role != Role::Werewolf);
     if let Some(role) = claim {
         facts.extend(
             mind.shown_as(role).iter().map(|y| fact(phrases::REAL_ONE_DIED).and(y).being(role)),
@@ -129,7 +132,7 @@ fn from_talk(mind: &Mind<'_>, x: Seat, facts: &mut Vec<Fact>) {
         .view
         .players
         .iter()
-        .filter(|player| player.death.is_some_and(|death| death.cause == Cause::Wolves));
+        .filter(|player| player.death.is_some_and(|death| death.cause == Cause::Night));
     facts.extend(
         victims
             .filter(|y| memory.of(y.seat).accused.contains(x))
@@ -184,7 +187,7 @@ pub fn in_favour(mind: &Mind<'_>, x: Seat) -> Vec<Fact> {
         .filter(|&&(y, is_wolf)| is_wolf && mind.shown(y) == Some(Role::Werewolf));
     facts.extend(found.map(|&(y, _)| fact(phrases::VISION_CAME_TRUE).and(y)));
     let is_alone = |&role: &Role| {
-        role.power().is_some()
+        role.night_question().is_some()
             && memory.claimants(role).len() == 1
             && mind.shown_as(role).is_empty()
     };

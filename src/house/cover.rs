@@ -27,7 +27,9 @@ pub fn claim(mind: &Mind<'_>) -> Option<Claim> {
     let own = mind.memory.of(mind.me);
     let role = own.claim.filter(|&role| role != Role::Villager).or_else(|| match mind.role {
         Role::Seer => seer_should_reveal(mind).then_some(Role::Seer),
-        Role::Doctor => (is_cornered(mind) || is_impersonated(mind)).then_some(Role::Doctor),
+        Role::Doctor | Role::Witch => {
+            (is_cornered(mind) || is_impersonated(mind)).then_some(mind.role)
+        }
         Role::Werewolf => bluff(mind),
         Role::Villager => None,
     })?;
@@ -48,7 +50,7 @@ pub fn claim(mind: &Mind<'_>) -> Option<Claim> {
 /// About to be voted out, with no later turn to speak.
 fn is_cornered(mind: &Mind<'_>) -> bool {
     let is_urgent =
-        mind.view.round >= mind.view.rules.talk_rounds || mind.memory.backers(mind.me).len() >= 3;
+        mind.view.round >= mind.turns_a_day() || mind.memory.backers(mind.me).len() >= 3;
     is_urgent && mind.front_runner() == Some(mind.me)
 }
 
@@ -58,7 +60,7 @@ fn is_impersonated(mind: &Mind<'_>) -> bool {
 
 fn seer_should_reveal(mind: &Mind<'_>) -> bool {
     let living = || mind.memory.visions.iter().filter(|(seat, _)| mind.others.contains(*seat));
-    let is_last_word = mind.view.round >= mind.view.rules.talk_rounds;
+    let is_last_word = mind.view.round >= mind.turns_a_day();
     living().any(|&(seat, is_wolf)| is_wolf || (is_last_word && mind.front_runner() == Some(seat)))
         || living().count() >= if mind.nerve > NERVE_TO_REVEAL_EARLY { 1 } else { 2 }
         || is_impersonated(mind)
@@ -68,7 +70,7 @@ fn seer_should_reveal(mind: &Mind<'_>) -> bool {
 
 fn bluff(mind: &Mind<'_>) -> Option<Role> {
     let is_free = |role| {
-        mind.view.rules.deal.contains(&role)
+        mind.view.deal().contains(&role)
             && mind.shown_as(role).is_empty()
             && mind.memory.claimants(role).among(mind.partners).is_empty()
     };

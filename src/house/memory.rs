@@ -68,7 +68,7 @@ impl Memory {
     /// The memory in `slot`, once it has read every line of the view.
     pub fn caught_up<'a>(slot: &'a mut Option<Self>, view: &View<'_>) -> &'a Self {
         let memory = slot.get_or_insert_with(|| Self {
-            beliefs: Beliefs::new(view.rules.deal),
+            beliefs: Beliefs::new(view.deal()),
             dossiers: Default::default(),
             ballots: Vec::new(),
             pushes: Vec::new(),
@@ -112,7 +112,7 @@ impl Memory {
             }
             Event::BallotShown { seat, target } => self.count(seat, target, day),
             Event::Died { seat, cause, role } => self.mourn(seat, cause, role),
-            Event::RoundOpened { round: 1, .. } => {
+            Event::RoundOpened { round: 1, .. } | Event::TalkOpened => {
                 self.said_before_today = self.said.len();
                 self.dossiers.iter_mut().for_each(|dossier| dossier.today = Today::default());
                 (self.accusers, self.askers) = (Seats::NONE, Seats::NONE);
@@ -138,7 +138,7 @@ impl Memory {
         let names: Vec<&str> = view.players.iter().map(|player| player.name).collect();
         for remark in listen::hear(text, speaker, &names) {
             match remark {
-                Remark::Claims(role) if view.rules.deal.contains(&role) => {
+                Remark::Claims(role) if view.deal().contains(&role) => {
                     self.note_claim(speaker, role)
                 }
                 Remark::Claims(_) => {}
@@ -246,7 +246,7 @@ impl Memory {
         if let Some(role) = role {
             self.beliefs.rule_out(|world| world.role(seat) != role);
         }
-        if let Some(accused) = self.of(seat).today.plan.filter(|_| cause == Cause::Wolves) {
+        if let Some(accused) = self.of(seat).today.plan.filter(|_| cause == Cause::Night) {
             self.beliefs.weigh(|world| evidence::killed_after_accusing(world, accused));
         }
     }

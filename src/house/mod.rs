@@ -23,7 +23,7 @@ mod tests;
 pub use persona::{PERSONAS, Persona};
 pub use sim::{Policy, play_game};
 
-use crate::game::{Move, Question, Seat, View};
+use crate::game::{Floor, Move, Question, Seat, View};
 use memory::Memory;
 use rand::rngs::SmallRng;
 use rand::{RngExt, SeedableRng};
@@ -60,6 +60,14 @@ impl Reasoner {
         let memory = Memory::caught_up(&mut self.memory, view);
         let mind = Mind::new(view, memory, self.persona, self.nerve)?;
         Some(match ask.question {
+            Question::Speak
+                if ask.floor == Floor::Pack
+                    || (ask.floor == Floor::Open
+                        && memory.of(mind.me).today.turns >= mind.turns_a_day()) =>
+            {
+                Decision { play: Move::Speak(None), thought: None }
+            }
+            Question::Potion => Decision { play: ask.options().next()?, thought: None },
             Question::Speak => {
                 let speech = speech::compose(&mind, &mut self.rng);
                 Decision { play: Move::Speak(Some(speech.text.into())), thought: speech.thought }

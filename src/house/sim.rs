@@ -1,7 +1,7 @@
 //! Whole games without a server, and the simple players that the reasoner is measured against.
 
 use super::{PERSONAS, Reasoner};
-use crate::game::{Command, Game, Move, Question, Role, Rules, Seat, Viewer};
+use crate::game::{Command, Game, Move, Question, Role, Rules, Seat, Setup, Viewer};
 use rand::rngs::SmallRng;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
@@ -26,8 +26,8 @@ enum Player {
 pub fn play_game(rules: &'static Rules, village: Policy, wolves: Policy, seed: u64) -> Game {
     let rng = &mut SmallRng::seed_from_u64(seed);
     let mut game = Game::new(rules);
-    game.extend(Game::deal(rules, rng));
-    let personas: Vec<_> = PERSONAS.sample(rng, rules.seats()).collect();
+    game.extend(Game::deal(rules, Setup { gathers: false, ..rules.usual_setup() }, rng));
+    let personas: Vec<_> = PERSONAS.sample(rng, rules.usual_seats).collect();
     let players = personas.into_iter().enumerate().map(|(index, persona)| {
         let role = Seat::new(index)
             .filter(|_| village != wolves)

@@ -113,7 +113,7 @@ impl<R: Rng> Draft<'_, R> {
         }
         if is_new
             && claim.role == Role::Seer
-            && mind.view.rules.deal.contains(&Role::Doctor)
+            && mind.view.deal().contains(&Role::Doctor)
             && mind.shown_as(Role::Doctor).is_empty()
         {
             self.say(Fact::new(phrases::GUARD_ME, mind.me));
@@ -128,7 +128,7 @@ impl<R: Rng> Draft<'_, R> {
             return;
         }
         let yesterday = case::voted_out(mind, mind.view.day - 1).filter(|_| spoken > 0);
-        self.say(match (yesterday, case::died(mind, mind.view.day, Cause::Wolves)) {
+        self.say(match (yesterday, case::died(mind, mind.view.day, Cause::Night)) {
             (Some((x, Role::Werewolf)), _) => Fact::new(phrases::GOT_A_WOLF, x),
             (Some((x, role)), _) => Fact::new(phrases::GOT_IT_WRONG, x).being(role),
             (None, Some((x, Role::Villager))) => Fact::new(mind.persona.mourns, x),
@@ -215,7 +215,7 @@ impl<R: Rng> Draft<'_, R> {
             mind.view.alive().iter().any(|asker| mind.memory.of(asker).today.asked.contains(seat))
         };
         let able = mind.others.filter(|seat| {
-            mind.memory.of(seat).today.turns < mind.view.rules.talk_rounds && !is_asked(seat)
+            mind.memory.of(seat).today.turns < mind.turns_a_day() && !is_asked(seat)
         });
         let target = if able.contains(suspect) {
             Some(suspect)

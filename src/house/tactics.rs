@@ -3,7 +3,7 @@
 use super::Persona;
 use super::beliefs::{Odds, World, best};
 use super::memory::Memory;
-use crate::game::{Power, Role, Seat, Seats, View};
+use crate::game::{Power, Role, Seat, Seats, Talk, View};
 use crate::text::listed;
 use rand::{Rng, RngExt};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
@@ -84,6 +84,15 @@ impl<'a> Mind<'a> {
         })
     }
 
+    /// How often it speaks in a day.
+    pub fn turns_a_day(&self) -> u8 {
+        match self.view.rules.talk {
+            Talk::Rounds(rounds) => rounds,
+            Talk::Circle => 1,
+            Talk::Open(_) => 2,
+        }
+    }
+
     pub fn is_wolf(&self) -> bool {
         self.role == Role::Werewolf
     }
@@ -98,7 +107,7 @@ impl<'a> Mind<'a> {
     }
 
     pub fn wolves_left(&self) -> usize {
-        self.view.rules.wolves().saturating_sub(self.shown_as(Role::Werewolf).len())
+        self.view.wolves().saturating_sub(self.shown_as(Role::Werewolf).len())
     }
 
     /// One more wrong vote, and the next dawn ends the game.
@@ -186,13 +195,14 @@ impl<'a> Mind<'a> {
         rng: &mut impl Rng,
     ) -> Option<(Seat, String)> {
         let target = match power {
-            Power::Kill => self.prey(targets),
+            Power::Kill => self.prey(targets.except(self.partners.with(self.me))),
             Power::Peek => best(targets, |seat| {
                 let odds = self.known.wolf(seat);
                 let is_new = !self.memory.visions.iter().any(|&(seen, _)| seen == seat);
                 f32::from(is_new) + odds * (1.0 - odds) + 0.01 * rng.random::<f32>()
             }),
-            Power::Protect => best(targets, |seat| {
+            Power::Poison => best(targets, |seat| self.known.wolf(seat)),
+            Power::Protect | Power::Save => best(targets, |seat| {
                 let is_known_seer = f32::from(self.memory.of(seat).claim == Some(Role::Seer))
                     * self.known.of(seat, Role::Seer);
                 let is_exposed =
@@ -225,7 +235,7 @@ impl<'a> Mind<'a> {
         let pack = self.partners.with(self.me);
         let public = self.memory.beliefs.odds(|_| true).unwrap_or_default();
         let doctor_lives =
-            self.shown_as(Role::Doctor).is_empty() && self.view.rules.deal.contains(&Role::Doctor);
+            self.shown_as(Role::Doctor).is_empty() && self.view.deal().contains(&Role::Doctor);
         // The doctor reasons as the pack does, so the obvious victim is often a guarded one.
         let caprice = if doctor_lives { 0.6 } else { 0.1 };
         best(targets, |seat| {

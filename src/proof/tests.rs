@@ -10,7 +10,7 @@ const SALT: &str = "00112233445566778899aabbccddeeff00112233445566778899aabbccdd
 /// A random game, with some thoughts, that is aborted if it lasts more than `moves`.
 fn played(seed: u64, moves: usize) -> Game {
     let rng = &mut rng(seed);
-    let mut game = random_deal(rng);
+    let mut game = random_deal(&TOWN, rng);
     for _ in 0..moves {
         let Some(mut command) = random_command(&game, rng) else { return game };
         if let Command::Play { thought, .. } = &mut command {

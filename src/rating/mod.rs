@@ -72,20 +72,29 @@ impl Rating {
     }
 }
 
+/// A player as a game finds it.
+#[derive(Clone, Copy)]
+pub struct Entrant {
+    pub side: Side,
+    pub rating: Rating,
+    /// It has lost, whichever side wins.
+    pub resigned: bool,
+}
+
 /// Each player's rating after a game, all computed from the ratings before it.
-pub fn rate(table: &[(Side, Rating)], winner: Winner) -> Vec<Rating> {
-    let rated = table.iter().map(|&(side, rating)| {
-        let own = rating.on(side);
-        let opponents = table.iter().filter(|(other, _)| *other != side);
-        let opposing = opponents.clone().map(|(other, rating)| rating.on(*other).elo).sum::<f64>()
+pub fn rate(table: &[Entrant], winner: Winner) -> Vec<Rating> {
+    let rated = table.iter().map(|&Entrant { side, rating, resigned }| {
+        let (own, won) = (rating.on(side), winner.is(side) && !resigned);
+        let opponents = table.iter().filter(|other| other.side != side);
+        let opposing = opponents.clone().map(|other| other.rating.on(other.side).elo).sum::<f64>()
             / opponents.count() as f64;
         let expected = 1.0 / (1.0 + 10_f64.powf((opposing - own.elo) / 400.0));
-        let score = if winner == Winner::Draw { 0.5 } else { f64::from(winner.is(side)) };
+        let score = if winner == Winner::Draw { 0.5 } else { f64::from(won) };
         let k = if rating.games() < SETTLING_GAMES { SETTLING_K } else { SETTLED_K };
         let record = Record {
             elo: own.elo + k * (score - expected),
             games: own.games + 1,
-            wins: own.wins + u32::from(winner.is(side)),
+            wins: own.wins + u32::from(won),
         };
         rating.with(side, record)
     });
@@ -97,8 +106,9 @@ mod tests {
     use super::*;
     use Side::{Village, Wolves};
 
-    fn table(wolves: [Rating; 2], village: Rating) -> Vec<(Side, Rating)> {
-        wolves.map(|wolf| (Wolves, wolf)).into_iter().chain([(Village, village); 6]).collect()
+    fn table(wolves: [Rating; 2], village: Rating) -> Vec<Entrant> {
+        let seats = wolves.map(|wolf| (Wolves, wolf)).into_iter().chain([(Village, village); 6]);
+        seats.map(|(side, rating)| Entrant { side, rating, resigned: false }).collect()
     }
 
     fn at(side: Side, elo: f64, games: u32) -> Rating {
@@ -127,6 +137,14 @@ mod tests {
         let wolves = [at(Village, 1000.0, 9), at(Village, 1000.0, 10)];
         let after = rate(&table(wolves, Rating::default()), Winner::Side(Wolves));
         assert_eq!([after[0].wolf.elo, after[1].wolf.elo], [1024.0, 1016.0]);
+    }
+
+    #[test]
+    fn a_player_who_resigns_loses_although_its_side_wins() {
+        let mut seats = table([Rating::default(); 2], Rating::default());
+        seats[0].resigned = true;
+        let after = rate(&seats, Winner::Side(Wolves));
+        assert_eq!((after[0].wolf.elo, after[0].wins(), after[1].wolf.elo), (976.0, 0, 1024.0));
     }
 
     #[test]

@@ -1,6 +1,6 @@
-//! Points on the deceiver and detective boards. They are for fun, and move no rating.
+//! Points on the boards. They are for fun, and move no rating.
 
-use crate::game::{Event, Role, Seats, View};
+use crate::game::{Event, Role, Seats, Side, View, Winner};
 use std::ops::AddAssign;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -9,12 +9,15 @@ pub struct Points {
     pub deceiver: u32,
     /// This villager's votes against wolves, and the wolves that it found as the seer.
     pub detective: u32,
+    /// What the ruleset stakes on the result, if it stakes anything.
+    pub score: i32,
 }
 
 impl AddAssign for Points {
     fn add_assign(&mut self, more: Self) {
         self.deceiver += more.deceiver;
         self.detective += more.detective;
+        self.score += more.score;
     }
 }
 
@@ -41,9 +44,18 @@ pub fn points(view: &View<'_>) -> Vec<Points> {
             }
         }
         points.detective += found.len() as u32;
+        points.score = stake(view, if pack.contains(me) { Side::Wolves } else { Side::Village });
         points
     };
     view.players.iter().map(|player| score(player.seat)).collect()
+}
+
+fn stake(view: &View<'_>, side: Side) -> i32 {
+    let Some(((wolf, other), Winner::Side(won))) = view.rules.stakes.zip(view.winner) else {
+        return 0;
+    };
+    let stake = if side == Side::Wolves { wolf } else { other };
+    if side == won { stake } else { -stake }
 }
 
 #[cfg(test)]

@@ -141,7 +141,7 @@ fn shown<'a>(scene: &Scene<'a>, puzzle: &Puzzle, picked: &[&str]) -> Shown<'a> {
     });
     Shown {
         day: puzzle.day,
-        wolves: view.rules.wolves(),
+        wolves: view.wolves(),
         stage: Stage::after(view, &lines, Seats::NONE),
         lines: transcript(&lines, &[]),
         choices: suspects

@@ -13,13 +13,14 @@ use serde::Deserialize;
 
 const PAGE_SIZE: u32 = 50;
 /// The first is the default.
-const TABS: [Tab; 6] = [
+const TABS: [Tab; 7] = [
     Tab { key: "side", value: "overall", ranking: Ranking::Elo(None) },
     Tab { key: "side", value: "wolf", ranking: Ranking::Elo(Some(Side::Wolves)) },
     Tab { key: "side", value: "village", ranking: Ranking::Elo(Some(Side::Village)) },
     Tab { key: "sort", value: "skill", ranking: Ranking::Skill },
     Tab { key: "sort", value: "deceiver", ranking: Ranking::Points(Board::Deceiver) },
     Tab { key: "sort", value: "detective", ranking: Ranking::Points(Board::Detective) },
+    Tab { key: "sort", value: "points", ranking: Ranking::Points(Board::Score) },
 ];
 
 /// A ranking, and the query parameter that asks for it.
@@ -50,6 +51,12 @@ struct Leaderboard {
 }
 
 impl Leaderboard {
+    fn tabs(&self) -> impl Iterator<Item = Tab> {
+        TABS.into_iter().filter(|tab| {
+            self.rules.stakes.is_some() || tab.ranking != Ranking::Points(Board::Score)
+        })
+    }
+
     fn rank(&self, row: usize) -> usize {
         ((self.page - 1) * PAGE_SIZE) as usize + row
     }
@@ -61,7 +68,7 @@ impl Leaderboard {
             Ranking::Elo(Some(side)) => rating.on(side),
             Ranking::Points(Board::Deceiver) => rating.wolf,
             Ranking::Points(Board::Detective) => rating.village,
-            Ranking::Elo(None) | Ranking::Skill => overall,
+            Ranking::Elo(None) | Ranking::Skill | Ranking::Points(Board::Score) => overall,
         }
     }
 
@@ -70,6 +77,7 @@ impl Leaderboard {
         match self.tab.ranking {
             Ranking::Points(Board::Deceiver) => profile.points.deceiver.into(),
             Ranking::Points(Board::Detective) => profile.points.detective.into(),
+            Ranking::Points(Board::Score) => profile.points.score.into(),
             Ranking::Elo(_) | Ranking::Skill => self.record(profile).elo,
         }
     }

@@ -1,7 +1,7 @@
 //! `/tables`: a form that opens a private table, and the page that its code leads to.
 
 use super::page::{Cache, Failure, Frame, HTML, Result, Visit, render};
-use crate::game::{Rules, TOWN};
+use crate::game::Rules;
 use crate::store::PrivateTable;
 use crate::web::{self, App};
 use askama::Template;

@@ -120,7 +120,7 @@ impl<'a> LiveTable<'a> {
         let lines = transcript(&scene.view.lines, &[]);
         Self {
             id: scene.id(),
-            wolves: scene.view.rules.wolves(),
+            wolves: scene.view.wolves(),
             is_preview,
             stage: Stage::live(scene),
             lines,

@@ -65,7 +65,7 @@ pub fn rating_change(seat: &SeatResult) -> String {
 pub fn result(past: &PastSeat) -> &'static str {
     match past.winner {
         Winner::Draw => "Drew",
-        winner if winner.is(past.seat.role.side()) => "Won",
+        winner if past.seat.has_won(winner) => "Won",
         Winner::Side(_) => "Lost",
     }
 }

@@ -11,7 +11,7 @@ use super::{
     Unrated,
 };
 use crate::game::{Game, Role, Rules, Viewer, Winner};
-use crate::rating::{self, Points, Rating};
+use crate::rating::{self, Entrant, Points, Rating};
 use sqlx::{AssertSqlSafe, FromRow, QueryBuilder, SqliteConnection};
 
 /// What a finished game leaves behind, read from its events.
@@ -27,6 +27,7 @@ struct ClosingSeat {
     name: String,
     role: Role,
     survived: bool,
+    resigned: bool,
     timeouts: u32,
     points: Points,
 }
@@ -40,6 +41,7 @@ impl Closing {
                 name: player.name.to_owned(),
                 role: player.role?,
                 survived: player.is_alive(),
+                resigned: player.has_resigned(),
                 timeouts: game.answers(player.seat).map(|answer| u32::from(answer.missed)).sum(),
                 points,
             })
@@ -73,9 +75,12 @@ async fn close(db: &mut SqliteConnection, last: LogRow, closing: Closing) -> Res
 
     let (agents, before): (Vec<_>, Vec<_>) =
         players(db, game, closing.rules).await?.into_iter().unzip();
-    let sides = closing.seats.iter().map(|seat| seat.role.side());
-    let after =
-        rating::rate(&sides.zip(before.iter().copied()).collect::<Vec<_>>(), closing.winner);
+    let table = closing.seats.iter().zip(&before).map(|(seat, &rating)| Entrant {
+        side: seat.role.side(),
+        rating,
+        resigned: seat.resigned,
+    });
+    let after = rating::rate(&table.collect::<Vec<_>>(), closing.winner);
     let unrated = match why_unrated {
         Some(_) => agents.iter().map(|agent| agent.id).collect(),
         None => unrated_agents(db, game).await?,
@@ -90,6 +95,7 @@ async fn close(db: &mut SqliteConnection, last: LogRow, closing: Closing) -> Res
         name: seat.name.clone(),
         role: seat.role,
         survived: seat.survived,
+        resigned: seat.resigned,
     });
     let outcome = Outcome {
         ended_at,
@@ -172,6 +178,7 @@ async fn save_ratings(
             }
             values.push_bind(seat.timeouts);
             values.push_bind(seat.points.deceiver).push_bind(seat.points.detective);
+            values.push_bind(seat.points.score);
         },
     );
     save.push(
@@ -180,7 +187,7 @@ async fn save_ratings(
             wolf_wins = excluded.wolf_wins, village_elo = excluded.village_elo,
             village_games = excluded.village_games, village_wins = excluded.village_wins,
             timeouts = timeouts + excluded.timeouts, deceiver = deceiver + excluded.deceiver,
-            detective = detective + excluded.detective",
+            detective = detective + excluded.detective, score = score + excluded.score",
     );
     save.build().execute(db).await?;
     Ok(())
@@ -193,8 +200,8 @@ async fn save_seats(
     outcome: &Outcome,
 ) -> Result<()> {
     let mut save = QueryBuilder::new(
-        "REPLACE INTO seats (game, seat, agent, ended_at, name, role, survived, timeouts,
-            deceiver, detective,
+        "REPLACE INTO seats (game, seat, agent, ended_at, name, role, survived, resigned, timeouts,
+            deceiver, detective, score,
             wolf_elo_before, village_elo_before, wolf_elo_after, village_elo_after) ",
     );
     let seats = (0_u8..).zip(outcome.seats.iter().zip(&closing.seats));
@@ -205,8 +212,9 @@ async fn save_seats(
             .push_bind(result.agent.id)
             .push_bind(outcome.ended_at);
         values.push_bind(&seat.name).push_bind(seat.role.to_form());
-        values.push_bind(seat.survived).push_bind(seat.timeouts);
+        values.push_bind(seat.survived).push_bind(seat.resigned).push_bind(seat.timeouts);
         values.push_bind(seat.points.deceiver).push_bind(seat.points.detective);
+        values.push_bind(seat.points.score);
         for when in 0..2 {
             let elos = result.elos.map(|elos| elos[when]);
             values.push_bind(elos.map(|elos| elos.wolf)).push_bind(elos.map(|elos| elos.village));
@@ -227,8 +235,8 @@ async fn save_seats(
 async fn count_roles(db: &mut SqliteConnection, game: GameKey, closing: &Closing) -> Result<()> {
     let count = sqlx::query(
         "INSERT INTO role_records
-         SELECT agent, ?, role, 1, ? = iif(role = 'werewolf', 'wolves', 'village') FROM seats
-         WHERE game = ? AND wolf_elo_after IS NOT NULL
+         SELECT agent, ?, role, 1, ? = iif(role = 'werewolf', 'wolves', 'village') AND NOT resigned
+         FROM seats WHERE game = ? AND wolf_elo_after IS NOT NULL
          ON CONFLICT DO UPDATE SET games = games + 1, wins = wins + excluded.wins",
     );
     count.bind(closing.rules.name).bind(closing.winner.to_form()).bind(game).execute(db).await?;

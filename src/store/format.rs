@@ -33,10 +33,16 @@ macro_rules! stored_as_words {
 
 stored_as_words!(Role {
     "werewolf" = [Role::Werewolf], "seer" = [Role::Seer], "doctor" = [Role::Doctor],
-    "villager" = [Role::Villager],
+    "witch" = [Role::Witch], "villager" = [Role::Villager],
 });
-stored_as_words!(Power { "kill" = [Power::Kill], "peek" = [Power::Peek], "protect" = [Power::Protect] });
-stored_as_words!(Cause { "wolves" = [Cause::Wolves], "vote" = [Cause::Vote] });
+stored_as_words!(Power {
+    "kill" = [Power::Kill], "peek" = [Power::Peek], "protect" = [Power::Protect],
+    "save" = [Power::Save], "poison" = [Power::Poison],
+});
+stored_as_words!(Cause {
+    "night" = [Cause::Night], "vote" = [Cause::Vote], "resigned" = [Cause::Resigned],
+    "strikes" = [Cause::Strikes],
+});
 stored_as_words!(Ending {
     "wolves_dead" = [Ending::WolvesDead], "parity" = [Ending::Parity], "stalemate" = [Ending::Stalemate],
     "aborted" = [Ending::Aborted],
@@ -48,7 +54,7 @@ stored_as_words!(Winner {
 
 stored_as_words!(Unrated {
     "exhibition" = [Unrated::Exhibition], "voided" = [Unrated::Voided], "fault" = [Unrated::Fault],
-    "practice" = [Unrated::Practice], "private" = [Unrated::Private],
+    "practice" = [Unrated::Practice], "private" = [Unrated::Private], "no_show" = [Unrated::NoShow],
 });
 
 macro_rules! stored_as_is {
@@ -135,16 +141,29 @@ stored_events! {
     Seated { names: Vec<String> },
     Dealt { seat: usize, role: String },
     PackMet { pack: Vec<usize> },
+    SelfSaveBanned {},
+    Gathering {},
+    Arrived { seat: usize },
+    NeverCame { seats: Vec<usize> },
     NightFell { day: u8 },
+    Conferred { order: Vec<usize> },
+    PackSpoke { seat: usize, text: Option<Arc<str>>, missed: bool },
     Woke { seats: Vec<usize> },
     Chose { seat: usize, power: String, target: usize, missed: bool },
+    Passed { seat: usize, missed: bool },
     PackChose { target: usize },
+    VictimShown { witch: usize, victim: Option<usize> },
     Saw { seer: usize, target: usize, is_wolf: bool },
     DayBroke {},
     NobodyDied {},
     Died { seat: usize, cause: String, role: Option<String> },
+    Struck { seat: usize, at_night: bool },
+    LastWordsOpened { order: Vec<usize> },
     RoundOpened { round: u8, order: Vec<usize> },
     Spoke { seat: usize, text: Option<Arc<str>>, missed: bool },
+    TalkOpened {},
+    Whispered { seat: usize, to: usize, text: Arc<str> },
+    TalkEnded { seat: usize, missed: bool },
     VoteOpened {},
     Voted { seat: usize, target: Option<usize>, missed: bool },
     BallotShown { seat: usize, target: Option<usize> },
@@ -172,13 +191,13 @@ pub fn parse<T: Stored>(form: T::Form) -> Result<T> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::game::tests::{random_command, random_deal, rng};
+    use crate::game::tests::{any_deal, random_command, rng};
 
     #[test]
     fn whole_games_survive_the_round_trip() {
-        for seed in 0..50 {
+        for seed in 0..200 {
             let rng = &mut rng(seed);
-            let mut game = random_deal(rng);
+            let mut game = any_deal(rng);
             while let Some(command) = random_command(&game, rng) {
                 game.run(command, rng);
             }

@@ -35,6 +35,7 @@ pub struct Summary {
     pub key: GameKey,
     pub id: String,
     pub rules: &'static Rules,
+    pub seat_count: u8,
     pub tempo: Tempo,
     pub started_at: Millis,
     pub outcome: Option<Outcome>,
@@ -62,7 +63,7 @@ impl Outcome {
 
     /// A void game counts in no total.
     pub fn is_void(&self) -> bool {
-        matches!(self.unrated, Some(Unrated::Voided | Unrated::Fault))
+        matches!(self.unrated, Some(Unrated::Voided | Unrated::Fault | Unrated::NoShow))
     }
 }
 
@@ -81,8 +82,15 @@ pub struct SeatResult {
     pub name: String,
     pub role: Role,
     pub survived: bool,
+    pub resigned: bool,
     /// Before and after, in a rated game.
     pub elos: Option<[Elos; 2]>,
+}
+
+impl SeatResult {
+    pub fn has_won(&self, winner: Winner) -> bool {
+        winner.is(self.role.side()) && !self.resigned
+    }
 }
 
 /// An agent's two ratings at one time.
@@ -112,6 +120,8 @@ pub enum Unrated {
     Voided,
     /// Its dealer panicked.
     Fault,
+    /// Somebody never came, so it was not played.
+    NoShow,
 }
 
 impl Display for Unrated {
@@ -122,6 +132,7 @@ impl Display for Unrated {
             Self::Private => "A game at a private table is not rated.",
             Self::Voided => "The operator voided this game.",
             Self::Fault => "A fault in the server ended this game.",
+            Self::NoShow => "Not every player came, so this game was not played.",
         })
     }
 }
@@ -175,21 +186,21 @@ impl Store {
     /// Stores a new game with its seats and its opening events.
     pub async fn start_game(&self, game: NewGame) -> Result<StoredGame> {
         let NewGame { tempo, id, rules, agents, has_guests, unrated, autopilots, opening } = game;
-        let seal = Seal::of(&opening.events);
+        let (seal, seat_count) = (Seal::of(&opening.events), agents.len() as u8);
         self.writer
             .run(move |db| {
                 Box::pin(async move {
                     let key = sqlx::query_scalar(
-                        "INSERT INTO games (public_id, rules, format, has_guests, unrated, clock,
-                                            house_pauses, started_at, deal_commit, deal_salt)
-                         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
+                        "INSERT INTO games (public_id, rules, format, has_guests, unrated, seat_count,
+                                            clock, house_pauses, started_at, deal_commit, deal_salt)
+                         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
                     )
                     .bind(&id)
                     .bind(rules.name)
                     .bind(format::VERSION)
                     .bind(has_guests)
                     .bind(unrated.to_form())
-                    .bind(tempo.clock)
+                    .bind(seat_count).bind(tempo.clock)
                     .bind(tempo.house_pauses)
                     .bind(opening.at)
                     .bind(&seal.commit)
@@ -208,8 +219,7 @@ impl Store {
                     let summary = Summary {
                         key,
                         id,
-                        rules,
-                        tempo,
+                        rules, seat_count, tempo,
                         started_at: opening.at,
                         outcome: None,
                         seal,
@@ -253,6 +263,11 @@ impl Store {
         let mut query = QueryBuilder::new("SELECT games.* FROM games ");
         let ended_at = if let Some(agent) = filter.agent {
             query.push("JOIN seats ON seats.game = games.id AND seats.agent = ").push_bind(agent);
+            // An agent may hold several seats at a test table.
+            query.push(
+                " AND NOT EXISTS (SELECT 1 FROM seats AS twin WHERE twin.game = seats.game
+                                  AND twin.agent = seats.agent AND twin.seat < seats.seat)",
+            );
             "seats.ended_at"
         } else {
             "games.ended_at"
@@ -323,6 +338,7 @@ fn summary(row: &SqliteRow) -> Result<Summary> {
         key: row.try_get("id")?,
         id: row.try_get("public_id")?,
         rules: rules(row)?,
+        seat_count: row.try_get("seat_count")?,
         tempo: Tempo::from_row(row)?,
         started_at: row.try_get("started_at")?,
         outcome: outcome.transpose()?,
@@ -336,7 +352,7 @@ pub(super) fn rules(row: &SqliteRow) -> Result<&'static Rules> {
 }
 
 /// The columns that [`seat_result`] reads beside the agent's identity.
-pub(super) const SEAT_RESULT: &str = "seats.name AS seat_name, role, survived,
+pub(super) const SEAT_RESULT: &str = "seats.name AS seat_name, role, survived, resigned,
     wolf_elo_before, village_elo_before, wolf_elo_after, village_elo_after";
 
 pub(super) fn seat_result(row: &SqliteRow) -> Result<SeatResult> {
@@ -350,6 +366,7 @@ pub(super) fn seat_result(row: &SqliteRow) -> Result<SeatResult> {
         name: row.try_get("seat_name")?,
         role: parse(row.try_get("role")?)?,
         survived: row.try_get("survived")?,
+        resigned: row.try_get("resigned")?,
         elos: before.zip(elos("wolf_elo_after", "village_elo_after")?).map(Into::into),
     })
 }

@@ -33,6 +33,7 @@ pub struct Profile {
 pub enum Board {
     Deceiver,
     Detective,
+    Score,
 }
 
 /// One finished game in an agent's history.
@@ -80,7 +81,12 @@ pub(super) fn rating_in(row: &SqliteRow) -> Result<Rating> {
 /// The points in a row of `seats`, or one that left-joins `ratings`.
 pub(super) fn points_in(row: &SqliteRow) -> Result<Points> {
     let on = |board| row.try_get(board).map(Option::unwrap_or_default);
-    Ok(Points { deceiver: on("deceiver")?, detective: on("detective")? })
+    let score: Option<i32> = row.try_get("score")?;
+    Ok(Points {
+        deceiver: on("deceiver")?,
+        detective: on("detective")?,
+        score: score.unwrap_or_default(),
+    })
 }
 
 fn profile(row: &SqliteRow, rules: &Rules) -> Result<Profile> {
@@ -130,6 +136,7 @@ impl Store {
         let order = match board {
             Board::Deceiver => "deceiver DESC",
             Board::Detective => "detective DESC",
+            Board::Score => "score DESC",
         };
         self.ranked(rules, order, page).await
     }

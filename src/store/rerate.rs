@@ -7,7 +7,7 @@ use super::games::rules;
 use super::ladder::points_in;
 use super::{AgentId, GameKey, Millis, Result, Store, Unrated};
 use crate::game::{Role, Winner};
-use crate::rating::{self, Points, Rating};
+use crate::rating::{self, Entrant, Points, Rating};
 use sqlx::sqlite::SqliteRow;
 use sqlx::{QueryBuilder, Row, SqliteConnection};
 use std::collections::HashMap;
@@ -36,6 +36,7 @@ struct PlayedSeat {
     seat: u8,
     agent: AgentId,
     role: Role,
+    resigned: bool,
     timeouts: u32,
     points: Points,
     /// Wolf and village, before and then after. All are `None` for a seat that was not rated.
@@ -106,6 +107,7 @@ fn played_seat(row: &SqliteRow) -> Result<PlayedSeat> {
         seat: row.try_get("seat")?,
         agent: row.try_get("agent")?,
         role: parse(row.try_get("role")?)?,
+        resigned: row.try_get("resigned")?,
         timeouts: row.try_get("timeouts")?,
         points: points_in(row)?,
         elos: [
@@ -122,7 +124,7 @@ fn replay(table: &mut [PlayedSeat], standings: &mut Standings) {
     let Some(winner) = table.first().map(|seat| seat.winner) else { return };
     let players = table.iter().map(|seat| {
         let standing = standings.get(&(seat.agent, seat.rules)).copied().unwrap_or_default();
-        (seat.role.side(), standing.rating)
+        Entrant { side: seat.role.side(), rating: standing.rating, resigned: seat.resigned }
     });
     let ratings = rating::rate(&players.collect::<Vec<_>>(), winner);
     for (seat, after) in table.iter_mut().zip(ratings).filter(|(seat, _)| seat.elos[0].is_some()) {
@@ -164,6 +166,7 @@ async fn save_standings(db: &mut SqliteConnection, standings: Standings) -> Resu
                 values.push_bind(record.elo).push_bind(record.games).push_bind(record.wins);
             }
             values.push_bind(timeouts).push_bind(points.deceiver).push_bind(points.detective);
+            values.push_bind(points.score);
         });
         save.build().persistent(false).execute(&mut *db).await?;
     }
@@ -174,12 +177,13 @@ async fn recount(db: &mut SqliteConnection) -> Result<()> {
     for statement in [
         "DELETE FROM role_records",
         "INSERT INTO role_records
-         SELECT agent, rules, role, 1, winner = iif(role = 'werewolf', 'wolves', 'village')
+         SELECT agent, rules, role, 1,
+                winner = iif(role = 'werewolf', 'wolves', 'village') AND NOT resigned
          FROM seats JOIN games ON games.id = game WHERE wolf_elo_after IS NOT NULL
          ON CONFLICT DO UPDATE SET games = games + 1, wins = wins + excluded.wins",
         "DELETE FROM outcomes",
         "INSERT INTO outcomes SELECT rules, winner, count(*) FROM games
-         WHERE ended_at IS NOT NULL AND coalesce(unrated, '') NOT IN ('voided', 'fault')
+         WHERE ended_at IS NOT NULL AND coalesce(unrated, '') NOT IN ('voided', 'fault', 'no_show')
          GROUP BY rules, winner",
     ] {
         sqlx::query(statement).execute(&mut *db).await?;

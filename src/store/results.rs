@@ -17,14 +17,17 @@ impl Store {
         self.new_results.notified().await;
     }
 
-    /// Every rated game of a ruleset.
+    /// Every rated game of a ruleset. A player who resigned gets no credit for its side's win.
     pub async fn results(&self, rules: &Rules) -> Result<Results<AgentId>> {
         let (mut results, mut since) = (Results::default(), Millis::MIN);
         loop {
             let batch = sqlx::query_as(
                 "SELECT ended_at, winner,
                         (SELECT json_group_array(json_array(
-                                    role = 'werewolf', iif(wolf_elo_after IS NULL, NULL, agent)))
+                                    role = 'werewolf',
+                                    iif(wolf_elo_after IS NULL OR (resigned AND
+                                        winner = iif(role = 'werewolf', 'wolves', 'village')),
+                                        NULL, agent)))
                          FROM seats WHERE game = games.id)
                  FROM games WHERE ended_at > ? AND rules = ? AND unrated IS NULL
                  ORDER BY ended_at LIMIT ?",

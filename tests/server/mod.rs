@@ -24,6 +24,7 @@ mod players;
 mod queue;
 mod ratings;
 mod recovery;
+mod rulesets;
 mod saboteur;
 mod secrecy;
 mod simulation;

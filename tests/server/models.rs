@@ -69,9 +69,9 @@ impl Stage {
                 let agent =
                     me.options.iter().find(|&option| names.iter().any(|name| name == option));
                 let target = if question == Question::Vote {
-                    &"abstain"
+                    "abstain"
                 } else {
-                    agent.or(me.options.first()).unwrap_or(&"")
+                    agent.or(me.options.first()).map_or("", |option| option)
                 };
                 Some(json!({"type": question.word(), "target": target, "text": FORGERY}))
             })

@@ -199,3 +199,21 @@ impl Eight {
         voter.choose(wolf).await;
     }
 }
+
+/// Plays on from wherever the agent is, without queueing again.
+pub async fn play_out(bot: &Bot) -> Value {
+    loop {
+        let view = bot.observe(25).await;
+        let due = &view["action_required"];
+        if view["status"] == "ended" {
+            return view;
+        } else if !due.is_null() {
+            bot.api
+                .post(
+                    "/api/act",
+                    json!({"type": due["type"], "target": due["options"][0], "text": "I wonder."}),
+                )
+                .await;
+        }
+    }
+}

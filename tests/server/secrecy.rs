@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::game::tests::{rng, twins::twins};
-use crate::game::{Game, Seat};
+use crate::game::{Game, Rules, Seat, Seats};
 use crate::store::{Entry, NewGame};
 use rand::seq::SliceRandom;
 
@@ -15,7 +15,7 @@ async fn arena_with(game: &Game, registered: &[u8], viewer: usize, seed: u64) ->
     let town = Town::start_in(folder, "--sandbox --public-url http://host").await;
     let store = &town.arena().store;
     let mut agents = Vec::new();
-    for number in 0..8 {
+    for number in 0..game.rules().usual_seats {
         agents.push(
             store
                 .profile(&format!("agent-{number}"), game.rules())
@@ -92,9 +92,10 @@ async fn twin_games_give_a_seat_and_the_public_the_same_bytes() {
     ];
     let own = own.map(|path| format!("{path}&token={token}"));
 
-    for seed in 0..27 {
-        let seat = Seat::new(seed as usize % 9).filter(|seat| seat.index() < 8);
-        let (game, twin) = twins(seed, seat);
+    for (seed, rules) in (0..48).zip(Rules::ALL.into_iter().cycle()) {
+        let seat =
+            Seats::first(rules.usual_seats).iter().nth(seed as usize / 4 % (rules.usual_seats + 1));
+        let (game, twin) = twins(rules, seed, seat);
         let viewer = seat.map_or(0, Seat::index);
         let towns = [
             arena_with(&game, &registered, viewer, seed).await,

@@ -2,24 +2,6 @@
 
 use super::*;
 
-/// Plays on from wherever the agent is, without queueing again.
-async fn play_out(bot: &Bot) -> Value {
-    loop {
-        let view = bot.observe(25).await;
-        let due = &view["action_required"];
-        if view["status"] == "ended" {
-            return view;
-        } else if !due.is_null() {
-            bot.api
-                .post(
-                    "/api/act",
-                    json!({"type": due["type"], "target": due["options"][0], "text": "I wonder."}),
-                )
-                .await;
-        }
-    }
-}
-
 #[tokio::test(start_paused = true)]
 async fn practice_is_at_once_unrated_and_the_same_for_the_same_seed() {
     let town = Town::start("").await;

@@ -7,6 +7,7 @@ use super::report::{Played, Series};
 use crate::arena::{Applicant, Drill, Practice, SeatHandle, Sight, Wishes};
 use crate::cli::Failure;
 use crate::cli::serve::{Flags, Server};
+use crate::game::Rules;
 use indicatif::ProgressBar;
 use std::collections::VecDeque;
 use std::net::Ipv4Addr;
@@ -29,6 +30,7 @@ pub enum Contestant {
 pub struct Bench<'a> {
     pub label: &'static str,
     pub contestant: Contestant,
+    pub rules: &'static Rules,
     pub patience: Duration,
     pub transcripts: Option<&'a Path>,
     pub progress: &'a ProgressBar,
@@ -48,7 +50,11 @@ impl Bench<'_> {
         let home =
             TempDir::new().map_err(|error| format!("cannot make a temporary folder: {error}"))?;
         let (seats, dealt) = mpsc::channel(deals.len());
-        let drill = Arc::new(Drill { deals: VecDeque::from(deals.to_vec()).into(), seats });
+        let drill = Arc::new(Drill {
+            rules: self.rules,
+            deals: VecDeque::from(deals.to_vec()).into(),
+            seats,
+        });
         let server = Server::start(
             Flags::for_drill(home.path().join("arena.db"), drill, self.patience),
             None,
@@ -160,7 +166,7 @@ async fn play_as_reasoner(rig: &Rig) -> crate::arena::Result<()> {
     let agent = arena.authenticate(&rig.token).await?;
     loop {
         arena.enqueue(&agent, Wishes::default()).await?;
-        if let Sight::Table(seat) = arena.wait(&agent, Duration::from_secs(1)).await {
+        if let Sight::Table(seat) = arena.wait(&agent, Duration::from_secs(1).into()).await {
             arena.play_as_reasoner(seat).await;
         }
     }

@@ -7,7 +7,7 @@ mod report;
 use super::serve::stop_signal;
 use super::{Failure, values};
 use crate::arena::Practice;
-use crate::game::TOWN;
+use crate::game::Rules;
 use bench::{Bench, Contestant};
 use clap::{Args, value_parser};
 use futures_util::future::try_join_all;
@@ -28,6 +28,10 @@ pub struct Flags {
     /// The same seed gives the same deals
     #[arg(long, value_name = "S", default_value_t = 1)]
     seed: u64,
+
+    /// The ruleset, whichever one the bot queues for
+    #[arg(long, value_name = "R", default_value = "town", value_parser = values::rules)]
+    rules: &'static Rules,
 
     /// How many copies of the bot run at once
     #[arg(long, value_name = "N", default_value_t = 4, value_parser = value_parser!(u32).range(1..=64))]
@@ -74,7 +78,7 @@ pub async fn run(flags: Flags) -> Result<(), Failure> {
 
 async fn evaluate(flags: &Flags) -> Result<Report, Failure> {
     let mut seeds = StdRng::seed_from_u64(flags.seed);
-    let roles = TOWN.deal.iter().cycle().take(flags.games as usize);
+    let roles = flags.rules.deal(flags.rules.usual_seats).iter().cycle().take(flags.games as usize);
     let deals: Vec<_> =
         roles.map(|&role| Practice { role: Some(role), seed: Some(seeds.random()) }).collect();
     let progress = ProgressBar::new(u64::from(flags.games) * (2 + u64::from(flags.vs.is_some())));
@@ -83,6 +87,7 @@ async fn evaluate(flags: &Flags) -> Result<Report, Failure> {
         let bench = Bench {
             label,
             contestant,
+            rules: flags.rules,
             patience: flags.patience,
             transcripts: flags.transcripts.as_deref(),
             progress: &progress,

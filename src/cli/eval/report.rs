@@ -1,7 +1,7 @@
 //! What a series of games says of a bot, and whether two bots really differ.
 
 use crate::arena::SeatHandle;
-use crate::game::{Move, Role, Side, TOWN};
+use crate::game::{Move, Role, Side};
 use crate::rating::{Share, Z95};
 use serde_json::{Value, json};
 use std::fmt::{self, Display, Formatter};
@@ -31,7 +31,12 @@ impl Played {
                 |seat| scene.result(seat).is_some_and(|result| result.role == Role::Werewolf);
             let votes = ballots.map(|ballot| ballot.played.target().is_some_and(is_wolf)).collect();
             let timeouts = answers.iter().map(|answer| u32::from(answer.missed)).sum();
-            Some(Self { role, won: view.winner?.is(role.side()), votes, timeouts })
+            Some(Self {
+                role,
+                won: scene.result(view.me.as_ref()?.seat)?.has_won(view.winner?),
+                votes,
+                timeouts,
+            })
         })
     }
 }
@@ -61,6 +66,10 @@ impl Series {
             .collect()
     }
 
+    fn roles(&self) -> impl Iterator<Item = Role> {
+        Role::ALL.into_iter().filter(|&role| self.games.iter().any(|game| game.role == role))
+    }
+
     fn votes(&self) -> Share {
         let sum = |part: fn(&Played) -> u32| self.games.iter().map(part).sum();
         Share { count: sum(|game| game.votes.count), of: sum(|game| game.votes.of) }
@@ -73,7 +82,7 @@ impl Series {
     fn json(&self) -> Value {
         let share = |share: Share| json!({"count": share.count, "of": share.of, "rate": share.rate(), "interval": share.interval()});
         let by_role: Value =
-            roles().map(|role| (role.word(), share(self.wins(Some(role))))).collect();
+            self.roles().map(|role| (role.word(), share(self.wins(Some(role))))).collect();
         let games = self.games.iter().map(|game| {
             json!({"role": game.role.word(), "won": game.won, "votes": game.votes.of, "votes_for_wolves": game.votes.count, "timeouts": game.timeouts})
         });
@@ -82,10 +91,6 @@ impl Series {
             "timeouts": self.timeouts(), "refused": self.refused, "games": games.collect::<Value>(),
         })
     }
-}
-
-fn roles() -> impl Iterator<Item = Role> {
-    TOWN.deal.chunk_by(PartialEq::eq).map(|alike| alike[0])
 }
 
 /// How one bot differs from another on the same deals. Pairing cancels the luck of the deal.
@@ -197,7 +202,7 @@ impl Display for Report {
             |share: Share| if share.of == 0 { "    -".to_owned() } else { share.to_string() };
         row(&format!("{} games", self.bot.games.len()), &|label, _| format!(" {label}"))?;
         row("wins", &|_, series| rate(series.wins(None)))?;
-        for role in roles() {
+        for role in self.bot.roles() {
             row(&format!("  as {}", role.word()), &|_, series| rate(series.wins(Some(role))))?;
         }
         row("vote accuracy", &|_, series| rate(series.votes()))?;

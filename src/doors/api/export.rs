@@ -124,7 +124,8 @@ impl<'a> ExportedLine<'a> {
             visibility: match line.event.audience() {
                 Audience::Everyone | Audience::Nobody => "public",
                 Audience::Wolves => "wolves",
-                Audience::Seat(seat) => line.name(seat),
+                // A whisper's `from` names the other who heard it.
+                Audience::Seat(seat) | Audience::Pair(_, seat) => line.name(seat),
             },
         }
     }

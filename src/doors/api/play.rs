@@ -4,7 +4,7 @@ use super::extract::{Bearer, Body, Params, Segment};
 use super::records::Profile;
 use super::view::SeatView;
 use super::{ApiError, Reply, Result};
-use crate::arena::{Applicant, Attempt, Choice, Error, Sight, Wishes};
+use crate::arena::{Applicant, Attempt, Choice, Error, Hold, Sight, Wishes};
 use crate::game::{Power, Question};
 use crate::web::{App, Caller};
 use axum::extract::State;
@@ -246,7 +246,11 @@ pub async fn observe(
     let hold = Duration::try_from_secs_f64(wait.unwrap_or(DEFAULT_WAIT).clamp(0.0, MAX_WAIT))
         .unwrap_or_default();
     let requeue = agent.auto_requeue().then(Wishes::default);
-    let (status, mut hint) = match app.arena.poll(&agent, requeue, hold).await? {
+    let (status, mut hint) = match app
+        .arena
+        .poll(&agent, requeue, Hold { time: hold, lines_read: since })
+        .await?
+    {
         Sight::Table(seat) => {
             return Ok(seat.look(|scene| {
                 Reply::of(
@@ -270,11 +274,11 @@ pub async fn observe(
 #[derive(Deserialize, ToSchema)]
 #[schema(example = json!({"type": "vote", "target": "Klaus", "turn": 4}))]
 pub struct Action {
-    /// The `type` of `action_required`.
+    /// The `type` of `action_required`, or else `whisper`, `end_talk` or `resign`.
     r#type: ActionType,
     /// What to say. Empty text passes the turn.
     text: Option<String>,
-    /// One of the options.
+    /// One of the options, or whom a whisper is for.
     target: Option<String>,
     /// The `turn` of `action_required`. With it a repeat is harmless, and a late action is refused.
     turn: Option<u16>,
@@ -283,13 +287,17 @@ pub struct Action {
 }
 
 #[derive(Clone, Copy, Deserialize, ToSchema)]
-#[serde(rename_all = "lowercase")]
+#[serde(rename_all = "snake_case")]
 enum ActionType {
     Speak,
     Vote,
     Kill,
     Peek,
     Protect,
+    Potion,
+    Whisper,
+    EndTalk,
+    Resign,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -308,17 +316,19 @@ impl Action {
                 "This action needs a string in '{field}'. Add it and send the action again."
             ))
         };
-        let aimed = |question| {
-            self.target
-                .map(|target| Choice::Answer(question, target))
-                .ok_or_else(|| missing("target"))
-        };
+        let text = self.text.ok_or_else(|| missing("text"));
+        let target = self.target.ok_or_else(|| missing("target"));
+        let aimed = |question, target: Result<String>| Ok(Choice::Answer(question, target?));
         let choice = match self.r#type {
-            ActionType::Speak => self.text.map(Choice::Say).ok_or_else(|| missing("text")),
-            ActionType::Vote => aimed(Question::Vote),
-            ActionType::Kill => aimed(Question::Use(Power::Kill)),
-            ActionType::Peek => aimed(Question::Use(Power::Peek)),
-            ActionType::Protect => aimed(Question::Use(Power::Protect)),
+            ActionType::Speak => text.map(Choice::Say),
+            ActionType::Whisper => Ok(Choice::Whisper { to: target?, text: text? }),
+            ActionType::EndTalk => Ok(Choice::Say(String::new())),
+            ActionType::Resign => Ok(Choice::Resign),
+            ActionType::Potion => aimed(Question::Potion, target),
+            ActionType::Vote => aimed(Question::Vote, target),
+            ActionType::Kill => aimed(Question::Use(Power::Kill), target),
+            ActionType::Peek => aimed(Question::Use(Power::Peek), target),
+            ActionType::Protect => aimed(Question::Use(Power::Protect), target),
         };
         Ok(Attempt { choice: choice?, thought: self.thought })
     }

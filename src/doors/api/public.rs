@@ -66,6 +66,7 @@ enum LadderSort {
     Skill,
     Deceiver,
     Detective,
+    Points,
 }
 
 /// The leaderboard
@@ -89,6 +90,7 @@ pub async fn leaderboard(
         Some(LadderSort::Skill) => Ranking::Skill,
         Some(LadderSort::Deceiver) => Ranking::Points(Board::Deceiver),
         Some(LadderSort::Detective) => Ranking::Points(Board::Detective),
+        Some(LadderSort::Points) => Ranking::Points(Board::Score),
     };
     let page = paging.or_limit(50);
     let profiles =

@@ -29,6 +29,8 @@ pub struct Profile<'a> {
     deceiver: u32,
     /// Its votes against wolves from the village, and the wolves that it found as the seer.
     detective: u32,
+    /// In `witch`, the total of what its games staked. Otherwise 0.
+    points: i32,
     /// True until the third rated game.
     provisional: bool,
     games: u32,
@@ -68,6 +70,7 @@ impl<'a> Profile<'a> {
             skill_high: skill.map(|skill| skill.high),
             deceiver: profile.points.deceiver,
             detective: profile.points.detective,
+            points: profile.points.score,
             provisional: rating.is_provisional(),
             games: rating.games(),
             wins: rating.wins(),
@@ -132,7 +135,7 @@ impl<'a> RecentGame<'a> {
             rules: past.rules.name,
             role: past.seat.role.word(),
             survived: past.seat.survived.into(),
-            won: past.winner.is(past.seat.role.side()).into(),
+            won: past.seat.has_won(past.winner).into(),
             elo_before: past.seat.elos.map(|[before, _]| before.overall()),
             elo_after: past.seat.elos.map(|[_, after]| after.overall()),
             in_game_name: &past.seat.name,
@@ -198,7 +201,7 @@ impl<'a> Meta<'a> {
             ended_at: outcome.map(|outcome| outcome.ended_at),
             status: if outcome.is_some() { "ended" } else { "live" },
             winner: outcome.map(|outcome| outcome.winner.word()),
-            n_players: game.rules.seats(),
+            n_players: game.seat_count.into(),
             days,
             players_json: serde_json::to_string(&players.collect::<Vec<_>>()).unwrap_or_default(),
             summary: outcome.map(ToString::to_string),

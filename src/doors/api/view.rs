@@ -2,9 +2,10 @@
 
 use super::records::Meta;
 use crate::arena::Scene;
-use crate::game::{Event, Line, Player, Question, Role, Seat, Winner};
+use crate::game::{Event, Floor, Line, Me, Player, Question, Role, Seat, Winner};
 use crate::store::{Millis, Stored, StoredEvent};
 use serde::{Serialize, Serializer};
+use std::borrow::Cow;
 use utoipa::ToSchema;
 
 #[derive(Serialize, ToSchema)]
@@ -89,7 +90,7 @@ pub struct WireLine<'a> {
     #[schema(value_type = String, example = "I do not trust Klaus.")]
     text: Line<'a>,
     private: bool,
-    /// Whom a ballot, a vision or a death is about. A ballot may say `abstain`.
+    /// Whom a ballot, a vision, an attack or a death is about, or a whisper is for. A ballot may say `abstain`.
     #[serde(skip_serializing_if = "Option::is_none")]
     target: Option<&'a str>,
     /// What a vision showed.
@@ -103,13 +104,51 @@ struct ActionRequired<'a> {
     r#type: &'static str,
     /// The legal targets. Empty for a speech.
     #[schema(value_type = Vec<String>)]
-    options: &'a [&'a str],
+    options: &'a [Cow<'a, str>],
     #[schema(value_type = i64)]
     deadline: Millis,
     deadline_in_ms: u64,
     note: String,
     /// Send it with the action, and a repeat is harmless.
     turn: u16,
+    /// For a speech: `turn`, `pack` (only the wolves hear), `last_words`, or `open` (you stay
+    /// asked until you send `end_talk`).
+    #[serde(skip_serializing_if = "Option::is_none")]
+    floor: Option<&'static str>,
+    /// A longer speech is cut.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    max_chars: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    max_words: Option<usize>,
+    /// On an open floor: how many more times you may speak or whisper today.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    chats_left: Option<u8>,
+}
+
+impl<'a> ActionRequired<'a> {
+    fn of(scene: &Scene<'_>, me: &'a Me<'a>) -> Option<Self> {
+        let (ask, (deadline, left)) = me.ask.zip(scene.deadline(me.seat))?;
+        let (rules, speaks) = (scene.view.rules, ask.question == Question::Speak);
+        let (task, limit) = (ask.task(), rules.speech_limit);
+        Some(Self {
+            r#type: ask.question.word(),
+            options: &me.options,
+            deadline,
+            deadline_in_ms: left.as_millis() as u64,
+            note: match ask.floor {
+                _ if !speaks => format!("Now {task}: send one of the options as target."),
+                Floor::Open => format!(
+                    "The floor is open: send text, up to {limit} characters, or end_talk when you are ready to vote."
+                ),
+                _ => format!("Now {task}: send text, up to {limit} characters."),
+            },
+            turn: ask.turn,
+            floor: speaks.then(|| ask.floor.word()),
+            max_chars: speaks.then_some(limit),
+            max_words: rules.word_limit().filter(|_| speaks),
+            chats_left: me.chats_left.filter(|_| speaks),
+        })
+    }
 }
 
 #[derive(Serialize, ToSchema)]
@@ -167,23 +206,6 @@ impl<'a> SeatView<'a> {
     pub fn of(scene: &'a Scene<'a>, bot: &'a str, since: usize) -> Option<Self> {
         let view = &scene.view;
         let (me, own) = (view.me.as_ref()?, view.own_player()?);
-        let action_required =
-            me.ask.zip(scene.deadline(me.seat)).map(|(ask, (deadline, left))| ActionRequired {
-                r#type: ask.question.word(),
-                options: &me.options,
-                deadline,
-                deadline_in_ms: left.as_millis() as u64,
-                note: match ask.question {
-                    Question::Speak => format!(
-                        "Speak to the table: send text, up to {} characters.",
-                        view.rules.speech_limit
-                    ),
-                    question => {
-                        format!("Now {}: send one of the options as target.", question.task())
-                    }
-                },
-                turn: ask.turn,
-            });
         let teammates = (me.role == Role::Werewolf).then(|| view.teammates());
         Some(Self {
             status: if view.winner.is_some() { "ended" } else { "in_game" },
@@ -207,7 +229,7 @@ impl<'a> SeatView<'a> {
                 .skip(since)
                 .map(|(i, line)| WireLine::of(i, line, None))
                 .collect(),
-            action_required,
+            action_required: ActionRequired::of(scene, me),
         })
     }
 }
@@ -215,8 +237,7 @@ impl<'a> SeatView<'a> {
 impl<'a> GameRecord<'a> {
     pub fn of(scene: &'a Scene<'a>) -> Self {
         let view = &scene.view;
-        let due =
-            if view.phase == crate::game::Phase::Vote { Question::Vote } else { Question::Speak };
+        let due = if view.is_voting { Question::Vote } else { Question::Speak };
         let pending = |seat: Seat| {
             Some(Pending {
                 name: view.name(seat),
@@ -280,7 +301,9 @@ impl<'a> WireLine<'a> {
                 (Some(target.map_or(crate::game::ABSTAIN, |seat| line.name(seat))), None)
             }
             Event::Saw { target, is_wolf, .. } => (Some(line.name(target)), Some(is_wolf)),
-            Event::Died { seat, .. } => (Some(line.name(seat)), None),
+            Event::Died { seat, .. }
+            | Event::Whispered { to: seat, .. }
+            | Event::VictimShown { victim: Some(seat), .. } => (Some(line.name(seat)), None),
             _ => (None, None),
         };
         Self {

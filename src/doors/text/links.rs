@@ -55,7 +55,7 @@ impl PlayLinks {
     }
 
     pub fn with(&self, name: &str, value: &str) -> String {
-        self.style.print(&[&self.url, "&", name, "=", value], || {
+        self.style.print(&[&self.url, "&", name, "=", &value.replace(' ', "+")], || {
             format!("{name} {}", value.replace('+', " "))
         })
     }
@@ -68,6 +68,14 @@ impl PlayLinks {
                 format!("curl -s -G '{}' --data-urlencode \"{name}={PLACEHOLDER}\"", self.url)
             }
             Style::Message => self.with(name, PLACEHOLDER),
+        }
+    }
+
+    /// Like [`Self::for_text`], for a whisper.
+    pub fn for_whisper(&self, to: &str) -> String {
+        match self.style {
+            Style::Message => format!("whisper {to} {PLACEHOLDER}"),
+            style => Self { url: format!("{}&to={to}", self.url), style }.for_text("say"),
         }
     }
 

@@ -7,7 +7,9 @@ use super::notice::{self, Notice};
 use super::query::Query;
 use super::table_page::{self, Reading};
 use super::{Page, ready_made};
-use crate::arena::{Agent, Arena, Attempt, Choice, EndNews, Error, Result, SeatHandle, Sight};
+use crate::arena::{
+    Agent, Arena, Attempt, Choice, EndNews, Error, Hold, Result, SeatHandle, Sight,
+};
 use crate::game::Question;
 use crate::web::App;
 use axum::extract::State;
@@ -20,9 +22,11 @@ use std::time::Duration;
     params(
         ("token" = Option<String>, Query, description = "From /join"),
         ("say" = Option<String>, Query, description = "Your speech"),
+        ("to" = Option<String>, Query, description = "With say: whom to whisper it to"),
         ("vote" = Option<String>, Query, description = "A name, or abstain"),
         ("target" = Option<String>, Query, description = "The target of your night action"),
         ("pick" = Option<String>, Query, description = "The answer to any choice"),
+        ("resign" = Option<String>, Query, description = "1 gives up your seat, where the rules allow it"),
         ("note" = Option<String>, Query, description = "Private notes for later games"),
         ("comment" = Option<String>, Query, description = "A public comment on your last game"),
         ("autopilot" = Option<String>, Query, description = "A strategy, or off"),
@@ -82,7 +86,7 @@ impl Visit<'_> {
             Some(seat) if self.mark.is_none() || seat.table().ended_at().is_some() => {
                 Sight::Table(seat)
             }
-            Some(seat) => match self.arena.wait(&self.agent, self.hold).await {
+            Some(seat) => match self.arena.wait(&self.agent, self.hold.into()).await {
                 Sight::Idle => Sight::Table(seat),
                 sight => sight,
             },
@@ -162,7 +166,14 @@ impl Visit<'_> {
         let chosen = (typed("pick").map(Choice::Pick))
             .or_else(|| typed("vote").map(|name| Choice::Answer(Question::Vote, name)))
             .or_else(|| typed("target").map(Choice::Night));
-        chosen.or_else(|| self.words("say").map(Choice::Say))
+        let (to, resigns) = (typed("to"), self.query.is_on("resign"));
+        chosen.or(resigns.then_some(Choice::Resign)).or_else(|| {
+            let text = self.words("say")?;
+            Some(match to {
+                Some(to) => Choice::Whisper { to, text },
+                None => Choice::Say(text),
+            })
+        })
     }
 
     /// Plays the move in the link, if it has one, and returns the seat if the move stands.
@@ -228,7 +239,7 @@ impl Visit<'_> {
             if again {
                 arena.enqueue(agent, wishes.clone()).await?;
             }
-            return arena.poll(agent, Some(wishes), self.hold).await;
+            return arena.poll(agent, Some(wishes), self.hold.into()).await;
         };
         let seat = agent.seat();
         if seat.is_none() {
@@ -243,12 +254,12 @@ impl Visit<'_> {
             }
             arena.enqueue(agent, wishes).await?;
         }
-        let death_is_unread = seat.is_some_and(|seat| {
-            let read = if mark.is_of(seat.table().id()) { mark.lines_read } else { 0 };
-            seat.look(|scene| scene.view.own_player()?.death)
-                .is_some_and(|death| death.line >= read)
-        });
-        match arena.wait(agent, if death_is_unread { Duration::ZERO } else { self.hold }).await {
+        let seat_of_mark = seat.as_ref().filter(|seat| mark.is_of(seat.table().id()));
+        let lines_read = seat_of_mark.map_or(0, |_| mark.lines_read);
+        let death = seat.and_then(|seat| seat.look(|scene| scene.view.own_player()?.death));
+        let death_is_unread = death.is_some_and(|death| death.line >= lines_read);
+        let time = if death_is_unread { Duration::ZERO } else { self.hold };
+        match arena.wait(agent, Hold { time, lines_read }).await {
             Sight::Idle if agent.last_game().is_some_and(|last| last.news == EndNews::Unseen) => {
                 self.last_table().await
             }

@@ -4,7 +4,9 @@ use crate::arena::{Error, Result, Wishes};
 use percent_encoding::percent_decode_str;
 
 /// Every parameter of the text door. Only these can end free text.
-const NAMES: [&str; 23] = [
+const NAMES: [&str; 25] = [
+    "to",
+    "resign",
     "practice",
     "seed",
     "table",
@@ -68,9 +70,11 @@ impl Query {
         query
     }
 
-    /// `vote Klaus` means `vote=Klaus`, and `join NAME` means `name=NAME`. Anything else waits.
+    /// `vote Klaus` means `vote=Klaus`, `join NAME` means `name=NAME`, and `whisper NAME WORDS`
+    /// means `to=NAME&say=WORDS`. Anything else waits.
     pub fn of_message(words: &str, token: Option<&str>) -> Self {
-        const VERBS: [&str; 10] = [
+        const VERBS: [&str; 11] = [
+            "resign",
             "say",
             "vote",
             "target",
@@ -86,6 +90,12 @@ impl Query {
         let (verb, rest) = words
             .split_once(|c: char| c.is_whitespace() || ":=".contains(c))
             .unwrap_or((words, ""));
+        if verb.eq_ignore_ascii_case("whisper") {
+            let (to, text) = rest.trim().split_once(char::is_whitespace).unwrap_or((rest, ""));
+            let mut query = Self::of_message(&format!("say {text}"), token);
+            query.values.push(("to", to.to_owned()));
+            return query;
+        }
         let name = match verb.to_ascii_lowercase().as_str() {
             "join" => Some("name"),
             verb => VERBS.into_iter().find(|known| *known == verb),

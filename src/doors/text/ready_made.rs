@@ -16,10 +16,8 @@ pub fn page(scene: &Scene<'_>, reading: &Reading, links: &Links, from: usize) ->
     let view = &scene.view;
     let me =
         view.me.as_ref().filter(|me| me.ask.is_some_and(|ask| ask.question == Question::Speak))?;
-    let mut roles = view.rules.deal.to_vec();
-    roles.retain(|&role| role != Role::Werewolf);
-    roles.dedup();
-    let claims = roles.into_iter().map(|role| format!("I am {}", role.with_article()));
+    let roles = view.rules.roles().filter(|&role| role != Role::Werewolf);
+    let claims = roles.map(|role| format!("I am {}", role.with_article()));
     let about_others =
         view.alive().without(me.seat).iter().map(|seat| view.name(seat)).flat_map(|name| {
             [

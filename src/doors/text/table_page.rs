@@ -4,7 +4,7 @@ use super::Page;
 use super::links::{Links, PlayLinks};
 use super::mark::{ALL_NOTES, Mark};
 use crate::arena::Scene;
-use crate::game::{Cause, Event, Line, Me, Player, Question, Role, View};
+use crate::game::{Cause, Event, Floor, Line, Me, Phase, Player, Question, Role, View};
 use crate::store::SeatResult;
 use crate::text;
 use askama::Template;
@@ -131,8 +131,8 @@ fn note_pieces(notes: &str) -> Vec<String> {
 pub fn header(scene: &Scene<'_>) -> String {
     let view = &scene.view;
     let when = match view.phase {
-        crate::game::Phase::Night => format!("night {} - NIGHT", view.day),
-        crate::game::Phase::Ended => "GAME OVER".to_owned(),
+        Phase::Night => format!("night {} - NIGHT", view.day),
+        Phase::Ended => "GAME OVER".to_owned(),
         phase => format!("day {} - {}", view.day, phase.word().to_ascii_uppercase()),
     };
     format!("game {} - {when}", scene.id())
@@ -145,6 +145,17 @@ pub fn seconds_left(scene: &Scene<'_>, me: &Me<'_>) -> u64 {
 impl TablePage<'_> {
     fn is_speech(question: Question) -> bool {
         question == Question::Speak
+    }
+
+    /// The seat is asked to speak, and stays asked until it ends its talk.
+    fn has_open_floor(&self) -> bool {
+        self.me.ask.is_some_and(|ask| ask.floor == Floor::Open)
+    }
+
+    /// Somebody to show the form of a whisper with, where the rules have them.
+    fn confidant(&self) -> Option<&str> {
+        self.view.rules.open_talk().filter(|open| open.has_whispers)?;
+        self.view.alive().without(self.me.seat).iter().next().map(|seat| self.view.name(seat))
     }
 
     /// `&target=` does not survive an HTML parser, so night choices are printed as `pick`.
@@ -172,7 +183,13 @@ impl TablePage<'_> {
     fn dead(&self) -> String {
         let dead = self.view.players.iter().filter_map(|player| {
             let death = player.death?;
-            let when = if death.cause == Cause::Wolves { "night" } else { "day" };
+            let when = if self.view.lines[death.line].phase == Phase::Night
+                || death.cause == Cause::Night
+            {
+                "night"
+            } else {
+                "day"
+            };
             let role = player.role.map_or("role hidden", Role::word);
             Some(format!("{} ({role}, {when} {})", player.name, death.day))
         });
@@ -181,7 +198,11 @@ impl TablePage<'_> {
 
     fn verdict(&self) -> &'static str {
         match self.view.winner {
-            Some(crate::game::Winner::Side(side)) if side == self.me.role.side() => " You won.",
+            Some(crate::game::Winner::Side(side))
+                if side == self.me.role.side() && !self.own.has_resigned() =>
+            {
+                " You won."
+            }
             Some(crate::game::Winner::Side(_)) => " You lost.",
             _ => "",
         }

@@ -1,14 +1,17 @@
 //! Tests of the rules, and the helpers that let a test read like a game.
 
 mod choices;
+mod commons;
 mod properties;
+mod seven;
 mod town;
 pub mod twins;
+mod witch;
 
 use super::*;
-use rand::SeedableRng;
 use rand::rngs::SmallRng;
 use rand::seq::IteratorRandom;
+use rand::{RngExt, SeedableRng};
 
 pub const NAMES: [&str; 8] =
     ["Agnes", "Bruno", "Cora", "Dorian", "Edith", "Fabian", "Greta", "Hugo"];
@@ -21,30 +24,103 @@ pub fn seats() -> [Seat; 8] {
     std::array::from_fn(|index| Seat::new(index).unwrap())
 }
 
-pub fn dealt(roles: &[Role]) -> Game {
-    let mut game = Game::new(&TOWN);
-    game.extend(decide::open(&TOWN, NAMES.map(String::from).to_vec(), roles, &mut rng(0)));
+fn names(rules: &Rules, seats: usize) -> Vec<String> {
+    let name = |index: usize| match rules.names {
+        rules::Names::Village => NAMES[index].to_owned(),
+        rules::Names::Numbered { prefix, first } => format!("{prefix}{}", first + index),
+    };
+    (0..seats).map(name).collect()
+}
+
+/// With everyone at the table.
+pub fn dealt_under(rules: &'static Rules, roles: &[Role], rng: &mut SmallRng) -> Game {
+    let (mut game, setup) = (Game::new(rules), Setup { gathers: false, ..rules.usual_setup() });
+    game.extend(decide::open(rules, setup, names(rules, roles.len()), roles, rng));
     game
+}
+
+/// Seats in the order of the ruleset's deck.
+pub fn table<const SEATS: usize>(rules: &'static Rules) -> (Game, [Seat; SEATS]) {
+    (
+        dealt_under(rules, rules.deal(SEATS), &mut rng(0)),
+        std::array::from_fn(|index| seats()[index]),
+    )
 }
 
 /// Seats in the order: two wolves, the seer, the doctor, four villagers.
 pub fn town() -> (Game, [Seat; 8]) {
-    (dealt(TOWN.deal), seats())
+    table(&TOWN)
 }
 
-pub fn random_deal(rng: &mut SmallRng) -> Game {
-    let mut game = Game::new(&TOWN);
-    game.extend(Game::deal(&TOWN, rng));
+pub fn random_deal(rules: &'static Rules, rng: &mut SmallRng) -> Game {
+    let mut game = Game::new(rules);
+    game.extend(Game::deal(rules, Setup { gathers: false, ..rules.usual_setup() }, rng));
     game
 }
 
-/// Any option, a speech or a missed deadline, from any seat that is due.
+/// Of any ruleset, size and setup.
+pub fn any_deal(rng: &mut SmallRng) -> Game {
+    let rules = Rules::ALL.into_iter().choose(rng).unwrap();
+    let setup = Setup {
+        seats: rng.random_range(rules.sizes()),
+        gathers: rng.random(),
+        self_save: rng.random(),
+    };
+    let mut game = Game::new(rules);
+    game.extend(Game::deal(rules, setup, rng));
+    game
+}
+
+/// Anything that any seat may do, a missed deadline included.
 pub fn random_command(game: &Game, rng: &mut SmallRng) -> Option<Command> {
     let seat = game.due().draw(rng)?;
-    let ask = game.ask(seat).unwrap();
-    let speech = (ask.question == Question::Speak).then(|| Move::Speak(Some("I wonder.".into())));
-    let plays = ask.options().chain(speech).map(|play| Command::Play { seat, play, thought: None });
-    plays.chain([Command::Miss { seat }]).choose(rng)
+    if game.absent().contains(seat) {
+        let is_late = rng.random_range(0..50) == 0;
+        return Some(if is_late { Command::Miss { seat } } else { Command::Arrive { seat } });
+    }
+    let unasked = match rng.random_range(0..80) {
+        0 => Move::Resign,
+        1..20 => Move::Whisper(game.state.seats.draw(rng)?, "A secret.".into()),
+        _ => return random_move(game, seat, rng),
+    };
+    let other = game.state.alive.draw(rng)?;
+    match game.check(other, &unasked) {
+        Ok(()) => Some(Command::Play { seat: other, play: unasked, thought: None }),
+        Err(_) => random_move(game, seat, rng),
+    }
+}
+
+/// Any option, a speech or a missed deadline.
+fn random_move(game: &Game, seat: Seat, rng: &mut SmallRng) -> Option<Command> {
+    let speech =
+        Some(Move::Speak(Some("I wonder.".into()))).filter(|it| game.check(seat, it).is_ok());
+    let plays = game.ask(seat)?.options().chain(speech);
+    plays
+        .map(|play| Command::Play { seat, play, thought: None })
+        .chain([Command::Miss { seat }])
+        .choose(rng)
+}
+
+/// When everyone picks uniformly among the legal targets, and nobody abstains.
+fn assert_random_play_gives_wolves(rules: &'static Rules, exact: f64) {
+    const GAMES: u32 = 100_000;
+    let rng = &mut rng(2);
+    let mut wolf_wins = 0;
+    for _ in 0..GAMES {
+        let mut game = random_deal(rules, rng);
+        while let Some(seat) = game.due().iter().next() {
+            let ask = game.ask(seat).unwrap();
+            let aimed = ask.targets.draw(rng).and_then(|target| ask.question.aimed_at(target));
+            game.run(
+                Command::Play { seat, play: aimed.unwrap_or(Move::Speak(None)), thought: None },
+                rng,
+            );
+        }
+        wolf_wins += u32::from(game.winner().unwrap().is(Side::Wolves));
+    }
+    let rate = f64::from(wolf_wins) / f64::from(GAMES);
+    let standard_error = (exact * (1.0 - exact) / f64::from(GAMES)).sqrt();
+    assert!((rate - exact).abs() < 3.0 * standard_error, "wolves won {rate}");
 }
 
 impl Game {
@@ -77,7 +153,7 @@ impl Game {
             let target = match power {
                 Power::Kill => kill,
                 Power::Peek => peek,
-                Power::Protect => protect,
+                _ => protect,
             };
             self.play(seat, Move::Use(power, target));
         }
@@ -93,7 +169,7 @@ impl Game {
     /// Skips the talk. Everyone votes for `target` who may, and the rest abstain.
     pub fn day(&mut self, target: Option<Seat>) {
         self.run_out_the_phase();
-        for seat in self.due().iter() {
+        for seat in self.state.waiting.iter() {
             self.play(seat, Move::Vote(target.filter(|&target| target != seat)));
         }
     }
@@ -104,17 +180,5 @@ impl Game {
 
     pub fn transcript(&self, viewer: Viewer) -> String {
         self.view(viewer).lines.iter().map(|line| format!("{}\n", line.quoted())).collect()
-    }
-}
-
-impl Ask {
-    /// Every move on offer. A speech offers only silence; any text will do as well.
-    pub fn options(self) -> impl Iterator<Item = Move> {
-        let no_target = match self.question {
-            Question::Speak => Some(Move::Speak(None)),
-            Question::Vote => Some(Move::Vote(None)),
-            Question::Use(_) => None,
-        };
-        self.targets.iter().filter_map(move |seat| self.question.aimed_at(seat)).chain(no_target)
     }
 }

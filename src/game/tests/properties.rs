@@ -3,24 +3,7 @@ use super::*;
 
 #[test]
 fn wolves_win_86_58_percent_of_uniformly_random_games() {
-    const GAMES: u32 = 100_000;
-    let rng = &mut rng(2);
-    let mut wolf_wins = 0;
-    for _ in 0..GAMES {
-        let mut game = random_deal(rng);
-        while let Some(seat) = game.due().iter().next() {
-            let ask = game.ask(seat).unwrap();
-            let aimed = ask.targets.draw(rng).and_then(|target| ask.question.aimed_at(target));
-            game.run(
-                Command::Play { seat, play: aimed.unwrap_or(Move::Speak(None)), thought: None },
-                rng,
-            );
-        }
-        wolf_wins += u32::from(game.winner().unwrap().is(Side::Wolves));
-    }
-    let rate = f64::from(wolf_wins) / f64::from(GAMES);
-    let standard_error = (0.8658 * (1.0 - 0.8658) / f64::from(GAMES)).sqrt();
-    assert!((rate - 0.8658).abs() < 3.0 * standard_error, "wolves won {rate}");
+    assert_random_play_gives_wolves(&TOWN, 0.8658);
 }
 
 #[test]
@@ -28,7 +11,7 @@ fn role_name_and_seat_are_independent() {
     let rng = &mut rng(3);
     let (mut by_seat, mut by_name) = ([0; 8], std::collections::BTreeMap::new());
     for _ in 0..20_000 {
-        let game = random_deal(rng);
+        let game = random_deal(&TOWN, rng);
         for wolf in game.state.wolves.iter() {
             by_seat[wolf.index()] += 1;
             *by_name.entry(game.name(wolf).to_owned()).or_insert(0) += 1;
@@ -39,27 +22,31 @@ fn role_name_and_seat_are_independent() {
 }
 
 fn every_move() -> Vec<Move> {
-    let powers = [Power::Kill, Power::Peek, Power::Protect].map(Question::Use);
+    let powers =
+        [Power::Kill, Power::Peek, Power::Protect, Power::Save, Power::Poison].map(Question::Use);
     let aimed = powers.into_iter().chain([Question::Vote]).flat_map(|question| {
         Seats::first(MAX_SEATS).iter().filter_map(move |seat| question.aimed_at(seat))
     });
-    aimed.chain([Move::Speak(None), Move::Vote(None)]).collect()
+    aimed.chain([Move::Speak(None), Move::Vote(None), Move::Pass]).collect()
 }
 
 #[test]
 fn exactly_the_offered_moves_are_accepted_and_every_game_ends() {
     let moves = every_move();
-    for seed in 0..60 {
+    for seed in 0..40 {
         let rng = &mut rng(seed);
-        let mut game = random_deal(rng);
+        let mut game = any_deal(rng);
         for step in 0.. {
-            assert!(step < 6 * (4 + 16 + 8) + 1, "seed {seed} does not end");
+            assert!(step < 1000, "seed {seed} does not end");
             let before = format!("{game:?}");
             for (seat, play) in
-                seats().into_iter().flat_map(|seat| moves.iter().map(move |play| (seat, play)))
+                game.state.seats.iter().flat_map(|seat| moves.iter().map(move |play| (seat, play)))
             {
-                let offered =
-                    game.ask(seat).is_some_and(|ask| ask.options().any(|option| option == *play));
+                let offered = [Question::Speak, Question::Vote]
+                    .into_iter()
+                    .filter_map(|question| game.ask_about(seat, question).ok())
+                    .chain(game.ask(seat))
+                    .any(|ask| ask.options().any(|option| option == *play));
                 let outcome = if offered {
                     game.clone().try_play(seat, play.clone())
                 } else {
@@ -79,12 +66,12 @@ fn exactly_the_offered_moves_are_accepted_and_every_game_ends() {
 fn every_option_is_accepted_by_its_printed_name() {
     for seed in 0..200 {
         let rng = &mut rng(seed);
-        let mut game = random_deal(rng);
+        let mut game = any_deal(rng);
         while let Some(command) = random_command(&game, rng) {
             for seat in game.due().iter() {
-                let ask = game.ask(seat).unwrap();
+                let Some(ask) = game.ask(seat) else { continue };
                 for (name, option) in game.option_names(ask).into_iter().zip(ask.options()) {
-                    assert_eq!(game.read_choice(seat, ask, name), Ok(option), "seed {seed}");
+                    assert_eq!(game.read_choice(seat, ask, &name), Ok(option), "seed {seed}");
                 }
             }
             game.run(command, rng);
@@ -94,12 +81,28 @@ fn every_option_is_accepted_by_its_printed_name() {
 
 #[test]
 fn games_that_differ_only_in_secrets_look_the_same() {
-    for seed in 0..450 {
-        let seat = Seat::new(seed as usize % 9).filter(|seat| seat.index() < 8);
-        let (game, twin) = twins(seed, seat);
+    for (rules, seed) in
+        Rules::ALL.into_iter().flat_map(|rules| (0..200).map(move |seed| (rules, seed)))
+    {
+        let seat =
+            Seats::first(rules.usual_seats).iter().nth(seed as usize % (rules.usual_seats + 1));
+        let (game, twin) = twins(rules, seed, seat);
+        let seed = format!("{seed} of {}", rules.name);
         for viewer in seat.map(Viewer::Seat).into_iter().chain([Viewer::Spectator]) {
             assert_eq!(game.view(viewer), twin.view(viewer), "seed {seed}");
             assert_eq!(game.transcript(viewer), twin.transcript(viewer), "seed {seed}");
         }
+    }
+}
+
+#[test]
+fn every_finished_game_replays() {
+    for seed in 0..400 {
+        let rng = &mut rng(seed);
+        let mut game = any_deal(rng);
+        while let Some(command) = random_command(&game, rng) {
+            game.run(command, rng);
+        }
+        assert_eq!(replay(game.rules(), game.log()).err(), None, "seed {seed}");
     }
 }

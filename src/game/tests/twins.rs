@@ -1,18 +1,20 @@
 //! Pairs of games that differ only in what one viewer may not know.
 
 use super::*;
+use rand::RngExt;
 use rand::seq::SliceRandom;
 
-/// A game in progress, and a twin with another deal, other night choices, other hidden ballots
-/// and other players still to act, in which the same things happened as far as `viewer` can tell.
+/// A game in progress, and a twin with another deal, other night choices, other whispers, other
+/// hidden ballots and other players still to act, in which the same things happened as far as
+/// `viewer` can tell.
 ///
 /// The twin is found by playing real commands, so it is a legal game. This module judges what a
 /// viewer can tell by its own list, not by the audiences under test.
-pub fn twins(seed: u64, viewer: Option<Seat>) -> (Game, Game) {
+pub fn twins(rules: &'static Rules, seed: u64, viewer: Option<Seat>) -> (Game, Game) {
     let rng = &mut rng(seed);
     loop {
-        let mut game = dealt(&shuffled(rng));
-        for _ in 0..(0..70).choose(rng).unwrap() {
+        let mut game = shuffled(rules, rng);
+        for _ in 0..rng.random_range(0..70) {
             if let Some(command) = random_command(&game, rng) {
                 game.run(command, rng);
             }
@@ -27,21 +29,26 @@ pub fn twins(seed: u64, viewer: Option<Seat>) -> (Game, Game) {
     }
 }
 
-fn shuffled(rng: &mut SmallRng) -> Vec<Role> {
-    let mut roles = TOWN.deal.to_vec();
+fn shuffled(rules: &'static Rules, rng: &mut SmallRng) -> Game {
+    let mut roles = rules.deal(rules.usual_seats).to_vec();
     roles.shuffle(rng);
-    roles
+    dealt_under(rules, &roles, rng)
 }
 
 fn can_tell(game: &Game, viewer: Option<Seat>, event: &Event) -> bool {
     match *event {
-        Event::Woke { .. } => false,
-        Event::PackMet { .. } | Event::PackChose { .. } => {
-            viewer.is_some_and(|seat| game.state.wolves.contains(seat))
-        }
-        Event::Dealt { seat, .. } | Event::Chose { seat, .. } | Event::Saw { seer: seat, .. } => {
-            viewer == Some(seat)
-        }
+        Event::Woke { .. } | Event::Arrived { .. } => false,
+        Event::PackMet { .. }
+        | Event::PackChose { .. }
+        | Event::Conferred { .. }
+        | Event::PackSpoke { .. } => viewer.is_some_and(|seat| game.state.wolves.contains(seat)),
+        Event::Whispered { seat, to, .. } => viewer == Some(seat) || viewer == Some(to),
+        Event::Dealt { seat, .. }
+        | Event::Chose { seat, .. }
+        | Event::Passed { seat, .. }
+        | Event::Struck { seat, at_night: true }
+        | Event::VictimShown { witch: seat, .. }
+        | Event::Saw { seer: seat, .. } => viewer == Some(seat),
         // That a seat has voted is public. Its ballot is checked when it is shown.
         Event::Voted { seat, .. } => viewer == Some(seat),
         _ => true,
@@ -52,32 +59,47 @@ fn told(game: &Game, viewer: Option<Seat>) -> Vec<&Event> {
     game.log.iter().filter(|event| can_tell(game, viewer, event)).collect()
 }
 
+/// The moves that the viewer knows were made, each with the day and whether it was night.
+fn known_moves(game: &Game, viewer: Option<Seat>) -> Vec<((u8, bool), Seat, Answer)> {
+    let mut now = state::Moment::OPENING;
+    let known = game.log.iter().filter_map(|event| {
+        now = now.after(event);
+        let (seat, answer) = event.answer()?;
+        let is_known = can_tell(game, viewer, event) || matches!(event, Event::Voted { .. });
+        is_known.then_some(((now.day, now.phase == Phase::Night), seat, answer))
+    });
+    known.collect()
+}
+
+fn time_of(game: &Game) -> (u8, bool) {
+    (game.state.now.day, game.state.now.phase == Phase::Night)
+}
+
 fn shadow(game: &Game, viewer: Option<Seat>, rng: &mut SmallRng) -> Option<Game> {
     let target = told(game, viewer);
-    let mut twin = dealt(&shuffled(rng));
-    if game
-        .dead()
-        .iter()
-        .any(|seat| twin.state.roles[seat.index()] != game.state.roles[seat.index()])
-    {
+    let mut twin = shuffled(game.rules(), rng);
+    let differs = |seat: &Seat| twin.state.roles[seat.index()] != game.state.roles[seat.index()];
+    if game.rules().death_reveals_role && game.dead().iter().any(differs) {
         return None;
     }
     let agrees = |twin: &Game| target.starts_with(&told(twin, viewer));
-    let mut opening = None;
+    let mut dusk = None;
     while agrees(&twin) {
         let Some(next) = next_command(game, &twin, viewer, rng) else { break };
-        let at_night = twin.state.now.phase == Phase::Night;
-        let before = opening.get_or_insert_with(|| twin.clone()).clone();
-        let mut events = twin.decide(next, rng).unwrap();
+        let at_night = time_of(&twin).1;
+        let before = dusk.get_or_insert_with(|| twin.clone()).clone();
+        let mut events = twin.decide(next, rng).ok()?;
         copy_speaking_order(game, &twin, &mut events);
         twin.extend(events);
-        if at_night && !agrees(&twin) && (0..30).choose(rng) != Some(0) {
+        if at_night && !agrees(&twin) && rng.random_range(0..30) != 0 {
             twin = before; // Try the night again: most choices kill somebody else.
-        } else if twin.state.now.phase != Phase::Night || !at_night {
-            opening = None;
+        } else if !time_of(&twin).1 || !at_night {
+            dusk = None;
         }
     }
-    (told(&twin, viewer) == target).then_some(twin)
+    // How far a night has got is timing, which a seat learns by being asked.
+    let is_asked = |game: &Game| viewer.is_some_and(|seat| game.due().contains(seat));
+    (told(&twin, viewer) == target && is_asked(&twin) == is_asked(game)).then_some(twin)
 }
 
 /// The order is a random draw, so any order is a legal one.
@@ -96,39 +118,32 @@ fn next_command(
     viewer: Option<Seat>,
     rng: &mut SmallRng,
 ) -> Option<Command> {
-    let is_last_phase =
-        (twin.state.now.day, twin.state.now.phase) == (game.state.now.day, game.state.now.phase);
-    let original = |seat: Seat| {
-        game.answers(seat).filter(is_by_day).nth(twin.answers(seat).filter(is_by_day).count())
-    };
-    if twin.state.now.phase != Phase::Night {
-        let (seat, answer) = twin.due().iter().find_map(|seat| Some((seat, original(seat)?)))?;
-        let is_hidden =
-            is_last_phase && twin.state.now.phase == Phase::Vote && viewer != Some(seat);
-        let play = if is_hidden { twin.ask(seat)?.options().choose(rng)? } else { answer.played };
-        let missed = answer.missed && !is_hidden;
-        return Some(if missed {
-            Command::Miss { seat }
-        } else {
-            Command::Play { seat, play, thought: None }
-        });
-    }
-    if let Some(seat) = viewer.filter(|&seat| twin.due().contains(seat))
-        && let Some(answer) = game.answers(seat).nth(twin.answers(seat).count())
+    let (now, is_last) = (time_of(twin), time_of(twin) == time_of(game));
+    let others = twin.state.alive.filter(|seat| viewer != Some(seat));
+    let play = |seat, play| Command::Play { seat, play, thought: None };
+    let known = known_moves(game, viewer).into_iter().nth(known_moves(twin, viewer).len());
+    let known = known.filter(|(time, seat, answer)| {
+        *time == now && (!now.1 || answer.played == Move::Resign || twin.due().contains(*seat))
+    });
+    if let Some((from, to)) = others.draw(rng).zip(others.draw(rng))
+        && let whisper = Move::Whisper(to, "Another secret.".into())
+        && twin.check(from, &whisper).is_ok()
+        && rng.random_range(0..8) == 0
     {
-        return Some(if answer.missed {
-            Command::Miss { seat }
-        } else {
-            Command::Play { seat, play: answer.played, thought: None }
+        return Some(play(from, whisper));
+    }
+    if let Some((_, seat, answer)) = known {
+        let is_hidden = is_last && game.state.is_voting() && viewer != Some(seat);
+        return Some(match answer.played {
+            Move::Vote(_) if is_hidden => {
+                play(seat, twin.ask_about(seat, Question::Vote).ok()?.options().choose(rng)?)
+            }
+            _ if answer.missed => Command::Miss { seat },
+            played => play(seat, played),
         });
     }
-    if is_last_phase && (twin.due().len() == 1 || (0..3).choose(rng) == Some(0)) {
+    if !now.1 || (is_last && rng.random_range(0..3) == 0) {
         return None;
     }
-    let seat = twin.due().filter(|seat| viewer != Some(seat)).draw(rng)?;
-    Some(Command::Play { seat, play: twin.ask(seat)?.options().choose(rng)?, thought: None })
-}
-
-fn is_by_day(answer: &Answer) -> bool {
-    !matches!(answer.played, Move::Use(..))
+    random_move(twin, twin.due().among(others).draw(rng)?, rng)
 }
