@@ -265,10 +265,17 @@ impl<R: Rng> Draft<'_, R> {
     }
 
     fn finish(mut self) -> String {
-        let length = |points: &[Point]| {
-            points.iter().map(|point| point.sentence.chars().count() + 1).sum::<usize>()
+        let rules = self.mind.view.rules;
+        let is_too_long = |points: &[Point]| {
+            let total = |size: fn(&str) -> usize| {
+                points.iter().map(|point| size(&point.sentence)).sum::<usize>()
+            };
+            total(|sentence| sentence.chars().count() + 1) > rules.speech_limit
+                || rules
+                    .word_limit()
+                    .is_some_and(|limit| total(|sentence| sentence.split(' ').count()) > limit)
         };
-        while length(&self.points) > self.mind.view.rules.speech_limit {
+        while is_too_long(&self.points) {
             self.points
                 .remove(self.points.iter().rposition(|point| !point.is_essential).unwrap_or(0));
         }
