@@ -129,7 +129,7 @@ async function takeTurn(action) {
 async function playGame() {
   byId("sit").disabled = true;
   byId("after").hidden = true;
-  let view = await api("/api/queue", { auto_requeue: false });
+  let view = await api("/api/queue", { rules: "town", auto_requeue: false });
   if (view.code === "unknown_token") remember(null);
   for (let isSeated = !complain(view); isSeated; ) {
     // A poll waits for one's own turn, so a short one lets the talk arrive as it happens.

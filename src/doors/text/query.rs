@@ -73,7 +73,8 @@ impl Query {
     /// `vote Klaus` means `vote=Klaus`, `join NAME` means `name=NAME`, and `whisper NAME WORDS`
     /// means `to=NAME&say=WORDS`. Anything else waits.
     pub fn of_message(words: &str, token: Option<&str>) -> Self {
-        const VERBS: [&str; 11] = [
+        const VERBS: [&str; 12] = [
+            "rules",
             "resign",
             "say",
             "vote",
