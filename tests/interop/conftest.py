@@ -1,9 +1,10 @@
 """Fixtures for every interop test."""
 
 import os
+import sys
 
 import pytest
-from harness import Server
+from harness import CHAMPION, Server
 
 # Set before any client is imported: no telemetry, and no proxy between a client and loopback.
 os.environ.update(
@@ -14,6 +15,8 @@ os.environ.update(
     no_proxy="127.0.0.1",
 )
 pytest.register_assert_rewrite("clients", "players")
+pytest.register_assert_rewrite("champion_host")
+sys.path.append(str(CHAMPION / "src"))
 
 
 @pytest.fixture

@@ -13,6 +13,7 @@ from urllib.request import ProxyHandler, build_opener
 
 ROOT = Path(__file__).resolve().parents[2]
 BOT = ROOT / "bot" / "bot.py"
+CHAMPION = ROOT / "bot" / "champion"
 
 
 def wait_for(condition, what, seconds=30):

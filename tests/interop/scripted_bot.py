@@ -25,7 +25,7 @@ def call(path, body=None):
 def decide(view):
     """Seeded by the table, so that the same deal is played the same way."""
     due, you, lines = view["action_required"], view["you"], view["transcript"]
-    rng = random.Random(lines[0]["text"] + str(due["turn"]))  # noqa: S311
+    rng = random.Random(lines[0]["text"] + str(due["turn"]))
     living = [p["name"] for p in view["players"] if p["alive"] and p["name"] != you["name"]]
     options = [name for name in due["options"] or living if name != "abstain"]
     if STYLE == "random":

@@ -1,0 +1,1 @@
+"""A Werewolf agent for wolfmoot: one brain, behind a JSON API client and a push endpoint."""

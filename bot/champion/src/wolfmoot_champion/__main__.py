@@ -1,0 +1,5 @@
+"""`python -m wolfmoot_champion`."""
+
+from .cli import main
+
+main()

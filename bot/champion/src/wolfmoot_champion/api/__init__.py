@@ -1,0 +1,1 @@
+"""The front end that calls the arena's JSON API."""

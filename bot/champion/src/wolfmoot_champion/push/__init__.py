@@ -1,0 +1,1 @@
+"""The front end that waits to be called, for the `witch` ruleset."""
