@@ -76,7 +76,7 @@ def test_an_unusable_reply_is_refused(reply, question, reason):
         (SEER, VOTE, {"Cy"}),
         (SEER, Choice("peek", ("Bo", "Bob", "Cy")), {"Bob"}),
         (SEER, TURN, {"I am the seer. Cy is a werewolf. Bo is not a werewolf."}),
-        (WOLF, Choice("kill", WOLF.living), {"Bob", "Cy"}),
+        (WOLF, Choice("kill", (*WOLF.living, "pass")), {"Bob", "Cy"}),
         (WOLF, Choice("kill", ("Ada", "Bo")), {"Ada", "Bo"}),
         (VILLAGER, POTION, {"save 3号"}),
         (VILLAGER, Choice("potion", ("poison 3号", "pass")), {"pass"}),

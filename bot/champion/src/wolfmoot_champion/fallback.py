@@ -58,19 +58,20 @@ def stock_speech(situation: Situation, talk: Talk) -> str:
 
 
 def sensible_options(situation: Situation, choice: Choice) -> list[str]:
-    options, visions = choice.options, situation.visions
+    options = [option for option in choice.options if option not in (PASS, ABSTAIN)]
+    visions = situation.visions
     match choice.power:
         case "potion":
             # Poison thrown blindly hits the village more often than the pack.
             saves = [option for option in options if option.startswith("save ")]
-            return saves or [option for option in options if option == PASS]
+            return saves or [option for option in choice.options if option == PASS]
         case "protect":
-            return list(options)
+            return options
         case "peek":
             return [name for name in options if name not in visions]
         case "vote" | "kill":
             wolves = [name for name in options if visions.get(name)]
-            friends = {situation.name, *situation.teammates, *visions, ABSTAIN}
+            friends = {situation.name, *situation.teammates, *visions}
             return wolves or [name for name in options if name not in friends]
 
 
