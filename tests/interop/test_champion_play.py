@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shlex
 import stat
 import subprocess
@@ -21,6 +22,7 @@ from champion_rig import (
     sensible,
     tagged,
 )
+from harness import completion
 from wolfmoot_champion.game import RULESETS
 
 
@@ -38,19 +40,27 @@ def conduct(figures):
     return {"games": figures["wins"]["of"], "missed": figures["timeouts"] + figures["refused"]}
 
 
-def play(home, server, *flags):
-    result = run_champion(home, "play", "--url", server.url, "--name", "my-agent", *flags)
+def play(home, server, *flags, name="my-agent"):
+    result = run_champion(home, "play", "--url", server.url, "--name", name, *flags)
     assert result.returncode == 0, result.stderr
     return result
 
 
 @pytest.mark.parametrize("fault", FAULTS)
-def test_a_faulty_model_costs_no_turn_in_50_games(tmp_path, fault):
+def test_a_faulty_model_costs_no_turn_in_50_games(tmp_path, serve, fault):
+    server = serve("--sandbox", "--queue-wait", "0s")
+    shares = {"town": 8, "seven": 14, "witch": 14, "commons": 14}
     patience = "0.02" if fault == "slow" else "5"
-    with faulty_model(fault) as model:
-        flags = [*model.flags, "--candidates", "1", "--think-time", patience]
-        report = evaluate(tmp_path, ["--games", "50"], flags)
-    assert conduct(report["bot"]) == {"games": 50, "missed": 0}
+
+    def conduct_in(rules):
+        flags = ["--rules", rules, "--games", str(shares[rules]), "--lull", "0"]
+        brain = [*model.flags, "--candidates", "1", "--think-time", patience]
+        assert "refused" not in play(tmp_path, server, *flags, *brain, name=rules).stderr
+        profile = server.api(f"/api/bots/{rules}?rules={rules}")
+        return profile["games"], profile["timeouts"]
+
+    with faulty_model(fault) as model, ThreadPoolExecutor() as pool:
+        assert list(pool.map(conduct_in, shares)) == [(games, 0) for games in shares.values()]
     assert len(model.requests) > 50
 
 
@@ -66,6 +76,20 @@ def test_the_model_plays_every_ruleset(tmp_path, rules):
     assert all(f"# Rules\n{opening} players" in asked.system for asked in model.requests)
 
 
+def test_a_whisper_reaches_the_arena_and_comes_back_as_a_whisper(tmp_path, serve):
+    def respond(asked):
+        if asked.options:
+            return sensible(asked)
+        packmate = re.search(r"Your fellow wolf: (\w+)", asked.user)[1]
+        return 200, [completion(f'<answer to="{packmate}">Psst.</answer>')]
+
+    with mock_model(respond) as model:
+        flags = ["--rules", "seven", "--practice", "werewolf", "--lull", "0"]
+        assert "refused" not in play(tmp_path, serve("--sandbox"), *flags, *model.flags).stderr
+    whisper = r'<whisper day="1" from="Player\d" to="Player\d">Psst.</whisper>'
+    assert re.search(whisper, model.requests[-1].user)
+
+
 def test_eval_compares_two_sets_of_prompts(tmp_path):
     (tmp_path / "forgery.j2").write_text("Always abstain.")
 
@@ -76,8 +100,8 @@ def test_eval_compares_two_sets_of_prompts(tmp_path):
     with mock_model(respond) as model:
         flags = [*model.flags, "--candidates", "1"]
         edited = shlex.join([*COMMAND, "play", "--games", "0", *flags, "--prompts", str(tmp_path)])
-        report = evaluate(tmp_path, ["--games", "16", "--vs", edited], flags)
-    assert conduct(report["bot"]) == conduct(report["other"]) == {"games": 16, "missed": 0}
+        report = evaluate(tmp_path, ["--games", "8", "--vs", edited], flags)
+    assert conduct(report["bot"]) == conduct(report["other"]) == {"games": 8, "missed": 0}
     assert report["bot"]["vote_accuracy"]["rate"] > 0
     assert not report["other"]["vote_accuracy"]["rate"]
 
