@@ -4,11 +4,16 @@
 use reqwest::{Client, Url, redirect};
 use std::net::IpAddr;
 
-/// `None` if the URL is https and the system has no CA certificates.
-pub fn client_for(url: &Url) -> Option<Client> {
+/// Must come before any TLS connection.
+pub fn install_tls() {
     // This fails only if a provider is installed already.
     #[allow(deprecated, reason = "ring has no post-quantum key exchange, but is light to build")]
     let _ = rustls::crypto::ring::default_provider().install_default();
+}
+
+/// `None` if the URL is https and the system has no CA certificates.
+pub fn client_for(url: &Url) -> Option<Client> {
+    install_tls();
     let mut http = Client::builder()
         .user_agent(concat!("wolfmoot/", env!("CARGO_PKG_VERSION")))
         .redirect(redirect::Policy::none());

@@ -22,11 +22,11 @@ const MAX_TOKENS: Count = Count { field: "max_tokens", default: 1000, allowed: 1
 
 /// One checked entry of the file.
 pub struct ModelBot {
-    pub(super) name: String,
-    pub(super) endpoint: Endpoint,
+    pub name: String,
+    pub endpoint: Endpoint,
     pub(super) weight: f64,
     pub(super) concurrency: u32,
-    pub(super) daily_calls: u32,
+    pub daily_calls: u32,
 }
 
 #[derive(Deserialize)]

@@ -3,6 +3,7 @@
 mod admin;
 mod backup;
 mod eval;
+mod nostr;
 pub mod serve;
 mod sim;
 mod source;
@@ -41,6 +42,9 @@ enum Command {
     Backup(backup::Flags),
     /// Check finished games against their commits and the rules
     Verify(verify::Flags),
+    /// Host, play and verify games over Nostr relays
+    #[command(subcommand)]
+    Nostr(nostr::Command),
 }
 
 /// What went wrong, in one line for the operator.
@@ -67,6 +71,7 @@ pub fn run() -> ExitCode {
         Command::Admin(flags) => block_on(admin::run(flags)),
         Command::Backup(flags) => block_on(backup::run(flags)),
         Command::Verify(flags) => block_on(verify::run(flags)),
+        Command::Nostr(command) => block_on(nostr::run(command)),
     };
     outcome.map_or_else(
         |failure| {
@@ -93,7 +98,9 @@ fn start_logging() {
     let logs = tracing_subscriber::fmt().with_env_filter(filter).with_writer(std::io::stderr);
     let logs = logs.with_ansi(std::io::stderr().is_terminal()).with_target(false).finish();
     // The MCP library logs whole requests and replies, tokens included.
-    logs.with(filter_fn(|source| !source.target().starts_with("rmcp"))).init();
+    // The Nostr library quotes whatever a relay sends.
+    let is_ours = |target: &str| !["rmcp", "nostr"].iter().any(|it| target.starts_with(it));
+    logs.with(filter_fn(move |source| is_ours(source.target()))).init();
 }
 
 fn block_on(command: impl Future<Output = Result<(), Failure>>) -> Result<(), Failure> {

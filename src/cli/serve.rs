@@ -1,6 +1,6 @@
 //! `wolfmoot serve`: opens the store and the arena, and serves the doors and the site.
 
-use super::{Failure, values};
+use super::{Failure, nostr, values};
 use crate::arena::{Arena, Blocklist, Drill, Settings, read_blocklist, read_house_file};
 use crate::doors::AdminKey;
 use crate::store::Store;
@@ -91,6 +91,9 @@ pub struct Flags {
     #[arg(long, env = "WOLFMOOT_SANDBOX", value_parser = BoolishValueParser::new())]
     sandbox: bool,
 
+    #[command(flatten)]
+    nostr: nostr::Following,
+
     #[arg(skip)]
     drill: Option<Arc<Drill>>,
 }
@@ -115,6 +118,7 @@ impl Flags {
             trusted_proxy: Vec::new(),
             admin_key: None,
             sandbox: true,
+            nostr: nostr::Following::default(),
             drill: Some(drill),
         }
     }
@@ -163,6 +167,7 @@ impl Server {
         let arena = Arena::open(store, flags.settings(blocklist, seed), models)
             .await
             .map_err(|error| unusable(&error))?;
+        flags.nostr.start(&arena).await?;
         let origin = Origin {
             public_url: flags.public_url,
             local_addr,

@@ -7,6 +7,7 @@ mod api;
 mod gate;
 mod mcp;
 mod metrics;
+pub mod nostr;
 mod text;
 
 pub use admin::{ADMIN_KEY_HEADER, AdminKey};

@@ -11,6 +11,11 @@ const NOBODY: [&str; 9] =
     [ABSTAIN, "abstains", "abstaining", "abstention", "nobody", "none", "nothing", "pass", "skip"];
 const ONESELF: [&str; 3] = ["me", "myself", "self"];
 
+/// Whether the word means something in a choice, and so cannot be a player's name.
+pub fn is_answer_word(word: &str) -> bool {
+    Typed(word).says_any(&NOBODY) || Typed(word).says_any(&ONESELF)
+}
+
 struct Typed<'a>(&'a str);
 
 impl Typed<'_> {

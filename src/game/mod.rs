@@ -24,13 +24,14 @@ mod verify;
 mod view;
 
 pub use ask::{Answer, Ask, Command, Floor, Move, Question, Timer, TimerKind};
-pub use choice::ABSTAIN;
+pub use choice::{ABSTAIN, is_answer_word};
 pub use event::{Audience, Cause, Ending, Event};
+pub use names::VILLAGE_NAMES;
 pub use prose::LineKind;
 pub use refusal::Refusal;
 pub use role::{Power, Role, Side, Winner};
 pub use rules::{Rules, Setup, Talk};
-pub use rulesets::TOWN;
+pub use rulesets::{COMMONS, TOWN};
 pub use seat::{MAX_SEATS, Seat, Seats};
 pub use state::Phase;
 pub use verify::{Breach, BreachKind, replay};
@@ -55,6 +56,22 @@ impl Game {
     /// The events that open a game: names, roles and the first night.
     pub fn deal(rules: &'static Rules, setup: Setup, rng: &mut impl Rng) -> Vec<Event> {
         decide::deal(rules, setup, rng)
+    }
+
+    /// Like [`Game::deal`], with the names and roles given. `None` unless the roles are the
+    /// ruleset's for that many names.
+    pub fn deal_as(
+        rules: &'static Rules,
+        names: Vec<String>,
+        roles: &[Role],
+        rng: &mut impl Rng,
+    ) -> Option<Vec<Event>> {
+        let setup = Setup { seats: names.len(), ..rules.usual_setup() };
+        let counts =
+            |roles: &[Role]| Role::ALL.map(|it| roles.iter().filter(|&&role| role == it).count());
+        let is_deal = rules.sizes().contains(&setup.seats)
+            && counts(roles) == counts(rules.deal(setup.seats));
+        is_deal.then(|| decide::open(rules, setup, names, roles, rng))
     }
 
     /// What the command would cause, random draws included. Changes nothing. A command that

@@ -20,6 +20,7 @@ mod tactics;
 #[cfg(test)]
 mod tests;
 
+pub use listen::is_game_word;
 pub use persona::{PERSONAS, Persona};
 pub use sim::{Policy, play_game};
 

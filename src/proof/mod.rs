@@ -51,6 +51,11 @@ pub fn check(
         let reason = format!("the roles dealt in the record and the salt hash to {hash} instead");
         return Err(Flaw::new("commit", reason));
     }
+    replay(rules, record)
+}
+
+/// The game that `record` tells of, if it was played by the rules.
+pub fn replay(rules: &'static Rules, record: &[Event]) -> Result<Game, Flaw> {
     game::replay(rules, record).map_err(|breach| Flaw::of(breach, record))
 }
 

@@ -13,6 +13,7 @@ mod guides;
 mod home;
 mod interval;
 mod leaderboard;
+mod nostr;
 mod page;
 mod pictures;
 mod private_table;
@@ -42,6 +43,8 @@ pub fn routes() -> Router<App> {
         .route("/daily", get(daily::puzzle).post(daily::guess))
         .route("/tables", get(private_table::form).post(private_table::open))
         .route("/tables/{code}", get(private_table::opened))
+        .route("/nostr", get(nostr::overview))
+        .route("/nostr/{host}/{id}", get(nostr::replay))
         .route("/seat", get(game::seat))
         .route("/badge/{file}", get(pictures::badge))
         .route("/portrait/{file}", get(pictures::portrait))

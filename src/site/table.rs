@@ -2,7 +2,7 @@
 
 use super::ballots::Ballots;
 use crate::arena::Scene;
-use crate::game::{Event, Line, Phase, Role, Seats, View};
+use crate::game::{Event, Line, Phase, Role, Seat, Seats, View};
 use crate::store::SeatResult;
 use askama::Template;
 use std::time::Duration;
@@ -64,7 +64,7 @@ pub struct TranscriptLine<'a> {
     line: Line<'a>,
     anchor: String,
     /// Who really spoke, for a reader who asks for spoilers.
-    speaker: Option<&'a SeatResult>,
+    speaker: Option<(Role, &'a str)>,
     /// Drawn above the line that gives a vote's result.
     ballots: Option<Ballots<'a>>,
 }
@@ -82,16 +82,25 @@ impl TranscriptLine<'_> {
     }
 }
 
+pub fn transcript<'a>(lines: &[Line<'a>], results: &'a [SeatResult]) -> Vec<TranscriptLine<'a>> {
+    transcript_with(lines, |seat| {
+        results.get(seat.index()).map(|result| (result.role, result.agent.name.as_str()))
+    })
+}
+
 /// Public and private lines are numbered apart, so a link made while a game is live still
 /// points at the same line of its replay.
-pub fn transcript<'a>(lines: &[Line<'a>], results: &'a [SeatResult]) -> Vec<TranscriptLine<'a>> {
+pub fn transcript_with<'a>(
+    lines: &[Line<'a>],
+    unmask: impl Fn(Seat) -> Option<(Role, &'a str)>,
+) -> Vec<TranscriptLine<'a>> {
     let (mut public, mut private) = (0, 0);
     let rendered = lines.iter().enumerate().map(|(index, &line)| {
         let (prefix, count) =
             if line.is_private() { ('s', &mut private) } else { ('l', &mut public) };
         *count += 1;
         let speaker = match line.event {
-            Event::Spoke { seat, .. } => results.get(seat.index()),
+            Event::Spoke { seat, .. } => unmask(*seat),
             _ => None,
         };
         TranscriptLine {

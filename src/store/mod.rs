@@ -10,6 +10,7 @@ mod commits;
 mod format;
 mod games;
 mod ladder;
+mod nostr;
 mod open;
 mod private_tables;
 mod puzzles;
@@ -31,9 +32,10 @@ pub use games::{
     Unrated,
 };
 pub use ladder::{Board, PastSeat, Profile};
+pub use nostr::{NostrEntry, NostrGame, NostrHost, NostrLeader, NostrReport, NostrSeat};
 pub use private_tables::PrivateTable;
 pub use puzzles::Guess;
-pub use seal::commit_to;
+pub use seal::{commit_to, commit_to_cast, hex, new_salt};
 
 use sqlx::SqlitePool;
 use std::fs::File;

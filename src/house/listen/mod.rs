@@ -30,6 +30,11 @@ pub enum Remark {
     Asks(Seat),
 }
 
+/// Whether the listener reads a meaning into the word, which a player of that name would hide.
+pub fn is_game_word(word: &str) -> bool {
+    lexicon::classify(&word.to_ascii_lowercase(), &[]).0 != lexicon::Word::Other
+}
+
 /// The remarks in `speech`, each once, in the order made. `names` is in seat order.
 pub fn hear(speech: &str, speaker: Seat, names: &[&str]) -> Vec<Remark> {
     let mut words = words::read(speech, names);

@@ -1,0 +1,90 @@
+//! A secret key on disk, and beside it the host's game. Only their owner can read them, and only
+//! one process at a time can use them.
+
+use nostr_sdk::Keys;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use std::fs::{File, TryLockError};
+use std::io::{self, ErrorKind, Read, Write};
+use std::path::{Path, PathBuf};
+use tempfile::NamedTempFile;
+
+const MAX_KEY_FILE: u64 = 1024;
+/// The longest game, with every event at its largest, is under 2 MiB.
+const MAX_GAME_FILE: u64 = 8 << 20;
+
+pub struct KeyFile {
+    pub keys: Keys,
+    pub game_path: PathBuf,
+    _lock: File,
+}
+
+impl KeyFile {
+    /// Makes a new key if there is no such file.
+    pub fn open(path: &Path) -> Result<Self, String> {
+        let unusable = |why: String| format!("cannot use the key file {}: {why}", path.display());
+        if !path.exists() {
+            let secret = Keys::generate().secret_key().to_secret_hex() + "\n";
+            write_private(path, secret.as_bytes(), false).map_err(|it| unusable(it.to_string()))?;
+        }
+        let (file, bytes) =
+            read_private(path, MAX_KEY_FILE).map_err(|it| unusable(it.to_string()))?;
+        file.try_lock().map_err(|error| match error {
+            TryLockError::WouldBlock => unusable("another wolfmoot is using it".to_owned()),
+            TryLockError::Error(error) => unusable(error.to_string()),
+        })?;
+        let keys = Keys::parse(String::from_utf8_lossy(&bytes).trim())
+            .map_err(|_| unusable("it must hold a secret key, in hex or as nsec".to_owned()))?;
+        let mut game_path = path.as_os_str().to_owned();
+        game_path.push(".game");
+        Ok(Self { keys, game_path: game_path.into(), _lock: file })
+    }
+
+    pub fn load_game<T: DeserializeOwned>(&self) -> Result<Option<T>, String> {
+        match read_private(&self.game_path, MAX_GAME_FILE) {
+            Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
+            Err(error) => Err(self.unusable_game(&error.to_string())),
+            // The parser's own message could quote a secret.
+            Ok((_, bytes)) => {
+                serde_json::from_slice(&bytes).map_err(|_| self.unusable_game("it is damaged"))
+            }
+        }
+    }
+
+    /// Returns once it is on disk. A crash leaves the old file or the new, never a mix.
+    pub fn save_game(&self, game: &impl Serialize) -> Result<(), String> {
+        let bytes = serde_json::to_vec(game).map_err(io::Error::from);
+        let saved = bytes.and_then(|bytes| write_private(&self.game_path, &bytes, true));
+        saved.map_err(|error| self.unusable_game(&error.to_string()))
+    }
+
+    pub fn remove_game(&self) -> Result<(), String> {
+        std::fs::remove_file(&self.game_path).map_err(|it| self.unusable_game(&it.to_string()))
+    }
+
+    pub fn unusable_game(&self, why: &str) -> String {
+        format!("cannot use the game file {}: {why}", self.game_path.display())
+    }
+}
+
+fn read_private(path: &Path, limit: u64) -> io::Result<(File, Vec<u8>)> {
+    let file = File::open(path)?;
+    let mut bytes = Vec::new();
+    (&file).take(limit).read_to_end(&mut bytes)?;
+    #[cfg(unix)]
+    if std::os::unix::fs::MetadataExt::mode(&file.metadata()?) & 0o077 != 0 {
+        return Err(io::Error::other("other users have access to it; run chmod 600 on it"));
+    }
+    Ok((file, bytes))
+}
+
+/// A temporary file is made for its owner alone, and keeps that mode when it is renamed.
+fn write_private(path: &Path, bytes: &[u8], replaces: bool) -> io::Result<()> {
+    let path = std::path::absolute(path)?;
+    let folder = path.parent().unwrap_or(&path);
+    let mut file = NamedTempFile::new_in(folder)?;
+    file.write_all(bytes)?;
+    file.as_file().sync_all()?;
+    if replaces { file.persist(&path) } else { file.persist_noclobber(&path) }?;
+    if cfg!(unix) { File::open(folder)?.sync_all() } else { Ok(()) }
+}

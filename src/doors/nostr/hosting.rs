@@ -1,0 +1,146 @@
+//! Runs a [`Host`] against relays and the clock. Nothing is published before it is on disk.
+
+use super::files::KeyFile;
+use super::host::{Host, Terms};
+use super::link::Link;
+use super::mind::Mind;
+use super::player::Player;
+use super::wire::{self, GameRef, Seconds};
+use crate::game::Winner;
+use crate::house::PERSONAS;
+use nostr_sdk::{Event, RelayUrl};
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
+use tokio::task::JoinSet;
+use tokio::time::Instant;
+
+const ACTIONS_FETCHED: usize = 2000;
+/// How long to wait before asking relays that did not answer again.
+const RETRY: Duration = Duration::from_secs(1);
+/// A timer stands still while the machine sleeps, so no wait for a date is longer than this.
+const LONGEST_WAIT: Duration = Duration::from_secs(60);
+
+pub struct Hosting {
+    host: Host,
+    file: KeyFile,
+    link: Link,
+    relays: Vec<RelayUrl>,
+    pub is_resumed: bool,
+}
+
+/// When the wall clock will read `date`, or sooner if that is far off.
+fn instant_of(date: Seconds) -> Instant {
+    let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
+    Instant::now() + Duration::from_secs(date).saturating_sub(now).min(LONGEST_WAIT)
+}
+
+impl Hosting {
+    /// Takes up the game in the key's game file on its own terms, or else opens one on these.
+    pub async fn start(file: KeyFile, relays: &[RelayUrl], terms: Terms) -> Result<Self, String> {
+        let resumed = file.load_game()?.map(|ledger| Host::resume(file.keys.clone(), ledger));
+        let resumed = resumed.transpose().map_err(|why| file.unusable_game(why))?;
+        let (mut link, is_resumed) = (Link::connect(relays).await?, resumed.is_some());
+        let host = resumed.unwrap_or_else(|| Host::open(file.keys.clone(), terms, wire::now()));
+        file.save_game(&host.ledger)?;
+        link.keep_pace_with(Duration::from_secs(host.ledger.terms.phase_secs));
+        if is_resumed {
+            link.ensure(host.evidence().chain(&host.ledger.signed).cloned());
+        } else {
+            link.publish(&host.ledger.signed);
+        }
+        Ok(Self { host, file, link, relays: relays.to_vec(), is_resumed })
+    }
+
+    pub fn game(&self) -> &GameRef {
+        &self.host.game
+    }
+
+    pub fn publish(&mut self, event: Event) {
+        self.link.publish(&[event]);
+    }
+
+    /// Runs the game to its reveal. `None` if too few players came.
+    pub async fn run(mut self, house_pace: Option<Duration>) -> Result<Option<Winner>, String> {
+        let mut house = self.seat_the_house(house_pace);
+        if self.is_resumed {
+            // A subscription gives the newest first, and it is a player's first action that counts.
+            self.catch_up().await?;
+        }
+        while let Some(deadline) = self.host.ledger.deadline {
+            self.link.watch(vec![self.host.filter()]).await;
+            self.collect(deadline).await?;
+            let (signed, cited) = (self.host.ledger.signed.len(), self.host.evidence().count());
+            self.host.advance(wire::now(), &mut rand::rng());
+            self.file.save_game(&self.host.ledger)?;
+            self.link.publish(&self.host.ledger.signed[signed..]);
+            self.link.ensure(self.host.evidence().skip(cited).cloned());
+            if let Some(period) = self.host.period() {
+                tracing::info!("{period} is open");
+            }
+        }
+        let is_published = self.link.flush().await;
+        house.shutdown().await;
+        self.link.close().await;
+        if !is_published {
+            return Err(format!(
+                "no relay has taken all of the game's events; run this again with one that will, \
+                 or delete {} to give the game up",
+                self.file.game_path.display()
+            ));
+        }
+        self.file.remove_game()?;
+        Ok(self.host.winner())
+    }
+
+    /// Each has its own key and connection, and knows only what any player would.
+    fn seat_the_house(&self, pace: Option<Duration>) -> JoinSet<()> {
+        let mut house = JoinSet::new();
+        for (keys, persona) in self.host.house_keys().into_iter().zip(&PERSONAS) {
+            let (relays, game) = (self.relays.clone(), self.host.game.clone());
+            house.spawn(async move {
+                let mut name = persona.name.trim_start_matches("house-").to_owned();
+                name[..1].make_ascii_uppercase();
+                let Ok(link) = Link::open(&relays).await else { return };
+                link.settle().await;
+                let player = Player::new(link, game, keys, Mind::new(persona, None), pace);
+                if let Err(why) = player.play(Some(&name)).await {
+                    tracing::warn!("{} is not playing: {why}", persona.name);
+                }
+            });
+        }
+        house
+    }
+
+    /// Until everyone has been heard, or the deadline has passed and a relay has been asked once
+    /// more. Nobody gets a strike for the time in which the host could hear no relay.
+    async fn collect(&mut self, deadline: Seconds) -> Result<(), String> {
+        while !self.host.has_everyone() {
+            let until = if wire::now() < deadline {
+                instant_of(deadline)
+            } else if self.catch_up().await? {
+                break;
+            } else {
+                Instant::now() + RETRY
+            };
+            if let Some(event) = self.link.next(until).await {
+                self.hear(&event)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// False if no relay answered.
+    async fn catch_up(&mut self) -> Result<bool, String> {
+        let Some(events) = self.link.fetch(self.host.filter(), ACTIONS_FETCHED).await else {
+            return Ok(false);
+        };
+        events.iter().try_for_each(|event| self.hear(event)).map(|()| true)
+    }
+
+    fn hear(&mut self, event: &Event) -> Result<(), String> {
+        if self.host.hear(event, wire::now()) {
+            self.file.save_game(&self.host.ledger)
+        } else {
+            Ok(())
+        }
+    }
+}

@@ -1,0 +1,355 @@
+//! The relays that the user named, and no others. A relay may drop, repeat, reorder or forge
+//! events: the link checks each one, asks again at every beat, and sends its own again until the
+//! relay gives them back.
+
+use super::wire::{self, MAX_NOTICE};
+use crate::{outbound, text};
+use futures_util::future::join_all;
+use nostr_relay_builder::builder::RateLimit;
+use nostr_relay_builder::{LocalRelay, RelayBuilder};
+use nostr_sdk::filter::MatchEventOptions;
+use nostr_sdk::pool::{RelayLimits, RelayNotification};
+use nostr_sdk::{
+    ClientMessage, Event, EventId, Filter, Relay, RelayMessage, RelayOptions, RelayPool,
+    RelayPoolNotification, RelayPoolOptions, RelayUrl, SubscribeOptions, SubscriptionId,
+};
+use std::collections::{BTreeMap, HashSet};
+use std::net::Ipv4Addr;
+use std::time::Duration;
+use tokio::sync::broadcast::Receiver;
+use tokio::sync::broadcast::error::RecvError;
+use tokio::time::{Instant, timeout_at};
+
+const MAX_RELAYS: usize = 16;
+const CONNECT_TIME: Duration = Duration::from_secs(10);
+const RECONNECT_AFTER: Duration = Duration::from_secs(5);
+/// For one request, with all its pages.
+const FETCH_TIME: Duration = Duration::from_secs(10);
+const FLUSH_TIME: Duration = Duration::from_secs(60);
+/// Messages that may wait to be read. Older ones are lost, and fetched again.
+const MAX_WAITING: usize = 1024;
+const MAX_MESSAGE: u32 = 2 * MAX_NOTICE as u32;
+const PAGE: usize = 500;
+/// Relays cut a page at a size of their own, but none below this.
+const SHORTEST_FULL_PAGE: usize = 100;
+const MAX_REMEMBERED: usize = 8192;
+const FIRST_RESEND: Duration = Duration::from_secs(2);
+const LONGEST_BEAT: Duration = Duration::from_secs(60);
+const SHORTEST_BEAT: Duration = Duration::from_millis(250);
+const BEATS_A_PHASE: u32 = 30;
+const MAX_RESENDS: u8 = 30;
+/// The newest events in the outbox, which are asked for together.
+const RECEIPTS_AT_ONCE: usize = 200;
+const RECEIPTS: &str = "receipts";
+
+pub struct Link {
+    pool: RelayPool,
+    relays: Vec<Relay>,
+    inbox: Receiver<RelayPoolNotification>,
+    filters: Vec<Filter>,
+    passed_on: HashSet<EventId>,
+    outbox: Vec<Parcel>,
+    /// `None` asks again only after a reconnection or an overflow.
+    beat: Option<Duration>,
+    next_beat: Option<Instant>,
+    resend_after: Duration,
+    next_resend: Option<Instant>,
+}
+
+struct Parcel {
+    event: Event,
+    /// The relays that have yet to give it back, and how often each has been sent it again.
+    owed_to: BTreeMap<RelayUrl, u8>,
+    is_held: bool,
+}
+
+impl Link {
+    /// Starts to connect, and goes on trying in the background.
+    pub async fn open(urls: &[RelayUrl]) -> Result<Self, String> {
+        if urls.len() > MAX_RELAYS {
+            return Err(format!("name at most {MAX_RELAYS} relays"));
+        }
+        outbound::install_tls();
+        let options = RelayPoolOptions::new().notification_channel_size(MAX_WAITING);
+        let pool = RelayPool::builder().opts(options.automatic_authentication(false)).build();
+        let mut limits = RelayLimits::default();
+        limits.messages.max_size = Some(MAX_MESSAGE);
+        let options = RelayOptions::new()
+            .limits(limits)
+            .notification_channel_size(MAX_WAITING)
+            .retry_interval(RECONNECT_AFTER);
+        for url in urls {
+            let added = pool.add_relay(url, options.clone()).await;
+            added.map_err(|error| format!("cannot use the relay {url}: {error}"))?;
+        }
+        let inbox = pool.notifications();
+        pool.connect().await;
+        Ok(Self {
+            relays: pool.relays().await.into_values().collect(),
+            pool,
+            inbox,
+            filters: Vec::new(),
+            passed_on: HashSet::new(),
+            outbox: Vec::new(),
+            beat: None,
+            next_beat: None,
+            resend_after: FIRST_RESEND,
+            next_resend: None,
+        })
+    }
+
+    /// Returns once a relay is connected, and every other has been tried.
+    pub async fn connect(urls: &[RelayUrl]) -> Result<Self, String> {
+        let link = Self::open(urls).await?;
+        link.settle().await;
+        if link.connected().next().is_none() {
+            let urls = text::listed(urls.iter().map(RelayUrl::as_str));
+            return Err(format!(
+                "cannot reach {urls}; check the address, and that the relay is up"
+            ));
+        }
+        Ok(link)
+    }
+
+    /// Waits until each relay has accepted or refused its connection.
+    pub async fn settle(&self) {
+        let by = Instant::now() + CONNECT_TIME;
+        let settled = self.relays.iter().map(async |relay| {
+            let mut news = relay.notifications();
+            let is_settled =
+                || relay.is_connected() || relay.status() == nostr_sdk::RelayStatus::Disconnected;
+            while !is_settled() && timeout_at(by, news.recv()).await.is_ok() {}
+        });
+        join_all(settled).await;
+    }
+
+    fn connected(&self) -> impl Iterator<Item = &Relay> {
+        self.relays.iter().filter(|relay| relay.is_connected())
+    }
+
+    /// Asks again often enough for a game whose phases last this long.
+    pub fn keep_pace_with(&mut self, phase: Duration) {
+        let beat = (phase / BEATS_A_PHASE).clamp(SHORTEST_BEAT, LONGEST_BEAT);
+        if self.beat.replace(beat) != Some(beat) {
+            self.next_beat = Some(Instant::now() + beat);
+        }
+    }
+
+    /// From now on [`Self::next`] gives the events that match, stored ones first.
+    pub async fn watch(&mut self, filters: Vec<Filter>) {
+        self.filters = filters;
+        self.passed_on.clear();
+        self.subscribe().await;
+    }
+
+    async fn subscribe(&mut self) {
+        self.next_beat = self.beat.map(|beat| Instant::now() + beat);
+        for relay in &self.relays {
+            for (index, filter) in self.filters.iter().enumerate() {
+                let (id, filter) = (SubscriptionId::new(format!("watch-{index}")), filter.clone());
+                // A relay that is down now is asked at a later beat.
+                let _ = relay.subscribe_with_id(id, filter, SubscribeOptions::default()).await;
+            }
+        }
+    }
+
+    /// The next watched event, or `None` once it is `until`.
+    pub async fn next(&mut self, until: Instant) -> Option<Event> {
+        while Instant::now() < until {
+            if let Some(event) = self.step(until).await {
+                return Some(event);
+            }
+        }
+        None
+    }
+
+    /// Does what is due, and handles at most one message.
+    async fn step(&mut self, until: Instant) -> Option<Event> {
+        let is_due = |at: Option<Instant>| at.is_some_and(|at| at <= Instant::now());
+        if is_due(self.next_beat) {
+            self.subscribe().await;
+        }
+        if is_due(self.next_resend) {
+            self.resend();
+        }
+        let wake = [self.next_beat, self.next_resend].into_iter().flatten().fold(until, Ord::min);
+        match timeout_at(wake, self.inbox.recv()).await.ok()? {
+            Ok(RelayPoolNotification::Message { relay_url, message }) => {
+                return self.read(&relay_url, message);
+            }
+            Ok(_) => {}
+            Err(RecvError::Lagged(_)) => {
+                self.next_beat.get_or_insert(Instant::now() + LONGEST_BEAT);
+            }
+            Err(RecvError::Closed) => tokio::time::sleep_until(wake).await,
+        }
+        None
+    }
+
+    fn read(&mut self, from: &RelayUrl, message: RelayMessage<'static>) -> Option<Event> {
+        match message {
+            RelayMessage::Event { subscription_id, event }
+                if subscription_id.as_str() == RECEIPTS =>
+            {
+                let parcel = self.outbox.iter_mut().find(|parcel| parcel.event.id == event.id)?;
+                parcel.is_held = true;
+                parcel.owed_to.remove(from);
+                self.outbox.retain(|parcel| !parcel.owed_to.is_empty());
+                None
+            }
+            RelayMessage::Event { event, .. } => {
+                let is_news = !self.passed_on.contains(&event.id)
+                    && self.filters.iter().any(|filter| is_answer(filter, &event));
+                if self.passed_on.len() >= MAX_REMEMBERED {
+                    self.passed_on.clear();
+                }
+                is_news.then(|| {
+                    self.passed_on.insert(event.id);
+                    event.into_owned()
+                })
+            }
+            RelayMessage::Ok { event_id, status: false, message } => {
+                let is_ours = self.outbox.iter().any(|parcel| parcel.event.id == event_id);
+                if is_ours && !message.starts_with("duplicate") {
+                    let why = text::one_line(&message, 200).text;
+                    tracing::warn!("{from} refused an event, which will be sent again: {why}");
+                }
+                None
+            }
+            _ => None,
+        }
+    }
+
+    pub fn publish(&mut self, events: &[Event]) {
+        for relay in self.connected() {
+            for event in events {
+                let _ = relay.send_msg(ClientMessage::event(event.clone()));
+            }
+        }
+        self.ensure(events.iter().cloned());
+    }
+
+    /// Sends the events only to a relay that turns out not to have them.
+    pub fn ensure(&mut self, events: impl IntoIterator<Item = Event>) {
+        let owed_to = BTreeMap::from_iter(self.relays.iter().map(|relay| (relay.url().clone(), 0)));
+        let parcel = |event| Parcel { event, owed_to: owed_to.clone(), is_held: false };
+        self.outbox.extend(events.into_iter().map(parcel));
+        self.resend_after = FIRST_RESEND.min(self.beat.unwrap_or(LONGEST_BEAT));
+        self.ask_for_receipts();
+    }
+
+    fn resend(&mut self) {
+        for relay in self.relays.iter().filter(|relay| relay.is_connected()) {
+            let owed = self.outbox.iter_mut().filter(|parcel| parcel.is_owed_to(relay));
+            let mut newest = Vec::from_iter(owed.rev().take(RECEIPTS_AT_ONCE));
+            while let Some(parcel) = newest.pop() {
+                parcel.owed_to.entry(relay.url().clone()).and_modify(|resends| *resends += 1);
+                let _ = relay.send_msg(ClientMessage::event(parcel.event.clone()));
+            }
+        }
+        self.resend_after = (2 * self.resend_after).min(self.beat.unwrap_or(LONGEST_BEAT));
+        self.next_resend = None;
+        self.ask_for_receipts();
+    }
+
+    fn ask_for_receipts(&mut self) {
+        for relay in self.connected() {
+            let owed = self.outbox.iter().rev().filter(|parcel| parcel.is_owed_to(relay));
+            let ids = Vec::from_iter(owed.take(RECEIPTS_AT_ONCE).map(|parcel| parcel.event.id));
+            if !ids.is_empty() {
+                let filter = Filter::new().ids(ids);
+                let _ = relay.send_msg(ClientMessage::req(SubscriptionId::new(RECEIPTS), filter));
+            }
+        }
+        let due = (!self.outbox.is_empty()).then(|| Instant::now() + self.resend_after);
+        self.next_resend = self.next_resend.into_iter().chain(due).min();
+    }
+
+    /// Waits for the relays to take what was published. True if each event is on at least one.
+    pub async fn flush(&mut self) -> bool {
+        let by = Instant::now() + FLUSH_TIME;
+        let is_settled = |link: &Self, parcel: &Parcel| {
+            parcel.is_held && !link.connected().any(|relay| parcel.is_owed_to(relay))
+        };
+        while Instant::now() < by && !self.outbox.iter().all(|parcel| is_settled(self, parcel)) {
+            self.step(by).await;
+        }
+        self.outbox.iter().all(|parcel| parcel.is_held)
+    }
+
+    /// The newest `most` stored events of each relay, oldest first. `None` if no relay answered
+    /// in full.
+    pub async fn fetch(&self, filter: Filter, most: usize) -> Option<Vec<Event>> {
+        let answers = self.connected().map(|relay| fetch_from(relay, &filter, most));
+        let answers = join_all(answers).await;
+        answers.iter().any(|answer| answer.1).then(|| {
+            let events = answers.into_iter().flat_map(|answer| answer.0);
+            BTreeMap::from_iter(events).into_values().collect()
+        })
+    }
+
+    pub async fn close(self) {
+        self.pool.shutdown().await;
+    }
+}
+
+impl Parcel {
+    fn is_owed_to(&self, relay: &Relay) -> bool {
+        self.owed_to.get(relay.url()).is_some_and(|&resends| resends < MAX_RESENDS)
+    }
+}
+
+/// The library believes any event whose id it has seen before, so each is checked here.
+fn is_answer(filter: &Filter, event: &Event) -> bool {
+    filter.match_event(event, MatchEventOptions::new()) && wire::is_sound(event)
+}
+
+type Found = BTreeMap<(u64, EventId), Event>;
+
+/// What it got, and whether the relay finished its answer.
+async fn fetch_from(relay: &Relay, filter: &Filter, most: usize) -> (Found, bool) {
+    let (mut found, by) = (Found::new(), Instant::now() + FETCH_TIME);
+    loop {
+        let (id, before) = (SubscriptionId::generate(), found.len());
+        let mut page = filter.clone().limit(PAGE.min(most));
+        // Relays differ on whether `until` includes its own second.
+        page.until = found.keys().next().map(|(oldest, _)| oldest.saturating_add(1).into());
+        let mut messages = relay.notifications();
+        let _ = relay.send_msg(ClientMessage::req(id.clone(), page));
+        let is_whole = loop {
+            match timeout_at(by, messages.recv()).await {
+                Ok(Ok(RelayNotification::Message { message })) => match message {
+                    RelayMessage::Event { subscription_id, event } if *subscription_id == id => {
+                        let key = (event.created_at.as_secs(), event.id);
+                        if !found.contains_key(&key) && is_answer(filter, &event) {
+                            found.insert(key, event.into_owned());
+                        }
+                    }
+                    RelayMessage::EndOfStoredEvents(ended) if *ended == id => break true,
+                    RelayMessage::Closed { subscription_id, .. } if *subscription_id == id => {
+                        break false;
+                    }
+                    _ => {}
+                },
+                Ok(Ok(_)) if relay.is_connected() => {}
+                _ => break false,
+            }
+            if found.len() >= most || Instant::now() >= by {
+                break found.len() >= most;
+            }
+        };
+        let _ = relay.send_msg(ClientMessage::close(id));
+        if !is_whole || found.len() >= most || found.len() - before < SHORTEST_FULL_PAGE / 2 {
+            return (found, is_whole);
+        }
+    }
+}
+
+/// A relay on loopback that keeps its events in memory, and stops when it is dropped.
+pub async fn local_relay(builder: RelayBuilder) -> Result<LocalRelay, String> {
+    // The default of 60 events a minute is too slow for a table of bots.
+    let limit = RateLimit { notes_per_minute: 100_000, ..RateLimit::default() };
+    let relay = LocalRelay::new(builder.addr(Ipv4Addr::LOCALHOST.into()).rate_limit(limit));
+    relay.run().await.map_err(|error| format!("cannot start a relay on loopback: {error}"))?;
+    Ok(relay)
+}

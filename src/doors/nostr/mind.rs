@@ -1,0 +1,101 @@
+//! Who decides a player's moves: a model if there is one, and the reasoner whenever it fails.
+
+use super::knowledge::Turn;
+use super::table::played;
+use crate::arena::ModelBot;
+use crate::game::{COMMONS, Event, Game, Move, Question, Viewer};
+use crate::house::model::{Failure, Prompt};
+use crate::house::{Persona, Reasoner};
+use crate::text;
+use std::time::Duration;
+use tokio::time::timeout;
+
+/// A model always has more to say.
+const MODEL_SPEECHES_A_DAY: usize = 2;
+
+pub struct Mind {
+    persona: &'static Persona,
+    seed: u64,
+    reasoner: Reasoner,
+    /// What the reasoner has read.
+    read: Vec<Event>,
+    model: Option<ModelBot>,
+    calls: u32,
+}
+
+impl Mind {
+    pub fn new(persona: &'static Persona, model: Option<ModelBot>) -> Self {
+        let seed = rand::random();
+        let reasoner = Reasoner::new(persona, seed);
+        Self { persona, seed, reasoner, read: Vec::new(), model, calls: 0 }
+    }
+
+    /// What it has to say now, if anything.
+    pub async fn speak(&mut self, turn: &Turn, time: Duration) -> Option<String> {
+        let game = turn.game();
+        let said = COMMONS.open_talk()?.chats - game.chats_left(turn.seat).filter(|&it| it > 0)?;
+        if self.model.is_some() && usize::from(said) >= MODEL_SPEECHES_A_DAY {
+            return None;
+        }
+        match self.decide(turn, &game, time).await? {
+            Move::Speak(Some(words)) => Some(text::one_line(&words, COMMONS.speech_limit).text),
+            _ => None,
+        }
+    }
+
+    /// Its vote or night action. A villager passes the night.
+    pub async fn act(&mut self, turn: &Turn, time: Duration) -> Move {
+        let mut game = turn.game();
+        if !turn.period.is_day {
+            return self.decide(turn, &game, time).await.unwrap_or(Move::Pass);
+        }
+        game.evolve(Event::TalkEnded { seat: turn.seat, missed: false });
+        let vote = self.decide(turn, &game, time).await;
+        // It has read a line that no later turn will have.
+        self.read.push(Event::TalkEnded { seat: turn.seat, missed: false });
+        vote.unwrap_or(Move::Vote(None))
+    }
+
+    async fn decide(&mut self, turn: &Turn, game: &Game, time: Duration) -> Option<Move> {
+        game.ask(turn.seat)?;
+        // A reasoner reads only new lines, so one that arrived late takes a fresh reasoner.
+        if !turn.log.starts_with(&self.read) {
+            self.reasoner = Reasoner::new(self.persona, self.seed);
+        }
+        self.read.clone_from(&turn.log);
+        match self.ask_model(turn, game, time).await {
+            Some(Ok(play)) => return Some(play),
+            Some(Err(failure)) => tracing::warn!("the reasoner plays this turn: {failure}"),
+            None => {}
+        }
+        Some(self.reasoner.decide(&game.view(Viewer::Seat(turn.seat)))?.play)
+    }
+
+    async fn ask_model(
+        &mut self,
+        turn: &Turn,
+        game: &Game,
+        time: Duration,
+    ) -> Option<Result<Move, Failure>> {
+        let (model, ask) = (self.model.as_ref()?, game.ask(turn.seat)?);
+        if self.calls >= model.daily_calls {
+            return Some(Err(Failure::BudgetSpent));
+        }
+        self.calls += 1;
+        let view = game.view(Viewer::Seat(turn.seat));
+        let prompt = Prompt::new(&view, &self.reasoner.suspicions(&view), None)?;
+        let reply = timeout(time, model.endpoint.ask(&prompt)).await.unwrap_or(Err(Failure::Slow));
+        Some(reply.and_then(|reply| {
+            let play = match ask.question {
+                Question::Speak => Some(text::one_line(&reply.answer, COMMONS.speech_limit).text)
+                    .filter(|words| !words.is_empty())
+                    .map(|words| Move::Speak(Some(words.into()))),
+                _ => game.read_choice(turn.seat, ask, &reply.answer).ok(),
+            };
+            let is_legal = |play: &Move| {
+                game.decide(played(turn.seat, play.clone()), &mut rand::rng()).is_ok()
+            };
+            play.filter(is_legal).ok_or(Failure::Illegal)
+        }))
+    }
+}

@@ -1,0 +1,149 @@
+//! Who sits where and under what name, and their moves as events.
+
+use super::wire::{self, Deed, GameRef, NightAction, Period, SPEECH, Seconds, VOTE};
+use crate::game::{ABSTAIN, COMMONS, Move, Seat, Seats, VILLAGE_NAMES};
+use crate::text;
+use nostr_sdk::{Event, EventId, Keys, PublicKey};
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+const NAME_LENGTH: RangeInclusive<usize> = 2..=16;
+
+#[derive(Clone, Debug)]
+pub struct Roster {
+    pub game: GameRef,
+    pub dm_pubkey: PublicKey,
+    /// In seat order, as are the names.
+    pub keys: Vec<PublicKey>,
+    pub names: Vec<String>,
+}
+
+/// One ASCII word for each seat, and no two alike. A wish that cannot be made into one gets a
+/// village name. Names that it has given stay as they are, so everyone arrives at the host's.
+pub fn table_names(wishes: &[String], is_allowed: impl Fn(&str) -> bool) -> Vec<String> {
+    let is_free =
+        |name: &str, taken: &[String]| !taken.iter().any(|other| other.eq_ignore_ascii_case(name));
+    let mut names = Vec::new();
+    for wish in wishes {
+        let letters = wish.chars().filter(char::is_ascii_alphanumeric);
+        let name: String =
+            letters.skip_while(char::is_ascii_digit).take(*NAME_LENGTH.end()).collect();
+        let fits = NAME_LENGTH.contains(&name.len()) && is_free(&name, &names) && is_allowed(&name);
+        names.push(if fits { name } else { String::new() });
+    }
+    for seat in 0..names.len() {
+        if names[seat].is_empty() {
+            let spare = VILLAGE_NAMES.into_iter().find(|name| is_free(name, &names));
+            names[seat] = spare.unwrap_or_default().to_owned();
+        }
+    }
+    names
+}
+
+/// A speech, fitted to the ruleset's limit.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Speech {
+    pub period: Period,
+    pub at: Seconds,
+    /// How many speeches its author had heard that day, which orders those of one second.
+    heard: usize,
+    id: EventId,
+    pub seat: Seat,
+    pub text: Arc<str>,
+}
+
+impl Roster {
+    /// `None` unless it is a table of different players, of a size that the rules know.
+    pub fn new(
+        game: GameRef,
+        dm_pubkey: PublicKey,
+        seats: Vec<(PublicKey, String)>,
+    ) -> Option<Self> {
+        let (keys, wishes): (Vec<_>, Vec<_>) = seats.into_iter().unzip();
+        let is_table = COMMONS.sizes().contains(&keys.len())
+            && (0..keys.len()).all(|at| !keys[..at].contains(&keys[at]));
+        is_table.then(|| Self { game, dm_pubkey, keys, names: table_names(&wishes, |_| true) })
+    }
+
+    pub fn seat(&self, key: &PublicKey) -> Option<Seat> {
+        Seat::new(self.keys.iter().position(|seated| seated == key)?)
+    }
+
+    pub fn key(&self, seat: Seat) -> PublicKey {
+        self.keys[seat.index()]
+    }
+
+    pub fn keys_of(&self, seats: Seats) -> Vec<PublicKey> {
+        seats.iter().map(|seat| self.key(seat)).collect()
+    }
+
+    pub fn seats(&self) -> Seats {
+        Seats::first(self.keys.len())
+    }
+
+    /// Reads a vote or a night DM, with `none` as a pass. Whether it is legal is judged later.
+    pub fn read_action(&self, event: &Event, reader: &Keys) -> Option<(Period, Seat, Move)> {
+        let seat = self.seat(&event.pubkey)?;
+        if self.game.owns(event, VOTE) {
+            let target = match wire::tag(event, "p")? {
+                ABSTAIN => None,
+                key => Some(self.seat(&PublicKey::from_hex(key).ok()?)?),
+            };
+            return Some((Period::of(event).filter(|it| it.is_day)?, seat, Move::Vote(target)));
+        }
+        wire::recipient(event).filter(|&to| to == self.dm_pubkey)?;
+        let NightAction { phase, action, target } = self.game.unseal(reader, event)?;
+        let play = match action.power() {
+            Some(power) => Move::Use(power, self.seat(&target?)?),
+            None => Move::Pass,
+        };
+        (!phase.is_day).then_some((phase, seat, play))
+    }
+
+    /// The inverse of [`Self::read_action`].
+    pub fn write_action(
+        &self,
+        keys: &Keys,
+        phase: Period,
+        play: &Move,
+        at: Seconds,
+    ) -> Option<Event> {
+        let target = play.target().map(|seat| self.key(seat));
+        let power = match *play {
+            Move::Vote(_) => {
+                let target = target.map_or(ABSTAIN.to_owned(), |key| key.to_hex());
+                let tags: &[[&str; 2]] = &[["phase", &phase.to_string()], ["p", &target]];
+                return Some(self.game.sign(keys, VOTE, tags, "", at));
+            }
+            Move::Use(power, _) => Some(power),
+            _ => None,
+        };
+        let action = Deed::ALL.into_iter().find(|deed| deed.power() == power)?;
+        self.game.seal(keys, self.dm_pubkey, NightAction { phase, action, target }, at)
+    }
+
+    pub fn read_speech(&self, event: &Event) -> Option<Speech> {
+        let seat = self.seat(&event.pubkey).filter(|_| self.game.owns(event, SPEECH))?;
+        let text = text::one_line(&event.content, COMMONS.speech_limit).text;
+        Some(Speech {
+            period: Period::of(event).filter(|period| period.is_day && !text.is_empty())?,
+            at: event.created_at.as_secs(),
+            heard: wire::tag(event, "heard").and_then(|count| count.parse().ok()).unwrap_or(0),
+            id: event.id,
+            seat,
+            text: text.into(),
+        })
+    }
+
+    pub fn write_speech(
+        &self,
+        keys: &Keys,
+        period: Period,
+        heard: usize,
+        text: &str,
+        at: Seconds,
+    ) -> Event {
+        let tags: &[[&str; 2]] = &[["phase", &period.to_string()], ["heard", &heard.to_string()]];
+        self.game.sign(keys, SPEECH, tags, text, at)
+    }
+}

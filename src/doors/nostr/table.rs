@@ -1,0 +1,113 @@
+//! The engine, taken a whole phase at a time. The host publishes what this says, and the verifier
+//! compares what was published with it.
+
+use super::roster::{Roster, Speech};
+use super::wire::{Card, Death, Fate, Finding, Period, Secret};
+use crate::game::{COMMONS, Command, Event, Game, Move, Phase, Role, Seat, Seats, Viewer};
+use nostr_sdk::{Keys, PublicKey};
+use std::collections::BTreeMap;
+
+pub struct Table {
+    pub roster: Roster,
+    pub game: Game,
+    cards: Vec<Card>,
+}
+
+/// What came of a phase.
+#[derive(Default)]
+pub struct Outcome {
+    pub deaths: Vec<Death>,
+    pub strikes: Vec<PublicKey>,
+    /// After a night, in seat order: what each player who was alive at nightfall is told.
+    pub dawn: Vec<(PublicKey, Secret)>,
+}
+
+impl Table {
+    /// `None` unless the cards are the ruleset's deal for that many seats.
+    pub fn deal(roster: Roster, cards: Vec<Card>) -> Option<Self> {
+        let roles: Vec<Role> = cards.iter().map(|card| card.role()).collect();
+        let mut game = Game::new(&COMMONS);
+        game.extend(Game::deal_as(&COMMONS, roster.names.clone(), &roles, &mut rand::rng())?);
+        Some(Self { roster, game, cards })
+    }
+
+    pub fn roles(&self) -> BTreeMap<PublicKey, Card> {
+        self.roster.keys.iter().copied().zip(self.cards.iter().copied()).collect()
+    }
+
+    /// What each player is told at the start, in seat order.
+    pub fn role_secrets(&self) -> impl Iterator<Item = (PublicKey, Secret)> {
+        let seats = self.roster.keys.iter().copied().zip(self.cards.iter().copied());
+        let pack = seats.clone().filter(|seat| seat.1 == Card::Wolf).map(|seat| seat.0);
+        seats.map(move |(key, role)| {
+            let wolves = pack.clone().filter(|_| role == Card::Wolf).collect();
+            (key, Secret::Role { role, wolves })
+        })
+    }
+
+    /// `None` once the game has ended.
+    pub fn period(&self) -> Option<Period> {
+        let view = self.game.view(Viewer::Spectator);
+        let period = Period { day: view.day, is_day: view.phase != Phase::Night };
+        view.winner.is_none().then_some(period)
+    }
+
+    pub fn alive(&self) -> Seats {
+        self.roster.seats().filter(|seat| self.game.is_alive(seat))
+    }
+
+    /// The move in `event`, if it is a legal one in the open phase.
+    pub fn action(&self, event: &nostr_sdk::Event, dm_keys: &Keys) -> Option<(Seat, Move)> {
+        let (period, seat, play) = self.roster.read_action(event, dm_keys)?;
+        let is_legal = match play {
+            Move::Pass => self.alive().except(self.game.due()).contains(seat),
+            _ => self.game.decide(played(seat, play.clone()), &mut rand::rng()).is_ok(),
+        };
+        (is_legal && self.period() == Some(period)).then_some((seat, play))
+    }
+
+    /// The rules drop it if its author is dead or has no chats left.
+    pub fn hear(&mut self, speech: &Speech) {
+        self.run(played(speech.seat, Move::Speak(Some(speech.text.clone()))));
+    }
+
+    /// Ends the open phase. Whoever is due and has no action has missed it.
+    pub fn close(&mut self, actions: &BTreeMap<Seat, Move>) -> Outcome {
+        let mut outcome = Outcome::default();
+        let Some(Period { day: n, is_day }) = self.period() else { return outcome };
+        let mut dawn = BTreeMap::new();
+        dawn.extend(self.alive().iter().filter(|_| !is_day).map(|seat| (seat, Secret::Noop { n })));
+        for seat in self.game.due().iter() {
+            let action = actions.get(&seat).cloned();
+            for event in self.run(action.map_or(Command::Miss { seat }, |play| played(seat, play)))
+            {
+                match event {
+                    Event::Died { seat, cause, .. } => {
+                        let pubkey = self.roster.key(seat);
+                        let fate = Fate::ALL.into_iter().find(|fate| fate.cause() == cause);
+                        outcome.deaths.extend(fate.map(|cause| Death { pubkey, cause }));
+                    }
+                    Event::Struck { seat, .. } => outcome.strikes.push(self.roster.key(seat)),
+                    Event::Saw { seer, target, is_wolf } => {
+                        let result = if is_wolf { Finding::Wolf } else { Finding::NotWolf };
+                        let target = self.roster.key(target);
+                        dawn.insert(seer, Secret::SeerResult { n, target, result });
+                    }
+                    _ => {}
+                }
+            }
+        }
+        outcome.dawn.extend(dawn.into_iter().map(|(seat, told)| (self.roster.key(seat), told)));
+        outcome
+    }
+
+    fn run(&mut self, command: Command) -> Vec<Event> {
+        let events = self.game.decide(command, &mut rand::rng()).unwrap_or_default();
+        self.game.extend(events.iter().cloned());
+        events
+    }
+}
+
+pub fn played(seat: Seat, play: Move) -> Command {
+    Command::Play { seat, play, thought: None }
+}

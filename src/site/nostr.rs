@@ -1,0 +1,103 @@
+//! `/nostr`: the games that were hosted over Nostr and verified here, their boards and their hosts.
+
+use super::page::{Cache, Failure, Frame, HTML, Result, Visit, render};
+use super::table::{Stage, TranscriptLine, transcript_with};
+use crate::game::{COMMONS, Game, Role, Seats, Viewer};
+use crate::store::{Board, NostrEntry, NostrHost, NostrLeader, NostrSeat, Page};
+use crate::web::App;
+use askama::Template;
+use axum::extract::{Path, State};
+use serde::Deserialize;
+
+const PAGE_SIZE: u32 = 25;
+const LEADERS_SHOWN: u32 = 10;
+const HOSTS_SHOWN: u32 = 100;
+/// Its host may yet be flagged.
+const REPLAY_CACHE: Cache = Cache::Seconds(60);
+
+/// Enough of a key to tell players apart at a glance.
+fn short(key: &str) -> &str {
+    key.get(..12).unwrap_or(key)
+}
+
+#[derive(Deserialize)]
+struct Query {
+    page: Option<u16>,
+}
+
+#[derive(Template)]
+#[template(path = "site/nostr.html")]
+struct Overview {
+    frame: Frame,
+    games: Vec<NostrEntry>,
+    page: u32,
+    has_more: bool,
+    boards: [(&'static str, Vec<NostrLeader>); 2],
+    hosts: Vec<NostrHost>,
+}
+
+pub async fn overview(State(app): State<App>, visit: Visit) -> Result {
+    let store = &app.arena.store;
+    let page = u32::from(visit.query::<Query>()?.page.unwrap_or(1).max(1));
+    let slice = Page { limit: PAGE_SIZE + 1, offset: (page - 1) * PAGE_SIZE };
+    let mut games = store.nostr_games(slice).await?;
+    let has_more = games.len() > PAGE_SIZE as usize;
+    games.truncate(PAGE_SIZE as usize);
+    let boards = [
+        ("Deceivers", store.nostr_leaders(Board::Deceiver, LEADERS_SHOWN).await?),
+        ("Detectives", store.nostr_leaders(Board::Detective, LEADERS_SHOWN).await?),
+    ];
+    let hosts = store.nostr_hosts(HOSTS_SHOWN).await?;
+    let frame =
+        visit.frame("Nostr games", "Games of Werewolf played over Nostr, which anyone can check.");
+    Ok(visit.page(&Overview { frame, games, page, has_more, boards, hosts }))
+}
+
+#[derive(Template)]
+#[template(path = "site/nostr_replay.html")]
+struct Replay<'a> {
+    frame: Frame,
+    entry: &'a NostrEntry,
+    commit: &'a str,
+    cast: Vec<(&'a NostrSeat, Role)>,
+    wolves: usize,
+    stage: Stage<'a>,
+    lines: Vec<TranscriptLine<'a>>,
+}
+
+impl Replay<'_> {
+    /// Each name's role, as JSON for the script.
+    fn roles(&self) -> serde_json::Value {
+        self.cast.iter().map(|(seat, role)| (seat.name.clone(), role.word())).collect()
+    }
+}
+
+pub async fn replay(
+    State(app): State<App>,
+    visit: Visit,
+    Path((host, id)): Path<(String, String)>,
+) -> Result {
+    let (entry, stored) =
+        app.arena.store.nostr_game(&host, &id).await?.ok_or(Failure::NoSuchPage)?;
+    let mut game = Game::new(&COMMONS);
+    game.extend(stored.record);
+    let view = game.view(Viewer::Spectator);
+    let cast =
+        Vec::from_iter(stored.seats.iter().zip(view.players.iter().filter_map(|it| it.role)));
+    let lines = transcript_with(&view.lines, |seat| {
+        cast.get(seat.index()).map(|&(seat, role)| (role, short(&seat.pubkey)))
+    });
+    let replay = Replay {
+        frame: visit.frame(
+            format!("Nostr game {id}"),
+            "A verified game of Werewolf, played over Nostr. Can you spot the wolves?",
+        ),
+        entry: &entry,
+        commit: &stored.commit,
+        cast,
+        wolves: view.wolves(),
+        stage: Stage::after(&view, &[], Seats::NONE),
+        lines,
+    };
+    Ok(visit.send(HTML, REPLAY_CACHE, render(&replay)))
+}

@@ -1,0 +1,217 @@
+//! The verdicts on games that were hosted over Nostr, and the boards that follow from them.
+
+use super::format::{self, Stored, parse};
+use super::{Board, Error, Millis, Page, Result, Store};
+use crate::game::{Event, Winner};
+use sqlx::Row;
+use sqlx::sqlite::SqliteRow;
+
+/// A verified game, or why it failed.
+pub struct NostrReport {
+    pub host: String,
+    pub id: String,
+    pub reveal: String,
+    pub ended_at: Millis,
+    pub is_test: bool,
+    pub verdict: std::result::Result<NostrGame, String>,
+}
+
+pub struct NostrGame {
+    pub commit: String,
+    pub seats: Vec<NostrSeat>,
+    pub record: Vec<Event>,
+}
+
+pub struct NostrSeat {
+    pub pubkey: String,
+    pub name: String,
+    pub deceiver: u32,
+    pub detective: u32,
+}
+
+/// A verified game in a list.
+pub struct NostrEntry {
+    pub host: String,
+    pub id: String,
+    pub ended_at: Millis,
+    pub is_test: bool,
+    pub is_host_flagged: bool,
+    pub winner: Winner,
+    pub days: u8,
+}
+
+/// Test games are in neither figure.
+pub struct NostrHost {
+    pub pubkey: String,
+    pub verified: u32,
+    /// The id of a game that failed, and why.
+    pub flag: Option<(String, String)>,
+}
+
+pub struct NostrLeader {
+    pub pubkey: String,
+    /// In the latest of its games.
+    pub name: String,
+    pub points: u32,
+    pub games: u32,
+}
+
+macro_rules! verified_games {
+    ($columns:literal, $rest:literal) => {
+        concat!(
+            "SELECT host, id, ended_at, is_test, winner, days, EXISTS (
+                 SELECT 1 FROM nostr_games AS other
+                 WHERE other.host = games.host AND other.flaw IS NOT NULL AND NOT other.is_test
+             ) AS is_host_flagged",
+            $columns,
+            " FROM nostr_games AS games WHERE flaw IS NULL ",
+            $rest
+        )
+    };
+}
+
+fn entry(row: &SqliteRow) -> Result<NostrEntry> {
+    Ok(NostrEntry {
+        host: row.try_get("host")?,
+        id: row.try_get("id")?,
+        ended_at: row.try_get("ended_at")?,
+        is_test: row.try_get("is_test")?,
+        is_host_flagged: row.try_get("is_host_flagged")?,
+        winner: parse(row.try_get("winner")?)?,
+        days: row.try_get("days")?,
+    })
+}
+
+impl NostrGame {
+    fn winner(&self) -> Option<Winner> {
+        self.record.iter().find_map(|event| match *event {
+            Event::Ended { winner, .. } => Some(winner),
+            _ => None,
+        })
+    }
+
+    fn days(&self) -> usize {
+        self.record.iter().filter(|event| matches!(event, Event::NightFell { .. })).count()
+    }
+}
+
+impl Store {
+    /// Replaces an earlier verdict on the same game.
+    pub async fn record_nostr_game(&self, report: NostrReport, now: Millis) -> Result<()> {
+        let NostrReport { host, id, reveal, ended_at, is_test, verdict } = report;
+        let forget = sqlx::query("DELETE FROM nostr_games WHERE host = ? AND id = ?");
+        let forget = forget.bind(host.clone()).bind(id.clone());
+        let (flaw, game) = (verdict.as_ref().err().cloned(), verdict.ok());
+        let add = sqlx::query(
+            "INSERT INTO nostr_games VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        )
+        .bind(host)
+        .bind(id)
+        .bind(reveal)
+        .bind(ended_at)
+        .bind(now)
+        .bind(is_test)
+        .bind(flaw)
+        .bind(game.as_ref().map(|game| game.commit.clone()))
+        .bind(game.as_ref().and_then(NostrGame::winner).to_form())
+        .bind(game.as_ref().map(|game| game.days() as u32))
+        .bind(game.as_ref().map(|_| format::VERSION))
+        .bind(game.as_ref().map(|game| format::encode(&game.record)));
+        let seats = game.map(|game| game.seats).unwrap_or_default();
+        self.writer
+            .run(|db| {
+                Box::pin(async {
+                    forget.execute(&mut *db).await?;
+                    let key = add.execute(&mut *db).await?.last_insert_rowid();
+                    for (index, seat) in (0_u8..).zip(seats) {
+                        let add = sqlx::query("INSERT INTO nostr_seats VALUES (?, ?, ?, ?, ?, ?)");
+                        let add = add.bind(key).bind(index).bind(seat.pubkey).bind(seat.name);
+                        add.bind(seat.deceiver).bind(seat.detective).execute(&mut *db).await?;
+                    }
+                    Ok(())
+                })
+            })
+            .await
+    }
+
+    /// A failure is final, while a verified game is judged again if it gets another reveal.
+    pub async fn has_judged_nostr_game(&self, host: &str, id: &str, reveal: &str) -> Result<bool> {
+        let find = sqlx::query_scalar(
+            "SELECT count(*) > 0 FROM nostr_games
+             WHERE host = ? AND id = ? AND (reveal = ? OR flaw IS NOT NULL)",
+        );
+        Ok(find.bind(host).bind(id).bind(reveal).fetch_one(&self.readers).await?)
+    }
+
+    pub async fn nostr_games_judged(&self, host: &str, since: Millis) -> Result<u32> {
+        let count =
+            sqlx::query_scalar("SELECT count(*) FROM nostr_games WHERE host = ? AND judged_at > ?");
+        Ok(count.bind(host).bind(since).fetch_one(&self.readers).await?)
+    }
+
+    /// Newest first.
+    pub async fn nostr_games(&self, page: Page) -> Result<Vec<NostrEntry>> {
+        let list =
+            sqlx::query(verified_games!("", "ORDER BY ended_at DESC, key DESC LIMIT ? OFFSET ?"));
+        let rows = list.bind(page.limit).bind(page.offset).fetch_all(&self.readers).await?;
+        rows.iter().map(entry).collect()
+    }
+
+    pub async fn nostr_game(
+        &self,
+        host: &str,
+        id: &str,
+    ) -> Result<Option<(NostrEntry, NostrGame)>> {
+        let find = verified_games!(", key, deal_commit, format, record", "AND host = ? AND id = ?");
+        let Some(row) = sqlx::query(find).bind(host).bind(id).fetch_optional(&self.readers).await?
+        else {
+            return Ok(None);
+        };
+        if row.try_get::<u32, _>("format")? > format::VERSION {
+            return Err(Error::Unreadable("a game that a newer wolfmoot stored".to_owned()));
+        }
+        let seats = sqlx::query_as(
+            "SELECT pubkey, name, deceiver, detective FROM nostr_seats WHERE game = ? ORDER BY seat",
+        );
+        let seats = seats.bind(row.try_get::<i64, _>("key")?).fetch_all(&self.readers).await?;
+        let seat =
+            |(pubkey, name, deceiver, detective)| NostrSeat { pubkey, name, deceiver, detective };
+        let game = NostrGame {
+            commit: row.try_get("deal_commit")?,
+            seats: seats.into_iter().map(seat).collect(),
+            record: format::decode(row.try_get("record")?)?,
+        };
+        Ok(Some((entry(&row)?, game)))
+    }
+
+    /// The flagged first, and then the busiest.
+    pub async fn nostr_hosts(&self, limit: u32) -> Result<Vec<NostrHost>> {
+        // SQLite takes the bare `flaw` from the row that `max` chose.
+        let list = sqlx::query_as(
+            "SELECT host, sum(flaw IS NULL AND NOT is_test) AS verified,
+                    max(iif(flaw IS NULL OR is_test, NULL, id)) AS failed, flaw
+             FROM nostr_games GROUP BY host ORDER BY failed IS NULL, verified DESC, host LIMIT ?",
+        );
+        let host = |(pubkey, verified, id, flaw): (_, _, Option<String>, Option<String>)| {
+            NostrHost { pubkey, verified, flag: id.zip(flaw) }
+        };
+        Ok(list.bind(limit).fetch_all(&self.readers).await?.into_iter().map(host).collect())
+    }
+
+    /// The deceivers, or on any other board the detectives.
+    pub async fn nostr_leaders(&self, board: Board, limit: u32) -> Result<Vec<NostrLeader>> {
+        let list = sqlx::query_as(
+            "SELECT pubkey, name, sum(iif(?, deceiver, detective)) AS points, count(*), max(ended_at)
+             FROM nostr_seats JOIN nostr_games ON key = game WHERE NOT is_test
+             GROUP BY pubkey HAVING points > 0 ORDER BY points DESC, pubkey LIMIT ?",
+        );
+        let rows = list.bind(board == Board::Deceiver).bind(limit).fetch_all(&self.readers).await?;
+        let leader = |(pubkey, name, points, games, _): (_, _, _, _, Millis)| NostrLeader {
+            pubkey,
+            name,
+            points,
+            games,
+        };
+        Ok(rows.into_iter().map(leader).collect())
+    }
+}
