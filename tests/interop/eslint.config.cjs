@@ -1,4 +1,8 @@
 const js = require("@eslint/js");
 const globals = require("globals");
 
-module.exports = [js.configs.recommended, { languageOptions: { globals: globals.browser } }];
+module.exports = [
+  js.configs.recommended,
+  { files: ["**/*.js"], languageOptions: { globals: globals.browser } },
+  { files: ["**/*.cjs"], languageOptions: { globals: globals.node } },
+];

@@ -9,6 +9,8 @@ mod harness;
 mod ledger;
 #[cfg(target_os = "linux")]
 mod models;
+#[cfg(unix)]
+mod nostr;
 mod operator;
 mod serve;
 mod verify;

@@ -19,6 +19,7 @@ mod ledger;
 mod mock_model;
 mod models;
 pub mod noise;
+mod nostr;
 mod pages;
 mod players;
 mod queue;

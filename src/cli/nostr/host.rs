@@ -84,7 +84,7 @@ pub async fn run(flags: Flags) -> Result<(), Failure> {
         profile(&file.keys, &name, Timestamp::now().as_secs())
     });
     let mut hosting = Hosting::start(file, &flags.relay, terms).await?;
-    profile.into_iter().for_each(|profile| hosting.publish(profile));
+    profile.into_iter().for_each(|profile| hosting.offer(profile));
     let game = hosting.game().clone();
     let verb = if hosting.is_resumed { "resuming" } else { "hosting" };
     say(format_args!("{verb} game {} as {}", game.id, game.host));

@@ -10,8 +10,8 @@ use std::path::{Path, PathBuf};
 use tempfile::NamedTempFile;
 
 const MAX_KEY_FILE: u64 = 1024;
-/// The longest game, with every event at its largest, is under 2 MiB.
-const MAX_GAME_FILE: u64 = 8 << 20;
+/// The longest game, with every event at its largest, is under 10 MiB.
+const MAX_GAME_FILE: u64 = 16 << 20;
 
 pub struct KeyFile {
     pub keys: Keys,

@@ -6,13 +6,13 @@ use crate::game::MAX_SEATS;
 use nostr_sdk::{Event, EventId, Filter, PublicKey};
 use std::collections::{BTreeMap, BTreeSet};
 
-/// Of any game, and of one game. The longest game has 44.
 pub const NOTICES_SEARCHED: usize = 2000;
+/// The longest game has 44.
 const MAX_NOTICES: usize = 200;
 /// The longest game names 238 events.
 const MAX_NAMED: usize = 400;
 const IDS_PER_REQUEST: usize = 100;
-/// Of each kind. The longest game has room for 200 speeches a seat.
+/// The longest game has room for 200 speeches a seat.
 const MAX_PER_PLAYER: usize = 250;
 
 pub const NO_ANSWER: &str = "no relay answered";

@@ -16,6 +16,8 @@ use tokio::time::Instant;
 const ACTIONS_FETCHED: usize = 2000;
 /// How long to wait before asking relays that did not answer again.
 const RETRY: Duration = Duration::from_secs(1);
+/// Of a relay that is connected, so that a flood of events cannot keep a phase open.
+const MAX_UNANSWERED: u32 = 6;
 /// A timer stands still while the machine sleeps, so no wait for a date is longer than this.
 const LONGEST_WAIT: Duration = Duration::from_secs(60);
 
@@ -43,7 +45,8 @@ impl Hosting {
         file.save_game(&host.ledger)?;
         link.keep_pace_with(Duration::from_secs(host.ledger.terms.phase_secs));
         if is_resumed {
-            link.ensure(host.evidence().chain(&host.ledger.signed).cloned());
+            link.offer(host.evidence().cloned());
+            link.ensure(host.ledger.signed.clone());
         } else {
             link.publish(&host.ledger.signed);
         }
@@ -54,8 +57,9 @@ impl Hosting {
         &self.host.game
     }
 
-    pub fn publish(&mut self, event: Event) {
-        self.link.publish(&[event]);
+    /// Publishes an event that is no part of the game.
+    pub fn offer(&mut self, event: Event) {
+        self.link.offer([event]);
     }
 
     /// Runs the game to its reveal. `None` if too few players came.
@@ -72,7 +76,7 @@ impl Hosting {
             self.host.advance(wire::now(), &mut rand::rng());
             self.file.save_game(&self.host.ledger)?;
             self.link.publish(&self.host.ledger.signed[signed..]);
-            self.link.ensure(self.host.evidence().skip(cited).cloned());
+            self.link.offer(self.host.evidence().skip(cited).cloned());
             if let Some(period) = self.host.period() {
                 tracing::info!("{period} is open");
             }
@@ -113,15 +117,19 @@ impl Hosting {
     /// Until everyone has been heard, or the deadline has passed and a relay has been asked once
     /// more. Nobody gets a strike for the time in which the host could hear no relay.
     async fn collect(&mut self, deadline: Seconds) -> Result<(), String> {
-        while !self.host.has_everyone() {
+        let mut unanswered = 0;
+        while !self.host.has_everyone() && unanswered < MAX_UNANSWERED {
             let until = if wire::now() < deadline {
                 instant_of(deadline)
             } else if self.catch_up().await? {
                 break;
             } else {
+                unanswered += u32::from(self.link.is_connected());
                 Instant::now() + RETRY
             };
-            if let Some(event) = self.link.next(until).await {
+            while !self.host.has_everyone()
+                && let Some(event) = self.link.next(until).await
+            {
                 self.hear(&event)?;
             }
         }

@@ -5,8 +5,7 @@
 
 use super::roster::{Roster, Speech};
 use super::wire::{
-    self, DM, Fate, Finding, GameRef, NOTICE, Period, RULESET, SIGNUP, SPEECH, Seconds, Secret,
-    VOTE,
+    DM, Fate, Finding, GameRef, NOTICE, Period, RULESET, SIGNUP, SPEECH, Seconds, Secret, VOTE,
 };
 use crate::game::{COMMONS, Cause, Event, Game, MAX_SEATS, Move, Power, Role, Seat, Seats};
 use crate::text;
@@ -22,6 +21,7 @@ const MAX_ACTIONS: usize = 4;
 
 /// A notice of any layout.
 pub struct Bulletin {
+    id: EventId,
     content: Value,
     pub at: Seconds,
     period: Option<Period>,
@@ -32,7 +32,7 @@ impl Bulletin {
         let content: Value = serde_json::from_str(&event.content).ok()?;
         let period = content["phase"].as_str().and_then(Period::named).or(Period::of(event));
         let at = event.created_at.as_secs();
-        (content["ruleset"] == RULESET).then_some(Self { content, at, period })
+        (content["ruleset"] == RULESET).then_some(Self { id: event.id, content, at, period })
     }
 
     pub fn kind(&self) -> &str {
@@ -66,6 +66,8 @@ pub struct Knowledge {
     pub has_signed_up: bool,
     openings: BTreeMap<Period, Bulletin>,
     closings: BTreeMap<Period, Bulletin>,
+    /// Results that name no phase, by date. The first is that of the first phase, and so on.
+    unlabelled: Vec<Bulletin>,
     /// How the game ended, in words.
     pub ending: Option<String>,
     secrets: BTreeMap<EventId, Secret>,
@@ -105,6 +107,7 @@ impl Knowledge {
             has_signed_up: false,
             openings: BTreeMap::new(),
             closings: BTreeMap::new(),
+            unlabelled: Vec::new(),
             ending: None,
             secrets: BTreeMap::new(),
             speeches: BTreeSet::new(),
@@ -157,7 +160,6 @@ impl Knowledge {
 
     /// A host's first word on anything stands.
     fn file(&mut self, bulletin: Bulletin) {
-        let latest = self.openings.keys().next_back().copied();
         let quoted = |field| text::excerpt(bulletin.field(field).unwrap_or("not given"));
         match (bulletin.kind(), bulletin.period) {
             ("end", _) => self.ending = Some(format!("ended; winner: {}", quoted("winner"))),
@@ -165,10 +167,11 @@ impl Knowledge {
             ("open", _) => _ = self.open.get_or_insert(bulletin),
             ("start", _) => _ = self.start.get_or_insert(bulletin),
             ("phase", Some(period)) => _ = self.openings.entry(period).or_insert(bulletin),
-            ("result", period) => {
-                if let Some(period) = period.or(latest) {
-                    self.closings.entry(period).or_insert(bulletin);
-                }
+            ("result", Some(period)) => _ = self.closings.entry(period).or_insert(bulletin),
+            ("result", None) if self.unlabelled.iter().all(|other| other.id != bulletin.id) => {
+                self.unlabelled.push(bulletin);
+                self.unlabelled.sort_by_key(|result| result.at);
+                self.unlabelled.truncate(Period::all().count());
             }
             _ => {}
         }
@@ -180,8 +183,13 @@ impl Knowledge {
         }
     }
 
+    fn closing(&self, period: Period) -> Option<&Bulletin> {
+        let by_date = || self.unlabelled.get(Period::all().position(|it| it == period)?);
+        self.closings.get(&period).or_else(by_date)
+    }
+
     fn listed(&self, period: Period) -> Option<Vec<EventId>> {
-        self.closings.get(&period)?.field("votes")
+        self.closing(period)?.field("votes")
     }
 
     fn action(&self, period: Period, seat: Seat) -> Option<&Move> {
@@ -199,7 +207,7 @@ impl Knowledge {
     pub fn turn(&self) -> Option<Turn> {
         let (roster, seat) = (self.roster.as_ref()?, self.seat()?);
         let (&period, opening) = self.openings.last_key_value()?;
-        if self.closings.contains_key(&period) || self.actions.contains_key(&(period, seat)) {
+        if self.closing(period).is_some() || self.actions.contains_key(&(period, seat)) {
             return None;
         }
         let (role, wolves) = self.told(self.start.as_ref()?).find_map(|secret| match secret {
@@ -214,7 +222,7 @@ impl Knowledge {
         story.log.extend((role == Role::Werewolf).then_some(Event::PackMet { pack }));
         for past in Period::all().take_while(|&past| past < period) {
             story.open(past);
-            story.close(past, self.closings.get(&past)?);
+            story.close(past, self.closing(past)?);
         }
         story.open(period);
         story.alive.contains(seat).then(|| Turn {
@@ -324,5 +332,5 @@ impl Story<'_> {
 /// The signup of a player who may have a wish for a name.
 pub fn signup(game: &GameRef, keys: &Keys, name: Option<&str>, at: Seconds) -> nostr_sdk::Event {
     let content = name.map(|name| serde_json::json!({"name": name}).to_string());
-    game.sign(keys, wire::SIGNUP, &[], &content.unwrap_or_default(), at)
+    game.sign(keys, SIGNUP, &[], &content.unwrap_or_default(), at)
 }

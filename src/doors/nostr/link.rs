@@ -11,7 +11,8 @@ use nostr_sdk::filter::MatchEventOptions;
 use nostr_sdk::pool::{RelayLimits, RelayNotification};
 use nostr_sdk::{
     ClientMessage, Event, EventId, Filter, Relay, RelayMessage, RelayOptions, RelayPool,
-    RelayPoolNotification, RelayPoolOptions, RelayUrl, SubscribeOptions, SubscriptionId,
+    RelayPoolNotification, RelayPoolOptions, RelayStatus, RelayUrl, SubscribeOptions,
+    SubscriptionId,
 };
 use std::collections::{BTreeMap, HashSet};
 use std::net::Ipv4Addr;
@@ -30,8 +31,8 @@ const FLUSH_TIME: Duration = Duration::from_secs(60);
 const MAX_WAITING: usize = 1024;
 const MAX_MESSAGE: u32 = 2 * MAX_NOTICE as u32;
 const PAGE: usize = 500;
-/// Relays cut a page at a size of their own, but none below this.
-const SHORTEST_FULL_PAGE: usize = 100;
+/// Relays cut pages at sizes of their own, so only a page with less news than this is the last.
+const LAST_PAGE: usize = 50;
 const MAX_REMEMBERED: usize = 8192;
 const FIRST_RESEND: Duration = Duration::from_secs(2);
 const LONGEST_BEAT: Duration = Duration::from_secs(60);
@@ -60,7 +61,8 @@ struct Parcel {
     event: Event,
     /// The relays that have yet to give it back, and how often each has been sent it again.
     owed_to: BTreeMap<RelayUrl, u8>,
-    is_held: bool,
+    /// A relay has it, or it is somebody else's and can be done without.
+    is_safe: bool,
 }
 
 impl Link {
@@ -102,7 +104,7 @@ impl Link {
     pub async fn connect(urls: &[RelayUrl]) -> Result<Self, String> {
         let link = Self::open(urls).await?;
         link.settle().await;
-        if link.connected().next().is_none() {
+        if !link.is_connected() {
             let urls = text::listed(urls.iter().map(RelayUrl::as_str));
             return Err(format!(
                 "cannot reach {urls}; check the address, and that the relay is up"
@@ -116,11 +118,14 @@ impl Link {
         let by = Instant::now() + CONNECT_TIME;
         let settled = self.relays.iter().map(async |relay| {
             let mut news = relay.notifications();
-            let is_settled =
-                || relay.is_connected() || relay.status() == nostr_sdk::RelayStatus::Disconnected;
+            let is_settled = || relay.is_connected() || relay.status() == RelayStatus::Disconnected;
             while !is_settled() && timeout_at(by, news.recv()).await.is_ok() {}
         });
         join_all(settled).await;
+    }
+
+    pub fn is_connected(&self) -> bool {
+        self.connected().next().is_some()
     }
 
     fn connected(&self) -> impl Iterator<Item = &Relay> {
@@ -192,7 +197,7 @@ impl Link {
                 if subscription_id.as_str() == RECEIPTS =>
             {
                 let parcel = self.outbox.iter_mut().find(|parcel| parcel.event.id == event.id)?;
-                parcel.is_held = true;
+                parcel.is_safe = true;
                 parcel.owed_to.remove(from);
                 self.outbox.retain(|parcel| !parcel.owed_to.is_empty());
                 None
@@ -231,8 +236,18 @@ impl Link {
 
     /// Sends the events only to a relay that turns out not to have them.
     pub fn ensure(&mut self, events: impl IntoIterator<Item = Event>) {
+        self.post(events, false);
+    }
+
+    /// Like [`Self::ensure`], for events that a relay may rightly refuse, as when their author
+    /// has deleted them.
+    pub fn offer(&mut self, events: impl IntoIterator<Item = Event>) {
+        self.post(events, true);
+    }
+
+    fn post(&mut self, events: impl IntoIterator<Item = Event>, is_safe: bool) {
         let owed_to = BTreeMap::from_iter(self.relays.iter().map(|relay| (relay.url().clone(), 0)));
-        let parcel = |event| Parcel { event, owed_to: owed_to.clone(), is_held: false };
+        let parcel = |event| Parcel { event, owed_to: owed_to.clone(), is_safe };
         self.outbox.extend(events.into_iter().map(parcel));
         self.resend_after = FIRST_RESEND.min(self.beat.unwrap_or(LONGEST_BEAT));
         self.ask_for_receipts();
@@ -269,12 +284,12 @@ impl Link {
     pub async fn flush(&mut self) -> bool {
         let by = Instant::now() + FLUSH_TIME;
         let is_settled = |link: &Self, parcel: &Parcel| {
-            parcel.is_held && !link.connected().any(|relay| parcel.is_owed_to(relay))
+            parcel.is_safe && !link.connected().any(|relay| parcel.is_owed_to(relay))
         };
         while Instant::now() < by && !self.outbox.iter().all(|parcel| is_settled(self, parcel)) {
             self.step(by).await;
         }
-        self.outbox.iter().all(|parcel| parcel.is_held)
+        self.outbox.iter().all(|parcel| parcel.is_safe)
     }
 
     /// The newest `most` stored events of each relay, oldest first. `None` if no relay answered
@@ -339,7 +354,7 @@ async fn fetch_from(relay: &Relay, filter: &Filter, most: usize) -> (Found, bool
             }
         };
         let _ = relay.send_msg(ClientMessage::close(id));
-        if !is_whole || found.len() >= most || found.len() - before < SHORTEST_FULL_PAGE / 2 {
+        if !is_whole || found.len() >= most || found.len() - before < LAST_PAGE {
             return (found, is_whole);
         }
     }

@@ -21,21 +21,35 @@ pub struct Mind {
     read: Vec<Event>,
     model: Option<ModelBot>,
     calls: u32,
+    /// The day of each call for a speech, so that a failing model is not asked without end.
+    asked_to_speak: Vec<u8>,
 }
 
 impl Mind {
     pub fn new(persona: &'static Persona, model: Option<ModelBot>) -> Self {
         let seed = rand::random();
         let reasoner = Reasoner::new(persona, seed);
-        Self { persona, seed, reasoner, read: Vec::new(), model, calls: 0 }
+        Self {
+            persona,
+            seed,
+            reasoner,
+            read: Vec::new(),
+            model,
+            calls: 0,
+            asked_to_speak: Vec::new(),
+        }
     }
 
     /// What it has to say now, if anything.
     pub async fn speak(&mut self, turn: &Turn, time: Duration) -> Option<String> {
         let game = turn.game();
         let said = COMMONS.open_talk()?.chats - game.chats_left(turn.seat).filter(|&it| it > 0)?;
-        if self.model.is_some() && usize::from(said) >= MODEL_SPEECHES_A_DAY {
-            return None;
+        if self.model.is_some() {
+            let asked = self.asked_to_speak.iter().filter(|&&day| day == turn.period.day).count();
+            if asked.max(said.into()) >= MODEL_SPEECHES_A_DAY {
+                return None;
+            }
+            self.asked_to_speak.push(turn.period.day);
         }
         match self.decide(turn, &game, time).await? {
             Move::Speak(Some(words)) => Some(text::one_line(&words, COMMONS.speech_limit).text),

@@ -1,1 +1,198 @@
+//! A host with scripted players, on a clock that the test moves.
 
+mod hosting;
+mod playing;
+mod relays;
+mod vectors;
+mod verifying;
+
+use super::host::{Host, Terms};
+use super::knowledge::signup;
+use super::verify::{Doubt, Verified, verify};
+use super::wire::{self, Card, GameRef, NOTICE, Seconds, Secret, VOTE};
+use nostr_sdk::{Event, Keys};
+use serde_json::{Value, json};
+
+const START: Seconds = 1_700_000_000;
+const PHASE: Seconds = 1800;
+const TERMS: Terms =
+    Terms { min: 5, max: 7, signup_secs: 600, phase_secs: PHASE, is_test: false, house: 0 };
+
+/// The keys whose secret is this small number.
+pub fn keys(secret: usize) -> Keys {
+    Keys::parse(&format!("{secret:064x}")).unwrap()
+}
+
+/// A profile of key 1 with 20 bits of work, on a date for which the work is quickly done.
+pub fn worked_profile() -> Event {
+    super::profile(&keys(1), "ada", 1_700_001_267)
+}
+
+pub struct Moot {
+    host: Host,
+    host_keys: Keys,
+    pub game: GameRef,
+    now: Seconds,
+    /// Whatever the players sent, counted or not.
+    sent: Vec<Event>,
+}
+
+impl Moot {
+    fn open(host_keys: Keys, terms: Terms) -> Self {
+        let host = Host::open(host_keys.clone(), terms, START);
+        Self { game: host.game.clone(), host, host_keys, now: START, sent: Vec::new() }
+    }
+
+    /// The first night, and the players: the wolves in seat order, the seer, the doctor, the rest.
+    fn seven() -> (Self, [Keys; 7]) {
+        Self::open(keys(1), TERMS).seat_seven()
+    }
+
+    fn seat_seven(mut self) -> (Self, [Keys; 7]) {
+        let mut players: [Keys; 7] = std::array::from_fn(|seat| keys(100 + seat));
+        players.iter().for_each(|player| assert!(self.join(player, None)));
+        players.sort_by_key(|player| self.role(player) as u8);
+        (self, players)
+    }
+
+    /// The village wins on day 2, after one vote against an innocent.
+    pub fn finished(host_keys: Keys, is_test: bool, speech: &str) -> (Self, [Keys; 7]) {
+        let (mut moot, players) = Self::open(host_keys, Terms { is_test, ..TERMS }).seat_seven();
+        let [wolf, mate, seer, doctor, first, second, third] = &players;
+        moot.night(&players, first, wolf, doctor);
+        moot.say(seer, speech);
+        moot.vote(second, Some(doctor));
+        moot.vote(wolf, Some(seer));
+        moot.vote_all(&[mate, seer, doctor, third], Some(wolf));
+        moot.night(&players, second, mate, doctor);
+        moot.vote(mate, None);
+        moot.vote_all(&[seer, doctor, third], Some(mate));
+        (moot, players)
+    }
+
+    /// Whether the host counted it.
+    fn send(&mut self, event: Event) -> bool {
+        let counts = self.host.hear(&event, self.now);
+        self.sent.push(event);
+        if self.host.has_everyone() {
+            self.advance();
+        }
+        counts
+    }
+
+    fn advance(&mut self) {
+        self.host.advance(self.now, &mut crate::game::tests::rng(7));
+    }
+
+    fn run_out_the_clock(&mut self) {
+        self.now = self.host.ledger.deadline.unwrap();
+        self.advance();
+    }
+
+    fn restart(&mut self) {
+        let stored = serde_json::to_string(&self.host.ledger).unwrap();
+        let ledger = serde_json::from_str(&stored).unwrap();
+        self.host = Host::resume(self.host_keys.clone(), ledger).unwrap();
+    }
+
+    fn phase(&self) -> String {
+        self.host.period().map_or("none".to_owned(), |period| period.to_string())
+    }
+
+    fn join(&mut self, player: &Keys, name: Option<&str>) -> bool {
+        self.send(signup(&self.game, player, name, self.now))
+    }
+
+    fn ballot(&self, voter: &Keys, phase: &str, target: &str, at: Seconds) -> Event {
+        self.game.sign(voter, VOTE, &[["phase", phase], ["p", target]], "", at)
+    }
+
+    fn vote(&mut self, voter: &Keys, target: Option<&Keys>) -> bool {
+        let target = target.map_or("abstain".to_owned(), hex);
+        self.send(self.ballot(voter, &self.phase(), &target, self.now))
+    }
+
+    fn vote_all(&mut self, voters: &[&Keys], target: Option<&Keys>) {
+        voters.iter().for_each(|voter| assert!(self.vote(voter, target)));
+    }
+
+    fn say(&mut self, speaker: &Keys, text: &str) {
+        let tags = [["phase", &self.phase()]];
+        self.send(self.game.sign(speaker, wire::SPEECH, &tags, text, self.now));
+    }
+
+    fn dm(&self, player: &Keys, body: Value) -> Event {
+        let dm_pubkey = serde_json::from_value(self.notice("open")["dm_pubkey"].clone()).unwrap();
+        self.game.seal(player, dm_pubkey, body, self.now).unwrap()
+    }
+
+    fn act(&mut self, player: &Keys, action: &str, target: &Keys) -> bool {
+        let body = json!({"phase": self.phase(), "action": action, "target": hex(target)});
+        self.send(self.dm(player, body))
+    }
+
+    fn rest(&mut self, player: &Keys) -> bool {
+        self.send(self.dm(player, json!({"phase": self.phase(), "action": "none"})))
+    }
+
+    /// Everyone acts, the dead in vain.
+    fn night(&mut self, players: &[Keys; 7], kill: &Keys, see: &Keys, protect: &Keys) {
+        let [wolf, mate, seer, doctor, villagers @ ..] = players;
+        villagers.iter().for_each(|villager| _ = self.rest(villager));
+        self.act(wolf, "kill", kill);
+        self.act(mate, "kill", kill);
+        self.act(seer, "see", see);
+        self.act(doctor, "protect", protect);
+    }
+
+    fn secrets(&self, player: &Keys) -> Vec<Secret> {
+        self.host.ledger.signed.iter().filter_map(|dm| self.game.unseal(player, dm)).collect()
+    }
+
+    fn role(&self, player: &Keys) -> Card {
+        let Secret::Role { role, .. } = self.secrets(player)[0] else { panic!("no role") };
+        role
+    }
+
+    fn notices(&self) -> impl Iterator<Item = Value> {
+        let notices = self.host.ledger.signed.iter().filter(|event| event.kind == NOTICE);
+        notices.map(|event| serde_json::from_str(&event.content).unwrap())
+    }
+
+    /// The latest of that type.
+    fn notice(&self, kind: &str) -> Value {
+        self.notices().filter(|notice| notice["type"] == kind).last().unwrap()
+    }
+
+    pub fn events(&self) -> Vec<Event> {
+        self.host.ledger.signed.iter().chain(&self.sent).cloned().collect()
+    }
+
+    /// The events, with the first notice of that type changed and signed anew by the host.
+    pub fn forged(&self, kind: &str, change: impl FnOnce(&mut Value)) -> Vec<Event> {
+        let seq = self.notices().position(|notice| notice["type"] == kind).unwrap();
+        self.forged_at(seq, change)
+    }
+
+    fn forged_at(&self, seq: usize, change: impl FnOnce(&mut Value)) -> Vec<Event> {
+        let mut events = self.events();
+        let event = events.iter_mut().filter(|event| event.kind == NOTICE).nth(seq).unwrap();
+        let mut content = serde_json::from_str(&event.content).unwrap();
+        change(&mut content);
+        let at = event.created_at.as_secs();
+        *event = self.game.sign(&self.host_keys, NOTICE, &[], &content.to_string(), at);
+        events
+    }
+
+    fn verify(&self) -> Result<Verified, Doubt> {
+        verify(&self.game, &self.events())
+    }
+}
+
+pub fn hex(keys: &Keys) -> String {
+    keys.public_key().to_hex()
+}
+
+fn died(player: &Keys, cause: &str) -> Value {
+    json!({"pubkey": hex(player), "cause": cause})
+}
