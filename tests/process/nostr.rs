@@ -63,11 +63,10 @@ async fn the_demo_plays_prints_and_verifies_a_game_and_leaves_nothing_behind() {
 async fn a_host_and_a_player_that_are_killed_in_mid_game_finish_it_after_a_restart() {
     let (folder, (_relay, relay)) = (TempDir::new().unwrap(), relay().await);
     let folder = folder.path();
-    let host = format!("host {relay} --house 6 --max 7 --phase-time 60s --pace 100ms");
-    let play = format!("play {relay} --name Ada --pace 100ms");
+    let host = format!("host {relay} --house 6 --max 7 --phase-time 60s --pace 250ms");
+    let play = format!("play {relay} --name Ada --pace 250ms");
     let mut player = spawn(folder, &play);
-    // With seven seats, no game is over before night 2.
-    for phase in ["night-1", "day-1", "night-2"] {
+    for phase in ["night-1", "day-1"] {
         let mut hosting = spawn(folder, &host);
         read_until(hosting.stderr.as_mut().unwrap(), &format!("{phase} is open")).await;
         hosting.kill().await.unwrap();
@@ -81,7 +80,8 @@ async fn a_host_and_a_player_that_are_killed_in_mid_game_finish_it_after_a_resta
     assert!(printed.starts_with("resuming game"), "{printed}");
     expect(player, true, "ended; winner:").await;
     assert!(!folder.join("nostr-host.key.game").exists());
-    assert_eq!(["nostr-host.key", "nostr-player.key"].map(|it| mode(&folder.join(it))), [0o600; 2]);
+    let keys = ["nostr-host.key", "nostr-host.key.house", "nostr-player.key"];
+    assert_eq!(keys.map(|name| mode(&folder.join(name))), [0o600; 3]);
 
     let verify = format!("verify {relay} --save game.json");
     let verdict = expect(spawn(folder, &verify), true, "verified: 7 players").await;

@@ -83,6 +83,7 @@ async fn games_of_listed_hosts_become_verified_replays_with_boards_of_their_own(
     let replay = town.html(&path(&test)).await;
     assert_has(&replay, "This was a test game");
     assert_lacks(&replay, "Gnat");
+    assert_lacks(&replay, "Agnes");
     assert_has(&town.html("/leaderboard?rules=commons").await, "Nobody has a rating yet");
     assert_has(&town.html("/games?house=1").await, "No finished game matches");
 

@@ -1,9 +1,11 @@
-//! A secret key on disk, and beside it the host's game. Only their owner can read them, and only
-//! one process at a time can use them.
+//! A secret key on disk, and beside it the host's game and its house players' keys. Only their
+//! owner can read them, and only one process at a time can use them.
 
+use crate::game::MAX_SEATS;
 use nostr_sdk::Keys;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use std::fmt::Display;
 use std::fs::{File, TryLockError};
 use std::io::{self, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
@@ -16,28 +18,28 @@ const MAX_GAME_FILE: u64 = 16 << 20;
 pub struct KeyFile {
     pub keys: Keys,
     pub game_path: PathBuf,
+    house_path: PathBuf,
     _lock: File,
 }
 
 impl KeyFile {
     /// Makes a new key if there is no such file.
     pub fn open(path: &Path) -> Result<Self, String> {
-        let unusable = |why: String| format!("cannot use the key file {}: {why}", path.display());
-        if !path.exists() {
-            let secret = Keys::generate().secret_key().to_secret_hex() + "\n";
-            write_private(path, secret.as_bytes(), false).map_err(|it| unusable(it.to_string()))?;
-        }
-        let (file, bytes) =
-            read_private(path, MAX_KEY_FILE).map_err(|it| unusable(it.to_string()))?;
-        file.try_lock().map_err(|error| match error {
-            TryLockError::WouldBlock => unusable("another wolfmoot is using it".to_owned()),
-            TryLockError::Error(error) => unusable(error.to_string()),
-        })?;
-        let keys = Keys::parse(String::from_utf8_lossy(&bytes).trim())
-            .map_err(|_| unusable("it must hold a secret key, in hex or as nsec".to_owned()))?;
-        let mut game_path = path.as_os_str().to_owned();
-        game_path.push(".game");
-        Ok(Self { keys, game_path: game_path.into(), _lock: file })
+        let (file, mut keys) = open_keys(path, 1)?;
+        let beside = |suffix| {
+            let mut path = path.as_os_str().to_owned();
+            path.push(suffix);
+            PathBuf::from(path)
+        };
+        let (game_path, house_path) = (beside(".game"), beside(".house"));
+        Ok(Self { keys: keys.swap_remove(0), game_path, house_path, _lock: file })
+    }
+
+    /// The same in every game, so that a house player's points add up.
+    pub fn house_keys(&self, count: usize) -> Result<Vec<Keys>, String> {
+        let mut keys = if count > 0 { open_keys(&self.house_path, MAX_SEATS)?.1 } else { vec![] };
+        keys.truncate(count);
+        Ok(keys)
     }
 
     pub fn load_game<T: DeserializeOwned>(&self) -> Result<Option<T>, String> {
@@ -64,6 +66,27 @@ impl KeyFile {
 
     pub fn unusable_game(&self, why: &str) -> String {
         format!("cannot use the game file {}: {why}", self.game_path.display())
+    }
+}
+
+/// Locks and reads a file of `count` secret keys, one a line, which is made if it is missing.
+fn open_keys(path: &Path, count: usize) -> Result<(File, Vec<Keys>), String> {
+    let unusable = |why: &dyn Display| format!("cannot use the key file {}: {why}", path.display());
+    if !path.exists() {
+        let secrets = (0..count).map(|_| Keys::generate().secret_key().to_secret_hex() + "\n");
+        write_private(path, String::from_iter(secrets).as_bytes(), false)
+            .map_err(|error| unusable(&error))?;
+    }
+    let (file, bytes) = read_private(path, MAX_KEY_FILE).map_err(|error| unusable(&error))?;
+    file.try_lock().map_err(|error| match error {
+        TryLockError::WouldBlock => unusable(&"another wolfmoot is using it"),
+        TryLockError::Error(error) => unusable(&error),
+    })?;
+    let text = String::from_utf8_lossy(&bytes);
+    match text.split_whitespace().map(Keys::parse).collect::<Result<Vec<_>, _>>() {
+        Ok(keys) if keys.len() == count => Ok((file, keys)),
+        _ if count == 1 => Err(unusable(&"it must hold a secret key, in hex or as nsec")),
+        _ => Err(unusable(&format!("it must hold {count} secret keys, one a line"))),
     }
 }
 

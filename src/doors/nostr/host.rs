@@ -37,7 +37,6 @@ pub struct Ledger {
     id: GameId,
     pub terms: Terms,
     dm_secret: String,
-    house_secrets: Vec<String>,
     salt: String,
     signups: Vec<Event>,
     /// Empty until the deal.
@@ -64,14 +63,12 @@ impl Host {
     pub fn open(keys: Keys, terms: Terms, now: Seconds) -> Self {
         let (dm_keys, deadline) = (Keys::generate(), now + terms.signup_secs);
         let game = GameRef { host: keys.public_key(), id: GameId::random() };
-        let secret = |keys: &Keys| keys.secret_key().to_secret_hex();
         let ledger = Ledger {
             format: LEDGER_FORMAT,
             host: game.host,
             id: game.id.clone(),
             terms,
-            dm_secret: secret(&dm_keys),
-            house_secrets: (0..terms.house).map(|_| secret(&Keys::generate())).collect(),
+            dm_secret: dm_keys.secret_key().to_secret_hex(),
             salt: store::new_salt(),
             signups: Vec::new(),
             seats: Vec::new(),
@@ -113,10 +110,6 @@ impl Host {
         }
         host.ledger.open = open;
         Ok(host)
-    }
-
-    pub fn house_keys(&self) -> Vec<Keys> {
-        self.ledger.house_secrets.iter().filter_map(|secret| Keys::parse(secret).ok()).collect()
     }
 
     pub fn winner(&self) -> Option<Winner> {

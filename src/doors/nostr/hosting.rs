@@ -8,7 +8,7 @@ use super::player::Player;
 use super::wire::{self, GameRef, Seconds};
 use crate::game::Winner;
 use crate::house::PERSONAS;
-use nostr_sdk::{Event, RelayUrl};
+use nostr_sdk::{Event, Keys, RelayUrl};
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 use tokio::task::JoinSet;
 use tokio::time::Instant;
@@ -26,6 +26,7 @@ pub struct Hosting {
     file: KeyFile,
     link: Link,
     relays: Vec<RelayUrl>,
+    house_keys: Vec<Keys>,
     pub is_resumed: bool,
 }
 
@@ -42,6 +43,7 @@ impl Hosting {
         let resumed = resumed.transpose().map_err(|why| file.unusable_game(why))?;
         let (mut link, is_resumed) = (Link::connect(relays).await?, resumed.is_some());
         let host = resumed.unwrap_or_else(|| Host::open(file.keys.clone(), terms, wire::now()));
+        let house_keys = file.house_keys(host.ledger.terms.house)?;
         file.save_game(&host.ledger)?;
         link.keep_pace_with(Duration::from_secs(host.ledger.terms.phase_secs));
         if is_resumed {
@@ -50,7 +52,7 @@ impl Hosting {
         } else {
             link.publish(&host.ledger.signed);
         }
-        Ok(Self { host, file, link, relays: relays.to_vec(), is_resumed })
+        Ok(Self { host, file, link, relays: relays.to_vec(), house_keys, is_resumed })
     }
 
     pub fn game(&self) -> &GameRef {
@@ -70,6 +72,9 @@ impl Hosting {
             self.catch_up().await?;
         }
         while let Some(deadline) = self.host.ledger.deadline {
+            if let Some(period) = self.host.period() {
+                tracing::info!("{period} is open");
+            }
             self.link.watch(vec![self.host.filter()]).await;
             self.collect(deadline).await?;
             let (signed, cited) = (self.host.ledger.signed.len(), self.host.evidence().count());
@@ -77,9 +82,6 @@ impl Hosting {
             self.file.save_game(&self.host.ledger)?;
             self.link.publish(&self.host.ledger.signed[signed..]);
             self.link.offer(self.host.evidence().skip(cited).cloned());
-            if let Some(period) = self.host.period() {
-                tracing::info!("{period} is open");
-            }
         }
         let is_published = self.link.flush().await;
         house.shutdown().await;
@@ -98,7 +100,7 @@ impl Hosting {
     /// Each has its own key and connection, and knows only what any player would.
     fn seat_the_house(&self, pace: Option<Duration>) -> JoinSet<()> {
         let mut house = JoinSet::new();
-        for (keys, persona) in self.host.house_keys().into_iter().zip(&PERSONAS) {
+        for (keys, persona) in self.house_keys.iter().cloned().zip(&PERSONAS) {
             let (relays, game) = (self.relays.clone(), self.host.game.clone());
             house.spawn(async move {
                 let mut name = persona.name.trim_start_matches("house-").to_owned();

@@ -33,7 +33,8 @@ pub fn table_names(wishes: &[String], is_allowed: impl Fn(&str) -> bool) -> Vec<
     }
     for seat in 0..names.len() {
         if names[seat].is_empty() {
-            let spare = VILLAGE_NAMES.into_iter().find(|name| is_free(name, &names));
+            let spares = VILLAGE_NAMES.into_iter().filter(|name| is_free(name, &names));
+            let spare = spares.min_by_key(|name| !is_allowed(name));
             names[seat] = spare.unwrap_or_default().to_owned();
         }
     }

@@ -7,7 +7,7 @@ use nostr_relay_builder::prelude::{
     BoxedFuture, MemoryDatabase, MemoryDatabaseOptions, NostrDatabase, PolicyResult, WritePolicy,
 };
 use nostr_relay_builder::{LocalRelay, RelayBuilder};
-use nostr_sdk::{EventId, Filter};
+use nostr_sdk::{EventId, Filter, RelayUrl};
 use parking_lot::Mutex;
 use rand::seq::IndexedRandom;
 use std::collections::HashSet;
@@ -60,36 +60,65 @@ async fn repeat_and_forge(relay: LocalRelay, database: Arc<MemoryDatabase>) {
     }
 }
 
-#[tokio::test(flavor = "multi_thread", worker_threads = 2)]
-async fn a_game_rides_out_a_relay_that_drops_repeats_reorders_and_forges() {
-    let options = MemoryDatabaseOptions { events: true, max_events: Some(10_000) };
-    let database = Arc::new(MemoryDatabase::with_opts(options));
-    let policy = Unreliable { database: database.clone(), seen: Mutex::default() };
-    let builder = RelayBuilder::default().database(database.clone()).write_policy(policy);
-    let relay = local_relay(builder).await.unwrap();
-    let relays = [relay.url().await];
-    tokio::spawn(repeat_and_forge(relay.clone(), database));
+fn memory() -> Arc<MemoryDatabase> {
+    Arc::new(MemoryDatabase::with_opts(MemoryDatabaseOptions { events: true, max_events: None }))
+}
 
+async fn play_without_a_strike(relays: &[RelayUrl]) {
     let folder = tempfile::tempdir().unwrap();
     let file = KeyFile::open(&folder.path().join("host.key")).unwrap();
-    let terms = Terms { max: 5, house: 5, phase_secs: 20, ..TERMS };
-    let hosting = Hosting::start(file, &relays, terms).await.unwrap();
+    let terms = Terms { max: 5, house: 5, phase_secs: 30, ..TERMS };
+    let hosting = Hosting::start(file, relays, terms).await.unwrap();
     let game = hosting.game().clone();
     let run = timeout(Duration::from_secs(240), hosting.run(Some(Duration::from_millis(20))));
     let winner = run.await.unwrap().unwrap();
 
-    let events = gather(&Link::connect(&relays).await.unwrap(), &game).await.unwrap();
+    let events = gather(&Link::connect(relays).await.unwrap(), &game).await.unwrap();
     let verified = verify(&game, &events).unwrap();
     assert_eq!((verified.game.winner(), verified.players.len()), (winner, 5));
     let record = verified.game.record().unwrap();
     assert!(!record.iter().any(|event| matches!(event, GameEvent::Struck { .. })), "{record:?}");
 }
 
+#[tokio::test(flavor = "multi_thread", worker_threads = 2)]
+async fn a_game_rides_out_a_relay_that_drops_repeats_reorders_and_forges() {
+    let database = memory();
+    let policy = Unreliable { database: database.clone(), seen: Mutex::default() };
+    let builder = RelayBuilder::default().database(database.clone()).write_policy(policy);
+    let relay = local_relay(builder).await.unwrap();
+    let relays = [relay.url().await];
+    tokio::spawn(repeat_and_forge(relay.clone(), database));
+
+    play_without_a_strike(&relays).await;
+}
+
+#[tokio::test(flavor = "multi_thread", worker_threads = 2)]
+async fn a_game_rides_out_a_relay_that_restarts() {
+    let database = memory();
+    let builder = || RelayBuilder::default().database(database.clone());
+    let relay = local_relay(builder()).await.unwrap();
+    let relays = [relay.url().await];
+    let port = relays[0].as_str_without_trailing_slash().rsplit(':').next().unwrap();
+    let restart = async {
+        while database.count(Filter::new().kind(wire::DM)).await.unwrap() == 0 {
+            sleep(Duration::from_millis(5)).await;
+        }
+        relay.shutdown();
+        loop {
+            sleep(Duration::from_millis(200)).await;
+            if let Ok(relay) = local_relay(builder().port(port.parse().unwrap())).await {
+                return relay;
+            }
+        }
+    };
+    tokio::join!(play_without_a_strike(&relays), restart);
+}
+
 #[tokio::test]
 async fn a_link_publishes_to_a_relay_that_comes_up_late_and_fetches_page_by_page() {
     let up = local_relay(RelayBuilder::default().max_filter_limit(100)).await.unwrap();
     let port = std::net::TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
-    let late_url = nostr_sdk::RelayUrl::parse(&format!("ws://127.0.0.1:{port}")).unwrap();
+    let late_url = RelayUrl::parse(&format!("ws://127.0.0.1:{port}")).unwrap();
     let mut link = Link::connect(&[up.url().await, late_url.clone()]).await.unwrap();
     let game = Moot::open(keys(1), TERMS).game;
     let signups = Vec::from_iter((0..250).map(|n| signup(&game, &keys(2), None, START + n)));
