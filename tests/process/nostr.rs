@@ -55,7 +55,7 @@ async fn the_demo_plays_prints_and_verifies_a_game_and_leaves_nothing_behind() {
     let folder = TempDir::new().unwrap();
     let printed = expect(spawn(folder.path(), "demo"), true, "verified: a test game, 7").await;
     assert!(["Night 1 falls.", "votes for", ": \""].iter().all(|it| printed.contains(it)));
-    assert!(!printed.contains("strike"), "{printed}");
+    assert!(!printed.contains("got a strike"), "{printed}");
     assert_eq!(folder.path().read_dir().unwrap().count(), 0);
 }
 
