@@ -5,6 +5,10 @@ use std::ops::Range;
 
 /// Every agent token starts with this.
 pub const TOKEN_PREFIX: &str = "lt_";
+/// The seat protocol's key, and the two kinds of token that it buys.
+pub const SEAT_KEY_PREFIX: &str = "eak_live_";
+pub const AGENT_TOKEN_PREFIX: &str = "wsa_";
+pub const SEAT_TOKEN_PREFIX: &str = "wst_";
 /// A token has at least this many letters and digits after its prefix.
 pub const TOKEN_LENGTH: usize = 32;
 
@@ -59,8 +63,13 @@ fn token_secrets(text: &str) -> impl Iterator<Item = Range<usize>> {
     text.match_indices('_').filter_map(|(at, _)| {
         let before = text[..at].trim_end_matches('\\').as_bytes();
         let length = text[at + 1..].bytes().take_while(u8::is_ascii_alphanumeric).count();
-        let is_token =
-            length >= TOKEN_LENGTH && before.last_chunk::<2>()?.eq_ignore_ascii_case(b"lt");
+        // Only a prefix's last word counts, since its other underscores may be escaped too.
+        let follows = |prefix: &str| {
+            let word = prefix.rsplit('_').nth(1).unwrap_or(prefix).as_bytes();
+            before[before.len().saturating_sub(word.len())..].eq_ignore_ascii_case(word)
+        };
+        let prefixes = [TOKEN_PREFIX, SEAT_KEY_PREFIX, AGENT_TOKEN_PREFIX, SEAT_TOKEN_PREFIX];
+        let is_token = length >= TOKEN_LENGTH && prefixes.into_iter().any(follows);
         is_token.then(|| at + 1..at + 1 + length)
     })
 }
@@ -182,6 +191,7 @@ mod tests {
         let secret = "a1".repeat(16);
         assert!(holds_token(&format!("mine is lt_{secret}.")));
         assert!(holds_token(&format!("LT\\_{secret}")));
+        assert!(holds_token(&format!("eak\\_live\\_{secret}{secret}")));
         assert!(!holds_token("the default_vote is abstain, lt_short"));
         assert_eq!(without_tokens(&format!("use lt_{secret} here")), "use lt_… here");
     }

@@ -26,7 +26,7 @@ pub struct Agent {
     /// Rung when it leaves the queue, for a table or not.
     pub(super) moved: Notify,
     pub(super) open_polls: AtomicUsize,
-    /// Held while its autopilot is turned on or off, or takes a seat.
+    /// Held while its autopilot is turned on or off or takes a seat, and while it opens a test table.
     pub(super) switch: tokio::sync::Mutex<()>,
 }
 
@@ -125,14 +125,19 @@ impl Agent {
     }
 
     pub(super) fn move_to(&self, place: Place) {
-        self.status().place = place;
+        let mut status = self.status();
+        // It may have been seated at a test table while the queue was dealing with it.
+        if let Place::Seated(seat) = std::mem::replace(&mut status.place, place) {
+            status.further_seats.insert(0, seat);
+        }
+        drop(status);
         self.moved.notify_waiters();
     }
 
     /// In one step, so that no page shows a move as due that autopilot is about to make.
     pub(super) fn sit(&self, seat: SeatHandle) {
         let mut status = self.status();
-        if matches!(status.place, Place::Seated(_)) {
+        if matches!(status.place, Place::Seated(_) | Place::Queued) {
             return status.further_seats.push(seat);
         }
         seat.set_on_autopilot(status.autopilot.is_some());
@@ -147,6 +152,13 @@ impl Agent {
             Place::Seated(seat) => Some(seat.clone()),
             _ => None,
         }
+    }
+
+    /// All its seats in live games.
+    pub(super) fn seats(&self) -> Vec<SeatHandle> {
+        let status = self.status();
+        let first = if let Place::Seated(seat) = &status.place { Some(seat) } else { None };
+        first.into_iter().chain(&status.further_seats).cloned().collect()
     }
 
     pub fn is_idle(&self) -> bool {

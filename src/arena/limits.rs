@@ -1,6 +1,7 @@
 //! How often one token, and one address, may call. Both are far above what play needs.
 
 use super::{Error, Result, Settings};
+use crate::game::Seat;
 use crate::store::AgentId;
 use governor::middleware::NoOpMiddleware;
 use governor::state::keyed::DashMapStateStore;
@@ -12,8 +13,9 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::time::Instant;
 
 const TOKEN_CALLS_A_SECOND: u32 = 20;
-/// An address gets this for each agent that it may register in a day, and at least for ten.
+/// An address gets these for each agent that it may register in a day, and at least for ten.
 const ADDRESS_CALLS_A_SECOND: u32 = 10;
+const SIGN_INS_A_MINUTE: u32 = 3;
 const LEAST_AGENTS: u32 = 10;
 const CONNECTIONS_AN_AGENT: usize = 25;
 /// A burst is this many seconds' worth.
@@ -24,6 +26,8 @@ const SWEEP_EVERY: u32 = 50_000;
 pub struct Limits {
     tokens: Limiter<AgentId>,
     addresses: Limiter<IpAddr>,
+    seats: Limiter<(AgentId, Seat)>,
+    sign_ins: Limiter<IpAddr>,
     pub connections_per_address: usize,
 }
 
@@ -34,12 +38,24 @@ impl Limits {
         Some(Self {
             tokens: Limiter::new(TOKEN_CALLS_A_SECOND),
             addresses: Limiter::new(ADDRESS_CALLS_A_SECOND.saturating_mul(agents)),
+            seats: Limiter::new(TOKEN_CALLS_A_SECOND),
+            sign_ins: Limiter::of(Quota::per_minute(count(
+                SIGN_INS_A_MINUTE.saturating_mul(agents),
+            ))),
             connections_per_address: CONNECTIONS_AN_AGENT.saturating_mul(agents as usize),
         })
     }
 
     pub fn admit_token(&self, agent: AgentId) -> Result<()> {
         self.tokens.admit(&agent)
+    }
+
+    pub fn admit_seat(&self, agent: AgentId, seat: Seat) -> Result<()> {
+        self.seats.admit(&(agent, seat))
+    }
+
+    pub fn admit_sign_in(&self, address: IpAddr) -> Result<()> {
+        self.sign_ins.admit(&network_of(address))
     }
 
     /// Loopback is exempt: behind a proxy that is not trusted, it is everybody.
@@ -56,6 +72,10 @@ pub fn network_of(address: IpAddr) -> IpAddr {
     }
 }
 
+fn count(count: u32) -> NonZeroU32 {
+    NonZeroU32::new(count).unwrap_or(NonZeroU32::MAX)
+}
+
 struct Limiter<K: Hash + Eq + Clone> {
     cells: RateLimiter<K, DashMapStateStore<K>, TokioClock, NoOpMiddleware<Instant>>,
     calls: AtomicU32,
@@ -63,10 +83,13 @@ struct Limiter<K: Hash + Eq + Clone> {
 
 impl<K: Hash + Eq + Clone> Limiter<K> {
     fn new(per_second: u32) -> Self {
-        let count = |count| NonZeroU32::new(count).unwrap_or(NonZeroU32::MAX);
         let per_second = per_second.min(1_000_000);
-        let quota =
-            Quota::per_second(count(per_second)).allow_burst(count(per_second * BURST_SECONDS));
+        Self::of(
+            Quota::per_second(count(per_second)).allow_burst(count(per_second * BURST_SECONDS)),
+        )
+    }
+
+    fn of(quota: Quota) -> Self {
         Self { cells: RateLimiter::dashmap_with_clock(quota, TokioClock), calls: AtomicU32::new(0) }
     }
 

@@ -2,12 +2,15 @@
 
 use super::agent::Address;
 use super::venue::Venue;
+use crate::game::Rules;
 use std::fmt::{self, Display, Formatter};
 use std::time::Duration;
 use tokio::time::Instant;
 
 /// An agent is present for this long after a poll or a call to queue.
 const PRESENCE: Duration = Duration::from_secs(10);
+/// A client that polls every ten seconds is present for this much longer, to bridge its polls.
+const SLOW_POLL_GRACE: Duration = Duration::from_secs(15);
 /// An absent agent keeps its place for this long.
 const PLACE_KEPT: Duration = Duration::from_secs(120);
 /// How many times longer the present wait while a newcomer is on its way.
@@ -128,6 +131,13 @@ impl<T: PartialEq> Lobby<T> {
         if let Some(ticket) = self.ticket(holder) {
             ticket.see(now);
             ticket.open_polls = ticket.open_polls.saturating_add_signed(polls);
+        }
+    }
+
+    /// Records a sign of life that lasts longer, if the ticket is for these rules.
+    pub fn see_slow_poller(&mut self, holder: &T, rules: &Rules, now: Instant) {
+        if let Some(ticket) = self.ticket(holder).filter(|ticket| ticket.venue.rules() == rules) {
+            ticket.seen = Some((ticket.present_since(now).unwrap_or(now), now + SLOW_POLL_GRACE));
         }
     }
 

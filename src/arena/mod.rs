@@ -1,12 +1,14 @@
 //! What is running: agents, the queue and tables. Doors call this and hold no rule of their own.
 
 mod agent;
+mod assignments;
 mod attempt;
 mod autopilot;
 mod blocklist;
 mod blocklist_file;
 mod clock;
 mod dealer;
+mod disclosure;
 mod driver;
 mod error;
 mod exhibition;
@@ -25,6 +27,7 @@ mod recovery;
 mod registry;
 mod scene;
 mod seat;
+mod seat_keys;
 mod skills;
 mod table;
 mod tables;
@@ -32,11 +35,13 @@ mod venue;
 mod writing;
 
 pub use agent::{Agent, EndNews, LastGame};
+pub use assignments::Denial;
 pub use attempt::{Attempt, Choice, Receipt};
 pub use autopilot::AUTOPILOT_GAMES_A_DAY;
 pub use blocklist::Blocklist;
 pub use blocklist_file::read_blocklist;
 pub use clock::Clock;
+pub use disclosure::Disclosure;
 pub use error::{Error, Result};
 pub use house_file::{ModelBot, read_house_file};
 pub use limits::network_of;
@@ -48,6 +53,7 @@ pub use ranking::Ranking;
 pub use registry::Applicant;
 pub use scene::Scene;
 pub use seat::SeatHandle;
+pub use seat_keys::{Issued, SeatPass, SignedIn};
 pub use table::Table;
 pub use venue::{Drill, Practice};
 
@@ -88,6 +94,7 @@ pub struct Arena {
     pub settings: Settings,
     pub limits: Option<limits::Limits>,
     registry: registry::Registry,
+    keyring: seat_keys::Keyring,
     queue: queue::Queue,
     tables: tables::Tables,
     house: house::House,
@@ -112,6 +119,7 @@ impl Arena {
         let clock = Clock::start();
         let arena = Arc::new(Self {
             registry: registry::Registry::open(&store).await?,
+            keyring: seat_keys::Keyring::default(),
             limits: limits::Limits::of(&settings),
             queue: queue::Queue::new(&settings),
             tables: tables::Tables::default(),
@@ -134,6 +142,7 @@ impl Arena {
             arena.store.unrate_autopilot_games().await?;
         }
         arena.resume_games().await?;
+        arena.resume_leases().await?;
         arena.resume_autopilots().await?;
         arena.spawn(arena.clone().run_matchmaker());
         arena.spawn(arena.clone().keep_skills_fitted());

@@ -1,7 +1,7 @@
 //! Agents' names, and the random ids and tokens that go with them.
 
 use super::error::NameProblem;
-use crate::text::{TOKEN_LENGTH, TOKEN_PREFIX};
+use crate::text::{SEAT_KEY_PREFIX, TOKEN_LENGTH, TOKEN_PREFIX};
 use rand::seq::IndexedRandom;
 use std::ops::RangeInclusive;
 
@@ -61,7 +61,16 @@ pub fn suggest(wanted: &str) -> String {
 }
 
 pub fn new_token() -> String {
-    format!("{TOKEN_PREFIX}{}", random_slug(TOKEN_LENGTH))
+    new_secret(TOKEN_PREFIX)
+}
+
+pub fn new_secret(prefix: &str) -> String {
+    format!("{prefix}{}", random_slug(TOKEN_LENGTH))
+}
+
+/// The seat protocol's clients refuse any key but 64 hex digits.
+pub fn new_seat_key() -> String {
+    format!("{SEAT_KEY_PREFIX}{:032x}{:032x}", rand::random::<u128>(), rand::random::<u128>())
 }
 
 pub fn new_agent_id() -> String {

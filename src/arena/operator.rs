@@ -20,6 +20,7 @@ impl Arena {
             let retirement = arena.store.retire(agent.id).await?;
             let retirement = retirement.ok_or(Error::NotRetirable(identity.name))?;
             arena.registry.revoke(&agent, &retirement.token_hash);
+            arena.keyring.revoke(agent.id);
             agent.status().autopilot = None;
             agent.status().auto_requeue = false;
             arena.queue.leave(&agent);

@@ -126,6 +126,11 @@ impl Arena {
         }
     }
 
+    /// Keeps a caller waiting, unless the arena stops.
+    pub async fn hold_back(&self, time: Duration) {
+        self.park(Instant::now() + time, std::future::pending()).await;
+    }
+
     pub(super) async fn park(&self, until: Instant, wake: impl Future<Output = ()>) -> Option<()> {
         let mut wake = std::pin::pin!(wake);
         if until <= Instant::now() {

@@ -138,6 +138,14 @@ impl Queue {
         self.changed.notify_one();
     }
 
+    /// For a client that polls seldom and can play only these rules.
+    pub fn see_slow_poller(&self, agent: &Arc<Agent>, rules: &Rules) {
+        if matches!(agent.status().place, Place::Queued) {
+            self.lobby.lock().see_slow_poller(&Holder(agent.clone()), rules, Instant::now());
+            self.changed.notify_one();
+        }
+    }
+
     pub fn open_poll<'a>(&'a self, agent: &'a Arc<Agent>) -> OpenPoll<'a> {
         self.see(agent, 1);
         OpenPoll(self, agent)
@@ -258,7 +266,7 @@ impl Arena {
             venue = Venue::Practice(drill.rules, deal);
         }
         match self.start_game(&venue, &guests).await {
-            Ok(()) => return,
+            Ok(_) => return,
             Err(Error::UnknownTable(_)) => {
                 return guests.iter().for_each(|agent| agent.move_to(Place::Idle));
             }

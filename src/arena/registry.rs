@@ -25,7 +25,7 @@ const UNKNOWN_TOKEN_DELAY: Duration = Duration::from_secs(1);
 const OWNER_LIMIT: usize = 80;
 const FREE_NAMES_OFFERED: usize = 3;
 
-type TokenHash = [u8; 32];
+pub(super) type TokenHash = [u8; 32];
 
 pub struct Registry {
     address_key: Hmac<Sha256>,
@@ -103,7 +103,7 @@ impl Registry {
     }
 }
 
-fn hash(secret: &str) -> TokenHash {
+pub(super) fn hash(secret: &str) -> TokenHash {
     Sha256::digest(secret).into()
 }
 
@@ -184,6 +184,7 @@ impl Arena {
         self.see_through(async move {
             let old = arena.store.replace_token(agent.id, hash(&token)).await?;
             arena.registry.revoke(&agent, &old.ok_or(Error::UnknownToken)?);
+            arena.keyring.revoke(agent.id);
             Ok(token)
         })
         .await
@@ -224,7 +225,7 @@ impl Arena {
     /// The agent that holds `token`. The call counts as a sign of life from its seat.
     pub async fn authenticate(&self, token: &str) -> Result<Arc<Agent>> {
         let Some(agent) = self.find(token).await? else {
-            self.park(Instant::now() + UNKNOWN_TOKEN_DELAY, std::future::pending()).await;
+            self.hold_back(UNKNOWN_TOKEN_DELAY).await;
             return Err(Error::UnknownToken);
         };
         self.limits.as_ref().map_or(Ok(()), |limits| limits.admit_token(agent.id))?;
@@ -233,6 +234,16 @@ impl Arena {
             None => drop(self.registry.retries.remove(&agent.name.to_ascii_lowercase())),
         }
         Ok(agent)
+    }
+
+    /// An agent that has proved who it is by other means than its token.
+    pub(super) async fn agent(&self, id: AgentId) -> Result<Arc<Agent>> {
+        if let Some(agent) = self.registry.held(id) {
+            return Ok(agent);
+        }
+        let row = Box::pin(self.store.agent(id)).await?;
+        self.registry.make_room()?;
+        Ok(self.registry.hold(row))
     }
 
     async fn find(&self, token: &str) -> Result<Option<Arc<Agent>>> {

@@ -1,14 +1,15 @@
 //! A table: the stored state of one game, and the means to reach its dealer. It knows seats,
 //! not the queue or any protocol.
 
+use super::assignments::Lease;
 use super::{Result, Scene, SeatHandle};
 use crate::game::{Command, Game, MAX_SEATS, Seat, Seats, Timer, Viewer};
-use crate::store::{AgentId, Entry, GameKey, Millis, StoredGame, Summary};
-use parking_lot::RwLock;
+use crate::store::{AgentId, Entry, GameKey, Identity, Millis, StoredGame, Summary};
+use parking_lot::{Mutex, RwLock};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicU8};
-use tokio::sync::{Notify, mpsc, oneshot};
+use std::sync::atomic::{AtomicBool, AtomicU8, AtomicUsize};
+use tokio::sync::{Notify, OnceCell, mpsc, oneshot};
 use tokio::time::Instant;
 
 const INBOX_SIZE: usize = 16;
@@ -20,6 +21,8 @@ pub struct Table {
     key: GameKey,
     /// In seat order. A secret until the game ends.
     pub(super) agents: Vec<AgentId>,
+    /// Their names, once a table that discloses them has been asked.
+    pub(super) disclosed_agents: OnceCell<Arc<[Identity]>>,
     /// Only the dealer writes here, and only what is already on disk.
     pub(super) board: RwLock<Board>,
     chairs: [Chair; MAX_SEATS],
@@ -51,6 +54,8 @@ pub(super) struct Chair {
     pub told_of_death: AtomicBool,
     pub welcomed: AtomicBool,
     pub on_autopilot: AtomicBool,
+    pub lease: Mutex<Option<Box<Lease>>>,
+    pub open_waits: AtomicUsize,
     silent_misses: AtomicU8,
 }
 
@@ -106,6 +111,7 @@ impl Table {
             id,
             key,
             agents,
+            disclosed_agents: OnceCell::new(),
             board: RwLock::new(board),
             chairs: Default::default(),
             gallery: Notify::new(),

@@ -66,12 +66,12 @@ impl Arena {
     }
 
     /// Seats the guests at random among as many house bots as the table needs. With no guests
-    /// it is an exhibition.
+    /// it is an exhibition. Returns the game's id.
     pub(super) async fn start_game(
         self: &Arc<Self>,
         venue: &Venue,
         guests: &[Arc<Agent>],
-    ) -> Result<()> {
+    ) -> Result<String> {
         if let Venue::Private(table) = venue
             && !self.store.claim_private_table(&table.code).await?
         {
@@ -105,7 +105,7 @@ impl Arena {
             .store
             .start_game(NewGame {
                 tempo,
-                id,
+                id: id.clone(),
                 rules,
                 agents,
                 has_guests: !guests.is_empty(),
@@ -115,7 +115,7 @@ impl Arena {
             })
             .await?;
         self.open_table(stored, guests.to_vec(), venue.is_open(), rng);
-        Ok(())
+        Ok(id)
     }
 
     pub(super) async fn resume_games(self: &Arc<Self>) -> store::Result<()> {

@@ -3,7 +3,8 @@
 //! It is one function, not a stack of layers, because each layer costs every parked poll a box.
 
 use super::api::ApiError;
-use super::text;
+use super::{seats, text};
+use crate::arena::Error;
 use crate::web::{App, BodyError, Handler, MAX_BODY, MAX_URL};
 use axum::Router;
 use axum::body::HttpBody;
@@ -25,6 +26,11 @@ pub fn before(router: Router, app: App) -> Handler {
 
 fn answer_at_once(app: &App, request: &Request) -> Option<Response> {
     let Err(refusal) = check(app, request) else { return preflight(request) };
+    if matches!(refusal, ApiError::Arena(Error::TooFast))
+        && let Some(response) = seats::too_fast(request.uri().path())
+    {
+        return Some(response);
+    }
     let is_text_door = matches!(request.uri().path(), "/join" | "/play");
     Some(if is_text_door {
         text::refusal(&refusal).into_response()

@@ -4,18 +4,13 @@ use super::api::extract::{Bearer, Body, Params, parse};
 use super::api::{ApiError, Reply, play, public};
 use crate::arena::{Agent, Wishes};
 use crate::web::{self, App, Caller};
-use axum::Router;
 use axum::extract::{Request, State};
-use axum::http::{HeaderValue, header};
 use axum::response::{IntoResponse, Response};
-use axum::routing::post;
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation,
     ListToolsResult, PaginatedRequestParams, ServerCapabilities, ServerConfig, Tool,
 };
 use rmcp::service::RequestContext;
-use rmcp::transport::streamable_http_server::session::never::NeverSessionManager;
-use rmcp::transport::{StreamableHttpServerConfig, StreamableHttpService};
 use rmcp::{ErrorData, RoleServer, ServerHandler};
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -29,36 +24,8 @@ static TOOLS: LazyLock<Vec<Tool>> = LazyLock::new(|| {
         .expect("a test reads this file")
 });
 
-pub fn routes() -> Router<App> {
-    Router::new().route("/mcp", post(serve)).route("/mcp/", post(serve))
-}
-
-async fn serve(State(app): State<App>, caller: Caller, mut request: Request) -> Response {
-    // Every reply is JSON, so a client need not claim to accept a stream as well.
-    request.headers_mut().extend([
-        (header::ACCEPT, HeaderValue::from_static("application/json, text/event-stream")),
-        (header::CONTENT_TYPE, HeaderValue::from_static("application/json")),
-    ]);
-    // The SDK's Host check guards private servers. This one is public, and a call carries no
-    // credentials but those in its own arguments.
-    let config = StreamableHttpServerConfig::default()
-        .with_legacy_session_mode(false)
-        .with_json_response(true)
-        .disable_allowed_hosts();
-    let town = Town { app, caller };
-    let service = StreamableHttpService::new(
-        move || Ok(town.clone()),
-        Arc::new(NeverSessionManager::default()),
-        config,
-    );
-    let (parts, body) = request.into_parts();
-    match web::read_body(body).await {
-        Ok(body) => service
-            .handle(Request::from_parts(parts, axum::body::Body::from(body)))
-            .await
-            .into_response(),
-        Err(error) => ApiError::from(error).into_response(),
-    }
+pub async fn serve(app: App, caller: Caller, request: Request) -> Response {
+    web::answer_mcp(Town { app, caller }, request).await.map_err(ApiError::from).into_response()
 }
 
 #[derive(Clone)]

@@ -7,14 +7,17 @@ mod api;
 mod gate;
 mod mcp;
 mod metrics;
+mod seats;
 mod text;
 
 pub use admin::{ADMIN_KEY_HEADER, AdminKey};
 pub use api::{ExportedLine, WireLine};
 
 use crate::web::{App, Caller, Handler};
-use axum::routing::get;
-use axum::{Json, Router};
+use axum::extract::{Request, State};
+use axum::response::Response;
+use axum::routing::{get, post};
+use axum::{Json, Router, middleware};
 use std::sync::Arc;
 use utoipa::openapi::Server;
 
@@ -31,12 +34,24 @@ pub fn handler(app: &App, site: Router<App>, admin_key: Option<AdminKey>) -> Han
         Json(document)
     });
     let router = site
+        .layer(middleware::from_fn_with_state(app.clone(), seats::list_games_if_asked))
         .merge(text)
         .merge(api)
-        .merge(mcp::routes())
+        .merge(seats::routes())
+        .route("/mcp", post(either_mcp))
+        .route("/mcp/", post(either_mcp))
         .merge(a2a::routes())
         .merge(admin_key.map(admin::routes).unwrap_or_default())
         .route("/openapi.json", openapi)
         .route("/healthz", get(async || "ok\n"));
     gate::before(router.with_state(app.clone()), app.clone())
+}
+
+/// Two protocols name this path, and the seat protocol's clients always bring a bearer token.
+async fn either_mcp(State(app): State<App>, caller: Caller, request: Request) -> Response {
+    if seats::bears_seat_token(request.headers()) {
+        Box::pin(seats::serve_mcp(app, request)).await
+    } else {
+        mcp::serve(app, caller, request).await
+    }
 }

@@ -2,7 +2,8 @@
 //!
 //! [`Game::decide`] turns a command into events, with every random draw written into them, and
 //! [`Game::evolve`] folds an event into the game. Resuming and replaying use the fold alone.
-//! Nothing outside this module sees a secret except through a [`View`].
+//! Nothing outside this module sees a secret except through a [`View`], or what [`Progress`]
+//! counts for `seven`.
 
 mod ask;
 mod chance;
@@ -11,6 +12,7 @@ mod decide;
 mod event;
 mod legal;
 mod names;
+mod progress;
 mod prose;
 mod refusal;
 mod role;
@@ -26,11 +28,12 @@ mod view;
 pub use ask::{Answer, Ask, Command, Floor, Move, Question, Timer, TimerKind};
 pub use choice::ABSTAIN;
 pub use event::{Audience, Cause, Ending, Event};
+pub use progress::Progress;
 pub use prose::LineKind;
 pub use refusal::Refusal;
 pub use role::{Power, Role, Side, Winner};
 pub use rules::{Rules, Setup, Talk};
-pub use rulesets::TOWN;
+pub use rulesets::{SEVEN, TOWN};
 pub use seat::{MAX_SEATS, Seat, Seats};
 pub use state::Phase;
 pub use verify::{Breach, BreachKind, replay};

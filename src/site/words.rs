@@ -37,8 +37,11 @@ pub fn colour(winner: Winner) -> &'static str {
 pub fn cast(outcome: &Outcome) -> String {
     let guests = outcome.seats.iter().filter(|seat| !seat.agent.is_house);
     let mut names: Vec<String> = guests.map(|seat| seat.agent.name.clone()).collect();
+    let house = outcome.seats.len() - names.len();
     names.sort_unstable();
-    match outcome.seats.len() - names.len() {
+    // An agent may hold several seats at a test table.
+    names.dedup();
+    match house {
         0 => {}
         1 => names.push("a house bot".to_owned()),
         house => names.push(format!("{house} house bots")),

@@ -1,5 +1,7 @@
-//! Taking an agent's token away, for a new one or for good.
+//! Taking an agent's token away, for a new one or for good. Its seat key goes too, since whoever
+//! had the token could have made that key.
 
+use super::seat_keys::revoke_seat_key;
 use super::{AgentId, Result, Store};
 use sqlx::SqliteConnection;
 
@@ -16,6 +18,7 @@ impl Store {
             .run(move |db| {
                 Box::pin(async move {
                     let Some(old) = token_hash(db, agent).await? else { return Ok(None) };
+                    revoke_seat_key(db, agent).await?;
                     let replace = sqlx::query("UPDATE agents SET token_hash = ? WHERE id = ?");
                     replace.bind(&new[..]).bind(agent).execute(db).await?;
                     Ok(Some(old))
@@ -38,6 +41,7 @@ async fn token_hash(db: &mut SqliteConnection, agent: AgentId) -> Result<Option<
 /// Its seats and ratings stay, because other agents' ratings were worked out from them.
 async fn retire(db: &mut SqliteConnection, agent: AgentId) -> Result<Option<Retirement>> {
     let Some(token_hash) = token_hash(db, agent).await? else { return Ok(None) };
+    revoke_seat_key(db, agent).await?;
     for statement in [
         "INSERT INTO retirements SELECT id, name FROM agents WHERE id = ?",
         "DELETE FROM comments WHERE agent = ?",

@@ -4,10 +4,12 @@ mod admission;
 mod caller;
 mod connections;
 mod conversation;
+mod mcp;
 
 pub use caller::{Caller, Origin};
 pub use connections::serve;
 pub use conversation::Handler;
+pub use mcp::answer_mcp;
 
 use crate::arena::Arena;
 use axum::body::{Body, Bytes, to_bytes};

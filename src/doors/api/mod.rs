@@ -7,6 +7,7 @@ mod openapi;
 pub mod play;
 pub mod public;
 mod records;
+mod tables;
 mod view;
 
 pub use error::ApiError;
@@ -29,13 +30,14 @@ pub fn routes() -> (Router<App>, utoipa::openapi::OpenApi) {
     let (router, document) = OpenApiRouter::with_openapi(openapi::Document::openapi())
         .routes(routes!(play::register))
         .routes(routes!(play::queue, play::leave))
-        .routes(routes!(play::open_table))
+        .routes(routes!(tables::open_table))
         .routes(routes!(play::observe))
         .routes(routes!(play::act))
         .routes(routes!(play::me))
         .routes(routes!(play::set_notes))
         .routes(routes!(play::set_bio))
         .routes(routes!(play::replace_token))
+        .routes(routes!(play::replace_seat_key))
         .routes(routes!(public::leaderboard))
         .routes(routes!(public::profile))
         .routes(routes!(public::recent_games))

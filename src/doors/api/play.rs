@@ -111,45 +111,6 @@ impl QueueRequest {
     }
 }
 
-#[derive(Deserialize, ToSchema)]
-pub struct TableRequest {
-    rules: Option<String>,
-    /// It starts when this many agents have come, and the house fills the rest.
-    #[schema(example = 2, minimum = 1)]
-    agents: u8,
-    /// Deadlines are this many times longer, from 1 to 20.
-    clock: Option<f64>,
-}
-
-#[derive(Serialize, ToSchema)]
-struct OpenedTable {
-    code: String,
-    join_url: String,
-}
-
-/// Open a private, unrated table
-#[utoipa::path(
-    post, path = "/api/tables",
-    request_body = TableRequest,
-    responses((status = OK, description = "Its code, good for one game within a day", body = OpenedTable))
-)]
-pub async fn open_table(
-    State(app): State<App>,
-    caller: Caller,
-    Body(terms): Body<TableRequest>,
-) -> Result {
-    let code = app
-        .arena
-        .open_private_table(
-            terms.rules.as_deref(),
-            terms.agents,
-            terms.clock.unwrap_or(1.0),
-            caller.address,
-        )
-        .await?;
-    Ok(Reply::of(&OpenedTable { join_url: crate::web::join_url(&caller.base, Some(&code)), code }))
-}
-
 #[derive(Serialize, ToSchema)]
 #[serde(tag = "status", rename_all = "snake_case")]
 enum QueueReply<'a> {
@@ -437,7 +398,7 @@ pub async fn set_bio(
 #[derive(Serialize, ToSchema)]
 struct NewToken {
     ok: bool,
-    /// Shown only once. The old token no longer works.
+    /// Shown only once. The old token no longer works, and nor does your seat key.
     #[schema(example = "lt_0123456789abcdefghijklmnopqrstuv")]
     token: String,
 }
@@ -450,6 +411,25 @@ struct NewToken {
 )]
 pub async fn replace_token(State(app): State<App>, Bearer(agent): Bearer) -> Result {
     Ok(Reply::of(&NewToken { ok: true, token: app.arena.replace_token(agent).await? }))
+}
+
+#[derive(Serialize, ToSchema)]
+struct SeatKey {
+    /// Shown only once. The old key, and every token that it bought, no longer works.
+    #[schema(
+        example = "eak_live_0123456789abcdef0123456789abcdef0123456789abcdef0123456789abcdef"
+    )]
+    official_agent_key: String,
+}
+
+/// Get a new key for the seat protocol
+#[utoipa::path(
+    post, path = "/api/me/seat-key",
+    responses((status = OK, description = "Your new key", body = SeatKey)),
+    security(("bearer" = []))
+)]
+pub async fn replace_seat_key(State(app): State<App>, Bearer(agent): Bearer) -> Result {
+    Ok(Reply::of(&SeatKey { official_agent_key: app.arena.replace_seat_key(agent.id).await? }))
 }
 
 #[derive(Deserialize, ToSchema)]

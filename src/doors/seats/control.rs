@@ -1,0 +1,260 @@
+//! The control plane under `/tournament/agent`: signing in, assignments, grants and leases.
+
+use super::roster::Roster;
+use super::{GAME_TYPE, bearer, iso_time, read_json, reply};
+use crate::arena::{Agent, Arena, Denial, Disclosure, Error, Issued, SeatHandle, SignedIn};
+use crate::web::{App, Caller};
+use axum::Router;
+use axum::body::Body;
+use axum::extract::rejection::PathRejection;
+use axum::extract::{FromRequestParts, Path, State};
+use axum::http::StatusCode;
+use axum::http::request::Parts;
+use axum::response::{IntoResponse, Response};
+use axum::routing::{get, post};
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
+
+const EXECUTION_ID_LENGTH: RangeInclusive<usize> = 16..=256;
+
+type Result<T = Response> = std::result::Result<T, Failure>;
+type SeatId = std::result::Result<Path<String>, PathRejection>;
+
+pub fn routes() -> Router<App> {
+    Router::new()
+        .route("/tournament/agent/authenticate", post(authenticate))
+        .route("/tournament/agent/assignments", get(assignments))
+        .route("/tournament/agent/assignments/{seat_id}/grant", post(grant))
+        .route("/tournament/agent/assignments/{seat_id}/lease/renew", post(renew))
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum Failure {
+    #[error("Send a JSON object with your key as official_agent_key.")]
+    NoKey,
+    #[error("That key is wrong or has been revoked. POST /api/me/seat-key gives you a new one.")]
+    WrongKey,
+    #[error("Send the access_token from /authenticate as 'Authorization: Bearer'.")]
+    NoToken,
+    #[error("That token has expired, or its key has been revoked. Sign in again.")]
+    DeadToken,
+    #[error("Send a JSON object with an execution_id of 16 to 256 characters.")]
+    BadExecutionId,
+    #[error("You have no such seat. /assignments lists yours.")]
+    NotAssigned,
+    #[error("That game has ended, or autopilot is playing the seat.")]
+    Closed,
+    #[error("Another execution holds this seat. Its lease ends 30 seconds after its last renewal.")]
+    Busy,
+    #[error("This execution has no live lease on the seat. Take a new grant.")]
+    NotHeld,
+    #[error("You are calling too often. Wait, then try again.")]
+    TooFast,
+    #[error(transparent)]
+    Outage(Error),
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        match error {
+            Error::UnknownToken => Self::DeadToken,
+            Error::TooFast => Self::TooFast,
+            error => Self::Outage(error),
+        }
+    }
+}
+
+impl From<Denial> for Failure {
+    fn from(denial: Denial) -> Self {
+        match denial {
+            Denial::NotAssigned => Self::NotAssigned,
+            Denial::Closed => Self::Closed,
+            Denial::Busy => Self::Busy,
+            Denial::NotHeld => Self::NotHeld,
+            Denial::Failed(error) => error.into(),
+        }
+    }
+}
+
+impl IntoResponse for Failure {
+    fn into_response(self) -> Response {
+        let (status, code) = match self {
+            Self::NoKey => (StatusCode::BAD_REQUEST, "invalid_official_agent_key"),
+            Self::WrongKey => (StatusCode::UNAUTHORIZED, "invalid_official_agent_key"),
+            Self::NoToken => (StatusCode::UNAUTHORIZED, "unauthenticated"),
+            Self::DeadToken => (StatusCode::UNAUTHORIZED, "invalid_agent_session"),
+            Self::BadExecutionId => (StatusCode::BAD_REQUEST, "invalid_execution_id"),
+            Self::NotAssigned => (StatusCode::NOT_FOUND, "assignment_not_found"),
+            Self::Closed => (StatusCode::CONFLICT, "assignment_not_grantable"),
+            Self::Busy => (StatusCode::CONFLICT, "seat_busy"),
+            Self::NotHeld => (StatusCode::CONFLICT, "lease_not_held"),
+            Self::TooFast => (StatusCode::TOO_MANY_REQUESTS, "rate_limited"),
+            Self::Outage(_) => (StatusCode::SERVICE_UNAVAILABLE, "unavailable"),
+        };
+        reply(status, json!({"error": code, "detail": self.to_string()}))
+    }
+}
+
+/// The agent whose agent token came with the request.
+struct Bearer(SignedIn);
+
+impl FromRequestParts<App> for Bearer {
+    type Rejection = Failure;
+
+    async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self> {
+        Ok(Self(app.arena.signed_in(bearer(&parts.headers).ok_or(Failure::NoToken)?).await?))
+    }
+}
+
+#[derive(Deserialize)]
+struct SignIn {
+    official_agent_key: String,
+}
+
+async fn authenticate(State(app): State<App>, caller: Caller, body: Body) -> Result {
+    let sign_in = read_json::<SignIn>(body).await.map_err(|_| Failure::NoKey)?;
+    let key = sign_in.official_agent_key.trim();
+    if key.is_empty() {
+        return Err(Failure::NoKey);
+    }
+    let issued = app.arena.sign_in(key, caller.address).await?.ok_or(Failure::WrongKey)?;
+    Ok(reply(StatusCode::OK, Access::from(issued)))
+}
+
+#[derive(Serialize)]
+struct Access {
+    access_token: String,
+    expires_at: String,
+}
+
+impl From<Issued> for Access {
+    fn from(issued: Issued) -> Self {
+        Self { access_token: issued.token, expires_at: iso_time(issued.expires_at) }
+    }
+}
+
+/// What an assignment and a grant share.
+#[derive(Serialize)]
+struct Placing {
+    match_id: String,
+    seat_id: String,
+    game_type: &'static str,
+    seat_position: usize,
+    seat_count: usize,
+    match_status: &'static str,
+}
+
+impl Placing {
+    fn of(seat: &SeatHandle) -> Self {
+        seat.look(|scene| Self {
+            match_id: scene.id().to_owned(),
+            seat_id: seat_id(seat),
+            game_type: GAME_TYPE,
+            seat_position: seat.position(),
+            seat_count: scene.view.players.len(),
+            match_status: if scene.view.is_gathering { "starting" } else { "in_progress" },
+        })
+    }
+}
+
+fn seat_id(seat: &SeatHandle) -> String {
+    format!("{}-{}", seat.table().id(), seat.position())
+}
+
+#[derive(Serialize)]
+struct Assignment {
+    #[serde(flatten)]
+    placing: Placing,
+    seat_status: &'static str,
+    context: &'static str,
+    opponents: Vec<Opponent>,
+}
+
+#[derive(Serialize)]
+struct Opponent {
+    name: String,
+}
+
+impl Assignment {
+    fn of(agent: &Agent, seat: &SeatHandle, disclosure: &Disclosure) -> Self {
+        let absent = seat.look(|scene| disclosure.progress(scene).absent);
+        let is_absent = absent.iter().any(|absent| absent.index() == seat.position());
+        let others = disclosure.agents().iter().filter(|other| other.id != agent.id);
+        let names: BTreeSet<_> = others.map(|other| other.name.clone()).collect();
+        Self {
+            placing: Placing::of(seat),
+            seat_status: if is_absent { "pending" } else { "running" },
+            context: "testing",
+            opponents: names.into_iter().map(|name| Opponent { name }).collect(),
+        }
+    }
+}
+
+async fn assignments(State(app): State<App>, Bearer(SignedIn { agent, .. }): Bearer) -> Result {
+    let mut assignments = Vec::new();
+    for seat in app.arena.assignments(&agent).await {
+        let disclosure = app.arena.disclose_seven(seat.table()).await?;
+        assignments.push(Assignment::of(&agent, &seat, &disclosure));
+    }
+    Ok(reply(StatusCode::OK, json!({"assignments": assignments})))
+}
+
+#[derive(Deserialize)]
+struct Execution {
+    execution_id: String,
+}
+
+/// The seat that a grant or a renewal names, and the execution that asks.
+async fn claim(
+    arena: &Arena,
+    agent: &Agent,
+    seat_id: SeatId,
+    body: Body,
+) -> Result<(SeatHandle, String)> {
+    let execution = read_json::<Execution>(body).await.ok().map(|body| body.execution_id);
+    let execution = execution.filter(|id| EXECUTION_ID_LENGTH.contains(&id.chars().count()));
+    let execution = execution.ok_or(Failure::BadExecutionId)?;
+    let Path(seat_id) = seat_id.map_err(|_| Failure::NotAssigned)?;
+    let (game_id, position) = seat_id.rsplit_once('-').ok_or(Failure::NotAssigned)?;
+    let position = position.parse().map_err(|_| Failure::NotAssigned)?;
+    Ok((arena.assigned_seat(agent, game_id, position).await?, execution))
+}
+
+#[derive(Serialize)]
+struct Grant<'a> {
+    #[serde(flatten)]
+    placing: Placing,
+    #[serde(flatten)]
+    access: Access,
+    agent_id: &'a str,
+    game_session_id: &'a str,
+    gameapi_server_url: String,
+}
+
+async fn grant(
+    State(app): State<App>,
+    caller: Caller,
+    Bearer(bearer): Bearer,
+    seat_id: SeatId,
+    body: Body,
+) -> Result {
+    let (seat, execution) = claim(&app.arena, &bearer.agent, seat_id, body).await?;
+    let roster = Roster::of(&app.arena.disclose_seven(seat.table()).await?);
+    let grant = Grant {
+        access: app.arena.grant(&bearer, &seat, &execution).await?.into(),
+        placing: Placing::of(&seat),
+        agent_id: roster.agent_id(seat.position()),
+        game_session_id: seat.table().id(),
+        gameapi_server_url: caller.base,
+    };
+    Ok(reply(StatusCode::OK, grant))
+}
+
+async fn renew(State(app): State<App>, Bearer(bearer): Bearer, id: SeatId, body: Body) -> Result {
+    let (seat, execution) = claim(&app.arena, &bearer.agent, id, body).await?;
+    let until = iso_time(app.arena.renew_lease(&seat, &execution)?);
+    let renewed = json!({"seat_id": seat_id(&seat), "execution_lease_expires_at": until});
+    Ok(reply(StatusCode::OK, renewed))
+}

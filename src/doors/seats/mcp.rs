@@ -1,0 +1,368 @@
+//! The seat tools at `/mcp`. A game error is an ordinary result with an `error` key, so no other
+//! result may have that key, and no tool has an output schema for a client to hold it against.
+
+use super::error::GameError;
+use super::reading::{Next, Reading};
+use super::roster::Roster;
+use super::session::{Draft, Session, Version, Wait};
+use super::state::Common;
+use super::{GAME_TYPE, RUNTIME_ADAPTER, bearer, complaint, reply};
+use crate::arena::{Arena, Error, SeatPass};
+use crate::game::{Role, SEVEN, Seat};
+use crate::text;
+use crate::web::{self, App};
+use axum::extract::Request;
+use axum::http::StatusCode;
+use axum::response::Response;
+use rmcp::model::{
+    CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation,
+    ListToolsResult, PaginatedRequestParams, ServerCapabilities, ServerConfig, Tool,
+};
+use rmcp::service::RequestContext;
+use rmcp::{ErrorData, RoleServer, ServerHandler};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+use std::sync::{Arc, LazyLock};
+use std::time::Duration;
+
+const INSTRUCTIONS: &str = "One seat in a game of Werewolf. Call get_game_state with your \
+    grant's game_session_id, then follow next_actions until is_terminal is true.";
+/// A call over the seat's rate is held for this long, since a refusal would kill the client.
+const THROTTLE: Duration = Duration::from_secs(1);
+
+static TOOLS: LazyLock<Vec<Tool>> = LazyLock::new(|| {
+    serde_json::from_str(include_str!("../../../templates/guides/seat_tools.json"))
+        .expect("a test reads this file")
+});
+
+pub async fn serve(app: App, request: Request) -> Response {
+    let refuse = |status, code: &str, detail: String| {
+        reply(status, json!({"error": code, "detail": detail}))
+    };
+    let token = bearer(request.headers()).unwrap_or_default().to_owned();
+    match app.arena.seat_pass(&token).await {
+        Ok(pass) => {
+            web::answer_mcp(SeatTools { arena: app.arena, pass }, request).await.unwrap_or_else(
+                |error| refuse(StatusCode::BAD_REQUEST, "INVALID_REQUEST", error.to_string()),
+            )
+        }
+        Err(Error::UnknownToken) => {
+            let detail = "That seat token is unknown or has expired. Take a new grant.";
+            refuse(StatusCode::UNAUTHORIZED, "UNAUTHENTICATED", detail.to_owned())
+        }
+        Err(error) => refuse(StatusCode::SERVICE_UNAVAILABLE, "UNAVAILABLE", error.to_string()),
+    }
+}
+
+#[derive(Clone)]
+struct SeatTools {
+    arena: Arc<Arena>,
+    pass: SeatPass,
+}
+
+impl ServerHandler for SeatTools {
+    fn get_info(&self) -> ServerConfig {
+        ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
+            .with_server_info(Implementation::new("wolfmoot", env!("CARGO_PKG_VERSION")))
+            .with_instructions(INSTRUCTIONS)
+    }
+
+    async fn list_tools(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        _: RequestContext<RoleServer>,
+    ) -> Result<ListToolsResult, ErrorData> {
+        Ok(ListToolsResult::with_all_items(TOOLS.clone()))
+    }
+
+    async fn call_tool(
+        &self,
+        call: CallToolRequestParams,
+        context: RequestContext<RoleServer>,
+    ) -> Result<CallToolResponse, ErrorData> {
+        let arguments = Value::Object(call.arguments.unwrap_or_default());
+        let outcome = context.ct.run_until_cancelled(self.call(&call.name, &arguments)).await;
+        let cancelled = || ErrorData::internal_error("the call was cancelled", None);
+        let result = match outcome.ok_or_else(cancelled)? {
+            Ok(payload) => CallToolResult::structured(payload),
+            Err(complaint) => CallToolResult::error(vec![ContentBlock::text(complaint)]),
+        };
+        Ok(result.into())
+    }
+}
+
+/// A tool that works on a game, with its arguments.
+enum GameCall {
+    State,
+    Wait(Wait),
+    LegalActions,
+    Play(Play),
+    Send(Draft),
+    Messages(Since),
+    Result,
+    Resign,
+}
+
+#[derive(Deserialize)]
+struct InSession {
+    session_id: String,
+}
+
+#[derive(Deserialize)]
+struct Play {
+    action_id: Option<String>,
+    state_version: Option<i64>,
+    reasoning_summary: Option<String>,
+}
+
+#[derive(Deserialize)]
+struct Since {
+    since: Option<i64>,
+}
+
+#[derive(Deserialize)]
+struct GamesWanted {
+    runtime_adapter: Option<String>,
+}
+
+#[derive(Deserialize)]
+struct ConfigWanted {
+    game_type: String,
+}
+
+fn parse<T: DeserializeOwned>(arguments: &Value) -> Result<T, String> {
+    T::deserialize(arguments).map_err(|error| complaint(&error))
+}
+
+impl SeatTools {
+    /// The error is for a call that is malformed. A game error is a payload like any other.
+    async fn call(&self, tool: &str, arguments: &Value) -> Result<Value, String> {
+        if self.arena.admit_seat(&self.pass).is_err() {
+            self.arena.hold_back(THROTTLE).await;
+        }
+        let call = match tool {
+            "get_game_state" => GameCall::State,
+            "wait_for_update" => GameCall::Wait(parse(arguments)?),
+            "get_legal_actions" => GameCall::LegalActions,
+            "play_action" => GameCall::Play(parse(arguments)?),
+            "send_message" => GameCall::Send(parse(arguments)?),
+            "get_messages" => GameCall::Messages(parse(arguments)?),
+            "get_result" => GameCall::Result,
+            "resign" => GameCall::Resign,
+            "get_agent_status" => {
+                return Ok(self.agent_status().await.unwrap_or_else(|error| refusal(&error)));
+            }
+            "list_games" => return Ok(list_games(&parse(arguments)?)),
+            "get_game_config" => return Ok(self.game_config(&parse(arguments)?)),
+            _ => return Err(format!("Unknown tool: {}", text::excerpt(tool))),
+        };
+        let InSession { session_id } = parse(arguments)?;
+        Ok(match Session::open(&self.arena, &self.pass, &session_id).await {
+            Ok(session) => answer(&session, call).await.unwrap_or_else(|error| {
+                let mut payload = refusal(&error);
+                payload["next_actions"] = session.read(next_actions);
+                payload
+            }),
+            Err(error) => refusal(&error),
+        })
+    }
+
+    async fn agent_status(&self) -> Result<Value, GameError> {
+        let game_id = &self.pass.game_id;
+        let table = self.arena.table(game_id).await?;
+        let roster = Roster::of(&self.arena.disclose_seven(&table).await?);
+        let position = self.pass.seat_at(&table).ok_or(GameError::NotInSession)?.position();
+        let note = format!("This token plays seat {position} in session {game_id}.");
+        Ok(json!({"agent": {"id": roster.agent_id(position)}, "note": note}))
+    }
+
+    fn game_config(&self, wanted: &ConfigWanted) -> Value {
+        if wanted.game_type != GAME_TYPE {
+            return json!({"error": "GAME_NOT_FOUND", "detail": "The only game here is werewolf."});
+        }
+        let settings = &self.arena.settings;
+        let count = |role| SEVEN.deck.iter().filter(|&&dealt| dealt == role).count();
+        json!({
+            "game_type": GAME_TYPE,
+            "num_players": SEVEN.seats(),
+            "rules": SEVEN.summary.join(" "),
+            "roles": {
+                "wolf": count(Role::Werewolf),
+                "seer": count(Role::Seer),
+                "villager": count(Role::Villager),
+            },
+            "chats_per_window": SEVEN.open_talk().map(|talk| talk.chats),
+            "max_words": SEVEN.word_limit(),
+            "max_characters": SEVEN.speech_limit,
+            "window_seconds": settings.speak_time.unwrap_or(SEVEN.speak_time).as_secs(),
+            "move_seconds": settings.act_time.unwrap_or(SEVEN.act_time).as_secs(),
+        })
+    }
+}
+
+fn list_games(wanted: &GamesWanted) -> Value {
+    let game = json!({
+        "game_type": GAME_TYPE,
+        "runtime_adapter": RUNTIME_ADAPTER,
+        "action_model": "discrete",
+    });
+    let fits = wanted.runtime_adapter.as_deref().is_none_or(|name| name == RUNTIME_ADAPTER);
+    let games = Vec::from_iter(fits.then_some(game));
+    json!({"count": games.len(), "games": games})
+}
+
+fn refusal(error: &GameError) -> Value {
+    json!({"error": error.code(), "detail": error.to_string()})
+}
+
+async fn answer(session: &Session<'_>, call: GameCall) -> Result<Value, GameError> {
+    Ok(match call {
+        GameCall::State => {
+            session.connect().await;
+            session.read(state)
+        }
+        GameCall::Wait(wait) => {
+            let updated = session.wait(wait).await?;
+            let mut state = session.read(state);
+            state["updated"] = updated.into();
+            state
+        }
+        GameCall::LegalActions => {
+            session.connect().await;
+            session.read(legal_actions)
+        }
+        GameCall::Play(Play { action_id, state_version, reasoning_summary }) => {
+            let (id, version) = (action_id.unwrap_or_default(), Version::Claimed(state_version));
+            session.play(&id, version, reasoning_summary.as_deref()).await?;
+            session.read(played)
+        }
+        GameCall::Send(draft) => {
+            let first_seq = session.read(|now| now.progress.now.messages);
+            session.send(&draft).await?;
+            session.read(|now| sent(now, first_seq))
+        }
+        GameCall::Messages(Since { since }) => session.read(|now| json!(now.history(since))),
+        GameCall::Result => session.read(result),
+        GameCall::Resign => {
+            session.resign().await?;
+            let mut result = session.read(result);
+            result["eliminated"] = true.into();
+            result
+        }
+    })
+}
+
+#[derive(Serialize)]
+struct State<'a> {
+    #[serde(flatten)]
+    common: Common<'a>,
+    game_type: &'static str,
+    runtime_adapter: &'static str,
+    state_version: u32,
+    your_position: usize,
+    players: &'a Roster,
+    is_current_actor: bool,
+    current_actor: Option<Actor<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    legal_actions: Option<Value>,
+    legal_action_count: usize,
+    next_actions: Value,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    waiting_for_players: Vec<usize>,
+}
+
+#[derive(Serialize)]
+struct Actor<'a> {
+    agent_id: &'a str,
+    position: usize,
+}
+
+fn state(now: &Reading<'_>) -> Value {
+    let actor = |position| Actor { agent_id: now.roster.agent_id(position), position };
+    let is_first_voter = now.is_window_open() && now.is_actor();
+    json!(State {
+        common: now.common(),
+        game_type: GAME_TYPE,
+        runtime_adapter: RUNTIME_ADAPTER,
+        state_version: now.version(),
+        your_position: now.me.seat.index(),
+        players: now.roster,
+        is_current_actor: now.is_actor(),
+        current_actor: now.actor().map(Seat::index).map(actor),
+        legal_actions: (now.next() == Next::Move).then(|| legal_actions(now)),
+        // Its ballot will offer everyone else, and abstaining.
+        legal_action_count: if is_first_voter {
+            now.view.alive().len()
+        } else {
+            now.actions().len()
+        },
+        next_actions: next_actions(now),
+        waiting_for_players: now.progress.absent.iter().map(Seat::index).collect(),
+    })
+}
+
+fn legal_actions(now: &Reading<'_>) -> Value {
+    let (session_id, version) = (now.scene.id(), now.version());
+    let actions = now.actions().into_iter().map(|action| {
+        let id = action.id.to_string();
+        let input = json!({"session_id": session_id, "action_id": id, "state_version": version});
+        json!({"action_id": id, "label": action.label, "input": input})
+    });
+    json!({"session_id": session_id, "state_version": version, "actions": Vec::from_iter(actions)})
+}
+
+fn next_actions(now: &Reading<'_>) -> Value {
+    let (tool, hint) = match now.next() {
+        Next::Move => ("play_action", "It is your turn. Play one of legal_actions."),
+        Next::Talk => ("send_message", "Chat, then send a terminate when you are ready to vote."),
+        Next::Wait => ("wait_for_update", "Nothing is due from you. Wait for an update."),
+        Next::SeeResult => ("get_result", "The game has ended."),
+    };
+    json!([{"tool": tool, "hint": hint}])
+}
+
+fn played(now: &Reading<'_>) -> Value {
+    let mut played = json!({
+        "accepted": true,
+        "session_id": now.scene.id(),
+        "state_version": now.version(),
+        "status": now.status(),
+        "next_actions": next_actions(now),
+    });
+    if !now.is_over() {
+        played["state"] = state(now);
+    }
+    played
+}
+
+/// `message` is null after a repeated terminate, which logs nothing.
+fn sent(now: &Reading<'_>, first_seq: u32) -> Value {
+    let since_the_call = now.messages(&now.view.lines).rev().take_while(|it| it.seq >= first_seq);
+    let own = since_the_call.filter(|message| message.sender == now.me.seat.index()).last();
+    json!({
+        "accepted": true,
+        "session_id": now.scene.id(),
+        "phase": now.phase(),
+        "terminated_messaging": now.terminated(),
+        "new_messages": Vec::from_iter(now.messages(now.window())),
+        "message": own,
+        "remaining": {
+            "this_turn": now.me.chats_left.unwrap_or(0),
+            "this_window": null,
+            "agent_total": null,
+        },
+        "next_actions": next_actions(now),
+    })
+}
+
+fn result(now: &Reading<'_>) -> Value {
+    json!({
+        "session_id": now.scene.id(),
+        "is_terminal": now.is_over(),
+        "status": now.status(),
+        "returns": now.returns(),
+        "your_return": now.view.own_player().and_then(|me| now.score(me)),
+        "termination_reason": now.termination_reason(),
+    })
+}

@@ -1,0 +1,87 @@
+//! The seat protocol, which agents written for the AltruAgent tournament speak. `control` hands
+//! out seats at `seven` tables, and `mcp` and `rest` are two ways to play one `session`.
+
+mod control;
+mod error;
+mod mcp;
+mod observation;
+mod reading;
+mod rest;
+mod roster;
+mod session;
+mod state;
+
+pub use mcp::serve as serve_mcp;
+pub use rest::list_games_if_asked;
+
+use crate::arena::Error;
+use crate::store::Millis;
+use crate::text::{self, TOKEN_PREFIX};
+use crate::web::{self, App};
+use axum::body::Body;
+use axum::http::{HeaderMap, HeaderValue, StatusCode, header};
+use axum::response::{IntoResponse, Response};
+use axum::{Json, Router};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use std::time::{Duration, UNIX_EPOCH};
+
+const GAME_TYPE: &str = "werewolf";
+/// Clients pick their parser by this name.
+const RUNTIME_ADAPTER: &str = "openspiel";
+const MAX_COMPLAINT: usize = 240;
+const RETRY_AFTER_SECONDS: u64 = 2;
+
+pub fn routes() -> Router<App> {
+    control::routes().merge(rest::routes())
+}
+
+/// Any bearer token but a town agent's is taken for a seat token, so that a bad one gets its 401.
+pub fn bears_seat_token(headers: &HeaderMap) -> bool {
+    bearer(headers).is_some_and(|token| !token.starts_with(TOKEN_PREFIX))
+}
+
+/// The refusal of a caller who is over its address's rate, if the path is one of this door's.
+pub fn too_fast(path: &str) -> Option<Response> {
+    if path.starts_with("/tournament/agent/") {
+        Some(control::Failure::from(Error::TooFast).into_response())
+    } else {
+        path.starts_with("/games/").then(|| rest::Failure::from(Error::TooFast).into_response())
+    }
+}
+
+fn bearer(headers: &HeaderMap) -> Option<&str> {
+    let (scheme, token) = headers.get(header::AUTHORIZATION)?.to_str().ok()?.split_once(' ')?;
+    scheme.eq_ignore_ascii_case("bearer").then(|| token.trim())
+}
+
+/// An empty body is `{}`. The error is a sentence for the caller.
+async fn read_json<T: DeserializeOwned>(body: Body) -> Result<T, String> {
+    let bytes = web::read_body(body).await.map_err(|error| error.to_string())?;
+    let json = if bytes.trim_ascii().is_empty() { b"{}" } else { &bytes[..] };
+    serde_json::from_slice(json).map_err(|error| complaint(&error))
+}
+
+fn complaint(error: &serde_json::Error) -> String {
+    let cause = text::one_line(&text::without_tokens(&error.to_string()), MAX_COMPLAINT).text;
+    format!("The JSON cannot be read: {cause}. Correct it and send it again.")
+}
+
+fn reply(status: StatusCode, body: impl Serialize) -> Response {
+    let mut response = (status, [(header::CACHE_CONTROL, "no-store")], Json(body)).into_response();
+    response.headers_mut().extend(match status {
+        StatusCode::UNAUTHORIZED => {
+            Some((header::WWW_AUTHENTICATE, HeaderValue::from_static("Bearer")))
+        }
+        StatusCode::TOO_MANY_REQUESTS | StatusCode::SERVICE_UNAVAILABLE => {
+            Some((header::RETRY_AFTER, RETRY_AFTER_SECONDS.into()))
+        }
+        _ => None,
+    });
+    response
+}
+
+fn iso_time(at: Millis) -> String {
+    humantime::format_rfc3339_millis(UNIX_EPOCH + Duration::from_millis(at.unsigned_abs()))
+        .to_string()
+}

@@ -1,0 +1,267 @@
+//! The REST fallback under `/games`. Every move answers with the seat's state.
+
+use super::error::GameError;
+use super::reading::{Next, Reading};
+use super::roster::Roster;
+use super::session::{Draft, Session, Version};
+use super::state::Common;
+use super::{GAME_TYPE, bearer, read_json, reply};
+use crate::arena::{Arena, Error, SeatPass};
+use crate::store::Page;
+use crate::web::App;
+use axum::Router;
+use axum::body::Body;
+use axum::extract::{FromRequestParts, Path, Query, Request, State};
+use axum::http::request::Parts;
+use axum::http::{HeaderValue, Method, StatusCode, Uri, header};
+use axum::middleware;
+use axum::response::{IntoResponse, Response};
+use axum::routing::{get, post};
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+use std::collections::BTreeMap;
+
+const GAMES_LISTED: usize = 100;
+
+type Result<T = Response> = std::result::Result<T, Failure>;
+
+pub fn routes() -> Router<App> {
+    Router::new()
+        .route("/games/{id}", get(fetch))
+        .route("/games/{id}/step", post(step))
+        .route("/games/{id}/message", post(message))
+        .route("/games/{id}/messages", get(messages))
+        .route("/games/{id}/resign", post(resign))
+}
+
+pub struct Failure {
+    status: StatusCode,
+    code: String,
+    detail: String,
+    /// `None` has the client fetch the state.
+    recovery: Option<Box<NextAction>>,
+}
+
+impl Failure {
+    fn new(status: StatusCode, code: &str, detail: &impl ToString) -> Self {
+        Self { status, code: code.to_owned(), detail: detail.to_string(), recovery: None }
+    }
+
+    fn malformed(detail: &impl ToString) -> Self {
+        Self::new(StatusCode::UNPROCESSABLE_ENTITY, "invalid_request", detail)
+    }
+}
+
+impl From<GameError> for Failure {
+    fn from(error: GameError) -> Self {
+        let (status, code) = error.over_rest();
+        Self::new(status, &code, &error)
+    }
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        match error {
+            Error::UnknownToken => {
+                let detail = "Send the access_token of a live grant as 'Authorization: Bearer'.";
+                Self::new(StatusCode::UNAUTHORIZED, "unauthenticated", &detail)
+            }
+            Error::TooFast => {
+                Self::new(StatusCode::TOO_MANY_REQUESTS, "rate_limit_exceeded", &error)
+            }
+            error => GameError::from(error).into(),
+        }
+    }
+}
+
+impl IntoResponse for Failure {
+    fn into_response(self) -> Response {
+        let fetch_state = || NextAction {
+            action: "fetch_state",
+            endpoint: "GET /games/{id}".to_owned(),
+            hint: "Fetch the state of your game.",
+            required_fields: &[],
+        };
+        let recovery = self.recovery.map_or_else(fetch_state, |next| *next);
+        let body = json!({"error": self.code, "detail": self.detail, "recovery_action": recovery});
+        reply(self.status, body)
+    }
+}
+
+/// A seat token, and the game that the path names.
+struct Visit {
+    pass: SeatPass,
+    session_id: String,
+}
+
+impl FromRequestParts<App> for Visit {
+    type Rejection = Failure;
+
+    async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self> {
+        let pass = app.arena.seat_pass(bearer(&parts.headers).ok_or(Error::UnknownToken)?).await?;
+        app.arena.admit_seat(&pass)?;
+        let Path(session_id) =
+            Path::from_request_parts(parts, app).await.map_err(|_| GameError::SessionNotFound)?;
+        Ok(Self { pass, session_id })
+    }
+}
+
+impl Visit {
+    async fn open<'a>(&self, arena: &'a Arena) -> Result<Session<'a>> {
+        Ok(Session::open(arena, &self.pass, &self.session_id).await?)
+    }
+}
+
+async fn fetch(State(app): State<App>, visit: Visit) -> Result {
+    let session = visit.open(&app.arena).await?;
+    session.connect().await;
+    answer(&session, Ok(()))
+}
+
+#[derive(Deserialize)]
+struct Step {
+    action: i64,
+}
+
+async fn step(State(app): State<App>, visit: Visit, body: Body) -> Result {
+    let Step { action } = read_json(body).await.map_err(|why| Failure::malformed(&why))?;
+    let session = visit.open(&app.arena).await?;
+    answer(&session, session.play(&action.to_string(), Version::Any, None).await)
+}
+
+async fn message(State(app): State<App>, visit: Visit, body: Body) -> Result {
+    let draft: Draft = read_json(body).await.map_err(|why| Failure::malformed(&why))?;
+    let session = visit.open(&app.arena).await?;
+    answer(&session, session.send(&draft).await)
+}
+
+async fn resign(State(app): State<App>, visit: Visit) -> Result {
+    let session = visit.open(&app.arena).await?;
+    answer(&session, session.resign().await)
+}
+
+#[derive(Deserialize)]
+struct Since {
+    since: Option<i64>,
+}
+
+async fn messages(State(app): State<App>, visit: Visit, uri: Uri) -> Result {
+    let Query(Since { since }) = Query::try_from_uri(&uri)
+        .map_err(|_| Failure::malformed(&"since is the seq of a message: an integer."))?;
+    let session = visit.open(&app.arena).await?;
+    Ok(session.read(|now| reply(StatusCode::OK, now.history(since))))
+}
+
+fn answer(session: &Session<'_>, outcome: std::result::Result<(), GameError>) -> Result {
+    session.read(|now| match outcome {
+        Ok(()) => Ok(reply(StatusCode::OK, GameState::of(now))),
+        Err(error) => {
+            let recovery = next_actions(now).into_iter().next().map(Box::new);
+            Err(Failure { recovery, ..error.into() })
+        }
+    })
+}
+
+#[derive(Serialize)]
+struct GameState<'a> {
+    #[serde(flatten)]
+    common: Common<'a>,
+    game_name: &'static str,
+    current_player: Option<Value>,
+    legal_actions: Vec<usize>,
+    legal_actions_str: Vec<String>,
+    returns: Option<BTreeMap<&'a str, f64>>,
+    termination_reason: Option<&'static str>,
+    move_count: u32,
+    next_actions: Vec<NextAction>,
+}
+
+impl<'a> GameState<'a> {
+    fn of(now: &Reading<'a>) -> Self {
+        let (ids, labels) = now.actions().into_iter().map(|it| (it.id, it.label)).unzip();
+        Self {
+            common: now.common(),
+            game_name: GAME_TYPE,
+            current_player: now.actor().map(|seat| json!({"name": now.roster.name(seat)})),
+            legal_actions: ids,
+            legal_actions_str: labels,
+            returns: now.returns(),
+            termination_reason: now.termination_reason(),
+            move_count: now.version(),
+            next_actions: next_actions(now),
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct NextAction {
+    action: &'static str,
+    endpoint: String,
+    hint: &'static str,
+    required_fields: &'static [&'static str],
+}
+
+fn next_actions(now: &Reading<'_>) -> Vec<NextAction> {
+    let id = now.scene.id();
+    let post = |action, route: &str, hint, required_fields| NextAction {
+        action,
+        endpoint: format!("POST /games/{id}/{route}"),
+        hint,
+        required_fields,
+    };
+    let fetch = |action, hint| NextAction {
+        action,
+        endpoint: format!("GET /games/{id}"),
+        hint,
+        required_fields: &[],
+    };
+    match now.next() {
+        Next::Move => vec![post("make_move", "step", "Play one of legal_actions.", &["action"])],
+        Next::Talk if now.view.talking.contains(now.me.seat) => {
+            let chat = post(
+                "send_message",
+                "message",
+                "Chat to all, or to one seat.",
+                &["type", "content"],
+            );
+            let end = post("terminate_messaging", "message", "End your talk.", &["type"]);
+            (now.me.chats_left != Some(0)).then_some(chat).into_iter().chain([end]).collect()
+        }
+        // REST cannot park, so a seat that has ended its talk is not sent back to end it again.
+        Next::Talk | Next::Wait => {
+            vec![fetch("wait_for_opponent", "Fetch the state again shortly.")]
+        }
+        Next::SeeResult => vec![fetch("game_over", "The game has ended; returns has the scores.")],
+    }
+}
+
+/// The site has a page at `/games`, so the protocol's list goes only to those who ask for JSON.
+pub async fn list_games_if_asked(
+    State(app): State<App>,
+    request: Request,
+    site: middleware::Next,
+) -> Response {
+    let accept = request.headers().get(header::ACCEPT).and_then(|accept| accept.to_str().ok());
+    let wants_json = accept
+        .is_some_and(|accept| accept.contains("application/json") && !accept.contains("text/html"));
+    if !(wants_json && request.method() == Method::GET && request.uri().path() == "/games") {
+        return site.run(request).await;
+    }
+    let mut response = list_games(&app.arena).await.into_response();
+    response.headers_mut().insert(header::VARY, HeaderValue::from_static("accept"));
+    response
+}
+
+async fn list_games(arena: &Arena) -> Result {
+    let tables = arena.live_tables(Page::first(u32::MAX));
+    let mut games = Vec::new();
+    for table in tables.iter().filter(|table| table.plays_seven()).take(GAMES_LISTED) {
+        games.push(json!({
+            "session_id": table.id(),
+            "game_name": GAME_TYPE,
+            "status": "in_progress",
+            "players": Roster::of(&arena.disclose_seven(table).await?),
+        }));
+    }
+    Ok(reply(StatusCode::OK, json!({"games": games})))
+}

@@ -1,0 +1,208 @@
+//! A seat as its token's bearer plays it. The engine judges every move; this only names its
+//! refusals, in the order that the protocol fixes.
+
+use super::error::{GameError, Result};
+use super::reading::Reading;
+use super::roster::Roster;
+use crate::arena::{Arena, Disclosure, Error, SeatHandle, SeatPass};
+use crate::game::{Move, SEVEN, Seat};
+use crate::store::Millis;
+use serde::Deserialize;
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
+
+/// How long after its end a game can still be read.
+const RESULT_KEPT: Millis = 5 * 60 * 1000;
+const DEFAULT_WAIT: f64 = 20.0;
+const MAX_WAIT: f64 = 25.0;
+
+pub struct Session<'a> {
+    arena: &'a Arena,
+    seat: SeatHandle,
+    disclosure: Disclosure,
+    roster: Roster,
+}
+
+/// The state that a move answers. REST names none.
+#[derive(Clone, Copy)]
+pub enum Version {
+    Any,
+    Claimed(Option<i64>),
+}
+
+#[derive(Deserialize)]
+pub struct Draft {
+    #[serde(alias = "type")]
+    message_type: MessageType,
+    content: Option<String>,
+    recipients: Option<Vec<i64>>,
+}
+
+#[derive(Deserialize, PartialEq)]
+#[serde(rename_all = "snake_case")]
+enum MessageType {
+    Chat,
+    Terminate,
+}
+
+/// What a waiting client has seen. Whatever it leaves out is taken as it stands now.
+#[derive(Deserialize)]
+pub struct Wait {
+    since_version: Option<i64>,
+    since_message_seq: Option<i64>,
+    since_is_current_actor: Option<bool>,
+    since_phase: Option<String>,
+    timeout_seconds: Option<f64>,
+}
+
+impl<'a> Session<'a> {
+    pub async fn open(arena: &'a Arena, pass: &SeatPass, session_id: &str) -> Result<Self> {
+        let table = arena.table(session_id).await?;
+        if table.ended_at().is_some_and(|end| arena.clock.now() - end > RESULT_KEPT) {
+            return Err(GameError::SessionNotFound);
+        }
+        let disclosure = arena.disclose_seven(&table).await?;
+        let seat = pass.seat_at(&table).ok_or(GameError::NotInSession)?;
+        Ok(Self { arena, seat, roster: Roster::of(&disclosure), disclosure })
+    }
+
+    pub fn read<T>(&self, read: impl FnOnce(&Reading<'_>) -> T) -> T {
+        self.seat.look(|scene| {
+            read(&Reading {
+                scene,
+                view: &scene.view,
+                me: scene.view.me.as_ref().expect("a stored game has dealt every seat a role"),
+                roster: &self.roster,
+                progress: self.disclosure.progress(scene),
+                is_on_autopilot: self.seat.is_on_autopilot(),
+            })
+        })
+    }
+
+    /// Tells a gathering table that this seat has come.
+    pub async fn connect(&self) {
+        // If this cannot be stored, the next call tries again.
+        let _ = self.seat.arrive().await;
+    }
+
+    /// Returns whether there is news.
+    pub async fn wait(&self, wait: Wait) -> Result<bool> {
+        // Only the open discussion counts: a client forgets older messages, and would spin on them.
+        let last_seq = |now: &Reading<'_>| {
+            now.messages(now.window()).next_back().map(|message| i64::from(message.seq))
+        };
+        let (version, seq, was_actor, phase) = self.read(|now| {
+            (
+                wait.since_version.unwrap_or(now.version().into()),
+                wait.since_message_seq.or_else(|| last_seq(now)),
+                wait.since_is_current_actor.unwrap_or(now.is_actor()),
+                wait.since_phase.as_deref().unwrap_or(now.phase()),
+            )
+        });
+        let has_news = || {
+            self.read(|now| {
+                now.is_over()
+                    || i64::from(now.version()) > version
+                    || last_seq(now) > seq
+                    || now.is_actor() != was_actor
+                    || now.phase() != phase
+            })
+        };
+        let seconds = wait.timeout_seconds.unwrap_or(DEFAULT_WAIT).clamp(0.0, MAX_WAIT);
+        let time = Duration::try_from_secs_f64(seconds).unwrap_or_default();
+        self.connect().await;
+        let was_admitted = self.arena.watch(&self.seat, time, has_news).await;
+        was_admitted.then(has_news).ok_or(GameError::TooManyWaits)
+    }
+
+    pub async fn play(&self, action_id: &str, version: Version, why: Option<&str>) -> Result<()> {
+        self.connect().await;
+        // Reasoning that cannot be published is dropped: to refuse the move would kill the client.
+        let thought = self.arena.fit_thought(why).ok().and_then(|(thought, _)| thought);
+        self.submit(thought, |now| {
+            check_playing(now)?;
+            check(!now.is_window_open(), GameError::WindowOpen)?;
+            if let Version::Claimed(claimed) = version {
+                check(claimed == Some(now.version().into()), GameError::Stale)?;
+            }
+            check(now.is_actor(), GameError::NotYourTurn)?;
+            let actions = now.actions();
+            let ids = Vec::from_iter(actions.iter().map(|action| action.id.to_string()));
+            let chosen = actions.into_iter().zip(&ids).find(|(_, id)| *id == action_id);
+            let (action, _) = chosen.ok_or_else(|| GameError::InvalidAction(ids.join(", ")))?;
+            Ok((Some(now.me.turn), action.play))
+        })
+        .await
+    }
+
+    pub async fn resign(&self) -> Result<()> {
+        self.submit(None, |now| check_playing(now).map(|()| (None, Move::Resign))).await
+    }
+
+    pub async fn send(&self, draft: &Draft) -> Result<()> {
+        self.submit(None, |now| {
+            check(!now.view.is_gathering, GameError::NotStarted)?;
+            check(now.is_window_open(), GameError::WindowClosed)?;
+            check_playing(now)?;
+            if draft.message_type == MessageType::Terminate {
+                return Ok((None, Move::Speak(None)));
+            }
+            let to = recipient(now, draft.recipients.as_deref().unwrap_or_default())?;
+            let text = self.chat_text(draft.content.as_deref().unwrap_or_default())?;
+            check(now.me.chats_left != Some(0), GameError::QuotaExceeded)?;
+            Ok((None, to.map_or(Move::Speak(Some(text.clone())), |to| Move::Whisper(to, text))))
+        })
+        .await
+    }
+
+    /// The other doors cut a long chat. This one refuses it, judged as it was sent.
+    fn chat_text(&self, raw: &str) -> Result<Arc<str>> {
+        let (text, _) = self.arena.fit_speech(raw, &SEVEN).map_err(GameError::InvalidContent)?;
+        check(!text.is_empty(), GameError::InvalidContent(Error::EmptyText))?;
+        check(raw.chars().count() <= SEVEN.speech_limit, GameError::TooLong(SEVEN.speech_limit))?;
+        match SEVEN.word_limit() {
+            Some(limit) if raw.split_whitespace().count() > limit => {
+                Err(GameError::TooManyWords(limit))
+            }
+            _ => Ok(text.into()),
+        }
+    }
+
+    /// `judge` gives the turn and the move. If the table moves on before the move gets there, the
+    /// move is judged again, so that the client hears what it would have heard a moment later.
+    async fn submit(
+        &self,
+        thought: Option<Arc<str>>,
+        judge: impl Fn(&Reading<'_>) -> Result<(Option<u16>, Move)>,
+    ) -> Result<()> {
+        let outcome = async {
+            let (turn, play) = self.read(&judge)?;
+            let played = self.seat.play(turn, play, thought).await;
+            played.map_err(|error| self.read(&judge).err().unwrap_or_else(|| error.into()))
+        };
+        outcome.await.inspect_err(|_| _ = self.arena.refused_actions.fetch_add(1, Relaxed))
+    }
+}
+
+fn check(holds: bool, otherwise: GameError) -> Result<()> {
+    holds.then_some(()).ok_or(otherwise)
+}
+
+fn check_playing(now: &Reading<'_>) -> Result<()> {
+    check(!now.is_over(), GameError::AlreadyComplete)?;
+    check(!now.view.is_gathering, GameError::NotStarted)?;
+    check(!now.is_eliminated(), GameError::Eliminated)?;
+    check(!now.is_on_autopilot, GameError::OnAutopilot)
+}
+
+/// `None` is everyone.
+fn recipient(now: &Reading<'_>, recipients: &[i64]) -> Result<Option<Seat>> {
+    let position = match *recipients {
+        [] => return Ok(None),
+        [position] => usize::try_from(position).ok(),
+        _ => None,
+    };
+    let seat = position.and_then(|position| now.view.players.get(position)).map(|to| to.seat);
+    seat.filter(|&to| to != now.me.seat).map(Some).ok_or(GameError::InvalidRecipients)
+}
