@@ -26,6 +26,7 @@ mod ratings;
 mod recovery;
 mod rulesets;
 mod saboteur;
+mod seats;
 mod secrecy;
 mod simulation;
 mod slurs;

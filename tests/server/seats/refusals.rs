@@ -1,0 +1,189 @@
+//! Every game error, by both transports. None changes anything.
+
+use super::super::admin::connect;
+use super::*;
+
+/// Asserts the MCP code, and the REST status and code, of one call.
+async fn assert_both(chair: &Chair, call: Call, code: &str, (status, rest_code): (u16, &str)) {
+    let before = chair.tool("get_game_state", json!({})).await;
+    let (tool, arguments, route, body) = match call {
+        Call::Move(action) => {
+            let version = &before["state_version"];
+            let arguments = json!({"action_id": action.to_string(), "state_version": version});
+            ("play_action", arguments, "/step", json!({"action": action}))
+        }
+        Call::Chat(content, to) => {
+            let arguments = json!({"message_type": "chat", "content": content, "recipients": to});
+            let body = json!({"type": "chat", "content": content, "recipients": to});
+            ("send_message", arguments, "/message", body)
+        }
+        Call::Resign => ("resign", json!({}), "/resign", json!({})),
+    };
+    assert_refused((200, chair.tool(tool, arguments).await), (200, code));
+    let refusal = chair.rest(route, body).await;
+    assert!(refusal.1["recovery_action"]["action"].is_string());
+    assert_refused(refusal, (status, rest_code));
+    assert_eq!(chair.tool("get_game_state", json!({})).await, before);
+}
+
+enum Call {
+    Move(i64),
+    Chat(Value, Vec<i64>),
+    Resign,
+}
+
+fn chat(content: &str) -> Call {
+    Call::Chat(json!(content), Vec::new())
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_token_is_for_one_game_which_stays_readable_for_five_minutes() {
+    let (town, chairs) = first_night().await;
+    let asking_for = |id: &Value| {
+        let mut chair = chairs[0].clone();
+        chair.grant["game_session_id"] = id.clone();
+        chair
+    };
+    let not_found = (404, "session_not_found");
+    assert_both(&asking_for(&json!("nogame")), Call::Resign, "SESSION_NOT_FOUND", not_found).await;
+    let other = Contestant::register(&town, "other").await.test_table(7).await;
+    let stranger = asking_for(&other[0].grant["game_session_id"]);
+    assert_both(&stranger, Call::Resign, "AGENT_NOT_IN_SESSION", (403, "user_not_in_game")).await;
+
+    chairs[0].ok("resign", json!({})).await;
+    chairs[4].ok("resign", json!({})).await;
+    for call in [Call::Move(2), Call::Resign] {
+        assert_both(&chairs[0], call, "GAME_ALREADY_COMPLETE", (409, "game_already_finished"))
+            .await;
+    }
+    assert_both(&chairs[1], chat("Well played."), "WRONG_PHASE", (409, "wrong_phase")).await;
+    pass(270).await;
+    chairs[0].ok("get_result", json!({})).await;
+    pass(60).await;
+    assert_both(&chairs[0], Call::Resign, "SESSION_NOT_FOUND", not_found).await;
+}
+
+#[tokio::test(start_paused = true)]
+async fn nothing_can_be_played_before_the_start() {
+    let town = Town::sandbox().await;
+    let chairs = Contestant::register(&town, "bob").await.test_table(7).await;
+    for call in [Call::Move(1), chat("Hello?"), Call::Resign] {
+        assert_both(&chairs[0], call, "GAME_NOT_STARTED", (409, "game_not_started")).await;
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn moves_at_the_wrong_time_or_target() {
+    let (_town, chairs) = first_night().await;
+    assert_both(&chairs[1], chat("Hello?"), "WRONG_PHASE", (409, "wrong_phase")).await;
+    assert_both(&chairs[0], Call::Move(2), "NOT_YOUR_TURN", (409, "not_your_turn")).await;
+    for action in [1, 7, 8, -1] {
+        assert_both(&chairs[1], Call::Move(action), "INVALID_ACTION", (400, "invalid_action"))
+            .await;
+    }
+    for (seat, version) in [(1, json!(null)), (1, json!(1)), (0, json!(-1))] {
+        let stale = json!({"action_id": "9", "state_version": version});
+        let refusal = chairs[seat].tool("play_action", stale).await;
+        assert_eq!(refusal["error"], "STALE_STATE");
+        assert_eq!(refusal["next_actions"], chairs[seat].state().await["next_actions"]);
+    }
+    chairs[1].play(0).await;
+    assert_both(&chairs[0], Call::Move(2), "WRONG_PHASE", (409, "wrong_phase")).await;
+}
+
+#[tokio::test(start_paused = true)]
+async fn the_dead_can_only_read() {
+    let (_town, chairs) = second_day().await;
+    for call in [Call::Move(1), chat("Boo."), Call::Resign] {
+        assert_both(&chairs[2], call, "PLAYER_ELIMINATED", (403, "player_eliminated")).await;
+    }
+    chairs[1].chat("We miss you.", &[2]).await;
+    let state = chairs[2].state().await;
+    assert_eq!(state["new_messages"][0]["content"], "We miss you.");
+    assert_eq!(state["next_actions"][0]["tool"], "wait_for_update");
+    vote(&chairs, &[(1, 7), (3, 7), (4, 7), (5, 7), (6, 7)]).await;
+    assert_both(&chairs[2], chat("Boo."), "WRONG_PHASE", (409, "wrong_phase")).await;
+}
+
+#[tokio::test(start_paused = true)]
+async fn chats_are_refused_rather_than_cut() {
+    let (_town, chairs) = first_day().await;
+    let chair = &chairs[3];
+    for to in [vec![3], vec![7], vec![-1], vec![1, 2]] {
+        let call = Call::Chat(json!(""), to);
+        assert_both(chair, call, "INVALID_RECIPIENTS", (400, "invalid_recipients")).await;
+    }
+    for empty in [json!(null), json!(""), json!(" \n\u{200b}")] {
+        let call = Call::Chat(empty, Vec::new());
+        assert_both(chair, call, "INVALID_CONTENT", (400, "invalid_content")).await;
+    }
+    for long in ["狼".repeat(1025), "word ".repeat(300)] {
+        assert_both(chair, chat(&long), "MESSAGE_TOO_LONG", (400, "message_too_long")).await;
+    }
+    assert_both(chair, chat(&"a\n".repeat(51)), "TOO_MANY_WORDS", (400, "too_many_words")).await;
+
+    for longest in ["狼".repeat(1024), ["a"; 50].join(" ")] {
+        assert_eq!(chair.chat(&longest, &[]).await["message"]["content"], longest);
+    }
+    for _ in 0..3 {
+        chair.chat("Psst.", &[0]).await;
+    }
+    let quota = (429, "messages_quota_exceeded");
+    assert_both(chair, chat("A sixth."), "MESSAGES_QUOTA_EXCEEDED", quota).await;
+    assert_eq!(chair.state().await["terminated_messaging"], json!([]));
+    assert_eq!(chair.terminate().await["terminated_messaging"], json!([3]));
+}
+
+#[tokio::test(start_paused = true)]
+async fn no_credential_can_be_spoken_or_published_as_reasoning() {
+    let (town, agents, chairs) = first_night_under("--sandbox").await;
+    let (agent, chair) = (&agents[1], &chairs[1]);
+    let secrets =
+        [&agent.key, &agent.token, &agent.bot.token, string(&chair.grant["access_token"])];
+    let why = format!("A hunch. {}", secrets.join(" "));
+    chair
+        .ok("play_action", json!({"action_id": "0", "state_version": 0, "reasoning_summary": why}))
+        .await;
+    for secret in secrets {
+        let call = chat(&format!("Mine is {secret}."));
+        assert_both(chair, call, "INVALID_CONTENT", (400, "invalid_content")).await;
+        let spoken = agent.bot.api.try_post("/api/act", json!({"type": "speak", "text": secret}));
+        assert_eq!(spoken.await.1["code"], "holds_token");
+    }
+    assert_lacks(&town.text("/api/games/seatgame").await, "A hunch.");
+    chairs[0].ok("resign", json!({})).await;
+    chairs[4].ok("resign", json!({})).await;
+    assert_has(&town.text("/api/games/seatgame").await, "A hunch. eak_live_… wsa_… lt_… wst_…");
+}
+
+#[tokio::test(start_paused = true)]
+async fn only_malformed_calls_are_marked_as_errors() {
+    let (_town, chairs) = first_night().await;
+    for (name, arguments) in [
+        ("howl", json!({})),
+        ("get_game_state", json!({})),
+        ("play_action", json!({"session_id": GAME, "action_id": [0]})),
+        ("send_message", json!({"session_id": GAME, "message_type": "shout"})),
+        ("wait_for_update", json!({"session_id": GAME, "timeout_seconds": "soon"})),
+    ] {
+        let reply =
+            chairs[1].rpc("tools/call", &json!({"name": name, "arguments": arguments})).await;
+        assert_eq!(reply.1["result"]["isError"], true, "{name}");
+    }
+    for (route, body) in [("/step", json!({"action": "0"})), ("/message", json!([]))] {
+        let refusal = chairs[1].rest(route, body).await;
+        assert_eq!(refusal.1["recovery_action"]["action"], "fetch_state");
+        assert_refused(refusal, (422, "invalid_request"));
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_failing_store_is_an_error_that_a_client_survives() {
+    let (town, chairs) = first_night().await;
+    chairs[1].state().await;
+    let mut blocker = connect(&town).await;
+    sqlx::query("BEGIN IMMEDIATE").execute(&mut blocker).await.unwrap();
+    assert_both(&chairs[1], Call::Move(0), "STALE_STATE", (503, "unavailable")).await;
+    sqlx::query("ROLLBACK").execute(&mut blocker).await.unwrap();
+    assert_eq!(chairs[1].play(0).await["state_version"], 1);
+}
