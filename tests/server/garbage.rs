@@ -20,7 +20,7 @@ const NOT_IN_URLS: &AsciiSet = &CONTROLS.add(b' ').add(b'"').add(b'#').add(b'<')
 const FLAGS: [&str; 6] =
     ["public-url", "queue-wait", "act-time", "trusted-proxy", "joins-per-day", "seats-per-address"];
 
-fn inputs(samples: &[&str]) -> Vec<Vec<u8>> {
+pub fn inputs(samples: &[&str]) -> Vec<Vec<u8>> {
     let (mut runner, strategy) = (TestRunner::default(), noise(samples));
     (0..runner.config().cases).map(|_| strategy.new_tree(&mut runner).unwrap().current()).collect()
 }

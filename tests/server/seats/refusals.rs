@@ -1,6 +1,7 @@
 //! Every game error, by both transports. None changes anything.
 
 use super::super::admin::connect;
+use super::super::garbage::inputs;
 use super::*;
 
 /// Asserts the MCP code, and the REST status and code, of one call.
@@ -186,4 +187,32 @@ async fn a_failing_store_is_an_error_that_a_client_survives() {
     assert_both(&chairs[1], Call::Move(0), "STALE_STATE", (503, "unavailable")).await;
     sqlx::query("ROLLBACK").execute(&mut blocker).await.unwrap();
     assert_eq!(chairs[1].play(0).await["state_version"], 1);
+}
+
+#[tokio::test(start_paused = true)]
+async fn any_body_is_answered() {
+    let (_town, agents, chairs) = first_night_under("--sandbox").await;
+    chairs[1].play(0).await;
+    let (control, seat) = (&agents[0].control, &chairs[0].client);
+    let chat = r#"{"type": "chat", "content": "Hello.", "recipients": [3]}"#;
+    let call = json!({"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {
+        "name": "play_action",
+        "arguments": {"session_id": GAME, "action_id": "3", "state_version": 1},
+    }});
+    for (client, path, sample) in [
+        (control, "/tournament/agent/authenticate", r#"{"official_agent_key": "eak_live_0"}"#),
+        (
+            control,
+            "/tournament/agent/assignments/seatgame-0/grant",
+            r#"{"execution_id": "0123456789abcdef"}"#,
+        ),
+        (seat, "/games/seatgame/step", r#"{"action": 3}"#),
+        (seat, "/games/seatgame/message", chat),
+        (seat, "/mcp", &call.to_string()),
+    ] {
+        for body in inputs(&[sample]) {
+            let response = client.request(Method::POST, path).body(body.clone()).send().await;
+            assert!(response.unwrap().status().as_u16() < 500, "{path}: {}", body.escape_ascii());
+        }
+    }
 }
