@@ -206,8 +206,12 @@ async fn whispers_reach_two_seats_and_leave_gaps_for_the_rest() {
 
     pass(100).await;
     assert_eq!(chairs[5].state().await["messaging_seconds_left"], 19);
-    let closed =
-        town.park(chairs[5].tool("wait_for_update", json!({"since_message_seq": 99}))).await;
+    let closed = town
+        .park(
+            chairs[5]
+                .tool("wait_for_update", json!({"since_message_seq": 99, "timeout_seconds": 25})),
+        )
+        .await;
     pass(20).await;
     let state = closed.await.unwrap();
     assert_eq!(
