@@ -18,7 +18,16 @@ def before_call(context, case, kwargs):
     if "token" in declared or "token" in query:
         query["token"] = os.environ["AGENT_TOKEN"]
     case.query = query
+    case.headers["Authorization"] = f"Bearer {os.environ['AGENT_TOKEN']}"
     # A generated id only ever finds the 404, so about half are swapped for a real one.
     for name, value in (case.path_parameters or {}).items():
         if name in REAL and zlib.crc32(ascii(value).encode()) % 2:
             case.path_parameters[name] = REAL[name]
+
+
+@schemathesis.hook
+def after_call(context, case, response):
+    assert response.status_code != 401, f"{case.path} was checked without a live token"
+    # This route revokes the token that every other request needs.
+    if case.path == "/api/me/token" and response.status_code == 200:
+        os.environ["AGENT_TOKEN"] = response.json()["token"]

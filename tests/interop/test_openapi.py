@@ -31,7 +31,6 @@ def test_every_reply_is_as_documented(serve, tmp_path):
             "run",
             f"{server.url}/openapi.json",
             f"--url={server.url}",
-            f"--header=Authorization: Bearer {token}",
             f"--checks={','.join(CHECKS)}",
             "--phases=examples,coverage,fuzzing",
             "--seed=1",
