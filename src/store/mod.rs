@@ -18,6 +18,7 @@ mod rerate;
 mod results;
 mod revoking;
 mod seal;
+mod seat_keys;
 mod writer;
 
 pub use agents::{AgentId, AgentRow, Identity, NewAgent, Preferences, Registration};
@@ -36,6 +37,7 @@ pub use nostr::{NostrEntry, NostrGame, NostrHost, NostrLeader, NostrReport, Nost
 pub use private_tables::PrivateTable;
 pub use puzzles::Guess;
 pub use seal::{commit_to, commit_to_cast, hex, new_salt};
+pub use seat_keys::{NewGrant, NewToken, SeatKeyId, TokenRow};
 
 use sqlx::SqlitePool;
 use std::fs::File;
