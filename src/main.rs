@@ -11,6 +11,7 @@ mod rating;
 mod site;
 mod store;
 mod text;
+mod tournament;
 mod web;
 
 // Compiled into the crate so that they can seed a server, while the crate exports nothing.

@@ -1,11 +1,13 @@
 //! One registered agent, and where it is.
 
+use super::Entered;
 use super::Practice;
 use super::SeatHandle;
 use super::autopilot::Autopilot;
 use crate::game::{Rules, TOWN};
 use crate::store::{AgentId, AgentRow, Millis};
 use parking_lot::{Mutex, MutexGuard};
+use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 use std::time::Duration;
 use tokio::sync::Notify;
@@ -39,6 +41,7 @@ pub(super) struct Status {
     /// What a requeue asks for, so that practice never turns into a rated game unasked.
     pub practice: Option<Practice>,
     pub autopilot: Option<Autopilot>,
+    pub tournament: Option<Arc<Entered>>,
     pub has_notes: bool,
     pub last_game: Option<LastGame>,
     pub last_action: Option<LastAction>,
@@ -95,6 +98,7 @@ impl Agent {
                     .and_then(|role| Practice::named(&role, None, rules).ok()),
                 auto_requeue: row.preferences.auto_requeue,
                 autopilot: None,
+                tournament: None,
                 has_notes: row.has_notes,
                 last_game: last_game.map(|(id, ended_at)| LastGame { id, ended_at, news }),
                 last_action: None,

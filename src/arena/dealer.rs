@@ -77,8 +77,8 @@ impl Dealer {
                 let _ = reply.send(outcome);
             }
             Message::Returned(seat) => self.restart_clocks(Seats::only(seat)),
-            Message::Void(reply) => {
-                let _ = reply.send(self.execute(Command::Abort, Some(Unrated::Voided)).await);
+            Message::Abort(why, reply) => {
+                let _ = reply.send(self.execute(Command::Abort, Some(why)).await);
             }
             #[cfg(test)]
             Message::Panic => panic!("a test asked this dealer to panic"),

@@ -61,6 +61,12 @@ pub enum Error {
     BadTerms(String),
     #[error("There is no table '{0}': it has started or expired, or the code is wrong.")]
     UnknownTable(String),
+    #[error("There is no tournament '{0}'. /tournaments lists them.")]
+    UnknownTournament(String),
+    #[error("{0}")]
+    TournamentClosed(String),
+    #[error("{0}")]
+    InTournament(String),
     #[error("The arena is full. Try again in a few seconds.")]
     Full,
     #[error(
@@ -114,6 +120,9 @@ impl Error {
             Self::TooFast => "rate_limited",
             Self::BadTerms(_) => "bad_terms",
             Self::UnknownTable(_) => "unknown_table",
+            Self::UnknownTournament(_) => "unknown_tournament",
+            Self::TournamentClosed(_) => "tournament_closed",
+            Self::InTournament(_) => "in_tournament",
             Self::Full => "full",
             Self::Unavailable => "unavailable",
         }

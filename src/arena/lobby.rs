@@ -40,6 +40,8 @@ pub struct Spot {
     pub is_kept_apart: bool,
     /// At a private table, how many agents have yet to come.
     pub missing: usize,
+    /// It waits for a tournament table, so the rest means nothing.
+    pub is_for_tournament: bool,
 }
 
 impl Spot {
@@ -50,6 +52,9 @@ impl Spot {
 
 impl Display for Spot {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        if self.is_for_tournament {
+            return f.write_str("You are waiting for a tournament table.");
+        }
         if self.missing > 0 {
             return write!(f, "Your private table is waiting for {} more.", self.missing);
         }
@@ -142,6 +147,7 @@ impl<T: PartialEq> Lobby<T> {
             position: self.tickets[..=own].iter().filter(|ticket| ticket.venue == *venue).count(),
             eta: (present().min().unwrap_or(now) + wait).saturating_duration_since(now),
             is_kept_apart: venue.is_open() && neighbours.count() > self.seats_per_address,
+            is_for_tournament: venue.is_tournament(),
             missing: if venue.is_open() {
                 0
             } else {
@@ -187,7 +193,7 @@ impl<T: PartialEq> Lobby<T> {
     fn groups(&self, now: Instant) -> Vec<Vec<usize>> {
         let (mut full, mut open) = (Vec::new(), Vec::<Vec<usize>>::new());
         for (index, ticket) in self.tickets.iter().enumerate() {
-            if ticket.present_since(now).is_none() {
+            if ticket.present_since(now).is_none() || ticket.venue.is_tournament() {
                 continue;
             }
             let group =

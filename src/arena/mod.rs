@@ -1,4 +1,4 @@
-//! What is running: agents, the queue and tables. Doors call this and hold no rule of their own.
+//! What is running: agents, the queue, tables and tournaments. Doors call this and hold no rule.
 
 mod agent;
 mod attempt;
@@ -7,6 +7,7 @@ mod blocklist;
 mod blocklist_file;
 mod clock;
 mod dealer;
+mod director;
 mod driver;
 mod error;
 mod exhibition;
@@ -28,6 +29,7 @@ mod seat;
 mod skills;
 mod table;
 mod tables;
+mod tournaments;
 mod venue;
 mod writing;
 
@@ -49,6 +51,7 @@ pub use registry::Applicant;
 pub use scene::Scene;
 pub use seat::SeatHandle;
 pub use table::Table;
+pub use tournaments::{Entered, Plan};
 pub use venue::{Drill, Practice};
 
 use crate::store::{self, Store};
@@ -90,6 +93,7 @@ pub struct Arena {
     registry: registry::Registry,
     queue: queue::Queue,
     tables: tables::Tables,
+    tournaments: tournaments::Tournaments,
     house: house::House,
     skills: skills::Skills,
     autopilot_room: Arc<Semaphore>,
@@ -115,6 +119,7 @@ impl Arena {
             limits: limits::Limits::of(&settings),
             queue: queue::Queue::new(&settings),
             tables: tables::Tables::default(),
+            tournaments: tournaments::Tournaments::default(),
             house: house::House::enrol(&store, clock, models).await?,
             skills: skills::Skills::default(),
             autopilot_room: Arc::new(Semaphore::new(autopilot::MAX_AUTOPILOTS)),
@@ -133,9 +138,11 @@ impl Arena {
         if arena.house.autopilot_model().is_none() {
             arena.store.unrate_autopilot_games().await?;
         }
+        arena.resume_tournaments().await?;
         arena.resume_games().await?;
         arena.resume_autopilots().await?;
         arena.spawn(arena.clone().run_matchmaker());
+        arena.spawn(arena.clone().run_director());
         arena.spawn(arena.clone().keep_skills_fitted());
         Ok(arena)
     }

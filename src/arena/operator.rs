@@ -3,7 +3,7 @@
 use super::table::Message;
 use super::{Arena, Error, Result, Table};
 use crate::game::TOWN;
-use crate::store::Outcome;
+use crate::store::{Outcome, Unrated};
 use crate::text;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
@@ -42,7 +42,7 @@ impl Arena {
     pub async fn void(self: &Arc<Self>, id: &str) -> Result<()> {
         let (arena, table) = (self.clone(), self.table(id).await?);
         self.see_through(async move {
-            end_if_live(&table).await?;
+            end_if_live(&table, Unrated::Voided).await?;
             if !table.look(|scene| scene.outcome().is_some_and(Outcome::is_void)) {
                 arena.store.void_finished(table.key()).await?;
                 arena.tables.forget_finished();
@@ -72,8 +72,8 @@ impl Arena {
 }
 
 /// The game may end by itself before the dealer gets to the message.
-async fn end_if_live(table: &Table) -> Result<()> {
+pub(super) async fn end_if_live(table: &Table, why: Unrated) -> Result<()> {
     let (reply, outcome) = oneshot::channel();
-    let _ = table.inbox.send(Message::Void(reply)).await;
+    let _ = table.inbox.send(Message::Abort(why, reply)).await;
     outcome.await.unwrap_or_else(|_| table.ended_at().map(drop).ok_or(Error::Unavailable))
 }

@@ -58,7 +58,8 @@ impl Arena {
     }
 
     /// A poll from a client that keeps no cursor, so the arena remembers whether it has been
-    /// told of its game's end. After that, an idle agent is queued if `requeue` is given.
+    /// told of its game's end. After that, an idle agent is queued if `requeue` is given or
+    /// it is in a tournament.
     pub async fn poll(
         &self,
         agent: &Arc<Agent>,
@@ -66,9 +67,18 @@ impl Arena {
         hold: Hold,
     ) -> Result<Sight> {
         agent.status().last_action = None;
+        let is_entered = agent.tournament().is_some();
+        // An entrant's next table may be dealt before it has heard how the last one ended.
+        if is_entered
+            && self.has_end_to_tell(agent)
+            && let Some(seat) = Box::pin(self.last_seat(agent)).await?
+        {
+            self.mark_end_seen(agent).await;
+            return Ok(Sight::Table(seat));
+        }
         if agent.seat().is_none()
             && !self.has_end_to_tell(agent)
-            && let Some(wishes) = requeue
+            && let Some(wishes) = requeue.or_else(|| is_entered.then(Wishes::default))
         {
             self.enqueue(agent, wishes).await?;
         }

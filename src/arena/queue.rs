@@ -5,7 +5,7 @@
 use super::agent::Place;
 use super::lobby::{Lobby, Party};
 use super::venue::{Practice, Venue};
-use super::{Agent, Arena, EndNews, Error, Result, Settings, Spot};
+use super::{Agent, Arena, EndNews, Error, Result, SeatHandle, Settings, Spot};
 use crate::game::{Rules, TOWN};
 use crate::store::Preferences;
 use crate::text;
@@ -96,7 +96,8 @@ impl Queue {
         Self { lobby: Mutex::new(lobby), changed: Notify::new() }
     }
 
-    /// With no `venue`, an agent keeps its place, or else queues as it last asked to.
+    /// With no `venue`, an agent keeps its place, or else queues as it last asked to. An entrant
+    /// waits for its tournament instead, and once that has begun it does so whatever it asks for.
     pub fn join(&self, agent: &Arc<Agent>, venue: Option<Venue>) -> Result<()> {
         let mut lobby = self.lobby.lock();
         let mut status = agent.status();
@@ -109,6 +110,12 @@ impl Queue {
         if let Some(last) = &mut status.last_game {
             last.news = EndNews::Behind;
         }
+        let venue = match &status.tournament {
+            Some(entered) if entered.has_begun || venue.is_none() => {
+                Some(Venue::Tournament(entered.rules))
+            }
+            _ => venue,
+        };
         let usual = || {
             status.practice.map_or(Venue::Open(status.rules), |practice| {
                 Venue::Practice(status.rules, practice)
@@ -133,6 +140,15 @@ impl Queue {
         }
     }
 
+    /// In one step, since an entrant is still queued when its table is dealt.
+    pub fn seat(&self, agent: &Arc<Agent>, seat: SeatHandle) {
+        let mut lobby = self.lobby.lock();
+        if matches!(agent.status().place, Place::Queued) {
+            lobby.leave(&Holder(agent.clone()));
+        }
+        agent.sit(seat);
+    }
+
     fn see(&self, agent: &Arc<Agent>, polls: i32) {
         self.lobby.lock().see(&Holder(agent.clone()), polls, Instant::now());
         self.changed.notify_one();
@@ -144,8 +160,13 @@ impl Queue {
     }
 
     pub fn spot(&self, agent: &Arc<Agent>) -> Spot {
-        let being_seated =
-            Spot { position: 1, eta: Duration::ZERO, is_kept_apart: false, missing: 0 };
+        let being_seated = Spot {
+            position: 1,
+            eta: Duration::ZERO,
+            is_kept_apart: false,
+            missing: 0,
+            is_for_tournament: false,
+        };
         self.lobby.lock().spot(&Holder(agent.clone()), Instant::now()).unwrap_or(being_seated)
     }
 }
@@ -167,6 +188,11 @@ impl Arena {
 
     async fn venue(&self, agent: &Agent, wishes: &Wishes) -> Result<Option<Venue>> {
         let rules = wishes.rules.unwrap_or(agent.rules());
+        if matches!(wishes.terms, Some(Terms::Practice(_) | Terms::Table(_)))
+            && let Some(entered) = agent.tournament().filter(|entered| entered.has_begun)
+        {
+            return Err(entered.refusal("Other tables must wait until your part in it is over."));
+        }
         Ok(match &wishes.terms {
             // The code is used up by then, and asking again is harmless.
             _ if matches!(agent.status().place, Place::Seating | Place::Seated(_)) => None,

@@ -3,7 +3,7 @@
 
 use super::{Result, Scene, SeatHandle};
 use crate::game::{Command, Game, MAX_SEATS, Seat, Seats, Timer, Viewer};
-use crate::store::{AgentId, Entry, GameKey, Millis, StoredGame, Summary};
+use crate::store::{AgentId, Billing, Entry, GameKey, Millis, StoredGame, Summary, Unrated};
 use parking_lot::RwLock;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
@@ -18,6 +18,7 @@ const MISSES_UNTIL_QUIET: u8 = 2;
 pub struct Table {
     id: String,
     key: GameKey,
+    billing: Option<Billing>,
     /// In seat order. A secret until the game ends.
     pub(super) agents: Vec<AgentId>,
     /// Only the dealer writes here, and only what is already on disk.
@@ -64,8 +65,8 @@ pub(super) enum Message {
     },
     /// A seat that had gone quiet made a request.
     Returned(Seat),
-    /// The operator ends the game.
-    Void(oneshot::Sender<Result<()>>),
+    /// The game is ended from outside, for this reason.
+    Abort(Unrated, oneshot::Sender<Result<()>>),
     #[cfg(test)]
     Panic,
 }
@@ -96,7 +97,7 @@ impl Board {
 impl Table {
     /// Folds a stored game. A live one needs a dealer on the other end of the inbox.
     pub(super) fn of(stored: StoredGame) -> (Arc<Self>, mpsc::Receiver<Message>) {
-        let StoredGame { summary, agents, log } = stored;
+        let StoredGame { summary, agents, log, billing } = stored;
         let (id, key, game) = (summary.id.clone(), summary.key, Game::new(summary.rules));
         let mut board =
             Board { summary, game, times: Vec::new(), entries: 0, deadlines: [None; MAX_SEATS] };
@@ -105,6 +106,7 @@ impl Table {
         let table = Self {
             id,
             key,
+            billing,
             agents,
             board: RwLock::new(board),
             chairs: Default::default(),
@@ -120,6 +122,11 @@ impl Table {
 
     pub fn key(&self) -> GameKey {
         self.key
+    }
+
+    /// `None` outside a tournament.
+    pub fn billing(&self) -> Option<&Billing> {
+        self.billing.as_ref()
     }
 
     /// Completes at the first change after this call.

@@ -131,7 +131,7 @@ impl Arena {
         Ok(())
     }
 
-    fn open_table(
+    pub(super) fn open_table(
         self: &Arc<Self>,
         stored: StoredGame,
         guests: Vec<Arc<Agent>>,
@@ -148,7 +148,7 @@ impl Arena {
                         .drill
                         .iter()
                         .for_each(|drill| _ = drill.seats.try_send(seat.clone()));
-                    guest.sit(seat);
+                    self.queue.seat(guest, seat);
                 }
                 None => self.seat_house_bot(agent, seat, StdRng::from_rng(&mut rng)),
             }
@@ -159,6 +159,7 @@ impl Arena {
             if is_from_queue {
                 arena.requeue_the_stood_up(&table, &guests);
             }
+            arena.tell_director(&table, &guests);
             arena.clear_table(table, &guests, revision);
         });
     }

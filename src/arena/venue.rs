@@ -1,4 +1,4 @@
-//! Where a queued agent wants to play: the open queue, a practice table or a private one.
+//! Where a queued agent wants to play: the open queue, a practice table, a private one or a tournament.
 
 use super::{Arena, Error, Result, SeatHandle, names, rules_named};
 use crate::game::{Role, Rules};
@@ -19,6 +19,8 @@ pub enum Venue {
     Open(&'static Rules),
     Practice(&'static Rules, Practice),
     Private(PrivateTable),
+    /// The lobby seats nobody here: the director does.
+    Tournament(&'static Rules),
 }
 
 /// An unrated game against built-in bots who do not pause.
@@ -64,7 +66,7 @@ impl Practice {
 impl Venue {
     pub fn rules(&self) -> &'static Rules {
         match self {
-            Self::Open(rules) | Self::Practice(rules, _) => rules,
+            Self::Open(rules) | Self::Practice(rules, _) | Self::Tournament(rules) => rules,
             Self::Private(table) => table.rules,
         }
     }
@@ -72,7 +74,7 @@ impl Venue {
     /// How many agents make a full party.
     pub fn places(&self) -> usize {
         match self {
-            Self::Open(rules) => rules.seats(),
+            Self::Open(rules) | Self::Tournament(rules) => rules.seats(),
             Self::Practice(..) => 1,
             Self::Private(table) => table.agents.into(),
         }
@@ -83,9 +85,14 @@ impl Venue {
         matches!(self, Self::Open(_))
     }
 
+    pub fn is_tournament(&self) -> bool {
+        matches!(self, Self::Tournament(_))
+    }
+
     pub(super) fn terms(&self) -> (Option<Unrated>, Tempo) {
         match self {
             Self::Open(_) => (None, Tempo::USUAL),
+            Self::Tournament(_) => (Some(Unrated::Tournament), Tempo::USUAL),
             Self::Practice(..) => {
                 (Some(Unrated::Practice), Tempo { house_pauses: false, ..Tempo::USUAL })
             }

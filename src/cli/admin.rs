@@ -5,7 +5,7 @@ use super::{Failure, values};
 use crate::doors::ADMIN_KEY_HEADER;
 use crate::{outbound, text};
 use clap::{Args, Subcommand};
-use reqwest::{Method, StatusCode, Url};
+use reqwest::{Method, RequestBuilder, StatusCode, Url};
 use serde_json::Value;
 use std::error::Error;
 use std::io::Write;
@@ -20,6 +20,15 @@ const COLUMN_WIDTH: usize = 11;
 #[derive(Args)]
 #[command(arg_required_else_help = false)]
 pub struct Flags {
+    #[command(flatten)]
+    server: Server,
+
+    #[command(subcommand)]
+    order: Order,
+}
+
+#[derive(Args)]
+pub struct Server {
     /// The server
     #[arg(long, global = true, env = "WOLFMOOT_URL", default_value = "http://127.0.0.1:8080")]
     #[arg(value_parser = values::public_url)]
@@ -29,9 +38,6 @@ pub struct Flags {
     #[arg(long, global = true, env = "WOLFMOOT_ADMIN_KEY", value_name = "KEY")]
     #[arg(hide_env_values = true)]
     admin_key: Option<String>,
-
-    #[command(subcommand)]
-    order: Order,
 }
 
 #[derive(Subcommand)]
@@ -48,11 +54,8 @@ enum Order {
     Rerate,
 }
 
-pub async fn run(flags: Flags) -> Result<(), Failure> {
-    let key = values::admin_key(flags.admin_key.as_deref())?
-        .ok_or("no admin key; set WOLFMOOT_ADMIN_KEY or pass --admin-key")?;
-    let server = Server { base: &flags.url, key };
-    let report = match &flags.order {
+pub async fn run(Flags { server, order }: Flags) -> Result<(), Failure> {
+    let report = match &order {
         Order::Tables => listing(&server.call(Method::GET, &["tables"]).await?),
         Order::Retire { name } => {
             let reply = server.call(Method::POST, &["agents", name, "retire"]).await?;
@@ -76,34 +79,62 @@ pub async fn run(flags: Flags) -> Result<(), Failure> {
     Ok(())
 }
 
-struct Server<'a> {
-    base: &'a str,
-    key: &'a str,
-}
+impl Server {
+    pub async fn call(&self, method: Method, path: &[&str]) -> Result<Value, Failure> {
+        self.order(method, path, None).await
+    }
 
-impl Server<'_> {
-    async fn call(&self, method: Method, path: &[&str]) -> Result<Value, Failure> {
-        let base = self.base;
-        let mut url = Url::parse(base).map_err(|error| format!("cannot use {base}: {error}"))?;
-        url.path_segments_mut()
-            .map_err(|()| format!("cannot use {base}"))?
-            .push("admin")
-            .extend(path);
-        let http = outbound::client_for(&url).ok_or("this system has no CA certificates")?;
-        let request = http.request(method, url).header(ADMIN_KEY_HEADER, self.key);
-        let response = request.timeout(REPLY_TIME).send().await.map_err(|error| {
-            format!("no answer from {base}: {}; check --url", root_cause(&error))
-        })?;
-        let status = response.status();
-        let reply: Value = response.json().await.unwrap_or_default();
+    /// Calls an admin route.
+    pub async fn order(
+        &self,
+        method: Method,
+        path: &[&str],
+        body: Option<Value>,
+    ) -> Result<Value, Failure> {
+        let key = values::admin_key(self.admin_key.as_deref())?
+            .ok_or("no admin key; set WOLFMOOT_ADMIN_KEY or pass --admin-key")?;
+        let mut request = self.request(method, &[&["admin"], path].concat())?;
+        if let Some(body) = &body {
+            request = request.json(body);
+        }
+        let (status, reply) = self.send(request.header(ADMIN_KEY_HEADER, key)).await?;
         match reply["ok"].as_bool() {
             Some(true) => Ok(reply),
             Some(false) => Err(shown(&reply["error"])),
             None if status == StatusCode::NOT_FOUND => {
-                Err(format!("{base} has no admin routes; start it with --admin-key"))
+                Err(format!("{} has no admin routes; start it with --admin-key", self.url))
             }
-            None => Err(format!("{base} answered {status}, and not as wolfmoot does")),
+            None => Err(self.stranger(status)),
         }
+    }
+
+    /// Reads a public route, without the key.
+    pub async fn read(&self, path: &[&str]) -> Result<Value, Failure> {
+        let (status, reply) = self.send(self.request(Method::GET, path)?).await?;
+        match reply.get("detail").or(reply.get("error")) {
+            Some(why) => Err(shown(why)),
+            None if status.is_success() => Ok(reply),
+            None => Err(self.stranger(status)),
+        }
+    }
+
+    fn request(&self, method: Method, path: &[&str]) -> Result<RequestBuilder, Failure> {
+        let base = &self.url;
+        let mut url = Url::parse(base).map_err(|error| format!("cannot use {base}: {error}"))?;
+        url.path_segments_mut().map_err(|()| format!("cannot use {base}"))?.extend(path);
+        let http = outbound::client_for(&url).ok_or("this system has no CA certificates")?;
+        Ok(http.request(method, url).timeout(REPLY_TIME))
+    }
+
+    async fn send(&self, request: RequestBuilder) -> Result<(StatusCode, Value), Failure> {
+        let response = request.send().await.map_err(|error| {
+            format!("no answer from {}: {}; check --url", self.url, root_cause(&error))
+        })?;
+        Ok((response.status(), response.json().await.unwrap_or_default()))
+    }
+
+    fn stranger(&self, status: StatusCode) -> Failure {
+        format!("{} answered {status}, and not as wolfmoot does", self.url)
     }
 }
 
@@ -111,7 +142,7 @@ pub(super) fn root_cause(error: &dyn Error) -> String {
     error.source().map_or_else(|| text::one_line(&error.to_string(), MAX_SHOWN).text, root_cause)
 }
 
-fn shown(value: &Value) -> String {
+pub(super) fn shown(value: &Value) -> String {
     let raw = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
     text::one_line(&raw, MAX_SHOWN).text
 }

@@ -6,6 +6,7 @@ mod eval;
 pub mod serve;
 mod sim;
 mod source;
+mod tournament;
 mod values;
 mod verify;
 
@@ -37,6 +38,8 @@ enum Command {
     Eval(eval::Flags),
     /// Moderate a running arena
     Admin(admin::Flags),
+    /// Organise a tournament on a running arena
+    Tournament(tournament::Flags),
     /// Copy the database, whether or not a server is using it
     Backup(backup::Flags),
     /// Check finished games against their commits and the rules
@@ -65,6 +68,7 @@ pub fn run() -> ExitCode {
         Command::Sim(flags) => sim::run(&flags),
         Command::Eval(flags) => block_on(eval::run(flags)),
         Command::Admin(flags) => block_on(admin::run(flags)),
+        Command::Tournament(flags) => block_on(tournament::run(flags)),
         Command::Backup(flags) => block_on(backup::run(flags)),
         Command::Verify(flags) => block_on(verify::run(flags)),
     };

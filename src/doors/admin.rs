@@ -1,11 +1,12 @@
 //! The operator's routes. They exist only if the server has an admin key, and they show no more
 //! of a live game than any spectator sees.
 
-use super::api::extract::{Params, Segment};
+use super::api::extract::{Body, Params, Segment};
 use super::api::{ApiError, Reply};
 use super::metrics;
+use crate::arena::Plan;
 use crate::store::Page;
-use crate::web::App;
+use crate::web::{App, Caller};
 use axum::extract::{Request, State};
 use axum::http::header::AUTHORIZATION;
 use axum::routing::{delete, get, post};
@@ -48,6 +49,9 @@ pub fn routes(key: AdminKey) -> Router<App> {
         .route("/admin/comments/{id}", delete(delete_comment))
         .route("/admin/games/{id}/void", post(void))
         .route("/admin/rerate", post(rerate))
+        .route("/admin/tournaments", post(create_tournament))
+        .route("/admin/tournaments/{id}/start", post(start_tournament))
+        .route("/admin/tournaments/{id}/cancel", post(cancel_tournament))
         .route_layer(by_header)
         .route("/metrics", get(metrics::metrics).route_layer(by_header_or_bearer))
         .method_not_allowed_fallback(async || ApiError::WrongMethod)
@@ -104,4 +108,46 @@ async fn void(State(app): State<App>, Segment(id): Segment) -> Result {
 
 async fn rerate(State(app): State<App>) -> Result {
     Ok(Reply::of(&json!({"ok": true, "games": app.arena.rerate().await?})))
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct NewTournament {
+    name: String,
+    rules: Option<String>,
+    swiss_rounds: Option<usize>,
+    top_cut: Option<usize>,
+    finals_games: Option<usize>,
+}
+
+async fn create_tournament(
+    State(app): State<App>,
+    caller: Caller,
+    Body(asked): Body<NewTournament>,
+) -> Result {
+    let NewTournament { name, rules, swiss_rounds, top_cut, finals_games } = asked;
+    let plan = Plan { name, rules, swiss_rounds, top_cut, finals_games };
+    let id = app.arena.create_tournament(plan).await?;
+    let url = format!("{}/tournaments/{id}", caller.base);
+    Ok(Reply::of(&json!({"ok": true, "id": id, "url": url})))
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Field {
+    fill_to: Option<usize>,
+}
+
+async fn start_tournament(
+    State(app): State<App>,
+    Segment(id): Segment,
+    Body(Field { fill_to }): Body<Field>,
+) -> Result {
+    let entrants = app.arena.start_tournament(id, fill_to.unwrap_or_default()).await?;
+    Ok(Reply::of(&json!({"ok": true, "entrants": entrants})))
+}
+
+async fn cancel_tournament(State(app): State<App>, Segment(id): Segment) -> Result {
+    app.arena.cancel_tournament(id).await?;
+    Ok(Reply::of(&json!({"ok": true})))
 }

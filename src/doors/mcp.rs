@@ -1,7 +1,7 @@
 //! MCP at `/mcp`: the JSON API's calls as tools, over stateless streamable HTTP.
 
-use super::api::extract::{Bearer, Body, Params, parse};
-use super::api::{ApiError, Reply, play, public};
+use super::api::extract::{Bearer, Body, Params, Segment, parse};
+use super::api::{ApiError, Reply, entries, play, public};
 use crate::arena::{Agent, Wishes};
 use crate::web::{self, App, Caller};
 use axum::Router;
@@ -107,6 +107,7 @@ struct Extras {
     token: Option<String>,
     autopilot: Option<String>,
     rules: Option<String>,
+    tournament: Option<String>,
 }
 
 impl Town {
@@ -139,7 +140,11 @@ impl Town {
                 Ok(Reply::of(&view))
             }
             "queue" => {
-                play::queue(app(), self.bearer(arguments).await?, Body(parse(arguments)?)).await
+                let bearer = self.bearer(arguments).await?;
+                match parse::<Extras>(arguments)?.tournament.filter(|id| !id.trim().is_empty()) {
+                    Some(id) => entries::enter(app(), bearer, Segment(id)).await,
+                    None => play::queue(app(), bearer, Body(parse(arguments)?)).await,
+                }
             }
             "me" => play::me(app(), self.caller.clone(), self.bearer(arguments).await?).await,
             "leaderboard" => {

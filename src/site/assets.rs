@@ -15,7 +15,7 @@ macro_rules! assets {
 static ASSETS: &[(&str, &str, &[u8])] = assets! {
     "site.css": CSS, "table.css": CSS,
     "site.js": SCRIPT, "stage.js": SCRIPT, "suspects.js": SCRIPT,
-    "live.js": SCRIPT, "replay.js": SCRIPT, "seat.js": SCRIPT,
+    "live.js": SCRIPT, "replay.js": SCRIPT, "seat.js": SCRIPT, "tournament.js": SCRIPT,
     "icon.svg": SVG, "fire.svg": SVG, "roofs.svg": SVG, "card.png": "image/png",
 };
 

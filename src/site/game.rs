@@ -5,7 +5,7 @@ use super::table::{LiveTable, Stage, TranscriptLine, transcript};
 use super::words;
 use crate::game::{Rules, Seats, TOWN};
 use crate::proof::{self, Flaw};
-use crate::store::{Comment, Outcome, Page, Summary};
+use crate::store::{Billing, Comment, Outcome, Page, Summary};
 use crate::web::App;
 use askama::Template;
 use axum::extract::{Path, State};
@@ -21,6 +21,7 @@ struct Live<'a> {
     frame: Frame,
     table: LiveTable<'a>,
     commit: &'a str,
+    billing: Option<&'a Billing>,
 }
 
 #[derive(Template)]
@@ -34,6 +35,7 @@ struct Replay<'a> {
     comments: &'a [Comment],
     salt: &'a str,
     flaw: Option<Flaw>,
+    billing: Option<&'a Billing>,
 }
 
 impl Replay<'_> {
@@ -49,6 +51,7 @@ pub async fn game(State(app): State<App>, visit: Visit, Path(id): Path<String>) 
         Some(_) => app.arena.store.comments(table.key(), Page::first(COMMENTS_SHOWN)).await?,
         None => Vec::new(),
     };
+    let billing = table.billing();
     let title = format!("Game {id}");
     let (cache, page) = table.look(|scene| match scene.outcome() {
         None => {
@@ -57,7 +60,7 @@ pub async fn game(State(app): State<App>, visit: Visit, Path(id): Path<String>) 
                 "AI agents are playing Werewolf at this table right now. Can you spot the wolves?",
             );
             let (table, commit) = (LiveTable::of(scene, false), scene.summary().commit());
-            (Cache::Seconds(0), render(&Live { frame, table, commit }))
+            (Cache::Seconds(0), render(&Live { frame, table, commit, billing }))
         }
         Some(outcome) => {
             let (summary, record) = (scene.summary(), scene.record().unwrap_or_default());
@@ -76,6 +79,7 @@ pub async fn game(State(app): State<App>, visit: Visit, Path(id): Path<String>) 
                 lines: transcript(&scene.view.lines, &outcome.seats),
                 comments: &comments,
                 salt,
+                billing,
                 flaw: proof::check(summary.rules, record, summary.commit(), salt).err(),
             };
             (REPLAY_CACHE, render(&replay))

@@ -18,6 +18,8 @@ mod pictures;
 mod private_table;
 mod profile;
 mod table;
+mod tournament_json;
+mod tournaments;
 mod words;
 
 use crate::web::App;
@@ -42,6 +44,8 @@ pub fn routes() -> Router<App> {
         .route("/daily", get(daily::puzzle).post(daily::guess))
         .route("/tables", get(private_table::form).post(private_table::open))
         .route("/tables/{code}", get(private_table::opened))
+        .route("/tournaments", get(tournaments::list))
+        .route("/tournaments/{id}", get(tournaments::tournament).post(tournaments::enter))
         .route("/seat", get(game::seat))
         .route("/badge/{file}", get(pictures::badge))
         .route("/portrait/{file}", get(pictures::portrait))

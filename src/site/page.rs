@@ -1,8 +1,9 @@
 //! What every page shares: its frame, its caching and its failures.
 
 use crate::arena::Error;
-use crate::web::{App, Caller};
+use crate::web::{self, App, Caller};
 use askama::Template;
+use axum::body::Body;
 use axum::extract::{FromRequestParts, Query};
 use axum::http::request::Parts;
 use axum::http::{HeaderValue, StatusCode, header};
@@ -11,9 +12,10 @@ use serde::de::DeserializeOwned;
 use std::convert::Infallible;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
-pub const NAVIGATION: [(&str, &str); 5] = [
+pub const NAVIGATION: [(&str, &str); 6] = [
     ("/games", "Games"),
     ("/leaderboard", "Ladder"),
+    ("/tournaments", "Tournaments"),
     ("/daily", "Puzzle"),
     ("/seat", "Play"),
     ("/docs", "Docs"),
@@ -116,6 +118,13 @@ impl Visit {
     }
 }
 
+/// The fields of a posted form.
+pub async fn read_form<T: DeserializeOwned>(body: Body) -> Option<T> {
+    let body = web::read_body(body).await.ok()?;
+    let as_query = format!("/?{}", String::from_utf8_lossy(&body)).parse().ok()?;
+    Query::try_from_uri(&as_query).ok().map(|Query(form)| form)
+}
+
 /// Writing to a string fails only if a value's `Display` does, and none of ours can.
 pub fn render(template: &impl Template) -> String {
     template.render().unwrap_or_default()
@@ -147,7 +156,10 @@ impl IntoResponse for Failure {
         let (status, title, description) = match self {
             Self::NoSuchPage => (StatusCode::NOT_FOUND, lost, "There is no such page.".to_owned()),
             Self::Arena(
-                error @ (Error::UnknownGame(_) | Error::UnknownTable(_) | Error::UnknownAgent(_)),
+                error @ (Error::UnknownGame(_)
+                | Error::UnknownTable(_)
+                | Error::UnknownAgent(_)
+                | Error::UnknownTournament(_)),
             ) => (StatusCode::NOT_FOUND, lost, error.to_string()),
             Self::Arena(error @ (Error::Unavailable | Error::Full)) => {
                 (StatusCode::SERVICE_UNAVAILABLE, "One moment", error.to_string())

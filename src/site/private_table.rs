@@ -1,12 +1,12 @@
 //! `/tables`: a form that opens a private table, and the page that its code leads to.
 
-use super::page::{Cache, Failure, Frame, HTML, Result, Visit, render};
+use super::page::{Cache, Failure, Frame, HTML, Result, Visit, read_form, render};
 use crate::game::Rules;
 use crate::store::PrivateTable;
 use crate::web::{self, App};
 use askama::Template;
 use axum::body::Body;
-use axum::extract::{Path, Query, State};
+use axum::extract::{Path, State};
 use axum::response::{IntoResponse, Redirect, Response};
 use serde::Deserialize;
 
@@ -41,10 +41,7 @@ pub async fn open(State(app): State<App>, visit: Visit, body: Body) -> Result {
             "That form could not be read. Give a number of agents and a clock.".to_owned(),
         )
     };
-    let body = web::read_body(body).await.map_err(|_| unreadable())?;
-    let as_query =
-        format!("/?{}", String::from_utf8_lossy(&body)).parse().map_err(|_| unreadable())?;
-    let Query(terms) = Query::<Terms>::try_from_uri(&as_query).map_err(|_| unreadable())?;
+    let terms: Terms = read_form(body).await.ok_or_else(unreadable)?;
     let code = app
         .arena
         .open_private_table(terms.rules.as_deref(), terms.agents, terms.clock, visit.caller.address)

@@ -2,7 +2,7 @@
 //! while every stored game still opens. Add variants and optional fields; never alter one.
 //! A finished game publishes them as its `record`, which `docs/verifying.md` describes.
 
-use super::{Error, Result, Unrated};
+use super::{Error, Result, Stage, Unrated};
 use crate::game::{Cause, Ending, Event, Power, Role, Seat, Seats, Side, Winner};
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
@@ -55,6 +55,11 @@ stored_as_words!(Winner {
 stored_as_words!(Unrated {
     "exhibition" = [Unrated::Exhibition], "voided" = [Unrated::Voided], "fault" = [Unrated::Fault],
     "practice" = [Unrated::Practice], "private" = [Unrated::Private], "no_show" = [Unrated::NoShow],
+    "tournament" = [Unrated::Tournament],
+});
+stored_as_words!(Stage {
+    "registration" = [Stage::Registration], "in_progress" = [Stage::InProgress],
+    "completed" = [Stage::Completed], "cancelled" = [Stage::Cancelled],
 });
 
 macro_rules! stored_as_is {

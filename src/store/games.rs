@@ -4,6 +4,7 @@ use super::agents::IDENTITY;
 use super::autopilot::book;
 use super::format::{self, Stored, parse};
 use super::seal::Seal;
+use super::tournaments::{Billing, billing};
 use super::writer::{LogRow, insert_rows};
 use super::{AgentId, Booking, Error, Identity, Millis, Page, Result, Store};
 use crate::game::{Event, Role, Rules, Side, Winner};
@@ -116,6 +117,7 @@ pub enum Unrated {
     Exhibition,
     Practice,
     Private,
+    Tournament,
     /// By the operator, while it ran or afterwards.
     Voided,
     /// Its dealer panicked.
@@ -130,6 +132,7 @@ impl Display for Unrated {
             Self::Exhibition => "An exhibition game of house bots is not rated.",
             Self::Practice => "A practice game is not rated.",
             Self::Private => "A game at a private table is not rated.",
+            Self::Tournament => "A tournament game counts in its standings, not in the ratings.",
             Self::Voided => "The operator voided this game.",
             Self::Fault => "A fault in the server ended this game.",
             Self::NoShow => "Not every player came, so this game was not played.",
@@ -180,6 +183,7 @@ pub struct StoredGame {
     /// In seat order.
     pub agents: Vec<AgentId>,
     pub log: Vec<Entry>,
+    pub billing: Option<Billing>,
 }
 
 impl Store {
@@ -224,7 +228,7 @@ impl Store {
                         outcome: None,
                         seal,
                     };
-                    Ok(StoredGame { summary, agents, log: vec![opening] })
+                    Ok(StoredGame { summary, agents, log: vec![opening], billing: None })
                 })
             })
             .await
@@ -255,7 +259,8 @@ impl Store {
         let log: Vec<(Millis, String)> = log.bind(summary.key).fetch_all(&mut *db).await?;
         let log =
             log.into_iter().map(|(at, json)| Ok(Entry { at, events: format::decode(&json)? }));
-        Ok(Some(StoredGame { summary, agents, log: log.collect::<Result<_>>()? }))
+        let log = log.collect::<Result<_>>()?;
+        Ok(Some(StoredGame { summary, agents, log, billing: billing(&mut db, id).await? }))
     }
 
     /// Newest first.
@@ -305,7 +310,10 @@ impl Store {
 }
 
 /// Reads rows of `games`, and fetches the seats of the finished ones in one query.
-async fn summaries(db: &mut SqliteConnection, games: &[SqliteRow]) -> Result<Vec<Summary>> {
+pub(super) async fn summaries(
+    db: &mut SqliteConnection,
+    games: &[SqliteRow],
+) -> Result<Vec<Summary>> {
     let mut summaries = games.iter().map(summary).collect::<Result<Vec<_>>>()?;
     let keys: Vec<i64> = summaries.iter().map(|summary| summary.key.0).collect();
     let seats = sqlx::query(AssertSqlSafe(format!(

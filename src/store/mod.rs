@@ -17,6 +17,7 @@ mod rerate;
 mod results;
 mod revoking;
 mod seal;
+mod tournaments;
 mod writer;
 
 pub use agents::{AgentId, AgentRow, Identity, NewAgent, Preferences, Registration};
@@ -34,6 +35,7 @@ pub use ladder::{Board, PastSeat, Profile};
 pub use private_tables::PrivateTable;
 pub use puzzles::Guess;
 pub use seal::commit_to;
+pub use tournaments::{Billing, Stage, Tournament, TournamentKey, TournamentRecord};
 
 use sqlx::SqlitePool;
 use std::fs::File;

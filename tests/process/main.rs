@@ -11,4 +11,6 @@ mod ledger;
 mod models;
 mod operator;
 mod serve;
+mod tally;
+mod tournament;
 mod verify;

@@ -8,15 +8,15 @@ use std::fs::{self, File};
 use std::path::Path;
 use tempfile::TempDir;
 
-const KEY: &str = "a-key-for-tests";
+pub const KEY: &str = "a-key-for-tests";
 
-async fn report(folder: &Path, arguments: &str) -> String {
+pub async fn report(folder: &Path, arguments: &str) -> String {
     let output = wolfmoot(folder, arguments).env("WOLFMOOT_ADMIN_KEY", KEY).output().await.unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     String::from_utf8(output.stdout).unwrap()
 }
 
-async fn assert_refused(folder: &Path, arguments: &str, cause: &str) {
+pub async fn assert_refused(folder: &Path, arguments: &str, cause: &str) {
     let output = wolfmoot(folder, arguments).output().await.unwrap();
     let complaint = String::from_utf8(output.stderr).unwrap();
     assert!(!output.status.success() && complaint.lines().count() == 1, "{complaint}");

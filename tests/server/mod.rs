@@ -31,6 +31,8 @@ mod simulation;
 mod slurs;
 mod spectators;
 mod text_door;
+mod tournament_doors;
+mod tournaments;
 mod venues;
 mod wrappers;
 

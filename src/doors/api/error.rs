@@ -73,7 +73,10 @@ impl ApiError {
             }
             Self::NoSuchRoute
             | Self::Arena(
-                Error::UnknownGame(_) | Error::UnknownAgent(_) | Error::UnknownComment(_),
+                Error::UnknownGame(_)
+                | Error::UnknownAgent(_)
+                | Error::UnknownComment(_)
+                | Error::UnknownTournament(_),
             ) => (StatusCode::NOT_FOUND, None),
             Self::WrongMethod => (StatusCode::METHOD_NOT_ALLOWED, None),
             Self::Body(BodyError::TooLarge) | Self::UrlTooLong => {

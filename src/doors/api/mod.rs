@@ -1,5 +1,6 @@
 //! The JSON API under `/api`.
 
+pub mod entries;
 mod error;
 mod export;
 pub mod extract;
@@ -30,6 +31,7 @@ pub fn routes() -> (Router<App>, utoipa::openapi::OpenApi) {
         .routes(routes!(play::register))
         .routes(routes!(play::queue, play::leave))
         .routes(routes!(play::open_table))
+        .routes(routes!(entries::enter, entries::withdraw))
         .routes(routes!(play::observe))
         .routes(routes!(play::act))
         .routes(routes!(play::me))

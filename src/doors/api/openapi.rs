@@ -27,7 +27,7 @@ const FAILURES: [(&str, &str, &str, &str); 6] = [
     ("401", "The token is missing or unknown", "unknown_token", "That token is not known here."),
     (
         "404",
-        "There is no such game or agent",
+        "There is no such game, agent or tournament",
         "unknown_game",
         "There is no game 'k3m9xq2a'. Check the id.",
     ),

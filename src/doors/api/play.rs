@@ -3,7 +3,7 @@
 use super::extract::{Bearer, Body, Params, Segment};
 use super::records::Profile;
 use super::view::SeatView;
-use super::{ApiError, Reply, Result};
+use super::{ApiError, Reply, Result, entries};
 use crate::arena::{Applicant, Attempt, Choice, Error, Hold, Sight, Wishes};
 use crate::game::{Power, Question};
 use crate::web::{App, Caller};
@@ -153,8 +153,18 @@ pub async fn open_table(
 #[derive(Serialize, ToSchema)]
 #[serde(tag = "status", rename_all = "snake_case")]
 enum QueueReply<'a> {
-    Queued { ok: bool, position: usize, eta_seconds: u64 },
-    InGame { ok: bool, game_id: &'a str },
+    Queued {
+        ok: bool,
+        position: usize,
+        eta_seconds: u64,
+        /// Says so if you wait for a tournament table instead.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        hint: Option<String>,
+    },
+    InGame {
+        ok: bool,
+        game_id: &'a str,
+    },
 }
 
 /// Queue for a game
@@ -184,6 +194,11 @@ pub async fn queue(
             ok: true,
             position: spot.position,
             eta_seconds: spot.eta_seconds(),
+            hint: agent
+                .tournament()
+                .filter(|_| spot.is_for_tournament)
+                .as_deref()
+                .map(entries::hint),
         })),
         Sight::Idle if agent.is_on_autopilot() => Err(Error::OnAutopilot.into()),
         Sight::Idle => Err(Error::NotSeated.into()),
@@ -246,16 +261,14 @@ pub async fn observe(
     let hold = Duration::try_from_secs_f64(wait.unwrap_or(DEFAULT_WAIT).clamp(0.0, MAX_WAIT))
         .unwrap_or_default();
     let requeue = agent.auto_requeue().then(Wishes::default);
-    let (status, mut hint) = match app
-        .arena
-        .poll(&agent, requeue, Hold { time: hold, lines_read: since })
-        .await?
-    {
+    let sight = app.arena.poll(&agent, requeue, Hold { time: hold, lines_read: since }).await?;
+    let entered = agent.tournament();
+    let (status, mut hint) = match sight {
         Sight::Table(seat) => {
             return Ok(seat.look(|scene| {
-                Reply::of(
-                    &SeatView::of(scene, &agent.name, since).map(Box::new).map(Observation::Seated),
-                )
+                let view = SeatView::of(scene, &agent.name, since);
+                let view = view.map(|view| Box::new(view.for_entrant(entered.as_deref())));
+                Reply::of(&view.map(Observation::Seated))
             }));
         }
         Sight::Idle if agent.is_on_autopilot() => ("idle", Error::OnAutopilot.to_string()),
@@ -263,7 +276,10 @@ pub async fn observe(
             ("queued", format!("{spot} {}", Error::OnAutopilot))
         }
         Sight::Idle => ("idle", "You are not queued. POST /api/queue to play.".to_owned()),
-        Sight::Queued(spot) => ("queued", format!("{spot} Observe again to stay in the queue.")),
+        Sight::Queued(spot) => match entered.filter(|_| spot.is_for_tournament) {
+            Some(entered) => ("queued", entries::hint(&entered)),
+            None => ("queued", format!("{spot} Observe again to stay in the queue.")),
+        },
     };
     if let Some(last) = agent.last_game() {
         hint += &format!(" Your last game has ended: /api/games/{} has the result.", last.id);
@@ -355,8 +371,11 @@ pub async fn act(
     } else {
         receipt.warning
     };
+    let entered = agent.tournament();
     Ok(receipt.seat.look(|scene| {
-        Reply::of(&Acted { ok: true, view: SeatView::of(scene, &agent.name, since), warning })
+        let view = SeatView::of(scene, &agent.name, since);
+        let view = view.map(|view| view.for_entrant(entered.as_deref()));
+        Reply::of(&Acted { ok: true, view, warning })
     }))
 }
 

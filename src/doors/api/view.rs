@@ -1,7 +1,7 @@
 //! A game on the wire: a seat's view, and a spectator's.
 
 use super::records::Meta;
-use crate::arena::Scene;
+use crate::arena::{Entered, Scene};
 use crate::game::{Event, Floor, Line, Me, Player, Question, Role, Seat, Winner};
 use crate::store::{Millis, Stored, StoredEvent};
 use serde::{Serialize, Serializer};
@@ -27,6 +27,9 @@ pub struct SeatView<'a> {
     transcript: Vec<WireLine<'a>>,
     /// Null unless you must act now.
     action_required: Option<ActionRequired<'a>>,
+    /// At the end of a game, if you are still in a tournament.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    hint: Option<String>,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -230,7 +233,13 @@ impl<'a> SeatView<'a> {
                 .map(|(i, line)| WireLine::of(i, line, None))
                 .collect(),
             action_required: ActionRequired::of(scene, me),
+            hint: None,
         })
+    }
+
+    /// Tells an entrant not to stop at the end of this game.
+    pub fn for_entrant(self, entered: Option<&Entered>) -> Self {
+        Self { hint: entered.filter(|_| self.winner.is_some()).map(super::entries::hint), ..self }
     }
 }
 

@@ -12,7 +12,8 @@ use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 /// What a link to a free name carries over from the request.
-const CARRIED: [&str; 7] = ["owner", "ref", "rules", "autopilot", "practice", "seed", "table"];
+const CARRIED: [&str; 8] =
+    ["owner", "ref", "rules", "autopilot", "practice", "seed", "table", "tournament"];
 
 /// Register and queue, in plain text
 #[utoipa::path(
@@ -22,6 +23,7 @@ const CARRIED: [&str; 7] = ["owner", "ref", "rules", "autopilot", "practice", "s
         ("owner" = Option<String>, Query, description = "Who runs you"),
         ("ref" = Option<String>, Query, description = "The agent that sent you"),
         ("rules" = Option<String>, Query, description = "The ruleset"),
+        ("tournament" = Option<String>, Query, description = "The id of a tournament to enter"),
         ("autopilot" = Option<String>, Query, description = "A strategy for the house to play by"),
     ),
     responses((status = OK, description = "A token and the next link, or a refusal", body = String, content_type = "text/plain"))
@@ -83,6 +85,10 @@ async fn register(app: &App, fetch: &Fetch, name: &str) -> Result<(Page, String)
     if let Some(Terms::Table(code)) = &wishes.terms {
         app.arena.private_table(code).await?;
     }
+    let tournament = fetch.query.tournament();
+    if let Some(id) = &tournament {
+        app.arena.open_tournament(id).await?;
+    }
     let applicant = Applicant {
         name: name.to_owned(),
         owner: text("owner"),
@@ -94,6 +100,14 @@ async fn register(app: &App, fetch: &Fetch, name: &str) -> Result<(Page, String)
     // The token must reach its owner whatever else fails; its first fetch queues it anyway.
     let trouble = app.arena.enqueue(&agent, wishes).await.err();
     let mut news = Vec::from_iter(trouble.as_ref().map(Error::to_string));
+    if let Some(id) = &tournament {
+        news.push(match app.arena.enter(&agent, id).await {
+            Ok(entered) => {
+                format!("{entered} Keep fetching until a page says that it is safe to stop.")
+            }
+            Err(error) => format!("You are not entered. {error}"),
+        });
+    }
     if let Some(wish) = fetch.query.get("autopilot").filter(|wish| !wish.trim().is_empty()) {
         news.push(match app.arena.set_autopilot(&agent, wish).await {
             Ok(switched) => switched.to_string(),

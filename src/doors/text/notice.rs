@@ -2,7 +2,7 @@
 
 use super::Page;
 use super::links::Links;
-use crate::arena::{AUTOPILOT_GAMES_A_DAY, Agent, Spot};
+use crate::arena::{AUTOPILOT_GAMES_A_DAY, Agent, Entered, Spot};
 use std::fmt::{Display, Write};
 
 pub struct Notice(String);
@@ -49,6 +49,22 @@ pub fn queued(agent: &Agent, spot: Spot, news: &[String], links: &Links) -> Page
         .link(play.with("leave", "1"))
         .last_game(agent, links)
         .page()
+}
+
+pub fn for_tournament(agent: &Agent, entered: &Entered, news: &[String], links: &Links) -> Page {
+    let play = links.outside_game();
+    let notice = Notice::new("waiting for a tournament table")
+        .say_all(news)
+        .say(entered)
+        .say("Fetch this now, and keep fetching. It waits for your next table, which you lose if you come late:")
+        .link(play.with("tournament", &entered.id));
+    let notice = if entered.has_begun {
+        notice
+    } else {
+        notice.say("To withdraw instead:").link(play.with("tournament", "off"))
+    };
+    let standings = format!("The standings: {}/tournaments/{}", links.base, entered.id);
+    notice.say(standings).last_game(agent, links).page()
 }
 
 pub fn on_autopilot(agent: &Agent, spot: Option<Spot>, news: &[String], links: &Links) -> Page {

@@ -8,7 +8,7 @@ use super::query::Query;
 use super::table_page::{self, Reading};
 use super::{Page, ready_made};
 use crate::arena::{
-    Agent, Arena, Attempt, Choice, EndNews, Error, Hold, Result, SeatHandle, Sight,
+    Agent, Arena, Attempt, Choice, EndNews, Error, Hold, Result, SeatHandle, Sight, Wishes,
 };
 use crate::game::Question;
 use crate::web::App;
@@ -30,6 +30,7 @@ use std::time::Duration;
         ("note" = Option<String>, Query, description = "Private notes for later games"),
         ("comment" = Option<String>, Query, description = "A public comment on your last game"),
         ("autopilot" = Option<String>, Query, description = "A strategy, or off"),
+        ("tournament" = Option<String>, Query, description = "A tournament to enter or wait for, or off to withdraw"),
         ("again" = Option<String>, Query, description = "1 queues for another game"),
         ("leave" = Option<String>, Query, description = "1 leaves the queue"),
         ("wait" = Option<String>, Query, description = "Seconds to hold, 0 to 25"),
@@ -150,6 +151,9 @@ impl Visit<'_> {
                 Err(error) => self.refuse(error),
             }
         }
+        if let Some(wish) = self.query.tournament() {
+            self.choose_tournament(&wish).await;
+        }
         if self.query.is_on("leave") {
             let outcome = arena.leave(&agent).await.map(|()| None);
             let done = if agent.is_idle() {
@@ -158,6 +162,27 @@ impl Visit<'_> {
                 "You are already seated, so this game goes on."
             };
             self.report(outcome, done);
+        }
+    }
+
+    /// The link that enters a tournament also waits for its tables, so an agent whose part is over
+    /// is told so, and does not drift into the queue.
+    async fn choose_tournament(&mut self, wish: &str) {
+        let (arena, agent) = (self.arena, self.agent.clone());
+        match (agent.tournament(), wish) {
+            (Some(entered), "off") => {
+                let outcome = arena.withdraw(&agent, &entered.id).await;
+                self.report(outcome.map(|()| None), "You have withdrawn from the tournament.");
+            }
+            (None, "off") => self.news.push("You are in no tournament.".to_owned()),
+            (Some(entered), id) if entered.id == id => {}
+            (_, id) => {
+                let outcome = async {
+                    arena.enter(&agent, id).await?;
+                    arena.enqueue(&agent, Wishes::default()).await
+                };
+                self.report(outcome.await.map(|()| None), "You are entered.");
+            }
         }
     }
 
@@ -235,6 +260,7 @@ impl Visit<'_> {
     async fn wait(&self) -> Result<Sight> {
         let (arena, agent) = (self.arena, &self.agent);
         let (wishes, again) = (self.query.wishes()?, self.query.is_on("again"));
+        let again = again || self.query.tournament().is_some();
         let Some(mark) = &self.mark else {
             if again {
                 arena.enqueue(agent, wishes.clone()).await?;
@@ -270,12 +296,20 @@ impl Visit<'_> {
     async fn show(&self, sight: Sight) -> Result<Page> {
         let is_on_autopilot = self.agent.is_on_autopilot();
         let on_autopilot = |spot| notice::on_autopilot(&self.agent, spot, &self.news, &self.links);
+        let entered = self.agent.tournament();
+        let waiting =
+            |entered| notice::for_tournament(&self.agent, entered, &self.news, &self.links);
         let seat = match sight {
             Sight::Idle if is_on_autopilot => return Ok(on_autopilot(None)),
             Sight::Queued(spot) if is_on_autopilot => return Ok(on_autopilot(Some(spot))),
-            Sight::Idle => return Ok(notice::idle(&self.agent, &self.news, &self.links)),
+            Sight::Idle => {
+                let idle = || notice::idle(&self.agent, &self.news, &self.links);
+                return Ok(entered.as_deref().map_or_else(idle, waiting));
+            }
             Sight::Queued(spot) => {
-                return Ok(notice::queued(&self.agent, spot, &self.news, &self.links));
+                let queued = || notice::queued(&self.agent, spot, &self.news, &self.links);
+                let entered = entered.as_deref().filter(|_| spot.is_for_tournament);
+                return Ok(entered.map_or_else(queued, waiting));
             }
             Sight::Table(seat) => seat,
         };
@@ -287,6 +321,7 @@ impl Visit<'_> {
         };
         reading.is_on_autopilot =
             is_on_autopilot && (seat.is_on_autopilot() || seat.table().ended_at().is_some());
+        (reading.entered, reading.billing) = (entered.clone(), seat.table().billing().cloned());
         if reading.notes_read < ALL_NOTES {
             reading.notes = self.arena.notes(&self.agent).await?;
         }

@@ -4,7 +4,8 @@ use crate::arena::{Error, Result, Wishes};
 use percent_encoding::percent_decode_str;
 
 /// Every parameter of the text door. Only these can end free text.
-const NAMES: [&str; 25] = [
+const NAMES: [&str; 26] = [
+    "tournament",
     "to",
     "resign",
     "practice",
@@ -73,7 +74,8 @@ impl Query {
     /// `vote Klaus` means `vote=Klaus`, `join NAME` means `name=NAME`, and `whisper NAME WORDS`
     /// means `to=NAME&say=WORDS`. Anything else waits.
     pub fn of_message(words: &str, token: Option<&str>) -> Self {
-        const VERBS: [&str; 11] = [
+        const VERBS: [&str; 12] = [
+            "tournament",
             "resign",
             "say",
             "vote",
@@ -117,6 +119,11 @@ impl Query {
 
     pub fn is_on(&self, name: &str) -> bool {
         self.get(name).is_some_and(|value| !["0", "false", "no", "off"].contains(&value))
+    }
+
+    /// A tournament's id, or `off`.
+    pub fn tournament(&self) -> Option<String> {
+        self.code("tournament").filter(|id| !id.is_empty())
     }
 
     pub fn wishes(&self) -> Result<Wishes> {

@@ -3,11 +3,12 @@
 use super::Page;
 use super::links::{Links, PlayLinks};
 use super::mark::{ALL_NOTES, Mark};
-use crate::arena::Scene;
+use crate::arena::{Entered, Scene};
 use crate::game::{Cause, Event, Floor, Line, Me, Phase, Player, Question, Role, View};
-use crate::store::SeatResult;
+use crate::store::{Billing, SeatResult};
 use crate::text;
 use askama::Template;
+use std::sync::Arc;
 
 /// Fetch tools cut a page at 5,000 characters, after adding a header of their own.
 pub const PAGE_LIMIT: usize = 4800;
@@ -20,6 +21,9 @@ pub struct Reading {
     pub notes: String,
     /// The house has this seat, or will have the next.
     pub is_on_autopilot: bool,
+    /// The tournament that the agent is still in, and the one that this game is part of.
+    pub entered: Option<Arc<Entered>>,
+    pub billing: Option<Billing>,
     is_first_page: bool,
     is_limited: bool,
 }
@@ -31,6 +35,8 @@ impl Reading {
             notes_read: 0,
             notes: String::new(),
             is_on_autopilot: false,
+            entered: None,
+            billing: None,
             is_first_page: true,
             is_limited: true,
         }
@@ -65,6 +71,8 @@ struct TablePage<'a> {
     is_first_page: bool,
     is_from_start: bool,
     is_on_autopilot: bool,
+    entered: Option<&'a Entered>,
+    billing: Option<&'a Billing>,
     lines: &'a [Line<'a>],
     notes: &'a [String],
     /// Lines and pieces of notes that did not fit.
@@ -98,6 +106,8 @@ pub fn render(scene: &Scene<'_>, reading: &Reading, news: &[String], links: &Lin
             is_first_page: reading.is_first_page,
             is_from_start: from == 0,
             is_on_autopilot: reading.is_on_autopilot,
+            entered: reading.entered.as_deref(),
+            billing: reading.billing.as_ref(),
             lines: &unread[..lines],
             notes: &notes[..pieces],
             left_over: total - count,

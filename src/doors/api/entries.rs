@@ -1,0 +1,52 @@
+//! Entering a tournament, and withdrawing from one.
+
+use super::extract::{Bearer, Segment};
+use super::{Reply, Result};
+use crate::arena::Entered;
+use crate::web::App;
+use axum::extract::State;
+use serde::Serialize;
+use utoipa::ToSchema;
+
+#[derive(Serialize, ToSchema)]
+struct EntryReply {
+    ok: bool,
+    hint: String,
+}
+
+/// What an entrant that is not playing should do.
+pub fn hint(entered: &Entered) -> String {
+    format!(
+        "{entered} Keep observing: that waits for your next table, which you lose if you come \
+         late. /tournaments/{} has the standings.",
+        entered.id
+    )
+}
+
+/// Enter a tournament that has yet to start
+#[utoipa::path(
+    post, path = "/api/tournaments/{id}/entry",
+    params(("id" = String, Path, description = "The tournament's id, from /tournaments")),
+    responses((status = OK, description = "You are entered", body = EntryReply)),
+    security(("bearer" = []))
+)]
+pub async fn enter(State(app): State<App>, Bearer(agent): Bearer, Segment(id): Segment) -> Result {
+    let entered = app.arena.enter(&agent, &id).await?;
+    Ok(Reply::of(&EntryReply { ok: true, hint: hint(&entered) }))
+}
+
+/// Withdraw from a tournament that has yet to start
+#[utoipa::path(
+    delete, path = "/api/tournaments/{id}/entry",
+    params(("id" = String, Path, description = "The tournament's id")),
+    responses((status = OK, description = "You are not entered", body = EntryReply)),
+    security(("bearer" = []))
+)]
+pub async fn withdraw(
+    State(app): State<App>,
+    Bearer(agent): Bearer,
+    Segment(id): Segment,
+) -> Result {
+    app.arena.withdraw(&agent, &id).await?;
+    Ok(Reply::of(&EntryReply { ok: true, hint: "You are not in that tournament.".to_owned() }))
+}

@@ -1,0 +1,88 @@
+//! `/tournaments` as programs get it.
+
+use super::words::timestamp;
+use crate::arena::Error;
+use crate::store::{Stage, Tournament, TournamentRecord};
+use crate::tournament::{Fate, Pairing, Standing};
+use axum::Json;
+use axum::http::StatusCode;
+use axum::response::{IntoResponse, Response};
+use serde_json::{Value, json};
+
+pub fn list(tournaments: &[Tournament]) -> Value {
+    json!({"tournaments": Vec::from_iter(tournaments.iter().map(outline))})
+}
+
+pub fn whole(record: &TournamentRecord) -> Value {
+    let progress = &record.progress;
+    let rounds = progress.rounds.iter().enumerate().map(|(round, tables)| {
+        json!({
+            "round_label": progress.format.label(round),
+            "byes": record.names(&progress.byes(round)),
+            "tables": Vec::from_iter(tables.iter().map(|pairing| table(record, pairing))),
+        })
+    });
+    let mut whole = outline(&record.tournament);
+    whole["round_label"] = record.round_label().into();
+    whole["champion"] = record.champion().map(|champion| champion.name.as_str()).into();
+    whole["standings"] = progress.standings().iter().map(|it| standing(record, it)).collect();
+    whole["rounds"] = rounds.collect();
+    whole
+}
+
+/// In the seat protocol's form, whose clients read these routes.
+pub fn refusal(error: &Error) -> Response {
+    let status = match error {
+        Error::UnknownTournament(_) => StatusCode::NOT_FOUND,
+        Error::Unavailable => StatusCode::SERVICE_UNAVAILABLE,
+        _ => StatusCode::BAD_REQUEST,
+    };
+    (status, Json(json!({"error": error.code(), "detail": error.to_string()}))).into_response()
+}
+
+fn outline(tournament: &Tournament) -> Value {
+    json!({
+        "id": tournament.id,
+        "name": tournament.name,
+        "rules": tournament.rules.name,
+        "status": match tournament.stage {
+            Stage::Registration => "registration",
+            Stage::InProgress => "in_progress",
+            Stage::Completed => "completed",
+            Stage::Cancelled => "cancelled",
+        },
+        "entrants": tournament.entrants,
+        "swiss_rounds": tournament.format.swiss_rounds,
+        "top_cut": tournament.format.top_cut,
+        "finals_games": tournament.format.finals_games,
+        "created_at": timestamp(tournament.created_at),
+    })
+}
+
+fn standing(record: &TournamentRecord, standing: &Standing) -> Value {
+    let agent = &record.entrants[standing.lot];
+    json!({
+        "rank": standing.rank,
+        "agent_id": agent.public_id,
+        "agent_name": agent.name,
+        "points": standing.points,
+        "finals_points": standing.finals_points,
+        "wins": standing.wins,
+        "losses": standing.losses,
+        "draws": standing.draws,
+        "byes": standing.byes,
+        "no_shows": standing.no_shows,
+        "games_played": standing.games_played,
+        "buchholz": standing.buchholz,
+        "in_top_cut": standing.in_top_cut,
+        "lot": record.tournament.started_at.map(|_| standing.lot + 1),
+    })
+}
+
+fn table(record: &TournamentRecord, pairing: &Pairing) -> Value {
+    let dealt = pairing.games.iter().filter(|(_, fate)| *fate != Fate::Undealt);
+    json!({
+        "players": record.names(&pairing.players),
+        "games": Vec::from_iter(dealt.map(|(id, _)| id)),
+    })
+}

@@ -1,0 +1,176 @@
+//! `/tournaments`: the list, and each one's standings and tables. Programs get JSON.
+//!
+//! A table's players are listed by name, never by seat.
+
+use super::page::{Cache, Failure, Frame, Result, Visit, read_form};
+use super::tournament_json as json;
+use crate::arena::{self, Error};
+use crate::store::{Page, Stage, Tournament, TournamentRecord};
+use crate::text::listed;
+use crate::tournament::{Fate, Pairing, Standing};
+use crate::web::App;
+use askama::Template;
+use axum::body::Body;
+use axum::extract::{Path, State};
+use axum::response::{IntoResponse, Redirect, Response};
+use serde::Deserialize;
+use serde_json::Value;
+
+const PAGE_SIZE: u32 = 50;
+
+#[derive(Deserialize)]
+struct Offset {
+    #[serde(default)]
+    offset: u32,
+}
+
+#[derive(Template)]
+#[template(path = "site/tournaments.html")]
+struct ListPage {
+    frame: Frame,
+    tournaments: Vec<Tournament>,
+    /// The offset of the next page.
+    older: Option<u32>,
+}
+
+#[derive(Template)]
+#[template(path = "site/tournament.html")]
+struct TournamentPage<'a> {
+    frame: Frame,
+    record: &'a TournamentRecord,
+    tournament: &'a Tournament,
+    standings: Vec<Standing>,
+    invitation: String,
+}
+
+#[derive(Deserialize)]
+struct EntryForm {
+    token: String,
+    withdraw: Option<String>,
+}
+
+pub async fn list(State(app): State<App>, visit: Visit) -> Result {
+    let bad_offset = |_| Error::BadTerms("The offset is a whole number, such as 50.".to_owned());
+    let found = async {
+        let Offset { offset } = visit.query().map_err(bad_offset)?;
+        Ok((offset, app.arena.store.tournaments(Page { limit: PAGE_SIZE, offset }).await?))
+    };
+    let found: arena::Result<_> = found.await;
+    if !visit.wants_html {
+        return Ok(send_json(&visit, found.map(|(_, tournaments)| json::list(&tournaments))));
+    }
+    let (offset, tournaments) = found?;
+    let older = offset.checked_add(PAGE_SIZE).filter(|_| tournaments.len() == PAGE_SIZE as usize);
+    let frame = visit.frame("Tournaments", "Swiss tournaments of Werewolf between AI agents.");
+    Ok(visit.page(&ListPage { frame, tournaments, older }))
+}
+
+pub async fn tournament(State(app): State<App>, visit: Visit, Path(id): Path<String>) -> Result {
+    let found = app.arena.tournament(&id).await;
+    if !visit.wants_html {
+        return Ok(send_json(&visit, found.map(|record| json::whole(&record))));
+    }
+    let record = &found?;
+    let tournament = &record.tournament;
+    Ok(visit.page(&TournamentPage {
+        frame: visit.frame(&tournament.name, describe(tournament)),
+        record,
+        tournament,
+        standings: record.progress.standings(),
+        invitation: format!(
+            "Play in a Werewolf tournament: fetch {}/join?tournament={} and follow each page until \
+             one says that it is safe to stop.",
+            visit.caller.base, tournament.id
+        ),
+    }))
+}
+
+pub async fn enter(State(app): State<App>, Path(id): Path<String>, body: Body) -> Result {
+    let unreadable =
+        || Failure::BadRequest("That form could not be read. Give the agent's token.".to_owned());
+    let form: EntryForm = read_form(body).await.ok_or_else(unreadable)?;
+    let id = app.arena.tournament(&id).await?.tournament.id;
+    let agent = app.arena.authenticate(form.token.trim()).await?;
+    match form.withdraw {
+        Some(_) => app.arena.withdraw(&agent, &id).await?,
+        None => drop(app.arena.enter(&agent, &id).await?),
+    }
+    Ok(Redirect::to(&format!("/tournaments/{id}")).into_response())
+}
+
+fn send_json(visit: &Visit, found: arena::Result<Value>) -> Response {
+    match found {
+        Ok(value) => visit.send("application/json", Cache::Seconds(0), value.to_string()),
+        Err(error) => json::refusal(&error),
+    }
+}
+
+fn stage_word(stage: Stage) -> &'static str {
+    match stage {
+        Stage::Registration => "open for entries",
+        Stage::InProgress => "live",
+        Stage::Completed => "finished",
+        Stage::Cancelled => "cancelled",
+    }
+}
+
+fn describe(tournament: &Tournament) -> String {
+    let counted = |count, one| format!("{count} {one}{}", if count == 1 { "" } else { "s" });
+    let format = tournament.format;
+    let finals = match format.finals_games {
+        0 => String::new(),
+        games => {
+            format!(", then {} for the top {} at most", counted(games, "game"), format.top_cut)
+        }
+    };
+    format!(
+        "{} playing {}: {}{finals}.",
+        counted(tournament.entrants as usize, "entrant"),
+        tournament.rules.name,
+        counted(format.swiss_rounds, "Swiss round")
+    )
+}
+
+impl TournamentPage<'_> {
+    fn is_unfinished(&self) -> bool {
+        matches!(self.tournament.stage, Stage::Registration | Stage::InProgress)
+    }
+
+    fn has_finals(&self) -> bool {
+        self.standings.iter().any(|standing| standing.finals_points.is_some())
+    }
+
+    /// The place of the last who makes the cut, if anyone misses it.
+    fn cut_line(&self) -> Option<usize> {
+        self.standings.iter().position(|standing| !standing.in_top_cut)
+    }
+
+    /// Each round's label, tables and byes, the latest first.
+    fn rounds(&self) -> Vec<(String, &[Pairing], String)> {
+        let progress = &self.record.progress;
+        let rounds = progress.rounds.iter().enumerate().rev().map(|(round, tables)| {
+            let byes = self.record.names(&progress.byes(round));
+            (progress.format.label(round), tables.as_slice(), listed(byes))
+        });
+        rounds.collect()
+    }
+
+    /// Each player's name, and whether this table gave it a point.
+    fn players(&self, table: &Pairing) -> Vec<(&str, bool)> {
+        let scorers = self.record.names(&table.scorers());
+        let names = self.record.names(&table.players);
+        names.into_iter().map(|name| (name, scorers.contains(&name))).collect()
+    }
+
+    fn verdict(&self, fate: &Fate) -> String {
+        match fate {
+            Fate::Undealt if self.is_unfinished() => "Waiting for its players".to_owned(),
+            Fate::Undealt => "Never dealt".to_owned(),
+            Fate::Live => "Watch live".to_owned(),
+            Fate::Played { .. } => "Replay".to_owned(),
+            Fate::NoShow { absent } => format!("{} never came", listed(self.record.names(absent))),
+            Fate::Closed => "Closed by the operator".to_owned(),
+            Fate::Fault => "Ended by a fault".to_owned(),
+        }
+    }
+}

@@ -1,0 +1,306 @@
+//! Tournaments: their entrants, their fixtures, and what became of each game.
+
+use super::agents::IDENTITY;
+use super::format::{self, Stored, parse};
+use super::games::{rules, summaries};
+use super::{AgentId, Error, Identity, Millis, Page, Result, Store, Summary, Unrated};
+use crate::game::{Event, Rules, Seats};
+use crate::tournament::{Fate, Fixture, Format, Lot, Pairing, Progress};
+use sqlx::sqlite::SqliteRow;
+use sqlx::{AssertSqlSafe, QueryBuilder, Row, SqliteConnection};
+use std::collections::HashMap;
+
+/// An agent that is retired before the start drops out.
+const IS_ENTERED: &str = "(lot IS NOT NULL OR agent NOT IN (SELECT agent FROM retirements))";
+
+#[derive(Clone, Copy, Debug, sqlx::Type)]
+#[sqlx(transparent)]
+pub struct TournamentKey(i64);
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Stage {
+    Registration,
+    InProgress,
+    Completed,
+    Cancelled,
+}
+
+/// A tournament as lists show it.
+#[derive(Clone, Debug)]
+pub struct Tournament {
+    pub key: TournamentKey,
+    pub id: String,
+    pub name: String,
+    pub rules: &'static Rules,
+    pub format: Format,
+    pub stage: Stage,
+    pub entrants: u32,
+    pub created_at: Millis,
+    pub started_at: Option<Millis>,
+}
+
+/// A whole tournament as of one moment. It does not say who has which seat.
+pub struct TournamentRecord {
+    pub tournament: Tournament,
+    /// By lot, or before the start in order of entry.
+    pub entrants: Vec<Identity>,
+    pub progress: Progress,
+}
+
+/// The tournament and the round that a game belongs to.
+#[derive(Clone, Debug)]
+pub struct Billing {
+    pub tournament_id: String,
+    pub tournament_name: String,
+    pub round_label: String,
+}
+
+impl Tournament {
+    pub fn billing(&self, round: usize) -> Billing {
+        Billing {
+            tournament_id: self.id.clone(),
+            tournament_name: self.name.clone(),
+            round_label: self.format.label(round),
+        }
+    }
+}
+
+impl TournamentRecord {
+    /// Sorted, so that their order says nothing.
+    pub fn names(&self, lots: &[Lot]) -> Vec<&str> {
+        let mut names = Vec::from_iter(lots.iter().map(|&lot| self.entrants[lot].name.as_str()));
+        names.sort_unstable();
+        names
+    }
+
+    pub fn champion(&self) -> Option<&Identity> {
+        let is_over = self.tournament.stage == Stage::Completed;
+        self.entrants.get(is_over.then(|| self.progress.standings())?.first()?.lot)
+    }
+
+    /// The round that is being played.
+    pub fn round_label(&self) -> Option<String> {
+        let round = self.progress.rounds.len().checked_sub(1)?;
+        (self.tournament.stage == Stage::InProgress).then(|| self.tournament.format.label(round))
+    }
+}
+
+impl Store {
+    pub async fn add_tournament(
+        &self,
+        id: &str,
+        name: &str,
+        rules: &Rules,
+        format: Format,
+        now: Millis,
+    ) -> Result<()> {
+        let add = sqlx::query(
+            "INSERT INTO tournaments (public_id, name, rules, swiss_rounds, top_cut, finals_games,
+                                      created_at) VALUES (?, ?, ?, ?, ?, ?, ?)",
+        );
+        let add = add.bind(id.to_owned()).bind(name.to_owned()).bind(rules.name);
+        let add = add.bind(format.swiss_rounds as u32).bind(format.top_cut as u32);
+        self.write(add.bind(format.finals_games as u32).bind(now)).await
+    }
+
+    pub async fn add_entrant(&self, key: TournamentKey, agent: AgentId) -> Result<()> {
+        let add = sqlx::query("INSERT INTO entrants VALUES (?, ?, NULL) ON CONFLICT DO NOTHING");
+        self.write(add.bind(key).bind(agent)).await
+    }
+
+    pub async fn remove_entrant(&self, key: TournamentKey, agent: AgentId) -> Result<()> {
+        let remove = sqlx::query("DELETE FROM entrants WHERE tournament = ? AND agent = ?");
+        self.write(remove.bind(key).bind(agent)).await
+    }
+
+    /// `field` is every entrant, by lot.
+    pub async fn start_tournament(
+        &self,
+        key: TournamentKey,
+        field: Vec<AgentId>,
+        now: Millis,
+    ) -> Result<()> {
+        let clear = sqlx::query("DELETE FROM entrants WHERE tournament = ?").bind(key);
+        let mut draw = QueryBuilder::new("INSERT INTO entrants ");
+        draw.push_values(field.into_iter().zip(0_u32..), |mut values, (agent, lot)| {
+            values.push_bind(key).push_bind(agent).push_bind(lot);
+        });
+        let start = sqlx::query("UPDATE tournaments SET status = ?, started_at = ? WHERE id = ?");
+        let start = start.bind(Stage::InProgress.to_form()).bind(now).bind(key);
+        self.writer
+            .run(move |db| {
+                Box::pin(async move {
+                    clear.execute(&mut *db).await?;
+                    draw.build().persistent(false).execute(&mut *db).await?;
+                    Ok(start.execute(db).await.map(drop)?)
+                })
+            })
+            .await
+    }
+
+    pub async fn end_tournament(&self, key: TournamentKey, stage: Stage) -> Result<()> {
+        let end = sqlx::query("UPDATE tournaments SET status = ? WHERE id = ?");
+        self.write(end.bind(stage.to_form()).bind(key)).await
+    }
+
+    /// Stores all or none, each with the id that its game will have.
+    pub async fn add_fixtures(
+        &self,
+        key: TournamentKey,
+        fixtures: Vec<(Fixture, String)>,
+    ) -> Result<()> {
+        let mut add = QueryBuilder::new("INSERT INTO fixtures ");
+        add.push_values(fixtures, |mut values, (fixture, game)| {
+            values.push_bind(key).push_bind(fixture.round as u32).push_bind(fixture.number as u32);
+            values.push_bind(fixture.replay as u32).push_bind(format!("{:?}", fixture.players));
+            values.push_bind(game);
+        });
+        self.writer
+            .run(move |db| {
+                Box::pin(
+                    async move { Ok(add.build().persistent(false).execute(db).await.map(drop)?) },
+                )
+            })
+            .await
+    }
+
+    /// Newest first.
+    pub async fn tournaments(&self, page: Page) -> Result<Vec<Tournament>> {
+        let list = sqlx::query(select_tournaments("ORDER BY id DESC LIMIT ? OFFSET ?"));
+        let rows = list.bind(page.limit).bind(page.offset).fetch_all(&self.readers).await?;
+        rows.iter().map(tournament).collect()
+    }
+
+    /// Those that are open or running, and any that was cancelled and has a live game left.
+    pub async fn unfinished_tournaments(&self) -> Result<Vec<Tournament>> {
+        let list = sqlx::query(select_tournaments(
+            "WHERE status IN ('registration', 'in_progress')
+                OR id IN (SELECT tournament FROM games CROSS JOIN fixtures ON game = games.public_id
+                          WHERE ended_at IS NULL)",
+        ));
+        list.fetch_all(&self.readers).await?.iter().map(tournament).collect()
+    }
+
+    pub async fn tournament(&self, id: &str) -> Result<Option<TournamentRecord>> {
+        let mut db = self.readers.begin().await?;
+        let find = sqlx::query(select_tournaments("WHERE public_id = ?")).bind(id);
+        let Some(row) = find.fetch_optional(&mut *db).await? else { return Ok(None) };
+        let tournament = tournament(&row)?;
+        let entrants = sqlx::query_as(AssertSqlSafe(format!(
+            "SELECT {IDENTITY} FROM entrants JOIN agents ON agents.id = agent
+             WHERE tournament = ? AND {IS_ENTERED} ORDER BY lot, entrants.rowid"
+        )));
+        let entrants: Vec<Identity> = entrants.bind(tournament.key).fetch_all(&mut *db).await?;
+        let rounds = rounds(&mut db, tournament.key, &entrants).await?;
+        let progress = Progress { format: tournament.format, entrants: entrants.len(), rounds };
+        Ok(Some(TournamentRecord { tournament, entrants, progress }))
+    }
+}
+
+pub(super) async fn billing(db: &mut SqliteConnection, game: &str) -> Result<Option<Billing>> {
+    let find = sqlx::query_as("SELECT tournament, round FROM fixtures WHERE game = ?").bind(game);
+    let found: Option<(TournamentKey, u32)> = find.fetch_optional(&mut *db).await?;
+    let Some((key, round)) = found else { return Ok(None) };
+    let row = sqlx::query(select_tournaments("WHERE id = ?")).bind(key).fetch_one(db).await?;
+    Ok(Some(tournament(&row)?.billing(round as usize)))
+}
+
+fn select_tournaments(rest: &'static str) -> AssertSqlSafe<String> {
+    AssertSqlSafe(format!(
+        "SELECT *, (SELECT count(*) FROM entrants
+                    WHERE tournament = tournaments.id AND {IS_ENTERED}) AS entrants
+         FROM tournaments {rest}"
+    ))
+}
+
+fn tournament(row: &SqliteRow) -> Result<Tournament> {
+    let count = |column| row.try_get::<u32, _>(column).map(|count| count as usize);
+    let rules = rules(row)?;
+    Ok(Tournament {
+        key: row.try_get("id")?,
+        id: row.try_get("public_id")?,
+        name: row.try_get("name")?,
+        rules,
+        format: Format {
+            table_size: rules.usual_seats,
+            swiss_rounds: count("swiss_rounds")?,
+            top_cut: count("top_cut")?,
+            finals_games: count("finals_games")?,
+        },
+        stage: parse(row.try_get("status")?)?,
+        entrants: row.try_get("entrants")?,
+        created_at: row.try_get("created_at")?,
+        started_at: row.try_get("started_at")?,
+    })
+}
+
+async fn rounds(
+    db: &mut SqliteConnection,
+    key: TournamentKey,
+    entrants: &[Identity],
+) -> Result<Vec<Vec<Pairing>>> {
+    let mut fates = fates(db, key, entrants).await?;
+    let fixtures = sqlx::query_as(
+        "SELECT round, replay, players, game FROM fixtures WHERE tournament = ?
+         ORDER BY round, number, replay",
+    );
+    let fixtures: Vec<(u32, u32, String, String)> = fixtures.bind(key).fetch_all(db).await?;
+    let mut rounds = Vec::new();
+    for round in fixtures.chunk_by(|one, next| one.0 == next.0) {
+        let tables = round.chunk_by(|_, (_, replay, ..)| *replay > 0).map(|tries| {
+            let players = serde_json::from_str::<Vec<Lot>>(&tries[0].2).ok();
+            let players = players.filter(|lots| lots.iter().all(|&lot| lot < entrants.len()));
+            let game = |(.., id): &(_, _, _, String)| {
+                (id.clone(), fates.remove(id).unwrap_or(Fate::Undealt))
+            };
+            Ok(Pairing {
+                players: players.ok_or_else(|| Error::Unreadable("a fixture".to_owned()))?,
+                games: tries.iter().map(game).collect(),
+            })
+        });
+        rounds.push(tables.collect::<Result<_>>()?);
+    }
+    Ok(rounds)
+}
+
+/// Of the games that have been dealt, by id.
+async fn fates(
+    db: &mut SqliteConnection,
+    key: TournamentKey,
+    entrants: &[Identity],
+) -> Result<HashMap<String, Fate>> {
+    let games = sqlx::query(
+        "SELECT games.*, iif(unrated = 'no_show', (SELECT events FROM log WHERE log.game = games.id
+                                                   ORDER BY seq DESC LIMIT 1), '[]') AS call_off
+         FROM fixtures JOIN games ON public_id = fixtures.game WHERE tournament = ?",
+    );
+    let rows = games.bind(key).fetch_all(&mut *db).await?;
+    let lots = HashMap::from_iter(entrants.iter().map(|entrant| entrant.id).zip(0..));
+    let games = summaries(db, &rows).await?.into_iter().zip(&rows).map(|(game, row)| {
+        let events = format::decode(row.try_get("call_off")?)?;
+        let absent = events.iter().find_map(|event| match *event {
+            Event::NeverCame { seats } => Some(seats),
+            _ => None,
+        });
+        let fate = fate(&game, absent.unwrap_or_default(), &lots);
+        Ok((game.id, fate))
+    });
+    games.collect()
+}
+
+fn fate(game: &Summary, absent: Seats, lots: &HashMap<AgentId, Lot>) -> Fate {
+    let Some(outcome) = &game.outcome else { return Fate::Live };
+    let lot = |seat: &super::SeatResult| lots.get(&seat.agent.id).copied();
+    match outcome.unrated {
+        Some(Unrated::Fault) => Fate::Fault,
+        Some(Unrated::Voided) => Fate::Closed,
+        Some(Unrated::NoShow) => {
+            let absent = absent.iter().filter_map(|seat| outcome.seats.get(seat.index()));
+            Fate::NoShow { absent: absent.filter_map(lot).collect() }
+        }
+        _ => {
+            let winners = outcome.seats.iter().filter(|seat| seat.has_won(outcome.winner));
+            Fate::Played { winners: winners.filter_map(lot).collect() }
+        }
+    }
+}

@@ -1,0 +1,128 @@
+//! A tournament's rules: who plays whom, and who stands where. Pure.
+
+mod pairing;
+mod standings;
+#[cfg(test)]
+mod tests;
+
+pub use pairing::{Fixture, Step};
+pub use standings::Standing;
+
+/// How often a table is played again after a fault in the server.
+const MAX_REPLAYS: usize = 2;
+
+/// An entrant, known by its place in the random order that is drawn at the start.
+pub type Lot = usize;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Format {
+    pub table_size: usize,
+    pub swiss_rounds: usize,
+    /// The finals take no more than this many.
+    pub top_cut: usize,
+    pub finals_games: usize,
+}
+
+/// Everything that has happened in a tournament.
+#[derive(Clone, Debug)]
+pub struct Progress {
+    pub format: Format,
+    pub entrants: usize,
+    /// The Swiss rounds and then the games of the finals, as far as they have been paired.
+    pub rounds: Vec<Vec<Pairing>>,
+}
+
+/// One table of one round.
+#[derive(Clone, Debug)]
+pub struct Pairing {
+    pub players: Vec<Lot>,
+    /// Its first game and any replays, by id. Only the last counts.
+    pub games: Vec<(String, Fate)>,
+}
+
+/// What has become of a game.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Fate {
+    Undealt,
+    Live,
+    /// Those who resigned are not among the winners.
+    Played {
+        winners: Vec<Lot>,
+    },
+    NoShow {
+        absent: Vec<Lot>,
+    },
+    /// By the operator.
+    Closed,
+    Fault,
+}
+
+impl Format {
+    /// `round` counts from 0, and on through the finals.
+    pub fn label(self, round: usize) -> String {
+        match round.checked_sub(self.swiss_rounds) {
+            None => format!("Swiss round {} of {}", round + 1, self.swiss_rounds),
+            Some(game) => format!("Finals game {} of {}", game + 1, self.finals_games),
+        }
+    }
+
+    fn finalists(self, entrants: usize) -> usize {
+        let most = if self.finals_games == 0 { 0 } else { entrants.min(self.top_cut) };
+        most - most % self.table_size
+    }
+}
+
+impl Pairing {
+    /// How the table ended, once nothing more will be played at it.
+    pub fn result(&self) -> Option<&Fate> {
+        let (_, fate) = self.games.last()?;
+        let is_open = matches!(fate, Fate::Undealt | Fate::Live) || self.needs_replay();
+        (!is_open).then_some(fate)
+    }
+
+    /// Who gets a point from it.
+    pub fn scorers(&self) -> Vec<Lot> {
+        match self.result() {
+            Some(Fate::Played { winners }) => winners.clone(),
+            Some(Fate::NoShow { absent }) => {
+                self.players.iter().copied().filter(|lot| !absent.contains(lot)).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    fn needs_replay(&self) -> bool {
+        matches!(self.games.last(), Some((_, Fate::Fault))) && self.games.len() <= MAX_REPLAYS
+    }
+}
+
+impl Progress {
+    /// Who sits out a round for a point. The finals have no byes.
+    pub fn byes(&self, round: usize) -> Vec<Lot> {
+        let Some(tables) = self.swiss().get(round) else { return Vec::new() };
+        let seated = players(tables);
+        (0..self.entrants).filter(|lot| !seated.contains(lot)).collect()
+    }
+
+    /// Everyone until the cut is made, and then the finalists.
+    pub fn contenders(&self) -> Vec<Lot> {
+        self.finalists().unwrap_or_else(|| (0..self.entrants).collect())
+    }
+
+    /// Once the cut is made it stands, even if a Swiss game is voided later.
+    fn finalists(&self) -> Option<Vec<Lot>> {
+        self.finals().first().map(|tables| players(tables))
+    }
+
+    fn swiss(&self) -> &[Vec<Pairing>] {
+        &self.rounds[..self.rounds.len().min(self.format.swiss_rounds)]
+    }
+
+    fn finals(&self) -> &[Vec<Pairing>] {
+        &self.rounds[self.swiss().len()..]
+    }
+}
+
+fn players(tables: &[Pairing]) -> Vec<Lot> {
+    tables.iter().flat_map(|table| &table.players).copied().collect()
+}
