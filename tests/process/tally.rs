@@ -54,8 +54,9 @@ impl Tally {
     }
 
     fn buchholz(&self, line: &Line) -> u64 {
-        let points = |name| self.0.iter().find(|other| other.name == *name).unwrap().points;
-        line.faced.iter().map(|name: &String| points(name)).sum()
+        let points =
+            |name: &String| self.0.iter().find(|other| other.name == *name).unwrap().points;
+        line.faced.iter().map(points).sum()
     }
 
     fn ranked(&self) -> Vec<Line> {
@@ -69,7 +70,7 @@ impl Tally {
 
     pub fn swiss_round(&mut self, games: &[Value]) {
         let mut playing = self.ranked();
-        while playing.len() % 7 != 0 {
+        while !playing.len().is_multiple_of(7) {
             let fewest = playing.iter().map(|line| line.byes).min().unwrap();
             let resting = playing.remove(playing.iter().rposition(|it| it.byes == fewest).unwrap());
             let line = self.line(&resting.name);

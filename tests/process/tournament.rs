@@ -87,13 +87,11 @@ async fn thirty_agents_reach_a_champion_through_a_no_show_a_resignation_and_a_si
 
     let has_missed = |standing: &Value| standing["no_shows"] == 1;
     until(&server.client, &path, |state| list(&state["standings"]).iter().any(has_missed)).await;
-    // The sleeper is still away, so the round cannot end before the kill.
-    let at_kill = until(&server.client, &path, |state| {
-        let rounds = game_ids(state);
-        let byes = list(&state["rounds"][rounds.len() - 1]["byes"]);
-        rounds.len() > 1 && rounds[rounds.len() - 1].len() == 4 && !byes.contains(&json!("agent-0"))
-    })
-    .await;
+    // The sleeper comes to its next table and does not answer, which holds that round open.
+    let observe = format!("/api/observe?token={}", tokens[SLEEPER]);
+    until(&server.client, &observe, |view| !view["action_required"].is_null()).await;
+    let is_dealt = |state: &Value| game_ids(state).iter().all(|games| games.len() == 4);
+    let at_kill = until(&server.client, &path, is_dealt).await;
     server.kill().await;
     players.shutdown().await;
     let mut db = ledger::connect(&folder.join("wolfmoot.db")).await;

@@ -203,7 +203,7 @@ async fn a_game_that_the_operator_closes_gives_everyone_nothing_even_after_its_e
     for bot in &cup.bots {
         assert_eq!(bot.observe(0).await["status"], "ended");
     }
-    let players = cup.bots.iter().cloned().map(async |bot| play_out(&bot).await);
+    let players = cup.bots.clone().into_iter().map(async |bot| play_out(&bot).await);
     tokio::task::JoinSet::from_iter(players).join_all().await;
     assert_eq!(cup.once("/champion").await["standings"][0]["points"], 1);
     cup.void(&second).await;
