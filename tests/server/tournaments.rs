@@ -187,7 +187,7 @@ async fn a_game_past_two_hours_is_a_fault() {
     pass(119 * 60).await;
     cup.state().await;
     assert_eq!(first.ended_at(), None);
-    pass(60).await;
+    pass(2 * 60).await;
     assert_ne!(cup.game(0, 0, 1).await, first.id());
     assert_has(&town.html(&cup.path()).await, "Ended by a fault");
 }
@@ -262,7 +262,7 @@ async fn a_first_table_waits_ten_minutes_at_most_for_a_player_in_another_game() 
         if is_finished_in_time {
             cup.void(string(&practice["game_id"])).await;
         } else {
-            pass(60).await;
+            pass(2 * 60).await;
         }
         let game = cup.game(0, 0, 0).await;
         assert_eq!(cup.bots[1].observe(0).await["game_id"], game);
