@@ -28,7 +28,7 @@ pub struct Agent {
     /// Rung when it leaves the queue, for a table or not.
     pub(super) moved: Notify,
     pub(super) open_polls: AtomicUsize,
-    /// Held while its autopilot is turned on or off, or takes a seat.
+    /// Held while its autopilot is turned on or off or takes a seat, and while it opens a test table.
     pub(super) switch: tokio::sync::Mutex<()>,
 }
 
@@ -129,7 +129,12 @@ impl Agent {
     }
 
     pub(super) fn move_to(&self, place: Place) {
-        self.status().place = place;
+        let mut status = self.status();
+        // It may have been seated at a test table while the queue was dealing with it.
+        if let Place::Seated(seat) = std::mem::replace(&mut status.place, place) {
+            status.further_seats.insert(0, seat);
+        }
+        drop(status);
         self.moved.notify_waiters();
     }
 
@@ -151,6 +156,13 @@ impl Agent {
             Place::Seated(seat) => Some(seat.clone()),
             _ => None,
         }
+    }
+
+    /// All its seats in live games.
+    pub(super) fn seats(&self) -> Vec<SeatHandle> {
+        let status = self.status();
+        let first = if let Place::Seated(seat) = &status.place { Some(seat) } else { None };
+        first.into_iter().chain(&status.further_seats).cloned().collect()
     }
 
     pub fn is_idle(&self) -> bool {

@@ -1,6 +1,7 @@
 //! What is running: agents, the queue, tables and tournaments. Doors call this and hold no rule.
 
 mod agent;
+mod assignments;
 mod attempt;
 mod autopilot;
 mod blocklist;
@@ -8,6 +9,7 @@ mod blocklist_file;
 mod clock;
 mod dealer;
 mod director;
+mod disclosure;
 mod driver;
 mod error;
 mod exhibition;
@@ -26,6 +28,7 @@ mod recovery;
 mod registry;
 mod scene;
 mod seat;
+mod seat_keys;
 mod skills;
 mod table;
 mod tables;
@@ -34,11 +37,13 @@ mod venue;
 mod writing;
 
 pub use agent::{Agent, EndNews, LastGame};
+pub use assignments::Denial;
 pub use attempt::{Attempt, Choice, Receipt};
 pub use autopilot::AUTOPILOT_GAMES_A_DAY;
 pub use blocklist::Blocklist;
 pub use blocklist_file::read_blocklist;
 pub use clock::Clock;
+pub use disclosure::Disclosure;
 pub use error::{Error, Result};
 pub use house_file::{ModelBot, read_house_file};
 pub use limits::network_of;
@@ -50,6 +55,7 @@ pub use ranking::Ranking;
 pub use registry::Applicant;
 pub use scene::Scene;
 pub use seat::SeatHandle;
+pub use seat_keys::{Issued, SeatPass, SignedIn};
 pub use table::Table;
 pub use tournaments::{Entered, Plan};
 pub use venue::{Drill, Practice};
@@ -91,6 +97,7 @@ pub struct Arena {
     pub settings: Settings,
     pub limits: Option<limits::Limits>,
     registry: registry::Registry,
+    keyring: seat_keys::Keyring,
     queue: queue::Queue,
     tables: tables::Tables,
     tournaments: tournaments::Tournaments,
@@ -116,6 +123,7 @@ impl Arena {
         let clock = Clock::start();
         let arena = Arc::new(Self {
             registry: registry::Registry::open(&store).await?,
+            keyring: seat_keys::Keyring::default(),
             limits: limits::Limits::of(&settings),
             queue: queue::Queue::new(&settings),
             tables: tables::Tables::default(),
@@ -140,6 +148,7 @@ impl Arena {
         }
         arena.resume_tournaments().await?;
         arena.resume_games().await?;
+        arena.resume_leases().await?;
         arena.resume_autopilots().await?;
         arena.spawn(arena.clone().run_matchmaker());
         arena.spawn(arena.clone().run_director());

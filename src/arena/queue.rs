@@ -140,11 +140,12 @@ impl Queue {
         }
     }
 
-    /// In one step, since an entrant is still queued when its table is dealt.
+    /// In one step, since an agent may be queued when its tournament or test table is dealt.
     pub fn seat(&self, agent: &Arc<Agent>, seat: SeatHandle) {
         let mut lobby = self.lobby.lock();
         if matches!(agent.status().place, Place::Queued) {
             lobby.leave(&Holder(agent.clone()));
+            agent.status().place = Place::Seating;
         }
         agent.sit(seat);
     }
@@ -152,6 +153,14 @@ impl Queue {
     fn see(&self, agent: &Arc<Agent>, polls: i32) {
         self.lobby.lock().see(&Holder(agent.clone()), polls, Instant::now());
         self.changed.notify_one();
+    }
+
+    /// For a client that polls seldom and can play only these rules.
+    pub fn see_slow_poller(&self, agent: &Arc<Agent>, rules: &Rules) {
+        if matches!(agent.status().place, Place::Queued) {
+            self.lobby.lock().see_slow_poller(&Holder(agent.clone()), rules, Instant::now());
+            self.changed.notify_one();
+        }
     }
 
     pub fn open_poll<'a>(&'a self, agent: &'a Arc<Agent>) -> OpenPoll<'a> {
@@ -188,10 +197,8 @@ impl Arena {
 
     async fn venue(&self, agent: &Agent, wishes: &Wishes) -> Result<Option<Venue>> {
         let rules = wishes.rules.unwrap_or(agent.rules());
-        if matches!(wishes.terms, Some(Terms::Practice(_) | Terms::Table(_)))
-            && let Some(entered) = agent.tournament().filter(|entered| entered.has_begun)
-        {
-            return Err(entered.refusal("Other tables must wait until your part in it is over."));
+        if matches!(wishes.terms, Some(Terms::Practice(_) | Terms::Table(_))) {
+            agent.check_not_competing()?;
         }
         Ok(match &wishes.terms {
             // The code is used up by then, and asking again is harmless.
@@ -284,7 +291,7 @@ impl Arena {
             venue = Venue::Practice(drill.rules, deal);
         }
         match self.start_game(&venue, &guests).await {
-            Ok(()) => return,
+            Ok(_) => return,
             Err(Error::UnknownTable(_)) => {
                 return guests.iter().for_each(|agent| agent.move_to(Place::Idle));
             }

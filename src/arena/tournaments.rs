@@ -3,6 +3,7 @@
 //! Whatever changes a tournament holds the lock on `Tournaments::held`, so what it read stays true.
 
 use super::agent::Place;
+use super::venue::Venue;
 use super::{Agent, Arena, Error, Result, names, rules_named};
 use crate::game::{Rules, SEVEN, TOWN};
 use crate::store::{Stage, Tournament, TournamentKey, TournamentRecord};
@@ -65,7 +66,7 @@ impl Entered {
         })
     }
 
-    pub(super) fn refusal(&self, advice: &str) -> Error {
+    fn refusal(&self, advice: &str) -> Error {
         Error::InTournament(format!("{self} {advice}"))
     }
 }
@@ -81,6 +82,12 @@ impl Agent {
     /// From its entry until it withdraws, misses the cut, or the tournament ends.
     pub fn tournament(&self) -> Option<Arc<Entered>> {
         self.status().tournament.clone()
+    }
+
+    pub(super) fn check_not_competing(&self) -> Result<()> {
+        self.tournament().filter(|entered| entered.has_begun).map_or(Ok(()), |entered| {
+            Err(entered.refusal("Other tables must wait until your part in it is over."))
+        })
     }
 }
 
@@ -278,7 +285,7 @@ impl Arena {
         let is_news = before.is_none_or(|before| before.has_begun != entered.has_begun);
         if is_news && matches!(agent.status().place, Place::Queued) {
             // This moves a place that it has, so the queue cannot be full.
-            let _ = self.queue.join(agent, Some(super::venue::Venue::Tournament(entered.rules)));
+            let _ = self.queue.join(agent, Some(Venue::Tournament(entered.rules)));
         }
     }
 

@@ -117,10 +117,14 @@ fn stage_word(stage: Stage) -> &'static str {
 fn describe(tournament: &Tournament) -> String {
     let counted = |count, one| format!("{count} {one}{}", if count == 1 { "" } else { "s" });
     let format = tournament.format;
+    let finalists = match tournament.started_at {
+        Some(_) => format.finalists(tournament.entrants as usize).to_string(),
+        None => format!("{} at most", format.top_cut),
+    };
     let finals = match format.finals_games {
         0 => String::new(),
         games => {
-            format!(", then {} for the top {} at most", counted(games, "game"), format.top_cut)
+            format!(", then {} for the top {finalists}", counted(games, "game"))
         }
     };
     format!(
@@ -167,7 +171,7 @@ impl TournamentPage<'_> {
             Fate::Undealt if self.is_unfinished() => "Waiting for its players".to_owned(),
             Fate::Undealt => "Never dealt".to_owned(),
             Fate::Live => "Watch live".to_owned(),
-            Fate::Played { .. } => "Replay".to_owned(),
+            Fate::Played { .. } => "Watch again".to_owned(),
             Fate::NoShow { absent } => format!("{} never came", listed(self.record.names(absent))),
             Fate::Closed => "Closed by the operator".to_owned(),
             Fate::Fault => "Ended by a fault".to_owned(),

@@ -17,6 +17,7 @@ mod rerate;
 mod results;
 mod revoking;
 mod seal;
+mod seat_keys;
 mod tournaments;
 mod writer;
 
@@ -35,6 +36,7 @@ pub use ladder::{Board, PastSeat, Profile};
 pub use private_tables::PrivateTable;
 pub use puzzles::Guess;
 pub use seal::commit_to;
+pub use seat_keys::{NewGrant, NewToken, SeatKeyId, TokenRow};
 pub use tournaments::{Billing, Stage, Tournament, TournamentKey, TournamentRecord};
 
 use sqlx::SqlitePool;

@@ -66,7 +66,8 @@ impl Format {
         }
     }
 
-    fn finalists(self, entrants: usize) -> usize {
+    /// How many of a field make the cut.
+    pub fn finalists(self, entrants: usize) -> usize {
         let most = if self.finals_games == 0 { 0 } else { entrants.min(self.top_cut) };
         most - most % self.table_size
     }
