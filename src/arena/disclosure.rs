@@ -6,12 +6,15 @@ use crate::game::{Game, Progress, SEVEN};
 use crate::store::Identity;
 use std::sync::Arc;
 
-pub struct Disclosure(Arc<[Identity]>);
+pub struct Disclosure {
+    agents: Arc<[Identity]>,
+    pub is_in_tournament: bool,
+}
 
 impl Disclosure {
     /// In seat order.
     pub fn agents(&self) -> &[Identity] {
-        &self.0
+        &self.agents
     }
 
     pub fn progress(&self, scene: &Scene<'_>) -> Progress {
@@ -33,6 +36,7 @@ impl Arena {
         }
         let read =
             || Box::pin(async { self.store.seated_agents(table.key()).await.map(Arc::from) });
-        Ok(Disclosure(table.disclosed_agents.get_or_try_init(read).await?.clone()))
+        let agents = table.disclosed_agents.get_or_try_init(read).await?.clone();
+        Ok(Disclosure { agents, is_in_tournament: table.billing().is_some() })
     }
 }

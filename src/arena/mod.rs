@@ -1,4 +1,4 @@
-//! What is running: agents, the queue and tables. Doors call this and hold no rule of their own.
+//! What is running: agents, the queue, tables and tournaments. Doors call this and hold no rule.
 
 mod agent;
 mod assignments;
@@ -8,6 +8,7 @@ mod blocklist;
 mod blocklist_file;
 mod clock;
 mod dealer;
+mod director;
 mod disclosure;
 mod driver;
 mod error;
@@ -31,6 +32,7 @@ mod seat_keys;
 mod skills;
 mod table;
 mod tables;
+mod tournaments;
 mod venue;
 mod writing;
 
@@ -55,6 +57,7 @@ pub use scene::Scene;
 pub use seat::SeatHandle;
 pub use seat_keys::{Issued, SeatPass, SignedIn};
 pub use table::Table;
+pub use tournaments::{Entered, Plan};
 pub use venue::{Drill, Practice};
 
 use crate::store::{self, Store};
@@ -97,6 +100,7 @@ pub struct Arena {
     keyring: seat_keys::Keyring,
     queue: queue::Queue,
     tables: tables::Tables,
+    tournaments: tournaments::Tournaments,
     house: house::House,
     skills: skills::Skills,
     autopilot_room: Arc<Semaphore>,
@@ -123,6 +127,7 @@ impl Arena {
             limits: limits::Limits::of(&settings),
             queue: queue::Queue::new(&settings),
             tables: tables::Tables::default(),
+            tournaments: tournaments::Tournaments::default(),
             house: house::House::enrol(&store, clock, models).await?,
             skills: skills::Skills::default(),
             autopilot_room: Arc::new(Semaphore::new(autopilot::MAX_AUTOPILOTS)),
@@ -141,10 +146,12 @@ impl Arena {
         if arena.house.autopilot_model().is_none() {
             arena.store.unrate_autopilot_games().await?;
         }
+        arena.resume_tournaments().await?;
         arena.resume_games().await?;
         arena.resume_leases().await?;
         arena.resume_autopilots().await?;
         arena.spawn(arena.clone().run_matchmaker());
+        arena.spawn(arena.clone().run_director());
         arena.spawn(arena.clone().keep_skills_fitted());
         Ok(arena)
     }
