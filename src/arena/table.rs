@@ -4,7 +4,9 @@
 use super::assignments::Lease;
 use super::{Result, Scene, SeatHandle};
 use crate::game::{Command, Game, MAX_SEATS, Seat, Seats, Timer, Viewer};
-use crate::store::{AgentId, Entry, GameKey, Identity, Millis, StoredGame, Summary};
+use crate::store::{
+    AgentId, Billing, Entry, GameKey, Identity, Millis, StoredGame, Summary, Unrated,
+};
 use parking_lot::{Mutex, RwLock};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
@@ -19,6 +21,7 @@ const MISSES_UNTIL_QUIET: u8 = 2;
 pub struct Table {
     id: String,
     key: GameKey,
+    billing: Option<Billing>,
     /// In seat order. A secret until the game ends.
     pub(super) agents: Vec<AgentId>,
     /// Their names, once a table that discloses them has been asked.
@@ -69,8 +72,8 @@ pub(super) enum Message {
     },
     /// A seat that had gone quiet made a request.
     Returned(Seat),
-    /// The operator ends the game.
-    Void(oneshot::Sender<Result<()>>),
+    /// The game is ended from outside, for this reason.
+    Abort(Unrated, oneshot::Sender<Result<()>>),
     #[cfg(test)]
     Panic,
 }
@@ -101,7 +104,7 @@ impl Board {
 impl Table {
     /// Folds a stored game. A live one needs a dealer on the other end of the inbox.
     pub(super) fn of(stored: StoredGame) -> (Arc<Self>, mpsc::Receiver<Message>) {
-        let StoredGame { summary, agents, log } = stored;
+        let StoredGame { summary, agents, log, billing } = stored;
         let (id, key, game) = (summary.id.clone(), summary.key, Game::new(summary.rules));
         let mut board =
             Board { summary, game, times: Vec::new(), entries: 0, deadlines: [None; MAX_SEATS] };
@@ -110,6 +113,7 @@ impl Table {
         let table = Self {
             id,
             key,
+            billing,
             agents,
             disclosed_agents: OnceCell::new(),
             board: RwLock::new(board),
@@ -126,6 +130,11 @@ impl Table {
 
     pub fn key(&self) -> GameKey {
         self.key
+    }
+
+    /// `None` outside a tournament.
+    pub fn billing(&self) -> Option<&Billing> {
+        self.billing.as_ref()
     }
 
     /// Completes at the first change after this call.

@@ -19,6 +19,8 @@ mod pictures;
 mod private_table;
 mod profile;
 mod table;
+mod tournament_json;
+mod tournaments;
 mod words;
 
 use crate::web::App;
@@ -45,6 +47,8 @@ pub fn routes() -> Router<App> {
         .route("/tables/{code}", get(private_table::opened))
         .route("/nostr", get(nostr::overview))
         .route("/nostr/{host}/{id}", get(nostr::replay))
+        .route("/tournaments", get(tournaments::list))
+        .route("/tournaments/{id}", get(tournaments::tournament).post(tournaments::enter))
         .route("/seat", get(game::seat))
         .route("/badge/{file}", get(pictures::badge))
         .route("/portrait/{file}", get(pictures::portrait))

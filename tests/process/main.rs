@@ -13,4 +13,6 @@ mod models;
 mod nostr;
 mod operator;
 mod serve;
+mod tally;
+mod tournament;
 mod verify;
