@@ -1,25 +1,37 @@
 //! Plays a seat for the house. It is a client of the seat's handle like any agent, and whatever
 //! a model does, it moves before the deadline.
 
+use super::floor::{OpenFloor, Stance};
 use super::model::Model;
 use super::{Arena, Attempt, Choice, Error, Scene, SeatHandle};
-use crate::game::{Ask, Question, Viewer};
+use crate::game::{Ask, Floor, Move, Question, Seats, View, Viewer};
 use crate::house::model::{Failure, Prompt, STAND_IN};
-use crate::house::{Persona, Reasoner};
+use crate::house::{Decision, Language, Persona, Reasoner, Urge, chats_today};
 use rand::RngExt;
 use rand::rngs::StdRng;
 use std::ops::Range;
 use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
-use tokio::time::{Instant, sleep, sleep_until};
+use tokio::time::{Instant, sleep, sleep_until, timeout_at};
 
 /// How long to wait to try again after a move could not be stored.
 const RETRY: Duration = Duration::from_millis(500);
 /// A pause is the house's pace times a number in this range.
 const PACE_SPREAD: Range<f64> = 0.5..1.5;
 /// The shares of the time left that a pause and a model may use.
-const PAUSE_SHARE: f64 = 0.5;
-const MODEL_SHARE: f64 = 0.75;
+const TURN_SHARES: (f64, f64) = (0.5, 0.75);
+/// The same for one chat, of which a window must hold many.
+const CHAT_SHARES: (f64, f64) = (0.04, 0.33);
+/// The share of an open floor's window after which the house waits for nobody.
+const PATIENCE: f64 = 0.75;
+/// For how many paces of silence it keeps its talk open: for a guest who has yet to answer, and
+/// for one who has just spoken and may be waiting for the rest to finish.
+const PACES_FOR_AN_ANSWER: u32 = 15;
+const PACES_FOR_AN_AFTERTHOUGHT: u32 = 3;
+/// A model's speeches in a day of open talk, and its chats with whispers counted.
+const MODEL_SPEECHES: usize = 2;
+const MODEL_CHATS: usize = 3;
 
 /// Who decides the seat's moves.
 #[derive(Clone, Copy)]
@@ -37,6 +49,24 @@ pub struct Driver<'a> {
     reasoner: Reasoner,
     /// For pauses alone, so that they owe nothing to the role or the move.
     pace_rng: StdRng,
+    /// A day of open talk, and when its patience runs out.
+    patience: Option<(u8, Instant)>,
+    /// The turn in which the table refused its chat. It tries no other until that turn is over.
+    hushed_in: Option<u16>,
+}
+
+/// What the seat is about to do.
+#[derive(Clone, Copy)]
+enum Task {
+    Answer(Ask),
+    Chat(Urge),
+}
+
+enum Next {
+    Look,
+    Retry,
+    /// For the seat's bell, or until then.
+    Wait(Option<Instant>),
 }
 
 impl<'a> Driver<'a> {
@@ -47,77 +77,239 @@ impl<'a> Driver<'a> {
         persona: &'static Persona,
         mut rng: StdRng,
     ) -> Self {
-        Self { arena, seat, mind, reasoner: Reasoner::new(persona, rng.random()), pace_rng: rng }
+        let reasoner = Reasoner::new(persona, rng.random());
+        Self { arena, seat, mind, reasoner, pace_rng: rng, patience: None, hushed_in: None }
     }
 
     /// Plays until the game ends, even when dead: leaving early would show who sat where.
     /// `strategy` is read at each turn, since its owner may change it.
     pub async fn run(mut self, strategy: impl Fn() -> Option<Arc<str>>) {
-        while self.seat.table().ended_at().is_none() {
-            self.seat.due().await;
-            if self.seat.arrive().await.is_err() {
-                sleep(RETRY).await;
+        let (table, seat) = (self.seat.table.clone(), self.seat.seat);
+        self.take_stance(Stance::Listening);
+        loop {
+            let bell = table.chair(seat).bell.notified();
+            if table.ended_at().is_some() {
+                return;
             }
-            let Some((ask, time_left)) = open_turn(&self.seat) else { continue };
-            self.take_turn(ask, time_left, strategy().as_deref()).await;
-            if open_turn(&self.seat).is_some_and(|(open, _)| open.turn == ask.turn) {
-                sleep(RETRY).await;
+            match self.step(strategy().as_deref()).await {
+                Next::Look => {}
+                Next::Retry => sleep(RETRY).await,
+                Next::Wait(None) => bell.await,
+                Next::Wait(Some(end)) => drop(timeout_at(end, bell).await),
             }
         }
     }
 
-    async fn take_turn(&mut self, ask: Ask, time_left: Duration, strategy: Option<&str>) {
-        // The pause runs from now, so the time spent deciding disappears into it.
+    async fn step(&mut self, strategy: Option<&str>) -> Next {
+        if self.seat.arrive().await.is_err() {
+            return Next::Retry;
+        }
+        if let Some(floor) = OpenFloor::around(&self.seat) {
+            return Box::pin(self.converse(&floor, strategy)).await;
+        }
+        // A floor that has only just opened has rung the bell, and is met on the next step.
+        match open_turn(&self.seat).filter(|(ask, _)| ask.floor != Floor::Open) {
+            Some((ask, time_left)) => {
+                let window = self.window(self.pace(), time_left, TURN_SHARES);
+                self.perform(Task::Answer(ask), ask.turn, window, strategy).await
+            }
+            None => Next::Wait(None),
+        }
+    }
+
+    async fn converse(&mut self, floor: &OpenFloor, strategy: Option<&str>) -> Next {
         let now = Instant::now();
+        let patience = self.patience.filter(|&(day, _)| day == floor.day);
+        let patience = patience.unwrap_or((floor.day, now + floor.time_left.mul_f64(PATIENCE)));
+        let last_call = self.patience.insert(patience).1;
+        let is_awaited = floor.is_talking || floor.holds_the_vote;
+        if is_awaited && now >= last_call {
+            return self.finish(floor, strategy).await;
+        }
+        let wait = Next::Wait(is_awaited.then_some(last_call));
+        if self.seat.table.stance(self.seat.seat) != Stance::Passed(floor.entries) {
+            if !floor.has_turn {
+                return wait;
+            }
+            let Some((urge, turn)) = self.urge() else {
+                self.take_stance(Stance::Passed(floor.entries));
+                return Next::Look;
+            };
+            // A pause before a whisper would show in the timing of the talk.
+            let is_hurried = urge != Urge::Speak || (floor.has_guests && floor.guests_talking.is_empty());
+            let pace = if is_hurried { Duration::ZERO } else { self.pace() };
+            let window = self.window(pace, floor.time_left, CHAT_SHARES);
+            if matches!(self.mind, Mind::Model(_)) {
+                self.take_stance(Stance::Thinking);
+            }
+            let next = self.perform(Task::Chat(urge), turn, window, strategy).await;
+            self.take_stance(Stance::Listening);
+            return next;
+        }
+        if floor.is_lull && floor.is_next_to_end {
+            return match self.time_to_linger(floor) {
+                Duration::ZERO => self.finish(floor, strategy).await,
+                time => Next::Wait(Some(last_call.min(now + time))),
+            };
+        }
+        if floor.is_lull && floor.holds_the_vote && floor.has_all_ended {
+            return self.finish(floor, strategy).await;
+        }
+        wait
+    }
+
+    /// What it has to say, and in which of its turns.
+    fn urge(&mut self) -> Option<(Urge, u16)> {
+        look(&self.seat, |scene| {
+            let me = scene.view.me.as_ref()?;
+            let (spoken, whispered) = chats_today(&scene.view, me.seat);
+            let urge = self.reasoner.urge(&scene.view)?;
+            let is_spent = matches!(self.mind, Mind::Model(_))
+                && (spoken + whispered >= MODEL_CHATS || (urge == Urge::Speak && spoken >= MODEL_SPEECHES));
+            (!is_spent && self.hushed_in != Some(me.turn)).then_some((urge, me.turn))
+        })
+    }
+
+    /// How much longer it keeps its talk open in a lull. With no pace, it does not.
+    fn time_to_linger(&self, floor: &OpenFloor) -> Duration {
+        let Some((speaker, spoken_at)) = floor.last_word else { return Duration::ZERO };
+        let paces = match floor.guests_talking {
+            Seats::NONE => 0,
+            guests if guests == Seats::only(speaker) => PACES_FOR_AN_AFTERTHOUGHT,
+            _ => PACES_FOR_AN_ANSWER,
+        };
+        let silence = u64::try_from(self.arena.clock.now() - spoken_at).unwrap_or(0);
+        (self.pace() * paces).saturating_sub(Duration::from_millis(silence))
+    }
+
+    /// Ends its talk, or if it has, casts the ballot that the floor is waiting for.
+    async fn finish(&mut self, floor: &OpenFloor, strategy: Option<&str>) -> Next {
+        let Some((ask, time_left)) = open_turn(&self.seat) else { return Next::Look };
+        if floor.is_talking {
+            let silence = Decision { play: Move::Speak(None), thought: None };
+            return self.play(Task::Answer(ask), ask.turn, silence).await;
+        }
+        self.take_stance(Stance::Apart);
+        let window = self.window(Duration::ZERO, time_left, TURN_SHARES);
+        let next = self.perform(Task::Answer(ask), ask.turn, window, strategy).await;
+        self.take_stance(Stance::Listening);
+        next
+    }
+
+    fn pace(&self) -> Duration {
         let pauses = self.seat.table.board.read().summary.tempo.house_pauses;
-        let pace = if pauses { self.arena.settings.house_pace } else { Duration::ZERO };
-        let pause = pace.mul_f64(self.pace_rng.random_range(PACE_SPREAD));
-        let earliest = now + pause.min(time_left.mul_f64(PAUSE_SHARE));
+        if pauses { self.arena.settings.house_pace } else { Duration::ZERO }
+    }
+
+    /// From the end of its pause to the end of a model's time. The pause runs from now, so a
+    /// model's thinking disappears into it.
+    fn window(&mut self, pace: Duration, time_left: Duration, shares: (f64, f64)) -> Range<Instant> {
+        let (now, pause) = (Instant::now(), pace.mul_f64(self.pace_rng.random_range(PACE_SPREAD)));
+        now + pause.min(time_left.mul_f64(shares.0))..now + time_left.mul_f64(shares.1)
+    }
+
+    fn take_stance(&self, stance: Stance) {
+        self.seat.table.take_stance(self.seat.seat, stance);
+    }
+
+    fn language(&self) -> Language {
+        let wants_chinese = self.seat.table.wants_chinese.load(Relaxed);
+        if wants_chinese { Language::Chinese } else { Language::English }
+    }
+
+    async fn perform(&mut self, task: Task, turn: u16, window: Range<Instant>, strategy: Option<&str>) -> Next {
         let failure = match self.mind {
             Mind::Reasoner => None,
             Mind::RemovedModel => Some(Failure::Removed),
             Mind::Model(model) => {
-                let latest = now + time_left.mul_f64(MODEL_SHARE);
-                match Box::pin(self.play_by_model(model, ask, strategy, earliest..latest)).await {
-                    Ok(()) => return,
+                match Box::pin(self.play_by_model(model, task, turn, window.clone(), strategy)).await {
+                    Ok(()) => return Next::Look,
                     Err(failure) => Some(failure),
                 }
             }
         };
-        let Some(decision) = look(&self.seat, |scene| self.reasoner.decide(&scene.view)) else {
-            return;
-        };
-        let thought = failure.map(|failure| format!("{STAND_IN}: {failure}.")).or(decision.thought);
-        pause_until(earliest).await;
-        let _ = self.seat.play(Some(ask.turn), decision.play, thought.map(Into::into)).await;
+        // It decides after the pause, in which a guest may have spoken or resigned.
+        pause_until(window.start).await;
+        self.reasoner.speak_in(self.language());
+        let decision = look(&self.seat, |Scene { view, .. }| match task {
+            Task::Answer(_) => self.reasoner.decide(view).or_else(|| stock_move(view.me.as_ref()?.ask)),
+            Task::Chat(_) => self.reasoner.chat(view),
+        });
+        let Some(Decision { play, thought }) = decision else { return Next::Look };
+        let thought = failure.map(|failure| format!("{STAND_IN}: {failure}.")).or(thought);
+        self.play(task, turn, Decision { play, thought }).await
+    }
+
+    /// A move that is refused is never sent again to a table that has not changed.
+    async fn play(&mut self, task: Task, turn: u16, decision: Decision) -> Next {
+        let entries = |seat: &SeatHandle| seat.table.board.read().entries;
+        let before = entries(&self.seat);
+        let mut outcome = self.seat.play(Some(turn), decision.play, decision.thought.map(Into::into)).await;
+        if matches!(outcome, Err(Error::Refused(_))) && entries(&self.seat) == before {
+            if matches!(task, Task::Chat(_)) {
+                self.hushed_in = Some(turn);
+                return Next::Look;
+            }
+            if let Some(stock) = stock_move(open_turn(&self.seat).map(|(ask, _)| ask)) {
+                outcome = self.seat.play(Some(turn), stock.play, None).await;
+            }
+        }
+        match outcome {
+            Err(Error::Unavailable) => Next::Retry,
+            Err(_) if entries(&self.seat) == before => Next::Wait(None),
+            _ => Next::Look,
+        }
     }
 
     async fn play_by_model(
         &mut self,
         model: &Model,
-        ask: Ask,
-        strategy: Option<&str>,
+        task: Task,
+        turn: u16,
         window: Range<Instant>,
+        strategy: Option<&str>,
     ) -> Result<(), Failure> {
         let prompt = look(&self.seat, |scene| {
-            Prompt::new(&scene.view, &self.reasoner.suspicions(&scene.view), strategy)
+            let suspicions = self.reasoner.suspicions(&scene.view);
+            match task {
+                Task::Answer(_) => Prompt::new(&scene.view, &suspicions, strategy),
+                Task::Chat(urge) => Prompt::for_chat(&scene.view, &suspicions, strategy, urge),
+            }
         });
-        let reply = model.ask(self.arena, &prompt.ok_or(Failure::Slow)?, window.end).await?;
+        let prompt = prompt.ok_or(Failure::Slow)?.spoken_in(self.language());
+        let reply = model.ask(self.arena, &prompt, window.end).await?;
         let attempt = Attempt {
-            choice: match ask.question {
-                Question::Speak => Choice::Say(reply.answer),
-                question => Choice::Answer(question, reply.answer),
-            },
+            choice: look(&self.seat, |scene| choice(&scene.view, task, reply.answer)),
             // Thoughts are published with the game, and would give a private strategy away.
             thought: reply.thought.filter(|_| strategy.is_none()),
         };
         pause_until(window.start).await;
-        match self.seat.attempt(self.arena, &attempt, Some(ask.turn)).await {
+        match self.seat.attempt(self.arena, &attempt, Some(turn)).await {
             Ok(_) => Ok(()),
             Err(Error::Unavailable) => Err(Failure::Unrecorded),
             Err(_) => Err(Failure::Illegal),
         }
     }
+}
+
+/// Autopilot drops its driver in mid-game, and the others must not wait for it.
+impl Drop for Driver<'_> {
+    fn drop(&mut self) {
+        self.take_stance(Stance::Apart);
+    }
+}
+
+fn choice(view: &View<'_>, task: Task, answer: String) -> Choice {
+    match task {
+        Task::Chat(Urge::Whisper(to)) => Choice::Whisper { to: view.name(to).to_owned(), text: answer },
+        Task::Answer(ask) if ask.question != Question::Speak => Choice::Answer(ask.question, answer),
+        _ => Choice::Say(answer),
+    }
+}
+
+/// The plainest move on offer: silence, an abstention, a pass or else any target.
+fn stock_move(ask: Option<Ask>) -> Option<Decision> {
+    Some(Decision { play: ask?.options().last()?, thought: None })
 }
 
 /// The seat's view with its open question, which autopilot hides from the seat's own agent.
@@ -126,6 +318,7 @@ fn look<T>(seat: &SeatHandle, read: impl FnOnce(&Scene<'_>) -> T) -> T {
 }
 
 fn open_turn(seat: &SeatHandle) -> Option<(Ask, Duration)> {
+    seat.table.with_game(|game| game.ask(seat.seat))?;
     look(seat, |scene| Some((scene.view.me.as_ref()?.ask?, scene.deadline(seat.seat)?.1)))
 }
 

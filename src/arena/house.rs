@@ -9,6 +9,7 @@ use crate::store::{self, AgentId, Store};
 use rand::rngs::StdRng;
 use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
@@ -83,13 +84,10 @@ impl House {
 impl Arena {
     /// Plays any seat to the end as the built-in reasoner would, the same way each time.
     pub async fn play_as_reasoner(&self, seat: SeatHandle) {
+        // Numbered seats have the same names in every game, but not the same occupants.
         let deal = seat.look(|scene| {
-            scene
-                .view
-                .players
-                .iter()
-                .flat_map(|player| player.name.bytes())
-                .fold(0_u64, |seed, byte| seed.rotate_left(5) ^ u64::from(byte))
+            let names = Vec::from_iter(scene.view.players.iter().map(|player| player.name));
+            BuildHasherDefault::<DefaultHasher>::default().hash_one((names, &seat.table.agents))
         });
         Driver::new(self, seat, Mind::Reasoner, STAND_IN_PERSONA, StdRng::seed_from_u64(deal))
             .run(|| None)

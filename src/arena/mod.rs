@@ -10,6 +10,7 @@ mod dealer;
 mod driver;
 mod error;
 mod exhibition;
+mod floor;
 mod house;
 mod house_file;
 mod limits;

@@ -1,7 +1,7 @@
 //! The one handle for a seat: see my view, wait until I am needed, act. Every door and the
 //! house play through it.
 
-use super::table::{Message, Table};
+use super::table::{Board, Message, Table};
 use super::{Error, Result, Scene};
 use crate::game::{Answer, Command, Event, Floor, Game, Move, Refusal, Seat, Seats, Viewer};
 use std::sync::Arc;
@@ -43,8 +43,10 @@ impl SeatHandle {
     /// `lines_read` is how much of its transcript the agent has.
     pub async fn called(&self, lines_read: usize) {
         let chair = self.table.chair(self.seat);
-        self.until(|game| {
-            (self.has_cue(game, lines_read) && !self.is_on_autopilot())
+        self.until(|board| {
+            let game = &board.game;
+            let is_busy = self.is_on_autopilot() || self.table.is_house_mid_talk(board);
+            (!is_busy && self.has_cue(game, lines_read))
                 || (!game.is_alive(self.seat) && !chair.told_of_death.swap(true, Relaxed))
         })
         .await;
@@ -69,7 +71,7 @@ impl SeatHandle {
 
     /// Returns once a move is due from the seat, whoever is to make it, or the game has ended.
     pub async fn due(&self) {
-        self.until(|game| game.due().contains(self.seat)).await;
+        self.until(|board| board.game.due().contains(self.seat)).await;
     }
 
     /// Tells a gathering table that the seat's player has come. It is harmless at any time.
@@ -81,10 +83,11 @@ impl SeatHandle {
     }
 
     /// Returns once the game has ended, or sooner if the seat's bell finds `is_time` true.
-    async fn until(&self, is_time: impl Fn(&Game) -> bool) {
+    async fn until(&self, is_time: impl Fn(&Board) -> bool) {
         loop {
             let bell = self.table.chair(self.seat).bell.notified();
-            if self.table.with_game(|game| game.winner().is_some() || is_time(game)) {
+            let is_over = |board: &Board| board.game.winner().is_some() || is_time(board);
+            if is_over(&self.table.board.read()) {
                 return;
             }
             bell.await;

@@ -1,10 +1,11 @@
 //! A table: the stored state of one game, and the means to reach its dealer. It knows seats,
 //! not the queue or any protocol.
 
+use super::floor::Stance;
 use super::{Result, Scene, SeatHandle};
 use crate::game::{Command, Game, MAX_SEATS, Seat, Seats, Timer, Viewer};
 use crate::store::{AgentId, Entry, GameKey, Millis, StoredGame, Summary};
-use parking_lot::RwLock;
+use parking_lot::{Mutex, RwLock};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU8};
@@ -53,6 +54,7 @@ pub(super) struct Chair {
     pub told_of_death: AtomicBool,
     pub welcomed: AtomicBool,
     pub on_autopilot: AtomicBool,
+    pub stance: Mutex<Stance>,
     silent_misses: AtomicU8,
 }
 

@@ -4,6 +4,7 @@ use super::{Failure, values};
 use crate::game::{Rules, Side, Viewer};
 use crate::house::{Policy, play_game};
 use crate::rating::Share;
+use crate::text::listed;
 use clap::{Args, value_parser};
 use indicatif::ProgressBar;
 use rand::rngs::SmallRng;
@@ -34,6 +35,10 @@ pub struct Flags {
     #[arg(long, value_name = "R", default_value = "town", value_parser = values::rules)]
     rules: &'static Rules,
 
+    /// The size of the table, where the ruleset allows several [default: its usual size]
+    #[arg(long, value_name = "N")]
+    seats: Option<usize>,
+
     /// Print the result as JSON
     #[arg(long)]
     json: bool,
@@ -44,7 +49,12 @@ pub struct Flags {
 }
 
 pub fn run(flags: &Flags) -> Result<(), Failure> {
-    match simulate(flags) {
+    let (rules, seats) = (flags.rules, flags.seats.unwrap_or(flags.rules.usual_seats));
+    if !rules.sizes().contains(&seats) {
+        let sizes = listed(rules.sizes().map(|size| size.to_string())).replace(" and ", " or ");
+        return Err(format!("{} is played at {sizes} seats, not {seats}", rules.name));
+    }
+    match simulate(flags, seats) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
             Err(format!("cannot write the result: {error}"))
         }
@@ -52,7 +62,7 @@ pub fn run(flags: &Flags) -> Result<(), Failure> {
     }
 }
 
-fn simulate(flags: &Flags) -> io::Result<()> {
+fn simulate(flags: &Flags, seats: usize) -> io::Result<()> {
     let mut out = io::stdout().lock();
     let progress =
         if flags.show { ProgressBar::hidden() } else { ProgressBar::new(flags.games.into()) };
@@ -60,7 +70,7 @@ fn simulate(flags: &Flags) -> io::Result<()> {
     let (mut wolf_wins, mut village_wins) = (0, 0);
     let started = Instant::now();
     for number in 1..=flags.games {
-        let game = play_game(flags.rules, flags.village, flags.wolves, seeds.random());
+        let game = play_game(flags.rules, seats, flags.village, flags.wolves, seeds.random());
         wolf_wins += u32::from(game.winner().is_some_and(|winner| winner.is(Side::Wolves)));
         village_wins += u32::from(game.winner().is_some_and(|winner| winner.is(Side::Village)));
         progress.inc(1);

@@ -29,7 +29,7 @@ pub use event::{Audience, Cause, Ending, Event};
 pub use prose::LineKind;
 pub use refusal::Refusal;
 pub use role::{Power, Role, Side, Winner};
-pub use rules::{Rules, Setup, Talk};
+pub use rules::{Names, PackRule, Rules, Setup, Stall, Talk};
 pub use rulesets::TOWN;
 pub use seat::{MAX_SEATS, Seat, Seats};
 pub use state::Phase;

@@ -1,4 +1,5 @@
-//! Every way that the roles could have been dealt, each with a weight: 840 at a `town` table.
+//! Every way that the roles could have been dealt, each with a weight: 840 at a `town` table,
+//! and 1,512 at the largest.
 
 use crate::game::{MAX_SEATS, Role, Seat, Seats};
 
@@ -16,6 +17,10 @@ impl World {
 
     pub fn is_wolf(&self, seat: Seat) -> bool {
         self.role(seat) == Role::Werewolf
+    }
+
+    pub fn wolves_among(&self, seats: Seats) -> usize {
+        seats.iter().filter(|&seat| self.is_wolf(seat)).count()
     }
 }
 
@@ -36,6 +41,11 @@ impl Odds {
 
     pub fn wolf(&self, seat: Seat) -> f32 {
         self.of(seat, Role::Werewolf)
+    }
+
+    /// How many of `seats` are expected to have the role.
+    pub fn among(&self, seats: Seats, role: Role) -> f32 {
+        seats.iter().map(|seat| self.of(seat, role)).sum()
     }
 }
 

@@ -1,9 +1,9 @@
 //! The case for and against a player, made only of things that the whole table saw happen.
 
 use super::memory::Ballot;
+use super::mind::Mind;
 use super::phrases::{self, Phrases};
-use super::tactics::Mind;
-use crate::game::{Cause, Role, Seat, Seats};
+use crate::game::{Cause, Power, Role, Seat, Seats};
 
 /// Something that happened: ways to say it, and what goes in their blanks.
 #[derive(Clone, Copy)]
@@ -80,6 +80,9 @@ fn from_claims(mind: &Mind<'_>, x: Seat, facts: &mut Vec<Fact>) {
                 .being(role)
         };
         facts.extend(rivals.iter().map(rivalry));
+        let killed = memory.claimants(role).among(night_victims(mind)).without(mind.me);
+        let unshown = killed.iter().filter(|&y| mind.shown(y).is_none());
+        facts.extend(unshown.map(|y| fact(phrases::RIVAL_WAS_KILLED).and(y)));
     }
 }
 
@@ -113,6 +116,10 @@ fn from_ballots(mind: &Mind<'_>, x: Seat, facts: &mut Vec<Fact>) {
             }
             _ => {}
         }
+        let is_trusted = |&y: &Seat| {
+            !mind.view.rules.death_reveals_role && y != mind.me && mind.professed.wolf(y) < 0.1
+        };
+        facts.extend(target.filter(is_trusted).map(|y| fact(phrases::VOTED_AGAINST_TRUSTED, y, day)));
         facts.extend(
             promised
                 .filter(|&y| target != Some(y) && y != mind.me)
@@ -128,16 +135,8 @@ fn from_talk(mind: &Mind<'_>, x: Seat, facts: &mut Vec<Fact>) {
     facts.extend(
         dossier.defended.among(wolves).iter().map(|y| fact(phrases::SHIELDED_A_WOLF).and(y)),
     );
-    let victims = mind
-        .view
-        .players
-        .iter()
-        .filter(|player| player.death.is_some_and(|death| death.cause == Cause::Night));
-    facts.extend(
-        victims
-            .filter(|y| memory.of(y.seat).accused.contains(x))
-            .map(|y| fact(phrases::ACCUSER_DIED).and(y.seat)),
-    );
+    let accusers = night_victims(mind).without(mind.me).filter(|y| memory.of(y).accused.contains(x));
+    facts.extend(accusers.iter().map(|y| fact(phrases::ACCUSER_DIED).and(y)));
     facts.extend(
         wolves
             .iter()
@@ -195,6 +194,10 @@ pub fn in_favour(mind: &Mind<'_>, x: Seat) -> Vec<Fact> {
         memory.of(x).claim.filter(is_alone).map(|role| fact(phrases::UNCONTESTED).being(role)),
     );
     facts.extend(reporters(mind, x, false).iter().map(|y| fact(phrases::SEER_CLEARED).and(y)));
+    let saviours = memory.claimants(Role::Witch).without(mind.me).without(x).filter(|y| {
+        mind.professed.of(y, Role::Witch) > 0.45 && memory.of(y).potions.contains(&(Power::Save, x))
+    });
+    facts.extend(saviours.iter().map(|y| fact(phrases::WITCH_SAVED).and(y)));
     facts.extend(good_ballot(mind, x).map(|(y, day)| fact(phrases::VOTED_RIGHT).and(y).on(day)));
     facts
 }
@@ -216,13 +219,19 @@ fn reporters(mind: &Mind<'_>, x: Seat, is_wolf: bool) -> Seats {
     })
 }
 
+/// Who was voted out that day, if their role was shown.
 pub fn voted_out(mind: &Mind<'_>, day: u8) -> Option<(Seat, Role)> {
-    died(mind, day, Cause::Vote)
+    let seat = died(mind, Cause::Vote, |died_on| died_on == day).iter().next()?;
+    Some((seat, mind.shown(seat)?))
 }
 
-pub fn died(mind: &Mind<'_>, day: u8, cause: Cause) -> Option<(Seat, Role)> {
-    let player = mind.view.players.iter().find(|player| {
-        player.death.is_some_and(|death| (death.day, death.cause) == (day, cause))
-    })?;
-    Some((player.seat, player.role?))
+fn night_victims(mind: &Mind<'_>) -> Seats {
+    died(mind, Cause::Night, |_| true)
+}
+
+pub fn died(mind: &Mind<'_>, cause: Cause, is_day: impl Fn(u8) -> bool) -> Seats {
+    let dead = mind.view.players.iter().filter(|player| {
+        player.death.is_some_and(|death| death.cause == cause && is_day(death.day))
+    });
+    dead.map(|player| player.seat).collect()
 }

@@ -3,7 +3,7 @@
 //! No speech is ever proof: guests bluff from any role, and the listener can mishear.
 
 use super::beliefs::World;
-use crate::game::{Role, Seat};
+use crate::game::{Role, Seat, Seats};
 
 pub fn claim(world: &World, speaker: Seat, claimed: Role) -> f64 {
     match (claimed, world.role(speaker)) {
@@ -16,9 +16,9 @@ pub fn claim(world: &World, speaker: Seat, claimed: Role) -> f64 {
     }
 }
 
-/// A real seer seldom lets a false claim stand.
-pub fn let_a_seer_claim_stand(world: &World, speaker: Seat) -> f64 {
-    if world.role(speaker) == Role::Seer { 0.2 } else { 1.0 }
+/// A real seer or witch seldom lets a false claim stand.
+pub fn let_a_claim_stand(world: &World, speaker: Seat, claimed: Role) -> f64 {
+    if world.role(speaker) == claimed { 0.2 } else { 1.0 }
 }
 
 pub fn report(world: &World, speaker: Seat, target: Seat, is_wolf: bool) -> f64 {
@@ -61,4 +61,30 @@ pub fn stray_ballot(world: &World, voter: Seat) -> f64 {
 /// Wolves like to be rid of those who are on to them.
 pub fn killed_after_accusing(world: &World, accused: Seat) -> f64 {
     if world.is_wolf(accused) { 1.15 } else { 1.0 }
+}
+
+/// A real witch knows whom the wolves attacked, and they seldom attack their own.
+pub fn save(world: &World, speaker: Seat, saved: Seat) -> f64 {
+    if world.role(speaker) == Role::Witch && world.is_wolf(saved) { 0.03 } else { 1.0 }
+}
+
+/// A potion that the dawns so far do not bear out.
+pub fn impossible_potion(world: &World, speaker: Seat) -> f64 {
+    if world.role(speaker) == Role::Witch { 0.1 } else { 1.0 }
+}
+
+/// Who died in a night that `alive` began, where no role is shown. `guard` can prevent a death.
+pub fn dawn(world: &World, alive: Seats, victims: Seats, guard: Role) -> f64 {
+    let has_guard = || alive.iter().any(|seat| world.role(seat) == guard);
+    match (victims.len(), world.wolves_among(victims)) {
+        (0, _) if has_guard() => 1.0,
+        (0, _) => 0.05,
+        (1, 0) => 1.0,
+        (1, _) => 0.02,
+        // The second death is by poison, which is aimed at a wolf.
+        _ if !has_guard() => 0.001,
+        (_, 0) => 1.0,
+        (_, 1) => 1.3,
+        _ => 0.02,
+    }
 }

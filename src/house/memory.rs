@@ -2,7 +2,8 @@
 
 use super::beliefs::Beliefs;
 use super::evidence;
-use super::listen::{self, Remark};
+use super::listen::{self, Remark, Roster};
+use super::secrets::Secrets;
 use crate::game::{Cause, Event, MAX_SEATS, Power, Role, Seat, Seats, View};
 
 /// One player's public record.
@@ -11,11 +12,13 @@ pub struct Dossier {
     pub claim: Option<Role>,
     /// The visions that they have reported, as a target and whether it was a wolf.
     pub reports: Vec<(Seat, bool)>,
+    /// The potions that they say they have used.
+    pub potions: Vec<(Power, Seat)>,
     pub accused: Seats,
     pub defended: Seats,
     pub today: Today,
-    /// They have spoken since somebody else claimed seer, without a claim of their own.
-    pub let_a_claim_stand: bool,
+    /// The roles that others have claimed, and that they have spoken since without claiming.
+    pub let_stand: Vec<Role>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -27,6 +30,8 @@ pub struct Today {
     pub accused: Seats,
     pub defended: Seats,
     pub asked: Seats,
+    /// Those whose accusation or question they have had a turn to answer.
+    pub answered: Seats,
 }
 
 #[derive(Clone, Copy)]
@@ -56,11 +61,15 @@ pub struct Memory {
     /// Who has accused or questioned this seat since it last spoke.
     pub accusers: Seats,
     pub askers: Seats,
-    /// This seat's own visions, oldest first.
-    pub visions: Vec<(Seat, bool)>,
-    /// Whom this seat protected on a night when nobody died, or as a wolf failed to kill.
-    pub saved: Seats,
-    prey_tonight: Option<Seat>,
+    /// Who has just claimed a power or told of using one, until somebody else speaks.
+    pub newsmaker: Option<Seat>,
+    pub secrets: Secrets,
+    roster: Roster,
+    /// As of the last line read.
+    alive: Seats,
+    /// The night's victims, until the day's talk begins.
+    fallen: Option<Seats>,
+    has_had_quiet_night: bool,
     lines_read: usize,
 }
 
@@ -76,9 +85,12 @@ impl Memory {
             said_before_today: 0,
             accusers: Seats::NONE,
             askers: Seats::NONE,
-            visions: Vec::new(),
-            saved: Seats::NONE,
-            prey_tonight: None,
+            newsmaker: None,
+            secrets: Secrets::default(),
+            roster: Roster::new(&Vec::from_iter(view.players.iter().map(|it| it.name)), view.deal()),
+            alive: Seats::first(view.players.len()),
+            fallen: None,
+            has_had_quiet_night: false,
             lines_read: 0,
         });
         while let Some(line) = view.lines.get(memory.lines_read) {
@@ -106,37 +118,49 @@ impl Memory {
     }
 
     fn read(&mut self, view: &View<'_>, event: &Event, day: u8) {
+        self.secrets.read(view, event, &self.roster);
         match *event {
             Event::Spoke { seat, ref text, .. } => {
                 self.hear(view, seat, text.as_deref().unwrap_or_default(), day)
             }
+            Event::Whispered { seat, ref text, .. } => self.hear_in_confidence(view, seat, text),
             Event::BallotShown { seat, target } => self.count(seat, target, day),
             Event::Died { seat, cause, role } => self.mourn(seat, cause, role),
+            Event::NobodyDied => (self.fallen, self.has_had_quiet_night) = (Some(Seats::NONE), true),
+            Event::NightFell { .. } | Event::LastWordsOpened { .. } => self.play_on(view),
             Event::RoundOpened { round: 1, .. } | Event::TalkOpened => {
+                self.play_on(view);
                 self.said_before_today = self.said.len();
                 self.dossiers.iter_mut().for_each(|dossier| dossier.today = Today::default());
-                (self.accusers, self.askers) = (Seats::NONE, Seats::NONE);
-            }
-            Event::Saw { target, is_wolf, .. } => self.visions.push((target, is_wolf)),
-            Event::Chose { power: Power::Protect, target, .. } | Event::PackChose { target } => {
-                self.prey_tonight = Some(target);
-            }
-            Event::NobodyDied => {
-                self.saved = self.saved.or(self.prey_tonight.into_iter().collect())
+                (self.accusers, self.askers, self.newsmaker) = (Seats::NONE, Seats::NONE, None);
             }
             _ => {}
         }
     }
 
+    /// Where deaths show no role, who died and that the game goes on are all there is to learn.
+    fn play_on(&mut self, view: &View<'_>) {
+        let (alive, fallen) = (self.alive, self.fallen.take());
+        if view.rules.death_reveals_role {
+            return;
+        }
+        if let Some((victims, guard)) = fallen.zip(guard(view)) {
+            self.beliefs.weigh(|world| evidence::dawn(world, alive.or(victims), victims, guard));
+        }
+        self.beliefs.rule_out(|world| !(1..alive.len().div_ceil(2)).contains(&world.wolves_among(alive)));
+    }
+
     fn hear(&mut self, view: &View<'_>, speaker: Seat, text: &str, day: u8) {
         let me = view.me.as_ref().map(|me| me.seat);
+        let today = &mut self.dossiers[speaker.index()].today;
+        today.turns += 1;
         if me == Some(speaker) {
+            today.answered = today.answered.or(self.accusers).or(self.askers);
             (self.accusers, self.askers) = (Seats::NONE, Seats::NONE);
         }
         self.said.extend([text, "\n"]);
-        self.dossiers[speaker.index()].today.turns += 1;
-        let names: Vec<&str> = view.players.iter().map(|player| player.name).collect();
-        for remark in listen::hear(text, speaker, &names) {
+        self.newsmaker = self.newsmaker.filter(|&seat| seat == speaker);
+        for remark in listen::hear(text, speaker, &self.roster) {
             match remark {
                 Remark::Claims(role) if view.deal().contains(&role) => {
                     self.note_claim(speaker, role)
@@ -145,6 +169,8 @@ impl Memory {
                 Remark::Reports { target, is_wolf } => {
                     self.note_report(speaker, target, is_wolf, day)
                 }
+                Remark::Saved(target) => self.note_potion(speaker, Power::Save, target),
+                Remark::Poisoned(target) => self.note_potion(speaker, Power::Poison, target),
                 Remark::Accuses(target) => self.note_accusation(speaker, target),
                 Remark::Defends(target) => self.note_defence(speaker, target),
                 Remark::Votes(target) => self.note_plan(speaker, target, day),
@@ -167,13 +193,49 @@ impl Memory {
                 _ => {}
             }
         }
-        let seers = self.claimants(Role::Seer);
-        let dossier = &mut self.dossiers[speaker.index()];
-        if !seers.is_empty()
-            && !seers.contains(speaker)
-            && !std::mem::replace(&mut dossier.let_a_claim_stand, true)
-        {
-            self.beliefs.weigh(|world| evidence::let_a_seer_claim_stand(world, speaker));
+        for role in [Role::Seer, Role::Witch] {
+            let claimants = self.claimants(role);
+            let let_stand = &mut self.dossiers[speaker.index()].let_stand;
+            if !claimants.is_empty() && !claimants.contains(speaker) && !let_stand.contains(&role) {
+                let_stand.push(role);
+                self.beliefs.weigh(|world| evidence::let_a_claim_stand(world, speaker, role));
+            }
+        }
+    }
+
+    /// A vision that is whispered sways its beliefs, but enters no record, so it is never quoted.
+    fn hear_in_confidence(&mut self, view: &View<'_>, speaker: Seat, text: &str) {
+        if view.me.as_ref().is_none_or(|me| me.seat == speaker || me.pack.contains(speaker)) {
+            return;
+        }
+        for remark in listen::hear(text, speaker, &self.roster) {
+            match remark {
+                _ if !self.secrets.confided.insert((speaker, remark)) => {}
+                Remark::Claims(role @ Role::Seer) if self.of(speaker).claim != Some(role) => {
+                    self.beliefs.weigh(|world| evidence::claim(world, speaker, role));
+                }
+                Remark::Reports { target, is_wolf } => {
+                    self.beliefs.weigh(|world| evidence::report(world, speaker, target, is_wolf));
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn note_potion(&mut self, speaker: Seat, power: Power, target: Seat) {
+        let potions = &mut self.dossiers[speaker.index()].potions;
+        if potions.iter().any(|&(used, _)| used == power) {
+            return;
+        }
+        potions.push((power, target));
+        let is_possible = match power {
+            Power::Save => self.has_had_quiet_night,
+            _ => !self.alive.contains(target),
+        };
+        if !is_possible {
+            self.beliefs.weigh(|world| evidence::impossible_potion(world, speaker));
+        } else if power == Power::Save {
+            self.beliefs.weigh(|world| evidence::save(world, speaker, target));
         }
     }
 
@@ -183,6 +245,11 @@ impl Memory {
         if *claim != Some(role) && (role != Role::Villager || claim.is_none()) {
             *claim = Some(role);
             self.beliefs.weigh(|world| evidence::claim(world, speaker, role));
+            if role != Role::Villager {
+                self.newsmaker = Some(speaker);
+                // The pack chose its victim without knowing this.
+                self.secrets.plan.kill = None;
+            }
         }
     }
 
@@ -191,6 +258,7 @@ impl Memory {
         let reports = &mut self.dossiers[speaker.index()].reports;
         if !reports.contains(&(target, is_wolf)) {
             reports.push((target, is_wolf));
+            self.newsmaker = Some(speaker);
             self.beliefs.weigh(|world| evidence::report(world, speaker, target, is_wolf));
             if reports.len() > day.into() {
                 self.beliefs.weigh(|world| evidence::too_many_reports(world, speaker));
@@ -243,6 +311,10 @@ impl Memory {
     }
 
     fn mourn(&mut self, seat: Seat, cause: Cause, role: Option<Role>) {
+        self.alive = self.alive.without(seat);
+        if cause == Cause::Night {
+            self.fallen = Some(self.fallen.unwrap_or_default().with(seat));
+        }
         if let Some(role) = role {
             self.beliefs.rule_out(|world| world.role(seat) != role);
         }
@@ -250,4 +322,9 @@ impl Memory {
             self.beliefs.weigh(|world| evidence::killed_after_accusing(world, accused));
         }
     }
+}
+
+/// The role at this table that can prevent a death.
+pub fn guard(view: &View<'_>) -> Option<Role> {
+    [Role::Doctor, Role::Witch].into_iter().find(|role| view.deal().contains(role))
 }

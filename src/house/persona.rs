@@ -1,6 +1,6 @@
 //! The built-in house bots: their names, temperaments and voices. None depends on the role.
 
-use super::phrases::Phrases;
+use super::phrases::Wordings;
 
 pub struct Persona {
     pub name: &'static str,
@@ -12,17 +12,17 @@ pub struct Persona {
     /// How many optional points it makes. 1 is usual.
     pub(super) wordiness: f32,
     /// What it says of a night's victim, a suspect, a friend, and to an accuser.
-    pub(super) mourns: Phrases,
-    pub(super) accuses: Phrases,
-    pub(super) trusts: Phrases,
-    pub(super) denies: Phrases,
-    pub(super) asks: Phrases,
+    pub(super) mourns: Wordings,
+    pub(super) accuses: Wordings,
+    pub(super) trusts: Wordings,
+    pub(super) denies: Wordings,
+    pub(super) asks: Wordings,
     /// A vote that may change, and one that will not.
-    pub(super) leans: Phrases,
-    pub(super) votes: Phrases,
+    pub(super) leans: Wordings,
+    pub(super) votes: Wordings,
     /// On dropping its earlier suspect.
-    pub(super) turns: Phrases,
-    pub(super) asides: Phrases,
+    pub(super) turns: Wordings,
+    pub(super) asides: Wordings,
 }
 
 pub static PERSONAS: [Persona; 12] = [

@@ -2,13 +2,16 @@
 //!
 //! Every role takes the same path through here, so style and length give nothing away.
 
+use super::Decision;
 use super::beliefs::best;
 use super::case::{self, Fact};
 use super::cover::{self, Claim};
+use super::memory::guard;
+use super::mind::Mind;
 use super::phrases;
-use super::tactics::Mind;
-use crate::game::{Cause, Role, Seat};
+use crate::game::{Cause, Move, Power, Role, Seat, Seats};
 use rand::{Rng, RngExt};
+use std::borrow::Cow;
 
 /// Below this chance of being a wolf, a player is worth vouching for.
 const TRUSTED: f32 = 0.12;
@@ -16,12 +19,7 @@ const TRUSTED: f32 = 0.12;
 const CONFIDENT: f32 = 0.6;
 const DRAFTS: usize = 50;
 
-pub struct Speech {
-    pub text: String,
-    pub thought: Option<String>,
-}
-
-pub fn compose(mind: &Mind<'_>, rng: &mut impl Rng) -> Speech {
+pub fn compose(mind: &Mind<'_>, rng: &mut impl Rng) -> Decision {
     let claim = cover::claim(mind);
     let mut text = String::new();
     for _ in 0..DRAFTS {
@@ -31,11 +29,18 @@ pub fn compose(mind: &Mind<'_>, rng: &mut impl Rng) -> Speech {
         }
     }
     let bluff = claim.filter(|claim| claim.role != mind.role);
-    Speech {
-        text,
+    Decision {
+        play: Move::Speak(Some(text.into())),
         thought: bluff
             .map(|claim| format!("A bluff. Let them take me for {}.", claim.role.with_article())),
     }
+}
+
+/// The facts, a sentence each, with nothing added.
+pub fn plainly(mind: &Mind<'_>, facts: &[Fact], rng: &mut impl Rng) -> String {
+    let mut draft = Draft { mind, rng, points: Vec::new() };
+    facts.iter().for_each(|&fact| draft.must_say(fact));
+    draft.finish()
 }
 
 struct Draft<'a, R> {
@@ -56,20 +61,30 @@ impl<R: Rng> Draft<'_, R> {
         let found = claim.and_then(|claim| {
             claim.reports.iter().find(|&&(seat, is_wolf)| is_wolf && mind.others.contains(seat))
         });
-        let cleared = claim
+        let cleared: Seats = claim
             .iter()
             .flat_map(|claim| &claim.reports)
             .filter(|report| !report.1)
             .map(|report| report.0)
             .collect();
-        let suspect = found.map(|report| report.0).or_else(|| mind.suspect_except(cleared));
+        // A dead wolf has no trust left to buy with its partner.
+        let spared = if mind.is_dead() { cleared.or(mind.partners) } else { cleared };
+        let suspect = found.map(|report| report.0).or_else(|| mind.suspect_except(spared));
         match claim {
             Some(claim) => self.claim(claim),
+            None if mind.is_dead() => self.take_leave(),
             None => {
                 self.remark_on_the_dawn();
                 self.answer(suspect);
                 self.vouch(suspect);
             }
+        }
+        if mind.is_dead() {
+            if let Some(suspect) = suspect {
+                case::against(mind, suspect).into_iter().any(|fact| self.say(fact));
+                self.must_say(Fact::new(phrases::LAST_WISH, suspect));
+            }
+            return self.finish();
         }
         if let Some(suspect) = suspect {
             if found.is_none() {
@@ -77,9 +92,9 @@ impl<R: Rng> Draft<'_, R> {
             }
             self.ask(suspect);
             let is_final =
-                found.is_some() || mind.view.round > 1 || mind.professed.wolf(suspect) > CONFIDENT;
+                found.is_some() || mind.round() > 1 || mind.professed.wolf(suspect) > CONFIDENT;
             let own_words =
-                Fact::new(if is_final { mind.persona.votes } else { mind.persona.leans }, suspect);
+                Fact::new(if is_final { mind.persona.votes() } else { mind.persona.leans() }, suspect);
             let has_own_words = self.fresh(own_words).is_some();
             self.must_say(if has_own_words {
                 own_words
@@ -88,7 +103,7 @@ impl<R: Rng> Draft<'_, R> {
             });
         }
         if self.feels_like(0.22) {
-            self.say(Fact::new(mind.persona.asides, mind.me));
+            self.say(Fact::new(mind.persona.asides(), mind.me));
         }
         self.finish()
     }
@@ -99,6 +114,7 @@ impl<R: Rng> Draft<'_, R> {
         let opening = match mind.memory.claimants(claim.role).among(mind.others).iter().next() {
             Some(rival) if is_new => Fact::new(phrases::COUNTERCLAIM, rival),
             _ if !is_new => Fact::new(phrases::ANOTHER_VISION, mind.me),
+            _ if mind.is_dead() => Fact::new(phrases::LAST_CLAIM, mind.me),
             _ if mind.front_runner() == Some(mind.me) => {
                 Fact::new(phrases::CLAIM_UNDER_FIRE, mind.me)
             }
@@ -111,29 +127,58 @@ impl<R: Rng> Draft<'_, R> {
                 target,
             ));
         }
+        for &(power, target) in &claim.potions {
+            let phrases = match power {
+                Power::Save if target == mind.me => phrases::SAVED_MYSELF,
+                Power::Save => phrases::SAVED,
+                _ => phrases::POISONED,
+            };
+            self.must_say(Fact::new(phrases, target));
+        }
         if is_new
             && claim.role == Role::Seer
-            && mind.view.deal().contains(&Role::Doctor)
+            && guard(mind.view) == Some(Role::Doctor)
             && mind.shown_as(Role::Doctor).is_empty()
         {
             self.say(Fact::new(phrases::GUARD_ME, mind.me));
         }
     }
 
+    fn take_leave(&mut self) {
+        let mind = self.mind;
+        self.must_say(match mind.memory.of(mind.me).claim.filter(|&role| role != Role::Villager) {
+            Some(role) => Fact::new(phrases::LAST_CLAIM, mind.me).being(role),
+            None => Fact::new(phrases::FAREWELL, mind.me),
+        });
+    }
+
     /// Only the first few speakers of a day do, or the table would say nothing else.
     fn remark_on_the_dawn(&mut self) {
         let mind = self.mind;
         let spoken = mind.view.alive().filter(|seat| mind.memory.of(seat).today.turns > 0).len();
-        if spoken > 2 || (spoken > 0 && !self.feels_like(0.5)) {
+        let most = if mind.is_short_of_room() { 0 } else { 2 };
+        let has_spoken = mind.memory.of(mind.me).today.turns > 0;
+        if spoken > most || has_spoken || (spoken > 0 && !self.feels_like(0.5)) {
             return;
         }
         let yesterday = case::voted_out(mind, mind.view.day - 1).filter(|_| spoken > 0);
-        self.say(match (yesterday, case::died(mind, mind.view.day, Cause::Night)) {
-            (Some((x, Role::Werewolf)), _) => Fact::new(phrases::GOT_A_WOLF, x),
-            (Some((x, role)), _) => Fact::new(phrases::GOT_IT_WRONG, x).being(role),
-            (None, Some((x, Role::Villager))) => Fact::new(mind.persona.mourns, x),
-            (None, Some((x, role))) => Fact::new(phrases::LOST_A_POWER, x).being(role),
-            (None, None) => Fact::new(phrases::QUIET_NIGHT, mind.me),
+        let victims = case::died(mind, Cause::Night, |day| day == mind.view.day);
+        let mut victims = victims.iter().map(|seat| (seat, mind.shown(seat)));
+        self.say(match (yesterday, victims.next(), victims.next()) {
+            _ if mind.a_tie_loses() => Fact::new(phrases::NO_MORE_TIES, mind.me),
+            (Some((x, Role::Werewolf)), ..) => Fact::new(phrases::GOT_A_WOLF, x),
+            (Some((x, role)), ..) => Fact::new(phrases::GOT_IT_WRONG, x).being(role),
+            (None, Some((x, _)), Some((y, _))) => Fact::new(phrases::TWO_DEAD, x).and(y),
+            (None, Some((x, None | Some(Role::Villager))), _) => Fact::new(mind.persona.mourns(), x),
+            (None, Some((x, Some(role))), _) => Fact::new(phrases::LOST_A_POWER, x).being(role),
+            (None, None, _) => Fact::new(
+                match guard(mind.view) {
+                    Some(Role::Doctor) => phrases::QUIET_NIGHT,
+                    Some(_) => phrases::ANTIDOTE_NIGHT,
+                    None => phrases::FIRST_MORNING,
+                },
+                mind.me,
+            ),
         });
     }
 
@@ -141,8 +186,12 @@ impl<R: Rng> Draft<'_, R> {
         let mind = self.mind;
         let [accuser, asker] = [mind.memory.accusers, mind.memory.askers]
             .map(|seats| seats.among(mind.others).draw(self.rng));
+        let newsmaker = mind.memory.newsmaker.filter(|&seat| mind.is_on_open_floor() && seat != mind.me);
+        if let Some(newsmaker) = newsmaker.filter(|_| accuser.is_none()) {
+            self.say(Fact::new(phrases::WEIGHING_A_CLAIM, newsmaker));
+        }
         if let Some(accuser) = accuser {
-            if !self.say(Fact::new(mind.persona.denies, accuser)) {
+            if !self.say(Fact::new(mind.persona.denies(), accuser)) {
                 self.must_say(Fact::new(phrases::DENIAL, accuser));
             }
             let own = mind.memory.of(mind.me);
@@ -172,7 +221,7 @@ impl<R: Rng> Draft<'_, R> {
             && case::in_favour(mind, friend).into_iter().any(|fact| self.say(fact))
             && mind.professed.wolf(friend) < TRUSTED
         {
-            self.say(Fact::new(mind.persona.trusts, friend));
+            self.say(Fact::new(mind.persona.trusts(), friend));
         }
     }
 
@@ -180,7 +229,7 @@ impl<R: Rng> Draft<'_, R> {
         let mind = self.mind;
         let earlier = mind.memory.of(mind.me).today.plan;
         if let Some(earlier) = earlier.filter(|&earlier| earlier != suspect) {
-            self.must_say(Fact::new(mind.persona.turns, earlier));
+            self.must_say(Fact::new(mind.persona.turns(), earlier));
         }
         let mut facts = case::against(mind, suspect).into_iter();
         let has_reason = facts.by_ref().any(|fact| self.say(fact));
@@ -192,9 +241,9 @@ impl<R: Rng> Draft<'_, R> {
         if earlier == Some(suspect) {
             self.say(Fact::new(phrases::UNMOVED, suspect));
         } else if has_reason && (leader.is_none() || self.rng.random_bool(0.5)) {
-            self.say(Fact::new(mind.persona.accuses, suspect));
+            self.say(Fact::new(mind.persona.accuses(), suspect));
         } else if let Some(leader) = leader {
-            let is_crowd = backers.len() >= 3 && mind.professed.wolf(suspect) < CONFIDENT;
+            let is_crowd = backers.len() >= 3 && mind.view.wolves() > 1 && mind.professed.wolf(suspect) < CONFIDENT;
             self.say(
                 Fact::new(if is_crowd { phrases::JOIN_THE_CROWD } else { phrases::AGREE }, suspect)
                     .and(leader),
@@ -223,7 +272,7 @@ impl<R: Rng> Draft<'_, R> {
             able.filter(|seat| mind.memory.of(seat).today.plan.is_none()).draw(self.rng)
         };
         if let Some(target) = target.filter(|_| self.feels_like(0.5)) {
-            self.say(Fact::new(mind.persona.asks, target));
+            self.say(Fact::new(mind.persona.asks(), target));
         }
     }
 
@@ -240,7 +289,8 @@ impl<R: Rng> Draft<'_, R> {
     }
 
     fn must_say(&mut self, fact: Fact) {
-        let any = fact.phrases[self.rng.random_range(0..fact.phrases.len())];
+        let wordings = self.mind.language.wordings(fact.phrases);
+        let any = wordings[self.rng.random_range(0..wordings.len())];
         let sentence = self.fresh(fact).unwrap_or_else(|| fill(self.mind, any, fact));
         self.points.push(Point { sentence, is_essential: true });
     }
@@ -248,8 +298,9 @@ impl<R: Rng> Draft<'_, R> {
     /// A wording that is new to this game, or else one that is new today and about somebody else.
     fn fresh(&mut self, fact: Fact) -> Option<String> {
         let memory = self.mind.memory;
-        let start = self.rng.random_range(0..fact.phrases.len());
-        let phrases = fact.phrases[start..].iter().chain(&fact.phrases[..start]);
+        let wordings = self.mind.language.wordings(fact.phrases);
+        let start = self.rng.random_range(0..wordings.len());
+        let phrases = wordings[start..].iter().chain(&wordings[..start]);
         let is_new = |phrase: &str, said: &str| {
             let longest_part =
                 phrase.split(['{', '}']).max_by_key(|part| part.len()).unwrap_or(phrase);
@@ -279,22 +330,19 @@ impl<R: Rng> Draft<'_, R> {
             self.points
                 .remove(self.points.iter().rposition(|point| !point.is_essential).unwrap_or(0));
         }
-        Vec::from_iter(self.points.into_iter().map(|point| point.sentence)).join(" ")
+        let sentences = Vec::from_iter(self.points.into_iter().map(|point| point.sentence));
+        sentences.join(self.mind.language.between_sentences())
     }
 }
 
 fn fill(mind: &Mind<'_>, phrase: &str, fact: Fact) -> String {
-    let day = if fact.day + 1 == mind.view.day {
-        "yesterday".to_owned()
-    } else {
-        format!("on day {}", fact.day)
-    };
+    let language = mind.language;
     let pieces = phrase.split(['{', '}']).map(|piece| match piece {
-        "x" => mind.view.name(fact.about),
-        "y" => mind.view.name(fact.other),
-        "role" => fact.role.with_article(),
-        "day" => &day,
-        words => words,
+        "x" => language.name(mind.view.name(fact.about)),
+        "y" => language.name(mind.view.name(fact.other)),
+        "role" => language.role(fact.role).into(),
+        "day" => language.day(fact.day, mind.view.day).into(),
+        words => Cow::from(words),
     });
     pieces.collect()
 }

@@ -17,6 +17,7 @@ pub fn hear(clause: &Clause, heard: &mut Heard) {
                 heard.add(Remark::Claims(Role::Seer));
             }
             Gifted if matches!(before, [I]) => heard.add(Remark::Claims(Role::Seer)),
+            Protected | Poisoned if heard.has_witch => potion(clause, before, cue, after, heard),
             Protected if tells_of_night(clause, before) => {
                 heard.add(Remark::Claims(Role::Doctor));
             }
@@ -27,7 +28,7 @@ pub fn hear(clause: &Clause, heard: &mut Heard) {
 
 /// Whether the speaker claims to be the seer anywhere. The results may come first.
 pub fn is_seer(clauses: &[Clause], speaker: Seat) -> bool {
-    let mut heard = Heard { speaker, remarks: Vec::new() };
+    let mut heard = Heard { speaker, has_witch: false, remarks: Vec::new() };
     for clause in clauses.iter().filter(|clause| clause.mood == Mood::Asserted) {
         hear(clause, &mut heard);
     }
@@ -62,6 +63,21 @@ fn is_claim(clause: &Clause, before: &[Word], role: Role, after: &[Word]) -> boo
         // `As a villager, I…` but not `As the seer, Cora…`, nor `as the seer said`.
         ([As], [] | [To, ..]) => clause.next_is_own,
         _ => false,
+    }
+}
+
+/// `I saved Cora`, `…and poisoned Hugo`, `my antidote went to Cora`.
+fn potion(clause: &Clause, before: &[Word], cue: Word, after: &[Word], heard: &mut Heard) {
+    let is_own = matches!(before, [.., I | My] | [.., I, Has])
+        || (before.is_empty() && clause.shared_subject == Some(I));
+    let target = match after.iter().find(|word| !matches!(word, To | Other)) {
+        Some(Player(seats)) if seats.len() == 1 => seats.iter().next(),
+        Some(Me) => Some(heard.speaker),
+        _ => None,
+    };
+    if let Some(target) = target.filter(|_| is_own && !before.contains(&Not)) {
+        heard.add(Remark::Claims(Role::Witch));
+        heard.add(if cue == Protected { Remark::Saved(target) } else { Remark::Poisoned(target) });
     }
 }
 

@@ -1,19 +1,26 @@
-//! Picks out what matters to the game from a player's free English.
+//! Picks out what matters to the game from a player's free English or Chinese.
 //!
-//! A speech becomes `words`, each a class from the `lexicon`, and then `clauses`, which know what
+//! English becomes `words`, each a class from the `lexicon`, and then `clauses`, which know what
 //! is asserted and whom a pronoun means. The rules read one clause at a time. A rule in doubt
 //! stays silent: a missed remark costs a bot little, but an invented vision can lose the game.
 
+mod chinese;
 mod claims;
 mod clauses;
 mod lexicon;
 mod opinions;
+mod plans;
 mod questions;
+mod roster;
 #[cfg(test)]
 mod tests;
 mod visions;
+mod vocabulary;
 mod votes;
 mod words;
+
+pub use plans::{Plan, hear_plan};
+pub use roster::{Roster, seat_number};
 
 use crate::game::{Role, Seat, Seats};
 use clauses::Mood;
@@ -28,12 +35,19 @@ pub enum Remark {
     Defends(Seat),
     Votes(Seat),
     Asks(Seat),
+    /// Only at a table with a witch, whose role either one claims.
+    Saved(Seat),
+    Poisoned(Seat),
 }
 
-/// The remarks in `speech`, each once, in the order made. `names` is in seat order.
-pub fn hear(speech: &str, speaker: Seat, names: &[&str]) -> Vec<Remark> {
-    let mut words = words::read(speech, names);
-    let mut heard = Heard { speaker, remarks: Vec::new() };
+/// The remarks in `speech`, each once, in the order made.
+pub fn hear(speech: &str, speaker: Seat, roster: &Roster) -> Vec<Remark> {
+    let text = roster.tidy(speech);
+    let mut heard = Heard { speaker, has_witch: roster.has_witch, remarks: Vec::new() };
+    if text.contains(chinese::is_hanzi) {
+        chinese::hear(&text, roster, &mut heard);
+    }
+    let mut words = words::read(&text, roster);
     let clauses = clauses::split(&mut words, speaker);
     let mut visions = Visions::new(claims::is_seer(&clauses, speaker));
     for clause in clauses {
@@ -45,12 +59,13 @@ pub fn hear(speech: &str, speaker: Seat, names: &[&str]) -> Vec<Remark> {
             votes::hear(&clause, &mut heard);
         }
     }
-    heard.without_opinions_of(visions.reported())
+    heard.without_opinions_of_the_reported()
 }
 
-/// The remarks so far: each once, and none about the speaker but their claims.
+/// The remarks so far: each once, and none about the speaker but their claims and potions.
 struct Heard {
     speaker: Seat,
+    has_witch: bool,
     remarks: Vec<Remark>,
 }
 
@@ -69,8 +84,17 @@ impl Heard {
         self.remarks.contains(&remark)
     }
 
+    fn reported(&self) -> Seats {
+        let targets = self.remarks.iter().filter_map(|remark| match *remark {
+            Remark::Reports { target, .. } => Some(target),
+            _ => None,
+        });
+        targets.collect()
+    }
+
     /// A report says all there is to say about its target.
-    fn without_opinions_of(mut self, reported: Seats) -> Vec<Remark> {
+    fn without_opinions_of_the_reported(mut self) -> Vec<Remark> {
+        let reported = self.reported();
         self.remarks.retain(|remark| match *remark {
             Remark::Accuses(seat) | Remark::Defends(seat) => !reported.contains(seat),
             _ => true,

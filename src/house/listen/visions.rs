@@ -31,10 +31,6 @@ impl Visions {
         Self { is_seer, ..Self::default() }
     }
 
-    pub fn reported(&self) -> Seats {
-        self.reported
-    }
-
     pub fn hear(&mut self, clause: &Clause, heard: &mut Heard) {
         if heard.has(Remark::Claims(Role::Seer)) {
             self.claimed_in.get_or_insert(clause.sentence);

@@ -1,14 +1,12 @@
-//! Turns text into word classes. Case, markup, fillers and quoted speech do not survive it.
+//! Turns text into word classes. Markup, fillers and quoted speech do not survive it.
 
 use super::lexicon::{self, Word, Word::*};
-use crate::game::{Role, Seat, Seats};
+use super::roster::Roster;
+use crate::game::{Role, Seats};
 
-pub fn read(speech: &str, names: &[&str]) -> Vec<Word> {
-    let mut text = speech.to_ascii_lowercase();
-    if text.contains(['’', '‘']) {
-        text = text.replace(['’', '‘'], "'");
-    }
-    let mut words = classify(&pieces(&text), names);
+/// `text` is as [`Roster::tidy`] leaves it.
+pub fn read(text: &str, roster: &Roster) -> Vec<Word> {
+    let mut words = classify(&pieces(text), roster);
     drop_quotations(&mut words);
     drop_empty_sentences(&mut words);
     settle_ambiguities(&mut words);
@@ -92,11 +90,10 @@ fn spell_out<'a>(piece: &'a str, pieces: &mut Vec<&'a str>) {
     pieces.extend(pair);
 }
 
-fn classify(mut pieces: &[&str], names: &[&str]) -> Vec<Word> {
+fn classify(mut pieces: &[&str], roster: &Roster) -> Vec<Word> {
     let mut words = Vec::with_capacity(pieces.len());
     while let [first, rest @ ..] = pieces {
-        let seat = names.iter().position(|name| name.eq_ignore_ascii_case(first));
-        let (word, taken) = match seat.and_then(Seat::new) {
+        let (word, taken) = match roster.seat(first) {
             Some(seat) => (Player(Seats::only(seat)), 0),
             None if *first == "\n" => (Stop, 0),
             None => lexicon::classify(first, rest),
@@ -224,7 +221,7 @@ fn settle_ambiguities(words: &mut Vec<Word>) {
             [Comma, Night, Comma | Colon, ..] if matches!(previous, Player(_)) => &[To],
             [Then, ..] if previous == Stop && follows_condition(before) => &[If],
             [Then, ..] => &[Filler],
-            [Card(Role::Villager), Card(Role::Seer | Role::Doctor), ..] => &[Filler],
+            [Card(Role::Villager), Card(Role::Seer | Role::Doctor | Role::Witch), ..] => &[Filler],
             [Clear | Honest, Card(_), ..] if previous != Not => &[Filler],
             [So, Shady | Honest | Clear | Other, ..] if matches!(previous, Is | Are | Seems) => {
                 &[Filler]

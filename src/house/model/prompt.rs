@@ -1,8 +1,13 @@
 //! What a model is told for one turn. Players' words appear only quoted and defused.
 
 use super::STAND_IN;
-use crate::game::{Line, Me, Question, Seat, View};
+use crate::game::{Floor, Line, Me, Question, Seat, View};
+use crate::house::{Language, Urge};
 use crate::text::{self, listed};
+
+const POTIONS: &str = "Give the whole option, with its verb. Each potion works once a game.";
+const WHISPER: &str = "Nobody else will hear it. Agree whom to vote for today and whom to kill tonight.";
+const IN_CHINESE: &str = "\nThis table speaks Chinese. Write \"say\" in Chinese, and No.3 as 3号.";
 
 pub struct Prompt {
     /// The rules and the seat. It stays the same through a game, so endpoints can cache it.
@@ -19,14 +24,45 @@ impl Prompt {
         strategy: Option<&str>,
     ) -> Option<Self> {
         let me = view.me.as_ref()?;
-        let question = me.ask?.question;
+        let ask = me.ask?;
+        let terms = match ask.question {
+            Question::Speak => speech_terms(view, hearers(ask.floor)),
+            Question::Potion => format!("{POTIONS}\nOptions: {}", me.options.join(", ")),
+            _ => format!("Options: {}", me.options.join(", ")),
+        };
+        Self::asking(view, suspicions, strategy, ask.question, &format!("{}.\n{terms}", ask.task()))
+    }
+
+    /// For a chat on an open floor, whatever the seat is asked.
+    pub fn for_chat(view: &View<'_>, suspicions: &[(Seat, f32)], strategy: Option<&str>, urge: Urge) -> Option<Self> {
+        let task = match urge {
+            Urge::Speak => format!("{}.\n{}", Question::Speak.task(), speech_terms(view, hearers(Floor::Open))),
+            Urge::Whisper(to) => format!("whisper to {}, your packmate.\n{}", view.name(to), speech_terms(view, WHISPER)),
+        };
+        Self::asking(view, suspicions, strategy, Question::Speak, &task)
+    }
+
+    pub fn spoken_in(mut self, language: Language) -> Self {
+        if language == Language::Chinese && self.question == Question::Speak {
+            self.user.push_str(IN_CHINESE);
+        }
+        self
+    }
+
+    fn asking(view: &View<'_>, suspicions: &[(Seat, f32)], strategy: Option<&str>, question: Question, task: &str) -> Option<Self> {
+        let me = view.me.as_ref()?;
         let system = [briefing(view, me)].into_iter().chain(strategy.map(wishes));
-        let user = [transcript(view), beliefs(view, suspicions), task(view, me, question)];
-        Some(Self {
-            system: Vec::from_iter(system).join("\n\n"),
-            user: user.join("\n\n"),
-            question,
-        })
+        let field = match question {
+            Question::Speak => r#""say": "your words""#,
+            _ => r#""target": "one of the options""#,
+        };
+        let turn = format!(
+            "It is your turn, {}: {task}\nReply with one JSON object and nothing else:\n\
+             {{\"thought\": \"one private sentence\", {field}}}",
+            view.name(me.seat),
+        );
+        let user = [transcript(view), beliefs(view, suspicions), turn];
+        Some(Self { system: Vec::from_iter(system).join("\n\n"), user: user.join("\n\n"), question })
     }
 }
 
@@ -80,18 +116,18 @@ fn beliefs(view: &View<'_>, suspicions: &[(Seat, f32)]) -> String {
     )
 }
 
-fn task(view: &View<'_>, me: &Me<'_>, question: Question) -> String {
-    let (terms, field) = match question {
-        Question::Speak => (
-            format!("Everyone will hear it. Use at most {} characters.", view.rules.speech_limit),
-            r#""say": "your words""#,
-        ),
-        _ => (format!("Options: {}", me.options.join(", ")), r#""target": "one of the options""#),
-    };
-    format!(
-        "It is your turn, {}: {}.\n{terms}\nReply with one JSON object and nothing else:\n\
-         {{\"thought\": \"one private sentence\", {field}}}",
-        view.name(me.seat),
-        question.task(),
-    )
+fn hearers(floor: Floor) -> &'static str {
+    match floor {
+        Floor::Turn => "Everyone will hear it.",
+        Floor::Pack => "Only the wolves will hear it. Name the player to kill tonight.",
+        Floor::LastWords => "You are out of the game. Everyone will hear it, and your side can still win.",
+        Floor::Open => "Everyone will hear it. This may be your last turn today, so say whom you will vote for.",
+    }
+}
+
+fn speech_terms(view: &View<'_>, hearers: &str) -> String {
+    match view.rules.word_limit() {
+        Some(words) => format!("{hearers} Use at most {words} words."),
+        None => format!("{hearers} Use at most {} characters.", view.rules.speech_limit),
+    }
 }

@@ -13,6 +13,7 @@ const THINKING_TAGS: [(&str, &str); 4] = [
 ];
 const SPEECH_FIELDS: [&str; 5] = ["say", "speech", "speak", "text", "message"];
 const TARGET_FIELDS: [&str; 7] = ["target", "vote", "kill", "peek", "check", "protect", "choice"];
+const POTION_FIELDS: [&str; 5] = ["potion", "action", "use", "save", "poison"];
 const THOUGHT_FIELDS: [&str; 4] = ["thought", "thoughts", "reasoning", "reason"];
 const QUOTES: [char; 2] = ['"', '\''];
 /// What a model writes in a field that it has no use for, or copies from the prompt.
@@ -55,7 +56,12 @@ impl Reply {
         };
         let is_speech = question == Question::Speak;
         let thought = field(&THOUGHT_FIELDS);
-        let answer = match field(if is_speech { &SPEECH_FIELDS } else { &TARGET_FIELDS }) {
+        let answer = match question {
+            Question::Speak => field(&SPEECH_FIELDS),
+            Question::Potion => potion(&fields, field(&TARGET_FIELDS)),
+            _ => field(&TARGET_FIELDS),
+        };
+        let answer = match answer {
             Some(answer) => answer,
             // Prose that ran out of tokens is most likely reasoning that never got to a move.
             None if was_cut || thought.is_some() || content.contains('{') => return None,
@@ -63,6 +69,15 @@ impl Reply {
         };
         Some(Self { answer, thought })
     }
+}
+
+/// The verb may be in the target, in a field of its own, or be the name of a field.
+fn potion(fields: &[(String, String)], target: Option<String>) -> Option<String> {
+    let is_given = |value: &str| !BLANKS.contains(&value) && value != "false";
+    let mut named = fields.iter().rev();
+    let verb = named.find(|(name, value)| POTION_FIELDS.contains(&name.as_str()) && is_given(value));
+    let verb = verb.map(|(name, value)| format!("{name} {value}"));
+    verb.into_iter().chain(target).reduce(|verb, target| format!("{verb} {target}"))
 }
 
 /// Either tag may be missing: some templates open the block themselves, and a reply can be cut.
@@ -145,7 +160,10 @@ fn quoted_value(text: &str, quote: char) -> (String, &str) {
         units.extend_from_slice(c.encode_utf16(&mut [0; 2]));
     }
     let mut value = String::from_utf16_lossy(&units);
-    value.truncate(value.rfind(['.', '!', '?']).map_or(value.len(), |stop| stop + 1));
+    // The dot in `No.3` ends nothing.
+    let mut stops = value.rmatch_indices(['.', '!', '?', '。', '！', '？']);
+    let stop = stops.find(|&(at, _)| !value[..at].ends_with("No"));
+    value.truncate(stop.map_or(value.len(), |(at, stop)| at + stop.len()));
     (value, "")
 }
 
@@ -219,6 +237,24 @@ mod tests {
         ] {
             assert_eq!(vote(content).as_deref(), Some("Cora"), "{content}");
         }
+    }
+
+    #[test]
+    fn a_potion_keeps_its_verb_wherever_it_is_written() {
+        for (content, answer) in [
+            (r#"{"target": "poison No.3"}"#, "poison No.3"),
+            (r#"{"action": "poison", "target": "No.3"}"#, "action poison No.3"),
+            (r#"{"poison": "No.3", "save": false}"#, "poison No.3"),
+            (r#"{"potion": "none", "target": null}"#, "potion none"),
+        ] {
+            assert_eq!(Reply::parse(content, Question::Potion, false).unwrap().answer, answer);
+        }
+    }
+
+    #[test]
+    fn a_cut_speech_keeps_whole_sentences_with_numbered_seats_and_in_chinese() {
+        assert_eq!(speech(r#"{"say": "Vote No.3. And No.4 is"#).as_deref(), Some("Vote No.3."));
+        assert_eq!(speech(r#"{"say": "我投3号。另外"#).as_deref(), Some("我投3号。"));
     }
 
     #[test]

@@ -1,0 +1,263 @@
+//! Hears the stock forms of Chinese table talk, a clause at a time. As in English, a rule in
+//! doubt stays silent.
+
+mod terms;
+
+use super::{Heard, Remark, Roster};
+use crate::game::{Role, Seats};
+use terms::{Term, Term::*};
+
+pub fn is_hanzi(c: char) -> bool {
+    ('\u{4e00}'..='\u{9fff}').contains(&c)
+}
+
+pub fn hear(text: &str, roster: &Roster, heard: &mut Heard) {
+    let terms = terms::read(text, heard.speaker, roster);
+    let mut reader = Reader { heard, topic: Seats::NONE, awaited: Seats::NONE, just_claimed: false };
+    for sentence in terms.split_inclusive(|term| matches!(term, Stop | Query)) {
+        reader.read_sentence(sentence);
+    }
+}
+
+struct Reader<'a> {
+    heard: &'a mut Heard,
+    /// Who was named last.
+    topic: Seats,
+    /// Checked, with the result still to come.
+    awaited: Seats,
+    /// The clause before this one claimed seer, so a bare verdict is a result.
+    just_claimed: bool,
+}
+
+impl Reader<'_> {
+    fn read_sentence(&mut self, sentence: &[Term]) {
+        let (mut is_supposed, mut is_relayed) = (false, false);
+        for part in sentence.split_inclusive(|term| matches!(term, Comma | But)) {
+            let mut clause = self.resolve(part);
+            is_supposed |= clause.contains(&If);
+            is_relayed &= clause.first() != Some(&I);
+            let is_question = part.ends_with(&[Query]);
+            if is_question || clause.contains(&Explain) {
+                self.question(part, &clause);
+            }
+            let hearsay = (0..clause.len()).find(|&at| opens_hearsay(&clause, at));
+            clause.truncate(hearsay.unwrap_or(clause.len()));
+            if !is_supposed && !is_question {
+                self.read_clause(&clause, is_relayed);
+            }
+            is_relayed |= hearsay.is_some();
+            if part.ends_with(&[But]) {
+                (is_supposed, is_relayed) = (false, false);
+            }
+        }
+    }
+
+    /// The clause without its closing mark, and with names for its pronouns.
+    fn resolve(&mut self, part: &[Term]) -> Vec<Term> {
+        let terms = part.iter().filter(|term| !matches!(term, Comma | But | Stop | Query));
+        let clause: Vec<_> =
+            terms.map(|&term| if term == Them { Player(self.topic) } else { term }).collect();
+        self.topic = named(&clause).unwrap_or(self.topic);
+        clause
+    }
+
+    fn question(&mut self, part: &[Term], clause: &[Term]) {
+        if let [Player(seats), ..] | [Will, Player(seats), ..] = *clause
+            && (part.contains(&Them) || matches!(clause, [Will, ..] | [_, Will | Explain, ..]))
+        {
+            self.heard.about(seats, Remark::Asks);
+        }
+    }
+
+    /// Amid somebody else's words, only a judgement of their manner is the speaker's own.
+    fn read_clause(&mut self, clause: &[Term], is_relayed: bool) {
+        let was_seer = self.claims(Role::Seer);
+        for (at, &cue) in clause.iter().enumerate() {
+            let (before, after) = (&clause[..at], &clause[at + 1..]);
+            match cue {
+                Shady | Honest => self.quality(before, cue == Shady),
+                _ if is_relayed => {}
+                Card(role) if is_claim(before, role, after) => self.heard.add(Remark::Claims(role)),
+                Card(_) | Good => self.identity(before, cue, after),
+                Checked => self.check(before, after),
+                Verdict(is_wolf) => self.verdict(before, is_wolf, after),
+                Saved | Poisoned | Silver if self.heard.has_witch => self.potion(before, cue, after),
+                Vote | Out => self.vote(before, cue, after),
+                Suspect | Trust => self.attitude(before, cue == Suspect, after),
+                _ => {}
+            }
+        }
+        self.just_claimed = !was_seer && self.claims(Role::Seer);
+    }
+
+    fn claims(&self, role: Role) -> bool {
+        self.heard.has(Remark::Claims(role))
+    }
+
+    fn opine(&mut self, seats: Seats, is_bad: bool) {
+        self.heard.about(seats, if is_bad { Remark::Accuses } else { Remark::Defends });
+    }
+
+    fn report(&mut self, seats: Seats, is_wolf: bool) {
+        let fresh = seats.except(self.heard.reported());
+        if !fresh.is_empty() {
+            self.heard.add(Remark::Claims(Role::Seer));
+            self.heard.about(fresh, |target| Remark::Reports { target, is_wolf });
+        }
+        self.awaited = Seats::NONE;
+    }
+
+    /// `3号很可疑`.
+    fn quality(&mut self, before: &[Term], is_bad: bool) {
+        let is_about_topic = before.iter().all(|term| matches!(term, Not | Maybe | Is));
+        if let Some(seats) = named(before).or(is_about_topic.then_some(self.topic)) {
+            self.opine(seats, is_bad != is_negated(before));
+        }
+    }
+
+    /// `3号是狼人`, `狼人是3号`, and `是好人` after a check.
+    fn identity(&mut self, before: &[Term], cue: Term, after: &[Term]) {
+        let is_bad = (cue == Card(Role::Werewolf)) != is_negated(before);
+        let linked = before.iter().rposition(|term| !matches!(term, Is | Not | Maybe | Of));
+        let (head, links) = before.split_at(linked.map_or(0, |at| at + 1));
+        let is_stated = links.iter().any(|term| matches!(term, Is | Maybe));
+        let seats = match (head, after) {
+            (_, [Is | Maybe, Player(seats)]) => return self.opine(*seats, is_bad),
+            (_, [Of, _, ..]) => return,
+            ([.., Player(seats)], _) if is_stated || (links.is_empty() && after.is_empty()) => *seats,
+            ([] | [Checked], []) if !self.awaited.is_empty() => self.awaited,
+            ([], []) if is_stated => self.topic,
+            _ => return,
+        };
+        let could_be_seen = cue == Card(Role::Werewolf)
+            || (matches!(cue, Good | Card(Role::Villager)) && !is_negated(before));
+        let is_sure = !before.iter().any(|term| matches!(term, Maybe | Think | Trust | Suspect));
+        let is_rival = self.heard.has(Remark::Accuses(seats.iter().next().unwrap_or(self.heard.speaker)));
+        let is_checked = !seats.among(self.awaited).is_empty() || (self.just_claimed && !is_rival);
+        if could_be_seen && is_sure && is_checked {
+            self.report(seats, is_bad);
+        } else {
+            self.opine(seats, is_bad);
+        }
+    }
+
+    /// `我昨晚查验了3号`, `3号是我验的`.
+    fn check(&mut self, before: &[Term], after: &[Term]) {
+        let seats = match (before, after.iter().find(|term| !matches!(term, Of | Is))) {
+            (_, Some(&Player(seats))) if is_own_deed(before) => seats,
+            ([Player(seats), Is, I] | [Player(seats), I], _) => *seats,
+            _ => return,
+        };
+        self.awaited = seats;
+        if before.contains(&I) {
+            self.heard.add(Remark::Claims(Role::Seer));
+        }
+    }
+
+    /// `3号是我的查杀`, `我给3号发金水`. From anyone but a seer, `3号是金水` is only an opinion.
+    fn verdict(&mut self, before: &[Term], is_wolf: bool, after: &[Term]) {
+        let is_seer = self.claims(Role::Seer);
+        let object = after.iter().find(|term| !matches!(term, Is | Give));
+        match (before, object) {
+            ([Player(seats), Is, I, ..] | [I, Give, Player(seats), ..], _)
+                if !before.contains(&Not) && !matches!(before, [.., Player(_), Of]) =>
+            {
+                self.report(*seats, is_wolf);
+            }
+            ([I] | [I, Of | Says | Give], Some(&Player(seats))) => self.report(seats, is_wolf),
+            ([] | [Says | Give], Some(&Player(seats))) if is_seer => self.report(seats, is_wolf),
+            ([.., Checked, Player(_)] | [.., Checked, Player(_), Is] | [] | [Is] | [Is, I, Of], None) => {
+                self.report(self.awaited, is_wolf);
+            }
+            ([Player(seats)] | [Player(seats), Is] | [Give, Player(seats)] | [Give, Player(seats), Give], None)
+                if is_seer || *seats == self.awaited =>
+            {
+                self.report(*seats, is_wolf);
+            }
+            ([Player(seats), Is | By], None) => self.opine(*seats, is_wolf),
+            _ => {}
+        }
+    }
+
+    /// `我救了3号`, `毒了5号`, `3号是我的银水`.
+    fn potion(&mut self, before: &[Term], cue: Term, after: &[Term]) {
+        let is_own = is_own_deed(before) && (before.contains(&I) || self.claims(Role::Witch));
+        let seats = match (before, after.iter().find(|term| !matches!(term, Of | Is))) {
+            ([Player(seats), Is, I] | [Player(seats), Is, I, Of], _) => *seats,
+            ([Player(seats), Is], None) if cue == Silver && self.claims(Role::Witch) => *seats,
+            (_, Some(&Player(seats))) if is_own => seats,
+            (_, Some(Myself)) if is_own => Seats::only(self.heard.speaker),
+            _ => return,
+        };
+        if let Some(seat) = seats.iter().next() {
+            self.heard.add(Remark::Claims(Role::Witch));
+            self.heard.add(if cue == Poisoned { Remark::Poisoned(seat) } else { Remark::Saved(seat) });
+        }
+    }
+
+    /// `我投3号`, `把票投给3号`, `3号必须出局`. Arguing against a vote is a defence.
+    fn vote(&mut self, before: &[Term], cue: Term, after: &[Term]) {
+        let seats = match (before, cue, after) {
+            ([.., Player(seats), Will] | [.., Will, Player(seats)], Out, _) => *seats,
+            (_, Vote, [Player(_), Of, ..] | [Give, Player(_), Of, ..]) => return,
+            (_, Vote, [Player(seats), ..] | [Give, Player(seats), ..]) if is_own(before) => *seats,
+            ([.., Will, Player(seats)] | [Player(seats)] | [We, Player(seats)], Vote, [Out]) => *seats,
+            _ => return,
+        };
+        if !before.contains(&Past) {
+            self.heard.about(seats, if is_negated(before) { Remark::Defends } else { Remark::Votes });
+        }
+    }
+
+    /// `我怀疑3号`. In `我相信3号是狼` the verdict is left to the words that follow.
+    fn attitude(&mut self, before: &[Term], is_bad: bool, after: &[Term]) {
+        if let [Player(seats), rest @ ..] | [Of, Is, Player(seats), rest @ ..] = after
+            && is_own(before)
+            && !matches!(rest, [Is | Not | Maybe, ..])
+        {
+            self.opine(*seats, is_bad != is_negated(before));
+        }
+    }
+}
+
+/// `我是预言家`, `我跳女巫`, `作为村民`; but not `我是预言家的金水`.
+fn is_claim(before: &[Term], role: Role, after: &[Term]) -> bool {
+    let is_own = match before {
+        [.., Player(_), I, Is] | [.., Not | Think | Trust | Suspect, I, Is] => false,
+        [.., I, Is | Says | As] | [.., I, Of, Is] | [As] => true,
+        [I] => after.is_empty(),
+        _ => false,
+    };
+    let is_named = before.is_empty() && after == [Is, I];
+    (is_own || is_named) && role != Role::Werewolf && !matches!(after, [Of | Give, ..])
+}
+
+fn opens_hearsay(clause: &[Term], at: usize) -> bool {
+    let before = &clause[..at];
+    match clause[at] {
+        Whether => true,
+        Says | Think => !is_own(before) || matches!(before, [.., Player(_)]),
+        Checked | Give => matches!(before, [Player(_) | Card(_)]),
+        _ => false,
+    }
+}
+
+/// Whether the clause is about the speaker or the table, or has no subject.
+fn is_own(before: &[Term]) -> bool {
+    let is_subject = |term: &&Term| matches!(term, I | We | As | Player(_) | Someone | Card(_));
+    matches!(before.iter().find(is_subject), None | Some(I | We | As))
+}
+
+/// Whether the verb after `before` is something that the speaker has done.
+fn is_own_deed(before: &[Term]) -> bool {
+    is_own(before)
+        && !before.iter().any(|term| matches!(term, Not | Will | By | We | Think | Trust | Player(_)))
+}
+
+fn is_negated(terms: &[Term]) -> bool {
+    terms.iter().filter(|&&term| term == Not).count() % 2 == 1
+}
+
+fn named(terms: &[Term]) -> Option<Seats> {
+    terms.iter().find_map(|term| if let Player(seats) = *term { Some(seats) } else { None })
+}

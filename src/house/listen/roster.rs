@@ -1,0 +1,110 @@
+//! Who is at the table, and the many ways of writing a numbered seat.
+
+use crate::game::{Role, Seat};
+
+/// What may stand before a seat's number. The longer of two that begin alike comes first.
+const TITLES: [&str; 8] = ["player", "number", "seat", "no.", "no", "p", "#", "玩家"];
+/// After these a bare number is a seat.
+const VERBS: [&str; 14] = [
+    "vote", "vote for", "vote out", "voting", "kill", "checked", "saved", "poisoned", "suspect",
+    "trust", "投", "刀", "查杀", "金水",
+];
+const NUMERALS: [&str; 3] = ["0123456789", "０１２３４５６７８９", "零一二三四五六七八九"];
+
+pub struct Roster {
+    /// In seat order, as [`Roster::tidy`] writes them.
+    names: Vec<String>,
+    is_numbered: bool,
+    pub(super) has_witch: bool,
+}
+
+/// The 3 of `Player3` and `No.3`.
+pub fn seat_number(name: &str) -> Option<usize> {
+    name.strip_prefix("Player").or_else(|| name.strip_prefix("No."))?.parse().ok()
+}
+
+impl Roster {
+    /// `names` is in seat order.
+    pub fn new(names: &[&str], deal: &[Role]) -> Self {
+        let tidy = |name: &&str| match seat_number(name) {
+            Some(number) => format!("player{number}"),
+            None => name.to_ascii_lowercase(),
+        };
+        Self {
+            names: names.iter().map(tidy).collect(),
+            is_numbered: names.iter().any(|name| seat_number(name).is_some()),
+            has_witch: deal.contains(&Role::Witch),
+        }
+    }
+
+    pub(super) fn seat(&self, word: &str) -> Option<Seat> {
+        self.names.iter().position(|name| name == word).and_then(Seat::new)
+    }
+
+    /// Lower case, straight apostrophes, and each numbered seat as one word: `player3`.
+    pub(super) fn tidy(&self, speech: &str) -> String {
+        let mut text = speech.to_ascii_lowercase();
+        if text.contains(['’', '‘']) {
+            text = text.replace(['’', '‘'], "'");
+        }
+        if !self.is_numbered {
+            return text;
+        }
+        let (mut tidied, mut rest) = (String::with_capacity(text.len()), text.as_str());
+        while let Some(first) = rest.chars().next() {
+            rest = match seat_at(&tidied, rest) {
+                Some((number, after)) => {
+                    let gap = if after.starts_with(char::is_alphanumeric) { " " } else { "" };
+                    tidied.push_str(&format!(" player{number}{gap}"));
+                    after
+                }
+                None => {
+                    tidied.push(first);
+                    &rest[first.len_utf8()..]
+                }
+            };
+        }
+        tidied
+    }
+}
+
+/// The number of the seat that `text` opens with, and what follows it.
+fn seat_at<'a>(before: &str, text: &'a str) -> Option<(usize, &'a str)> {
+    let is_in_word = before.ends_with(|c: char| c.is_ascii_alphanumeric());
+    if is_in_word && text.starts_with(|c: char| c.is_ascii()) {
+        return None;
+    }
+    let titled = TITLES.iter().find_map(|title| text.strip_prefix(title));
+    let from_number = titled.map_or(text, |rest| rest.strip_prefix([' ', '_']).unwrap_or(rest));
+    let (number, after) = numeral(from_number)?;
+    if let Some(after) = after_mark(after) {
+        return Some((number, after));
+    }
+    // `投一票` casts one vote, and `vote 2 times` names nobody.
+    let is_whole = from_number.starts_with(|c: char| c.is_ascii_digit())
+        && !after.starts_with(|c: char| c.is_ascii_alphanumeric() || "%票个次人".contains(c))
+        && ![" times", " of ", " people", " players", " wolves"].iter().any(|it| after.starts_with(it));
+    let is_object = VERBS.iter().any(|verb| before.trim_end().ends_with(verb));
+    (is_whole && (titled.is_some() || is_object || opens_list(after))).then_some((number, after))
+}
+
+fn numeral(text: &str) -> Option<(usize, &str)> {
+    let first = text.chars().next()?;
+    let number = NUMERALS.iter().find_map(|digits| digits.chars().position(|it| it == first))?;
+    Some((number, &text[first.len_utf8()..]))
+}
+
+fn after_mark(text: &str) -> Option<&str> {
+    text.trim_start_matches(' ').strip_prefix(['号', '號'])
+}
+
+/// In `3、5号` one mark serves both numbers.
+fn opens_list(mut text: &str) -> bool {
+    while let Some((_, after)) = text.strip_prefix(['、', '和', '/']).and_then(numeral) {
+        if after_mark(after).is_some() {
+            return true;
+        }
+        text = after;
+    }
+    false
+}

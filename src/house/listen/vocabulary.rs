@@ -1,0 +1,361 @@
+//! The English words and phrases that the listener knows, by class.
+
+use super::lexicon::{Word, Word::*};
+use crate::game::Role;
+
+/// Contractions arrive spelt out, and hyphens as spaces. The longest phrase wins, so a phrase
+/// under `Other` or `Filler` shields its words from their usual reading.
+pub const ENTRIES: &[(Word, &str)] = &[
+    (I, "i"),
+    (Me, "me, myself"),
+    (My, "my, mine"),
+    (We, "we, us, our, everyone, everybody, you all, all of you"),
+    (You, "you, u, yourself, you two, you both, both of you"),
+    (Your, "your, ur, yours"),
+    (He, "he, she, him, himself, herself"),
+    (His, "his, their"),
+    (Her, "her"),
+    (They, "they, them, both of them, those two, these two"),
+    (It, "it, that, this, which, there, something"),
+    (
+        Someone,
+        "someone, somebody, anyone, anybody, whoever, people, others, some of you, those, \
+        one of them, one of you, one of those, one of these, late seer, dead seer, \
+        our late seer, our dead seer, fallen seer",
+    ),
+    (
+        Is,
+        "is, am, be, been, being, =, remains, stays, has to be, have to be, has got to be, \
+        happen to be, happens to be, was dealt, was assigned, rolled",
+    ),
+    (Are, "are, r, remain"),
+    (Was, "was, were, turned out to be, turns out to be"),
+    (
+        Seems,
+        "seems, seem, seemed, looks, look, looked, looking, feels, felt, sounds, sound, sounded, \
+        sounding, appears, appear, acting, acts, acted, behaving, playing, smells, reads, \
+        strikes me, comes across, comes off, came across, came off, screams, reeks, gives me, \
+        giving me, giving, gives off, giving off, stands out, getting, rings, strike me, \
+        come across, come off, read as, smell",
+    ),
+    (Has, "has, have, had, gets, got, earns, received, has earned, have got"),
+    (Do, "do, does, can"),
+    (Did, "did"),
+    (
+        Will,
+        "will, shall, should, must, going to, gonna, need to, needs to, have to, has to, want to, \
+        wants to, wanna, let us, lets, plan to, intend to, ought to, time to, ready to, \
+        inclined to, happy to, willing to, would like to, would love to, would rather, urge, \
+        suggest, propose, recommend, gotta, better, no choice but to, start by, prepared to, \
+        comfortable",
+    ),
+    (Would, "would"),
+    (
+        Maybe,
+        "maybe, perhaps, probably, likely, possibly, might, may, could, possible, potential, \
+        probable, leaning, lean, leans",
+    ),
+    (
+        Not,
+        "not, never, no, neither, hardly, nobody, none, nothing, unlikely, zero, no one, no way, \
+        no reason to, refuse to, hard to, far from, instead of, rather than, less, least, \
+        not comfortable, not see, anything but",
+    ),
+    (Cease, "stop, quit"),
+    (Makes, "makes, make, making, made, leaves, means, proves, suggests, tells me"),
+    (
+        Card(Role::Werewolf),
+        "wolf, wolves, werewolf, werewolves, ww, scum, mafia, evil, packmate, packmates, \
+        wolf team, wolf pair, wolf pack, wolf partner, red, lycan, lycanthrope, wolf aligned, \
+        werewolf aligned, one of the pack, part of the pack",
+    ),
+    (Card(Role::Seer), "seer, prophet, seer role, seer card"),
+    (Card(Role::Doctor), "doctor, doc, healer, medic, doctor role, doctor card"),
+    (Card(Role::Witch), "witch, witch role, witch card"),
+    (
+        Card(Role::Villager),
+        "villager, villagers, town, townie, townsfolk, village, vanilla, vt, vanilla townie, \
+        vanilla villager, vanilla town, village aligned, town aligned, villager aligned, \
+        village team, village side, villager card",
+    ),
+    (
+        Clear,
+        "clear, cleared, innocent, clean, human, good, safe, green, one of us, on our side, \
+        non wolf, non werewolf, not guilty, good guy, good guys",
+    ),
+    (
+        Honest,
+        "honest, genuine, sincere, truthful, trustworthy, credible, believable, legit, \
+        legitimate, reliable, convincing, solid, consistent, reasonable, authentic, towny, \
+        townish, fine, helpful, trusted, telling the truth, tells the truth, told the truth, \
+        checks out, holds up, adds up, add up, hold up, rings true, ring true, pro town, \
+        pro village, in good faith, in the clear, plausible, done nothing wrong, villagery, \
+        transparent, earnest, trustable",
+    ),
+    (
+        Shady,
+        "suspicious, suspiciously, sus, suss, sussy, shady, fishy, sketchy, scummy, wolfy, \
+        wolfish, odd, oddly, weird, strange, strangely, evasive, defensive, shifty, dodgy, \
+        dishonest, untrustworthy, inconsistent, opportunistic, convenient, conveniently, fake, \
+        false, bogus, guilty, forced, rehearsed, questionable, dubious, troubling, concerning, \
+        worrying, alarming, slippery, manipulative, deceptive, performative, off, liar, liars, \
+        lie, fraud, impostor, imposter, culprit, red flag, red flags, too quiet, too eager, \
+        too quick, too smooth, too neat, too clean, too fast, too hard, anti town, hollow, \
+        stinks, nonsense, damning, contradictory, looks bad, look bad, looks worse, looks worst, \
+        weak, weaker, flimsy, shaky, self serving, threat, vague, calculated, scripted, \
+        desperate, unconvincing, unreliable, disingenuous, contrived, hypocritical, \
+        noncommittal, non committal, contradiction, contradictions, inconsistency, \
+        inconsistencies, suspiciousness, fabrication, wolf slip, cooked up, made up, yikes, \
+        looks really bad, looks very bad, looks terrible, scummiest, wolfiest, sketchiest, \
+        shadiest, cagey",
+    ),
+    (
+        Lying,
+        "lying, lied, lies, bluffing, faking, faked, fakeclaiming, fake claiming, deflecting, \
+        deflected, deflects, deflection, dodging, dodged, dodges, misleading, manipulating, \
+        deceiving, framing, to frame, twisting, contradicted, contradicts, contradicting, \
+        hiding, covering for, bandwagoning, backpedaling, backpedalling, flip flopping, \
+        muddying, fabricated, fabricating, pretending, bothers me, worries me, concerns me, \
+        troubles me, bugs me, not sit right, not sit well, not sitting right, rubs me, \
+        makes me uneasy, makes me nervous, makes me suspicious, raises flags, raises suspicion, \
+        makes no sense, falls apart, full of holes, making it up, making this up, what a wolf, \
+        what a werewolf, what wolves, how a wolf, how wolves, working together, in cahoots, \
+        colluding, coordinating, covering each other, protecting each other, mislead, \
+        manipulate, deceive, deflect, playing you, playing us, fooling, stalling, steering, \
+        to steer, sowing, parroting, evading, scrambling, flailing, backtracking, gaslighting, \
+        to blend in, under the radar, something to hide, up to something, raises red flags, \
+        raises questions, gives me pause, not make sense, changed his story, changed her story, \
+        changed their story, making it all up, making things up, has fangs, \
+        is not who he says he is, is not who she says she is, fence sitting, misrepresenting",
+    ),
+    (
+        Conduct,
+        "move, play, behavior, behaviour, tactic, tactics, vibe, vibes, energy, trick, strategy, \
+        playbook, tell, read, reads to me",
+    ),
+    (
+        Trust,
+        "trust, trusting, believe, believing, buy, buying, vouch, vouching, defend, side with, \
+        siding with, stand with, stand by, faith, convinced by, sold on, townread, townreading, \
+        town read, town reads, town reading, feel good, good feeling, spare, comfortable with, \
+        rule out, i back, trust in, confidence in, stand behind, i support, good read on, \
+        no issue with, no problem with",
+    ),
+    (
+        Suspect,
+        "suspect, suspects, suspecting, suspicion, suspicions, distrust, mistrust, doubts, \
+        accuse, accusing, wary, uneasy, skeptical, sceptical, worried, concerned, concern, \
+        concerns, eye on, eyes on, eye is on, eyes are on, eyeing, watching, fos, scumread, \
+        scumreading, scum read, wolf read, wolf reads, bad feeling, bad vibes, money is on, \
+        bet is on, calling out, wolf candidate, wolf candidates, wolf suspect, looking hard at, \
+        pointing at, finger at, problem with, not like how, not like the way, less sure of, \
+        less sure about, not sold on, have my doubts about",
+    ),
+    (Doubt, "doubt"),
+    (PointsTo, "points to, point to, points at, points toward, points towards"),
+    (
+        Vote,
+        "vote, votes, voting, ballot, lynch, lynching, eliminate, eliminating, hang, hanging, \
+        execute, exile, banish, eject, oust, remove, removing, get rid of, take out, vote out, \
+        vote off, voting out, voting off, vote goes, vote will go, vote is going, votes go, \
+        vote stands, pile on, consolidate on, converge on, unite against, going with, go with, \
+        sticking with, switching to, switch to, locking in, nominate, vote stays, vote remains, \
+        voting to eliminate, send home, kick, push for, switching, vote moves, vote shifts, \
+        vote switches, vote lands, vote falls, count me in for, put me down for, put every vote, \
+        put your vote, put your votes, casting my ballot, casting my vote, \
+        wagon up on, rally against",
+    ),
+    (
+        Voted,
+        "voted, pushed, defended, jumped, followed, went, switched, started, keeps, kept, killed, \
+        attacked, died, targeted",
+    ),
+    (
+        Eliminated,
+        "eliminated, lynched, hanged, executed, exiled, banished, removed, voted out, voted off",
+    ),
+    (
+        MustGo,
+        "must go, has to go, needs to go, should go, have to go, need to go, got to go, gotta go, \
+        goes today, goes first, goes next, must hang, should hang, hangs",
+    ),
+    (
+        Pick,
+        "pick, choice, candidate, elimination, good vote, safe vote, safest vote, right vote, \
+        right call",
+    ),
+    (
+        Mistake,
+        "mistake, wrong, bad, waste, wasted, pointless, foolish, blunder, error, loses, risky, \
+        premature, mislynch",
+    ),
+    (
+        Checked,
+        "checked, peeked, inspected, investigated, scried, scryed, scanned, divined, seered, \
+        looked into, used my power, used my ability, chose to check, decided to check, \
+        chose to investigate, decided to investigate, chose to inspect, decided to inspect, \
+        used my check, used my vision, used my sight, used my night action, turned my gaze, \
+        turned my sight, cast my sight, peered into, gazed into, ran a check, ran my check",
+    ),
+    (
+        Saw,
+        "saw, looked at, viewed, learned, learnt, discovered, found, dreamed, dreamt, \
+        looked upon, examined, uncovered, identified, caught",
+    ),
+    (
+        Vision,
+        "vision, visions, check, checks, peek, peeks, inspection, investigation, result, results, \
+        scan, divination, sight, investigations, inspections, scans, scry, findings",
+    ),
+    (
+        Shows,
+        "shows, show, showed, shown, revealed, reveals, confirms, told me, returned, \
+        indicated, identifies, came through, yielded",
+    ),
+    (
+        CameBack,
+        "came back, comes back, came up, turned up, showed up, checked out, come back, \
+        coming back, comes up, shows up, turns up, registered, registers, scanned as, \
+        checked as, peeked as, lit up, glowed, looked back",
+    ),
+    (Chose, "chose, picked, selected, visited, went with, spent my check on"),
+    (Gifted, "have the sight, have the second sight, have the gift of sight, have seer powers"),
+    (
+        Protected,
+        "protected, saved, healed, guarded, shielded, have been protecting, has been protecting, \
+        has been doing the protecting, have been doing the protecting, watched over, \
+         rescued, used my antidote, used the antidote, antidote went",
+    ),
+    (Poisoned, "poisoned, used my poison, used the poison, poison went"),
+    (
+        Night,
+        "night, nights, last night, overnight, n1, n2, n3, n4, night 1, night 2, night 3, \
+        night 4, night one, night two, night three, night before, n0, n5, n6, night 0, night 5, \
+        night 6, night zero, night four, night five, night six, night1, night2, night3, night4, \
+        1st night, 2nd night, 3rd night, third night, this past night, previous night, \
+        following night",
+    ),
+    (
+        Yesterday,
+        "yesterday, earlier, previously, initially, originally, at first, last round, last time, \
+        day 1, day one, d1, used to",
+    ),
+    (
+        Says,
+        "say, says, said, saying, claimed, told, tells, telling, insists, insisted, insisting, \
+        calls, called, calling, accuses, accused, argues, argued, thinks, believes, suspected, \
+        trusts, reports, reported, reporting, swears, announced, declared, named, implies, \
+        implied, implying, paint, painting, painted, labelled, labeled, flagged, clears, outed, \
+        convince, to believe, to think, wants, wanted, urged, urges, urging, asked, wrote, \
+        stated, states, suggested, alleges, maintains, asserts, words were, words, pushing us, \
+        pointed out, points out, noted, mentioned, finds, considers, get us, gets us, lead us",
+    ),
+    (
+        Claim,
+        "claim, claims, claiming, counterclaim, counterclaiming, counter claim, counter claiming, \
+        hardclaim, hardclaiming, reveal, revealing, accusation, story, role claim, roleclaim, \
+        hard claim, hard claiming, role reveal, role :, my role :, cc, ccing, come out, \
+        coming out, revealing myself, reveal myself, outing myself",
+    ),
+    (
+        Think,
+        "think, thinking, feel, reckon, guess, bet, convinced, sure, certain, confident, know, \
+        find, consider, agree, see, swear, promise, starting to think",
+    ),
+    (
+        Whether,
+        "whether, not sure, unsure, not certain, not know, not saying, not say, wonder, \
+        wondering, not tell, not mean, not prove, not make, not necessarily, thought, wish, \
+        hope, hoping, pretend, supposedly, allegedly, apparently, not accusing, not claiming, \
+        not rule out, too early, too soon, not confirm, idk, as if, expecting, expected, \
+        to see if, you to think, you to believe, us to think, us to believe, contrary to",
+    ),
+    (
+        Explain,
+        "explain, justify, clarify, elaborate, answer, respond, tell us, tell me, speak up, \
+        give us, share, walk us, walk me, convince me, convince us, weigh in, account for, \
+        defend yourself, owe us, owes us, owe me, talk to us, show us, come clean, prove, \
+        enlighten us, lay out, name your, state your",
+    ),
+    (
+        HearFrom,
+        "hear from, hear more from, hear, question for, questions for, question to, ask, asking, \
+        answer from, answers from, explanation from, curious what, curious why, to know why, \
+        to know what, to know who, to understand why, reasons from, an answer from, \
+        want to know from",
+    ),
+    (Why, "why, what, who, whom, how, where, which of, which one, care to, whose"),
+    (To, "to, for, on, onto, at, against, about, toward, towards, with, in, by, around"),
+    (Of, "of"),
+    (From, "from, over"),
+    (As, "as, like, speaking as, to be a, to be the"),
+    (Here, "here, speaking"),
+    (Too, "too, as well, same goes for, same for, same with, so is, so does, followed by"),
+    (And, "and, &, +, plus, /"),
+    (Or, "or, nor"),
+    (
+        But,
+        "but, however, though, although, yet, whereas, meanwhile, while, anyway, regardless, \
+        either way, that said, even so",
+    ),
+    (
+        So,
+        "so, because, since, therefore, thus, hence, given, cause, bc, that is why, which is why, \
+        this is why",
+    ),
+    (
+        If,
+        "if, suppose, supposing, assuming, assume, imagine, in case, otherwise, either, \
+        according to, per, were i, had i, hypothetically, let us say, in that case, or else, \
+        as long as, provided, oh sure, yeah right",
+    ),
+    (Then, "then"),
+    (
+        Agree,
+        "agree with, agreeing with, disagree with, am with, echo, join, joining, is right about, \
+        is wrong about, was right about, has a point about",
+    ),
+    (Unless, "unless, until, even if, when, once, before, after"),
+    (Comma, "—, –, (, ), |, •, [, ]"),
+    (Colon, ":, →, ⇒, ➡, ⟶"),
+    (Stop, "., !, ;, …"),
+    (Query, "?"),
+    (Quote, "\", “, ”"),
+    (Apostrophe, "'s"),
+    (
+        Filler,
+        "a, an, the, just, really, very, quite, pretty, rather, fairly, extremely, highly, super, \
+        awfully, totally, completely, fully, entirely, absolutely, definitely, certainly, \
+        clearly, obviously, surely, actually, honestly, frankly, truly, genuinely, indeed, also, \
+        still, now, already, currently, simply, only, merely, almost, mostly, most, more, much, \
+        somewhat, slightly, bit, little, kinda, kind of, sort of, increasingly, strongly, \
+        firmly, deeply, seriously, exactly, both, all, real, true, actual, plain, simple, \
+        ordinary, regular, humble, normal, lowly, confirmed, top, main, prime, biggest, \
+        strongest, best, obvious, classic, textbook, other, second, last, remaining, final, \
+        one of, number one, today, right now, for now, so far, this round, again, please, hey, \
+        ok, okay, well, yes, yeah, lol, tbh, imo, ngl, personally, officially, hereby, 100, \
+        to me, for me, for sure, no doubt, without a doubt, at all, in fact, of course, \
+        to be clear, to be honest, to be fair, let me be clear, for the record, at least, \
+        in my opinion, in my view, in my book, not only, not just, not help but, even, any, \
+        some, instead, together, first, next, way, lot, if you ask me, if anything, especially, \
+        particularly, total, complete, pure, own, as hell, af, straight, squarely, \
+        as far as i am concerned, by the way, cornered, hidden, sneaky, clever, panicking, \
+        fellow, loyal, far, always, ever, consistently, repeatedly, constantly, one and only, \
+        so much, awful lot, fwiw, btw, sadly, unfortunately, to my surprise, to my relief, \
+        sure enough, as expected, as i feared, as i suspected, it turns out, turns out, plainly, \
+        undoubtedly, definitively, unambiguously, verified, proven, am the one who, \
+        was the one who, overeager",
+    ),
+    (
+        Other,
+        "good point, good points, good morning, good luck, good question, good idea, good catch, \
+        good call, good reason, safe bet, clear answer, clear reason, clear read, clear that, \
+        lying low, write off, start off, kick off, back off, laid off, off the, wolf kill, \
+        wolf attack, wolf target, wolf hunting, wolf bait, voting record, voting pattern, \
+        voting patterns, voting history, vote count, hang on, benefit of the doubt, makes sense, \
+        make sense, not see it, good as, good enough, good thing, good news, fair point, \
+        safe to, lie low, gut check, vibe check, sanity check, reality check, fact check, \
+        double checked, red herring, red handed, caught up, caught my eye, caught my attention, \
+        in those",
+    ),
+];

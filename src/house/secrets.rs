@@ -1,0 +1,74 @@
+//! What a reasoner knows that the table does not: its own nights, and its pack's plan.
+
+use super::listen::{Plan, Remark, Roster, hear_plan};
+use crate::game::{Cause, Event, Power, Seat, Seats, View};
+use std::collections::BTreeSet;
+
+#[derive(Default)]
+pub struct Secrets {
+    /// Oldest first.
+    pub visions: Vec<(Seat, bool)>,
+    pub potions: Vec<(Power, Seat)>,
+    /// Whom this seat protected on a night when nobody died, or as a wolf failed to kill.
+    pub saved: Seats,
+    /// Whom the witch knows the wolves to have attacked.
+    pub attacked: Seats,
+    /// What the pack has said that it will do today and tonight.
+    pub plan: Plan,
+    /// Who last changed the plan, and so may change it again.
+    pub planner: Option<Seat>,
+    /// A partner has proposed something since this seat last answered.
+    pub owes_answer: bool,
+    /// The wolf who speaks first tonight.
+    pub opener: Option<Seat>,
+    /// What others have whispered to this seat, so that nothing counts twice.
+    pub confided: BTreeSet<(Seat, Remark)>,
+    prey_tonight: Option<Seat>,
+    poisoned_tonight: Option<Seat>,
+}
+
+impl Secrets {
+    pub fn read(&mut self, view: &View<'_>, event: &Event, roster: &Roster) {
+        let Some(me) = &view.me else { return };
+        match *event {
+            Event::NightFell { .. } => (self.prey_tonight, self.poisoned_tonight) = (None, None),
+            Event::Saw { target, is_wolf, .. } => self.visions.push((target, is_wolf)),
+            Event::Chose { power: Power::Protect, target, .. } | Event::PackChose { target } => {
+                self.prey_tonight = Some(target);
+            }
+            Event::Chose { power: power @ (Power::Save | Power::Poison), target, .. } => {
+                self.potions.push((power, target));
+                self.poisoned_tonight = (power == Power::Poison).then_some(target);
+            }
+            Event::VictimShown { victim: Some(victim), .. } => {
+                self.attacked = self.attacked.with(victim);
+            }
+            Event::Died { seat, cause: Cause::Night, .. }
+                if self.poisoned_tonight.is_some_and(|poisoned| poisoned != seat) =>
+            {
+                self.attacked = self.attacked.with(seat);
+            }
+            Event::NobodyDied => self.saved = self.saved.or(Seats::from_iter(self.prey_tonight)),
+            Event::Conferred { ref order } => self.opener = order.first().copied(),
+            Event::TalkOpened | Event::RoundOpened { .. } => {
+                (self.plan, self.planner, self.owes_answer) = (Plan::default(), None, false);
+            }
+            Event::PackSpoke { seat, text: Some(ref text), .. } => {
+                self.adopt(hear_plan(text, roster, me.pack, true), seat, me.seat);
+            }
+            Event::Whispered { seat, to, ref text } if me.pack.contains(seat) && me.pack.contains(to) => {
+                self.adopt(hear_plan(text, roster, me.pack, false), seat, me.seat);
+            }
+            _ => {}
+        }
+    }
+
+    /// The latest word stands. Repeating the plan only agrees to it.
+    fn adopt(&mut self, heard: Plan, speaker: Seat, me: Seat) {
+        let plan = Plan { vote: heard.vote.or(self.plan.vote), kill: heard.kill.or(self.plan.kill) };
+        self.owes_answer &= speaker != me;
+        if plan != self.plan {
+            (self.plan, self.planner, self.owes_answer) = (plan, Some(speaker), speaker != me);
+        }
+    }
+}
