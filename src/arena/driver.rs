@@ -136,7 +136,8 @@ impl<'a> Driver<'a> {
                 return Next::Look;
             };
             // A pause before a whisper would show in the timing of the talk.
-            let is_hurried = urge != Urge::Speak || (floor.has_guests && floor.guests_talking.is_empty());
+            let is_hurried =
+                urge != Urge::Speak || (floor.has_guests && floor.guests_talking.is_empty());
             let pace = if is_hurried { Duration::ZERO } else { self.pace() };
             let window = self.window(pace, floor.time_left, CHAT_SHARES);
             if matches!(self.mind, Mind::Model(_)) {
@@ -165,7 +166,8 @@ impl<'a> Driver<'a> {
             let (spoken, whispered) = chats_today(&scene.view, me.seat);
             let urge = self.reasoner.urge(&scene.view)?;
             let is_spent = matches!(self.mind, Mind::Model(_))
-                && (spoken + whispered >= MODEL_CHATS || (urge == Urge::Speak && spoken >= MODEL_SPEECHES));
+                && (spoken + whispered >= MODEL_CHATS
+                    || (urge == Urge::Speak && spoken >= MODEL_SPEECHES));
             (!is_spent && self.hushed_in != Some(me.turn)).then_some((urge, me.turn))
         })
     }
@@ -203,7 +205,12 @@ impl<'a> Driver<'a> {
 
     /// From the end of its pause to the end of a model's time. The pause runs from now, so a
     /// model's thinking disappears into it.
-    fn window(&mut self, pace: Duration, time_left: Duration, shares: (f64, f64)) -> Range<Instant> {
+    fn window(
+        &mut self,
+        pace: Duration,
+        time_left: Duration,
+        shares: (f64, f64),
+    ) -> Range<Instant> {
         let (now, pause) = (Instant::now(), pace.mul_f64(self.pace_rng.random_range(PACE_SPREAD)));
         now + pause.min(time_left.mul_f64(shares.0))..now + time_left.mul_f64(shares.1)
     }
@@ -217,12 +224,20 @@ impl<'a> Driver<'a> {
         if wants_chinese { Language::Chinese } else { Language::English }
     }
 
-    async fn perform(&mut self, task: Task, turn: u16, window: Range<Instant>, strategy: Option<&str>) -> Next {
+    async fn perform(
+        &mut self,
+        task: Task,
+        turn: u16,
+        window: Range<Instant>,
+        strategy: Option<&str>,
+    ) -> Next {
         let failure = match self.mind {
             Mind::Reasoner => None,
             Mind::RemovedModel => Some(Failure::Removed),
             Mind::Model(model) => {
-                match Box::pin(self.play_by_model(model, task, turn, window.clone(), strategy)).await {
+                match Box::pin(self.play_by_model(model, task, turn, window.clone(), strategy))
+                    .await
+                {
                     Ok(()) => return Next::Look,
                     Err(failure) => Some(failure),
                 }
@@ -232,7 +247,9 @@ impl<'a> Driver<'a> {
         pause_until(window.start).await;
         self.reasoner.speak_in(self.language());
         let decision = look(&self.seat, |Scene { view, .. }| match task {
-            Task::Answer(_) => self.reasoner.decide(view).or_else(|| stock_move(view.me.as_ref()?.ask)),
+            Task::Answer(_) => {
+                self.reasoner.decide(view).or_else(|| stock_move(view.me.as_ref()?.ask))
+            }
             Task::Chat(_) => self.reasoner.chat(view),
         });
         let Some(Decision { play, thought }) = decision else { return Next::Look };
@@ -244,7 +261,8 @@ impl<'a> Driver<'a> {
     async fn play(&mut self, task: Task, turn: u16, decision: Decision) -> Next {
         let entries = |seat: &SeatHandle| seat.table.board.read().entries;
         let before = entries(&self.seat);
-        let mut outcome = self.seat.play(Some(turn), decision.play, decision.thought.map(Into::into)).await;
+        let mut outcome =
+            self.seat.play(Some(turn), decision.play, decision.thought.map(Into::into)).await;
         if matches!(outcome, Err(Error::Refused(_))) && entries(&self.seat) == before {
             if matches!(task, Task::Chat(_)) {
                 self.hushed_in = Some(turn);
@@ -301,8 +319,12 @@ impl Drop for Driver<'_> {
 
 fn choice(view: &View<'_>, task: Task, answer: String) -> Choice {
     match task {
-        Task::Chat(Urge::Whisper(to)) => Choice::Whisper { to: view.name(to).to_owned(), text: answer },
-        Task::Answer(ask) if ask.question != Question::Speak => Choice::Answer(ask.question, answer),
+        Task::Chat(Urge::Whisper(to)) => {
+            Choice::Whisper { to: view.name(to).to_owned(), text: answer }
+        }
+        Task::Answer(ask) if ask.question != Question::Speak => {
+            Choice::Answer(ask.question, answer)
+        }
         _ => Choice::Say(answer),
     }
 }

@@ -63,15 +63,18 @@ impl OpenFloor {
             let has_passed = |&seat: &Seat| table.stance(seat) == Stance::Passed(board.entries);
             let mut ahead = order.iter().take_while(|&&seat| seat != me);
             let talking = view.talking.among(view.pending);
-            let deadline = board.deadlines.iter().flatten().map(|deadline| deadline.instant).min()?;
-            let mut today = view.lines.iter().rev().take_while(|line| *line.event != Event::TalkOpened);
+            let deadline =
+                board.deadlines.iter().flatten().map(|deadline| deadline.instant).min()?;
+            let mut today =
+                view.lines.iter().rev().take_while(|line| *line.event != Event::TalkOpened);
             house.contains(me).then_some(Self {
                 day: view.day,
                 entries: board.entries,
                 time_left: deadline.saturating_duration_since(Instant::now()),
                 is_talking: talking.contains(me),
                 holds_the_vote: view.is_voting,
-                has_turn: ahead.all(|seat| has_passed(seat) || table.stance(*seat) == Stance::Thinking),
+                has_turn: ahead
+                    .all(|seat| has_passed(seat) || table.stance(*seat) == Stance::Thinking),
                 is_lull: order.iter().all(has_passed),
                 is_next_to_end: order.iter().find(|&&seat| talking.contains(seat)) == Some(&me),
                 has_guests: table.in_the_talk(view.alive()) != view.alive(),
@@ -110,6 +113,7 @@ impl Table {
             self.stance(seat) != Stance::Passed(board.entries)
                 || board.game.ask(seat).is_some_and(|ask| ask.floor == Floor::Open)
         };
-        !board.summary.tempo.house_pauses && self.in_the_talk(takers(&board.game)).iter().any(is_busy)
+        !board.summary.tempo.house_pauses
+            && self.in_the_talk(takers(&board.game)).iter().any(is_busy)
     }
 }

@@ -119,7 +119,9 @@ fn from_ballots(mind: &Mind<'_>, x: Seat, facts: &mut Vec<Fact>) {
         let is_trusted = |&y: &Seat| {
             !mind.view.rules.death_reveals_role && y != mind.me && mind.professed.wolf(y) < 0.1
         };
-        facts.extend(target.filter(is_trusted).map(|y| fact(phrases::VOTED_AGAINST_TRUSTED, y, day)));
+        facts.extend(
+            target.filter(is_trusted).map(|y| fact(phrases::VOTED_AGAINST_TRUSTED, y, day)),
+        );
         facts.extend(
             promised
                 .filter(|&y| target != Some(y) && y != mind.me)
@@ -135,7 +137,8 @@ fn from_talk(mind: &Mind<'_>, x: Seat, facts: &mut Vec<Fact>) {
     facts.extend(
         dossier.defended.among(wolves).iter().map(|y| fact(phrases::SHIELDED_A_WOLF).and(y)),
     );
-    let accusers = night_victims(mind).without(mind.me).filter(|y| memory.of(y).accused.contains(x));
+    let accusers =
+        night_victims(mind).without(mind.me).filter(|y| memory.of(y).accused.contains(x));
     facts.extend(accusers.iter().map(|y| fact(phrases::ACCUSER_DIED).and(y)));
     facts.extend(
         wolves

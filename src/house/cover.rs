@@ -74,7 +74,8 @@ fn is_impersonated(mind: &Mind<'_>) -> bool {
 }
 
 fn seer_should_reveal(mind: &Mind<'_>) -> bool {
-    let living = || mind.memory.secrets.visions.iter().filter(|(seat, _)| mind.others.contains(*seat));
+    let living =
+        || mind.memory.secrets.visions.iter().filter(|(seat, _)| mind.others.contains(*seat));
     let is_last_word = mind.is_last_word();
     living().any(|&(seat, is_wolf)| is_wolf || (is_last_word && mind.front_runner() == Some(seat)))
         || living().count() >= if mind.nerve > NERVE_TO_REVEAL_EARLY { 1 } else { 2 }
@@ -144,7 +145,7 @@ fn invented_visions(mind: &Mind<'_>) -> Vec<(Seat, bool)> {
     };
     // The witch would know better than to believe it of the player whom she saved.
     let has_witch = guard(mind.view) == Some(Role::Witch);
-    let spared = mind.partners.or(mind.memory.secrets.saved.filter(|seat| has_witch && !rivals.contains(seat)));
+    let spared = mind.partners.or(mind.memory.secrets.saved.filter(|_| has_witch));
     let victim = best(victims.among(unchecked).except(spared), |seat| mind.professed.wolf(seat));
     let mut visions =
         Vec::from_iter(victim.filter(|_| nights > 0 && !has_framed).map(|seat| (seat, true)));

@@ -65,7 +65,7 @@ pub fn killed_after_accusing(world: &World, accused: Seat) -> f64 {
 
 /// A real witch knows whom the wolves attacked, and they seldom attack their own.
 pub fn save(world: &World, speaker: Seat, saved: Seat) -> f64 {
-    if world.role(speaker) == Role::Witch && world.is_wolf(saved) { 0.03 } else { 1.0 }
+    if world.role(speaker) == Role::Witch && world.is_wolf(saved) { 0.1 } else { 1.0 }
 }
 
 /// A potion that the dawns so far do not bear out.
@@ -80,7 +80,9 @@ pub fn dawn(world: &World, alive: Seats, victims: Seats, guard: Role) -> f64 {
         (0, _) if has_guard() => 1.0,
         (0, _) => 0.05,
         (1, 0) => 1.0,
-        (1, _) => 0.02,
+        // Where there is a witch, the wolves may kill their own as a bluff.
+        (1, _) if guard == Role::Witch => 0.1,
+        (1, _) => 0.01,
         // The second death is by poison, which is aimed at a wolf.
         _ if !has_guard() => 0.001,
         (_, 0) => 1.0,

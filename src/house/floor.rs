@@ -31,7 +31,8 @@ pub fn urge(mind: &Mind<'_>) -> Option<Urge> {
     if chats_left == 1 {
         return None;
     }
-    let is_challenged = !memory.accusers.or(memory.askers).among(mind.others).except(today.answered).is_empty();
+    let is_challenged =
+        !memory.accusers.or(memory.askers).among(mind.others).except(today.answered).is_empty();
     let has_news = memory.newsmaker.is_some_and(|seat| seat != mind.me);
     let has_lost_target = today.plan.is_some_and(|seat| !mind.others.contains(seat));
     let has_turned = || mind.suspect_except(Seats::NONE) != today.plan;
@@ -46,7 +47,10 @@ pub fn urge(mind: &Mind<'_>) -> Option<Urge> {
 /// The partner to whom it may still whisper today.
 fn confidant(mind: &Mind<'_>) -> Option<Seat> {
     let may_whisper = mind.view.rules.open_talk()?.has_whispers;
-    mind.partners.iter().next().filter(|_| may_whisper && chats_today(mind.view, mind.me).1 < WHISPERS)
+    mind.partners
+        .iter()
+        .next()
+        .filter(|_| may_whisper && chats_today(mind.view, mind.me).1 < WHISPERS)
 }
 
 /// How often a seat has spoken on today's open floor, and whispered as far as the viewer knows.

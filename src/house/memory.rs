@@ -4,7 +4,7 @@ use super::beliefs::Beliefs;
 use super::evidence;
 use super::listen::{self, Remark, Roster};
 use super::secrets::Secrets;
-use crate::game::{Cause, Event, MAX_SEATS, Power, Role, Seat, Seats, View};
+use crate::game::{Cause, Event, MAX_SEATS, Power, Role, Seat, Seats, Talk, View};
 
 /// One player's public record.
 #[derive(Default)]
@@ -61,8 +61,10 @@ pub struct Memory {
     /// Who has accused or questioned this seat since it last spoke.
     pub accusers: Seats,
     pub askers: Seats,
-    /// Who has just claimed a power or told of using one, until somebody else speaks.
+    /// Who has just claimed a power or reported a vision, until somebody else speaks.
     pub newsmaker: Option<Seat>,
+    /// The number of the line in which anyone last did so.
+    news_at: usize,
     pub secrets: Secrets,
     roster: Roster,
     /// As of the last line read.
@@ -86,8 +88,12 @@ impl Memory {
             accusers: Seats::NONE,
             askers: Seats::NONE,
             newsmaker: None,
+            news_at: 0,
             secrets: Secrets::default(),
-            roster: Roster::new(&Vec::from_iter(view.players.iter().map(|it| it.name)), view.deal()),
+            roster: Roster::new(
+                &Vec::from_iter(view.players.iter().map(|it| it.name)),
+                view.deal(),
+            ),
             alive: Seats::first(view.players.len()),
             fallen: None,
             has_had_quiet_night: false,
@@ -117,6 +123,19 @@ impl Memory {
         Seats::first(MAX_SEATS).filter(|seat| self.of(seat).today.plan == Some(target))
     }
 
+    pub fn firm_backers(&self, view: &View<'_>, target: Seat) -> Seats {
+        self.backers(target).filter(|seat| !self.is_outdated(view, seat))
+    }
+
+    /// Whether a player's plan was made before the latest claim, so that they may have dropped it
+    /// without a word. A second round of talk leaves no such doubt.
+    fn is_outdated(&self, view: &View<'_>, seat: Seat) -> bool {
+        let dossier = self.of(seat);
+        !matches!(view.rules.talk, Talk::Rounds(_))
+            && dossier.today.planned_at < self.news_at
+            && dossier.today.plan.is_none_or(|target| !dossier.reports.contains(&(target, true)))
+    }
+
     fn read(&mut self, view: &View<'_>, event: &Event, day: u8) {
         self.secrets.read(view, event, &self.roster);
         match *event {
@@ -124,9 +143,11 @@ impl Memory {
                 self.hear(view, seat, text.as_deref().unwrap_or_default(), day)
             }
             Event::Whispered { seat, ref text, .. } => self.hear_in_confidence(view, seat, text),
-            Event::BallotShown { seat, target } => self.count(seat, target, day),
+            Event::BallotShown { seat, target } => self.count(view, seat, target, day),
             Event::Died { seat, cause, role } => self.mourn(seat, cause, role),
-            Event::NobodyDied => (self.fallen, self.has_had_quiet_night) = (Some(Seats::NONE), true),
+            Event::NobodyDied => {
+                (self.fallen, self.has_had_quiet_night) = (Some(Seats::NONE), true)
+            }
             Event::NightFell { .. } | Event::LastWordsOpened { .. } => self.play_on(view),
             Event::RoundOpened { round: 1, .. } | Event::TalkOpened => {
                 self.play_on(view);
@@ -147,7 +168,8 @@ impl Memory {
         if let Some((victims, guard)) = fallen.zip(guard(view)) {
             self.beliefs.weigh(|world| evidence::dawn(world, alive.or(victims), victims, guard));
         }
-        self.beliefs.rule_out(|world| !(1..alive.len().div_ceil(2)).contains(&world.wolves_among(alive)));
+        self.beliefs
+            .rule_out(|world| !(1..alive.len().div_ceil(2)).contains(&world.wolves_among(alive)));
     }
 
     fn hear(&mut self, view: &View<'_>, speaker: Seat, text: &str, day: u8) {
@@ -246,7 +268,7 @@ impl Memory {
             *claim = Some(role);
             self.beliefs.weigh(|world| evidence::claim(world, speaker, role));
             if role != Role::Villager {
-                self.newsmaker = Some(speaker);
+                (self.newsmaker, self.news_at) = (Some(speaker), self.lines_read);
                 // The pack chose its victim without knowing this.
                 self.secrets.plan.kill = None;
             }
@@ -258,7 +280,7 @@ impl Memory {
         let reports = &mut self.dossiers[speaker.index()].reports;
         if !reports.contains(&(target, is_wolf)) {
             reports.push((target, is_wolf));
-            self.newsmaker = Some(speaker);
+            (self.newsmaker, self.news_at) = (Some(speaker), self.lines_read);
             self.beliefs.weigh(|world| evidence::report(world, speaker, target, is_wolf));
             if reports.len() > day.into() {
                 self.beliefs.weigh(|world| evidence::too_many_reports(world, speaker));
@@ -294,14 +316,15 @@ impl Memory {
         }
     }
 
-    fn count(&mut self, voter: Seat, target: Option<Seat>, day: u8) {
-        let promised = self.of(voter).today.plan;
+    fn count(&mut self, view: &View<'_>, voter: Seat, target: Option<Seat>, day: u8) {
+        let promised = self.of(voter).today.plan.filter(|_| !self.is_outdated(view, voter));
         self.ballots.push(Ballot { day, voter, target, promised });
         if let Some(target) = target {
             self.beliefs.weigh(|world| evidence::ballot(world, voter, target));
         }
         let speakers = Seats::first(MAX_SEATS).filter(|seat| self.of(seat).today.turns > 0);
-        let agreed = speakers.iter().find(|&seat| 2 * self.backers(seat).len() > speakers.len());
+        let agreed =
+            speakers.iter().find(|&seat| 2 * self.firm_backers(view, seat).len() > speakers.len());
         if promised
             .or(agreed.filter(|&agreed| agreed != voter))
             .is_some_and(|expected| target != Some(expected))

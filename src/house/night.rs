@@ -24,7 +24,8 @@ pub fn act(mind: &Mind<'_>, power: Power, targets: Seats, rng: &mut impl Rng) ->
         }),
         _ => best(targets, |seat| {
             let claim = mind.memory.of(seat).claim;
-            let is_known_seer = f32::from(claim == Some(Role::Seer)) * mind.known.of(seat, Role::Seer);
+            let is_known_seer =
+                f32::from(claim == Some(Role::Seer)) * mind.known.of(seat, Role::Seer);
             let is_exposed = f32::from(seat == mind.me && claim == Some(Role::Doctor));
             2.0 * is_known_seer
                 + 0.8 * is_exposed
@@ -37,7 +38,9 @@ pub fn act(mind: &Mind<'_>, power: Power, targets: Seats, rng: &mut impl Rng) ->
     let why = match mind.known.of(target, role) {
         _ if target == mind.me => "I am no use to anyone dead.".to_owned(),
         _ if secrets.plan.kill == Some(target) => format!("The pack has settled on {name}."),
-        _ if mind.view.day == 1 => format!("With nothing to go on, {name} is as good a guess as any."),
+        _ if mind.view.day == 1 => {
+            format!("With nothing to go on, {name} is as good a guess as any.")
+        }
         odds if odds > 0.1 || power == Power::Peek => estimate(mind, target, role),
         _ => format!("Nobody will vote {name} out, so that is where the wolves must strike."),
     };
@@ -55,7 +58,9 @@ pub fn potion(mind: &Mind<'_>, ask: Ask) -> Decision {
     let is_free = mind.view.alive().len() % 2 == 1;
     let suspect = best(ask.targets, |seat| mind.known.wolf(seat) + 0.01 * mind.whim((0, seat)));
     match suspect.filter(|&seat| is_free || mind.known.wolf(seat) > SURE_ENOUGH) {
-        Some(seat) => decision(Move::Use(Power::Poison, seat), estimate(mind, seat, Role::Werewolf)),
+        Some(seat) => {
+            decision(Move::Use(Power::Poison, seat), estimate(mind, seat, Role::Werewolf))
+        }
         None if ask.targets.is_empty() => Decision { play: Move::Pass, thought: None },
         None => decision(Move::Pass, "I am not sure enough to use the poison.".to_owned()),
     }

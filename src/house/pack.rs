@@ -43,7 +43,8 @@ pub fn whisper(mind: &Mind<'_>, rng: &mut impl Rng) -> String {
 fn proposal(mind: &Mind<'_>) -> Plan {
     let secrets = &mind.memory.secrets;
     let is_partners = secrets.planner != Some(mind.me);
-    let standing = secrets.plan.vote.filter(|&seat| is_partners && mind.view.alive().contains(seat));
+    let standing =
+        secrets.plan.vote.filter(|&seat| is_partners && mind.view.alive().contains(seat));
     let vote = standing.or_else(|| mind.best_for_the_pack());
     let kill = night::planned_victim(mind).filter(|&seat| is_partners || Some(seat) != vote);
     Plan { vote, kill: kill.or_else(|| night::prey(mind, vote)) }

@@ -56,7 +56,9 @@ impl Secrets {
             Event::PackSpoke { seat, text: Some(ref text), .. } => {
                 self.adopt(hear_plan(text, roster, me.pack, true), seat, me.seat);
             }
-            Event::Whispered { seat, to, ref text } if me.pack.contains(seat) && me.pack.contains(to) => {
+            Event::Whispered { seat, to, ref text }
+                if me.pack.contains(seat) && me.pack.contains(to) =>
+            {
                 self.adopt(hear_plan(text, roster, me.pack, false), seat, me.seat);
             }
             _ => {}
@@ -65,7 +67,8 @@ impl Secrets {
 
     /// The latest word stands. Repeating the plan only agrees to it.
     fn adopt(&mut self, heard: Plan, speaker: Seat, me: Seat) {
-        let plan = Plan { vote: heard.vote.or(self.plan.vote), kill: heard.kill.or(self.plan.kill) };
+        let plan =
+            Plan { vote: heard.vote.or(self.plan.vote), kill: heard.kill.or(self.plan.kill) };
         self.owes_answer &= speaker != me;
         if plan != self.plan {
             (self.plan, self.planner, self.owes_answer) = (plan, Some(speaker), speaker != me);

@@ -23,11 +23,23 @@ enum Player {
 }
 
 /// Plays a game to its end. The same seed gives the same game.
-pub fn play_game(rules: &'static Rules, seats: usize, village: Policy, wolves: Policy, seed: u64) -> Game {
+pub fn play_game(
+    rules: &'static Rules,
+    seats: usize,
+    village: Policy,
+    wolves: Policy,
+    seed: u64,
+) -> Game {
     play_game_in(Language::English, rules, seats, [village, wolves], seed)
 }
 
-pub(super) fn play_game_in(language: Language, rules: &'static Rules, seats: usize, [village, wolves]: [Policy; 2], seed: u64) -> Game {
+pub(super) fn play_game_in(
+    language: Language,
+    rules: &'static Rules,
+    seats: usize,
+    [village, wolves]: [Policy; 2],
+    seed: u64,
+) -> Game {
     let rng = &mut SmallRng::seed_from_u64(seed);
     let mut game = Game::new(rules);
     game.extend(Game::deal(rules, Setup { seats, gathers: false, ..rules.usual_setup() }, rng));

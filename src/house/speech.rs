@@ -93,8 +93,10 @@ impl<R: Rng> Draft<'_, R> {
             self.ask(suspect);
             let is_final =
                 found.is_some() || mind.round() > 1 || mind.professed.wolf(suspect) > CONFIDENT;
-            let own_words =
-                Fact::new(if is_final { mind.persona.votes() } else { mind.persona.leans() }, suspect);
+            let own_words = Fact::new(
+                if is_final { mind.persona.votes() } else { mind.persona.leans() },
+                suspect,
+            );
             let has_own_words = self.fresh(own_words).is_some();
             self.must_say(if has_own_words {
                 own_words
@@ -169,7 +171,9 @@ impl<R: Rng> Draft<'_, R> {
             (Some((x, Role::Werewolf)), ..) => Fact::new(phrases::GOT_A_WOLF, x),
             (Some((x, role)), ..) => Fact::new(phrases::GOT_IT_WRONG, x).being(role),
             (None, Some((x, _)), Some((y, _))) => Fact::new(phrases::TWO_DEAD, x).and(y),
-            (None, Some((x, None | Some(Role::Villager))), _) => Fact::new(mind.persona.mourns(), x),
+            (None, Some((x, None | Some(Role::Villager))), _) => {
+                Fact::new(mind.persona.mourns(), x)
+            }
             (None, Some((x, Some(role))), _) => Fact::new(phrases::LOST_A_POWER, x).being(role),
             (None, None, _) => Fact::new(
                 match guard(mind.view) {
@@ -186,7 +190,8 @@ impl<R: Rng> Draft<'_, R> {
         let mind = self.mind;
         let [accuser, asker] = [mind.memory.accusers, mind.memory.askers]
             .map(|seats| seats.among(mind.others).draw(self.rng));
-        let newsmaker = mind.memory.newsmaker.filter(|&seat| mind.is_on_open_floor() && seat != mind.me);
+        let newsmaker =
+            mind.memory.newsmaker.filter(|&seat| mind.is_on_open_floor() && seat != mind.me);
         if let Some(newsmaker) = newsmaker.filter(|_| accuser.is_none()) {
             self.say(Fact::new(phrases::WEIGHING_A_CLAIM, newsmaker));
         }
@@ -243,7 +248,9 @@ impl<R: Rng> Draft<'_, R> {
         } else if has_reason && (leader.is_none() || self.rng.random_bool(0.5)) {
             self.say(Fact::new(mind.persona.accuses(), suspect));
         } else if let Some(leader) = leader {
-            let is_crowd = backers.len() >= 3 && mind.view.wolves() > 1 && mind.professed.wolf(suspect) < CONFIDENT;
+            let is_crowd = backers.len() >= 3
+                && mind.view.wolves() > 1
+                && mind.professed.wolf(suspect) < CONFIDENT;
             self.say(
                 Fact::new(if is_crowd { phrases::JOIN_THE_CROWD } else { phrases::AGREE }, suspect)
                     .and(leader),

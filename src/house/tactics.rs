@@ -19,7 +19,7 @@ const PLAN_PULL: f32 = 0.3;
 impl Mind<'_> {
     /// Suspicion, plus the pull of the table: a split village loses to two wolves who vote together.
     fn appeal(&self, target: Seat) -> f32 {
-        let backers = self.memory.backers(target).among(self.others);
+        let backers = self.memory.firm_backers(self.view, target).among(self.others);
         let support: f32 = backers.iter().map(|backer| 1.0 - self.professed.wolf(backer)).sum();
         let pull = self.persona.conformity * f32::from(self.round()).powi(2);
         let suspicion = self.professed.wolf(target);
@@ -32,7 +32,7 @@ impl Mind<'_> {
                 * (pull * support / self.others.len() as f32
                     + INERTIA * keeps_word
                     + PACK_PULL * joins_pack
- + PLAN_PULL * f32::from(self.planned_vote() == Some(target)))
+                    + PLAN_PULL * f32::from(self.planned_vote() == Some(target)))
             + GUT * doubt * self.whim((self.me.index(), target))
     }
 
@@ -60,13 +60,17 @@ impl Mind<'_> {
 
     /// Whom the pack has agreed to vote for, if it can still be done.
     pub fn planned_vote(&self) -> Option<Seat> {
-        self.memory.secrets.plan.vote.filter(|&seat| self.others.except(self.partners).contains(seat))
+        self.memory
+            .secrets
+            .plan
+            .vote
+            .filter(|&seat| self.others.except(self.partners).contains(seat))
     }
 
     /// A wolf's ballot, if nothing has been agreed.
     pub fn best_for_the_pack(&self) -> Option<Seat> {
         let pack = self.partners.with(self.me);
-        let pledged = |seat| self.memory.backers(seat).except(pack).len();
+        let pledged = |seat| self.memory.firm_backers(self.view, seat).except(pack).len();
         let latest = best(pack, |wolf| self.memory.of(wolf).today.planned_at as f32);
         let packs_plan = latest.and_then(|wolf| self.memory.of(wolf).today.plan);
         let prey = best(self.others.except(pack), |seat| {
@@ -81,11 +85,7 @@ impl Mind<'_> {
         let is_worth_a_lie =
             is_urgent || promised.is_none_or(|seat| pack.contains(seat) || pledged(seat) == 0);
         let can_win = pledged(prey) + pack.len() + usize::from(self.a_tie_loses()) > threat;
-        if can_win && is_worth_a_lie {
-            Some(prey)
-        } else {
-            promised.or(Some(prey))
-        }
+        if can_win && is_worth_a_lie { Some(prey) } else { promised.or(Some(prey)) }
     }
 
     pub fn suspicions(&self) -> Vec<(Seat, f32)> {

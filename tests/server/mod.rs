@@ -19,6 +19,7 @@ mod ledger;
 mod mock_model;
 mod models;
 pub mod noise;
+mod open_floor;
 mod pages;
 mod players;
 mod queue;

@@ -30,7 +30,10 @@ use visions::Visions;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Remark {
     Claims(Role),
-    Reports { target: Seat, is_wolf: bool },
+    Reports {
+        target: Seat,
+        is_wolf: bool,
+    },
     Accuses(Seat),
     Defends(Seat),
     Votes(Seat),

@@ -128,7 +128,8 @@ fn identity(clause: &Clause, before: &[Word], cue: Word, after: &[Word]) -> Find
         _ => theme(clause, before)?,
     };
     // Anybody might be the seer or the doctor; to say so takes no side.
-    let is_idle = links.contains(&Maybe) && matches!(cue, Card(Role::Seer | Role::Doctor | Role::Witch));
+    let is_idle =
+        links.contains(&Maybe) && matches!(cue, Card(Role::Seer | Role::Doctor | Role::Witch));
     (!is_idle).then_some((seats, holds))
 }
 

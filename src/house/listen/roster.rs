@@ -83,7 +83,9 @@ fn seat_at<'a>(before: &str, text: &'a str) -> Option<(usize, &'a str)> {
     // `投一票` casts one vote, and `vote 2 times` names nobody.
     let is_whole = from_number.starts_with(|c: char| c.is_ascii_digit())
         && !after.starts_with(|c: char| c.is_ascii_alphanumeric() || "%票个次人".contains(c))
-        && ![" times", " of ", " people", " players", " wolves"].iter().any(|it| after.starts_with(it));
+        && ![" times", " of ", " people", " players", " wolves"]
+            .iter()
+            .any(|it| after.starts_with(it));
     let is_object = VERBS.iter().any(|verb| before.trim_end().ends_with(verb));
     (is_whole && (titled.is_some() || is_object || opens_list(after))).then_some((number, after))
 }

@@ -1,5 +1,5 @@
-use super::{Remark, hear};
-use crate::game::Seat;
+use super::{Plan, Remark, Roster, hear, hear_plan};
+use crate::game::{Rules, Seat, Seats, TOWN};
 use proptest::prelude::*;
 use serde::Deserialize;
 use std::collections::BTreeMap;
@@ -13,7 +13,12 @@ fn seat(name: &str) -> Seat {
 
 /// What is heard, in the notation of `tests/speeches/README.md`.
 fn labels(speaker: &str, text: &str) -> Vec<String> {
-    let name = |seat: Seat| NAMES[seat.index()];
+    let heard = hear(text, seat(speaker), &Roster::new(&NAMES, TOWN.deck));
+    in_notation(heard, &NAMES)
+}
+
+fn in_notation(heard: Vec<Remark>, names: &[&str]) -> Vec<String> {
+    let name = |seat: Seat| names[seat.index()];
     let label = |remark| match remark {
         Remark::Claims(role) => format!("claims {}", role.word()),
         Remark::Reports { target, is_wolf: true } => format!("reports {} wolf", name(target)),
@@ -22,8 +27,10 @@ fn labels(speaker: &str, text: &str) -> Vec<String> {
         Remark::Defends(seat) => format!("defends {}", name(seat)),
         Remark::Votes(seat) => format!("votes {}", name(seat)),
         Remark::Asks(seat) => format!("asks {}", name(seat)),
+        Remark::Saved(seat) => format!("saved {}", name(seat)),
+        Remark::Poisoned(seat) => format!("poisoned {}", name(seat)),
     };
-    hear(text, seat(speaker), &NAMES).into_iter().map(label).collect()
+    heard.into_iter().map(label).collect()
 }
 
 #[derive(Deserialize)]
@@ -201,4 +208,115 @@ fn speeches_that_it_was_not_tuned_on_are_mostly_understood() {
 
     assert!(tallies["overall"].precision() >= 0.85);
     assert!(tallies["overall"].recall() >= 0.70);
+}
+
+fn witch_table() -> Roster {
+    let names = ["No.1", "No.2", "No.3", "No.4", "No.5", "No.6"];
+    Roster::new(&names, Rules::named("witch").unwrap().deck)
+}
+
+fn number(number: usize) -> Seat {
+    Seat::new(number - 1).unwrap()
+}
+
+/// Each line is a speech by No.6, then `=>` and what it should be heard as.
+#[track_caller]
+fn check_at_witch_table(cases: &str) {
+    for (text, expected) in cases.lines().filter_map(|line| line.trim().split_once("=>")) {
+        let heard = hear(text, number(6), &witch_table());
+        let heard = in_notation(heard, &["1", "2", "3", "4", "5", "6"]).join(", ");
+        assert_eq!(heard, expected.trim(), "{text}");
+    }
+}
+
+#[test]
+fn a_numbered_seat_is_heard_however_it_is_written() {
+    for name in ["Player3", "Player 3", "player_3", "No.3", "No. 3", "no 3", "#3", "3号", "三号"]
+    {
+        check_at_witch_table(&format!(
+            "I checked {name} last night, and {name} is a wolf. => claims seer, reports 3 wolf
+             {name}'s story is suspicious. => accuses 3"
+        ));
+    }
+    check_at_witch_table(
+        "If No.2 is the seer, No.3 is a wolf. =>
+         No.1 is lying. I vote 1. => accuses 1, votes 1
+         Vote No.31 or No.9. =>
+         We vote 2 times a day. =>",
+    );
+}
+
+#[test]
+fn a_witch_is_heard_to_tell_of_her_own_potions_only() {
+    check_at_witch_table(
+        "I'm the witch. Last night I saved No.2 and poisoned No.4. => claims witch, saved 2, poisoned 4
+         I used my antidote on myself. => claims witch, saved 6
+         The witch saved No.2. I would have saved No.3. =>
+         No.1 says she poisoned No.4. =>",
+    );
+}
+
+#[test]
+fn chinese_claims_checks_and_potions_are_heard() {
+    check_at_witch_table(
+        "我是预言家，昨晚查验了3号，他是狼人。大家跟我一起投3号。 => claims seer, reports 3 wolf, votes 3
+         6号玩家发言。我是真预言家，昨晚验的2号，金水。 => claims seer, reports 2 clear
+         我是6号，预言家，查杀5号。 => claims seer, reports 5 wolf
+         作为预言家，我第一晚查验了1号玩家，结果为好人；第二晚查验了三号，结果是狼人。 => claims seer, reports 1 clear, reports 3 wolf
+         我是女巫，昨晚2号被刀，我用解药救了他。 => claims witch, saved 2
+         我是女巫，第一晚救了1号，昨晚毒了4号。 => claims witch, saved 1, poisoned 4",
+    );
+}
+
+#[test]
+fn chinese_opinions_votes_and_questions_are_heard() {
+    check_at_witch_table(
+        "我是普通村民。我觉得1号和4号的发言比较可疑，建议投票给4号。 => claims villager, accuses 1, accuses 4, votes 4
+         1号给2号发了查杀，我相信1号，今天出2号。 => defends 1, votes 2
+         不要投5号，5号不像狼。 => defends 5
+         我怀疑3、5号是狼人。 => accuses 3, accuses 5
+         2号，你为什么投我？ => asks 2",
+    );
+}
+
+#[test]
+fn chinese_hearsay_conditions_and_advice_are_not_the_speakers_word() {
+    check_at_witch_table(
+        "3号说他是预言家，查验了5号是狼人。 =>
+         如果3号是预言家，那5号就是狼。 =>
+         我不是预言家，我是预言家的金水。 =>
+         我昨天投了3号。今晚我会查验4号。 =>
+         请预言家今晚查验2号，女巫可以毒4号。 =>
+         3号喊“我是预言家”喊得太早。 =>",
+    );
+}
+
+#[test]
+fn a_packmates_plan_is_heard_in_either_language() {
+    let pack = Seats::from_iter([number(1), number(6)]);
+    for (text, is_night, vote, kill) in [
+        ("Let's vote No.2 and kill No.3 tonight.", false, Some(2), Some(3)),
+        ("No.4 is the seer, so we kill her.", false, None, Some(4)),
+        ("Don't kill No.2. Kill No.5 instead of No.3.", true, None, Some(5)),
+        ("Hello No.1, how about No.4?", true, None, Some(4)),
+        ("How about No.4?", false, Some(4), None),
+        ("3号像女巫，今晚刀他。", true, None, Some(3)),
+        ("别刀2号，刀5号吧", true, None, Some(5)),
+        ("Good luck!", true, None, None),
+    ] {
+        let meant = Plan { vote: vote.map(number), kill: kill.map(number) };
+        assert_eq!(hear_plan(text, &witch_table(), pack, is_night), meant, "{text}");
+    }
+}
+
+proptest! {
+    #[test]
+    fn any_jumble_of_chinese_and_numbers_gives_distinct_remarks(
+        text in "(我|是|不|他|[0-9]|三|号|No\\.|player |预言家|女巫|狼|查杀|验|救|投|给|的|说|、|，|。|？|“|”| ){0,40}",
+    ) {
+        let heard = hear(&text, number(6), &witch_table());
+        prop_assert!((0..heard.len()).all(|at| !heard[..at].contains(&heard[at])));
+        let plan = hear_plan(&text, &witch_table(), Seats::NONE, true);
+        prop_assert!(plan.kill.is_none_or(|seat| seat.index() < 6));
+    }
 }

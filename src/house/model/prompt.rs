@@ -6,7 +6,8 @@ use crate::house::{Language, Urge};
 use crate::text::{self, listed};
 
 const POTIONS: &str = "Give the whole option, with its verb. Each potion works once a game.";
-const WHISPER: &str = "Nobody else will hear it. Agree whom to vote for today and whom to kill tonight.";
+const WHISPER: &str =
+    "Nobody else will hear it. Agree whom to vote for today and whom to kill tonight.";
 const IN_CHINESE: &str = "\nThis table speaks Chinese. Write \"say\" in Chinese, and No.3 as 3号.";
 
 pub struct Prompt {
@@ -34,10 +35,21 @@ impl Prompt {
     }
 
     /// For a chat on an open floor, whatever the seat is asked.
-    pub fn for_chat(view: &View<'_>, suspicions: &[(Seat, f32)], strategy: Option<&str>, urge: Urge) -> Option<Self> {
+    pub fn for_chat(
+        view: &View<'_>,
+        suspicions: &[(Seat, f32)],
+        strategy: Option<&str>,
+        urge: Urge,
+    ) -> Option<Self> {
         let task = match urge {
-            Urge::Speak => format!("{}.\n{}", Question::Speak.task(), speech_terms(view, hearers(Floor::Open))),
-            Urge::Whisper(to) => format!("whisper to {}, your packmate.\n{}", view.name(to), speech_terms(view, WHISPER)),
+            Urge::Speak => {
+                format!("{}.\n{}", Question::Speak.task(), speech_terms(view, hearers(Floor::Open)))
+            }
+            Urge::Whisper(to) => format!(
+                "whisper to {}, your packmate.\n{}",
+                view.name(to),
+                speech_terms(view, WHISPER)
+            ),
         };
         Self::asking(view, suspicions, strategy, Question::Speak, &task)
     }
@@ -49,7 +61,13 @@ impl Prompt {
         self
     }
 
-    fn asking(view: &View<'_>, suspicions: &[(Seat, f32)], strategy: Option<&str>, question: Question, task: &str) -> Option<Self> {
+    fn asking(
+        view: &View<'_>,
+        suspicions: &[(Seat, f32)],
+        strategy: Option<&str>,
+        question: Question,
+        task: &str,
+    ) -> Option<Self> {
         let me = view.me.as_ref()?;
         let system = [briefing(view, me)].into_iter().chain(strategy.map(wishes));
         let field = match question {
@@ -62,7 +80,11 @@ impl Prompt {
             view.name(me.seat),
         );
         let user = [transcript(view), beliefs(view, suspicions), turn];
-        Some(Self { system: Vec::from_iter(system).join("\n\n"), user: user.join("\n\n"), question })
+        Some(Self {
+            system: Vec::from_iter(system).join("\n\n"),
+            user: user.join("\n\n"),
+            question,
+        })
     }
 }
 
@@ -120,8 +142,12 @@ fn hearers(floor: Floor) -> &'static str {
     match floor {
         Floor::Turn => "Everyone will hear it.",
         Floor::Pack => "Only the wolves will hear it. Name the player to kill tonight.",
-        Floor::LastWords => "You are out of the game. Everyone will hear it, and your side can still win.",
-        Floor::Open => "Everyone will hear it. This may be your last turn today, so say whom you will vote for.",
+        Floor::LastWords => {
+            "You are out of the game. Everyone will hear it, and your side can still win."
+        }
+        Floor::Open => {
+            "Everyone will hear it. This may be your last turn today, so say whom you will vote for."
+        }
     }
 }
 

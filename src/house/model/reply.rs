@@ -75,7 +75,8 @@ impl Reply {
 fn potion(fields: &[(String, String)], target: Option<String>) -> Option<String> {
     let is_given = |value: &str| !BLANKS.contains(&value) && value != "false";
     let mut named = fields.iter().rev();
-    let verb = named.find(|(name, value)| POTION_FIELDS.contains(&name.as_str()) && is_given(value));
+    let verb =
+        named.find(|(name, value)| POTION_FIELDS.contains(&name.as_str()) && is_given(value));
     let verb = verb.map(|(name, value)| format!("{name} {value}"));
     verb.into_iter().chain(target).reduce(|verb, target| format!("{verb} {target}"))
 }

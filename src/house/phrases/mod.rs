@@ -71,21 +71,57 @@ impl Language {
 
 /// Each persona has its own English. They share one Chinese voice.
 impl Persona {
-    pub(super) fn mourns(&self) -> Phrases { Phrases { english: self.mourns, chinese: &["{x}昨晚倒下了，可惜。", "我们失去了{x}。"] } }
+    pub(super) fn mourns(&self) -> Phrases {
+        Phrases {
+            english: self.mourns, chinese: &["{x}昨晚倒下了，可惜。", "我们失去了{x}。"]
+        }
+    }
 
-    pub(super) fn accuses(&self) -> Phrases { Phrases { english: self.accuses, chinese: &["我怀疑{x}。", "{x}很可疑。", "我觉得{x}是狼。", "{x}的发言有问题。"] } }
+    pub(super) fn accuses(&self) -> Phrases {
+        Phrases {
+            english: self.accuses,
+            chinese: &["我怀疑{x}。", "{x}很可疑。", "我觉得{x}是狼。", "{x}的发言有问题。"],
+        }
+    }
 
-    pub(super) fn trusts(&self) -> Phrases { Phrases { english: self.trusts, chinese: &["我相信{x}。", "我觉得{x}是好人。", "{x}比较可信。"] } }
+    pub(super) fn trusts(&self) -> Phrases {
+        Phrases {
+            english: self.trusts,
+            chinese: &["我相信{x}。", "我觉得{x}是好人。", "{x}比较可信。"],
+        }
+    }
 
-    pub(super) fn denies(&self) -> Phrases { Phrases { english: self.denies, chinese: &["{x}，你看走眼了。", "{x}，我是站在好人这边的。"] } }
+    pub(super) fn denies(&self) -> Phrases {
+        Phrases {
+            english: self.denies,
+            chinese: &["{x}，你看走眼了。", "{x}，我是站在好人这边的。"],
+        }
+    }
 
-    pub(super) fn asks(&self) -> Phrases { Phrases { english: self.asks, chinese: &["{x}，你怀疑谁？", "请{x}说说看法。"] } }
+    pub(super) fn asks(&self) -> Phrases {
+        Phrases { english: self.asks, chinese: &["{x}，你怀疑谁？", "请{x}说说看法。"] }
+    }
 
-    pub(super) fn leans(&self) -> Phrases { Phrases { english: self.leans, chinese: &["我暂时投{x}。", "目前我倾向于投{x}。"] } }
+    pub(super) fn leans(&self) -> Phrases {
+        Phrases {
+            english: self.leans, chinese: &["我暂时投{x}。", "目前我倾向于投{x}。"]
+        }
+    }
 
-    pub(super) fn votes(&self) -> Phrases { Phrases { english: self.votes, chinese: &["我会投{x}。", "大家一起投{x}。", "这一轮出{x}。"] } }
+    pub(super) fn votes(&self) -> Phrases {
+        Phrases {
+            english: self.votes,
+            chinese: &["我会投{x}。", "大家一起投{x}。", "这一轮出{x}。"],
+        }
+    }
 
-    pub(super) fn turns(&self) -> Phrases { Phrases { english: self.turns, chinese: &["{x}先放一放。", "关于{x}，我改主意了。"] } }
+    pub(super) fn turns(&self) -> Phrases {
+        Phrases {
+            english: self.turns, chinese: &["{x}先放一放。", "关于{x}，我改主意了。"]
+        }
+    }
 
-    pub(super) fn asides(&self) -> Phrases { Phrases { english: self.asides, chinese: &["过。", "就这些。", "好人别分票。"] } }
+    pub(super) fn asides(&self) -> Phrases {
+        Phrases { english: self.asides, chinese: &["过。", "就这些。", "好人别分票。"] }
+    }
 }

@@ -13,7 +13,8 @@ pub fn is_hanzi(c: char) -> bool {
 
 pub fn hear(text: &str, roster: &Roster, heard: &mut Heard) {
     let terms = terms::read(text, heard.speaker, roster);
-    let mut reader = Reader { heard, topic: Seats::NONE, awaited: Seats::NONE, just_claimed: false };
+    let mut reader =
+        Reader { heard, topic: Seats::NONE, awaited: Seats::NONE, just_claimed: false };
     for sentence in terms.split_inclusive(|term| matches!(term, Stop | Query)) {
         reader.read_sentence(sentence);
     }
@@ -81,7 +82,9 @@ impl Reader<'_> {
                 Card(_) | Good => self.identity(before, cue, after),
                 Checked => self.check(before, after),
                 Verdict(is_wolf) => self.verdict(before, is_wolf, after),
-                Saved | Poisoned | Silver if self.heard.has_witch => self.potion(before, cue, after),
+                Saved | Poisoned | Silver if self.heard.has_witch => {
+                    self.potion(before, cue, after)
+                }
                 Vote | Out => self.vote(before, cue, after),
                 Suspect | Trust => self.attitude(before, cue == Suspect, after),
                 _ => {}
@@ -124,7 +127,9 @@ impl Reader<'_> {
         let seats = match (head, after) {
             (_, [Is | Maybe, Player(seats)]) => return self.opine(*seats, is_bad),
             (_, [Of, _, ..]) => return,
-            ([.., Player(seats)], _) if is_stated || (links.is_empty() && after.is_empty()) => *seats,
+            ([.., Player(seats)], _) if is_stated || (links.is_empty() && after.is_empty()) => {
+                *seats
+            }
             ([] | [Checked], []) if !self.awaited.is_empty() => self.awaited,
             ([], []) if is_stated => self.topic,
             _ => return,
@@ -132,7 +137,8 @@ impl Reader<'_> {
         let could_be_seen = cue == Card(Role::Werewolf)
             || (matches!(cue, Good | Card(Role::Villager)) && !is_negated(before));
         let is_sure = !before.iter().any(|term| matches!(term, Maybe | Think | Trust | Suspect));
-        let is_rival = self.heard.has(Remark::Accuses(seats.iter().next().unwrap_or(self.heard.speaker)));
+        let is_rival =
+            self.heard.has(Remark::Accuses(seats.iter().next().unwrap_or(self.heard.speaker)));
         let is_checked = !seats.among(self.awaited).is_empty() || (self.just_claimed && !is_rival);
         if could_be_seen && is_sure && is_checked {
             self.report(seats, is_bad);
@@ -166,12 +172,19 @@ impl Reader<'_> {
             }
             ([I] | [I, Of | Says | Give], Some(&Player(seats))) => self.report(seats, is_wolf),
             ([] | [Says | Give], Some(&Player(seats))) if is_seer => self.report(seats, is_wolf),
-            ([.., Checked, Player(_)] | [.., Checked, Player(_), Is] | [] | [Is] | [Is, I, Of], None) => {
+            (
+                [.., Checked, Player(_)] | [.., Checked, Player(_), Is] | [] | [Is] | [Is, I, Of],
+                None,
+            ) => {
                 self.report(self.awaited, is_wolf);
             }
-            ([Player(seats)] | [Player(seats), Is] | [Give, Player(seats)] | [Give, Player(seats), Give], None)
-                if is_seer || *seats == self.awaited =>
-            {
+            (
+                [Player(seats)]
+                | [Player(seats), Is]
+                | [Give, Player(seats)]
+                | [Give, Player(seats), Give],
+                None,
+            ) if is_seer || *seats == self.awaited => {
                 self.report(*seats, is_wolf);
             }
             ([Player(seats), Is | By], None) => self.opine(*seats, is_wolf),
@@ -191,7 +204,11 @@ impl Reader<'_> {
         };
         if let Some(seat) = seats.iter().next() {
             self.heard.add(Remark::Claims(Role::Witch));
-            self.heard.add(if cue == Poisoned { Remark::Poisoned(seat) } else { Remark::Saved(seat) });
+            self.heard.add(if cue == Poisoned {
+                Remark::Poisoned(seat)
+            } else {
+                Remark::Saved(seat)
+            });
         }
     }
 
@@ -201,11 +218,14 @@ impl Reader<'_> {
             ([.., Player(seats), Will] | [.., Will, Player(seats)], Out, _) => *seats,
             (_, Vote, [Player(_), Of, ..] | [Give, Player(_), Of, ..]) => return,
             (_, Vote, [Player(seats), ..] | [Give, Player(seats), ..]) if is_own(before) => *seats,
-            ([.., Will, Player(seats)] | [Player(seats)] | [We, Player(seats)], Vote, [Out]) => *seats,
+            ([.., Will, Player(seats)] | [Player(seats)] | [We, Player(seats)], Vote, [Out]) => {
+                *seats
+            }
             _ => return,
         };
         if !before.contains(&Past) {
-            self.heard.about(seats, if is_negated(before) { Remark::Defends } else { Remark::Votes });
+            self.heard
+                .about(seats, if is_negated(before) { Remark::Defends } else { Remark::Votes });
         }
     }
 
@@ -251,7 +271,9 @@ fn is_own(before: &[Term]) -> bool {
 /// Whether the verb after `before` is something that the speaker has done.
 fn is_own_deed(before: &[Term]) -> bool {
     is_own(before)
-        && !before.iter().any(|term| matches!(term, Not | Will | By | We | Think | Trust | Player(_)))
+        && !before
+            .iter()
+            .any(|term| matches!(term, Not | Will | By | We | Think | Trust | Player(_)))
 }
 
 fn is_negated(terms: &[Term]) -> bool {

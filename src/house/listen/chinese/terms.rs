@@ -122,7 +122,8 @@ const ENTRIES: &[(Term, &str)] = &[
 const LONGEST_ENTRY: usize = 4;
 
 static TERMS: LazyLock<HashMap<&str, Term>> = LazyLock::new(|| {
-    let each = |&(term, entries): &(Term, &'static str)| entries.split(' ').map(move |it| (it, term));
+    let each =
+        |&(term, entries): &(Term, &'static str)| entries.split(' ').map(move |it| (it, term));
     ENTRIES.iter().flat_map(each).collect()
 });
 

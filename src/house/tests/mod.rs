@@ -1,12 +1,14 @@
-use super::listen::{Remark, hear};
-use super::phrases::Phrases;
+mod rulesets;
+mod wording;
+
+use super::listen::{Remark, Roster, hear};
 use super::*;
-use crate::game::tests::{NAMES, seats, town};
+use crate::game::tests::town;
 use crate::game::{Event, Game, Power, Role, Side, TOWN, Viewer};
 use std::collections::HashSet;
 
 fn wolf_wins(village: Policy, wolves: Policy, games: u64) -> f64 {
-    let won = |seed| play_game(&TOWN, village, wolves, seed).winner().unwrap().is(Side::Wolves);
+    let won = |seed| play_game(&TOWN, 8, village, wolves, seed).winner().unwrap().is(Side::Wolves);
     (0..games).filter(|&seed| won(seed)).count() as f64 / games as f64
 }
 
@@ -38,7 +40,7 @@ struct Said {
 }
 
 fn talk(seed: u64) -> (Vec<Role>, Vec<Said>) {
-    let game = play_game(&TOWN, Policy::Reasoner, Policy::Reasoner, seed);
+    let game = play_game(&TOWN, 8, Policy::Reasoner, Policy::Reasoner, seed);
     let view = game.view(Viewer::Spectator);
     let names: Vec<_> = view.players.iter().map(|player| player.name).collect();
     let roles: Vec<_> = view.players.iter().map(|player| player.role.unwrap()).collect();
@@ -47,7 +49,7 @@ fn talk(seed: u64) -> (Vec<Role>, Vec<Said>) {
             role: roles[seat.index()],
             seat: *seat,
             text: text.to_string(),
-            remarks: hear(text, *seat, &names),
+            remarks: hear(text, *seat, &Roster::new(&names, view.deal())),
         }),
         _ => None,
     });
@@ -129,48 +131,6 @@ fn length_does_not_give_a_wolf_away() {
     assert!((0.93..1.07).contains(&ratio), "{ratio}");
 }
 
-#[test]
-fn every_phrase_is_heard_as_it_is_meant() {
-    let [me, x, ..] = seats();
-    let mut misheard = Vec::new();
-    let mut check = |phrases: Phrases, meant: &[Remark]| {
-        for phrase in phrases {
-            let text = phrase
-                .replace("{x}", NAMES[1])
-                .replace("{y}", NAMES[2])
-                .replace("{role}", "the seer")
-                .replace("{day}", "yesterday");
-            let heard = hear(&text, me, &NAMES);
-            let is_binding = |remark: &&Remark| {
-                matches!(remark, Remark::Claims(_) | Remark::Reports { .. } | Remark::Votes(_))
-            };
-            if !meant.iter().all(|remark| heard.contains(remark))
-                || !heard.iter().filter(is_binding).all(|remark| meant.contains(remark))
-            {
-                misheard.push(format!("{text} => {heard:?}"));
-            }
-        }
-    };
-    for persona in &PERSONAS {
-        check(persona.leans, &[Remark::Votes(x)]);
-        check(persona.votes, &[Remark::Votes(x)]);
-        check(persona.accuses, &[Remark::Accuses(x)]);
-        check(persona.trusts, &[Remark::Defends(x)]);
-        check(persona.asks, &[Remark::Asks(x)]);
-        for phrases in [persona.mourns, persona.denies, persona.turns, persona.asides] {
-            check(phrases, &[]);
-        }
-    }
-    check(phrases::VOTE, &[Remark::Votes(x)]);
-    let seer = Remark::Claims(Role::Seer);
-    for phrases in [phrases::CLAIM, phrases::CLAIM_UNDER_FIRE, phrases::COUNTERCLAIM] {
-        check(phrases, &[seer]);
-    }
-    check(phrases::SAW_A_WOLF, &[seer, Remark::Reports { target: x, is_wolf: true }]);
-    check(phrases::SAW_AN_INNOCENT, &[seer, Remark::Reports { target: x, is_wolf: false }]);
-    assert!(misheard.is_empty(), "{}", misheard.join("\n"));
-}
-
 fn decide(game: &Game, seat: Seat) -> Move {
     Reasoner::new(&PERSONAS[4], 7).decide(&game.view(Viewer::Seat(seat))).unwrap().play
 }
@@ -226,7 +186,9 @@ fn it_answers_by_name_when_accused_or_asked() {
         game.night(victim, wolf, doctor);
         discuss(&mut game, &[(seer, speech)], villager);
         let Move::Speak(Some(reply)) = decide(&game, villager) else { panic!("it did not speak") };
-        let answers = [PERSONAS[4].denies, phrases::ANSWER, phrases::ANSWER_TURNED].concat();
+        let answers = [PERSONAS[4].denies(), phrases::ANSWER, phrases::ANSWER_TURNED]
+            .map(|phrases| Language::English.wordings(phrases))
+            .concat();
         assert!(
             answers.iter().any(|answer| reply.contains(&answer.replace("{x}", "Cora"))),
             "{reply}"
