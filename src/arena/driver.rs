@@ -85,8 +85,10 @@ impl<'a> Driver<'a> {
     /// `strategy` is read at each turn, since its owner may change it.
     pub async fn run(mut self, strategy: impl Fn() -> Option<Arc<str>>) {
         let (table, seat) = (self.seat.table.clone(), self.seat.seat);
-        self.take_stance(Stance::Listening);
         loop {
+            if table.stance(seat) == Stance::Apart {
+                self.take_stance(Stance::Listening);
+            }
             let bell = table.chair(seat).bell.notified();
             if table.ended_at().is_some() {
                 return;
@@ -165,8 +167,10 @@ impl<'a> Driver<'a> {
             let me = scene.view.me.as_ref()?;
             let (spoken, whispered) = chats_today(&scene.view, me.seat);
             let urge = self.reasoner.urge(&scene.view)?;
+            // Once nothing is due from it, the floor may close while a model is still writing.
             let is_spent = matches!(self.mind, Mind::Model(_))
-                && (spoken + whispered >= MODEL_CHATS
+                && (me.ask.is_none()
+                    || spoken + whispered >= MODEL_CHATS
                     || (urge == Urge::Speak && spoken >= MODEL_SPEECHES));
             (!is_spent && self.hushed_in != Some(me.turn)).then_some((urge, me.turn))
         })
@@ -193,9 +197,7 @@ impl<'a> Driver<'a> {
         }
         self.take_stance(Stance::Apart);
         let window = self.window(Duration::ZERO, time_left, TURN_SHARES);
-        let next = self.perform(Task::Answer(ask), ask.turn, window, strategy).await;
-        self.take_stance(Stance::Listening);
-        next
+        self.perform(Task::Answer(ask), ask.turn, window, strategy).await
     }
 
     fn pace(&self) -> Duration {

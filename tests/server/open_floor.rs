@@ -2,18 +2,19 @@
 //! what a model is asked.
 
 use super::*;
-use crate::arena::SeatHandle;
+use crate::arena::{Agent, SeatHandle};
 use crate::game::{Event, Floor, Move, View};
+use std::sync::Arc;
 
 /// A guest among house bots.
-async fn guest_at(town: &Town, wishes: Value) -> SeatHandle {
+async fn guest_at(town: &Town, wishes: Value) -> (Arc<Agent>, SeatHandle) {
     let bot = town.register("guest").await;
     bot.api.post("/api/queue", wishes).await;
     let agent = town.arena().authenticate(&bot.token).await.unwrap();
     eventually(|| agent.seat().is_some()).await;
     let seat = agent.seat().unwrap();
     seat.arrive().await.unwrap();
-    seat
+    (agent, seat)
 }
 
 fn view<T>(seat: &SeatHandle, read: impl FnOnce(&View<'_>) -> T) -> T {
@@ -28,15 +29,11 @@ fn speeches(seat: &SeatHandle) -> Vec<String> {
     view(seat, |view| view.lines.iter().filter_map(words).collect())
 }
 
-/// Waits for the house to come to rest, with the clock stopped.
-async fn settle(seat: &SeatHandle) {
-    let (mut lines, mut rounds) = (0, 0);
-    eventually(|| {
-        let now = view(seat, |view| view.lines.len());
-        rounds = if std::mem::replace(&mut lines, now) == now { rounds + 1 } else { 0 };
-        rounds > 30
-    })
-    .await;
+/// Lets the house come to rest. Writes are stored in order, so each one waits for a move.
+async fn settle(town: &Town, guest: &Agent) {
+    for _ in 0..8 {
+        town.arena().set_bio(guest, "Waiting.").await.unwrap();
+    }
 }
 
 #[tokio::test(start_paused = true)]
@@ -61,7 +58,7 @@ async fn a_seeded_practice_game_repeats_on_an_open_floor() {
 #[tokio::test(start_paused = true)]
 async fn a_paced_house_stays_for_a_slow_guest_answers_it_and_finishes_when_it_does() {
     let town = Town::start("--sandbox --queue-wait 0s --house-pace 2s").await;
-    let seat = guest_at(&town, json!({"rules": "seven"})).await;
+    let (guest, seat) = guest_at(&town, json!({"rules": "seven"})).await;
     while speeches(&seat).len() < 6 {
         let night_action = view(&seat, |view| {
             view.me.as_ref()?.ask.filter(|it| it.floor != Floor::Open)?.options().next()
@@ -70,11 +67,11 @@ async fn a_paced_house_stays_for_a_slow_guest_answers_it_and_finishes_when_it_do
             seat.play(None, play, None).await.unwrap();
         }
         pass(1).await;
-        settle(&seat).await;
+        settle(&town, &guest).await;
     }
     for _ in 0..25 {
         pass(1).await;
-        settle(&seat).await;
+        settle(&town, &guest).await;
     }
     assert_eq!(view(&seat, |view| view.talking.len()), 7);
 
@@ -86,7 +83,7 @@ async fn a_paced_house_stays_for_a_slow_guest_answers_it_and_finishes_when_it_do
     seat.play(None, Move::Speak(Some(claim.as_str().into())), None).await.unwrap();
     seat.play(None, Move::Speak(None), None).await.unwrap();
     // A bot may be in the middle of a pause. After that, none is taken.
-    settle(&seat).await;
+    settle(&town, &guest).await;
     pass(3).await;
     eventually(|| view(&seat, |view| view.is_voting)).await;
     assert_ne!(speeches(&seat).last(), Some(&claim));
@@ -96,7 +93,7 @@ async fn a_paced_house_stays_for_a_slow_guest_answers_it_and_finishes_when_it_do
 async fn in_commons_the_house_holds_its_ballots_for_a_guest_but_not_to_the_deadline() {
     let town = Town::eager().await;
     let wishes = json!({"rules": "commons", "practice": true, "role": "villager", "seed": 3});
-    let seat = guest_at(&town, wishes).await;
+    let (_, seat) = guest_at(&town, wishes).await;
     seat.called(0).await;
     let alive = view(&seat, |view| view.alive().len());
     assert_eq!(view(&seat, |view| (view.talking.len(), view.pending.len())), (1, alive));
@@ -115,10 +112,11 @@ async fn in_commons_the_house_holds_its_ballots_for_a_guest_but_not_to_the_deadl
 async fn the_house_speaks_chinese_once_a_seat_asks_for_it() {
     let town = Town::eager().await;
     // As the seer it keeps the night from ending until it has asked.
-    let seat = guest_at(&town, json!({"rules": "witch", "practice": true, "role": "seer"})).await;
+    let (_, seat) =
+        guest_at(&town, json!({"rules": "witch", "practice": true, "role": "seer"})).await;
     seat.ask_for_chinese();
     while seat.table().ended_at().is_none() {
-        seat.due().await;
+        seat.called(0).await;
         if let Some(play) = view(&seat, |view| view.me.as_ref()?.ask?.options().last()) {
             seat.play(None, play, None).await.unwrap();
         }

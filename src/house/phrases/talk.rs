@@ -77,10 +77,7 @@ pub const STAND_BY_CLAIM: Phrases = Phrases {
     chinese: &["再强调一遍，我是{role}。", "我是{role}，这一点不会变。"],
 };
 pub const LAST_CLAIM: Phrases = Phrases {
-    english: &[
-        "I have nothing left to hide: I am {role}.",
-        "You should know before I go that I am {role}.",
-    ],
+    english: &["I have nothing left to hide: I am {role}.", "One thing before I go. I am {role}."],
     chinese: &["临走交个底，我是{role}。", "没什么好藏的了，我是{role}。"],
 };
 pub const SAVED: Phrases = Phrases {

@@ -167,7 +167,9 @@ fn a_whispered_vision_sways_a_villager_who_does_not_give_the_seer_away() {
     let (mut game, [_, wolf, seer, villager, ..]) = seven_by_day();
     game.play(seer, Move::Whisper(villager, "I am the seer. Player1 is a wolf.".into()));
     let Move::Speak(Some(speech)) = decide(&game, villager) else { panic!("it did not speak") };
-    assert!(speech.contains("Player1") && !speech.contains("vision"), "{speech}");
+    let quotes = Language::English.wordings(phrases::SEER_FOUND).iter();
+    let mut quotes = quotes.map(|it| it.replace("{x}", "Player1").replace("{y}", "Player2"));
+    assert!(speech.contains("Player1") && !quotes.any(|it| speech.contains(&it)), "{speech}");
     game.run_out_the_phase();
     while game.ask(villager).is_none() {
         game.play(game.due().iter().next().unwrap(), Move::Vote(None));
