@@ -69,11 +69,6 @@ impl SeatHandle {
             || view.talking.among(view.pending) == Seats::only(self.seat)
     }
 
-    /// Returns once a move is due from the seat, whoever is to make it, or the game has ended.
-    pub async fn due(&self) {
-        self.until(|board| board.game.due().contains(self.seat)).await;
-    }
-
     /// Tells a gathering table that the seat's player has come. It is harmless at any time.
     pub async fn arrive(&self) -> Result<()> {
         if self.table.with_game(|game| game.absent().contains(self.seat)) {
