@@ -180,6 +180,7 @@ impl Arena {
             if agent.is_on_autopilot() {
                 return Err(Error::OnAutopilot);
             }
+            agent.check_not_competing()?;
             if agent.seats().len() + usize::from(count) > MAX_SEATS_HELD {
                 return Err(Error::BadTerms(format!(
                     "An agent may hold {MAX_SEATS_HELD} seats. Finish a game, then ask again."

@@ -25,6 +25,21 @@ pub struct Dealer {
     to_wake: Seats,
 }
 
+impl Arena {
+    /// When a table that gathers is called off, or would have been.
+    pub fn arrival_deadline(&self, table: &Table) -> Millis {
+        let board = table.board.read();
+        // A restart moves it.
+        let running = board.game.absent().iter().find_map(|seat| board.deadlines[seat.index()]);
+        let time = self.arrival_time().mul_f64(board.summary.tempo.clock);
+        running.map_or(board.summary.started_at + time.as_millis() as Millis, |it| it.at)
+    }
+
+    fn arrival_time(&self) -> Duration {
+        self.settings.arrival_time.unwrap_or(ARRIVAL_TIME)
+    }
+}
+
 impl Dealer {
     /// Gives everyone who is due a fresh deadline.
     pub fn new(arena: Arc<Arena>, table: Arc<Table>, rng: StdRng) -> Self {
@@ -77,8 +92,8 @@ impl Dealer {
                 let _ = reply.send(outcome);
             }
             Message::Returned(seat) => self.restart_clocks(Seats::only(seat)),
-            Message::Void(reply) => {
-                let _ = reply.send(self.execute(Command::Abort, Some(Unrated::Voided)).await);
+            Message::Abort(why, reply) => {
+                let _ = reply.send(self.execute(Command::Abort, Some(why)).await);
             }
             #[cfg(test)]
             Message::Panic => panic!("a test asked this dealer to panic"),
@@ -171,7 +186,7 @@ impl Dealer {
         let (settings, rules) = (&self.arena.settings, board.game.rules());
         let (due, timer) = (board.game.due(), board.game.timer());
         let usual = match timer.kind {
-            TimerKind::Arrival => settings.arrival_time.unwrap_or(ARRIVAL_TIME),
+            TimerKind::Arrival => self.arena.arrival_time(),
             TimerKind::Talk => settings.speak_time.unwrap_or(rules.speak_time),
             TimerKind::Action => settings.act_time.unwrap_or(rules.act_time),
         };

@@ -6,6 +6,7 @@ mod play;
 mod refusals;
 mod seating;
 mod secrecy;
+mod tournament;
 mod waiting;
 
 use super::*;
