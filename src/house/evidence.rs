@@ -16,6 +16,11 @@ pub fn claim(world: &World, speaker: Seat, claimed: Role) -> f64 {
     }
 }
 
+/// A wolf that a seer has found claims the role far more readily than one that is still hidden.
+pub fn claim_when_found(world: &World, speaker: Seat) -> f64 {
+    if world.is_wolf(speaker) { 2.5 } else { 1.0 }
+}
+
 /// A real seer or witch seldom lets a false claim stand.
 pub fn let_a_claim_stand(world: &World, speaker: Seat, claimed: Role) -> f64 {
     if world.role(speaker) == claimed { 0.2 } else { 1.0 }

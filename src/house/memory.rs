@@ -182,6 +182,7 @@ impl Memory {
         }
         self.said.extend([text, "\n"]);
         self.newsmaker = self.newsmaker.filter(|&seat| seat == speaker);
+        let had_claimed = self.of(speaker).claim == Some(Role::Seer);
         for remark in listen::hear(text, speaker, &self.roster) {
             match remark {
                 Remark::Claims(role) if view.deal().contains(&role) => {
@@ -214,6 +215,12 @@ impl Memory {
                 }
                 _ => {}
             }
+        }
+        let claims_now = !had_claimed && self.of(speaker).claim == Some(Role::Seer);
+        let is_found = self.dossiers.iter().any(|other| other.reports.contains(&(speaker, true)));
+        // `town` is tuned to an even match without this, which would tip it to the village.
+        if claims_now && is_found && !matches!(view.rules.talk, Talk::Rounds(_)) {
+            self.beliefs.weigh(|world| evidence::claim_when_found(world, speaker));
         }
         for role in [Role::Seer, Role::Witch] {
             let claimants = self.claimants(role);
