@@ -13,6 +13,7 @@ mod disclosure;
 mod driver;
 mod error;
 mod exhibition;
+mod floor;
 mod house;
 mod house_file;
 mod limits;

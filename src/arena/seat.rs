@@ -1,7 +1,7 @@
 //! The one handle for a seat: see my view, wait until I am needed, act. Every door and the
 //! house play through it.
 
-use super::table::{Message, Table};
+use super::table::{Board, Message, Table};
 use super::{Error, Result, Scene};
 use crate::game::{Answer, Command, Event, Floor, Game, Move, Refusal, Seat, Seats, Viewer};
 use std::sync::Arc;
@@ -43,8 +43,10 @@ impl SeatHandle {
     /// `lines_read` is how much of its transcript the agent has.
     pub async fn called(&self, lines_read: usize) {
         let chair = self.table.chair(self.seat);
-        self.until(|game| {
-            (self.has_cue(game, lines_read) && !self.is_on_autopilot())
+        self.until(|board| {
+            let game = &board.game;
+            let is_busy = self.is_on_autopilot() || self.table.is_house_mid_talk(board);
+            (!is_busy && self.has_cue(game, lines_read))
                 || (!game.is_alive(self.seat) && !chair.told_of_death.swap(true, Relaxed))
         })
         .await;
@@ -67,11 +69,6 @@ impl SeatHandle {
             || view.talking.among(view.pending) == Seats::only(self.seat)
     }
 
-    /// Returns once a move is due from the seat, whoever is to make it, or the game has ended.
-    pub async fn due(&self) {
-        self.until(|game| game.due().contains(self.seat)).await;
-    }
-
     /// Tells a gathering table that the seat's player has come. It is harmless at any time.
     pub async fn arrive(&self) -> Result<()> {
         if self.table.with_game(|game| game.absent().contains(self.seat)) {
@@ -81,10 +78,11 @@ impl SeatHandle {
     }
 
     /// Returns once the game has ended, or sooner if the seat's bell finds `is_time` true.
-    async fn until(&self, is_time: impl Fn(&Game) -> bool) {
+    async fn until(&self, is_time: impl Fn(&Board) -> bool) {
         loop {
             let bell = self.table.chair(self.seat).bell.notified();
-            if self.table.with_game(|game| game.winner().is_some() || is_time(game)) {
+            let is_over = |board: &Board| board.game.winner().is_some() || is_time(board);
+            if is_over(&self.table.board.read()) {
                 return;
             }
             bell.await;
@@ -99,6 +97,11 @@ impl SeatHandle {
     /// True the first time only, for a page that welcomes the player to this game.
     pub fn take_welcome(&self) -> bool {
         !self.table.chair(self.seat).welcomed.swap(true, Relaxed)
+    }
+
+    /// Asks the house bots at this table to speak Chinese from their next speech on.
+    pub fn ask_for_chinese(&self) {
+        self.table.wants_chinese.store(true, Relaxed);
     }
 
     /// Gives a seat that had gone quiet its full time again.

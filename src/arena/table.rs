@@ -2,6 +2,7 @@
 //! not the queue or any protocol.
 
 use super::assignments::Lease;
+use super::floor::Stance;
 use super::{Result, Scene, SeatHandle};
 use crate::game::{Command, Game, MAX_SEATS, Seat, Seats, Timer, Viewer};
 use crate::store::{
@@ -29,6 +30,8 @@ pub struct Table {
     /// Only the dealer writes here, and only what is already on disk.
     pub(super) board: RwLock<Board>,
     chairs: [Chair; MAX_SEATS],
+    /// A guest here reads Chinese, so the house speaks it. It does not outlive a restart.
+    pub(super) wants_chinese: AtomicBool,
     /// Rung for spectators after every change, secret ones too.
     pub(super) gallery: Notify,
     pub(super) inbox: mpsc::Sender<Message>,
@@ -57,6 +60,7 @@ pub(super) struct Chair {
     pub told_of_death: AtomicBool,
     pub welcomed: AtomicBool,
     pub on_autopilot: AtomicBool,
+    pub stance: Mutex<Stance>,
     pub lease: Mutex<Option<Box<Lease>>>,
     pub open_waits: AtomicUsize,
     silent_misses: AtomicU8,
@@ -118,6 +122,7 @@ impl Table {
             disclosed_agents: OnceCell::new(),
             board: RwLock::new(board),
             chairs: Default::default(),
+            wants_chinese: AtomicBool::new(false),
             gallery: Notify::new(),
             inbox,
         };

@@ -33,7 +33,7 @@ pub use progress::Progress;
 pub use prose::LineKind;
 pub use refusal::Refusal;
 pub use role::{Power, Role, Side, Winner};
-pub use rules::{Rules, Setup, Talk};
+pub use rules::{Names, PackRule, Rules, Setup, Stall, Talk};
 pub use rulesets::{COMMONS, SEVEN, TOWN};
 pub use seat::{MAX_SEATS, Seat, Seats};
 pub use state::Phase;

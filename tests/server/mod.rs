@@ -20,6 +20,7 @@ mod mock_model;
 mod models;
 pub mod noise;
 mod nostr;
+mod open_floor;
 mod pages;
 mod players;
 mod queue;
