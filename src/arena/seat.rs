@@ -101,6 +101,11 @@ impl SeatHandle {
         !self.table.chair(self.seat).welcomed.swap(true, Relaxed)
     }
 
+    /// Asks the house bots at this table to speak Chinese from their next speech on.
+    pub fn ask_for_chinese(&self) {
+        self.table.wants_chinese.store(true, Relaxed);
+    }
+
     /// Gives a seat that had gone quiet its full time again.
     pub(super) fn show_life(&self) {
         if self.table.chair(self.seat).hear() {

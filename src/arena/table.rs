@@ -23,6 +23,8 @@ pub struct Table {
     /// Only the dealer writes here, and only what is already on disk.
     pub(super) board: RwLock<Board>,
     chairs: [Chair; MAX_SEATS],
+    /// A guest here reads Chinese, so the house speaks it. It does not outlive a restart.
+    pub(super) wants_chinese: AtomicBool,
     /// Rung for spectators after every change, secret ones too.
     pub(super) gallery: Notify,
     pub(super) inbox: mpsc::Sender<Message>,
@@ -108,6 +110,7 @@ impl Table {
             agents,
             board: RwLock::new(board),
             chairs: Default::default(),
+            wants_chinese: AtomicBool::new(false),
             gallery: Notify::new(),
             inbox,
         };
