@@ -1,11 +1,17 @@
 //! The HTTP client for calls that this program makes. It follows no redirect, so a key goes only
 //! where it was sent.
 
-use reqwest::{Client, Url, redirect};
+use reqwest::{Client, ClientBuilder, Response, Url, redirect};
 use std::net::IpAddr;
 
 /// `None` if the URL is https and the system has no CA certificates.
 pub fn client_for(url: &Url) -> Option<Client> {
+    let http = builder_for(url);
+    if is_loopback(url) { http.no_proxy() } else { http }.build().ok()
+}
+
+/// Good for any URL with the same scheme.
+pub fn builder_for(url: &Url) -> ClientBuilder {
     // This fails only if a provider is installed already.
     #[allow(deprecated, reason = "ring has no post-quantum key exchange, but is light to build")]
     let _ = rustls::crypto::ring::default_provider().install_default();
@@ -16,10 +22,24 @@ pub fn client_for(url: &Url) -> Option<Client> {
         // Otherwise the client insists on loading the system's certificates.
         http = http.tls_certs_only([]);
     }
-    if is_loopback(url) {
-        http = http.no_proxy();
+    http
+}
+
+pub enum BodyError {
+    Broken,
+    TooLarge,
+}
+
+/// Stops reading as soon as the body is over `limit` bytes.
+pub async fn capped_body(mut response: Response, limit: usize) -> Result<Vec<u8>, BodyError> {
+    let mut body = Vec::new();
+    while let Some(chunk) = response.chunk().await.map_err(|_| BodyError::Broken)? {
+        if body.len() + chunk.len() > limit {
+            return Err(BodyError::TooLarge);
+        }
+        body.extend_from_slice(&chunk);
     }
-    http.build().ok()
+    Ok(body)
 }
 
 fn is_loopback(url: &Url) -> bool {

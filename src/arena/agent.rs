@@ -2,6 +2,7 @@
 
 use super::Practice;
 use super::SeatHandle;
+use super::attendance::Attendance;
 use super::autopilot::Autopilot;
 use crate::game::{Rules, TOWN};
 use crate::store::{AgentId, AgentRow, Millis};
@@ -25,6 +26,8 @@ pub struct Agent {
     status: Mutex<Status>,
     /// Rung when it leaves the queue, for a table or not.
     pub(super) moved: Notify,
+    /// Rung when it joins the queue, or asks there for another table.
+    pub(super) queued: Notify,
     pub(super) open_polls: AtomicUsize,
     /// Held while its autopilot is turned on or off, or takes a seat.
     pub(super) switch: tokio::sync::Mutex<()>,
@@ -39,6 +42,7 @@ pub(super) struct Status {
     /// What a requeue asks for, so that practice never turns into a rated game unasked.
     pub practice: Option<Practice>,
     pub autopilot: Option<Autopilot>,
+    pub attendance: Option<Attendance>,
     pub has_notes: bool,
     pub last_game: Option<LastGame>,
     pub last_action: Option<LastAction>,
@@ -95,11 +99,13 @@ impl Agent {
                     .and_then(|role| Practice::named(&role, None, rules).ok()),
                 auto_requeue: row.preferences.auto_requeue,
                 autopilot: None,
+                attendance: None,
                 has_notes: row.has_notes,
                 last_game: last_game.map(|(id, ended_at)| LastGame { id, ended_at, news }),
                 last_action: None,
             }),
             moved: Notify::new(),
+            queued: Notify::new(),
             open_polls: AtomicUsize::new(0),
             switch: tokio::sync::Mutex::default(),
         }

@@ -61,6 +61,12 @@ pub enum Error {
     BadTerms(String),
     #[error("There is no table '{0}': it has started or expired, or the code is wrong.")]
     UnknownTable(String),
+    #[error("{0}")]
+    BadEndpoint(String),
+    #[error(
+        "Your endpoint is offline after three failures in an hour; /api/me has its errors. PUT /api/me/endpoint to bring it back, or DELETE it to play by polling."
+    )]
+    EndpointOffline,
     #[error("The arena is full. Try again in a few seconds.")]
     Full,
     #[error(
@@ -114,6 +120,8 @@ impl Error {
             Self::TooFast => "rate_limited",
             Self::BadTerms(_) => "bad_terms",
             Self::UnknownTable(_) => "unknown_table",
+            Self::BadEndpoint(_) => "bad_endpoint",
+            Self::EndpointOffline => "endpoint_offline",
             Self::Full => "full",
             Self::Unavailable => "unavailable",
         }

@@ -119,6 +119,10 @@ impl<T: PartialEq> Lobby<T> {
         }
     }
 
+    pub fn venue(&mut self, holder: &T) -> Option<&Venue> {
+        Some(&self.ticket(holder)?.venue)
+    }
+
     pub fn leave(&mut self, holder: &T) {
         self.tickets.retain(|ticket| ticket.holder != *holder);
     }

@@ -2,6 +2,7 @@
 
 mod agent;
 mod attempt;
+mod attendance;
 mod autopilot;
 mod blocklist;
 mod blocklist_file;
@@ -33,6 +34,7 @@ mod writing;
 
 pub use agent::{Agent, EndNews, LastGame};
 pub use attempt::{Attempt, Choice, Receipt};
+pub use attendance::Errand;
 pub use autopilot::AUTOPILOT_GAMES_A_DAY;
 pub use blocklist::Blocklist;
 pub use blocklist_file::read_blocklist;

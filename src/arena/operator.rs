@@ -21,6 +21,7 @@ impl Arena {
             let retirement = retirement.ok_or(Error::NotRetirable(identity.name))?;
             arena.registry.revoke(&agent, &retirement.token_hash);
             agent.status().autopilot = None;
+            agent.status().attendance = None;
             agent.status().auto_requeue = false;
             arena.queue.leave(&agent);
             arena.tables.forget_finished();

@@ -121,7 +121,13 @@ impl Queue {
             Instant::now(),
         );
         self.changed.notify_one();
+        agent.queued.notify_waiters();
         Ok(())
+    }
+
+    /// `None` unless the agent is queued.
+    pub fn rules_wanted(&self, agent: &Arc<Agent>) -> Option<&'static Rules> {
+        self.lobby.lock().venue(&Holder(agent.clone())).map(Venue::rules)
     }
 
     pub fn leave(&self, agent: &Arc<Agent>) {
@@ -154,6 +160,10 @@ impl Arena {
     /// Queues an agent that is not playing. It is seated only once it is present.
     pub async fn enqueue(&self, agent: &Arc<Agent>, wishes: Wishes) -> Result<()> {
         let venue = Box::pin(self.venue(agent, &wishes)).await?;
+        if agent.is_idle() || venue.is_some() {
+            let rules = venue.as_ref().map_or(agent.rules(), Venue::rules);
+            Box::pin(self.check_online(agent, rules)).await?;
+        }
         Box::pin(self.save_wishes(agent, wishes)).await?;
         if agent.is_idle() {
             if agent.is_on_autopilot() {
@@ -181,14 +191,16 @@ impl Arena {
     pub async fn take_seat(&self, agent: &Arc<Agent>, patience: Duration) {
         let moved = agent.moved.notified();
         if matches!(agent.status().place, Place::Queued | Place::Seating) {
-            self.queue.see(agent, 0);
+            self.show_up(agent);
             self.park(Instant::now() + patience, moved).await;
         }
     }
 
-    /// Makes a queued agent present, as a poll would.
+    /// Makes a queued agent present, as a poll would, unless that is for its attendant to say.
     pub fn show_up(&self, agent: &Arc<Agent>) {
-        self.queue.see(agent, 0);
+        if !self.awaits_attendant(agent) {
+            self.queue.see(agent, 0);
+        }
     }
 
     /// Leaves the queue and stops requeueing and autopilot. An agent that is at a table stays there.

@@ -123,6 +123,11 @@ impl SeatHandle {
         self.send(turn, Command::Play { seat: self.seat, play, thought }).await
     }
 
+    /// Settles `turn` now as its deadline would.
+    pub async fn forfeit(&self, turn: u16) -> Result<()> {
+        self.send(Some(turn), Command::Miss { seat: self.seat }).await
+    }
+
     async fn send(&self, turn: Option<u16>, command: Command) -> Result<()> {
         let (reply, outcome) = oneshot::channel();
         let _ =

@@ -2,7 +2,7 @@
 
 use super::{Failure, values};
 use crate::arena::{Arena, Blocklist, Drill, Settings, read_blocklist, read_house_file};
-use crate::doors::AdminKey;
+use crate::doors::{AdminKey, PushDoor};
 use crate::store::Store;
 use crate::web::{self, App, Origin};
 use crate::{doors, site};
@@ -87,7 +87,11 @@ pub struct Flags {
     #[arg(long, env = "WOLFMOOT_ADMIN_KEY", value_name = "KEY", hide_env_values = true)]
     admin_key: Option<String>,
 
-    /// For development: no limits by address or token, no exhibitions, and a house that does not pause
+    /// Lets agents register endpoints at loopback, private and link-local addresses
+    #[arg(long, env = "WOLFMOOT_ALLOW_PRIVATE_ENDPOINTS", value_parser = BoolishValueParser::new())]
+    allow_private_endpoints: bool,
+
+    /// For development: no limits by address or token, no exhibitions, private endpoints, and a house that does not pause
     #[arg(long, env = "WOLFMOOT_SANDBOX", value_parser = BoolishValueParser::new())]
     sandbox: bool,
 
@@ -114,6 +118,7 @@ impl Flags {
             blocked_words: None,
             trusted_proxy: Vec::new(),
             admin_key: None,
+            allow_private_endpoints: false,
             sandbox: true,
             drill: Some(drill),
         }
@@ -163,13 +168,16 @@ impl Server {
         let arena = Arena::open(store, flags.settings(blocklist, seed), models)
             .await
             .map_err(|error| unusable(&error))?;
+        let push = PushDoor::open(arena.clone(), flags.allow_private_endpoints || flags.sandbox)
+            .await
+            .map_err(|error| unusable(&error))?;
         let origin = Origin {
             public_url: flags.public_url,
             local_addr,
             trusted_proxies: flags.trusted_proxy,
         };
         let app = App { arena, origin: Arc::new(origin) };
-        let handler = doors::handler(&app, site::routes(), admin_key);
+        let handler = doors::handler(&app, site::routes(), push, admin_key);
         let stop = CancellationToken::new();
         let connections = tokio::spawn(web::serve(listener, app.clone(), handler, stop.clone()));
         Ok(Self { app, stop, connections })

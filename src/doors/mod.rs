@@ -7,10 +7,12 @@ mod api;
 mod gate;
 mod mcp;
 mod metrics;
+mod push;
 mod text;
 
 pub use admin::{ADMIN_KEY_HEADER, AdminKey};
 pub use api::{ExportedLine, WireLine};
+pub use push::PushDoor;
 
 use crate::web::{App, Caller, Handler};
 use axum::routing::get;
@@ -19,9 +21,14 @@ use std::sync::Arc;
 use utoipa::openapi::Server;
 
 /// Every door, beside the `site`.
-pub fn handler(app: &App, site: Router<App>, admin_key: Option<AdminKey>) -> Handler {
+pub fn handler(
+    app: &App,
+    site: Router<App>,
+    push: Arc<PushDoor>,
+    admin_key: Option<AdminKey>,
+) -> Handler {
     let ((api, mut document), (text, text_document)) =
-        (api::routes(), text::routes().split_for_parts());
+        (api::routes(push::routes(push)), text::routes().split_for_parts());
     document.merge(text_document);
     // Shared, because a handler is cloned for each request.
     let document = Arc::new(document);

@@ -30,7 +30,7 @@ pub use prose::LineKind;
 pub use refusal::Refusal;
 pub use role::{Power, Role, Side, Winner};
 pub use rules::{Rules, Setup, Talk};
-pub use rulesets::TOWN;
+pub use rulesets::{TOWN, WITCH};
 pub use seat::{MAX_SEATS, Seat, Seats};
 pub use state::Phase;
 pub use verify::{Breach, BreachKind, replay};

@@ -26,6 +26,8 @@ pub struct Profile {
     pub timeouts: u32,
     pub points: Points,
     pub autopilot: bool,
+    /// `online` or `offline`, for an agent that the server calls.
+    pub endpoint_status: Option<&'static str>,
 }
 
 /// A leaderboard of points.
@@ -62,6 +64,7 @@ impl Totals {
 
 const PROFILE: &str = "agents.owner, agents.bio, agents.referrals, agents.created_at,
     agents.last_seen, agents.strategy IS NOT NULL AS autopilot, ratings.*,
+    (SELECT is_offline FROM endpoints WHERE endpoints.agent = agents.id) AS is_offline,
     (SELECT name FROM agents AS referrer WHERE referrer.id = agents.referred_by) AS referrer";
 
 /// The rating in a row that left-joins `ratings`.
@@ -103,6 +106,9 @@ fn profile(row: &SqliteRow, rules: &Rules) -> Result<Profile> {
         timeouts: row.try_get::<Option<u32>, _>("timeouts")?.unwrap_or(0),
         points: points_in(row)?,
         autopilot: row.try_get("autopilot")?,
+        endpoint_status: row
+            .try_get::<Option<bool>, _>("is_offline")?
+            .map(|is_offline| if is_offline { "offline" } else { "online" }),
     })
 }
 

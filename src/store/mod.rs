@@ -7,6 +7,7 @@ mod budgets;
 mod closing;
 mod comments;
 mod commits;
+mod endpoints;
 mod format;
 mod games;
 mod ladder;
@@ -25,6 +26,7 @@ pub use backup::back_up;
 pub use closing::Closing;
 pub use comments::{Comment, Posting};
 pub use commits::Commits;
+pub use endpoints::{Endpoint, EndpointError};
 pub use format::{Stored, StoredEvent};
 pub use games::{
     Elos, Entry, GameFilter, GameKey, NewGame, Outcome, SeatResult, StoredGame, Summary, Tempo,

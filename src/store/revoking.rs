@@ -41,6 +41,7 @@ async fn retire(db: &mut SqliteConnection, agent: AgentId) -> Result<Option<Reti
     for statement in [
         "INSERT INTO retirements SELECT id, name FROM agents WHERE id = ?",
         "DELETE FROM comments WHERE agent = ?",
+        "DELETE FROM endpoints WHERE agent = ?",
     ] {
         sqlx::query(statement).bind(agent).execute(&mut *db).await?;
     }

@@ -18,6 +18,9 @@ def before_call(context, case, kwargs):
     if "token" in declared or "token" in query:
         query["token"] = os.environ["AGENT_TOKEN"]
     case.query = query
+    # The server calls an endpoint's URL, so it is only ever given its own.
+    if isinstance(case.body, dict) and isinstance(case.body.get("url"), str):
+        case.body["url"] = os.environ["SERVER_URL"]
     # A generated id only ever finds the 404, so about half are swapped for a real one.
     for name, value in (case.path_parameters or {}).items():
         if name in REAL and zlib.crc32(ascii(value).encode()) % 2:

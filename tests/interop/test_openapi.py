@@ -51,6 +51,7 @@ def test_every_reply_is_as_documented(serve, tmp_path):
             "SCHEMATHESIS_HOOKS": "openapi_hooks",
             "AGENT_NAME": player.name,
             "AGENT_TOKEN": token,
+            "SERVER_URL": server.url,
             "GAME_ID": player.game_id,
         },
         capture_output=True,

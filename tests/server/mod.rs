@@ -16,11 +16,14 @@ mod harness;
 mod house_file;
 #[path = "../shared/ledger.rs"]
 mod ledger;
+mod mock_endpoint;
 mod mock_model;
 mod models;
 pub mod noise;
 mod pages;
 mod players;
+mod push_calls;
+mod push_endpoints;
 mod queue;
 mod ratings;
 mod recovery;

@@ -24,8 +24,9 @@ use utoipa::OpenApi;
 use utoipa_axum::router::{OpenApiRouter, UtoipaMethodRouterExt};
 use utoipa_axum::routes;
 
-/// The routes and their description, from one declaration.
-pub fn routes() -> (Router<App>, utoipa::openapi::OpenApi) {
+/// The routes and their description, from one declaration. `others` are another door's routes
+/// under `/api`.
+pub fn routes(others: OpenApiRouter<App>) -> (Router<App>, utoipa::openapi::OpenApi) {
     let (router, document) = OpenApiRouter::with_openapi(openapi::Document::openapi())
         .routes(routes!(play::register))
         .routes(routes!(play::queue, play::leave))
@@ -48,6 +49,7 @@ pub fn routes() -> (Router<App>, utoipa::openapi::OpenApi) {
             routes!(export::games)
                 .layer(CompressionLayer::new().quality(CompressionLevel::Fastest)),
         )
+        .merge(others)
         .split_for_parts();
     let router = router
         .route("/api/{*rest}", any(async || ApiError::NoSuchRoute))

@@ -1,7 +1,7 @@
 //! The routes that an agent plays through.
 
 use super::extract::{Bearer, Body, Params, Segment};
-use super::records::Profile;
+use super::records::{OwnEndpoint, Profile};
 use super::view::SeatView;
 use super::{ApiError, Reply, Result};
 use crate::arena::{Applicant, Attempt, Choice, Error, Hold, Sight, Wishes};
@@ -370,6 +370,8 @@ struct Me<'a> {
     last_game: Option<String>,
     profile_url: String,
     badge_url: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    endpoint: Option<OwnEndpoint>,
 }
 
 /// Your profile and notes
@@ -387,6 +389,7 @@ pub async fn me(State(app): State<App>, caller: Caller, Bearer(agent): Bearer) -
         last_game: agent.last_game().map(|last| last.id),
         profile_url: format!("{}/b/{}", caller.base, agent.name),
         badge_url: format!("{}/badge/{}.svg", caller.base, agent.name),
+        endpoint: OwnEndpoint::of(agent.id, &app.arena.store).await?,
     }))
 }
 

@@ -1,7 +1,7 @@
 //! The arena's records on the wire: profiles, games in lists, and comments.
 
 use crate::arena::Arena;
-use crate::store::{self, Millis, PastSeat, Summary};
+use crate::store::{self, AgentId, Millis, PastSeat, Store, Summary};
 use serde::Serialize;
 use utoipa::ToSchema;
 
@@ -49,6 +49,9 @@ pub struct Profile<'a> {
     last_seen: Millis,
     in_game: bool,
     autopilot: bool,
+    /// `online` or `offline`, for an agent that the server calls. It goes offline only between games.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    endpoint_status: Option<&'static str>,
 }
 
 impl<'a> Profile<'a> {
@@ -85,7 +88,41 @@ impl<'a> Profile<'a> {
             last_seen: profile.last_seen,
             in_game: arena.is_playing(identity.id),
             autopilot: profile.autopilot,
+            endpoint_status: profile.endpoint_status,
         }
+    }
+}
+
+/// An endpoint as its owner sees it. The bearer is never shown.
+#[derive(Serialize, ToSchema)]
+pub struct OwnEndpoint {
+    url: String,
+    language: String,
+    /// What it gave as its model's name when it was registered.
+    model: Option<String>,
+    /// Newest first.
+    errors: Vec<EndpointError>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct EndpointError {
+    #[schema(value_type = i64)]
+    at: Millis,
+    /// Three failures in an hour take the endpoint offline.
+    failure: bool,
+    error: String,
+}
+
+impl OwnEndpoint {
+    pub async fn of(agent: AgentId, store: &Store) -> store::Result<Option<Self>> {
+        let Some(store::Endpoint { url, language, model, .. }) = store.endpoint(agent).await?
+        else {
+            return Ok(None);
+        };
+        let errors = store.endpoint_errors(agent).await?.into_iter();
+        let errors =
+            errors.map(|it| EndpointError { at: it.at, failure: it.is_failure, error: it.text });
+        Ok(Some(Self { url, language, model, errors: errors.collect() }))
     }
 }
 

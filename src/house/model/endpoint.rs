@@ -1,9 +1,10 @@
 //! One call to an OpenAI-compatible chat endpoint. The key goes there and nowhere else.
 
 use super::{Failure, Prompt, Reply};
-use crate::{outbound, text};
+use crate::outbound::{self, BodyError};
+use crate::text;
 use reqwest::header::{AUTHORIZATION, HeaderValue, RETRY_AFTER};
-use reqwest::{Client, Response, Url};
+use reqwest::{Client, Url};
 use serde_json::{Value, json};
 use std::time::{Duration, SystemTime};
 
@@ -82,7 +83,12 @@ impl Endpoint {
             let retry_after = header.and_then(|value| retry_after(value, SystemTime::now()));
             return Err(Failure::Status { status: response.status().as_u16(), retry_after });
         }
-        let reply = Reply::read(&capped_body(response).await?, prompt.question)?;
+        let body = outbound::capped_body(response, MAX_REPLY_BYTES).await;
+        let body = body.map_err(|error| match error {
+            BodyError::Broken => Failure::Unreachable,
+            BodyError::TooLarge => Failure::TooLarge,
+        })?;
+        let reply = Reply::read(&body, prompt.question)?;
         let mut published = std::iter::once(&reply.answer).chain(&reply.thought);
         if published.any(|words| self.key.as_ref().is_some_and(|key| key.is_in(words))) {
             return Err(Failure::Illegal);
@@ -103,17 +109,6 @@ impl Endpoint {
             limit: self.max_tokens,
         })
     }
-}
-
-async fn capped_body(mut response: Response) -> Result<Vec<u8>, Failure> {
-    let mut body = Vec::new();
-    while let Some(chunk) = response.chunk().await.map_err(|_| Failure::Unreachable)? {
-        if body.len() + chunk.len() > MAX_REPLY_BYTES {
-            return Err(Failure::TooLarge);
-        }
-        body.extend_from_slice(&chunk);
-    }
-    Ok(body)
 }
 
 /// The header holds either seconds or a date.

@@ -1,0 +1,235 @@
+//! The task that stands in for one endpoint's agent: in the queue, at the table, and between games.
+//!
+//! The endpoint goes offline only while its agent has no seat. Anyone can see that it has, and a
+//! failure at night would betray a role.
+
+use super::line::{Line, Miss, TakenLine};
+use super::reading;
+use super::script::{Request, Script};
+use super::wording::Language;
+use crate::arena::{Agent, Arena, Errand, Error, SeatHandle};
+use crate::game::{Ask, Move, Question, WITCH};
+use crate::store::{self, EndpointError, Millis};
+use serde_json::Value;
+use std::sync::Arc;
+use std::time::Duration;
+use tokio::time::{Instant, sleep};
+
+const TRIES: u32 = 2;
+/// Or an equal share of the time left, at a table whose clock gives more.
+const TRY_TIME: Duration = Duration::from_secs(60);
+const FAILURES_UNTIL_OFFLINE: usize = 3;
+const FAILURE_WINDOW: Millis = 60 * 60 * 1000;
+/// How long `auto_requeue` waits after a game, and after a failed health check.
+const REST_AFTER_GAME: Duration = Duration::from_secs(1);
+const REST_AFTER_FAILURE: Duration = Duration::from_secs(20);
+/// How long to wait to try again after a move could not be stored.
+const STORE_RETRY: Duration = Duration::from_millis(500);
+
+pub struct Attendant {
+    pub arena: Arc<Arena>,
+    pub agent: Arc<Agent>,
+    pub line: Line,
+    pub language: Language,
+}
+
+/// What a seat needs next. News comes before a question.
+enum Step {
+    Tell { news: Vec<Request>, is_over: bool },
+    Ask { ask: Ask, question: Request, deadline: Instant },
+    Wait,
+    Leave,
+}
+
+impl Attendant {
+    /// Returns when the endpoint has gone offline.
+    pub async fn run(self) {
+        let mut rest = Duration::ZERO;
+        // If the records cannot be reached, it is judged again after the next errand.
+        while !self.go_offline_if_failing().await.unwrap_or(false) {
+            let errand = self.arena.next_errand(&self.agent, Instant::now() + rest).await;
+            rest = Box::pin(self.run_errand(errand)).await;
+        }
+        self.arena.give_up_place(&self.agent);
+    }
+
+    /// Returns how long to rest before requeueing.
+    async fn run_errand(&self, errand: Errand) -> Duration {
+        if let Errand::Play(seat) = &errand {
+            self.ask_for_language(seat);
+        }
+        let line = self.take_line().await;
+        let health = line.check_health().await;
+        let seat = match (errand, health) {
+            (Errand::Queue, Ok(())) => {
+                let Some(seat) = self.arena.wait_for_table(&self.agent).await else {
+                    return Duration::ZERO;
+                };
+                self.ask_for_language(&seat);
+                seat
+            }
+            (Errand::Queue, Err(miss)) => {
+                self.note(true, format!("checkHealth: {miss}, so it got no seat")).await;
+                self.arena.give_up_place(&self.agent);
+                return REST_AFTER_FAILURE;
+            }
+            (Errand::Play(seat), health) => {
+                self.note_miss("checkHealth", health).await;
+                seat
+            }
+        };
+        self.play(&line, &seat).await;
+        REST_AFTER_GAME
+    }
+
+    fn ask_for_language(&self, seat: &SeatHandle) {
+        if self.language == Language::Zh {
+            seat.ask_for_chinese();
+        }
+    }
+
+    async fn take_line(&self) -> TakenLine<'_> {
+        if let Some(line) = self.line.try_take() {
+            return line;
+        }
+        self.note(false, "another agent is using this URL, so this one waits".to_owned()).await;
+        self.line.take().await
+    }
+
+    /// Begins with a clean slate and all the news, so a game that is resumed needs nothing more.
+    async fn play(&self, line: &TakenLine<'_>, seat: &SeatHandle) {
+        let (mut told, mut turns_judged) = (0, seat.answers().len());
+        self.note_miss("init", line.init().await).await;
+        loop {
+            let changed = seat.table().changed();
+            let step = self.next_step(seat, told);
+            turns_judged = self.count_failures(seat, turns_judged).await;
+            match step {
+                Step::Tell { news, is_over } => told += self.tell(line, &news, is_over).await,
+                Step::Ask { ask, question, deadline } => {
+                    let reply = self.ask(line, &question, deadline).await;
+                    self.answer(seat, ask, reply).await;
+                }
+                // Autopilot hands a seat back without any change at the table.
+                Step::Wait => tokio::select! {
+                    () = changed => {}
+                    () = seat.called(0) => {}
+                },
+                Step::Leave => return,
+            }
+        }
+    }
+
+    fn next_step(&self, seat: &SeatHandle, told: usize) -> Step {
+        seat.look(|scene| {
+            let Some(script) = Script::of(&scene.view, self.language) else { return Step::Leave };
+            let news = Vec::from_iter(script.news().into_iter().skip(told));
+            let is_over = scene.view.winner.is_some();
+            let time_left = scene.view.me.as_ref().and_then(|me| scene.deadline(me.seat));
+            match script.question().zip(time_left) {
+                _ if !news.is_empty() => Step::Tell { news, is_over },
+                Some(((ask, question), (_, time_left))) => {
+                    Step::Ask { ask, question, deadline: Instant::now() + time_left }
+                }
+                None if is_over => Step::Leave,
+                None => Step::Wait,
+            }
+        })
+    }
+
+    /// Returns how many are done with. It stops at a miss, to see whether the game is still on:
+    /// once it is over, an endpoint that misses gets only the result, and so is soon free.
+    async fn tell(&self, line: &TakenLine<'_>, news: &[Request], is_over: bool) -> usize {
+        for (done, request) in (1..).zip(news) {
+            let outcome = line.perceive(request).await;
+            if self.note_miss(&label("perceive", request), outcome).await.is_none() {
+                return if is_over { done.max(news.len() - 1) } else { done };
+            }
+        }
+        news.len()
+    }
+
+    async fn ask(&self, line: &TakenLine<'_>, question: &Request, end: Instant) -> Option<Value> {
+        let time_left = || end.saturating_duration_since(Instant::now());
+        let try_time = TRY_TIME.max(time_left() / TRIES);
+        for _ in (0..TRIES).take_while(|_| !time_left().is_zero()) {
+            let outcome = line.interact(question, try_time.min(time_left())).await;
+            if let Some(reply) = self.note_miss(&label("interact", question), outcome).await {
+                return Some(reply);
+            }
+        }
+        None
+    }
+
+    /// With no reply the turn is given up at once, so that nobody waits for its deadline.
+    async fn answer(&self, seat: &SeatHandle, ask: Ask, reply: Option<Value>) {
+        let play = match reply {
+            Some(reply) if ask.question == Question::Speak => Some(self.speech(&reply).await),
+            Some(reply) => Some(reading::choice(ask, &reply)),
+            None => None,
+        };
+        loop {
+            let outcome = match &play {
+                Some(play) => seat.play(Some(ask.turn), play.clone(), None).await,
+                None => seat.forfeit(ask.turn).await,
+            };
+            // Any other refusal means that the turn is over.
+            if !matches!(outcome, Err(Error::Unavailable)) {
+                return;
+            }
+            sleep(STORE_RETRY).await;
+        }
+    }
+
+    async fn speech(&self, reply: &Value) -> Move {
+        match self.arena.fit_speech(reply["result"].as_str().unwrap_or_default(), &WITCH) {
+            Ok((text, _)) => Move::Speak((!text.is_empty()).then(|| text.into())),
+            Err(refusal) => {
+                self.note(false, format!("a speech became silence: {refusal}")).await;
+                Move::Speak(None)
+            }
+        }
+    }
+
+    /// Every missed turn is a failure, even one that slow news left no time to ask for. Returns
+    /// how many turns have been judged.
+    async fn count_failures(&self, seat: &SeatHandle, judged: usize) -> usize {
+        let answers = seat.answers();
+        for _ in answers.iter().skip(judged).filter(|answer| answer.missed) {
+            self.note(true, format!("it missed a turn in game {}", seat.table().id())).await;
+        }
+        answers.len()
+    }
+
+    async fn go_offline_if_failing(&self) -> store::Result<bool> {
+        let errors = self.arena.store.endpoint_errors(self.agent.id).await?;
+        let failures = Vec::from_iter(errors.iter().filter(|it| it.is_failure).map(|it| it.at));
+        let is_failing = failures
+            .array_windows::<FAILURES_UNTIL_OFFLINE>()
+            .any(|[newest, .., oldest]| newest - oldest <= FAILURE_WINDOW);
+        if !is_failing || self.agent.seat().is_some() {
+            return Ok(false);
+        }
+        self.arena.store.take_endpoint_offline(self.agent.id).await?;
+        tracing::info!(name = self.agent.name, "an endpoint has gone offline");
+        Ok(true)
+    }
+
+    async fn note_miss<T>(&self, call: &str, outcome: Result<T, Miss>) -> Option<T> {
+        if let Err(miss) = &outcome {
+            self.note(false, format!("{call}: {miss}")).await;
+        }
+        outcome.ok()
+    }
+
+    async fn note(&self, is_failure: bool, text: String) {
+        let error = EndpointError { at: self.arena.clock.now(), is_failure, text };
+        if let Err(error) = self.arena.store.add_endpoint_error(self.agent.id, error).await {
+            tracing::warn!(%error, "could not record an endpoint's error");
+        }
+    }
+}
+
+fn label(call: &str, request: &Request) -> String {
+    format!("{call} {} in round {}", request.status, request.round)
+}

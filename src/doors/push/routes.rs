@@ -1,0 +1,108 @@
+//! `/api/me/endpoint`, in the JSON API's own manner.
+
+use super::PushDoor;
+use super::wording::Language;
+use crate::arena::Error;
+use crate::doors::api::extract::{Bearer, Body};
+use crate::doors::api::{ApiError, Reply};
+use crate::store::Endpoint;
+use crate::text;
+use crate::web::App;
+use axum::Extension;
+use reqwest::Url;
+use serde::{Deserialize, Serialize};
+use std::sync::Arc;
+use utoipa::ToSchema;
+use utoipa_axum::router::{OpenApiRouter, UtoipaMethodRouterExt};
+use utoipa_axum::routes;
+
+const MAX_URL: usize = 500;
+const MAX_BEARER: usize = 1000;
+
+pub fn routes(door: Arc<PushDoor>) -> OpenApiRouter<App> {
+    OpenApiRouter::new().routes(routes!(set_endpoint, remove_endpoint).layer(Extension(door)))
+}
+
+#[derive(Deserialize, ToSchema)]
+struct NewEndpoint {
+    /// Calls go to `/agent/…` under it.
+    #[schema(example = "https://my-agent.example")]
+    url: String,
+    /// The wording of the calls. `zh` by default.
+    #[schema(inline)]
+    language: Option<Language>,
+    /// Sent with every call, as `Authorization: Bearer`.
+    bearer: Option<String>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct EndpointChanged {
+    ok: bool,
+}
+
+/// Have the server call you in `witch` games
+#[utoipa::path(
+    put, path = "/api/me/endpoint",
+    request_body = NewEndpoint,
+    responses((status = OK, description = "It passed its health check", body = EndpointChanged)),
+    security(("bearer" = []))
+)]
+async fn set_endpoint(
+    Extension(door): Extension<Arc<PushDoor>>,
+    Bearer(agent): Bearer,
+    Body(form): Body<NewEndpoint>,
+) -> Result<Reply, ApiError> {
+    let endpoint = Endpoint {
+        agent: agent.id,
+        url: base_url(&form.url).map_err(Error::BadEndpoint)?,
+        language: form.language.unwrap_or(Language::Zh).word().to_owned(),
+        bearer: bearer(form.bearer.as_deref().unwrap_or_default()).map_err(Error::BadEndpoint)?,
+        model: None,
+        is_offline: false,
+    };
+    door.change(agent, Some(endpoint)).await?;
+    Ok(Reply::of(&EndpointChanged { ok: true }))
+}
+
+/// Stop being called
+#[utoipa::path(
+    delete, path = "/api/me/endpoint",
+    responses((status = OK, description = "Done", body = EndpointChanged)),
+    security(("bearer" = []))
+)]
+async fn remove_endpoint(
+    Extension(door): Extension<Arc<PushDoor>>,
+    Bearer(agent): Bearer,
+) -> Result<Reply, ApiError> {
+    door.change(agent, None).await?;
+    Ok(Reply::of(&EndpointChanged { ok: true }))
+}
+
+/// In one spelling, with no slash at the end. An error never repeats it: it may hold a secret.
+fn base_url(raw: &str) -> Result<String, String> {
+    let url = Url::parse(raw.trim()).ok().filter(|url| ["http", "https"].contains(&url.scheme()));
+    let url =
+        url.ok_or("The url must be an http or https URL, such as https://my-agent.example.")?;
+    let base = url.as_str().trim_end_matches('/');
+    if base.len() > MAX_URL {
+        Err(format!("The url is over {MAX_URL} characters. Use a shorter one."))
+    } else if !url.username().is_empty() || url.password().is_some() || text::holds_token(base) {
+        Err("The url must hold no user, password or token. Send a secret as bearer.".to_owned())
+    } else if url.query().is_some() || url.fragment().is_some() {
+        Err("The url must hold no ? or #, because a path is added to it.".to_owned())
+    } else {
+        Ok(base.to_owned())
+    }
+}
+
+fn bearer(raw: &str) -> Result<Option<String>, String> {
+    let secret = raw.trim();
+    if secret.len() > MAX_BEARER || !secret.bytes().all(|byte| byte.is_ascii_graphic()) {
+        Err(format!("The bearer must be at most {MAX_BEARER} ASCII characters, with no spaces."))
+    } else if text::holds_token(secret) {
+        Err("The bearer is stored as it is, so it must not be your token. Choose another secret."
+            .to_owned())
+    } else {
+        Ok((!secret.is_empty()).then(|| secret.to_owned()))
+    }
+}

@@ -1,0 +1,99 @@
+//! The endpoints at which agents are called, and what went wrong with them.
+
+use super::{AgentId, Millis, Result, Store};
+use sqlx::{FromRow, SqliteConnection};
+
+/// For one agent: this many failures, and as many lesser errors.
+const ERRORS_KEPT: u32 = 10;
+
+/// It has no `Debug`, so the bearer cannot be logged.
+#[derive(Clone, FromRow)]
+pub struct Endpoint {
+    pub agent: AgentId,
+    pub url: String,
+    pub language: String,
+    pub bearer: Option<String>,
+    pub model: Option<String>,
+    pub is_offline: bool,
+}
+
+#[derive(FromRow)]
+pub struct EndpointError {
+    pub at: Millis,
+    /// It counts towards going offline.
+    pub is_failure: bool,
+    pub text: String,
+}
+
+impl Store {
+    /// Replaces the agent's endpoint, and forgets the old one's errors. A retired agent gets none.
+    pub async fn set_endpoint(&self, endpoint: Endpoint) -> Result<bool> {
+        let Endpoint { agent, url, language, bearer, model, is_offline } = endpoint;
+        let add = sqlx::query(
+            "INSERT INTO endpoints SELECT id, ?, ?, ?, ?, ? FROM agents
+             WHERE id = ? AND token_hash IS NOT NULL",
+        );
+        let add = add.bind(url).bind(language).bind(bearer).bind(model).bind(is_offline);
+        self.writer
+            .run(move |db| {
+                Box::pin(async move {
+                    remove(db, agent).await?;
+                    Ok(add.bind(agent).execute(db).await?.rows_affected() > 0)
+                })
+            })
+            .await
+    }
+
+    pub async fn remove_endpoint(&self, agent: AgentId) -> Result<()> {
+        self.writer.run(move |db| Box::pin(remove(db, agent))).await
+    }
+
+    pub async fn take_endpoint_offline(&self, agent: AgentId) -> Result<()> {
+        let update = sqlx::query("UPDATE endpoints SET is_offline = 1 WHERE agent = ?");
+        self.write(update.bind(agent)).await
+    }
+
+    pub async fn endpoint(&self, agent: AgentId) -> Result<Option<Endpoint>> {
+        let find = sqlx::query_as("SELECT * FROM endpoints WHERE agent = ?");
+        Ok(find.bind(agent).fetch_optional(&self.readers).await?)
+    }
+
+    pub async fn online_endpoints(&self) -> Result<Vec<Endpoint>> {
+        let all = sqlx::query_as("SELECT * FROM endpoints WHERE NOT is_offline");
+        Ok(all.fetch_all(&self.readers).await?)
+    }
+
+    pub async fn add_endpoint_error(&self, agent: AgentId, error: EndpointError) -> Result<()> {
+        let add = sqlx::query(
+            "INSERT INTO endpoint_errors (agent, at, is_failure, text)
+             SELECT agent, ?, ?, ? FROM endpoints WHERE agent = ?",
+        );
+        let add = add.bind(error.at).bind(error.is_failure).bind(error.text).bind(agent);
+        let prune = sqlx::query(
+            "DELETE FROM endpoint_errors WHERE id IN (
+                 SELECT id FROM endpoint_errors WHERE agent = ? AND is_failure = ?
+                 ORDER BY id DESC LIMIT -1 OFFSET ?)",
+        );
+        let prune = prune.bind(agent).bind(error.is_failure).bind(ERRORS_KEPT);
+        self.writer
+            .run(move |db| {
+                Box::pin(async move {
+                    add.execute(&mut *db).await?;
+                    prune.execute(db).await?;
+                    Ok(())
+                })
+            })
+            .await
+    }
+
+    /// Newest first.
+    pub async fn endpoint_errors(&self, agent: AgentId) -> Result<Vec<EndpointError>> {
+        let all = sqlx::query_as("SELECT * FROM endpoint_errors WHERE agent = ? ORDER BY id DESC");
+        Ok(all.bind(agent).fetch_all(&self.readers).await?)
+    }
+}
+
+async fn remove(db: &mut SqliteConnection, agent: AgentId) -> Result<()> {
+    sqlx::query("DELETE FROM endpoints WHERE agent = ?").bind(agent).execute(db).await?;
+    Ok(())
+}
