@@ -2,7 +2,7 @@
 
 import random
 import re
-from urllib.parse import quote
+from urllib.parse import quote, quote_plus
 
 SOLO = ("--sandbox", "--queue-wait", "0s")
 # Far more requests than a game takes, so that a client going in circles fails instead of hanging.
@@ -69,7 +69,7 @@ def play_by_links(player, origin, fetch):
             if verb == "say":
                 url = link(page, origin, "&say=") + quote(value)
             else:
-                url = link(page, origin, f"&(vote|pick)={value}")
+                url = link(page, origin, f"&(vote|pick)={re.escape(quote_plus(value))}")
         else:
             url = link(page, origin, r"&at=\w+")
         page = fetch(url)

@@ -10,7 +10,7 @@ from urllib.request import ProxyHandler, Request, build_opener
 import harness
 import pytest
 from harness import ROOT, clean_env, completion, endpoint, wait_for
-from players import Player, assert_clean_game, play_by_links
+from players import Player, play_by_links
 from smolagents import VisitWebpageTool
 
 GAMES = 3
@@ -28,7 +28,10 @@ def sdk_agent(version, seed, model_url, folder):
     """Yields its URL. The socket listens already, so calls wait until the agent has started."""
     python = ROOT / f"target/interop/sdk-{version}/bin/python"
     env = clean_env(folder) | {"API_KEY": "none", "BASE_URL": model_url}
-    with socket.create_server(("127.0.0.1", 0)) as listener, (folder / f"{seed}.log").open("w") as log:
+    with (
+        socket.create_server(("127.0.0.1", 0)) as listener,
+        (folder / f"{seed}.log").open("w") as log,
+    ):
         process = subprocess.Popen(
             [python, Path(__file__).with_name("sdk_agent.py"), str(listener.fileno()), str(seed)],
             pass_fds=[listener.fileno()],
@@ -100,7 +103,8 @@ def test_an_agent_shares_a_table_with_a_fetching_agent_and_the_house(serve, urls
     play_by_links(player, server.url, lambda url: fetch(url + "&rules=witch" * ("/join" in url)))
 
     assert_no_failed_call(server, token, 1)
-    assert_clean_game(server, player)
+    fetcher = server.api("/api/bots/by-links?rules=witch")
+    assert (fetcher["games"], fetcher["timeouts"]) == (1, 0)
     seated = server.api(f"/api/games/{player.game_id}")["game"]["players"]
     guests = {seat["bot"] for seat in seated if not seat["bot"].startswith("house-")}
     assert (guests, len(seated)) == ({"by-push", "by-links"}, 6)

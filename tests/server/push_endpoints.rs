@@ -220,7 +220,7 @@ async fn three_missed_turns_take_it_offline_but_only_once_the_game_is_over() {
     pass(60).await;
     mock.until_results(1).await;
     soon(async || status_of(&town, &bot).await == "offline").await;
-    assert_has(&town.html("/b/pushed").await, ">offline<");
+    assert_has(&town.html("/b/pushed").await, "endpoint offline");
     assert_lacks(&town.text("/api/bots/pushed").await, "502");
 
     let town = town.restart().await;
