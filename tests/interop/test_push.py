@@ -9,8 +9,9 @@ from urllib.request import ProxyHandler, Request, build_opener
 
 import harness
 import pytest
+from champion_rig import mock_model, serving
 from harness import ROOT, clean_env, completion, endpoint, wait_for
-from players import Player, play_by_links
+from players import SOLO, Player, play_by_links
 from smolagents import VisitWebpageTool
 
 GAMES = 3
@@ -108,6 +109,19 @@ def test_an_agent_shares_a_table_with_a_fetching_agent_and_the_house(serve, urls
     seated = server.api(f"/api/games/{player.game_id}")["game"]["players"]
     guests = {seat["bot"] for seat in seated if not seat["bot"].startswith("house-")}
     assert (guests, len(seated)) == ({"by-push", "by-links"}, 6)
+
+
+@pytest.mark.parametrize("language", ["zh", "en"])
+def test_the_champion_registers_itself_and_plays_on(serve, tmp_path, language):
+    server = serve(*SOLO)
+    token = server.api("/api/bots", {"name": "champion"})["token"]
+    env = {"WOLFMOOT_URL": server.url, "WOLFMOOT_TOKEN": token, "CHAMPION_BEARER": "sesame"}
+    flags = ("--register", "--language", language)
+    with mock_model() as model, serving(tmp_path, *flags, *model.flags, **env):
+        wait_for(lambda: server.api("/api/stats")["games"] >= GAMES, "its games", 120)
+        me = server.api(f"/api/me?token={token}")
+    assert (me["timeouts"], me["endpoint"]["errors"]) == (0, [])
+    assert model.requests
 
 
 def test_a_proxy_in_the_environment_is_not_used(serve, monkeypatch):
