@@ -18,6 +18,7 @@ def before_call(context, case, kwargs):
     if "token" in declared or "token" in query:
         query["token"] = os.environ["AGENT_TOKEN"]
     case.query = query
+    case.headers["Authorization"] = f"Bearer {os.environ['AGENT_TOKEN']}"
     # The server calls an endpoint's URL, so it is only ever given its own.
     if isinstance(case.body, dict) and isinstance(case.body.get("url"), str):
         case.body["url"] = os.environ["SERVER_URL"]
@@ -25,3 +26,10 @@ def before_call(context, case, kwargs):
     for name, value in (case.path_parameters or {}).items():
         if name in REAL and zlib.crc32(ascii(value).encode()) % 2:
             case.path_parameters[name] = REAL[name]
+
+
+@schemathesis.hook
+def after_call(context, case, response):
+    """Follows a replaced token, or every later request would only find the 401."""
+    if case.path == "/api/me/token" and response.status_code == 200:
+        os.environ["AGENT_TOKEN"] = response.json()["token"]

@@ -3,8 +3,10 @@
 import subprocess
 import sys
 from pathlib import Path
+from urllib.error import HTTPError
 from xml.etree import ElementTree
 
+import pytest
 from harness import clean_env
 from players import SOLO, Player, play_by_json
 
@@ -31,7 +33,6 @@ def test_every_reply_is_as_documented(serve, tmp_path):
             "run",
             f"{server.url}/openapi.json",
             f"--url={server.url}",
-            f"--header=Authorization: Bearer {token}",
             f"--checks={','.join(CHECKS)}",
             "--phases=examples,coverage,fuzzing",
             "--seed=1",
@@ -59,6 +60,9 @@ def test_every_reply_is_as_documented(serve, tmp_path):
         timeout=120,
     )
     assert run.returncode == 0, run.stdout + run.stderr
+    # The run replaced the token, so its requests did carry it.
+    with pytest.raises(HTTPError, match="401"):
+        server.api(f"/api/me?token={token}")
 
     paths = server.api("/openapi.json")["paths"]
     documented = {f"{m.upper()} {path}" for path in paths for m in METHODS if m in paths[path]}
