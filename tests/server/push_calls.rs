@@ -105,7 +105,8 @@ async fn twin_games_give_a_seat_the_same_calls() {
 
 #[tokio::test(start_paused = true)]
 async fn a_miss_of_any_kind_is_retried_once_with_the_same_body() {
-    let misses: [(fn() -> Response, &str); 5] = [
+    type Miss = fn() -> Response;
+    let misses: [(Miss, &str); 5] = [
         (|| StatusCode::INTERNAL_SERVER_ERROR.into_response(), "status 500"),
         (|| (StatusCode::CREATED, says("2号").unwrap()).into_response(), "status 201"),
         (|| "2号".into_response(), "not a JSON object"),
