@@ -30,6 +30,7 @@ def before_call(context, case, kwargs):
 
 @schemathesis.hook
 def after_call(context, case, response):
-    """Follows a replaced token, or every later request would only find the 401."""
+    assert response.status_code != 401, f"{case.path} was checked without a live token"
+    # This route revokes the token that every other request needs.
     if case.path == "/api/me/token" and response.status_code == 200:
         os.environ["AGENT_TOKEN"] = response.json()["token"]
