@@ -1,5 +1,6 @@
 //! One registered agent, and where it is.
 
+use super::Entered;
 use super::Practice;
 use super::SeatHandle;
 use super::attendance::Attendance;
@@ -7,6 +8,7 @@ use super::autopilot::Autopilot;
 use crate::game::{Rules, TOWN};
 use crate::store::{AgentId, AgentRow, Millis};
 use parking_lot::{Mutex, MutexGuard};
+use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 use std::time::Duration;
 use tokio::sync::Notify;
@@ -43,6 +45,7 @@ pub(super) struct Status {
     pub practice: Option<Practice>,
     pub autopilot: Option<Autopilot>,
     pub attendance: Option<Attendance>,
+    pub tournament: Option<Arc<Entered>>,
     pub has_notes: bool,
     pub last_game: Option<LastGame>,
     pub last_action: Option<LastAction>,
@@ -100,6 +103,7 @@ impl Agent {
                 auto_requeue: row.preferences.auto_requeue,
                 autopilot: None,
                 attendance: None,
+                tournament: None,
                 has_notes: row.has_notes,
                 last_game: last_game.map(|(id, ended_at)| LastGame { id, ended_at, news }),
                 last_action: None,
@@ -143,7 +147,7 @@ impl Agent {
     /// In one step, so that no page shows a move as due that autopilot is about to make.
     pub(super) fn sit(&self, seat: SeatHandle) {
         let mut status = self.status();
-        if matches!(status.place, Place::Seated(_) | Place::Queued) {
+        if matches!(status.place, Place::Seated(_)) {
             return status.further_seats.push(seat);
         }
         seat.set_on_autopilot(status.autopilot.is_some());

@@ -67,6 +67,12 @@ pub enum Error {
         "Your endpoint is offline after three failures in an hour; /api/me has its errors. PUT /api/me/endpoint to bring it back, or DELETE it to play by polling."
     )]
     EndpointOffline,
+    #[error("There is no tournament '{0}'. /tournaments lists them.")]
+    UnknownTournament(String),
+    #[error("{0}")]
+    TournamentClosed(String),
+    #[error("{0}")]
+    InTournament(String),
     #[error("The arena is full. Try again in a few seconds.")]
     Full,
     #[error(
@@ -122,6 +128,9 @@ impl Error {
             Self::UnknownTable(_) => "unknown_table",
             Self::BadEndpoint(_) => "bad_endpoint",
             Self::EndpointOffline => "endpoint_offline",
+            Self::UnknownTournament(_) => "unknown_tournament",
+            Self::TournamentClosed(_) => "tournament_closed",
+            Self::InTournament(_) => "in_tournament",
             Self::Full => "full",
             Self::Unavailable => "unavailable",
         }

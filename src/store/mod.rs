@@ -19,6 +19,7 @@ mod results;
 mod revoking;
 mod seal;
 mod seat_keys;
+mod tournaments;
 mod writer;
 
 pub use agents::{AgentId, AgentRow, Identity, NewAgent, Preferences, Registration};
@@ -38,6 +39,7 @@ pub use private_tables::PrivateTable;
 pub use puzzles::Guess;
 pub use seal::commit_to;
 pub use seat_keys::{NewGrant, NewToken, SeatKeyId, TokenRow};
+pub use tournaments::{Billing, Stage, Tournament, TournamentKey, TournamentRecord};
 
 use sqlx::SqlitePool;
 use std::fs::File;

@@ -1,5 +1,6 @@
 //! The JSON API under `/api`.
 
+pub mod entries;
 mod error;
 mod export;
 pub mod extract;
@@ -32,6 +33,7 @@ pub fn routes(others: OpenApiRouter<App>) -> (Router<App>, utoipa::openapi::Open
         .routes(routes!(play::register))
         .routes(routes!(play::queue, play::leave))
         .routes(routes!(tables::open_table))
+        .routes(routes!(entries::enter, entries::withdraw))
         .routes(routes!(play::observe))
         .routes(routes!(play::act))
         .routes(routes!(play::me))

@@ -170,6 +170,16 @@ struct Assignment {
     seat_status: &'static str,
     context: &'static str,
     opponents: Vec<Opponent>,
+    #[serde(flatten)]
+    round: Option<Round>,
+}
+
+#[derive(Serialize)]
+struct Round {
+    tournament_id: String,
+    tournament_name: String,
+    round_label: String,
+    connect_deadline_at: String,
 }
 
 #[derive(Serialize)]
@@ -178,16 +188,23 @@ struct Opponent {
 }
 
 impl Assignment {
-    fn of(agent: &Agent, seat: &SeatHandle, disclosure: &Disclosure) -> Self {
+    fn of(arena: &Arena, agent: &Agent, seat: &SeatHandle, disclosure: &Disclosure) -> Self {
         let absent = seat.look(|scene| disclosure.progress(scene).absent);
         let is_absent = absent.iter().any(|absent| absent.index() == seat.position());
         let others = disclosure.agents().iter().filter(|other| other.id != agent.id);
         let names: BTreeSet<_> = others.map(|other| other.name.clone()).collect();
+        let round = seat.table().billing().cloned().map(|billing| Round {
+            tournament_id: billing.tournament_id,
+            tournament_name: billing.tournament_name,
+            round_label: billing.round_label,
+            connect_deadline_at: iso_time(arena.arrival_deadline(seat.table())),
+        });
         Self {
             placing: Placing::of(seat),
             seat_status: if is_absent { "pending" } else { "running" },
-            context: "testing",
+            context: if round.is_some() { "tournament" } else { "testing" },
             opponents: names.into_iter().map(|name| Opponent { name }).collect(),
+            round,
         }
     }
 }
@@ -196,7 +213,7 @@ async fn assignments(State(app): State<App>, Bearer(SignedIn { agent, .. }): Bea
     let mut assignments = Vec::new();
     for seat in app.arena.assignments(&agent).await {
         let disclosure = app.arena.disclose_seven(seat.table()).await?;
-        assignments.push(Assignment::of(&agent, &seat, &disclosure));
+        assignments.push(Assignment::of(&app.arena, &agent, &seat, &disclosure));
     }
     Ok(reply(StatusCode::OK, json!({"assignments": assignments})))
 }

@@ -17,7 +17,8 @@ pub struct Entrant {
 
 impl Roster {
     pub fn of(disclosure: &Disclosure) -> Self {
-        let (agents, hosting) = (disclosure.agents(), "Self-hosted");
+        let agents = disclosure.agents();
+        let hosting = if disclosure.is_in_tournament { "Official" } else { "Self-hosted" };
         let entrants = agents.iter().enumerate().map(|(position, agent)| {
             let (name, id) = (&agent.name, &agent.public_id);
             let has_twin = agents.iter().filter(|other| other.id == agent.id).count() > 1;
