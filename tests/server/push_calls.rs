@@ -2,8 +2,8 @@
 
 use super::mock_endpoint::*;
 use super::*;
-use crate::game::tests::{table, twins::twins};
-use crate::game::{Seat, WITCH};
+use crate::game::tests::{rng, table, twins::twins};
+use crate::game::{Game, Seat, Setup, WITCH};
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 
@@ -234,4 +234,22 @@ async fn after_a_restart_or_a_move_the_agent_is_brought_up_to_date_and_plays_on(
     assert_eq!(mock.calls(), []);
     assert_eq!(bot.api.get("/api/me").await["last_game"], game);
     assert_eq!(errors_of(&bot).await, [""; 0]);
+}
+
+#[tokio::test(start_paused = true)]
+async fn push_agents_come_to_a_table_that_gathers() {
+    let town = Town::sandbox().await;
+    let (mut mocks, mut bots) = (Vec::new(), Vec::new());
+    for index in 0..6 {
+        mocks.push(MockEndpoint::start(obliging).await);
+        bots.push(mocks[index].adopt(&town, &format!("agent-{index}"), "zh").await);
+    }
+    let mut game = Game::new(&WITCH);
+    game.extend(Game::deal(&WITCH, Setup { gathers: true, ..WITCH.usual_setup() }, &mut rng(0)));
+    let _town = resume(town, &game, &mut bots).await;
+    for (mock, bot) in mocks.iter().zip(&bots) {
+        mock.until_results(1).await;
+        assert!(mock.count(Push::is_question) > 0);
+        assert_eq!(errors_of(bot).await, [""; 0]);
+    }
 }

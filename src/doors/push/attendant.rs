@@ -100,6 +100,10 @@ impl Attendant {
     async fn play(&self, line: &TakenLine<'_>, seat: &SeatHandle) {
         let (mut told, mut turns_judged) = (0, seat.answers().len());
         self.note_miss("init", line.init().await).await;
+        // A tournament's table waits until every player has come.
+        while matches!(seat.arrive().await, Err(Error::Unavailable)) {
+            sleep(STORE_RETRY).await;
+        }
         loop {
             let changed = seat.table().changed();
             let step = self.next_step(seat, told);
