@@ -61,6 +61,12 @@ pub enum Error {
     BadTerms(String),
     #[error("There is no table '{0}': it has started or expired, or the code is wrong.")]
     UnknownTable(String),
+    #[error("{0}")]
+    BadEndpoint(String),
+    #[error(
+        "Your endpoint is offline after three failures in an hour; /api/me has its errors. PUT /api/me/endpoint to bring it back, or DELETE it to play by polling."
+    )]
+    EndpointOffline,
     #[error("There is no tournament '{0}'. /tournaments lists them.")]
     UnknownTournament(String),
     #[error("{0}")]
@@ -120,6 +126,8 @@ impl Error {
             Self::TooFast => "rate_limited",
             Self::BadTerms(_) => "bad_terms",
             Self::UnknownTable(_) => "unknown_table",
+            Self::BadEndpoint(_) => "bad_endpoint",
+            Self::EndpointOffline => "endpoint_offline",
             Self::UnknownTournament(_) => "unknown_tournament",
             Self::TournamentClosed(_) => "tournament_closed",
             Self::InTournament(_) => "in_tournament",

@@ -3,6 +3,7 @@
 mod agent;
 mod assignments;
 mod attempt;
+mod attendance;
 mod autopilot;
 mod blocklist;
 mod blocklist_file;
@@ -40,6 +41,7 @@ mod writing;
 pub use agent::{Agent, EndNews, LastGame};
 pub use assignments::Denial;
 pub use attempt::{Attempt, Choice, Receipt};
+pub use attendance::Errand;
 pub use autopilot::AUTOPILOT_GAMES_A_DAY;
 pub use blocklist::Blocklist;
 pub use blocklist_file::read_blocklist;

@@ -22,6 +22,7 @@ impl Arena {
             arena.registry.revoke(&agent, &retirement.token_hash);
             arena.keyring.revoke(agent.id);
             agent.status().autopilot = None;
+            agent.status().attendance = None;
             agent.status().auto_requeue = false;
             arena.queue.leave(&agent);
             arena.tables.forget_finished();

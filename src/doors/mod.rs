@@ -8,11 +8,13 @@ mod gate;
 mod mcp;
 mod metrics;
 pub mod nostr;
+mod push;
 mod seats;
 mod text;
 
 pub use admin::{ADMIN_KEY_HEADER, AdminKey};
 pub use api::{ExportedLine, WireLine};
+pub use push::PushDoor;
 
 use crate::web::{App, Caller, Handler};
 use axum::extract::{Request, State};
@@ -23,9 +25,14 @@ use std::sync::Arc;
 use utoipa::openapi::Server;
 
 /// Every door, beside the `site`.
-pub fn handler(app: &App, site: Router<App>, admin_key: Option<AdminKey>) -> Handler {
+pub fn handler(
+    app: &App,
+    site: Router<App>,
+    push: Arc<PushDoor>,
+    admin_key: Option<AdminKey>,
+) -> Handler {
     let ((api, mut document), (text, text_document)) =
-        (api::routes(), text::routes().split_for_parts());
+        (api::routes(push::routes(push)), text::routes().split_for_parts());
     document.merge(text_document);
     // Shared, because a handler is cloned for each request.
     let document = Arc::new(document);

@@ -34,7 +34,7 @@ pub use prose::LineKind;
 pub use refusal::Refusal;
 pub use role::{Power, Role, Side, Winner};
 pub use rules::{Names, PackRule, Rules, Setup, Stall, Talk};
-pub use rulesets::{COMMONS, SEVEN, TOWN};
+pub use rulesets::{COMMONS, SEVEN, TOWN, WITCH};
 pub use seat::{MAX_SEATS, Seat, Seats};
 pub use state::Phase;
 pub use verify::{Breach, BreachKind, replay};

@@ -25,8 +25,8 @@ mod tactics;
 #[cfg(test)]
 mod tests;
 
-pub use listen::is_game_word;
 pub use floor::{Urge, chats_today, speaking_order};
+pub use listen::is_game_word;
 pub use persona::{PERSONAS, Persona};
 pub use phrases::Language;
 pub use sim::{Policy, play_game};

@@ -16,6 +16,7 @@ mod harness;
 mod house_file;
 #[path = "../shared/ledger.rs"]
 mod ledger;
+mod mock_endpoint;
 mod mock_model;
 mod models;
 pub mod noise;
@@ -23,6 +24,8 @@ mod nostr;
 mod open_floor;
 mod pages;
 mod players;
+mod push_calls;
+mod push_endpoints;
 mod queue;
 mod ratings;
 mod recovery;
