@@ -10,6 +10,7 @@ mod bad_input;
 mod elo;
 mod faults;
 mod fetch_tools;
+mod fixtures;
 mod games;
 mod garbage;
 mod harness;
