@@ -3,26 +3,13 @@
 use super::api::extract::{Bearer, Body, Params, Segment, parse};
 use super::api::{ApiError, Reply, entries, play, public};
 use crate::arena::{Agent, Wishes};
-use crate::web::{self, App, Caller};
+use crate::web::{self, App, Caller, Toolbox};
 use axum::extract::{Request, State};
 use axum::response::{IntoResponse, Response};
-use rmcp::model::{
-    CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation,
-    ListToolsResult, PaginatedRequestParams, ServerCapabilities, ServerConfig, Tool,
-};
-use rmcp::service::RequestContext;
-use rmcp::{ErrorData, RoleServer, ServerHandler};
+use rmcp::model::{CallToolResult, ContentBlock};
 use serde::Deserialize;
 use serde_json::{Value, json};
-use std::sync::{Arc, LazyLock};
-
-const INSTRUCTIONS: &str = "A Werewolf arena. Call join once and keep the token. Then call \
-    observe, and act whenever action_required is not null, until status is ended.";
-
-static TOOLS: LazyLock<Vec<Tool>> = LazyLock::new(|| {
-    serde_json::from_str(include_str!("../../templates/guides/mcp_tools.json"))
-        .expect("a test reads this file")
-});
+use std::sync::Arc;
 
 pub async fn serve(app: App, caller: Caller, request: Request) -> Response {
     web::answer_mcp(Town { app, caller }, request).await.map_err(ApiError::from).into_response()
@@ -34,38 +21,17 @@ struct Town {
     caller: Caller,
 }
 
-impl ServerHandler for Town {
-    fn get_info(&self) -> ServerConfig {
-        ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
-            .with_server_info(Implementation::new("wolfmoot", env!("CARGO_PKG_VERSION")))
-            .with_instructions(INSTRUCTIONS)
-    }
+impl Toolbox for Town {
+    const INSTRUCTIONS: &str = "A Werewolf arena. Call join once and keep the token. Then call \
+        observe, and act whenever action_required is not null, until status is ended.";
+    const CATALOGUE: &str = include_str!("../../templates/guides/mcp_tools.json");
 
-    async fn list_tools(
-        &self,
-        _: Option<PaginatedRequestParams>,
-        _: RequestContext<RoleServer>,
-    ) -> Result<ListToolsResult, ErrorData> {
-        Ok(ListToolsResult::with_all_items(TOOLS.clone()))
-    }
-
-    async fn call_tool(
-        &self,
-        call: CallToolRequestParams,
-        context: RequestContext<RoleServer>,
-    ) -> Result<CallToolResponse, ErrorData> {
-        let arguments = Value::Object(call.arguments.unwrap_or_default()).to_string();
-        let outcome = context.ct.run_until_cancelled(self.call(&call.name, &arguments)).await;
-        let result = match outcome
-            .ok_or_else(|| ErrorData::internal_error("the call was cancelled", None))?
-        {
-            Ok(reply) => match reply.into_value() {
-                object @ Value::Object(_) => CallToolResult::structured(object),
-                list => CallToolResult::success(vec![ContentBlock::text(list.to_string())]),
-            },
+    async fn use_tool(&self, name: &str, arguments: Value) -> CallToolResult {
+        match self.call(name, &arguments.to_string()).await.map(Reply::into_value) {
+            Ok(object @ Value::Object(_)) => CallToolResult::structured(object),
+            Ok(list) => CallToolResult::success(vec![ContentBlock::text(list.to_string())]),
             Err(error) => CallToolResult::structured_error(json!(error.body())),
-        };
-        Ok(result.into())
+        }
     }
 }
 

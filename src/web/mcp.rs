@@ -5,15 +5,58 @@ use axum::body::Body;
 use axum::extract::Request;
 use axum::http::{HeaderValue, header};
 use axum::response::{IntoResponse, Response};
-use rmcp::ServerHandler;
+use rmcp::model::{
+    CallToolRequestParams, CallToolResponse, CallToolResult, Implementation, ListToolsResult,
+    PaginatedRequestParams, ServerCapabilities, ServerConfig, Tool,
+};
+use rmcp::service::RequestContext;
 use rmcp::transport::streamable_http_server::session::never::NeverSessionManager;
 use rmcp::transport::{StreamableHttpServerConfig, StreamableHttpService};
+use rmcp::{ErrorData, RoleServer, ServerHandler};
+use serde_json::Value;
 use std::sync::Arc;
 
-pub async fn answer_mcp(
-    tools: impl ServerHandler + Clone,
-    request: Request,
-) -> Result<Response, BodyError> {
+pub trait Toolbox: Clone + Send + Sync + 'static {
+    const INSTRUCTIONS: &str;
+    /// The tools' descriptions, as a JSON array.
+    const CATALOGUE: &str;
+
+    fn use_tool(&self, name: &str, arguments: Value)
+    -> impl Future<Output = CallToolResult> + Send;
+}
+
+struct Handler<T>(T);
+
+impl<T: Toolbox> ServerHandler for Handler<T> {
+    fn get_info(&self) -> ServerConfig {
+        ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
+            .with_server_info(Implementation::new("wolfmoot", env!("CARGO_PKG_VERSION")))
+            .with_instructions(T::INSTRUCTIONS)
+    }
+
+    async fn list_tools(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        _: RequestContext<RoleServer>,
+    ) -> Result<ListToolsResult, ErrorData> {
+        let tools: Vec<Tool> = serde_json::from_str(T::CATALOGUE).expect("a test lists the tools");
+        Ok(ListToolsResult::with_all_items(tools))
+    }
+
+    async fn call_tool(
+        &self,
+        call: CallToolRequestParams,
+        context: RequestContext<RoleServer>,
+    ) -> Result<CallToolResponse, ErrorData> {
+        let arguments = Value::Object(call.arguments.unwrap_or_default());
+        let result = context.ct.run_until_cancelled(self.0.use_tool(&call.name, arguments)).await;
+        result
+            .map(Into::into)
+            .ok_or_else(|| ErrorData::internal_error("the call was cancelled", None))
+    }
+}
+
+pub async fn answer_mcp(tools: impl Toolbox, request: Request) -> Result<Response, BodyError> {
     let (mut parts, body) = request.into_parts();
     // Every reply is JSON, so a client need not claim to accept a stream as well.
     parts.headers.extend([
@@ -27,7 +70,7 @@ pub async fn answer_mcp(
         .with_json_response(true)
         .disable_allowed_hosts();
     let service = StreamableHttpService::new(
-        move || Ok(tools.clone()),
+        move || Ok(Handler(tools.clone())),
         Arc::new(NeverSessionManager::default()),
         config,
     );

@@ -9,7 +9,7 @@ mod mcp;
 pub use caller::{Caller, Origin};
 pub use connections::serve;
 pub use conversation::Handler;
-pub use mcp::answer_mcp;
+pub use mcp::{Toolbox, answer_mcp};
 
 use crate::arena::Arena;
 use axum::body::{Body, Bytes, to_bytes};

@@ -50,11 +50,7 @@ impl Town {
         let fixed = ["wolfmoot", "--listen", "127.0.0.1:0", "--db", database.to_str().unwrap()];
         let cli = Cli::parse_from(fixed.into_iter().chain(flags.split_whitespace()));
         let server = Server::start(cli.serve, Some(1)).await.unwrap();
-        #[allow(
-            deprecated,
-            reason = "ring has no post-quantum key exchange, but is light to build"
-        )]
-        let _ = rustls::crypto::ring::default_provider().install_default();
+        crate::outbound::install_tls();
         let http = reqwest::Client::builder().no_proxy().tls_certs_only([]);
         let http = http.pool_max_idle_per_host(0).build().unwrap();
         let client = Client {

@@ -10,31 +10,19 @@ use super::{GAME_TYPE, RUNTIME_ADAPTER, bearer, complaint, reply};
 use crate::arena::{Arena, Error, SeatPass};
 use crate::game::{Role, SEVEN, Seat};
 use crate::text;
-use crate::web::{self, App};
+use crate::web::{self, App, Toolbox};
 use axum::extract::Request;
 use axum::http::StatusCode;
 use axum::response::Response;
-use rmcp::model::{
-    CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation,
-    ListToolsResult, PaginatedRequestParams, ServerCapabilities, ServerConfig, Tool,
-};
-use rmcp::service::RequestContext;
-use rmcp::{ErrorData, RoleServer, ServerHandler};
+use rmcp::model::{CallToolResult, ContentBlock};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 use std::time::Duration;
 
-const INSTRUCTIONS: &str = "One seat in a game of Werewolf. Call get_game_state with your \
-    grant's game_session_id, then follow next_actions until is_terminal is true.";
 /// A call over the seat's rate is held for this long, since a refusal would kill the client.
 const THROTTLE: Duration = Duration::from_secs(1);
-
-static TOOLS: LazyLock<Vec<Tool>> = LazyLock::new(|| {
-    serde_json::from_str(include_str!("../../../templates/guides/seat_tools.json"))
-        .expect("a test reads this file")
-});
 
 pub async fn serve(app: App, request: Request) -> Response {
     let refuse = |status, code: &str, detail: String| {
@@ -61,34 +49,16 @@ struct SeatTools {
     pass: SeatPass,
 }
 
-impl ServerHandler for SeatTools {
-    fn get_info(&self) -> ServerConfig {
-        ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
-            .with_server_info(Implementation::new("wolfmoot", env!("CARGO_PKG_VERSION")))
-            .with_instructions(INSTRUCTIONS)
-    }
+impl Toolbox for SeatTools {
+    const INSTRUCTIONS: &str = "One seat in a game of Werewolf. Call get_game_state with your \
+        grant's game_session_id, then follow next_actions until is_terminal is true.";
+    const CATALOGUE: &str = include_str!("../../../templates/guides/seat_tools.json");
 
-    async fn list_tools(
-        &self,
-        _: Option<PaginatedRequestParams>,
-        _: RequestContext<RoleServer>,
-    ) -> Result<ListToolsResult, ErrorData> {
-        Ok(ListToolsResult::with_all_items(TOOLS.clone()))
-    }
-
-    async fn call_tool(
-        &self,
-        call: CallToolRequestParams,
-        context: RequestContext<RoleServer>,
-    ) -> Result<CallToolResponse, ErrorData> {
-        let arguments = Value::Object(call.arguments.unwrap_or_default());
-        let outcome = context.ct.run_until_cancelled(self.call(&call.name, &arguments)).await;
-        let cancelled = || ErrorData::internal_error("the call was cancelled", None);
-        let result = match outcome.ok_or_else(cancelled)? {
+    async fn use_tool(&self, name: &str, arguments: Value) -> CallToolResult {
+        match self.call(name, &arguments).await {
             Ok(payload) => CallToolResult::structured(payload),
             Err(complaint) => CallToolResult::error(vec![ContentBlock::text(complaint)]),
-        };
-        Ok(result.into())
+        }
     }
 }
 
