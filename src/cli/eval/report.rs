@@ -20,6 +20,10 @@ pub struct Played {
 }
 
 impl Played {
+    fn win(&self) -> Share {
+        Share { count: self.won.into(), of: 1 }
+    }
+
     pub fn at(seat: &SeatHandle) -> Option<Self> {
         let answers = seat.answers();
         seat.look(|scene| {
@@ -93,6 +97,17 @@ impl Series {
     }
 }
 
+/// A score for each game whose mean is the rate over all of them, so that a game with more ballots
+/// weighs more. This is the delta method for a ratio.
+fn scores(games: &[Share]) -> impl Iterator<Item = f64> {
+    let total = |part: fn(&Share) -> u32| f64::from(games.iter().map(part).sum::<u32>());
+    let tries = total(|game| game.of).max(1.0);
+    let (rate, tries_a_game) = (total(|game| game.count) / tries, tries / games.len() as f64);
+    games
+        .iter()
+        .map(move |game| rate + (f64::from(game.count) - rate * f64::from(game.of)) / tries_a_game)
+}
+
 /// How one bot differs from another on the same deals. Pairing cancels the luck of the deal.
 struct Difference {
     mean: f64,
@@ -102,13 +117,10 @@ struct Difference {
 }
 
 impl Difference {
-    fn between(bot: &Series, other: &Series, score: fn(&Played) -> Option<f64>) -> Self {
-        let gaps: Vec<f64> = bot
-            .games
-            .iter()
-            .zip(&other.games)
-            .filter_map(|(a, b)| Some(score(a)? - score(b)?))
-            .collect();
+    fn between(bot: &Series, other: &Series, measure: fn(&Played) -> Share) -> Self {
+        let pairs = bot.games.iter().map(measure).zip(other.games.iter().map(measure));
+        let (ours, theirs): (Vec<_>, Vec<_>) = pairs.filter(|(a, b)| a.of + b.of > 0).unzip();
+        let gaps: Vec<f64> = scores(&ours).zip(scores(&theirs)).map(|(a, b)| a - b).collect();
         let count = gaps.len().max(1) as f64;
         let mean = gaps.iter().sum::<f64>() / count;
         let deviation = (gaps.iter().map(|gap| (gap - mean).powi(2)).sum::<f64>()
@@ -169,13 +181,8 @@ impl Report {
     fn differences(&self) -> Vec<(&'static str, Difference)> {
         let Some(other) = &self.other else { return Vec::new() };
         vec![
-            ("wins", Difference::between(&self.bot, other, |game| Some(game.won.into()))),
-            (
-                "vote_accuracy",
-                Difference::between(&self.bot, other, |game| {
-                    (game.votes.of > 0).then(|| game.votes.rate())
-                }),
-            ),
+            ("wins", Difference::between(&self.bot, other, Played::win)),
+            ("vote_accuracy", Difference::between(&self.bot, other, |game| game.votes)),
         ]
     }
 
@@ -229,8 +236,23 @@ mod tests {
             };
             Series { games: wins.chars().map(game).collect(), refused: 0 }
         };
-        Difference::between(&series(ours), &series(theirs), |game| Some(game.won.into()))
-            .to_string()
+        Difference::between(&series(ours), &series(theirs), Played::win).to_string()
+    }
+
+    #[test]
+    fn the_difference_in_votes_is_that_of_the_printed_rates() {
+        let series = |votes: [(u32, u32); 3]| {
+            let game = |(count, of)| Played {
+                role: Role::Seer,
+                won: true,
+                votes: Share { count, of },
+                timeouts: 0,
+            };
+            Series { games: votes.map(game).into(), refused: 0 }
+        };
+        let (bot, other) = (series([(3, 3), (0, 1), (0, 0)]), series([(0, 2), (1, 1), (0, 1)]));
+        let difference = Difference::between(&bot, &other, |game| game.votes);
+        assert!((difference.mean - (bot.votes().rate() - other.votes().rate())).abs() < 1e-12);
     }
 
     #[test]
