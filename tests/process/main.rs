@@ -1,11 +1,11 @@
 //! Tests of the built binary as an operator runs it: flags, signals and crashes.
 
 mod crashes;
-#[path = "../shared/elo.rs"]
+#[path = "../common/elo.rs"]
 mod elo;
 mod eval;
 mod harness;
-#[path = "../shared/ledger.rs"]
+#[path = "../common/ledger.rs"]
 mod ledger;
 #[cfg(target_os = "linux")]
 mod models;
