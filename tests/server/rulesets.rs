@@ -102,7 +102,7 @@ async fn seven_has_chat_whispers_an_end_of_talk_and_resigning() {
     assert!(zero.observe(0).await["action_required"].is_null());
     let sixth = zero.api.try_post("/api/act", json!({"type": "speak", "text": "More"})).await;
     assert_eq!(sixth.1["code"], "chats_spent");
-    assert_has(&two.play("&resign=1").await, "Done: you resigned");
+    assert_has(&two.play("&resign=1").await, "Done: you resigned.\nYou have resigned");
     assert_eq!(two.observe(0).await["you"]["alive"], false);
 }
 
