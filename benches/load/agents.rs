@@ -6,6 +6,7 @@ use std::collections::HashMap;
 use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
+use tokio::sync::watch;
 use tokio::task::JoinSet;
 use tokio::time::sleep;
 
@@ -28,7 +29,6 @@ pub struct Tally {
 #[derive(Default)]
 struct Shared {
     tally: Tally,
-    is_frozen: bool,
     /// When each game's latest speech was sent, until the next speaker hears of it.
     speeches: HashMap<String, Instant>,
     hand_offs: Vec<Duration>,
@@ -37,6 +37,7 @@ struct Shared {
 /// Dropping it stops its agents.
 pub struct Herd {
     shared: Arc<Mutex<Shared>>,
+    is_playing: watch::Sender<bool>,
     _agents: JoinSet<()>,
 }
 
@@ -45,6 +46,7 @@ impl Herd {
     pub async fn gather(address: SocketAddr, count: usize, door: Door, pace: Duration) -> Self {
         static NAMES: std::sync::atomic::AtomicU32 = std::sync::atomic::AtomicU32::new(0);
         let (shared, mut agents) = (Arc::<Mutex<Shared>>::default(), JoinSet::new());
+        let is_playing = watch::Sender::new(true);
         for _ in 0..count {
             let mut connection = Connection::open(address).await;
             let name = format!(
@@ -54,14 +56,20 @@ impl Herd {
             let token = field(connection.post("/api/bots", &name).await, "\"token\":\"", '"')
                 .unwrap()
                 .to_owned();
-            let agent = Agent { connection, token, pace, shared: shared.clone() };
+            let agent = Agent {
+                connection,
+                token,
+                pace,
+                shared: shared.clone(),
+                is_playing: is_playing.subscribe(),
+            };
             match door {
                 Door::Json => agents.spawn(agent.play_by_json()),
                 Door::Links => agents.spawn(agent.play_by_links()),
                 Door::BareUrls => agents.spawn(agent.play_by_bare_urls()),
             };
         }
-        Self { shared, _agents: agents }
+        Self { shared, is_playing, _agents: agents }
     }
 
     pub fn tally(&self) -> Tally {
@@ -72,9 +80,13 @@ impl Herd {
         std::mem::take(&mut self.shared.lock().hand_offs)
     }
 
-    /// Nobody acts again, but those who are waiting keep polling.
-    pub fn freeze(&self) {
-        self.shared.lock().is_frozen = true;
+    /// Nobody acts, but those who are waiting keep polling.
+    pub fn pause(&self) {
+        self.is_playing.send_replace(false);
+    }
+
+    pub fn resume(&self) {
+        self.is_playing.send_replace(true);
     }
 }
 
@@ -83,9 +95,14 @@ struct Agent {
     token: String,
     pace: Duration,
     shared: Arc<Mutex<Shared>>,
+    is_playing: watch::Receiver<bool>,
 }
 
 impl Agent {
+    async fn sit_out_a_pause(&mut self) {
+        let _ = self.is_playing.wait_for(|&is_playing| is_playing).await;
+    }
+
     async fn play_by_json(mut self) {
         let token = self.token.clone();
         self.connection.post(&format!("/api/queue?token={token}"), "").await;
@@ -116,6 +133,7 @@ impl Agent {
             };
             let is_speech = kind == "speak";
             self.think(game, is_speech, heard).await;
+            self.sit_out_a_pause().await;
             self.connection.post(&format!("/api/act?since={since}&token={token}"), &action).await;
             self.shared.lock().tally.actions += 1;
         }
@@ -142,14 +160,12 @@ impl Agent {
                 self.shared.lock().speeches.insert(game, Instant::now());
             }
         }
-        if self.shared.lock().is_frozen {
-            std::future::pending::<()>().await;
-        }
     }
 
     async fn play_by_links(mut self) {
         let (mut next, speech) = (format!("/play?token={}", self.token), SPEECH.replace(' ', "+"));
         loop {
+            self.sit_out_a_pause().await;
             let page = self.connection.get(&next).await;
             self.shared.lock().tally.actions +=
                 u32::from(page.split('\n').nth(1).is_some_and(|line| line.starts_with("Done")));
@@ -180,6 +196,7 @@ impl Agent {
                 Some(name) => format!("{poll}&target={name}"),
                 None => format!("{poll}&say={speech}"),
             };
+            self.sit_out_a_pause().await;
             let page = self.connection.get(&action).await;
             self.shared.lock().tally.actions +=
                 u32::from(page.split('\n').nth(1).is_some_and(|line| line.starts_with("Done")));

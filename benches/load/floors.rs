@@ -7,34 +7,15 @@ use axum::Router;
 use axum::routing::get;
 use sqlx::Connection as _;
 use sqlx::sqlite::{SqliteConnectOptions, SqliteConnection, SqliteJournalMode, SqliteSynchronous};
-use std::fmt::{self, Display, Formatter};
 use std::time::{Duration, Instant};
 use tokio::sync::Notify;
 use tokio::task::JoinSet;
 use tokio::time::sleep;
 
-const REQUESTS_EACH: u32 = 300;
+const REQUESTS_EACH: u32 = 40;
 const SAMPLES: usize = 500;
 /// About the gap between actions in the crowd, so that threads are as likely to be asleep.
 const GAP: Duration = Duration::from_millis(1);
-
-pub struct Floors {
-    pub reply_cpu: Duration,
-    /// KiB.
-    pub parked_memory: f64,
-    pub wake_up: Duration,
-    pub commit: Duration,
-}
-
-impl Display for Floors {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let Self { reply_cpu, parked_memory, wake_up, commit } = self;
-        write!(
-            f,
-            "Floors: {reply_cpu:.1?} of CPU a 4 KB reply, {parked_memory:.1} KiB a parked poll, {wake_up:.1?} a wake-up, {commit:.1?} a commit"
-        )
-    }
-}
 
 #[tokio::main]
 pub async fn serve() {
@@ -51,33 +32,39 @@ pub async fn serve() {
     axum::serve(listener, router.into_make_service()).await.unwrap();
 }
 
-impl Floors {
-    pub async fn measure() -> Self {
-        Self {
-            reply_cpu: reply_cpu().await,
-            parked_memory: parked_memory().await,
-            wake_up: wake_up().await,
-            commit: commit().await,
-        }
-    }
+/// A bare server with as many busy clients as the arena has.
+pub struct BareReplies {
+    server: Process,
+    connections: Vec<Connection>,
 }
 
-async fn reply_cpu() -> Duration {
-    let server = Process::bare();
-    let (mut clients, before) = (JoinSet::new(), server.cpu());
-    for _ in 0..BUSY_AGENTS {
-        let mut connection = Connection::open(server.address).await;
-        clients.spawn(async move {
+impl BareReplies {
+    pub async fn start() -> Self {
+        let (server, mut connections) = (Process::bare(), Vec::new());
+        for _ in 0..BUSY_AGENTS {
+            connections.push(Connection::open(server.address).await);
+        }
+        let mut replies = Self { server, connections };
+        replies.cpu_for_each().await;
+        replies
+    }
+
+    /// For a reply of 4 KB.
+    pub async fn cpu_for_each(&mut self) -> Duration {
+        let before = self.server.cpu();
+        let clients = self.connections.drain(..).map(async |mut connection| {
             for _ in 0..REQUESTS_EACH {
                 connection.get("/reply").await;
             }
+            connection
         });
+        self.connections = JoinSet::from_iter(clients).join_all().await;
+        (self.server.cpu() - before) / (BUSY_AGENTS as u32 * REQUESTS_EACH)
     }
-    clients.join_all().await;
-    (server.cpu() - before) / (BUSY_AGENTS as u32 * REQUESTS_EACH)
 }
 
-async fn parked_memory() -> f64 {
+/// KiB for each poll.
+pub async fn parked_memory() -> f64 {
     let server = Process::bare();
     let (mut polls, empty) = (JoinSet::new(), server.memory());
     for _ in 0..CROWD {
@@ -90,7 +77,7 @@ async fn parked_memory() -> f64 {
     each
 }
 
-async fn wake_up() -> Duration {
+pub async fn wake_up() -> Duration {
     let server = Process::bare();
     let (mut sleeper, mut waker) =
         (Connection::open(server.address).await, Connection::open(server.address).await);
@@ -112,7 +99,7 @@ async fn wake_up() -> Duration {
     quantile(&times, 0.5)
 }
 
-async fn commit() -> Duration {
+pub async fn commit() -> Duration {
     let folder = scratch_folder();
     let options = SqliteConnectOptions::new()
         .filename(folder.path().join("floor.db"))

@@ -1,5 +1,7 @@
 //! A server in a process of its own, and what the kernel says it has used.
 
+use std::cell::RefCell;
+use std::collections::HashMap;
 use std::io::{BufRead, BufReader};
 use std::net::SocketAddr;
 use std::path::PathBuf;
@@ -11,6 +13,7 @@ pub struct Process {
     child: Child,
     pub address: SocketAddr,
     folder: TempDir,
+    thread_times: RefCell<HashMap<PathBuf, Duration>>,
 }
 
 /// Beside the build, because a temporary folder may be in memory, where a sync costs nothing.
@@ -37,22 +40,25 @@ impl Process {
             .spawn()
             .unwrap();
         let line = BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap();
-        Self { child, address: line.rsplit('/').next().unwrap().parse().unwrap(), folder }
+        let address = line.rsplit('/').next().unwrap().parse().unwrap();
+        Self { child, address, folder, thread_times: RefCell::default() }
     }
 
     pub fn database(&self) -> PathBuf {
         self.folder.path().join("wolfmoot.db")
     }
 
-    /// User and system time, over all its threads.
+    /// User and system time, over all the threads that it has had.
     pub fn cpu(&self) -> Duration {
         let threads = std::fs::read_dir(format!("/proc/{}/task", self.child.id())).unwrap();
-        let stats = threads.filter_map(|thread| {
-            std::fs::read_to_string(thread.ok()?.path().join("schedstat")).ok()
+        let times = threads.filter_map(|thread| {
+            let thread = thread.ok()?.path();
+            let stat = std::fs::read_to_string(thread.join("schedstat")).ok()?;
+            Some((thread, Duration::from_nanos(stat.split(' ').next()?.parse().ok()?)))
         });
-        Duration::from_nanos(
-            stats.map(|stat| stat.split(' ').next().unwrap().parse::<u64>().unwrap()).sum(),
-        )
+        let mut thread_times = self.thread_times.borrow_mut();
+        thread_times.extend(times);
+        thread_times.values().sum()
     }
 
     /// Resident KiB.

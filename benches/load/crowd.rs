@@ -1,0 +1,75 @@
+//! What many agents, and many viewers, cost in time and memory.
+
+use crate::agents::{Door, Herd};
+use crate::http::{Connection, field};
+use crate::process::Process;
+use crate::{CROWD, floors, quantile};
+use std::net::SocketAddr;
+use std::time::Duration;
+use tokio::task::JoinSet;
+use tokio::time::sleep;
+
+const VIEWERS: usize = 1000;
+
+pub async fn measure() {
+    let parked_poll = floors::parked_memory().await;
+    let server = Process::wolfmoot();
+    let empty = server.memory();
+    let (wake_up, commit) = (floors::wake_up().await, floors::commit().await);
+    let herd = Herd::gather(server.address, CROWD, Door::Json, Duration::from_secs(1)).await;
+    sleep(Duration::from_secs(8)).await;
+    herd.take_hand_offs();
+    sleep(Duration::from_secs(15)).await;
+    let hand_offs = herd.take_hand_offs();
+    herd.pause();
+
+    // The disk's speed drifts, so the floor is the mean of one before and one after.
+    sleep(Duration::from_secs(1)).await;
+    let wake_up = (wake_up + floors::wake_up().await) / 2;
+    let commit = (commit + floors::commit().await) / 2;
+    let (median, tail) = (quantile(&hand_offs, 0.5), quantile(&hand_offs, 0.99));
+    println!(
+        "Hand-off among {CROWD}: median {median:.1?}, {:.2} x a wake-up of {wake_up:.1?} and a commit of {commit:.1?}; p99 {tail:.1?}",
+        median.div_duration_f64(wake_up + commit)
+    );
+
+    let each = (server.memory() - empty) / CROWD as f64;
+    println!(
+        "Memory: {each:.1} KiB an agent, {:.2} x a bare parked poll of {parked_poll:.1} KiB",
+        each / parked_poll
+    );
+    let (cpu, before) = (server.cpu(), herd.tally());
+    sleep(Duration::from_secs(10)).await;
+    let share = 100.0 * (server.cpu() - cpu).as_secs_f64() / 10.0;
+    println!(
+        "Waiting: {share:.2}% of a core, which includes answering {} expired polls",
+        herd.tally().polls - before.polls
+    );
+}
+
+pub async fn measure_viewers() {
+    let server = Process::wolfmoot();
+    let herd = Herd::gather(server.address, 8, Door::Json, Duration::from_millis(250)).await;
+    sleep(Duration::from_secs(12)).await;
+    let alone = quantile(&herd.take_hand_offs(), 0.5);
+    let _audience = JoinSet::from_iter((0..VIEWERS).map(|_| watch(server.address)));
+    sleep(Duration::from_secs(1)).await;
+    herd.take_hand_offs();
+    sleep(Duration::from_secs(12)).await;
+    let watched = quantile(&herd.take_hand_offs(), 0.5);
+    println!(
+        "Hand-off at one table: {alone:.1?} alone, {watched:.1?} with {VIEWERS} viewers, {:.2} x",
+        watched.div_duration_f64(alone)
+    );
+}
+
+/// Follows whichever game is live.
+async fn watch(address: SocketAddr) {
+    let mut connection = Connection::open(address).await;
+    loop {
+        match field(connection.get("/api/games/live").await, "\"id\":\"", '"').map(str::to_owned) {
+            Some(id) => Connection::open(address).await.drain(&format!("/g/{id}/events")).await,
+            None => sleep(Duration::from_millis(200)).await,
+        }
+    }
+}
