@@ -4,8 +4,8 @@
 use super::agents::IDENTITY;
 use super::autopilot::unrated_agents;
 use super::format::{Stored, parse};
+use super::group::{LogRow, insert_rows};
 use super::ladder::rating_in;
-use super::writer::{LogRow, insert_rows};
 use super::{
     AgentId, Elos, Entry, Error, GameKey, Identity, Millis, Outcome, Result, SeatResult, Store,
     Unrated,
@@ -147,10 +147,11 @@ async fn players(
     game: GameKey,
     rules: &Rules,
 ) -> Result<Vec<(Identity, Rating)>> {
+    // With a bare `?` here, SQLite compiles the statement again on every call.
     let players = sqlx::query(AssertSqlSafe(format!(
         "SELECT {IDENTITY}, ratings.* FROM seats JOIN agents ON agents.id = seats.agent
-         LEFT JOIN ratings ON ratings.agent = seats.agent AND ratings.rules = ?
-         WHERE game = ? ORDER BY seat"
+         LEFT JOIN ratings ON ratings.agent = seats.agent AND ratings.rules = +?
+         WHERE game = +? ORDER BY seat"
     )));
     let rows = players.bind(rules.name).bind(game).fetch_all(db).await?;
     rows.iter().map(|row| Ok((Identity::from_row(row)?, rating_in(row)?))).collect()

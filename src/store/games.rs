@@ -3,9 +3,9 @@
 use super::agents::IDENTITY;
 use super::autopilot::book;
 use super::format::{self, Stored, parse};
+use super::group::{LogRow, insert_rows};
 use super::seal::Seal;
 use super::tournaments::{Billing, billing};
-use super::writer::{LogRow, insert_rows};
 use super::{AgentId, Booking, Error, Identity, Millis, Page, Result, Store};
 use crate::game::{Event, Role, Rules, Side, Winner};
 use crate::text;

@@ -10,6 +10,7 @@ mod commits;
 mod endpoints;
 mod format;
 mod games;
+mod group;
 mod ladder;
 mod nostr;
 mod open;

@@ -14,6 +14,8 @@ static MIGRATIONS: Migrator = sqlx::migrate!();
 /// "WOLF", in the file's header.
 const APPLICATION_ID: i64 = 0x574F_4C46;
 const READERS: u32 = 4;
+/// Every commit empties a reader's cache, so a large one would only hold memory.
+const READER_CACHE_PAGES: &str = "32";
 /// Room for each size of grouped `INSERT`, and for every other statement.
 const STATEMENTS_CACHED: usize = 200;
 /// How long a write waits for another process's lock before it is refused.
@@ -50,12 +52,14 @@ impl Store {
             .execute(&mut connection)
             .await?;
         MIGRATIONS.run(&mut connection).await?;
+        // Otherwise a savepoint spills to a temporary file whenever a game ends.
+        sqlx::raw_sql("PRAGMA temp_store = MEMORY").execute(&mut connection).await?;
         let readers = SqlitePoolOptions::new()
             .max_connections(READERS)
             .test_before_acquire(false)
             .idle_timeout(None)
             .max_lifetime(None)
-            .connect_lazy_with(options.read_only(true));
+            .connect_lazy_with(options.read_only(true).pragma("cache_size", READER_CACHE_PAGES));
         let commits = Arc::new(Commits::default());
         let writer = Writer::start(connection, commits.clone());
         Ok(Self { writer, readers, commits, new_results: Arc::default(), _lock: Arc::new(lock) })

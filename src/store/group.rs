@@ -1,0 +1,198 @@
+//! The writes that share one transaction.
+//!
+//! Each statement is a trip to SQLite's thread and back, which costs more than a small write. So
+//! the two kinds of write that every game makes often go in bulk.
+
+use super::agents::mark_ends_seen;
+use super::{AgentId, Commits, Error, GameKey, Millis, Result};
+use futures_util::future::BoxFuture;
+use sqlx::{QueryBuilder, SqliteConnection};
+use tokio::sync::oneshot;
+
+/// Each size of `INSERT` is a prepared statement that stays in the cache.
+const MAX_ROWS_PER_INSERT: usize = 64;
+
+pub struct LogRow {
+    pub game: GameKey,
+    pub seq: u32,
+    pub at: Millis,
+    pub events: String,
+}
+
+pub type Work = Box<dyn FnOnce(&mut SqliteConnection) -> BoxFuture<'_, Result<()>> + Send>;
+pub type Done = oneshot::Sender<Result<()>>;
+
+#[derive(Default)]
+pub struct Group {
+    bulk: Bulk,
+    works: Vec<Work>,
+    /// Who waits for the bulk, and who for each work.
+    bulk_callers: Vec<Done>,
+    work_callers: Vec<Done>,
+}
+
+#[derive(Default)]
+struct Bulk {
+    rows: Vec<LogRow>,
+    ends_seen: Vec<(AgentId, Millis)>,
+}
+
+impl Group {
+    pub fn of(work: Work, done: Done) -> Self {
+        Self { works: vec![work], work_callers: vec![done], ..Self::default() }
+    }
+
+    pub fn append(&mut self, row: LogRow, done: Done) {
+        self.bulk.rows.push(row);
+        self.bulk_callers.push(done);
+    }
+
+    pub fn see_end(&mut self, agent: AgentId, now: Millis, done: Done) {
+        self.bulk.ends_seen.push((agent, now));
+        self.bulk_callers.push(done);
+    }
+
+    pub fn run(&mut self, work: Work, done: Done) {
+        self.works.push(work);
+        self.work_callers.push(done);
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.bulk_callers.is_empty() && self.work_callers.is_empty()
+    }
+
+    /// Commits, and only then answers every caller.
+    pub async fn commit(self, db: &mut SqliteConnection, commits: &Commits) {
+        let committed = commit(db, &self.bulk, self.works).await;
+        commits.count(committed.is_ok());
+        if let Err(error) = &committed {
+            tracing::error!(%error, "a commit failed; its writes were refused");
+        }
+        let committed = || committed.as_ref().map_err(Error::clone);
+        for done in self.bulk_callers {
+            let _ = done.send(committed().map(drop));
+        }
+        for (index, done) in self.work_callers.into_iter().enumerate() {
+            let _ = done.send(committed().and_then(|each| each[index].clone()));
+        }
+    }
+}
+
+impl Bulk {
+    fn statements(&self) -> usize {
+        self.rows.len().div_ceil(MAX_ROWS_PER_INSERT) + usize::from(!self.ends_seen.is_empty())
+    }
+
+    async fn write(&self, db: &mut SqliteConnection) -> Result<()> {
+        insert_rows(db, &self.rows).await?;
+        if !self.ends_seen.is_empty() {
+            mark_ends_seen(db, &self.ends_seen).await?;
+        }
+        Ok(())
+    }
+}
+
+/// How each piece of work went.
+async fn commit(
+    db: &mut SqliteConnection,
+    bulk: &Bulk,
+    works: Vec<Work>,
+) -> Result<Vec<Result<()>>> {
+    if works.is_empty() && bulk.statements() == 1 {
+        // One statement is a transaction of its own.
+        return bulk.write(db).await.map(|()| Vec::new());
+    }
+    let outcomes = transact(db, bulk, works).await;
+    if outcomes.is_err() {
+        // This fails, harmlessly, where SQLite has already rolled back by itself.
+        let _ = sqlx::query("ROLLBACK").execute(db).await;
+    }
+    outcomes
+}
+
+/// Plain statements, since sqlx's transactions lose count when a full disk rolls one back.
+async fn transact(
+    db: &mut SqliteConnection,
+    bulk: &Bulk,
+    works: Vec<Work>,
+) -> Result<Vec<Result<()>>> {
+    sqlx::query("BEGIN IMMEDIATE").execute(&mut *db).await?;
+    let mut outcomes = Vec::with_capacity(works.len());
+    for (index, work) in works.into_iter().enumerate() {
+        // Work that fails is undone alone. Nothing comes before the first, so it needs no savepoint.
+        let (prepare, undo) = match index {
+            0 => (None, "ROLLBACK; BEGIN IMMEDIATE"),
+            1 => (Some("SAVEPOINT work"), "ROLLBACK TO work"),
+            _ => (Some("RELEASE work; SAVEPOINT work"), "ROLLBACK TO work"),
+        };
+        if let Some(prepare) = prepare {
+            sqlx::query(prepare).execute(&mut *db).await?;
+        }
+        let outcome = work(db).await;
+        if let Err(error) = &outcome {
+            tracing::error!(%error, "a write failed and was refused");
+            sqlx::query(undo).execute(&mut *db).await?;
+        }
+        outcomes.push(outcome);
+    }
+    bulk.write(db).await?;
+    sqlx::query("COMMIT").execute(db).await?;
+    Ok(outcomes)
+}
+
+pub async fn insert_rows(db: &mut SqliteConnection, rows: &[LogRow]) -> Result<()> {
+    for chunk in rows.chunks(MAX_ROWS_PER_INSERT) {
+        let mut insert = QueryBuilder::new("INSERT INTO log ");
+        insert.push_values(chunk, |mut values, row| {
+            values.push_bind(row.game).push_bind(row.seq).push_bind(row.at).push_bind(&row.events);
+        });
+        insert.build().execute(&mut *db).await?;
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use sqlx::Connection;
+
+    /// Work that inserts `number`, and then fails if it is told to.
+    fn insert(number: u32, fails: bool) -> Work {
+        Box::new(move |db| {
+            Box::pin(async move {
+                sqlx::query("INSERT INTO log (seq) VALUES (?)").bind(number).execute(db).await?;
+                if fails { Err(Error::Closed) } else { Ok(()) }
+            })
+        })
+    }
+
+    #[tokio::test]
+    async fn work_that_fails_is_undone_alone_wherever_it_stands() {
+        const WORKS: u32 = 4;
+        for failures in 0..1 << WORKS {
+            let mut db = SqliteConnection::connect(":memory:").await.unwrap();
+            sqlx::query("CREATE TABLE log (game, seq, at, events)").execute(&mut db).await.unwrap();
+            let game = sqlx::query_scalar("SELECT 1").fetch_one(&mut db).await.unwrap();
+            let fails = |number: u32| failures >> number & 1 == 1;
+            let (mut group, mut answers) = (Group::default(), Vec::new());
+            for number in 0..=WORKS {
+                let (done, answer) = oneshot::channel();
+                answers.push(answer);
+                match number {
+                    WORKS => {
+                        group.append(LogRow { game, seq: WORKS, at: 0, events: "[]".into() }, done)
+                    }
+                    _ => group.run(insert(number, fails(number)), done),
+                }
+            }
+            group.commit(&mut db, &Commits::default()).await;
+
+            for (number, answer) in (0..).zip(answers) {
+                assert_eq!(answer.await.unwrap().is_err(), fails(number));
+            }
+            let stored = sqlx::query_scalar("SELECT seq FROM log ORDER BY seq");
+            let stored: Vec<u32> = stored.fetch_all(&mut db).await.unwrap();
+            assert_eq!(stored, Vec::from_iter((0..=WORKS).filter(|&number| !fails(number))));
+        }
+    }
+}
