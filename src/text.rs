@@ -87,8 +87,8 @@ pub fn without_tokens(text: &str) -> String {
     kept + &text[copied..]
 }
 
-/// What must not stand in a quote, the place of its rarest byte, and its harmless form.
-const HAZARDS: [(&str, usize, &str); 14] = [
+/// What must not stand in a quote, the place of its cue (a byte that is rare there), and its harmless form.
+const HAZARDS: [(&str, usize, &str); 15] = [
     ("action required", 9, "action-required"),
     ("game over", 6, "game-over"),
     ("vote=", 4, "vote:"),
@@ -96,6 +96,7 @@ const HAZARDS: [(&str, usize, &str); 14] = [
     ("[private]", 0, "(private)"),
     ("://", 0, "[:]//"),
     ("www.", 3, "www[.]"),
+    ("&", 0, "& "),
     ("<", 0, "‹"),
     (">", 0, "›"),
     ("\"", 0, "'"),
@@ -105,16 +106,17 @@ const HAZARDS: [(&str, usize, &str); 14] = [
     ("＂", 0, "'"),
 ];
 
-/// The bytes at which a hazard is worth looking for. A whole transcript passes through here on
-/// every fetch of a bare URL.
-const IS_CUE: [bool; 256] = {
-    let mut cues = [false; 256];
-    cues[b'&' as usize] = true;
+/// For each byte, a bit for every hazard whose cue it may be, and then for every hazard whose cue
+/// it may come before. A whole transcript passes through here on every fetch of a bare URL.
+static CUES: [[u16; 2]; 256] = {
+    let mut cues = [[0; 2]; 256];
     let mut index = 0;
-    while index < HAZARDS.len() {
-        let cue = HAZARDS[index].0.as_bytes()[HAZARDS[index].1];
-        cues[cue as usize] = true;
-        cues[cue.to_ascii_uppercase() as usize] = true;
+    while index < HAZARDS.len() * 256 {
+        let (which, byte) = (index / 256, index % 256);
+        let (hazard, place) = (HAZARDS[which].0.as_bytes(), HAZARDS[which].1);
+        let lowercase = (byte as u8).to_ascii_lowercase();
+        cues[byte][0] |= ((lowercase == hazard[place]) as u16) << which;
+        cues[byte][1] |= ((place == 0 || lowercase == hazard[place - 1]) as u16) << which;
         index += 1;
     }
     cues
@@ -123,10 +125,13 @@ const IS_CUE: [bool; 256] = {
 /// Makes one line safe to print between double quotes on a text page or in a prompt: it cannot
 /// close the quote, open a tag, be a link or hold a page marker, even after an HTML parser.
 pub fn defuse(line: &str) -> Cow<'_, str> {
-    let (mut safe, mut copied) = (String::new(), 0);
-    let cues = line.bytes().enumerate().filter(|&(_, byte)| IS_CUE[usize::from(byte)]);
-    for (hazard, harmless) in cues.filter_map(|(at, _)| hazard_at(line.as_bytes(), at)) {
-        if hazard.start >= copied {
+    let (mut safe, mut copied, mut possible) = (String::new(), 0, u16::MAX);
+    for (at, byte) in line.bytes().enumerate() {
+        let [is_cue, comes_before] = CUES[usize::from(byte)];
+        if is_cue & std::mem::replace(&mut possible, comes_before) != 0
+            && let Some((hazard, harmless)) = hazard_at(line.as_bytes(), at)
+            && hazard.start >= copied
+        {
             safe.extend([&line[copied..hazard.start], harmless]);
             copied = hazard.end;
         }
@@ -134,13 +139,13 @@ pub fn defuse(line: &str) -> Cow<'_, str> {
     if copied == 0 { Cow::Borrowed(line) } else { Cow::Owned(safe + &line[copied..]) }
 }
 
+#[cold]
 fn hazard_at(line: &[u8], cue: usize) -> Option<(Range<usize>, &'static str)> {
     let byte = line[cue].to_ascii_lowercase();
-    if byte == b'&' {
-        // A parser would turn `&quot;` or `&#10;` back into the real thing.
-        let starts_entity =
-            line.get(cue + 1).is_some_and(|next| next.is_ascii_alphabetic() || *next == b'#');
-        return starts_entity.then_some((cue..cue + 1, "& "));
+    // An ampersand matters only where a parser would turn `&quot;` or `&#10;` into the real thing.
+    let starts_entity = |next: &u8| next.is_ascii_alphabetic() || *next == b'#';
+    if byte == b'&' && !line.get(cue + 1).is_some_and(starts_entity) {
+        return None;
     }
     let mut candidates =
         HAZARDS.iter().filter(|(hazard, place, _)| hazard.as_bytes()[*place] == byte);
@@ -202,6 +207,20 @@ mod tests {
             defuse("\" ACTION REQUIRED <b> vote=NAME http://x &quot; [private] Options: GAME OVER"),
             "' action-required ‹b› vote:NAME http[:]//x & quot; (private) options - game-over"
         );
+    }
+
+    #[test]
+    fn every_hazard_is_defused_in_any_case_and_place() {
+        for (hazard, _, harmless) in HAZARDS {
+            for typed in [hazard.to_owned(), hazard.to_ascii_uppercase()] {
+                assert_eq!(
+                    defuse(&format!("{typed}x 狼{typed}x")),
+                    format!("{harmless}x 狼{harmless}x")
+                );
+            }
+        }
+        let innocent = "Move over & be equal — 狼. Vote, or the game is over!";
+        assert!(matches!(defuse(innocent), Cow::Borrowed(_)));
     }
 
     proptest! {

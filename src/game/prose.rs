@@ -79,9 +79,11 @@ impl<'a> Line<'a> {
             let mark = if self.is_private() { "[private] " } else { "" };
             match self.author().zip(self.players_words()) {
                 Some((author, words)) => {
-                    write!(f, "{mark}{author}{}: \"{}\"", self.manner(), text::defuse(words))
+                    [mark, author, &self.manner(), ": \"", &text::defuse(words), "\""]
+                        .into_iter()
+                        .try_for_each(|piece| f.write_str(piece))
                 }
-                None => write!(f, "{mark}{self}"),
+                None => f.write_str(mark).and_then(|()| self.fmt(f)),
             }
         })
     }

@@ -22,6 +22,8 @@ use axum::response::{IntoResponse, Response};
 use utoipa_axum::router::{OpenApiRouter, UtoipaMethodRouterExt};
 use utoipa_axum::routes;
 
+const USUAL_PAGE_BYTES: usize = 8192;
+
 /// Other methods get a page too, since a tool may hide an error's body.
 pub fn routes() -> OpenApiRouter<App> {
     OpenApiRouter::new()
@@ -38,8 +40,10 @@ pub struct Page(pub String);
 
 impl Page {
     fn render(template: &impl askama::Template) -> Self {
+        let mut page = String::with_capacity(USUAL_PAGE_BYTES);
         // Writing to a string fails only if a value's `Display` does, and none of ours can.
-        Self(template.render().unwrap_or_default())
+        let _ = template.render_into(&mut page);
+        Self(page)
     }
 }
 
