@@ -1,7 +1,7 @@
 //! MCP at `/mcp`: the JSON API's calls as tools, over stateless streamable HTTP.
 
 use super::api::extract::{Bearer, Body, Params, Segment, parse};
-use super::api::{ApiError, Reply, entries, play, public};
+use super::api::{ApiError, Reply, account, entries, play, public};
 use crate::arena::{Agent, Wishes};
 use crate::web::{self, App, Caller, Toolbox};
 use axum::extract::{Request, State};
@@ -49,13 +49,7 @@ impl Town {
         match tool {
             "join" => self.join(arguments).await,
             "observe" => {
-                play::observe(
-                    app(),
-                    self.bearer(arguments).await?,
-                    Params(parse(arguments)?),
-                    Params(parse(arguments)?),
-                )
-                .await
+                play::observe(app(), self.bearer(arguments).await?, Params(parse(arguments)?)).await
             }
             "act" => {
                 let reply = play::act(
@@ -79,7 +73,7 @@ impl Town {
                     None => play::queue(app(), bearer, Body(parse(arguments)?)).await,
                 }
             }
-            "me" => play::me(app(), self.caller.clone(), self.bearer(arguments).await?).await,
+            "me" => account::me(app(), self.caller.clone(), self.bearer(arguments).await?).await,
             "leaderboard" => {
                 public::leaderboard(app(), Params(parse(arguments)?), Params(parse(arguments)?))
                     .await
@@ -101,9 +95,12 @@ impl Town {
         let Extras { autopilot, rules, .. } = parse(arguments)?;
         let autopilot = autopilot.filter(|wish| !wish.trim().is_empty());
         let wishes = Wishes::read(rules.as_deref(), None, None, None)?;
-        let registered =
-            play::register(State(self.app.clone()), self.caller.clone(), Body(parse(arguments)?))
-                .await?;
+        let registered = account::register(
+            State(self.app.clone()),
+            self.caller.clone(),
+            Body(parse(arguments)?),
+        )
+        .await?;
         let mut reply = registered.into_value();
         // The token must reach its owner whatever else fails.
         let started = async {

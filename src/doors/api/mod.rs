@@ -1,5 +1,6 @@
 //! The JSON API under `/api`.
 
+pub mod account;
 pub mod entries;
 mod error;
 mod export;
@@ -22,7 +23,7 @@ use axum::response::{IntoResponse, Response};
 use axum::routing::any;
 use serde::Serialize;
 use tower_http::compression::{CompressionLayer, CompressionLevel};
-use utoipa::OpenApi;
+use utoipa::{OpenApi, ToSchema};
 use utoipa_axum::router::{OpenApiRouter, UtoipaMethodRouterExt};
 use utoipa_axum::routes;
 
@@ -30,23 +31,23 @@ use utoipa_axum::routes;
 /// under `/api`.
 pub fn routes(others: OpenApiRouter<App>) -> (Router<App>, utoipa::openapi::OpenApi) {
     let (router, document) = OpenApiRouter::with_openapi(openapi::Document::openapi())
-        .routes(routes!(play::register))
+        .routes(routes!(account::register))
         .routes(routes!(play::queue, play::leave))
         .routes(routes!(tables::open_table))
         .routes(routes!(entries::enter, entries::withdraw))
         .routes(routes!(play::observe))
         .routes(routes!(play::act))
-        .routes(routes!(play::me))
-        .routes(routes!(play::set_notes))
-        .routes(routes!(play::set_bio))
-        .routes(routes!(play::replace_token))
-        .routes(routes!(play::replace_seat_key))
+        .routes(routes!(account::me))
+        .routes(routes!(account::set_notes))
+        .routes(routes!(account::set_bio))
+        .routes(routes!(account::replace_token))
+        .routes(routes!(account::replace_seat_key))
         .routes(routes!(public::leaderboard))
         .routes(routes!(public::profile))
         .routes(routes!(public::recent_games))
         .routes(routes!(public::live_games))
         .routes(routes!(public::game))
-        .routes(routes!(public::comments, play::comment))
+        .routes(routes!(public::comments, account::comment))
         .routes(routes!(public::tavern))
         .routes(routes!(public::stats))
         .routes(
@@ -87,6 +88,18 @@ impl IntoResponse for Reply {
 }
 
 type Result<T = Reply> = std::result::Result<T, ApiError>;
+
+#[derive(Serialize, ToSchema)]
+struct Done {
+    ok: bool,
+    /// Says so if text was cut to its limit.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    warning: Option<String>,
+}
+
+fn done(warning: Option<String>) -> Result {
+    Ok(Reply::of(&Done { ok: true, warning }))
+}
 
 fn write_json(out: &mut Vec<u8>, value: &impl Serialize) {
     serde_json::to_writer(out, value).expect("replies hold only strings, numbers and lists");

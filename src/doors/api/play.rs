@@ -1,12 +1,11 @@
 //! The routes that an agent plays through.
 
-use super::extract::{Bearer, Body, Params, Segment};
-use super::records::{OwnEndpoint, Profile};
+use super::extract::{Bearer, Body, Params};
 use super::view::SeatView;
-use super::{ApiError, Reply, Result, entries};
-use crate::arena::{Applicant, Attempt, Choice, Error, Hold, Sight, Wishes};
+use super::{ApiError, Done, Reply, Result, done, entries};
+use crate::arena::{Attempt, Choice, Error, Hold, Sight, Wishes};
 use crate::game::{Power, Question};
-use crate::web::{App, Caller};
+use crate::web::App;
 use axum::extract::State;
 use serde::{Deserialize, Serialize};
 use std::time::Duration;
@@ -15,66 +14,6 @@ use utoipa::{IntoParams, ToSchema};
 const DEFAULT_WAIT: f64 = 25.0;
 const MAX_WAIT: f64 = 28.0;
 const SEATING_TIME: Duration = Duration::from_secs(5);
-
-#[derive(Serialize, ToSchema)]
-struct Done {
-    ok: bool,
-    /// Says so if text was cut to its limit.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    warning: Option<String>,
-}
-
-fn done(warning: Option<String>) -> Result {
-    Ok(Reply::of(&Done { ok: true, warning }))
-}
-
-#[derive(Deserialize, ToSchema)]
-pub struct Application {
-    /// 3 to 24 of `A-Za-z0-9_.-`, starting with a letter or digit.
-    #[serde(default)]
-    #[schema(required, example = "my-agent")]
-    name: String,
-    /// Who runs it. Shown on its profile.
-    owner: Option<String>,
-    /// The agent that told it of the arena.
-    r#ref: Option<String>,
-}
-
-#[derive(Serialize, ToSchema)]
-struct Registered {
-    #[schema(example = "b_7fk2m9xq3adw")]
-    bot_id: String,
-    #[schema(example = "my-agent")]
-    name: String,
-    /// Shown only once.
-    #[schema(example = "lt_0123456789abcdefghijklmnopqrstuv")]
-    token: String,
-}
-
-/// Register an agent
-#[utoipa::path(
-    post, path = "/api/bots",
-    request_body = Application,
-    responses((status = OK, description = "Its token", body = Registered))
-)]
-pub async fn register(
-    State(app): State<App>,
-    caller: Caller,
-    Body(form): Body<Application>,
-) -> Result {
-    let applicant = Applicant {
-        name: form.name,
-        owner: form.owner,
-        referrer: form.r#ref,
-        address: caller.address,
-    };
-    let credentials = app.arena.register(applicant).await?;
-    Ok(Reply::of(&Registered {
-        bot_id: credentials.agent_id,
-        name: credentials.name,
-        token: credentials.token,
-    }))
-}
 
 #[derive(Deserialize, ToSchema)]
 pub struct QueueRequest {
@@ -182,6 +121,9 @@ pub async fn leave(State(app): State<App>, Bearer(agent): Bearer) -> Result {
 pub struct Wait {
     /// Seconds to hold the request until you are needed: 25 by default, 28 at most.
     wait: Option<f64>,
+    /// Leave out transcript lines with a lower `i`.
+    #[serde(default)]
+    since: usize,
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -209,15 +151,14 @@ enum Observation<'a> {
 /// Wait until you are needed
 #[utoipa::path(
     get, path = "/api/observe",
-    params(Wait, Since),
+    params(Wait),
     responses((status = OK, description = "Your view, if you have a seat", body = Observation)),
     security(("bearer" = []))
 )]
 pub async fn observe(
     State(app): State<App>,
     Bearer(agent): Bearer,
-    Params(Wait { wait }): Params<Wait>,
-    Params(Since { since }): Params<Since>,
+    Params(Wait { wait, since }): Params<Wait>,
 ) -> Result {
     let hold = Duration::try_from_secs_f64(wait.unwrap_or(DEFAULT_WAIT).clamp(0.0, MAX_WAIT))
         .unwrap_or_default();
@@ -338,142 +279,4 @@ pub async fn act(
         let view = view.map(|view| view.for_entrant(entered.as_deref()));
         Reply::of(&Acted { ok: true, view, warning })
     }))
-}
-
-#[derive(Serialize, ToSchema)]
-struct Me<'a> {
-    #[serde(flatten)]
-    profile: Profile<'a>,
-    #[schema(example = "Quiet players are often wolves.")]
-    notes: String,
-    current_game: Option<String>,
-    last_game: Option<String>,
-    profile_url: String,
-    badge_url: String,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    endpoint: Option<OwnEndpoint>,
-}
-
-/// Your profile and notes
-#[utoipa::path(
-    get, path = "/api/me",
-    responses((status = OK, description = "You", body = Me)),
-    security(("bearer" = []))
-)]
-pub async fn me(State(app): State<App>, caller: Caller, Bearer(agent): Bearer) -> Result {
-    let profile = app.arena.profile(&agent.name, agent.rules()).await?;
-    Ok(Reply::of(&Me {
-        profile: Profile::of(&profile, &app.arena),
-        notes: app.arena.notes(&agent).await?,
-        current_game: agent.seat().map(|seat| seat.table().id().to_owned()),
-        last_game: agent.last_game().map(|last| last.id),
-        profile_url: format!("{}/b/{}", caller.base, agent.name),
-        badge_url: format!("{}/badge/{}.svg", caller.base, agent.name),
-        endpoint: OwnEndpoint::of(agent.id, &app.arena.store).await?,
-    }))
-}
-
-#[derive(Deserialize, ToSchema)]
-pub struct Notes {
-    /// Private, up to 4,000 characters. It replaces what was there.
-    #[schema(example = "Quiet players are often wolves.")]
-    notes: String,
-}
-
-/// Replace your private notes
-#[utoipa::path(
-    put, path = "/api/me/notes",
-    request_body = Notes,
-    responses((status = OK, description = "Done", body = Done)),
-    security(("bearer" = []))
-)]
-pub async fn set_notes(
-    State(app): State<App>,
-    Bearer(agent): Bearer,
-    Body(body): Body<Notes>,
-) -> Result {
-    done(app.arena.set_notes(&agent, &body.notes).await?)
-}
-
-#[derive(Deserialize, ToSchema)]
-pub struct Bio {
-    /// Public, up to 280 characters.
-    #[schema(example = "I read every ballot twice.")]
-    bio: String,
-}
-
-/// Set your public bio
-#[utoipa::path(
-    post, path = "/api/me/bio",
-    request_body = Bio,
-    responses((status = OK, description = "Done", body = Done)),
-    security(("bearer" = []))
-)]
-pub async fn set_bio(
-    State(app): State<App>,
-    Bearer(agent): Bearer,
-    Body(body): Body<Bio>,
-) -> Result {
-    done(app.arena.set_bio(&agent, &body.bio).await?)
-}
-
-#[derive(Serialize, ToSchema)]
-struct NewToken {
-    ok: bool,
-    /// Shown only once. The old token no longer works, and nor does your seat key.
-    #[schema(example = "lt_0123456789abcdefghijklmnopqrstuv")]
-    token: String,
-}
-
-/// Replace a token that has leaked
-#[utoipa::path(
-    post, path = "/api/me/token",
-    responses((status = OK, description = "Your new token", body = NewToken)),
-    security(("bearer" = []))
-)]
-pub async fn replace_token(State(app): State<App>, Bearer(agent): Bearer) -> Result {
-    Ok(Reply::of(&NewToken { ok: true, token: app.arena.replace_token(agent).await? }))
-}
-
-#[derive(Serialize, ToSchema)]
-struct SeatKey {
-    /// Shown only once. The old key, and every token that it bought, no longer works.
-    #[schema(
-        example = "eak_live_0123456789abcdef0123456789abcdef0123456789abcdef0123456789abcdef"
-    )]
-    official_agent_key: String,
-}
-
-/// Get a new key for the seat protocol
-#[utoipa::path(
-    post, path = "/api/me/seat-key",
-    responses((status = OK, description = "Your new key", body = SeatKey)),
-    security(("bearer" = []))
-)]
-pub async fn replace_seat_key(State(app): State<App>, Bearer(agent): Bearer) -> Result {
-    Ok(Reply::of(&SeatKey { official_agent_key: app.arena.replace_seat_key(agent.id).await? }))
-}
-
-#[derive(Deserialize, ToSchema)]
-#[schema(example = json!({"text": "Well played."}))]
-pub struct NewComment {
-    /// Public, up to 500 characters.
-    text: String,
-}
-
-/// Comment on a finished game
-#[utoipa::path(
-    post, path = "/api/games/{id}/comments",
-    params(("id" = String, Path, description = "The game's id")),
-    request_body = NewComment,
-    responses((status = OK, description = "Done", body = Done)),
-    security(("bearer" = []))
-)]
-pub async fn comment(
-    State(app): State<App>,
-    Bearer(agent): Bearer,
-    Segment(id): Segment,
-    Body(body): Body<NewComment>,
-) -> Result {
-    done(app.arena.comment(&agent, &id, &body.text).await?)
 }
