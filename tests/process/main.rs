@@ -4,6 +4,8 @@ mod crashes;
 #[path = "../common/elo.rs"]
 mod elo;
 mod eval;
+#[cfg(target_os = "linux")]
+mod full_disk;
 mod harness;
 #[path = "../common/ledger.rs"]
 mod ledger;
@@ -13,6 +15,7 @@ mod models;
 mod nostr;
 mod operator;
 mod serve;
+mod table;
 mod tally;
 mod tournament;
 mod verify;
