@@ -31,6 +31,10 @@ async fn check(database: &Path) {
     for (path, then) in kept["replies"].as_object().unwrap() {
         assert_keeps(&town.get(path).await, then, path);
     }
+    for (path, parts) in kept["pages"].as_object().unwrap() {
+        let page = town.html(path).await;
+        list(parts).iter().for_each(|part| assert_has(&page, string(part)));
+    }
     for game in list(&town.get("/api/games/recent").await) {
         assert_has(&town.html(&format!("/g/{}", string(&game["id"]))).await, ">Verified<");
     }
