@@ -18,6 +18,9 @@ const READERS: u32 = 4;
 const READER_CACHE_PAGES: &str = "32";
 /// Room for each size of grouped `INSERT`, and for every other statement.
 const STATEMENTS_CACHED: usize = 200;
+/// A savepoint would otherwise spill to a temporary file whenever a game ends. Most commits rewrite
+/// the same few pages, so a longer log (16 MB) has fewer copies of them to checkpoint.
+const WRITER_TUNING: &str = "PRAGMA temp_store = MEMORY; PRAGMA wal_autocheckpoint = 4000";
 /// How long a write waits for another process's lock before it is refused.
 const BUSY_TIMEOUT: Duration = Duration::from_secs(1);
 
@@ -52,8 +55,7 @@ impl Store {
             .execute(&mut connection)
             .await?;
         MIGRATIONS.run(&mut connection).await?;
-        // Otherwise a savepoint spills to a temporary file whenever a game ends.
-        sqlx::raw_sql("PRAGMA temp_store = MEMORY").execute(&mut connection).await?;
+        sqlx::raw_sql(WRITER_TUNING).execute(&mut connection).await?;
         let readers = SqlitePoolOptions::new()
             .max_connections(READERS)
             .test_before_acquire(false)
