@@ -153,6 +153,10 @@ impl Agent {
                 self.pace.mul_f64(rand::random_range(0.0..7.0))
             })
             .await;
+            // Whole beats, so that after a pause the tables stand to one another as they did.
+            while !*self.is_playing.borrow() {
+                sleep(self.pace).await;
+            }
             // tokio's timers fire together on whole milliseconds, and real agents do not.
             let phase = Duration::from_micros(rand::random_range(0..1000));
             tokio::task::spawn_blocking(move || std::thread::sleep(phase)).await.unwrap();

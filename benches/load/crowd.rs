@@ -1,6 +1,7 @@
 //! What many agents, and many viewers, cost in time and memory.
 
 use crate::agents::{Door, Herd};
+use crate::floors::{BareCommits, BareWakeUps};
 use crate::http::{Connection, field};
 use crate::process::Process;
 use crate::{CROWD, floors, quantile};
@@ -9,30 +10,39 @@ use std::time::Duration;
 use tokio::task::JoinSet;
 use tokio::time::sleep;
 
+const PACE: Duration = Duration::from_secs(1);
+const ROUNDS: usize = 20;
+/// For the last actions to be answered after a pause.
+const SETTLING: Duration = Duration::from_millis(50);
 const VIEWERS: usize = 1000;
 
 pub async fn measure() {
     let parked_poll = floors::parked_memory().await;
     let server = Process::wolfmoot();
     let empty = server.memory();
-    let (wake_up, commit) = (floors::wake_up().await, floors::commit().await);
-    let herd = Herd::gather(server.address, CROWD, Door::Json, Duration::from_secs(1)).await;
+    let (mut wake_ups, mut commits) = (BareWakeUps::start().await, BareCommits::start().await);
+    let herd = Herd::gather(server.address, CROWD, Door::Json, PACE).await;
     sleep(Duration::from_secs(8)).await;
-    herd.take_hand_offs();
-    sleep(Duration::from_secs(15)).await;
-    let hand_offs = herd.take_hand_offs();
-    herd.pause();
-
-    // The disk's speed drifts, so the floor is the mean of one before and one after.
-    sleep(Duration::from_secs(1)).await;
-    let wake_up = (wake_up + floors::wake_up().await) / 2;
-    let commit = (commit + floors::commit().await) / 2;
+    // The disk's speed drifts, so the crowd and its floor take turns.
+    let mut hand_offs = Vec::new();
+    for _ in 0..ROUNDS {
+        herd.resume();
+        herd.take_hand_offs();
+        sleep(PACE).await;
+        herd.pause();
+        sleep(SETTLING).await;
+        hand_offs.extend(herd.take_hand_offs());
+        wake_ups.sample().await;
+        commits.sample().await;
+    }
+    let (wake_up, commit) = (quantile(&wake_ups.times, 0.5), quantile(&commits.times, 0.5));
     let (median, tail) = (quantile(&hand_offs, 0.5), quantile(&hand_offs, 0.99));
     println!(
         "Hand-off among {CROWD}: median {median:.1?}, {:.2} x a wake-up of {wake_up:.1?} and a commit of {commit:.1?}; p99 {tail:.1?}",
         median.div_duration_f64(wake_up + commit)
     );
 
+    sleep(PACE).await;
     let each = (server.memory() - empty) / CROWD as f64;
     println!(
         "Memory: {each:.1} KiB an agent, {:.2} x a bare parked poll of {parked_poll:.1} KiB",

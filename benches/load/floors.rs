@@ -2,18 +2,19 @@
 
 use crate::http::Connection;
 use crate::process::{Process, scratch_folder};
-use crate::{BUSY_AGENTS, CROWD, quantile};
+use crate::{BUSY_AGENTS, CROWD};
 use axum::Router;
 use axum::routing::get;
 use sqlx::Connection as _;
 use sqlx::sqlite::{SqliteConnectOptions, SqliteConnection, SqliteJournalMode, SqliteSynchronous};
 use std::time::{Duration, Instant};
+use tempfile::TempDir;
 use tokio::sync::Notify;
 use tokio::task::JoinSet;
 use tokio::time::sleep;
 
 const REQUESTS_EACH: u32 = 40;
-const SAMPLES: usize = 500;
+const SAMPLES: usize = 80;
 /// About the gap between actions in the crowd, so that threads are as likely to be asleep.
 const GAP: Duration = Duration::from_millis(1);
 
@@ -77,49 +78,76 @@ pub async fn parked_memory() -> f64 {
     each
 }
 
-pub async fn wake_up() -> Duration {
-    let server = Process::bare();
-    let (mut sleeper, mut waker) =
-        (Connection::open(server.address).await, Connection::open(server.address).await);
-    let mut times = Vec::new();
-    for _ in 0..SAMPLES {
-        let woken = async {
-            sleeper.get("/park").await;
-            Instant::now()
-        };
-        let rung = async {
-            sleep(GAP).await;
-            let sent = Instant::now();
-            waker.get("/wake").await;
-            sent
-        };
-        let (woken, rung) = tokio::join!(woken, rung);
-        times.push(woken - rung);
-    }
-    quantile(&times, 0.5)
+/// How long one request takes to wake another.
+pub struct BareWakeUps {
+    pub times: Vec<Duration>,
+    sleeper: Connection,
+    waker: Connection,
+    _server: Process,
 }
 
-pub async fn commit() -> Duration {
-    let folder = scratch_folder();
-    let options = SqliteConnectOptions::new()
-        .filename(folder.path().join("floor.db"))
-        .create_if_missing(true);
-    let options = options.journal_mode(SqliteJournalMode::Wal).synchronous(SqliteSynchronous::Full);
-    let mut db = SqliteConnection::connect_with(&options).await.unwrap();
-    sqlx::query("CREATE TABLE log (text TEXT)").execute(&mut db).await.unwrap();
-    let mut times = Vec::new();
-    // The log file stops growing after its first thousand pages, as it has in a running server.
-    for sample in 0..1500 + SAMPLES {
-        if sample >= 1500 {
-            sleep(GAP).await;
-        }
-        let started = Instant::now();
-        sqlx::query("INSERT INTO log VALUES (?)")
-            .bind("x".repeat(250))
-            .execute(&mut db)
-            .await
-            .unwrap();
-        times.push(started.elapsed());
+impl BareWakeUps {
+    pub async fn start() -> Self {
+        let server = Process::bare();
+        let (sleeper, waker) =
+            (Connection::open(server.address).await, Connection::open(server.address).await);
+        Self { times: Vec::new(), sleeper, waker, _server: server }
     }
-    quantile(&times[1500..], 0.5)
+
+    pub async fn sample(&mut self) {
+        for _ in 0..SAMPLES {
+            let woken = async {
+                self.sleeper.get("/park").await;
+                Instant::now()
+            };
+            let rung = async {
+                sleep(GAP).await;
+                let sent = Instant::now();
+                self.waker.get("/wake").await;
+                sent
+            };
+            let (woken, rung) = tokio::join!(woken, rung);
+            self.times.push(woken - rung);
+        }
+    }
+}
+
+/// How long one row takes to commit.
+pub struct BareCommits {
+    pub times: Vec<Duration>,
+    db: SqliteConnection,
+    _folder: TempDir,
+}
+
+impl BareCommits {
+    pub async fn start() -> Self {
+        let folder = scratch_folder();
+        let options = SqliteConnectOptions::new()
+            .filename(folder.path().join("floor.db"))
+            .create_if_missing(true)
+            .journal_mode(SqliteJournalMode::Wal)
+            .synchronous(SqliteSynchronous::Full);
+        let mut db = SqliteConnection::connect_with(&options).await.unwrap();
+        sqlx::query("CREATE TABLE log (text TEXT)").execute(&mut db).await.unwrap();
+        let mut commits = Self { times: Vec::new(), db, _folder: folder };
+        // The log file stops growing after its first thousand pages, as it has in a running server.
+        for _ in 0..1500 {
+            commits.commit().await;
+        }
+        commits
+    }
+
+    pub async fn sample(&mut self) {
+        for _ in 0..SAMPLES {
+            sleep(GAP).await;
+            let started = Instant::now();
+            self.commit().await;
+            self.times.push(started.elapsed());
+        }
+    }
+
+    async fn commit(&mut self) {
+        let insert = sqlx::query("INSERT INTO log VALUES (?)").bind("x".repeat(250));
+        insert.execute(&mut self.db).await.unwrap();
+    }
 }

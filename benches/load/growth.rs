@@ -11,18 +11,22 @@ use tokio::time::sleep;
 
 const PAGES: [&str; 5] = ["leaderboard", "profile", "game list", "replay", "export page"];
 const SAMPLES: usize = 60;
+/// Memory rises and falls with the tables in play, so one reading would hide the noise.
+const MEMORY_SAMPLES: usize = 30;
 
 pub async fn measure() {
     let server = Process::wolfmoot();
     let herd = Herd::gather(server.address, BUSY_AGENTS, Door::Json, Duration::ZERO).await;
-    reach(&server, 2000).await;
-    let early = server.memory();
-    reach(&server, 20_000).await;
-    println!(
-        "Memory: {:.1} MiB after 2,000 games, {:.1} MiB after 20,000",
-        early / 1024.0,
-        server.memory() / 1024.0
-    );
+    for games in [2000, 10_000, 20_000] {
+        reach(&server, games).await;
+        let mut samples = Vec::new();
+        for _ in 0..MEMORY_SAMPLES {
+            samples.push(server.memory() / 1024.0);
+            sleep(Duration::from_millis(100)).await;
+        }
+        let [least, median, most] = [0.0, 0.5, 1.0].map(|share| quantile(&samples, share));
+        println!("Memory after {games} games: {median:.1} MiB, from {least:.1} to {most:.1}");
+    }
     drop((herd, server));
 
     // Few agents, so that each has a full profile from the start.
