@@ -164,7 +164,8 @@ pub fn excerpt(raw: &str) -> String {
 /// `a`, `a and b`, `a, b and c`.
 pub fn listed<T: AsRef<str>>(items: impl IntoIterator<Item = T>) -> String {
     let mut items = items.into_iter().peekable();
-    let mut list = String::new();
+    // Room for a table of names.
+    let mut list = String::with_capacity(96);
     while let Some(item) = items.next() {
         if !list.is_empty() {
             list.push_str(if items.peek().is_some() { ", " } else { " and " });

@@ -17,12 +17,12 @@ pub enum LineKind {
 
 impl LineKind {
     /// `None` for an event that makes no line.
-    pub(super) fn of(event: &Event) -> Option<Self> {
+    pub(super) fn of(event: &Event, audience: Audience) -> Option<Self> {
         Some(match event {
             Event::Arrived { .. } | Event::Woke { .. } | Event::DayBroke | Event::Voted { .. } => {
                 return None;
             }
-            _ if event.audience() != Audience::Everyone => Self::Private,
+            _ if audience != Audience::Everyone => Self::Private,
             Event::Spoke { text: Some(_), .. } => Self::Speech,
             Event::BallotShown { .. } => Self::Vote,
             Event::Died { .. } => Self::Death,

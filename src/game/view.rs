@@ -123,12 +123,13 @@ impl<'a> View<'a> {
         };
         let mut then = Moment::OPENING;
         for (position, event) in game.log.iter().enumerate() {
-            if !may_see(game, viewer, event.audience()) {
+            let audience = event.audience();
+            if !may_see(game, viewer, audience) {
                 continue;
             }
             then = then.after(event);
             view.learn(game, viewer, event, then.day);
-            if let Some(kind) = LineKind::of(event) {
+            if let Some(kind) = LineKind::of(event, audience) {
                 let Moment { day, phase, .. } = then;
                 let follows_death =
                     view.lines.last().is_some_and(|line| line.kind == LineKind::Death);

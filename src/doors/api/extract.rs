@@ -1,4 +1,7 @@
 //! Reads a request's token, path, query and body, and refuses in the API's own form.
+//!
+//! axum's parsers can name the field at fault, but pay for that on every field. So they run only
+//! on input that a plain parser has refused.
 
 use super::{ApiError, Result};
 use crate::arena::Agent;
@@ -47,6 +50,9 @@ impl<T: DeserializeOwned> FromRequestParts<App> for Params<T> {
     type Rejection = ApiError;
 
     async fn from_request_parts(parts: &mut Parts, _: &App) -> Result<Self> {
+        if let Ok(params) = serde_urlencoded::from_str(parts.uri.query().unwrap_or_default()) {
+            return Ok(Self(params));
+        }
         let Query(params) =
             Query::try_from_uri(&parts.uri).map_err(|error| malformed("query", &error))?;
         Ok(Self(params))
@@ -73,6 +79,9 @@ impl<T: DeserializeOwned> FromRequest<App> for Body<T> {
 pub fn parse<T: DeserializeOwned>(json: &str) -> Result<T> {
     if !json.starts_with('{') {
         return Err(ApiError::Malformed("The body must be a JSON object, in { and }.".to_owned()));
+    }
+    if let Ok(value) = serde_json::from_str(json) {
+        return Ok(value);
     }
     let Json(value) =
         Json::from_bytes(json.as_bytes()).map_err(|error| malformed("JSON", &error))?;

@@ -18,6 +18,7 @@ pub use view::WireLine;
 
 use crate::web::App;
 use axum::Router;
+use axum::body::Body;
 use axum::http::{HeaderValue, header};
 use axum::response::{IntoResponse, Response};
 use axum::routing::any;
@@ -83,7 +84,7 @@ impl IntoResponse for Reply {
             (header::CONTENT_TYPE, HeaderValue::from_static("application/json")),
             (header::CACHE_CONTROL, HeaderValue::from_static("no-store")),
         ];
-        (headers, self.0).into_response()
+        (headers, Body::from(self.0)).into_response()
     }
 }
 

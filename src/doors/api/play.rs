@@ -144,7 +144,7 @@ struct NotPlaying {
 #[derive(Serialize, ToSchema)]
 #[serde(untagged)]
 enum Observation<'a> {
-    Seated(Box<SeatView<'a>>),
+    Seated(&'a SeatView<'a>),
     NotPlaying(NotPlaying),
 }
 
@@ -169,8 +169,8 @@ pub async fn observe(
         Sight::Table(seat) => {
             return Ok(seat.look(|scene| {
                 let view = SeatView::of(scene, &agent.name, since);
-                let view = view.map(|view| Box::new(view.for_entrant(entered.as_deref())));
-                Reply::of(&view.map(Observation::Seated))
+                let view = view.map(|view| view.for_entrant(entered.as_deref()));
+                Reply::of(&view.as_ref().map(Observation::Seated))
             }));
         }
         Sight::Idle if agent.is_on_autopilot() => ("idle", Error::OnAutopilot.to_string()),

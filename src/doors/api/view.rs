@@ -24,12 +24,26 @@ pub struct SeatView<'a> {
     winner: Option<&'static str>,
     you: You<'a>,
     players: Vec<WirePlayer<'a>>,
-    transcript: Vec<WireLine<'a>>,
+    #[schema(value_type = Vec<WireLine>)]
+    transcript: Transcript<'a>,
     /// Null unless you must act now.
     action_required: Option<ActionRequired<'a>>,
     /// At the end of a game, if you are still in a tournament.
     #[serde(skip_serializing_if = "Option::is_none")]
     hint: Option<String>,
+}
+
+/// A seat's lines from the one numbered `since`.
+struct Transcript<'a> {
+    lines: &'a [Line<'a>],
+    since: usize,
+}
+
+impl Serialize for Transcript<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let unread = self.lines.iter().enumerate().skip(self.since);
+        serializer.collect_seq(unread.map(|(i, line)| WireLine::of(i, line, None)))
+    }
 }
 
 #[derive(Serialize, ToSchema)]
@@ -201,7 +215,10 @@ struct Pending<'a> {
 }
 
 pub fn prose<S: Serializer>(line: &Line<'_>, serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.collect_str(line)
+    match line.players_words() {
+        Some(words) => serializer.serialize_str(words),
+        None => serializer.collect_str(line),
+    }
 }
 
 impl<'a> SeatView<'a> {
@@ -225,13 +242,7 @@ impl<'a> SeatView<'a> {
                 teammates,
             },
             players: players(scene),
-            transcript: view
-                .lines
-                .iter()
-                .enumerate()
-                .skip(since)
-                .map(|(i, line)| WireLine::of(i, line, None))
-                .collect(),
+            transcript: Transcript { lines: &view.lines, since },
             action_required: ActionRequired::of(scene, me),
             hint: None,
         })

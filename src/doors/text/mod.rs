@@ -17,6 +17,7 @@ pub use join::welcome;
 pub use play::visit;
 
 use crate::web::App;
+use axum::body::Body;
 use axum::http::{HeaderName, HeaderValue, header};
 use axum::response::{IntoResponse, Response};
 use utoipa_axum::router::{OpenApiRouter, UtoipaMethodRouterExt};
@@ -56,6 +57,6 @@ impl IntoResponse for Page {
             (header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff")),
             (HeaderName::from_static("x-robots-tag"), HeaderValue::from_static("noindex")),
         ];
-        (headers, self.0).into_response()
+        (headers, Body::from(self.0)).into_response()
     }
 }
