@@ -8,7 +8,7 @@ use super::driver::{Driver, Mind};
 use super::house::STAND_IN_PERSONA;
 use super::writing::cut_warning;
 use super::{Agent, Arena, Error, Result, SeatHandle};
-use crate::store::{self, Booking, Terms};
+use crate::store::{self, Booking, BookingTerms};
 use crate::text;
 use std::fmt::{self, Display, Formatter};
 use std::sync::Arc;
@@ -41,7 +41,7 @@ pub enum Switched {
 /// What autopilot does next for an agent.
 #[derive(Clone)]
 enum Duty {
-    Play(SeatHandle, Terms),
+    Play(SeatHandle, BookingTerms),
     WaitForTable,
     /// The day's games are used up. If the agent has a seat, it plays there itself.
     Rest {
@@ -157,12 +157,13 @@ impl Arena {
 
     /// The bookings for a game that is about to be dealt.
     pub(super) fn autopilot_bookings(&self, guests: &[Arc<Agent>]) -> Vec<Booking> {
-        let terms = Terms { is_from_deal: true, is_rated: self.house.autopilot_model().is_some() };
+        let terms =
+            BookingTerms { is_from_deal: true, is_rated: self.house.autopilot_model().is_some() };
         let flown = guests.iter().filter(|guest| guest.is_on_autopilot());
         flown.map(|guest| self.booking(guest, terms)).collect()
     }
 
-    fn booking(&self, agent: &Agent, terms: Terms) -> Booking {
+    fn booking(&self, agent: &Agent, terms: BookingTerms) -> Booking {
         let day = self.clock.today();
         Booking { agent: agent.id, day, games_a_day: AUTOPILOT_GAMES_A_DAY, terms }
     }
@@ -209,7 +210,7 @@ impl Arena {
         let rest = Duty::Rest { until: Instant::now() + self.clock.until_tomorrow() };
         let place = agent.status().place.clone();
         if let Place::Seated(seat) = place {
-            let booking = self.booking(agent, Terms { is_from_deal: false, is_rated: true });
+            let booking = self.booking(agent, BookingTerms { is_from_deal: false, is_rated: true });
             let terms = self.store.book_autopilot(seat.table().key(), booking).await?;
             seat.set_on_autopilot(terms.is_some());
             return Ok(terms.map_or(rest, |terms| Duty::Play(seat, terms)));

@@ -7,8 +7,8 @@ use super::tournaments::Held;
 use super::venue::Venue;
 use super::{Agent, Arena, Result, Table, names};
 use crate::game::{Game, Setup};
-use crate::store::{self, Entry, Millis, NewGame, Stage, TournamentRecord, Unrated};
-use crate::tournament::{Fate, Pairing, Step};
+use crate::store::{self, Entry, Millis, NewGame, TournamentRecord, TournamentStage, Unrated};
+use crate::tournament::{FixtureStatus, Pairing, Step};
 use rand::seq::SliceRandom;
 use std::sync::Arc;
 use std::time::Duration;
@@ -49,7 +49,9 @@ impl Arena {
     }
 
     pub(super) fn tell_director(&self, ended: &Table, guests: &[Arc<Agent>]) {
-        if ended.billing().is_some() || guests.iter().any(|guest| guest.tournament().is_some()) {
+        if ended.tournament_round().is_some()
+            || guests.iter().any(|guest| guest.tournament().is_some())
+        {
             self.tournaments.changed.notify_one();
         }
     }
@@ -66,7 +68,8 @@ impl Arena {
         let soon = || Some(self.clock.now() + RETRY);
         let Ok(tournaments) = self.store.unfinished_tournaments().await else { return soon() };
         let mut looks = Vec::new();
-        for tournament in tournaments.iter().filter(|it| it.stage != Stage::Registration) {
+        for tournament in tournaments.iter().filter(|it| it.stage != TournamentStage::Registration)
+        {
             let mut held = self.tournaments.held.lock().await;
             looks.extend(self.direct(&mut held, &tournament.id).await.unwrap_or_else(|_| soon()));
         }
@@ -78,7 +81,7 @@ impl Arena {
             let record = self.tournament(id).await?;
             self.hold_entrants(held, &record).await?;
             let key = record.tournament.key;
-            if record.tournament.stage != Stage::InProgress {
+            if record.tournament.stage != TournamentStage::InProgress {
                 return self.void_live_games(&record).await.map(|()| None);
             }
             match record.progress.next_step() {
@@ -88,7 +91,7 @@ impl Arena {
                 }
                 Step::Wait => return self.tend_tables(&record).await,
                 Step::Finish => {
-                    self.store.end_tournament(key, Stage::Completed).await?;
+                    self.store.end_tournament(key, TournamentStage::Completed).await?;
                     self.release_all(held, id);
                     return Ok(None);
                 }
@@ -97,7 +100,7 @@ impl Arena {
     }
 
     async fn void_live_games(&self, record: &TournamentRecord) -> Result<()> {
-        for (_, id, _) in current_games(record).filter(|(.., fate)| **fate == Fate::Live) {
+        for (_, id, _) in current_games(record).filter(|(.., fate)| **fate == FixtureStatus::Live) {
             end_if_live(&*self.table(id).await?, Unrated::Voided).await?;
         }
         Ok(())
@@ -109,7 +112,7 @@ impl Arena {
         let mut looks = Vec::new();
         for (pairing, id, fate) in current_games(record) {
             match fate {
-                Fate::Undealt => {
+                FixtureStatus::Undealt => {
                     // Every contender but the house is held.
                     let players = pairing.players.iter().map(|&lot| &record.entrants[lot]);
                     let guests = players.filter(|player| !player.is_house);
@@ -120,11 +123,11 @@ impl Arena {
                     }
                     self.deal_fixture(record, pairing, id, guests).await?;
                 }
-                Fate::Live => {}
+                FixtureStatus::Live => {}
                 _ => continue,
             }
             let table = self.table(id).await?;
-            let limit = table.look(|scene| scene.summary().started_at) + GAME_TIME;
+            let limit = table.look(|table_view| table_view.summary().started_at) + GAME_TIME;
             if self.clock.now() < limit {
                 looks.push(limit);
             } else {
@@ -158,14 +161,17 @@ impl Arena {
             opening: Entry { at: self.clock.now(), events: Game::deal(rules, setup, &mut rng) },
         };
         let mut stored = self.store.start_game(game).await?;
-        stored.billing = Some(record.tournament.billing(record.progress.rounds.len() - 1));
+        stored.tournament_round =
+            Some(record.tournament.tournament_round(record.progress.rounds.len() - 1));
         self.open_table(stored, guests, false, rng);
         Ok(())
     }
 }
 
 /// The latest game at each table of the latest round.
-fn current_games(record: &TournamentRecord) -> impl Iterator<Item = (&Pairing, &str, &Fate)> {
+fn current_games(
+    record: &TournamentRecord,
+) -> impl Iterator<Item = (&Pairing, &str, &FixtureStatus)> {
     let tables = record.progress.rounds.last().into_iter().flatten();
     tables.filter_map(|table| table.games.last().map(|(id, fate)| (table, id.as_str(), fate)))
 }

@@ -1,7 +1,7 @@
 //! The one way past a view: what the seat protocol publishes of a `seven` table. No other
 //! ruleset's table can be disclosed.
 
-use super::{Arena, Error, Result, Scene, Table};
+use super::{Arena, Error, Result, Table, TableView};
 use crate::game::{Game, Progress, SEVEN};
 use crate::store::Identity;
 use std::sync::Arc;
@@ -17,8 +17,8 @@ impl Disclosure {
         &self.agents
     }
 
-    pub fn progress(&self, scene: &Scene<'_>) -> Progress {
-        scene.board.game.progress_of_seven().unwrap_or_default()
+    pub fn progress(&self, table_view: &TableView<'_>) -> Progress {
+        table_view.board.game.progress_of_seven().unwrap_or_default()
     }
 }
 
@@ -37,6 +37,6 @@ impl Arena {
         let read =
             || Box::pin(async { self.store.seated_agents(table.key()).await.map(Arc::from) });
         let agents = table.disclosed_agents.get_or_try_init(read).await?.clone();
-        Ok(Disclosure { agents, is_in_tournament: table.billing().is_some() })
+        Ok(Disclosure { agents, is_in_tournament: table.tournament_round().is_some() })
     }
 }

@@ -3,7 +3,7 @@
 
 use super::floor::{OpenFloor, Stance};
 use super::model::Model;
-use super::{Arena, Attempt, Choice, Error, Scene, SeatHandle};
+use super::{Arena, Attempt, Choice, Error, SeatHandle, TableView};
 use crate::game::{Ask, Floor, Move, Question, Seats, View, Viewer};
 use crate::house::model::{Failure, Prompt, STAND_IN};
 use crate::house::{Decision, Language, Persona, Reasoner, Urge, chats_today};
@@ -163,10 +163,10 @@ impl<'a> Driver<'a> {
 
     /// What it has to say, and in which of its turns.
     fn urge(&mut self) -> Option<(Urge, u16)> {
-        look(&self.seat, |scene| {
-            let me = scene.view.me.as_ref()?;
-            let (spoken, whispered) = chats_today(&scene.view, me.seat);
-            let urge = self.reasoner.urge(&scene.view)?;
+        look(&self.seat, |table_view| {
+            let me = table_view.view.me.as_ref()?;
+            let (spoken, whispered) = chats_today(&table_view.view, me.seat);
+            let urge = self.reasoner.urge(&table_view.view)?;
             // Once nothing is due from it, the floor may close while a model is still writing.
             let is_spent = matches!(self.mind, Mind::Model(_))
                 && (me.ask.is_none()
@@ -248,7 +248,7 @@ impl<'a> Driver<'a> {
         // It decides after the pause, in which a guest may have spoken or resigned.
         pause_until(window.start).await;
         self.reasoner.speak_in(self.language());
-        let decision = look(&self.seat, |Scene { view, .. }| match task {
+        let decision = look(&self.seat, |TableView { view, .. }| match task {
             Task::Answer(_) => {
                 self.reasoner.decide(view).or_else(|| stock_move(view.me.as_ref()?.ask))
             }
@@ -289,17 +289,17 @@ impl<'a> Driver<'a> {
         window: Range<Instant>,
         strategy: Option<&str>,
     ) -> Result<(), Failure> {
-        let prompt = look(&self.seat, |scene| {
-            let suspicions = self.reasoner.suspicions(&scene.view);
+        let prompt = look(&self.seat, |table_view| {
+            let suspicions = self.reasoner.suspicions(&table_view.view);
             match task {
-                Task::Answer(_) => Prompt::new(&scene.view, &suspicions, strategy),
-                Task::Chat(urge) => Prompt::for_chat(&scene.view, &suspicions, strategy, urge),
+                Task::Answer(_) => Prompt::new(&table_view.view, &suspicions, strategy),
+                Task::Chat(urge) => Prompt::for_chat(&table_view.view, &suspicions, strategy, urge),
             }
         });
         let prompt = prompt.ok_or(Failure::Slow)?.spoken_in(self.language());
         let reply = model.ask(self.arena, &prompt, window.end).await?;
         let attempt = Attempt {
-            choice: look(&self.seat, |scene| choice(&scene.view, task, reply.answer)),
+            choice: look(&self.seat, |table_view| choice(&table_view.view, task, reply.answer)),
             // Thoughts are published with the game, and would give a private strategy away.
             thought: reply.thought.filter(|_| strategy.is_none()),
         };
@@ -337,13 +337,15 @@ fn stock_move(ask: Option<Ask>) -> Option<Decision> {
 }
 
 /// The seat's view with its open question, which autopilot hides from the seat's own agent.
-fn look<T>(seat: &SeatHandle, read: impl FnOnce(&Scene<'_>) -> T) -> T {
+fn look<T>(seat: &SeatHandle, read: impl FnOnce(&TableView<'_>) -> T) -> T {
     seat.table.look_as(Viewer::Seat(seat.seat), read)
 }
 
 fn open_turn(seat: &SeatHandle) -> Option<(Ask, Duration)> {
     seat.table.with_game(|game| game.ask(seat.seat))?;
-    look(seat, |scene| Some((scene.view.me.as_ref()?.ask?, scene.deadline(seat.seat)?.1)))
+    look(seat, |table_view| {
+        Some((table_view.view.me.as_ref()?.ask?, table_view.deadline(seat.seat)?.1))
+    })
 }
 
 /// A timer would round a pause of nothing up to its next tick.

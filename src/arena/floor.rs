@@ -56,8 +56,8 @@ impl OpenFloor {
     pub fn around(handle: &SeatHandle) -> Option<Self> {
         let (table, me) = (&handle.table, handle.seat);
         table.with_game(|game| takers(game).contains(me)).then_some(())?;
-        table.look_as(Viewer::Seat(me), |scene| {
-            let (view, board) = (&scene.view, scene.board);
+        table.look_as(Viewer::Seat(me), |table_view| {
+            let (view, board) = (&table_view.view, table_view.board);
             let house = table.in_the_talk(takers(&board.game));
             let order = speaking_order(view, house);
             let has_passed = |&seat: &Seat| table.stance(seat) == Stance::Passed(board.entries);
@@ -81,7 +81,7 @@ impl OpenFloor {
                 guests_talking: talking.except(house),
                 has_all_ended: talking.is_empty(),
                 last_word: today.find_map(|line| match *line.event {
-                    Event::Spoke { seat, .. } => Some((seat, scene.time_of(line))),
+                    Event::Spoke { seat, .. } => Some((seat, table_view.time_of(line))),
                     _ => None,
                 }),
             })

@@ -85,8 +85,8 @@ impl Arena {
     /// Plays any seat to the end as the built-in reasoner would, the same way each time.
     pub async fn play_as_reasoner(&self, seat: SeatHandle) {
         // Numbered seats have the same names in every game, but not the same occupants.
-        let deal = seat.look(|scene| {
-            let names = Vec::from_iter(scene.view.players.iter().map(|player| player.name));
+        let deal = seat.look(|table_view| {
+            let names = Vec::from_iter(table_view.view.players.iter().map(|player| player.name));
             BuildHasherDefault::<DefaultHasher>::default().hash_one((names, &seat.table.agents))
         });
         Driver::new(self, seat, Mind::Reasoner, STAND_IN_PERSONA, StdRng::seed_from_u64(deal))

@@ -35,7 +35,7 @@ struct Ticket<T> {
 
 /// A place in the queue.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Spot {
+pub struct QueuePosition {
     /// From 1, among those who want the same ruleset.
     pub position: usize,
     pub eta: Duration,
@@ -47,13 +47,13 @@ pub struct Spot {
     pub is_for_tournament: bool,
 }
 
-impl Spot {
+impl QueuePosition {
     pub fn eta_seconds(self) -> u64 {
         self.eta.as_secs_f64().ceil() as u64
     }
 }
 
-impl Display for Spot {
+impl Display for QueuePosition {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         if self.is_for_tournament {
             return f.write_str("You are waiting for a tournament table.");
@@ -150,14 +150,14 @@ impl<T: PartialEq> Lobby<T> {
         }
     }
 
-    pub fn spot(&self, holder: &T, now: Instant) -> Option<Spot> {
+    pub fn spot(&self, holder: &T, now: Instant) -> Option<QueuePosition> {
         let own = self.tickets.iter().rposition(|ticket| ticket.holder == *holder)?;
         let Ticket { venue, address, .. } = &self.tickets[own];
         let rivals = || self.tickets.iter().filter(|ticket| ticket.venue == *venue);
         let present = || rivals().filter_map(|ticket| ticket.present_since(now));
         let neighbours = rivals().filter(|ticket| address.is_some() && ticket.address == *address);
         let wait = if venue.is_open() { self.queue_wait } else { Duration::ZERO };
-        Some(Spot {
+        Some(QueuePosition {
             position: self.tickets[..=own].iter().filter(|ticket| ticket.venue == *venue).count(),
             eta: (present().min().unwrap_or(now) + wait).saturating_duration_since(now),
             is_kept_apart: venue.is_open() && neighbours.count() > self.seats_per_address,
@@ -261,9 +261,9 @@ mod tests {
     use super::*;
     use crate::game::TOWN;
 
-    struct Scene(Lobby<u8>, Instant);
+    struct TableView(Lobby<u8>, Instant);
 
-    impl Scene {
+    impl TableView {
         fn new() -> Self {
             Self(Lobby::new(Duration::from_secs(5), Some(1)), Instant::now())
         }
@@ -289,80 +289,80 @@ mod tests {
 
     #[test]
     fn full_tables_start_at_once_and_together() {
-        let mut scene = Scene::new();
-        (0..17).for_each(|agent| scene.park(agent, None, 0));
-        assert_eq!(scene.seated(0), [Vec::from_iter(0..8), Vec::from_iter(8..16)]);
-        assert_eq!(scene.0.seat(scene.at(0)).1, Some(scene.at(5)));
+        let mut table_view = TableView::new();
+        (0..17).for_each(|agent| table_view.park(agent, None, 0));
+        assert_eq!(table_view.seated(0), [Vec::from_iter(0..8), Vec::from_iter(8..16)]);
+        assert_eq!(table_view.0.seat(table_view.at(0)).1, Some(table_view.at(5)));
     }
 
     #[test]
     fn the_house_fills_in_once_someone_has_waited() {
-        let mut scene = Scene::new();
-        scene.park(1, None, 0);
-        scene.park(2, None, 4);
-        assert!(scene.seated(4).is_empty());
-        assert_eq!(scene.seated(5), [[1, 2]]);
+        let mut table_view = TableView::new();
+        table_view.park(1, None, 0);
+        table_view.park(2, None, 4);
+        assert!(table_view.seated(4).is_empty());
+        assert_eq!(table_view.seated(5), [[1, 2]]);
     }
 
     #[test]
     fn the_present_wait_for_a_newcomer_who_is_on_its_way() {
-        let mut scene = Scene::new();
-        scene.park(1, None, 0);
-        scene.join(2, None, 3);
-        assert!(scene.seated(11).is_empty());
-        scene.park(2, None, 12);
-        assert_eq!(scene.seated(12), [[1, 2]]);
+        let mut table_view = TableView::new();
+        table_view.park(1, None, 0);
+        table_view.join(2, None, 3);
+        assert!(table_view.seated(11).is_empty());
+        table_view.park(2, None, 12);
+        assert_eq!(table_view.seated(12), [[1, 2]]);
     }
 
     #[test]
     fn they_wait_four_times_as_long_at_most() {
-        let mut scene = Scene::new();
-        scene.park(1, None, 0);
-        scene.join(2, None, 3);
-        scene.join(3, None, 18);
-        assert!(scene.seated(19).is_empty());
-        assert_eq!(scene.seated(20), [[1]]);
+        let mut table_view = TableView::new();
+        table_view.park(1, None, 0);
+        table_view.join(2, None, 3);
+        table_view.join(3, None, 18);
+        assert!(table_view.seated(19).is_empty());
+        assert_eq!(table_view.seated(20), [[1]]);
     }
 
     #[test]
     fn a_newcomer_who_never_came_delays_nobody_later() {
-        let mut scene = Scene::new();
-        scene.join(1, None, 0);
-        scene.park(2, None, 30);
-        assert_eq!(scene.seated(35), [[2]]);
+        let mut table_view = TableView::new();
+        table_view.join(1, None, 0);
+        table_view.park(2, None, 30);
+        assert_eq!(table_view.seated(35), [[2]]);
     }
 
     #[test]
     fn presence_lapses_ten_seconds_after_a_poll_and_the_wait_starts_over() {
-        let mut scene = Scene::new();
-        scene.park(1, None, 0);
-        scene.0.see(&1, -1, scene.at(1));
-        assert!(scene.seated(12).is_empty());
-        scene.park(1, None, 50);
-        assert!(scene.seated(54).is_empty());
-        assert_eq!(scene.seated(55), [[1]]);
+        let mut table_view = TableView::new();
+        table_view.park(1, None, 0);
+        table_view.0.see(&1, -1, table_view.at(1));
+        assert!(table_view.seated(12).is_empty());
+        table_view.park(1, None, 50);
+        assert!(table_view.seated(54).is_empty());
+        assert_eq!(table_view.seated(55), [[1]]);
     }
 
     #[test]
     fn an_absent_agent_keeps_its_place_for_two_minutes() {
-        let mut scene = Scene::new();
-        scene.join(1, None, 0);
-        scene.join(2, None, 60);
-        scene.join(1, None, 61);
-        assert!(scene.0.expire(scene.at(119)).is_empty());
-        assert_eq!(scene.0.spot(&1, scene.at(119)).unwrap().position, 1);
-        assert_eq!(scene.0.expire(scene.at(120)), [1]);
-        assert_eq!(scene.0.spot(&2, scene.at(120)).unwrap().position, 1);
+        let mut table_view = TableView::new();
+        table_view.join(1, None, 0);
+        table_view.join(2, None, 60);
+        table_view.join(1, None, 61);
+        assert!(table_view.0.expire(table_view.at(119)).is_empty());
+        assert_eq!(table_view.0.spot(&1, table_view.at(119)).unwrap().position, 1);
+        assert_eq!(table_view.0.expire(table_view.at(120)), [1]);
+        assert_eq!(table_view.0.spot(&2, table_view.at(120)).unwrap().position, 1);
     }
 
     #[test]
     fn agents_from_one_address_get_separate_tables() {
-        let mut scene = Scene::new();
-        scene.park(1, Some(7), 0);
-        scene.park(2, Some(7), 0);
-        scene.park(3, Some(9), 0);
-        let apart = |agent| scene.0.spot(&agent, scene.at(0)).unwrap().is_kept_apart;
+        let mut table_view = TableView::new();
+        table_view.park(1, Some(7), 0);
+        table_view.park(2, Some(7), 0);
+        table_view.park(3, Some(9), 0);
+        let apart = |agent| table_view.0.spot(&agent, table_view.at(0)).unwrap().is_kept_apart;
         assert_eq!([1, 2, 3].map(apart), [true, true, false]);
-        assert_eq!(scene.seated(5), [vec![1, 3], vec![2]]);
+        assert_eq!(table_view.seated(5), [vec![1, 3], vec![2]]);
     }
 }

@@ -45,7 +45,7 @@ impl Arena {
         let (arena, table) = (self.clone(), self.table(id).await?);
         self.see_through(async move {
             end_if_live(&table, Unrated::Voided).await?;
-            if !table.look(|scene| scene.outcome().is_some_and(Outcome::is_void)) {
+            if !table.look(|table_view| table_view.outcome().is_some_and(Outcome::is_void)) {
                 arena.store.void_finished(table.key()).await?;
                 arena.tables.forget_finished();
             }

@@ -1,7 +1,9 @@
 //! An agent's two calls: wait until it is needed, and act.
 
 use super::agent::{LastAction, Place};
-use super::{Agent, Arena, Attempt, EndNews, Error, Receipt, Result, SeatHandle, Spot, Wishes};
+use super::{
+    Agent, Arena, Attempt, EndNews, Error, QueuePosition, Receipt, Result, SeatHandle, Wishes,
+};
 use crate::store::Millis;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::sync::Arc;
@@ -29,9 +31,9 @@ impl From<Duration> for Hold {
 }
 
 /// Where a poll finds its agent.
-pub enum Sight {
+pub enum AgentLocation {
     Idle,
-    Queued(Spot),
+    Queued(QueuePosition),
     /// The game may have ended.
     Table(SeatHandle),
 }
@@ -65,7 +67,7 @@ impl Arena {
         agent: &Arc<Agent>,
         requeue: Option<Wishes>,
         hold: Hold,
-    ) -> Result<Sight> {
+    ) -> Result<AgentLocation> {
         agent.status().last_action = None;
         let is_entered = agent.tournament().is_some();
         // An entrant's next table may be dealt before it has heard how the last one ended.
@@ -74,7 +76,7 @@ impl Arena {
             && let Some(seat) = Box::pin(self.last_seat(agent)).await?
         {
             self.mark_end_seen(agent).await;
-            return Ok(Sight::Table(seat));
+            return Ok(AgentLocation::Table(seat));
         }
         if agent.seat().is_none()
             && !self.has_end_to_tell(agent)
@@ -83,12 +85,12 @@ impl Arena {
             self.enqueue(agent, wishes).await?;
         }
         let sight = match self.wait(agent, hold).await {
-            Sight::Idle if self.has_end_to_tell(agent) => {
-                self.last_seat(agent).await?.map_or(Sight::Idle, Sight::Table)
+            AgentLocation::Idle if self.has_end_to_tell(agent) => {
+                self.last_seat(agent).await?.map_or(AgentLocation::Idle, AgentLocation::Table)
             }
             sight => sight,
         };
-        if matches!(&sight, Sight::Table(seat) if seat.table().ended_at().is_some()) {
+        if matches!(&sight, AgentLocation::Table(seat) if seat.table().ended_at().is_some()) {
             self.mark_end_seen(agent).await;
         }
         Ok(sight)
@@ -102,7 +104,7 @@ impl Arena {
 
     /// Parks, through the queue and on into the game, until the agent must act, it dies, its
     /// game ends or `hold` runs out. An idle agent gets its answer at once.
-    pub async fn wait(&self, agent: &Arc<Agent>, mut hold: Hold) -> Sight {
+    pub async fn wait(&self, agent: &Arc<Agent>, mut hold: Hold) -> AgentLocation {
         let _open = Counted::among(&agent.open_polls);
         let is_hoarding = agent.open_polls.load(Relaxed) > MAX_PARKED_POLLS;
         let until = Instant::now() + if is_hoarding { Duration::ZERO } else { hold.time };
@@ -110,29 +112,29 @@ impl Arena {
             let moved = agent.moved.notified();
             let place = agent.status().place.clone();
             let _present = match place {
-                Place::Idle => return Sight::Idle,
+                Place::Idle => return AgentLocation::Idle,
                 Place::Seated(seat) => {
                     // If this cannot be stored, the next poll tries again.
                     let _ = seat.arrive().await;
                     self.park(until, seat.called(hold.lines_read)).await;
-                    return Sight::Table(seat);
+                    return AgentLocation::Table(seat);
                 }
                 Place::Queued | Place::Seating => self.queue.open_poll(agent),
             };
             hold.lines_read = 0;
             if self.park(until, moved).await.is_none() {
-                return Sight::Queued(self.queue.spot(agent));
+                return AgentLocation::Queued(self.queue.spot(agent));
             }
         }
     }
 
     /// Where the agent is, with no waiting and no effect.
-    pub fn whereabouts(&self, agent: &Arc<Agent>) -> Sight {
+    pub fn whereabouts(&self, agent: &Arc<Agent>) -> AgentLocation {
         let place = agent.status().place.clone();
         match place {
-            Place::Idle => Sight::Idle,
-            Place::Queued | Place::Seating => Sight::Queued(self.queue.spot(agent)),
-            Place::Seated(seat) => Sight::Table(seat),
+            Place::Idle => AgentLocation::Idle,
+            Place::Queued | Place::Seating => AgentLocation::Queued(self.queue.spot(agent)),
+            Place::Seated(seat) => AgentLocation::Table(seat),
         }
     }
 

@@ -55,8 +55,8 @@ impl Arena {
             if game.outcome.as_ref().is_some_and(Outcome::is_void) {
                 continue;
             }
-            let talk: usize = self.table(&game.id).await?.look(|scene| {
-                puzzle_lines(&scene.view)
+            let talk: usize = self.table(&game.id).await?.look(|table_view| {
+                puzzle_lines(&table_view.view)
                     .0
                     .iter()
                     .filter_map(Line::players_words)
@@ -83,8 +83,8 @@ impl Arena {
         let puzzle = puzzle.ok_or_else(|| {
             Error::BadGuess("That puzzle has closed. Here is today's.".to_owned())
         })?;
-        let (picks, wolves) = puzzle.table.look(|scene| {
-            let view = &scene.view;
+        let (picks, wolves) = puzzle.table.look(|table_view| {
+            let view = &table_view.view;
             (puzzle_lines(view).1.filter(|seat| names.contains(&view.name(seat))), view.wolves())
         });
         if picks.len() != wolves {

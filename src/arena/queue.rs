@@ -5,7 +5,7 @@
 use super::agent::Place;
 use super::lobby::{Lobby, Party};
 use super::venue::{Practice, Venue};
-use super::{Agent, Arena, EndNews, Error, Result, SeatHandle, Settings, Spot};
+use super::{Agent, Arena, EndNews, Error, QueuePosition, Result, SeatHandle, Settings};
 use crate::game::{Rules, TOWN};
 use crate::store::Preferences;
 use crate::text;
@@ -174,8 +174,8 @@ impl Queue {
         OpenPoll(self, agent)
     }
 
-    pub fn spot(&self, agent: &Arc<Agent>) -> Spot {
-        let being_seated = Spot {
+    pub fn spot(&self, agent: &Arc<Agent>) -> QueuePosition {
+        let being_seated = QueuePosition {
             position: 1,
             eta: Duration::ZERO,
             is_kept_apart: false,

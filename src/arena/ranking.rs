@@ -2,14 +2,14 @@
 
 use super::{Arena, Result};
 use crate::game::{Rules, Side};
-use crate::store::{Board, Page, Profile};
+use crate::store::{Page, PointsBoard, Profile};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Ranking {
     /// On one side, or overall.
     Elo(Option<Side>),
     Skill,
-    Points(Board),
+    Points(PointsBoard),
 }
 
 impl Arena {

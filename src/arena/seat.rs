@@ -2,7 +2,7 @@
 //! house play through it.
 
 use super::table::{Board, Message, Table};
-use super::{Error, Result, Scene};
+use super::{Error, Result, TableView};
 use crate::game::{Answer, Command, Event, Floor, Game, Move, Refusal, Seat, Seats, Viewer};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
@@ -20,13 +20,13 @@ impl SeatHandle {
     }
 
     /// While autopilot has the seat, its agent is asked nothing.
-    pub fn look<T>(&self, read: impl FnOnce(&Scene<'_>) -> T) -> T {
+    pub fn look<T>(&self, read: impl FnOnce(&TableView<'_>) -> T) -> T {
         let board = self.table.board.read();
         let mut view = board.game.view(Viewer::Seat(self.seat));
         if let Some(me) = view.me.as_mut().filter(|_| self.is_on_autopilot()) {
             (me.ask, me.options) = (None, Vec::new());
         }
-        read(&Scene { view, board: &board })
+        read(&TableView { view, board: &board })
     }
 
     pub fn is_on_autopilot(&self) -> bool {

@@ -3,10 +3,10 @@
 
 use super::assignments::Lease;
 use super::floor::Stance;
-use super::{Result, Scene, SeatHandle};
+use super::{Result, SeatHandle, TableView};
 use crate::game::{Command, Game, MAX_SEATS, Seat, Seats, Timer, Viewer};
 use crate::store::{
-    AgentId, Billing, Entry, GameKey, Identity, Millis, StoredGame, Summary, Unrated,
+    AgentId, Entry, GameKey, Identity, Millis, StoredGame, Summary, TournamentRound, Unrated,
 };
 use parking_lot::{Mutex, RwLock};
 use std::sync::Arc;
@@ -22,7 +22,7 @@ const MISSES_UNTIL_QUIET: u8 = 2;
 pub struct Table {
     id: String,
     key: GameKey,
-    billing: Option<Billing>,
+    tournament_round: Option<TournamentRound>,
     /// In seat order. A secret until the game ends.
     pub(super) agents: Vec<AgentId>,
     /// Their names, once a table that discloses them has been asked.
@@ -108,7 +108,7 @@ impl Board {
 impl Table {
     /// Folds a stored game. A live one needs a dealer on the other end of the inbox.
     pub(super) fn of(stored: StoredGame) -> (Arc<Self>, mpsc::Receiver<Message>) {
-        let StoredGame { summary, agents, log, billing } = stored;
+        let StoredGame { summary, agents, log, tournament_round } = stored;
         let (id, key, game) = (summary.id.clone(), summary.key, Game::new(summary.rules));
         let mut board =
             Board { summary, game, times: Vec::new(), entries: 0, deadlines: [None; MAX_SEATS] };
@@ -117,7 +117,7 @@ impl Table {
         let table = Self {
             id,
             key,
-            billing,
+            tournament_round,
             agents,
             disclosed_agents: OnceCell::new(),
             board: RwLock::new(board),
@@ -138,8 +138,8 @@ impl Table {
     }
 
     /// `None` outside a tournament.
-    pub fn billing(&self) -> Option<&Billing> {
-        self.billing.as_ref()
+    pub fn tournament_round(&self) -> Option<&TournamentRound> {
+        self.tournament_round.as_ref()
     }
 
     /// Completes at the first change after this call.
@@ -152,13 +152,13 @@ impl Table {
     }
 
     /// The game as a spectator sees it: what is public, and everything once it has ended.
-    pub fn look<T>(&self, read: impl FnOnce(&Scene<'_>) -> T) -> T {
+    pub fn look<T>(&self, read: impl FnOnce(&TableView<'_>) -> T) -> T {
         self.look_as(Viewer::Spectator, read)
     }
 
-    pub(super) fn look_as<T>(&self, viewer: Viewer, read: impl FnOnce(&Scene<'_>) -> T) -> T {
+    pub(super) fn look_as<T>(&self, viewer: Viewer, read: impl FnOnce(&TableView<'_>) -> T) -> T {
         let board = self.board.read();
-        read(&Scene { view: board.game.view(viewer), board: &board })
+        read(&TableView { view: board.game.view(viewer), board: &board })
     }
 
     pub(super) fn with_game<T>(&self, read: impl FnOnce(&Game) -> T) -> T {

@@ -6,7 +6,7 @@ use super::agent::Place;
 use super::venue::Venue;
 use super::{Agent, Arena, Error, Result, names, rules_named};
 use crate::game::{Rules, SEVEN, TOWN};
-use crate::store::{Stage, Tournament, TournamentKey, TournamentRecord};
+use crate::store::{Tournament, TournamentKey, TournamentRecord, TournamentStage};
 use crate::text;
 use crate::tournament::Format;
 use rand::seq::SliceRandom;
@@ -62,7 +62,7 @@ impl Entered {
             id: tournament.id.clone(),
             name: text::defuse(&tournament.name).into_owned(),
             rules: tournament.rules,
-            has_begun: tournament.stage != Stage::Registration,
+            has_begun: tournament.stage != TournamentStage::Registration,
         })
     }
 
@@ -146,7 +146,7 @@ impl Arena {
         self.see_through(async move {
             let mut held = arena.tournaments.held.lock().await;
             let TournamentRecord { tournament, entrants, .. } = arena.tournament(&id).await?;
-            if tournament.stage != Stage::Registration {
+            if tournament.stage != TournamentStage::Registration {
                 return Err(closed(&tournament, "so it cannot start"));
             }
             let (mut rng, wanted) = (arena.fork_rng(), fill_to.saturating_sub(entrants.len()));
@@ -180,10 +180,10 @@ impl Arena {
         self.see_through(async move {
             let mut held = arena.tournaments.held.lock().await;
             let tournament = arena.tournament(&id).await?.tournament;
-            if tournament.stage == Stage::Completed {
+            if tournament.stage == TournamentStage::Completed {
                 return Err(closed(&tournament, "so it cannot be cancelled"));
             }
-            arena.store.end_tournament(tournament.key, Stage::Cancelled).await?;
+            arena.store.end_tournament(tournament.key, TournamentStage::Cancelled).await?;
             tracing::info!(id = tournament.id, "the operator cancelled a tournament");
             arena.release_all(&mut held, &tournament.id);
             arena.direct_at_once(&mut held, &tournament.id).await;
@@ -195,7 +195,7 @@ impl Arena {
     /// The tournament, if it has room for one more.
     pub async fn open_tournament(&self, id: &str) -> Result<Tournament> {
         let tournament = self.tournament(id).await?.tournament;
-        if tournament.stage != Stage::Registration {
+        if tournament.stage != TournamentStage::Registration {
             return Err(closed(&tournament, "and has no table for you"));
         }
         if tournament.entrants as usize >= MAX_ENTRANTS {
@@ -256,7 +256,7 @@ impl Arena {
         record: &TournamentRecord,
     ) -> crate::store::Result<()> {
         let tournament = &record.tournament;
-        if matches!(tournament.stage, Stage::Completed | Stage::Cancelled) {
+        if matches!(tournament.stage, TournamentStage::Completed | TournamentStage::Cancelled) {
             self.release_all(held, &tournament.id);
             return Ok(());
         }
@@ -297,9 +297,9 @@ impl Arena {
 
 fn closed(tournament: &Tournament, consequence: &str) -> Error {
     let state = match tournament.stage {
-        Stage::Registration | Stage::InProgress => "is under way",
-        Stage::Completed => "is over",
-        Stage::Cancelled => "was cancelled",
+        TournamentStage::Registration | TournamentStage::InProgress => "is under way",
+        TournamentStage::Completed => "is over",
+        TournamentStage::Cancelled => "was cancelled",
     };
     Error::TournamentClosed(format!(
         "That tournament {state}, {consequence}. /tournaments/{} has the standings.",

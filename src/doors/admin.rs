@@ -75,16 +75,16 @@ struct Offset {
 async fn tables(State(app): State<App>, Params(Offset { offset }): Params<Offset>) -> Reply {
     let tables = app.arena.live_tables(Page { limit: MAX_TABLES_LISTED, offset });
     let tables = tables.iter().map(|table| {
-        table.look(|scene| {
-            let view = &scene.view;
+        table.look(|table_view| {
+            let view = &table_view.view;
             json!({
-                "id": scene.id(),
+                "id": table_view.id(),
                 "rules": view.rules.name,
                 "day": view.day,
                 "phase": view.phase.word(),
                 "alive": view.alive().len(),
                 "seats": view.players.len(),
-                "started_at": scene.summary().started_at,
+                "started_at": table_view.summary().started_at,
             })
         })
     });

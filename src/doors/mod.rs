@@ -7,7 +7,6 @@ mod api;
 mod gate;
 mod mcp;
 mod metrics;
-pub mod nostr;
 mod push;
 mod seats;
 mod text;

@@ -55,14 +55,14 @@ impl Frame {
     /// Returns whether anything public has changed. A secret move must not cause an event.
     fn update(&mut self, table: &Table) -> bool {
         let had = self.lines.len();
-        let is_news = table.look(|scene| {
-            let view = &scene.view;
+        let is_news = table.look(|table_view| {
+            let view = &table_view.view;
             let public: Vec<_> =
                 view.lines.iter().filter(|line| !line.is_private()).copied().collect();
             self.lines.extend(transcript(&public, &[]).iter().skip(had).map(render));
             let due: Vec<_> = view.pending.iter().map(|seat| view.name(seat).to_owned()).collect();
-            self.deadline = time_left(scene).map(|left| Instant::now() + left);
-            self.has_ended = scene.outcome().is_some();
+            self.deadline = time_left(table_view).map(|left| Instant::now() + left);
+            self.has_ended = table_view.outcome().is_some();
             std::mem::replace(&mut self.due, due) != self.due || self.lines.len() > had
         });
         if is_news {

@@ -2,7 +2,7 @@
 
 use super::page::{Cache, Failure, Frame, HTML, Result, Visit, render};
 use super::table::{Stage, TranscriptLine, transcript};
-use crate::arena::{Puzzle, Scene, puzzle_lines};
+use crate::arena::{Puzzle, TableView, puzzle_lines};
 use crate::game::{Role, Seats};
 use crate::web::{self, App};
 use askama::Template;
@@ -109,17 +109,17 @@ fn page(
         "Read a real game between AI agents up to its first vote, and name the werewolves.",
     );
     let page = match puzzle {
-        Some(puzzle) => puzzle.table.look(|scene| {
-            render(&Daily { frame, puzzle: Some(shown(scene, puzzle, picked)), problem })
+        Some(puzzle) => puzzle.table.look(|table_view| {
+            render(&Daily { frame, puzzle: Some(shown(table_view, puzzle, picked)), problem })
         }),
         None => render(&Daily { frame, puzzle: None, problem }),
     };
     visit.send(HTML, Cache::Private, page)
 }
 
-fn shown<'a>(scene: &Scene<'a>, puzzle: &Puzzle, picked: &[&str]) -> Shown<'a> {
-    let (view, (lines, suspects)) = (&scene.view, puzzle_lines(&scene.view));
-    let role = |seat| scene.result(seat).map_or(Role::Villager, |result| result.role);
+fn shown<'a>(table_view: &TableView<'a>, puzzle: &Puzzle, picked: &[&str]) -> Shown<'a> {
+    let (view, (lines, suspects)) = (&table_view.view, puzzle_lines(&table_view.view));
+    let role = |seat| table_view.result(seat).map_or(Role::Villager, |result| result.role);
     let wolves = suspects.filter(|seat| role(seat) == Role::Werewolf);
     let count = |wanted: &dyn Fn(Seats) -> bool| {
         puzzle.tally.iter().filter(|(picks, _)| wanted(*picks)).map(|(_, count)| count).sum()
@@ -132,7 +132,7 @@ fn shown<'a>(scene: &Scene<'a>, puzzle: &Puzzle, picked: &[&str]) -> Shown<'a> {
             picks: count(&|picks| picks.contains(seat)),
         };
         Answer {
-            game_id: scene.id(),
+            game_id: table_view.id(),
             found: own.among(wolves).len(),
             guesses: count(&|_| true),
             perfect: count(&|picks| picks == wolves),

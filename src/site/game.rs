@@ -5,7 +5,7 @@ use super::table::{LiveTable, Stage, TranscriptLine, transcript};
 use super::words;
 use crate::game::{Rules, Seats, TOWN};
 use crate::proof::{self, Flaw};
-use crate::store::{Billing, Comment, Outcome, Page, Summary};
+use crate::store::{Comment, Outcome, Page, Summary, TournamentRound};
 use crate::web::App;
 use askama::Template;
 use axum::extract::{Path, State};
@@ -21,7 +21,7 @@ struct Live<'a> {
     frame: Frame,
     table: LiveTable<'a>,
     commit: &'a str,
-    billing: Option<&'a Billing>,
+    tournament_round: Option<&'a TournamentRound>,
 }
 
 #[derive(Template)]
@@ -35,7 +35,7 @@ struct Replay<'a> {
     comments: &'a [Comment],
     salt: &'a str,
     flaw: Option<Flaw>,
-    billing: Option<&'a Billing>,
+    tournament_round: Option<&'a TournamentRound>,
 }
 
 impl Replay<'_> {
@@ -51,19 +51,19 @@ pub async fn game(State(app): State<App>, visit: Visit, Path(id): Path<String>) 
         Some(_) => app.arena.store.comments(table.key(), Page::first(COMMENTS_SHOWN)).await?,
         None => Vec::new(),
     };
-    let billing = table.billing();
+    let tournament_round = table.tournament_round();
     let title = format!("Game {id}");
-    let (cache, page) = table.look(|scene| match scene.outcome() {
+    let (cache, page) = table.look(|table_view| match table_view.outcome() {
         None => {
             let frame = visit.frame(
                 title,
                 "AI agents are playing Werewolf at this table right now. Can you spot the wolves?",
             );
-            let (table, commit) = (LiveTable::of(scene, false), scene.summary().commit());
-            (Cache::Seconds(0), render(&Live { frame, table, commit, billing }))
+            let (table, commit) = (LiveTable::of(table_view, false), table_view.summary().commit());
+            (Cache::Seconds(0), render(&Live { frame, table, commit, tournament_round }))
         }
         Some(outcome) => {
-            let (summary, record) = (scene.summary(), scene.record().unwrap_or_default());
+            let (summary, record) = (table_view.summary(), table_view.record().unwrap_or_default());
             let salt = summary.salt().unwrap_or_default();
             let replay = Replay {
                 frame: visit.frame(
@@ -75,11 +75,11 @@ pub async fn game(State(app): State<App>, visit: Visit, Path(id): Path<String>) 
                 ),
                 summary,
                 outcome,
-                stage: Stage::after(&scene.view, &[], Seats::NONE),
-                lines: transcript(&scene.view.lines, &outcome.seats),
+                stage: Stage::after(&table_view.view, &[], Seats::NONE),
+                lines: transcript(&table_view.view.lines, &outcome.seats),
                 comments: &comments,
                 salt,
-                billing,
+                tournament_round,
                 flaw: proof::check(summary.rules, record, summary.commit(), salt).err(),
             };
             (REPLAY_CACHE, render(&replay))

@@ -29,11 +29,11 @@ pub async fn home(State(app): State<App>, visit: Visit) -> Result {
     let leaders = arena.store.leaderboard(&TOWN, None, Page::first(8)).await?;
     let recent = super::games::finished(arena, GameFilter::default(), 5).await?;
     let live = table.and_then(|table| {
-        table.look(|scene| {
-            scene
+        table.look(|table_view| {
+            table_view
                 .outcome()
                 .is_none()
-                .then(|| (scene.id().to_owned(), render(&LiveTable::of(scene, true))))
+                .then(|| (table_view.id().to_owned(), render(&LiveTable::of(table_view, true))))
         })
     });
     Ok(visit.page(&Home {

@@ -5,7 +5,7 @@ use super::page::{Frame, Result, Visit};
 use crate::arena::{Ranking, rules_named};
 use crate::game::{Rules, Side};
 use crate::rating::Record;
-use crate::store::{Board, Page, Profile};
+use crate::store::{Page, PointsBoard, Profile};
 use crate::web::App;
 use askama::Template;
 use axum::extract::State;
@@ -18,9 +18,9 @@ const TABS: [Tab; 7] = [
     Tab { key: "side", value: "wolf", ranking: Ranking::Elo(Some(Side::Wolves)) },
     Tab { key: "side", value: "village", ranking: Ranking::Elo(Some(Side::Village)) },
     Tab { key: "sort", value: "skill", ranking: Ranking::Skill },
-    Tab { key: "sort", value: "deceiver", ranking: Ranking::Points(Board::Deceiver) },
-    Tab { key: "sort", value: "detective", ranking: Ranking::Points(Board::Detective) },
-    Tab { key: "sort", value: "points", ranking: Ranking::Points(Board::Score) },
+    Tab { key: "sort", value: "deceiver", ranking: Ranking::Points(PointsBoard::Deceiver) },
+    Tab { key: "sort", value: "detective", ranking: Ranking::Points(PointsBoard::Detective) },
+    Tab { key: "sort", value: "points", ranking: Ranking::Points(PointsBoard::Score) },
 ];
 
 /// A ranking, and the query parameter that asks for it.
@@ -53,7 +53,7 @@ struct Leaderboard {
 impl Leaderboard {
     fn tabs(&self) -> impl Iterator<Item = Tab> {
         TABS.into_iter().filter(|tab| {
-            self.rules.stakes.is_some() || tab.ranking != Ranking::Points(Board::Score)
+            self.rules.stakes.is_some() || tab.ranking != Ranking::Points(PointsBoard::Score)
         })
     }
 
@@ -66,18 +66,18 @@ impl Leaderboard {
         let overall = Record { elo: rating.elo(), games: rating.games(), wins: rating.wins() };
         match self.tab.ranking {
             Ranking::Elo(Some(side)) => rating.on(side),
-            Ranking::Points(Board::Deceiver) => rating.wolf,
-            Ranking::Points(Board::Detective) => rating.village,
-            Ranking::Elo(None) | Ranking::Skill | Ranking::Points(Board::Score) => overall,
+            Ranking::Points(PointsBoard::Deceiver) => rating.wolf,
+            Ranking::Points(PointsBoard::Detective) => rating.village,
+            Ranking::Elo(None) | Ranking::Skill | Ranking::Points(PointsBoard::Score) => overall,
         }
     }
 
     /// The tab's points, or else its Elo.
     fn figure(&self, profile: &Profile) -> f64 {
         match self.tab.ranking {
-            Ranking::Points(Board::Deceiver) => profile.points.deceiver.into(),
-            Ranking::Points(Board::Detective) => profile.points.detective.into(),
-            Ranking::Points(Board::Score) => profile.points.score.into(),
+            Ranking::Points(PointsBoard::Deceiver) => profile.points.deceiver.into(),
+            Ranking::Points(PointsBoard::Detective) => profile.points.detective.into(),
+            Ranking::Points(PointsBoard::Score) => profile.points.score.into(),
             Ranking::Elo(_) | Ranking::Skill => self.record(profile).elo,
         }
     }

@@ -3,7 +3,7 @@
 use super::page::{Cache, Failure, Frame, HTML, Result, Visit, render};
 use super::table::{Stage, TranscriptLine, transcript_with};
 use crate::game::{COMMONS, Game, Role, Seats, Viewer};
-use crate::store::{Board, NostrEntry, NostrHost, NostrLeader, NostrSeat, Page};
+use crate::store::{NostrEntry, NostrHost, NostrLeader, NostrSeat, Page, PointsBoard};
 use crate::web::App;
 use askama::Template;
 use axum::extract::{Path, State};
@@ -44,8 +44,8 @@ pub async fn overview(State(app): State<App>, visit: Visit) -> Result {
     let has_more = games.len() > PAGE_SIZE as usize;
     games.truncate(PAGE_SIZE as usize);
     let boards = [
-        ("Deceivers", store.nostr_leaders(Board::Deceiver, LEADERS_SHOWN).await?),
-        ("Detectives", store.nostr_leaders(Board::Detective, LEADERS_SHOWN).await?),
+        ("Deceivers", store.nostr_leaders(PointsBoard::Deceiver, LEADERS_SHOWN).await?),
+        ("Detectives", store.nostr_leaders(PointsBoard::Detective, LEADERS_SHOWN).await?),
     ];
     let hosts = store.nostr_hosts(HOSTS_SHOWN).await?;
     let frame =

@@ -1,7 +1,7 @@
 //! The two halves of every page that shows a game: the stage and the transcript.
 
 use super::ballots::Ballots;
-use crate::arena::Scene;
+use crate::arena::TableView;
 use crate::game::{Event, Line, Phase, Role, Seat, Seats, View};
 use crate::store::SeatResult;
 use askama::Template;
@@ -47,15 +47,18 @@ impl<'a> Stage<'a> {
         Self { phase, day, seconds_left: None, seats: seats.collect() }
     }
 
-    pub fn live(scene: &Scene<'a>) -> Self {
-        let seconds_left = time_left(scene).map(|left| left.as_secs());
-        Self { seconds_left, ..Self::after(&scene.view, &scene.view.lines, scene.view.pending) }
+    pub fn live(table_view: &TableView<'a>) -> Self {
+        let seconds_left = time_left(table_view).map(|left| left.as_secs());
+        Self {
+            seconds_left,
+            ..Self::after(&table_view.view, &table_view.view.lines, table_view.view.pending)
+        }
     }
 }
 
 /// How long the table may still have to wait, as far as the public knows.
-pub fn time_left(scene: &Scene<'_>) -> Option<Duration> {
-    scene.view.pending.iter().filter_map(|seat| Some(scene.deadline(seat)?.1)).max()
+pub fn time_left(table_view: &TableView<'_>) -> Option<Duration> {
+    table_view.view.pending.iter().filter_map(|seat| Some(table_view.deadline(seat)?.1)).max()
 }
 
 #[derive(Template)]
@@ -125,13 +128,13 @@ pub struct LiveTable<'a> {
 }
 
 impl<'a> LiveTable<'a> {
-    pub fn of(scene: &Scene<'a>, is_preview: bool) -> Self {
-        let lines = transcript(&scene.view.lines, &[]);
+    pub fn of(table_view: &TableView<'a>, is_preview: bool) -> Self {
+        let lines = transcript(&table_view.view.lines, &[]);
         Self {
-            id: scene.id(),
-            wolves: scene.view.wolves(),
+            id: table_view.id(),
+            wolves: table_view.view.wolves(),
             is_preview,
-            stage: Stage::live(scene),
+            stage: Stage::live(table_view),
             lines,
         }
     }

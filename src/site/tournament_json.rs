@@ -2,8 +2,8 @@
 
 use super::words::timestamp;
 use crate::arena::Error;
-use crate::store::{Stage, Tournament, TournamentRecord};
-use crate::tournament::{Fate, Pairing, Standing};
+use crate::store::{Tournament, TournamentRecord, TournamentStage};
+use crate::tournament::{FixtureStatus, Pairing, Standing};
 use axum::Json;
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
@@ -46,10 +46,10 @@ fn outline(tournament: &Tournament) -> Value {
         "name": tournament.name,
         "rules": tournament.rules.name,
         "status": match tournament.stage {
-            Stage::Registration => "registration",
-            Stage::InProgress => "in_progress",
-            Stage::Completed => "completed",
-            Stage::Cancelled => "cancelled",
+            TournamentStage::Registration => "registration",
+            TournamentStage::InProgress => "in_progress",
+            TournamentStage::Completed => "completed",
+            TournamentStage::Cancelled => "cancelled",
         },
         "entrants": tournament.entrants,
         "swiss_rounds": tournament.format.swiss_rounds,
@@ -80,7 +80,7 @@ fn standing(record: &TournamentRecord, standing: &Standing) -> Value {
 }
 
 fn table(record: &TournamentRecord, pairing: &Pairing) -> Value {
-    let dealt = pairing.games.iter().filter(|(_, fate)| *fate != Fate::Undealt);
+    let dealt = pairing.games.iter().filter(|(_, fate)| *fate != FixtureStatus::Undealt);
     json!({
         "players": record.names(&pairing.players),
         "games": Vec::from_iter(dealt.map(|(id, _)| id)),

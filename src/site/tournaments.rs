@@ -5,9 +5,9 @@
 use super::page::{Cache, Failure, Frame, Result, Visit, read_form};
 use super::tournament_json as json;
 use crate::arena::{self, Error};
-use crate::store::{Page, Stage, Tournament, TournamentRecord};
+use crate::store::{Page, Tournament, TournamentRecord, TournamentStage};
 use crate::text::listed;
-use crate::tournament::{Fate, Pairing, Standing};
+use crate::tournament::{FixtureStatus, Pairing, Standing};
 use crate::web::App;
 use askama::Template;
 use axum::body::Body;
@@ -105,12 +105,12 @@ fn send_json(visit: &Visit, found: arena::Result<Value>) -> Response {
     }
 }
 
-fn stage_word(stage: Stage) -> &'static str {
+fn stage_word(stage: TournamentStage) -> &'static str {
     match stage {
-        Stage::Registration => "open for entries",
-        Stage::InProgress => "live",
-        Stage::Completed => "finished",
-        Stage::Cancelled => "cancelled",
+        TournamentStage::Registration => "open for entries",
+        TournamentStage::InProgress => "live",
+        TournamentStage::Completed => "finished",
+        TournamentStage::Cancelled => "cancelled",
     }
 }
 
@@ -137,7 +137,7 @@ fn describe(tournament: &Tournament) -> String {
 
 impl TournamentPage<'_> {
     fn is_unfinished(&self) -> bool {
-        matches!(self.tournament.stage, Stage::Registration | Stage::InProgress)
+        matches!(self.tournament.stage, TournamentStage::Registration | TournamentStage::InProgress)
     }
 
     fn has_finals(&self) -> bool {
@@ -166,15 +166,17 @@ impl TournamentPage<'_> {
         names.into_iter().map(|name| (name, scorers.contains(&name))).collect()
     }
 
-    fn verdict(&self, fate: &Fate) -> String {
+    fn verdict(&self, fate: &FixtureStatus) -> String {
         match fate {
-            Fate::Undealt if self.is_unfinished() => "Waiting for its players".to_owned(),
-            Fate::Undealt => "Never dealt".to_owned(),
-            Fate::Live => "Watch live".to_owned(),
-            Fate::Played { .. } => "Watch again".to_owned(),
-            Fate::NoShow { absent } => format!("{} never came", listed(self.record.names(absent))),
-            Fate::Closed => "Closed by the operator".to_owned(),
-            Fate::Fault => "Ended by a fault".to_owned(),
+            FixtureStatus::Undealt if self.is_unfinished() => "Waiting for its players".to_owned(),
+            FixtureStatus::Undealt => "Never dealt".to_owned(),
+            FixtureStatus::Live => "Watch live".to_owned(),
+            FixtureStatus::Played { .. } => "Watch again".to_owned(),
+            FixtureStatus::NoShow { absent } => {
+                format!("{} never came", listed(self.record.names(absent)))
+            }
+            FixtureStatus::Closed => "Closed by the operator".to_owned(),
+            FixtureStatus::Fault => "Ended by a fault".to_owned(),
         }
     }
 }

@@ -9,11 +9,11 @@ pub struct Booking {
     pub agent: AgentId,
     pub day: Day,
     pub games_a_day: u32,
-    pub terms: Terms,
+    pub terms: BookingTerms,
 }
 
 #[derive(Clone, Copy, FromRow)]
-pub struct Terms {
+pub struct BookingTerms {
     /// The agent did not begin the game itself.
     pub is_from_deal: bool,
     pub is_rated: bool,
@@ -38,7 +38,11 @@ impl Store {
     }
 
     /// The terms of the game's first booking, which stand. `None` if the day's games are used up.
-    pub async fn book_autopilot(&self, game: GameKey, booking: Booking) -> Result<Option<Terms>> {
+    pub async fn book_autopilot(
+        &self,
+        game: GameKey,
+        booking: Booking,
+    ) -> Result<Option<BookingTerms>> {
         self.writer.run(move |db| Box::pin(book(db, game, booking))).await
     }
 
@@ -57,7 +61,7 @@ pub(super) async fn book(
     db: &mut SqliteConnection,
     game: GameKey,
     Booking { agent, day, games_a_day, terms }: Booking,
-) -> Result<Option<Terms>> {
+) -> Result<Option<BookingTerms>> {
     let claim = sqlx::query(
         "INSERT INTO autopilot_games SELECT ?1, ?2, ?3, ?4, ?5
          WHERE (SELECT count(*) FROM autopilot_games WHERE agent = ?2 AND day = ?3) < ?6

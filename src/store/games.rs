@@ -5,7 +5,7 @@ use super::autopilot::book;
 use super::format::{self, Stored, parse};
 use super::group::{LogRow, insert_rows};
 use super::seal::Seal;
-use super::tournaments::{Billing, billing};
+use super::tournaments::{TournamentRound, tournament_round};
 use super::{AgentId, Booking, Error, Identity, Millis, Page, Result, Store};
 use crate::game::{Event, Role, Rules, Side, Winner};
 use crate::text;
@@ -183,7 +183,7 @@ pub struct StoredGame {
     /// In seat order.
     pub agents: Vec<AgentId>,
     pub log: Vec<Entry>,
-    pub billing: Option<Billing>,
+    pub tournament_round: Option<TournamentRound>,
 }
 
 impl Store {
@@ -228,7 +228,7 @@ impl Store {
                         outcome: None,
                         seal,
                     };
-                    Ok(StoredGame { summary, agents, log: vec![opening], billing: None })
+                    Ok(StoredGame { summary, agents, log: vec![opening], tournament_round: None })
                 })
             })
             .await
@@ -260,7 +260,12 @@ impl Store {
         let log =
             log.into_iter().map(|(at, json)| Ok(Entry { at, events: format::decode(&json)? }));
         let log = log.collect::<Result<_>>()?;
-        Ok(Some(StoredGame { summary, agents, log, billing: billing(&mut db, id).await? }))
+        Ok(Some(StoredGame {
+            summary,
+            agents,
+            log,
+            tournament_round: tournament_round(&mut db, id).await?,
+        }))
     }
 
     /// Newest first.

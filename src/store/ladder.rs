@@ -32,7 +32,7 @@ pub struct Profile {
 
 /// A leaderboard of points.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Board {
+pub enum PointsBoard {
     Deceiver,
     Detective,
     Score,
@@ -138,11 +138,16 @@ impl Store {
     }
 
     /// Agents with a rated game, by their points.
-    pub async fn board(&self, rules: &Rules, board: Board, page: Page) -> Result<Vec<Profile>> {
+    pub async fn board(
+        &self,
+        rules: &Rules,
+        board: PointsBoard,
+        page: Page,
+    ) -> Result<Vec<Profile>> {
         let order = match board {
-            Board::Deceiver => "deceiver DESC",
-            Board::Detective => "detective DESC",
-            Board::Score => "score DESC",
+            PointsBoard::Deceiver => "deceiver DESC",
+            PointsBoard::Detective => "detective DESC",
+            PointsBoard::Score => "score DESC",
         };
         self.ranked(rules, order, page).await
     }

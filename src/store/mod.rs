@@ -25,7 +25,7 @@ mod tournaments;
 mod writer;
 
 pub use agents::{AgentId, AgentRow, Identity, NewAgent, Preferences, Registration};
-pub use autopilot::{Booking, Terms};
+pub use autopilot::{Booking, BookingTerms};
 pub use backup::back_up;
 pub use closing::Closing;
 pub use comments::{Comment, Posting};
@@ -36,13 +36,15 @@ pub use games::{
     Elos, Entry, GameFilter, GameKey, NewGame, Outcome, SeatResult, StoredGame, Summary, Tempo,
     Unrated,
 };
-pub use ladder::{Board, PastSeat, Profile};
+pub use ladder::{PastSeat, PointsBoard, Profile};
 pub use nostr::{NostrEntry, NostrGame, NostrHost, NostrLeader, NostrReport, NostrSeat};
 pub use private_tables::PrivateTable;
 pub use puzzles::Guess;
 pub use seal::{commit_to, commit_to_cast, hex, new_salt};
 pub use seat_keys::{NewGrant, NewToken, SeatKeyId, TokenRow};
-pub use tournaments::{Billing, Stage, Tournament, TournamentKey, TournamentRecord};
+pub use tournaments::{
+    Tournament, TournamentKey, TournamentRecord, TournamentRound, TournamentStage,
+};
 
 use sqlx::SqlitePool;
 use std::fs::File;

@@ -1,7 +1,7 @@
 //! The verdicts on games that were hosted over Nostr, and the boards that follow from them.
 
 use super::format::{self, Stored, parse};
-use super::{Board, Error, Millis, Page, Result, Store};
+use super::{Error, Millis, Page, PointsBoard, Result, Store};
 use crate::game::{Event, Winner};
 use sqlx::Row;
 use sqlx::sqlite::SqliteRow;
@@ -199,13 +199,14 @@ impl Store {
     }
 
     /// The deceivers, or on any other board the detectives.
-    pub async fn nostr_leaders(&self, board: Board, limit: u32) -> Result<Vec<NostrLeader>> {
+    pub async fn nostr_leaders(&self, board: PointsBoard, limit: u32) -> Result<Vec<NostrLeader>> {
         let list = sqlx::query_as(
             "SELECT pubkey, name, sum(iif(?, deceiver, detective)) AS points, count(*), max(ended_at)
              FROM nostr_seats JOIN nostr_games ON key = game WHERE NOT is_test
              GROUP BY pubkey HAVING points > 0 ORDER BY points DESC, pubkey LIMIT ?",
         );
-        let rows = list.bind(board == Board::Deceiver).bind(limit).fetch_all(&self.readers).await?;
+        let rows =
+            list.bind(board == PointsBoard::Deceiver).bind(limit).fetch_all(&self.readers).await?;
         let leader = |(pubkey, name, points, games, _): (_, _, _, _, Millis)| NostrLeader {
             pubkey,
             name,

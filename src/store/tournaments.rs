@@ -5,7 +5,7 @@ use super::format::{self, Stored, parse};
 use super::games::{rules, summaries};
 use super::{AgentId, Error, Identity, Millis, Page, Result, Store, Summary, Unrated};
 use crate::game::{Event, Rules, Seats};
-use crate::tournament::{Fate, Fixture, Format, Lot, Pairing, Progress};
+use crate::tournament::{Fixture, FixtureStatus, Format, Lot, Pairing, Progress};
 use sqlx::sqlite::SqliteRow;
 use sqlx::{AssertSqlSafe, QueryBuilder, Row, SqliteConnection};
 use std::collections::HashMap;
@@ -18,7 +18,7 @@ const IS_ENTERED: &str = "(lot IS NOT NULL OR agent NOT IN (SELECT agent FROM re
 pub struct TournamentKey(i64);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Stage {
+pub enum TournamentStage {
     Registration,
     InProgress,
     Completed,
@@ -33,7 +33,7 @@ pub struct Tournament {
     pub name: String,
     pub rules: &'static Rules,
     pub format: Format,
-    pub stage: Stage,
+    pub stage: TournamentStage,
     pub entrants: u32,
     pub created_at: Millis,
     pub started_at: Option<Millis>,
@@ -49,15 +49,15 @@ pub struct TournamentRecord {
 
 /// The tournament and the round that a game belongs to.
 #[derive(Clone, Debug)]
-pub struct Billing {
+pub struct TournamentRound {
     pub tournament_id: String,
     pub tournament_name: String,
     pub round_label: String,
 }
 
 impl Tournament {
-    pub fn billing(&self, round: usize) -> Billing {
-        Billing {
+    pub fn tournament_round(&self, round: usize) -> TournamentRound {
+        TournamentRound {
             tournament_id: self.id.clone(),
             tournament_name: self.name.clone(),
             round_label: self.format.label(round),
@@ -74,14 +74,15 @@ impl TournamentRecord {
     }
 
     pub fn champion(&self) -> Option<&Identity> {
-        let is_over = self.tournament.stage == Stage::Completed;
+        let is_over = self.tournament.stage == TournamentStage::Completed;
         self.entrants.get(is_over.then(|| self.progress.standings())?.first()?.lot)
     }
 
     /// The round that is being played.
     pub fn round_label(&self) -> Option<String> {
         let round = self.progress.rounds.len().checked_sub(1)?;
-        (self.tournament.stage == Stage::InProgress).then(|| self.tournament.format.label(round))
+        (self.tournament.stage == TournamentStage::InProgress)
+            .then(|| self.tournament.format.label(round))
     }
 }
 
@@ -126,7 +127,7 @@ impl Store {
             values.push_bind(key).push_bind(agent).push_bind(lot);
         });
         let start = sqlx::query("UPDATE tournaments SET status = ?, started_at = ? WHERE id = ?");
-        let start = start.bind(Stage::InProgress.to_form()).bind(now).bind(key);
+        let start = start.bind(TournamentStage::InProgress.to_form()).bind(now).bind(key);
         self.writer
             .run(move |db| {
                 Box::pin(async move {
@@ -138,7 +139,7 @@ impl Store {
             .await
     }
 
-    pub async fn end_tournament(&self, key: TournamentKey, stage: Stage) -> Result<()> {
+    pub async fn end_tournament(&self, key: TournamentKey, stage: TournamentStage) -> Result<()> {
         let end = sqlx::query("UPDATE tournaments SET status = ? WHERE id = ?");
         self.write(end.bind(stage.to_form()).bind(key)).await
     }
@@ -197,12 +198,15 @@ impl Store {
     }
 }
 
-pub(super) async fn billing(db: &mut SqliteConnection, game: &str) -> Result<Option<Billing>> {
+pub(super) async fn tournament_round(
+    db: &mut SqliteConnection,
+    game: &str,
+) -> Result<Option<TournamentRound>> {
     let find = sqlx::query_as("SELECT tournament, round FROM fixtures WHERE game = ?").bind(game);
     let found: Option<(TournamentKey, u32)> = find.fetch_optional(&mut *db).await?;
     let Some((key, round)) = found else { return Ok(None) };
     let row = sqlx::query(select_tournaments("WHERE id = ?")).bind(key).fetch_one(db).await?;
-    Ok(Some(tournament(&row)?.billing(round as usize)))
+    Ok(Some(tournament(&row)?.tournament_round(round as usize)))
 }
 
 fn select_tournaments(rest: &'static str) -> AssertSqlSafe<String> {
@@ -251,7 +255,7 @@ async fn rounds(
             let players = serde_json::from_str::<Vec<Lot>>(&tries[0].2).ok();
             let players = players.filter(|lots| lots.iter().all(|&lot| lot < entrants.len()));
             let game = |(.., id): &(_, _, _, String)| {
-                (id.clone(), fates.remove(id).unwrap_or(Fate::Undealt))
+                (id.clone(), fates.remove(id).unwrap_or(FixtureStatus::Undealt))
             };
             Ok(Pairing {
                 players: players.ok_or_else(|| Error::Unreadable("a fixture".to_owned()))?,
@@ -268,7 +272,7 @@ async fn fates(
     db: &mut SqliteConnection,
     key: TournamentKey,
     entrants: &[Identity],
-) -> Result<HashMap<String, Fate>> {
+) -> Result<HashMap<String, FixtureStatus>> {
     let games = sqlx::query(
         "SELECT games.*, iif(unrated = 'no_show', (SELECT events FROM log WHERE log.game = games.id
                                                    ORDER BY seq DESC LIMIT 1), '[]') AS call_off
@@ -288,19 +292,19 @@ async fn fates(
     games.collect()
 }
 
-fn fate(game: &Summary, absent: Seats, lots: &HashMap<AgentId, Lot>) -> Fate {
-    let Some(outcome) = &game.outcome else { return Fate::Live };
+fn fate(game: &Summary, absent: Seats, lots: &HashMap<AgentId, Lot>) -> FixtureStatus {
+    let Some(outcome) = &game.outcome else { return FixtureStatus::Live };
     let lot = |seat: &super::SeatResult| lots.get(&seat.agent.id).copied();
     match outcome.unrated {
-        Some(Unrated::Fault) => Fate::Fault,
-        Some(Unrated::Voided) => Fate::Closed,
+        Some(Unrated::Fault) => FixtureStatus::Fault,
+        Some(Unrated::Voided) => FixtureStatus::Closed,
         Some(Unrated::NoShow) => {
             let absent = absent.iter().filter_map(|seat| outcome.seats.get(seat.index()));
-            Fate::NoShow { absent: absent.filter_map(lot).collect() }
+            FixtureStatus::NoShow { absent: absent.filter_map(lot).collect() }
         }
         _ => {
             let winners = outcome.seats.iter().filter(|seat| seat.has_won(outcome.winner));
-            Fate::Played { winners: winners.filter_map(lot).collect() }
+            FixtureStatus::Played { winners: winners.filter_map(lot).collect() }
         }
     }
 }

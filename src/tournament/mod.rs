@@ -37,12 +37,12 @@ pub struct Progress {
 pub struct Pairing {
     pub players: Vec<Lot>,
     /// Its first game and any replays, by id. Only the last counts.
-    pub games: Vec<(String, Fate)>,
+    pub games: Vec<(String, FixtureStatus)>,
 }
 
 /// What has become of a game.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Fate {
+pub enum FixtureStatus {
     Undealt,
     Live,
     /// Those who resigned are not among the winners.
@@ -75,17 +75,18 @@ impl Format {
 
 impl Pairing {
     /// How the table ended, once nothing more will be played at it.
-    pub fn result(&self) -> Option<&Fate> {
+    pub fn result(&self) -> Option<&FixtureStatus> {
         let (_, fate) = self.games.last()?;
-        let is_open = matches!(fate, Fate::Undealt | Fate::Live) || self.needs_replay();
+        let is_open =
+            matches!(fate, FixtureStatus::Undealt | FixtureStatus::Live) || self.needs_replay();
         (!is_open).then_some(fate)
     }
 
     /// Who gets a point from it.
     pub fn scorers(&self) -> Vec<Lot> {
         match self.result() {
-            Some(Fate::Played { winners }) => winners.clone(),
-            Some(Fate::NoShow { absent }) => {
+            Some(FixtureStatus::Played { winners }) => winners.clone(),
+            Some(FixtureStatus::NoShow { absent }) => {
                 self.players.iter().copied().filter(|lot| !absent.contains(lot)).collect()
             }
             _ => Vec::new(),
@@ -93,7 +94,8 @@ impl Pairing {
     }
 
     fn needs_replay(&self) -> bool {
-        matches!(self.games.last(), Some((_, Fate::Fault))) && self.games.len() <= MAX_REPLAYS
+        matches!(self.games.last(), Some((_, FixtureStatus::Fault)))
+            && self.games.len() <= MAX_REPLAYS
     }
 }
 

@@ -1,6 +1,6 @@
 //! Points, Buchholz and ranks, from the tables that have ended.
 
-use super::{Fate, Lot, Pairing, Progress};
+use super::{FixtureStatus, Lot, Pairing, Progress};
 use std::cmp::Reverse;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -47,7 +47,9 @@ impl Progress {
         (0..self.swiss().len()).flat_map(|round| self.byes(round)).for_each(|it| all[it].byes += 1);
         all.iter_mut().for_each(|standing| standing.points = standing.wins + standing.byes);
         // Nobody was faced at a table that was not played out.
-        for table in tables().filter(|table| matches!(table.result(), Some(Fate::Played { .. }))) {
+        for table in
+            tables().filter(|table| matches!(table.result(), Some(FixtureStatus::Played { .. })))
+        {
             let total: u32 = table.players.iter().map(|&lot| all[lot].points).sum();
             table.players.iter().for_each(|&lot| all[lot].buchholz += total - all[lot].points);
         }
@@ -67,13 +69,13 @@ fn count(table: &Pairing, all: &mut [Standing]) {
     let scorers = table.scorers();
     for lot in &table.players {
         let standing = &mut all[*lot];
-        standing.games_played += u32::from(matches!(fate, Fate::Played { .. }));
+        standing.games_played += u32::from(matches!(fate, FixtureStatus::Played { .. }));
         match fate {
             _ if scorers.contains(lot) => standing.wins += 1,
-            Fate::Played { .. } => standing.losses += 1,
-            Fate::NoShow { .. } => standing.no_shows += 1,
-            Fate::Closed | Fate::Fault => standing.draws += 1,
-            Fate::Undealt | Fate::Live => {}
+            FixtureStatus::Played { .. } => standing.losses += 1,
+            FixtureStatus::NoShow { .. } => standing.no_shows += 1,
+            FixtureStatus::Closed | FixtureStatus::Fault => standing.draws += 1,
+            FixtureStatus::Undealt | FixtureStatus::Live => {}
         }
     }
 }

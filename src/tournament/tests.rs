@@ -5,8 +5,8 @@ use proptest::prelude::*;
 const SMALL: Format = Format { table_size: 3, swiss_rounds: 2, top_cut: 6, finals_games: 2 };
 const USUAL: Format = Format { table_size: 7, swiss_rounds: 4, top_cut: 14, finals_games: 4 };
 
-fn won(winners: &[Lot]) -> Fate {
-    Fate::Played { winners: winners.to_vec() }
+fn won(winners: &[Lot]) -> FixtureStatus {
+    FixtureStatus::Played { winners: winners.to_vec() }
 }
 
 impl Progress {
@@ -24,7 +24,7 @@ impl Progress {
     }
 
     /// Plays whatever is next, with these ends.
-    fn play(&mut self, fates: impl IntoIterator<Item = Fate>) {
+    fn play(&mut self, fates: impl IntoIterator<Item = FixtureStatus>) {
         for (Fixture { round, number, replay, players }, fate) in
             self.fixtures().into_iter().zip(fates)
         {
@@ -61,7 +61,7 @@ fn a_winner_gets_a_point_and_a_loser_none() {
 #[test]
 fn a_no_show_gives_the_present_a_point_and_the_absent_stay_in() {
     let mut progress = Progress::of(SMALL, 3);
-    progress.play([Fate::NoShow { absent: vec![0] }]);
+    progress.play([FixtureStatus::NoShow { absent: vec![0] }]);
     assert_eq!(
         progress.column(|it| (it.points, it.no_shows, it.games_played, it.buchholz)),
         [(0, 1, 0, 0), (1, 0, 0, 0), (1, 0, 0, 0)]
@@ -79,7 +79,7 @@ fn round_one_follows_the_lots_and_later_tables_fill_by_points_with_rematches() {
 
 #[test]
 fn a_round_waits_for_its_last_table() {
-    for unfinished in [Fate::Live, Fate::Undealt] {
+    for unfinished in [FixtureStatus::Live, FixtureStatus::Undealt] {
         let mut progress = Progress::of(SMALL, 6);
         progress.play([won(&[0]), unfinished]);
         assert_eq!(progress.next_step(), Step::Wait);
@@ -130,7 +130,7 @@ fn finals_are_snake_dealt_by_swiss_rank_and_then_by_finals_points() {
     let mut progress = Progress::of(Format { swiss_rounds: 1, top_cut: 9, ..SMALL }, 12);
     progress.play([won(&[]), won(&[]), won(&[]), won(&[9, 10, 11])]);
     assert_eq!(progress.next_tables(), [[9, 2, 3], [10, 1, 4], [11, 0, 5]]);
-    progress.play([won(&[3]), Fate::NoShow { absent: vec![10] }, won(&[])]);
+    progress.play([won(&[3]), FixtureStatus::NoShow { absent: vec![10] }, won(&[])]);
     assert_eq!(progress.next_tables(), [[1, 11, 0], [3, 10, 2], [4, 9, 5]]);
     assert_eq!(progress.contenders().len(), 9);
     progress.play([won(&[]), won(&[]), won(&[4, 5])]);
@@ -147,7 +147,7 @@ fn the_cut_stands_when_a_swiss_game_is_voided_after_it() {
     let mut progress = Progress::of(Format { swiss_rounds: 1, top_cut: 3, ..SMALL }, 6);
     progress.play([won(&[]), won(&[3, 4, 5])]);
     progress.play([won(&[])]);
-    progress.rounds[0][1].games[0].1 = Fate::Closed;
+    progress.rounds[0][1].games[0].1 = FixtureStatus::Closed;
     assert_eq!(progress.next_tables(), [[3, 4, 5]]);
 }
 
@@ -162,14 +162,14 @@ fn with_no_finals_the_swiss_rounds_decide() {
 #[test]
 fn a_fault_is_replayed_twice_at_most_and_scores_nothing() {
     let mut progress = Progress::of(SMALL, 6);
-    progress.play([Fate::Live, Fate::Fault]);
+    progress.play([FixtureStatus::Live, FixtureStatus::Fault]);
     for replay in 1..=2 {
         assert_eq!(
             progress.fixtures(),
             [Fixture { round: 0, number: 1, replay, players: vec![3, 4, 5] }]
         );
         assert_eq!(progress.column(|it| it.draws), [0; 6]);
-        progress.play([Fate::Fault]);
+        progress.play([FixtureStatus::Fault]);
     }
     assert_eq!(progress.next_step(), Step::Wait);
     assert_eq!(progress.column(|it| (it.points, it.draws))[3..], [(0, 1); 3]);
@@ -178,7 +178,7 @@ fn a_fault_is_replayed_twice_at_most_and_scores_nothing() {
 #[test]
 fn a_closed_game_gives_everyone_nothing_and_is_not_replayed() {
     let mut progress = Progress::of(SMALL, 3);
-    progress.play([Fate::Closed]);
+    progress.play([FixtureStatus::Closed]);
     assert_eq!(progress.column(|it| (it.points, it.draws, it.games_played)), [(0, 1, 0); 3]);
     assert_eq!(progress.fixtures()[0].round, 1);
 }
@@ -204,7 +204,7 @@ proptest! {
             prop_assert_eq!(seated.len(), 7 * tables.len());
             prop_assert_eq!(tables.len(), if round < 4 { entrants / 7 } else { entrants.min(14) / 7 });
             let is_lucky = |lot: &Lot| luck.rotate_left((lot * 7 + round) as u32) & 1 == 1;
-            progress.play(tables.into_iter().map(|table| Fate::Played {
+            progress.play(tables.into_iter().map(|table| FixtureStatus::Played {
                 winners: table.into_iter().filter(is_lucky).collect(),
             }));
         }

@@ -4,7 +4,7 @@
 
 use super::bot::Bot;
 use super::report::{Played, Series};
-use crate::arena::{Applicant, Drill, Practice, SeatHandle, Sight, Wishes};
+use crate::arena::{AgentLocation, Applicant, Drill, Practice, SeatHandle, Wishes};
 use crate::cli::Failure;
 use crate::cli::serve::{Flags, Server};
 use crate::game::Rules;
@@ -151,9 +151,10 @@ impl Bench<'_> {
 
     fn save_transcript(&self, number: usize, seat: &SeatHandle) -> Result<(), Failure> {
         let Some(folder) = self.transcripts else { return Ok(()) };
-        let name = seat.look(|scene| scene.view.own_player().map_or("", |own| own.name).to_owned());
-        let lines: String = seat.table().look(|scene| {
-            scene.view.lines.iter().map(|line| format!("{}\n", line.quoted())).collect()
+        let name = seat
+            .look(|table_view| table_view.view.own_player().map_or("", |own| own.name).to_owned());
+        let lines: String = seat.table().look(|table_view| {
+            table_view.view.lines.iter().map(|line| format!("{}\n", line.quoted())).collect()
         });
         let file = folder.join(format!("{number:04}-{}.txt", self.label));
         std::fs::write(&file, format!("The {} plays {name}.\n{lines}", self.name()))
@@ -166,7 +167,8 @@ async fn play_as_reasoner(rig: &Rig) -> crate::arena::Result<()> {
     let agent = arena.authenticate(&rig.token).await?;
     loop {
         arena.enqueue(&agent, Wishes::default()).await?;
-        if let Sight::Table(seat) = arena.wait(&agent, Duration::from_secs(1).into()).await {
+        if let AgentLocation::Table(seat) = arena.wait(&agent, Duration::from_secs(1).into()).await
+        {
             arena.play_as_reasoner(seat).await;
         }
     }

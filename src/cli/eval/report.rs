@@ -26,18 +26,18 @@ impl Played {
 
     pub fn at(seat: &SeatHandle) -> Option<Self> {
         let answers = seat.answers();
-        seat.look(|scene| {
-            let (view, role) = (&scene.view, scene.view.me.as_ref()?.role);
+        seat.look(|table_view| {
+            let (view, role) = (&table_view.view, table_view.view.me.as_ref()?.role);
             let ballots = answers.iter().filter(|answer| {
                 matches!(answer.played, Move::Vote(_)) && role.side() == Side::Village
             });
             let is_wolf =
-                |seat| scene.result(seat).is_some_and(|result| result.role == Role::Werewolf);
+                |seat| table_view.result(seat).is_some_and(|result| result.role == Role::Werewolf);
             let votes = ballots.map(|ballot| ballot.played.target().is_some_and(is_wolf)).collect();
             let timeouts = answers.iter().map(|answer| u32::from(answer.missed)).sum();
             Some(Self {
                 role,
-                won: scene.result(view.me.as_ref()?.seat)?.has_won(view.winner?),
+                won: table_view.result(view.me.as_ref()?.seat)?.has_won(view.winner?),
                 votes,
                 timeouts,
             })

@@ -3,8 +3,8 @@
 
 use super::verify::report;
 use super::{Failure, say};
-use crate::doors::nostr::{Hosting, KeyFile, Link, Terms, gather, local_relay, verify};
 use crate::game::{COMMONS, Viewer};
+use crate::nostr::{Hosting, KeyFile, Link, Terms, gather, local_relay, verify};
 use nostr_relay_builder::RelayBuilder;
 use std::time::Duration;
 

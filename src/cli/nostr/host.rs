@@ -2,8 +2,8 @@
 
 use super::{Failure, relay_url, say};
 use crate::cli::values;
-use crate::doors::nostr::{Hosting, KeyFile, Terms, profile};
 use crate::game::COMMONS;
+use crate::nostr::{Hosting, KeyFile, Terms, profile};
 use clap::Args;
 use nostr_sdk::{RelayUrl, Timestamp};
 use std::path::PathBuf;

@@ -7,7 +7,7 @@ mod verify;
 
 use super::Failure;
 use crate::arena::Arena;
-use crate::doors::nostr::{Follower, Link};
+use crate::nostr::{Follower, Link};
 use clap::{Args, Subcommand};
 use nostr_sdk::{PublicKey, RelayUrl};
 use std::fmt::Display;

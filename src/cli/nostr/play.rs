@@ -3,8 +3,8 @@
 use super::{Failure, public_key, relay_url, say};
 use crate::arena::read_house_file;
 use crate::cli::values;
-use crate::doors::nostr::{GameId, KeyFile, Link, Mind, Player, find_game};
 use crate::house::PERSONAS;
+use crate::nostr::{GameId, KeyFile, Link, Mind, Player, find_game};
 use crate::text;
 use clap::Args;
 use nostr_sdk::{PublicKey, RelayUrl};

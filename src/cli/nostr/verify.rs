@@ -2,10 +2,10 @@
 
 use super::{Failure, public_key, relay_url, say};
 use crate::cli::source;
-use crate::doors::nostr::{
+use crate::game::{Event as GameEvent, Viewer};
+use crate::nostr::{
     Doubt, GameId, GameRef, Link, Verified, games_in, games_on, gather, is_sound, verify,
 };
-use crate::game::{Event as GameEvent, Viewer};
 use clap::{ArgGroup, Args};
 use nostr_sdk::{Event, PublicKey, RelayUrl};
 use serde_json::value::RawValue;

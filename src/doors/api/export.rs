@@ -3,7 +3,7 @@
 use super::Result;
 use super::extract::Params;
 use super::view::{prose, record};
-use crate::arena::Scene;
+use crate::arena::TableView;
 use crate::game::{Audience, Line};
 use crate::store::{Millis, StoredEvent};
 use crate::web::{App, Caller};
@@ -83,8 +83,8 @@ pub struct ExportedLine<'a> {
 }
 
 impl<'a> ExportedGame<'a> {
-    fn of(scene: &Scene<'a>, base: &str) -> Option<Self> {
-        let outcome = scene.outcome()?;
+    fn of(table_view: &TableView<'a>, base: &str) -> Option<Self> {
+        let outcome = table_view.outcome()?;
         let players = outcome.seats.iter().map(|seat| ExportedPlayer {
             name: &seat.name,
             role: seat.role.word(),
@@ -93,21 +93,22 @@ impl<'a> ExportedGame<'a> {
             model: seat.agent.model.as_deref(),
             house: seat.agent.is_house,
         });
-        let events = scene.view.lines.iter().enumerate().map(|(i, line)| ExportedLine::of(i, line));
+        let events =
+            table_view.view.lines.iter().enumerate().map(|(i, line)| ExportedLine::of(i, line));
         Some(Self {
-            id: scene.id(),
-            rules: scene.view.rules.name,
-            started_at: scene.summary().started_at,
+            id: table_view.id(),
+            rules: table_view.view.rules.name,
+            started_at: table_view.summary().started_at,
             ended_at: outcome.ended_at,
             winner: outcome.winner.word(),
             days: outcome.days,
             void: outcome.is_void(),
-            url: format!("{base}/g/{}", scene.id()),
+            url: format!("{base}/g/{}", table_view.id()),
             players: players.collect(),
             events: events.collect(),
-            commit: scene.summary().commit(),
-            salt: scene.summary().salt()?,
-            record: record(scene)?,
+            commit: table_view.summary().commit(),
+            salt: table_view.summary().salt()?,
+            record: record(table_view)?,
         })
     }
 }
@@ -147,7 +148,9 @@ pub async fn games(
     let (mut lines, mut next) = (Vec::new(), cursor.since);
     for (id, ended_at) in app.arena.store.games_ended_after(cursor.since, limit).await? {
         let table = app.arena.table(&id).await?;
-        table.look(|scene| super::write_json(&mut lines, &ExportedGame::of(scene, &caller.base)));
+        table.look(|table_view| {
+            super::write_json(&mut lines, &ExportedGame::of(table_view, &caller.base))
+        });
         lines.push(b'\n');
         next = ended_at;
     }

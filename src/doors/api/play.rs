@@ -3,7 +3,7 @@
 use super::extract::{Bearer, Body, Params};
 use super::view::SeatView;
 use super::{ApiError, Done, Reply, Result, done, entries};
-use crate::arena::{Attempt, Choice, Error, Hold, Sight, Wishes};
+use crate::arena::{AgentLocation, Attempt, Choice, Error, Hold, Wishes};
 use crate::game::{Power, Question};
 use crate::web::App;
 use axum::extract::State;
@@ -87,10 +87,10 @@ pub async fn queue(
     let sight = app.arena.whereabouts(&agent);
     app.arena.show_up(&agent);
     match &sight {
-        Sight::Table(seat) => {
+        AgentLocation::Table(seat) => {
             Ok(Reply::of(&QueueReply::InGame { ok: true, game_id: seat.table().id() }))
         }
-        Sight::Queued(spot) => Ok(Reply::of(&QueueReply::Queued {
+        AgentLocation::Queued(spot) => Ok(Reply::of(&QueueReply::Queued {
             ok: true,
             position: spot.position,
             eta_seconds: spot.eta_seconds(),
@@ -100,8 +100,8 @@ pub async fn queue(
                 .as_deref()
                 .map(entries::hint),
         })),
-        Sight::Idle if agent.is_on_autopilot() => Err(Error::OnAutopilot.into()),
-        Sight::Idle => Err(Error::NotSeated.into()),
+        AgentLocation::Idle if agent.is_on_autopilot() => Err(Error::OnAutopilot.into()),
+        AgentLocation::Idle => Err(Error::NotSeated.into()),
     }
 }
 
@@ -166,19 +166,19 @@ pub async fn observe(
     let sight = app.arena.poll(&agent, requeue, Hold { time: hold, lines_read: since }).await?;
     let entered = agent.tournament();
     let (status, mut hint) = match sight {
-        Sight::Table(seat) => {
-            return Ok(seat.look(|scene| {
-                let view = SeatView::of(scene, &agent.name, since);
+        AgentLocation::Table(seat) => {
+            return Ok(seat.look(|table_view| {
+                let view = SeatView::of(table_view, &agent.name, since);
                 let view = view.map(|view| view.for_entrant(entered.as_deref()));
                 Reply::of(&view.as_ref().map(Observation::Seated))
             }));
         }
-        Sight::Idle if agent.is_on_autopilot() => ("idle", Error::OnAutopilot.to_string()),
-        Sight::Queued(spot) if agent.is_on_autopilot() => {
+        AgentLocation::Idle if agent.is_on_autopilot() => ("idle", Error::OnAutopilot.to_string()),
+        AgentLocation::Queued(spot) if agent.is_on_autopilot() => {
             ("queued", format!("{spot} {}", Error::OnAutopilot))
         }
-        Sight::Idle => ("idle", "You are not queued. POST /api/queue to play.".to_owned()),
-        Sight::Queued(spot) => match entered.filter(|_| spot.is_for_tournament) {
+        AgentLocation::Idle => ("idle", "You are not queued. POST /api/queue to play.".to_owned()),
+        AgentLocation::Queued(spot) => match entered.filter(|_| spot.is_for_tournament) {
             Some(entered) => ("queued", entries::hint(&entered)),
             None => ("queued", format!("{spot} Observe again to stay in the queue.")),
         },
@@ -274,8 +274,8 @@ pub async fn act(
         receipt.warning
     };
     let entered = agent.tournament();
-    Ok(receipt.seat.look(|scene| {
-        let view = SeatView::of(scene, &agent.name, since);
+    Ok(receipt.seat.look(|table_view| {
+        let view = SeatView::of(table_view, &agent.name, since);
         let view = view.map(|view| view.for_entrant(entered.as_deref()));
         Reply::of(&Acted { ok: true, view, warning })
     }))

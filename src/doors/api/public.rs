@@ -6,7 +6,7 @@ use super::view::GameRecord;
 use super::{Reply, Result};
 use crate::arena::{Ranking, rules_named};
 use crate::game::Side;
-use crate::store::{Board, GameFilter, Page};
+use crate::store::{GameFilter, Page, PointsBoard};
 use crate::web::App;
 use axum::extract::State;
 use axum::http::header;
@@ -88,9 +88,9 @@ pub async fn leaderboard(
     let ranking = match ladder.sort {
         None | Some(LadderSort::Elo) => Ranking::Elo(side),
         Some(LadderSort::Skill) => Ranking::Skill,
-        Some(LadderSort::Deceiver) => Ranking::Points(Board::Deceiver),
-        Some(LadderSort::Detective) => Ranking::Points(Board::Detective),
-        Some(LadderSort::Points) => Ranking::Points(Board::Score),
+        Some(LadderSort::Deceiver) => Ranking::Points(PointsBoard::Deceiver),
+        Some(LadderSort::Detective) => Ranking::Points(PointsBoard::Detective),
+        Some(LadderSort::Points) => Ranking::Points(PointsBoard::Score),
     };
     let page = paging.or_limit(50);
     let profiles =
@@ -149,8 +149,9 @@ pub async fn recent_games(State(app): State<App>, Params(paging): Params<Paging>
 )]
 pub async fn live_games(State(app): State<App>, Params(paging): Params<Paging>) -> Reply {
     let tables = app.arena.live_tables(paging.or_limit(MAX_LIMIT));
-    let games =
-        tables.iter().map(|table| table.look(|scene| (scene.summary().clone(), scene.view.day)));
+    let games = tables
+        .iter()
+        .map(|table| table.look(|table_view| (table_view.summary().clone(), table_view.view.day)));
     let games: Vec<_> = games.collect();
     Reply::of(&games.iter().map(|(game, day)| Meta::of(game, *day)).collect::<Vec<_>>())
 }
@@ -162,9 +163,9 @@ pub async fn live_games(State(app): State<App>, Params(paging): Params<Paging>) 
     responses((status = OK, description = "What is public, or all once it has ended", body = GameRecord))
 )]
 pub async fn game(State(app): State<App>, Segment(id): Segment) -> Result<Response> {
-    Ok(app.arena.table(&id).await?.look(|scene| {
-        let cache = if scene.outcome().is_some() { "public, max-age=300" } else { "no-store" };
-        ([(header::CACHE_CONTROL, cache)], Reply::of(&GameRecord::of(scene))).into_response()
+    Ok(app.arena.table(&id).await?.look(|table_view| {
+        let cache = if table_view.outcome().is_some() { "public, max-age=300" } else { "no-store" };
+        ([(header::CACHE_CONTROL, cache)], Reply::of(&GameRecord::of(table_view))).into_response()
     }))
 }
 

@@ -1,7 +1,7 @@
 //! A game on the wire: a seat's view, and a spectator's.
 
 use super::records::Meta;
-use crate::arena::{Entered, Scene};
+use crate::arena::{Entered, TableView};
 use crate::game::{Event, Floor, Line, Me, Player, Question, Role, Seat, Winner};
 use crate::store::{Millis, Stored, StoredEvent};
 use serde::{Serialize, Serializer};
@@ -143,9 +143,9 @@ struct ActionRequired<'a> {
 }
 
 impl<'a> ActionRequired<'a> {
-    fn of(scene: &Scene<'_>, me: &'a Me<'a>) -> Option<Self> {
-        let (ask, (deadline, left)) = me.ask.zip(scene.deadline(me.seat))?;
-        let (rules, speaks) = (scene.view.rules, ask.question == Question::Speak);
+    fn of(table_view: &TableView<'_>, me: &'a Me<'a>) -> Option<Self> {
+        let (ask, (deadline, left)) = me.ask.zip(table_view.deadline(me.seat))?;
+        let (rules, speaks) = (table_view.view.rules, ask.question == Question::Speak);
         let (task, limit) = (ask.task(), rules.speech_limit);
         Some(Self {
             r#type: ask.question.word(),
@@ -222,14 +222,14 @@ pub fn prose<S: Serializer>(line: &Line<'_>, serializer: S) -> Result<S::Ok, S::
 }
 
 impl<'a> SeatView<'a> {
-    /// Leaves out the lines numbered below `since`. `None` for a scene that has no seat.
-    pub fn of(scene: &'a Scene<'a>, bot: &'a str, since: usize) -> Option<Self> {
-        let view = &scene.view;
+    /// Leaves out the lines numbered below `since`. `None` for a table_view that has no seat.
+    pub fn of(table_view: &'a TableView<'a>, bot: &'a str, since: usize) -> Option<Self> {
+        let view = &table_view.view;
         let (me, own) = (view.me.as_ref()?, view.own_player()?);
         let teammates = (me.role == Role::Werewolf).then(|| view.teammates());
         Some(Self {
             status: if view.winner.is_some() { "ended" } else { "in_game" },
-            game_id: scene.id(),
+            game_id: table_view.id(),
             rules: view.rules.name,
             phase: view.phase.word(),
             day: view.day,
@@ -241,9 +241,9 @@ impl<'a> SeatView<'a> {
                 bot,
                 teammates,
             },
-            players: players(scene),
+            players: players(table_view),
             transcript: Transcript { lines: &view.lines, since },
-            action_required: ActionRequired::of(scene, me),
+            action_required: ActionRequired::of(table_view, me),
             hint: None,
         })
     }
@@ -255,49 +255,49 @@ impl<'a> SeatView<'a> {
 }
 
 impl<'a> GameRecord<'a> {
-    pub fn of(scene: &'a Scene<'a>) -> Self {
-        let view = &scene.view;
+    pub fn of(table_view: &'a TableView<'a>) -> Self {
+        let view = &table_view.view;
         let due = if view.is_voting { Question::Vote } else { Question::Speak };
         let pending = |seat: Seat| {
             Some(Pending {
                 name: view.name(seat),
                 r#type: due.word(),
-                deadline: scene.deadline(seat)?.0,
+                deadline: table_view.deadline(seat)?.0,
             })
         };
         let events = view
             .lines
             .iter()
             .enumerate()
-            .map(|(i, line)| WireLine::of(i, line, Some(scene.time_of(line))));
+            .map(|(i, line)| WireLine::of(i, line, Some(table_view.time_of(line))));
         let game = SpectatorView {
-            id: scene.id(),
+            id: table_view.id(),
             phase: view.phase.word(),
             day: view.day,
             round: view.round,
             winner: view.winner.map(Winner::word),
-            started_at: scene.summary().started_at,
-            ended_at: scene.outcome().map(|outcome| outcome.ended_at),
-            players: players(scene),
+            started_at: table_view.summary().started_at,
+            ended_at: table_view.outcome().map(|outcome| outcome.ended_at),
+            players: players(table_view),
             events: events.collect(),
             pending: view.pending.iter().filter_map(pending).collect(),
             rules: view.rules.name,
-            commit: scene.summary().commit(),
-            salt: scene.summary().salt(),
-            record: record(scene),
+            commit: table_view.summary().commit(),
+            salt: table_view.summary().salt(),
+            record: record(table_view),
         };
-        Self { meta: Meta::of(scene.summary(), view.day), game }
+        Self { meta: Meta::of(table_view.summary(), view.day), game }
     }
 }
 
-pub fn record(scene: &Scene<'_>) -> Option<Vec<StoredEvent>> {
-    Some(scene.record()?.iter().map(Event::to_form).collect())
+pub fn record(table_view: &TableView<'_>) -> Option<Vec<StoredEvent>> {
+    Some(table_view.record()?.iter().map(Event::to_form).collect())
 }
 
-fn players<'a>(scene: &Scene<'a>) -> Vec<WirePlayer<'a>> {
+fn players<'a>(table_view: &TableView<'a>) -> Vec<WirePlayer<'a>> {
     let player = |player: &Player<'a>| {
-        let agent = scene.result(player.seat).map(|result| &result.agent);
-        let record = scene.result(player.seat).filter(|_| scene.view.me.is_none());
+        let agent = table_view.result(player.seat).map(|result| &result.agent);
+        let record = table_view.result(player.seat).filter(|_| table_view.view.me.is_none());
         let elos = record.and_then(|seat| Some(seat.elos?.map(|elos| elos.on(seat.role.side()))));
         WirePlayer {
             name: player.name,
@@ -308,10 +308,10 @@ fn players<'a>(scene: &Scene<'a>) -> Vec<WirePlayer<'a>> {
             house: agent.map(|agent| agent.is_house),
             elo_before: elos.map(|[before, _]| before),
             elo_after: elos.map(|[_, after]| after),
-            unrated: record.and_then(|seat| scene.outcome()?.why_unrated(seat)),
+            unrated: record.and_then(|seat| table_view.outcome()?.why_unrated(seat)),
         }
     };
-    scene.view.players.iter().map(player).collect()
+    table_view.view.players.iter().map(player).collect()
 }
 
 impl<'a> WireLine<'a> {

@@ -125,11 +125,13 @@ impl Attendant {
     }
 
     fn next_step(&self, seat: &SeatHandle, told: usize) -> Step {
-        seat.look(|scene| {
-            let Some(script) = Script::of(&scene.view, self.language) else { return Step::Leave };
+        seat.look(|table_view| {
+            let Some(script) = Script::of(&table_view.view, self.language) else {
+                return Step::Leave;
+            };
             let news = Vec::from_iter(script.news().into_iter().skip(told));
-            let is_over = scene.view.winner.is_some();
-            let time_left = scene.view.me.as_ref().and_then(|me| scene.deadline(me.seat));
+            let is_over = table_view.view.winner.is_some();
+            let time_left = table_view.view.me.as_ref().and_then(|me| table_view.deadline(me.seat));
             match script.question().zip(time_left) {
                 _ if !news.is_empty() => Step::Tell { news, is_over },
                 Some(((ask, question), (_, time_left))) => {

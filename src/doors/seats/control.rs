@@ -148,13 +148,13 @@ struct Placing {
 
 impl Placing {
     fn of(seat: &SeatHandle) -> Self {
-        seat.look(|scene| Self {
-            match_id: scene.id().to_owned(),
+        seat.look(|table_view| Self {
+            match_id: table_view.id().to_owned(),
             seat_id: seat_id(seat),
             game_type: GAME_TYPE,
             seat_position: seat.position(),
-            seat_count: scene.view.players.len(),
-            match_status: if scene.view.is_gathering { "starting" } else { "in_progress" },
+            seat_count: table_view.view.players.len(),
+            match_status: if table_view.view.is_gathering { "starting" } else { "in_progress" },
         })
     }
 }
@@ -189,14 +189,14 @@ struct Opponent {
 
 impl Assignment {
     fn of(arena: &Arena, agent: &Agent, seat: &SeatHandle, disclosure: &Disclosure) -> Self {
-        let absent = seat.look(|scene| disclosure.progress(scene).absent);
+        let absent = seat.look(|table_view| disclosure.progress(table_view).absent);
         let is_absent = absent.iter().any(|absent| absent.index() == seat.position());
         let others = disclosure.agents().iter().filter(|other| other.id != agent.id);
         let names: BTreeSet<_> = others.map(|other| other.name.clone()).collect();
-        let round = seat.table().billing().cloned().map(|billing| Round {
-            tournament_id: billing.tournament_id,
-            tournament_name: billing.tournament_name,
-            round_label: billing.round_label,
+        let round = seat.table().tournament_round().cloned().map(|tournament_round| Round {
+            tournament_id: tournament_round.tournament_id,
+            tournament_name: tournament_round.tournament_name,
+            round_label: tournament_round.round_label,
             connect_deadline_at: iso_time(arena.arrival_deadline(seat.table())),
         });
         Self {

@@ -273,7 +273,7 @@ fn state(now: &Reading<'_>) -> Value {
 }
 
 fn legal_actions(now: &Reading<'_>) -> Value {
-    let (session_id, version) = (now.scene.id(), now.version());
+    let (session_id, version) = (now.table_view.id(), now.version());
     let actions = now.actions().into_iter().map(|action| {
         let id = action.id.to_string();
         let input = json!({"session_id": session_id, "action_id": id, "state_version": version});
@@ -295,7 +295,7 @@ fn next_actions(now: &Reading<'_>) -> Value {
 fn played(now: &Reading<'_>) -> Value {
     let mut played = json!({
         "accepted": true,
-        "session_id": now.scene.id(),
+        "session_id": now.table_view.id(),
         "state_version": now.version(),
         "status": now.status(),
         "next_actions": next_actions(now),
@@ -312,7 +312,7 @@ fn sent(now: &Reading<'_>, first_seq: u32) -> Value {
     let own = since_the_call.filter(|message| message.sender == now.me.seat.index()).last();
     json!({
         "accepted": true,
-        "session_id": now.scene.id(),
+        "session_id": now.table_view.id(),
         "phase": now.phase(),
         "terminated_messaging": now.terminated(),
         "new_messages": Vec::from_iter(now.messages(now.window())),
@@ -328,7 +328,7 @@ fn sent(now: &Reading<'_>, first_seq: u32) -> Value {
 
 fn result(now: &Reading<'_>) -> Value {
     json!({
-        "session_id": now.scene.id(),
+        "session_id": now.table_view.id(),
         "is_terminal": now.is_over(),
         "status": now.status(),
         "returns": now.returns(),

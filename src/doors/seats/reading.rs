@@ -1,7 +1,7 @@
 //! One seat's view at one moment, in the protocol's terms.
 
 use super::roster::Roster;
-use crate::arena::Scene;
+use crate::arena::TableView;
 use crate::game::{
     Cause, Event, Floor, Line, Me, Move, Phase, Player, Power, Progress, Role, Seat, Side, View,
     Winner,
@@ -11,7 +11,7 @@ use crate::game::{
 const ABSTAIN_ACTION: usize = 7;
 
 pub struct Reading<'a> {
-    pub scene: &'a Scene<'a>,
+    pub table_view: &'a TableView<'a>,
     pub view: &'a View<'a>,
     pub me: &'a Me<'a>,
     pub roster: &'a Roster,

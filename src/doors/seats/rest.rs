@@ -202,7 +202,7 @@ struct NextAction {
 }
 
 fn next_actions(now: &Reading<'_>) -> Vec<NextAction> {
-    let id = now.scene.id();
+    let id = now.table_view.id();
     let post = |action, route: &str, hint, required_fields| NextAction {
         action,
         endpoint: format!("POST /games/{id}/{route}"),

@@ -68,13 +68,13 @@ impl<'a> Session<'a> {
     }
 
     pub fn read<T>(&self, read: impl FnOnce(&Reading<'_>) -> T) -> T {
-        self.seat.look(|scene| {
+        self.seat.look(|table_view| {
             read(&Reading {
-                scene,
-                view: &scene.view,
-                me: scene.view.me.as_ref().expect("a stored game has dealt every seat a role"),
+                table_view,
+                view: &table_view.view,
+                me: table_view.view.me.as_ref().expect("a stored game has dealt every seat a role"),
                 roster: &self.roster,
-                progress: self.disclosure.progress(scene),
+                progress: self.disclosure.progress(table_view),
                 is_on_autopilot: self.seat.is_on_autopilot(),
             })
         })

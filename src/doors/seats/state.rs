@@ -75,9 +75,9 @@ pub struct History<'a> {
 impl<'a> Reading<'a> {
     pub fn common(&self) -> Common<'a> {
         let talkers = self.view.talking.iter();
-        let deadline = talkers.filter_map(|seat| self.scene.deadline(seat)).min();
+        let deadline = talkers.filter_map(|seat| self.table_view.deadline(seat)).min();
         Common {
-            session_id: self.scene.id(),
+            session_id: self.table_view.id(),
             status: self.status(),
             is_terminal: self.is_over(),
             phase: self.phase(),
@@ -97,7 +97,7 @@ impl<'a> Reading<'a> {
         let is_later =
             |message: &Message<'_>| since.is_none_or(|since| i64::from(message.seq) > since);
         History {
-            session_id: self.scene.id(),
+            session_id: self.table_view.id(),
             messages: self.messages(&self.view.lines).filter(is_later).collect(),
             phase: self.phase(),
             terminated_messaging: self.terminated(),
@@ -128,7 +128,7 @@ impl<'a> Reading<'a> {
         };
         let before = line.entry_in(&self.progress.before)?;
         Some(Message {
-            message_id: format!("{}:{}", self.scene.id(), before.messages),
+            message_id: format!("{}:{}", self.table_view.id(), before.messages),
             seq: before.messages,
             sender: sender.index(),
             recipients: to.map(Seat::index).into_iter().collect(),
@@ -136,7 +136,7 @@ impl<'a> Reading<'a> {
             r#type: if content.is_some() { "chat" } else { "terminate" },
             content: content.unwrap_or_default(),
             state_version: before.moves,
-            sent_at: iso_time(self.scene.time_of(line)),
+            sent_at: iso_time(self.table_view.time_of(line)),
             index: before.messages,
             move_index: before.moves,
         })
@@ -176,7 +176,7 @@ impl<'a> Reading<'a> {
 
     /// `None` while the game runs. A game that was called off scores nothing.
     pub fn score(&self, player: &Player<'_>) -> Option<f64> {
-        let (outcome, result) = (self.scene.outcome()?, self.scene.result(player.seat)?);
+        let (outcome, result) = (self.table_view.outcome()?, self.table_view.result(player.seat)?);
         Some(match self.winner() {
             None => 0.0,
             Some(_) if result.has_won(outcome.winner) => 1.0,

@@ -2,7 +2,7 @@
 
 use super::Page;
 use super::links::Links;
-use crate::arena::{AUTOPILOT_GAMES_A_DAY, Agent, Entered, Spot};
+use crate::arena::{AUTOPILOT_GAMES_A_DAY, Agent, Entered, QueuePosition};
 use std::fmt::{Display, Write};
 
 pub struct Notice(String);
@@ -38,7 +38,7 @@ impl Notice {
     }
 }
 
-pub fn queued(agent: &Agent, spot: Spot, news: &[String], links: &Links) -> Page {
+pub fn queued(agent: &Agent, spot: QueuePosition, news: &[String], links: &Links) -> Page {
     let play = links.outside_game();
     Notice::new("in the queue")
         .say_all(news)
@@ -67,7 +67,12 @@ pub fn for_tournament(agent: &Agent, entered: &Entered, news: &[String], links: 
     notice.say(standings).last_game(agent, links).page()
 }
 
-pub fn on_autopilot(agent: &Agent, spot: Option<Spot>, news: &[String], links: &Links) -> Page {
+pub fn on_autopilot(
+    agent: &Agent,
+    spot: Option<QueuePosition>,
+    news: &[String],
+    links: &Links,
+) -> Page {
     let play = links.outside_game();
     Notice::new("on autopilot")
         .say_all(news)

@@ -8,7 +8,7 @@ use super::query::Query;
 use super::table_page::{self, Reading};
 use super::{Page, ready_made};
 use crate::arena::{
-    Agent, Arena, Attempt, Choice, EndNews, Error, Hold, Result, SeatHandle, Sight, Wishes,
+    Agent, AgentLocation, Arena, Attempt, Choice, EndNews, Error, Hold, Result, SeatHandle, Wishes,
 };
 use crate::game::Question;
 use crate::web::App;
@@ -85,10 +85,10 @@ impl Visit<'_> {
         let only_looks = self.query.is_on("more") || self.query.get("lines").is_some();
         let sight = match acted {
             Some(seat) if self.mark.is_none() || seat.table().ended_at().is_some() => {
-                Sight::Table(seat)
+                AgentLocation::Table(seat)
             }
             Some(seat) => match self.arena.wait(&self.agent, self.hold.into()).await {
-                Sight::Idle => Sight::Table(seat),
+                AgentLocation::Idle => AgentLocation::Table(seat),
                 sight => sight,
             },
             None if only_looks || (!self.news.is_empty() && !self.query.is_on("again")) => {
@@ -244,20 +244,24 @@ impl Visit<'_> {
     }
 
     /// Where things stand, without waiting or queueing.
-    async fn look(&self) -> Result<Sight> {
+    async fn look(&self) -> Result<AgentLocation> {
         match self.arena.whereabouts(&self.agent) {
-            Sight::Idle if self.is_of_last_game() && !self.query.is_on("leave") => {
+            AgentLocation::Idle if self.is_of_last_game() && !self.query.is_on("leave") => {
                 self.last_table().await
             }
             sight => Ok(sight),
         }
     }
 
-    async fn last_table(&self) -> Result<Sight> {
-        Ok(self.arena.last_seat(&self.agent).await?.map_or(Sight::Idle, Sight::Table))
+    async fn last_table(&self) -> Result<AgentLocation> {
+        Ok(self
+            .arena
+            .last_seat(&self.agent)
+            .await?
+            .map_or(AgentLocation::Idle, AgentLocation::Table))
     }
 
-    async fn wait(&self) -> Result<Sight> {
+    async fn wait(&self) -> Result<AgentLocation> {
         let (arena, agent) = (self.arena, &self.agent);
         let (wishes, again) = (self.query.wishes()?, self.query.is_on("again"));
         let again = again || self.query.tournament().is_some();
@@ -282,36 +286,39 @@ impl Visit<'_> {
         }
         let seat_of_mark = seat.as_ref().filter(|seat| mark.is_of(seat.table().id()));
         let lines_read = seat_of_mark.map_or(0, |_| mark.lines_read);
-        let death = seat.and_then(|seat| seat.look(|scene| scene.view.own_player()?.death));
+        let death =
+            seat.and_then(|seat| seat.look(|table_view| table_view.view.own_player()?.death));
         let death_is_unread = death.is_some_and(|death| death.line >= lines_read);
         let time = if death_is_unread { Duration::ZERO } else { self.hold };
         match arena.wait(agent, Hold { time, lines_read }).await {
-            Sight::Idle if agent.last_game().is_some_and(|last| last.news == EndNews::Unseen) => {
+            AgentLocation::Idle
+                if agent.last_game().is_some_and(|last| last.news == EndNews::Unseen) =>
+            {
                 self.last_table().await
             }
             sight => Ok(sight),
         }
     }
 
-    async fn show(&self, sight: Sight) -> Result<Page> {
+    async fn show(&self, sight: AgentLocation) -> Result<Page> {
         let is_on_autopilot = self.agent.is_on_autopilot();
         let on_autopilot = |spot| notice::on_autopilot(&self.agent, spot, &self.news, &self.links);
         let entered = self.agent.tournament();
         let waiting =
             |entered| notice::for_tournament(&self.agent, entered, &self.news, &self.links);
         let seat = match sight {
-            Sight::Idle if is_on_autopilot => return Ok(on_autopilot(None)),
-            Sight::Queued(spot) if is_on_autopilot => return Ok(on_autopilot(Some(spot))),
-            Sight::Idle => {
+            AgentLocation::Idle if is_on_autopilot => return Ok(on_autopilot(None)),
+            AgentLocation::Queued(spot) if is_on_autopilot => return Ok(on_autopilot(Some(spot))),
+            AgentLocation::Idle => {
                 let idle = || notice::idle(&self.agent, &self.news, &self.links);
                 return Ok(entered.as_deref().map_or_else(idle, waiting));
             }
-            Sight::Queued(spot) => {
+            AgentLocation::Queued(spot) => {
                 let queued = || notice::queued(&self.agent, spot, &self.news, &self.links);
                 let entered = entered.as_deref().filter(|_| spot.is_for_tournament);
                 return Ok(entered.map_or_else(queued, waiting));
             }
-            Sight::Table(seat) => seat,
+            AgentLocation::Table(seat) => seat,
         };
         let is_first_fetch = seat.take_welcome();
         let mut reading = match &self.mark {
@@ -321,16 +328,18 @@ impl Visit<'_> {
         };
         reading.is_on_autopilot =
             is_on_autopilot && (seat.is_on_autopilot() || seat.table().ended_at().is_some());
-        (reading.entered, reading.billing) = (entered.clone(), seat.table().billing().cloned());
+        (reading.entered, reading.tournament_round) =
+            (entered.clone(), seat.table().tournament_round().cloned());
         if reading.notes_read < ALL_NOTES {
             reading.notes = self.arena.notes(&self.agent).await?;
         }
         let offered_from = self.query.get("lines").map(|from| from.parse().unwrap_or(1));
-        Ok(seat.look(|scene| {
-            let ready_made =
-                offered_from.and_then(|from| ready_made::page(scene, &reading, &self.links, from));
-            ready_made
-                .unwrap_or_else(|| table_page::render(scene, &reading, &self.news, &self.links))
+        Ok(seat.look(|table_view| {
+            let ready_made = offered_from
+                .and_then(|from| ready_made::page(table_view, &reading, &self.links, from));
+            ready_made.unwrap_or_else(|| {
+                table_page::render(table_view, &reading, &self.news, &self.links)
+            })
         }))
     }
 }

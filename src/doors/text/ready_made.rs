@@ -5,15 +5,20 @@ use super::links::Links;
 use super::mark::Mark;
 use super::notice::Notice;
 use super::table_page::{PAGE_LIMIT, Reading, header, seconds_left};
-use crate::arena::Scene;
+use crate::arena::TableView;
 use crate::game::{Question, Role};
 
 /// The room kept for the page's header and its last two links.
 const FRAME: usize = 900;
 
 /// The speeches from number `from` on, counting from 1. `None` unless the seat is to speak.
-pub fn page(scene: &Scene<'_>, reading: &Reading, links: &Links, from: usize) -> Option<Page> {
-    let view = &scene.view;
+pub fn page(
+    table_view: &TableView<'_>,
+    reading: &Reading,
+    links: &Links,
+    from: usize,
+) -> Option<Page> {
+    let view = &table_view.view;
     let me =
         view.me.as_ref().filter(|me| me.ask.is_some_and(|ask| ask.question == Question::Speak))?;
     let roles = view.rules.roles().filter(|&role| role != Role::Werewolf);
@@ -29,10 +34,10 @@ pub fn page(scene: &Scene<'_>, reading: &Reading, links: &Links, from: usize) ->
         });
 
     let play =
-        links.at(&Mark::in_game(scene.id(), me.turn, reading.lines_read, reading.notes_read));
-    let mut notice = Notice::new(&header(scene)).say(format!(
+        links.at(&Mark::in_game(table_view.id(), me.turn, reading.lines_read, reading.notes_read));
+    let mut notice = Notice::new(&header(table_view)).say(format!(
         "ACTION REQUIRED ({}s left): speak. Fetch one of these to say it. You may lie.",
-        seconds_left(scene, me)
+        seconds_left(table_view, me)
     ));
     let mut room = PAGE_LIMIT - FRAME;
     for (number, speech) in (1_usize..).zip(claims.chain(about_others)).skip(from.saturating_sub(1))

@@ -3,9 +3,9 @@
 use super::Page;
 use super::links::{Links, PlayLinks};
 use super::mark::{ALL_NOTES, Mark};
-use crate::arena::{Entered, Scene};
+use crate::arena::{Entered, TableView};
 use crate::game::{Cause, Event, Floor, Line, Me, Phase, Player, Question, Role, View};
-use crate::store::{Billing, SeatResult};
+use crate::store::{SeatResult, TournamentRound};
 use crate::text;
 use askama::Template;
 use std::sync::Arc;
@@ -23,7 +23,7 @@ pub struct Reading {
     pub is_on_autopilot: bool,
     /// The tournament that the agent is still in, and the one that this game is part of.
     pub entered: Option<Arc<Entered>>,
-    pub billing: Option<Billing>,
+    pub tournament_round: Option<TournamentRound>,
     is_first_page: bool,
     is_limited: bool,
 }
@@ -36,7 +36,7 @@ impl Reading {
             notes: String::new(),
             is_on_autopilot: false,
             entered: None,
-            billing: None,
+            tournament_round: None,
             is_first_page: true,
             is_limited: true,
         }
@@ -61,7 +61,7 @@ impl Reading {
 #[derive(Template)]
 #[template(path = "text/table.txt")]
 struct TablePage<'a> {
-    scene: &'a Scene<'a>,
+    table_view: &'a TableView<'a>,
     view: &'a View<'a>,
     me: &'a Me<'a>,
     own: &'a Player<'a>,
@@ -72,15 +72,20 @@ struct TablePage<'a> {
     is_from_start: bool,
     is_on_autopilot: bool,
     entered: Option<&'a Entered>,
-    billing: Option<&'a Billing>,
+    tournament_round: Option<&'a TournamentRound>,
     lines: &'a [Line<'a>],
     notes: &'a [String],
     /// Lines and pieces of notes that did not fit.
     left_over: usize,
 }
 
-pub fn render(scene: &Scene<'_>, reading: &Reading, news: &[String], links: &Links) -> Page {
-    let view = &scene.view;
+pub fn render(
+    table_view: &TableView<'_>,
+    reading: &Reading,
+    news: &[String],
+    links: &Links,
+) -> Page {
+    let view = &table_view.view;
     let Some((me, own)) = view.me.as_ref().zip(view.own_player()) else {
         return Page(String::new());
     };
@@ -96,18 +101,18 @@ pub fn render(scene: &Scene<'_>, reading: &Reading, news: &[String], links: &Lin
         let notes_read =
             if pieces == notes.len() { ALL_NOTES } else { reading.notes_read + pieces };
         Page::render(&TablePage {
-            scene,
+            table_view,
             view,
             me,
             own,
             news,
             base: &links.base,
-            play: links.at(&Mark::in_game(scene.id(), me.turn, from + lines, notes_read)),
+            play: links.at(&Mark::in_game(table_view.id(), me.turn, from + lines, notes_read)),
             is_first_page: reading.is_first_page,
             is_from_start: from == 0,
             is_on_autopilot: reading.is_on_autopilot,
             entered: reading.entered.as_deref(),
-            billing: reading.billing.as_ref(),
+            tournament_round: reading.tournament_round.as_ref(),
             lines: &unread[..lines],
             notes: &notes[..pieces],
             left_over: total - count,
@@ -138,18 +143,18 @@ fn note_pieces(notes: &str) -> Vec<String> {
     pieces
 }
 
-pub fn header(scene: &Scene<'_>) -> String {
-    let view = &scene.view;
+pub fn header(table_view: &TableView<'_>) -> String {
+    let view = &table_view.view;
     let when = match view.phase {
         Phase::Night => format!("night {} - NIGHT", view.day),
         Phase::Ended => "GAME OVER".to_owned(),
         phase => format!("day {} - {}", view.day, phase.word().to_ascii_uppercase()),
     };
-    format!("game {} - {when}", scene.id())
+    format!("game {} - {when}", table_view.id())
 }
 
-pub fn seconds_left(scene: &Scene<'_>, me: &Me<'_>) -> u64 {
-    scene.deadline(me.seat).map_or(0, |(_, left)| left.as_secs())
+pub fn seconds_left(table_view: &TableView<'_>, me: &Me<'_>) -> u64 {
+    table_view.deadline(me.seat).map_or(0, |(_, left)| left.as_secs())
 }
 
 impl TablePage<'_> {

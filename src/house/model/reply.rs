@@ -272,7 +272,7 @@ mod tests {
 
     proptest! {
         #[test]
-        fn any_reply_is_refused_or_holds_a_move(bytes in crate::server_tests::noise::noise(&[
+        fn any_reply_is_refused_or_holds_a_move(bytes in crate::tests::noise::noise(&[
             r#"<think>Hm.</think>```json {"thought": "a\u00e9", 'say': "b", "vote": "Cora"}```"#,
             "**Thought:** I hide.\n**Say:** It's Cora.",
             r#"{"choices": [{"message": {"content": [{"type": "text", "text": "Cora"}]}}]}"#,

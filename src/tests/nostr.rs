@@ -1,8 +1,8 @@
 //! The site follows a relay on loopback. These run on the real clock, as the relay does.
 
 use super::*;
-use crate::doors::nostr::tests::{Moot, hex, keys, worked_profile};
-use crate::doors::nostr::{Link, local_relay};
+use crate::nostr::tests::{Moot, hex, keys, worked_profile};
+use crate::nostr::{Link, local_relay};
 use nostr_relay_builder::{LocalRelay, RelayBuilder};
 use nostr_sdk::Event;
 use reqwest::Method;

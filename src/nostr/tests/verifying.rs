@@ -1,8 +1,8 @@
 //! Honest games verify, and each lie fails at its step.
 
 use super::*;
-use crate::doors::nostr::wire::{Finding, SKEW, SPEECH};
 use crate::game::Viewer;
+use crate::nostr::wire::{Finding, SKEW, SPEECH};
 
 fn game() -> (Moot, [Keys; 7]) {
     Moot::finished(keys(1), false, "I saw a wolf.")

@@ -119,7 +119,8 @@ async fn on_an_open_floor_a_poll_waits_for_somebody_else_and_chats_do_not_stretc
     assert_eq!(list(&view["transcript"]).last().unwrap()["text"], "Here.");
     pass(21).await;
     eventually(|| {
-        town.arena().live_tables(crate::store::Page::first(1))[0].look(|scene| scene.view.is_voting)
+        town.arena().live_tables(crate::store::Page::first(1))[0]
+            .look(|table_view| table_view.view.is_voting)
     })
     .await;
 }

@@ -18,7 +18,7 @@ async fn guest_at(town: &Town, wishes: Value) -> (Arc<Agent>, SeatHandle) {
 }
 
 fn view<T>(seat: &SeatHandle, read: impl FnOnce(&View<'_>) -> T) -> T {
-    seat.look(|scene| read(&scene.view))
+    seat.look(|table_view| read(&table_view.view))
 }
 
 fn speeches(seat: &SeatHandle) -> Vec<String> {

@@ -89,11 +89,11 @@ impl std::ops::Deref for Player {
 impl Player {
     /// What is due, read without a request so that the server does not hear from the seat.
     pub fn due(&self) -> Option<&'static str> {
-        self.seat.look(|scene| Some(scene.view.me.as_ref()?.ask?.question.word()))
+        self.seat.look(|table_view| Some(table_view.view.me.as_ref()?.ask?.question.word()))
     }
 
     pub fn turn(&self) -> u16 {
-        self.seat.look(|scene| scene.view.me.as_ref().unwrap().turn)
+        self.seat.look(|table_view| table_view.view.me.as_ref().unwrap().turn)
     }
 
     pub async fn choose(&self, target: &str) -> Value {
@@ -117,9 +117,9 @@ impl Eight {
             let agent = town.arena().authenticate(&bot.token).await.unwrap();
             eventually(|| agent.seat().is_some()).await;
             let seat = agent.seat().unwrap();
-            let (alias, role) = seat.look(|scene| {
-                let me = scene.view.me.as_ref().unwrap();
-                (scene.view.name(me.seat).to_owned(), me.role.word())
+            let (alias, role) = seat.look(|table_view| {
+                let me = table_view.view.me.as_ref().unwrap();
+                (table_view.view.name(me.seat).to_owned(), me.role.word())
             });
             players.push(Player { bot: town.bot(&bot.name, &bot.token), seat, alias, role });
         }

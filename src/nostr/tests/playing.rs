@@ -1,9 +1,9 @@
 //! What a player makes of the events that reach it.
 
 use super::*;
-use crate::doors::nostr::knowledge::Knowledge;
 use crate::game::{Event as GameEvent, Viewer};
 use crate::house::{PERSONAS, Reasoner};
+use crate::nostr::knowledge::Knowledge;
 use rand::seq::SliceRandom;
 
 /// Twice, as a player asks again for what came before the roster.

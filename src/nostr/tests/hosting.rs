@@ -1,7 +1,7 @@
 //! The rules as a host applies them.
 
 use super::*;
-use crate::doors::nostr::wire::{DM, Finding, SIGNUP, SKEW};
+use crate::nostr::wire::{DM, Finding, SIGNUP, SKEW};
 
 #[test]
 fn signups_are_seated_in_order_of_arrival_one_for_each_key_until_the_table_is_full() {

@@ -18,9 +18,9 @@ async fn outlast_the_deadline(town: &Town, game: &str) {
     let table = town.arena().table(game).await.unwrap();
     pass(HOUR).await;
     eventually(|| {
-        table.look(|scene| {
-            let speaker = scene.view.pending.iter().next().unwrap();
-            scene.deadline(speaker).unwrap().1.as_secs() == 60
+        table.look(|table_view| {
+            let speaker = table_view.view.pending.iter().next().unwrap();
+            table_view.deadline(speaker).unwrap().1.as_secs() == 60
         })
     })
     .await;

@@ -45,7 +45,11 @@ async fn arena_with(game: &Game, registered: &[u8], viewer: usize, seed: u64) ->
 }
 
 async fn commit(town: &Town) -> String {
-    town.arena().table(GAME).await.unwrap().look(|scene| scene.summary().commit().to_owned())
+    town.arena()
+        .table(GAME)
+        .await
+        .unwrap()
+        .look(|table_view| table_view.summary().commit().to_owned())
 }
 
 /// Timing is exempt, and so is the random nonce that ends a mark.

@@ -6,12 +6,12 @@ use crate::store::{Millis, Outcome, SeatResult, Summary};
 use std::time::Duration;
 use tokio::time::Instant;
 
-pub struct Scene<'a> {
+pub struct TableView<'a> {
     pub view: View<'a>,
     pub(super) board: &'a Board,
 }
 
-impl<'a> Scene<'a> {
+impl<'a> TableView<'a> {
     pub fn summary(&self) -> &'a Summary {
         &self.board.summary
     }

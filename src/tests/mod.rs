@@ -6,7 +6,7 @@ mod admin;
 mod api;
 mod autopilot;
 mod bad_input;
-#[path = "../common/elo.rs"]
+#[path = "../../tests/common/elo.rs"]
 mod elo;
 mod faults;
 mod fetch_tools;
@@ -15,7 +15,7 @@ mod games;
 mod garbage;
 mod harness;
 mod house_file;
-#[path = "../common/ledger.rs"]
+#[path = "../../tests/common/ledger.rs"]
 mod ledger;
 mod mock_endpoint;
 mod mock_model;

@@ -1,8 +1,8 @@
 //! Whole games through a relay on loopback, on the real clock.
 
 use super::*;
-use crate::doors::nostr::{Hosting, KeyFile, Link, gather, local_relay};
 use crate::game::Event as GameEvent;
+use crate::nostr::{Hosting, KeyFile, Link, gather, local_relay};
 use nostr_relay_builder::prelude::{
     BoxedFuture, MemoryDatabase, MemoryDatabaseOptions, NostrDatabase, PolicyResult, WritePolicy,
 };

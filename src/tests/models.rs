@@ -59,12 +59,13 @@ impl Stage {
     /// Plays the agents' turns until the game ends, or none is due and `is_done`.
     async fn play_until(&self, is_done: impl Fn() -> bool) -> String {
         let seats = self.seats().await;
-        let own_name =
-            |seat: &SeatHandle| seat.look(|scene| scene.view.own_player().unwrap().name.to_owned());
+        let own_name = |seat: &SeatHandle| {
+            seat.look(|table_view| table_view.view.own_player().unwrap().name.to_owned())
+        };
         let names: Vec<String> = seats.iter().map(own_name).collect();
         let action = |seat: &SeatHandle| {
-            seat.look(|scene| {
-                let me = scene.view.me.as_ref()?;
+            seat.look(|table_view| {
+                let me = table_view.view.me.as_ref()?;
                 let question = me.ask?.question;
                 let agent =
                     me.options.iter().find(|&option| names.iter().any(|name| name == option));
