@@ -1,22 +1,24 @@
 //! Hears the speaker name their own role. Only a few fixed forms count.
 
 use super::clauses::{Clause, Mood};
-use super::lexicon::{Word, Word::*};
-use super::{Heard, Remark};
+use super::remarks::{Heard, Remark};
+use super::word_class::{Word, Word::*};
 use crate::game::{Role, Seat, Seats};
 
 pub fn hear(clause: &Clause, heard: &mut Heard) {
     for (before, cue, after) in clause.cues() {
         match cue {
-            Card(role) if is_claim(clause, before, role, after) => heard.add(Remark::Claims(role)),
+            RoleName(role) if is_claim(clause, before, role, after) => {
+                heard.add(Remark::Claims(role))
+            }
             // `Bruno here, a villager.`
-            Card(role @ Role::Villager) if is_introduction(clause, heard) => {
+            RoleName(role @ Role::Villager) if is_introduction(clause, heard) => {
                 heard.add(Remark::Claims(role))
             }
             Checked if matches!(after, [Player(_), ..]) && tells_of_night(clause, before) => {
                 heard.add(Remark::Claims(Role::Seer));
             }
-            Gifted if matches!(before, [I]) => heard.add(Remark::Claims(Role::Seer)),
+            HasSight if matches!(before, [I]) => heard.add(Remark::Claims(Role::Seer)),
             Protected | Poisoned if heard.has_witch => potion(clause, before, cue, after, heard),
             Protected if tells_of_night(clause, before) => {
                 heard.add(Remark::Claims(Role::Doctor));
@@ -28,7 +30,7 @@ pub fn hear(clause: &Clause, heard: &mut Heard) {
 
 /// Whether the speaker claims to be the seer anywhere. The results may come first.
 pub fn is_seer(clauses: &[Clause], speaker: Seat) -> bool {
-    let mut heard = Heard { speaker, has_witch: false, remarks: Vec::new() };
+    let mut heard = Heard::new(speaker, false);
     for clause in clauses.iter().filter(|clause| clause.mood == Mood::Asserted) {
         hear(clause, &mut heard);
     }
@@ -45,7 +47,7 @@ fn is_claim(clause: &Clause, before: &[Word], role: Role, after: &[Word]) -> boo
     }
     let shares_i = clause.shared_subject == Some(I);
     match (before, after) {
-        // An echo of a charge is no confession: `So now I am the wolf.`
+        // Repeating an accusation is not a claim: `So now I am the wolf.`
         ([I, Is], _) if role == Role::Werewolf => clause.link != So,
         (_, _) if role == Role::Werewolf => false,
         ([lead @ .., I, Is] | [lead @ .., I, Has, Is], _) => !lead.contains(&Trust),
@@ -66,7 +68,8 @@ fn is_claim(clause: &Clause, before: &[Word], role: Role, after: &[Word]) -> boo
     }
 }
 
-/// `I saved Cora`, `…and poisoned Hugo`, `my antidote went to Cora`.
+/// Hears the speaker report a potion: `I saved Cora`, `…and poisoned Hugo`,
+/// `my antidote went to Cora`.
 fn potion(clause: &Clause, before: &[Word], cue: Word, after: &[Word], heard: &mut Heard) {
     let is_own = matches!(before, [.., I | My] | [.., I, Has])
         || (before.is_empty() && clause.shared_subject == Some(I));
@@ -87,7 +90,8 @@ fn is_introduction(clause: &Clause, heard: &Heard) -> bool {
         && clause.shared_subject == Some(Player(Seats::only(heard.speaker)))
 }
 
-/// Owning to a night power claims its role: `I protected Cora last night`.
+/// Whether the speaker says that they did something at night, which claims the role that can:
+/// `I protected Cora last night`.
 fn tells_of_night(clause: &Clause, before: &[Word]) -> bool {
     matches!(before, [.., I]) && clause.has(Night) && !before.contains(&Not)
 }

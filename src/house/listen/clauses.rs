@@ -1,6 +1,6 @@
 //! Cuts words into clauses, resolves their pronouns, and marks what the speaker does not assert.
 
-use super::lexicon::{Word, Word::*};
+use super::word_class::{Word, Word::*};
 use crate::game::{Seat, Seats};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -13,14 +13,14 @@ pub enum Mood {
 
 #[derive(Clone, Copy, Debug)]
 pub struct Clause<'a> {
-    /// Cut short where hearsay begins.
+    /// The clause's words, up to where hearsay begins.
     pub words: &'a [Word],
     pub mood: Mood,
-    /// The conjunction or mark before it; `Stop` if it opens a sentence.
+    /// The conjunction or mark before it; `FullStop` if it opens a sentence.
     pub link: Word,
     /// The conjunction or mark after it.
     pub next_link: Word,
-    /// Counted from the start of the speech.
+    /// The index of its sentence in the speech.
     pub sentence: usize,
     /// The last subject in this sentence, which a clause without its own shares.
     pub shared_subject: Option<Word>,
@@ -36,21 +36,21 @@ pub fn split(words: &mut [Word], speaker: Seat) -> Vec<Clause<'_>> {
     let mut clauses = Vec::with_capacity(words.len() / 2);
     let mut context = Context::default();
     for (index, sentence) in words.split_inclusive_mut(|word| word.ends_sentence()).enumerate() {
-        let (sentence, end) = peel(sentence, Word::ends_sentence);
+        let (sentence, end) = split_off_mark(sentence, Word::ends_sentence);
         let start = clauses.len();
         context.read_sentence(sentence, index, speaker, &mut clauses);
         mark_conditions(&mut clauses[start..]);
         mark_hearsay(&mut clauses[start..]);
-        mark_questions(&mut clauses[start..], end == Query);
+        mark_questions(&mut clauses[start..], end == QuestionMark);
     }
     clauses
 }
 
-/// Parts `words` from the mark that ends them. The end of a speech is a `Stop`.
-fn peel(words: &mut [Word], is_mark: fn(Word) -> bool) -> (&mut [Word], Word) {
+/// Splits `words` from the mark that ends them. Words with no mark are taken to end in a full stop.
+fn split_off_mark(words: &mut [Word], is_mark: fn(Word) -> bool) -> (&mut [Word], Word) {
     let mark = words.last().copied().filter(|&word| is_mark(word));
     let length = words.len() - usize::from(mark.is_some());
-    (&mut words[..length], mark.unwrap_or(Stop))
+    (&mut words[..length], mark.unwrap_or(FullStop))
 }
 
 /// Who the pronouns mean.
@@ -76,22 +76,22 @@ impl Context {
         clauses: &mut Vec<Clause<'a>>,
     ) {
         // The name may come last: `Why did you wait, Hugo?`
-        let mut called = words.split(|word| word.starts_clause()).find_map(vocative);
+        let mut called = words.split(|word| word.starts_clause()).find_map(addressed_by_name);
         let goes_on = sentence == self.spoken_to_in + 1
             && !words.iter().any(|word| matches!(word, We | Someone | Player(_)));
         if called.is_none() && (goes_on || words.iter().any(|word| matches!(word, You | Your))) {
             called = Some(self.you).filter(|you| !you.is_empty());
         }
         let mut addressee = called.unwrap_or_default();
-        let (mut link, mut shared_subject) = (Stop, None);
+        let (mut link, mut shared_subject) = (FullStop, None);
         for part in words.split_inclusive_mut(|word| word.starts_clause()) {
-            let (words, next_link) = peel(part, Word::starts_clause);
+            let (words, next_link) = split_off_mark(part, Word::starts_clause);
             if words.is_empty() {
                 // In `, but` the conjunction is the link, and in `but,` it stays so.
                 link = if next_link == Comma { link } else { next_link };
                 continue;
             }
-            addressee = vocative(words).unwrap_or(addressee);
+            addressee = addressed_by_name(words).unwrap_or(addressee);
             if !addressee.is_empty() {
                 (self.you, self.spoken_to_in) = (addressee, sentence);
             }
@@ -121,10 +121,12 @@ impl Context {
         }
     }
 
-    /// A pronoun means the first name of the latest clause with one, as that is most often the
-    /// subject: `Hugo attacked Cora, and he is lying`. Returns the first name in `words`.
+    /// Replaces the pronouns in `words` with players, and returns the first name in them. A pronoun
+    /// means the first name of the latest clause that has one, since that is usually the subject:
+    /// `Hugo attacked Cora, and he is lying`.
     fn resolve(&mut self, words: &mut [Word], speaker: Seat) -> Option<Seats> {
-        // A vision must not be pinned on a guess: `Bruno accuses Edith, but I checked her`.
+        // An ambiguous pronoun is left unresolved in a check, so that no vision is given to the
+        // wrong player: `Bruno accuses Edith, but I checked her`.
         if self.is_ambiguous && words.windows(2).any(|pair| pair == [Checked, He]) {
             self.he = Seats::NONE;
         }
@@ -150,8 +152,8 @@ impl Context {
     }
 }
 
-/// The players whom a clause calls by name.
-fn vocative(words: &[Word]) -> Option<Seats> {
+/// Returns the players whom a clause addresses by name.
+fn addressed_by_name(words: &[Word]) -> Option<Seats> {
     match *words {
         [Player(seats)]
         | [Player(seats), Did | Do | Are, Not, You, ..]
@@ -164,13 +166,14 @@ fn vocative(words: &[Word]) -> Option<Seats> {
     }
 }
 
-/// The first word that could be the doer.
+/// Returns the first word that could be the subject.
 pub fn subject(words: &[Word]) -> Option<Word> {
     words.iter().copied().find(|word| matches!(word, I | My | We | Someone | Player(_) | Owner(_)))
 }
 
-/// `If` suspends the rest of the sentence, and what it follows too: `I will vote Hugo if he lies`.
-/// `Unless` suspends only its own clause, since the plan stands meanwhile.
+/// Marks conditional clauses as supposed. `If` covers the rest of the sentence, and the clause
+/// before it when it comes last: `I will vote Hugo if he lies`. `Unless` covers only its own
+/// clause.
 fn mark_conditions(sentence: &mut [Clause]) {
     let mut supposing = false;
     for at in 0..sentence.len() {
@@ -186,8 +189,8 @@ fn mark_conditions(sentence: &mut [Clause]) {
     }
 }
 
-/// Hearsay runs on through `and` until the speaker comes back in: `Cora says she is the seer and
-/// Hugo is a wolf, and I believe her`.
+/// Marks reported speech as supposed. It continues through `and` until the speaker is the subject
+/// again: `Cora says she is the seer and Hugo is a wolf, and I believe her`.
 fn mark_hearsay(sentence: &mut [Clause]) {
     // The source may come second: `I am the seer, says Hugo`.
     if let [quoted, Clause { words: [Says, Player(_)], .. }, ..] = sentence {
@@ -227,18 +230,18 @@ fn mark_hearsay(sentence: &mut [Clause]) {
 fn opens_hearsay(clause: &Clause, at: usize) -> bool {
     let (before, from_here) = clause.words.split_at(at);
     let is_theirs = || {
-        let doer = subject(before).or(clause.shared_subject);
-        !matches!(doer, None | Some(I | My | We)) && !matches!(before, [.., I] | [.., I, _])
+        let actor = subject(before).or(clause.shared_subject);
+        !matches!(actor, None | Some(I | My | We)) && !matches!(before, [.., I] | [.., I, _])
     };
     match (before, from_here) {
         (_, [Whether, ..]) | ([.., Explain], [It | Why, ..]) => true,
         // `What Hugo said is suspicious` reports nothing.
         (_, [Says | Claim, Is | Was | Seems | Do | Shady | Honest | Lying, ..]) => false,
-        (_, [Says | Claim, Card(_), Is | Was | Seems, ..]) => false,
-        ([.., Owner(_) | It | Card(_) | Shady], [Claim, rest @ ..]) => {
+        (_, [Says | Claim, RoleName(_), Is | Was | Seems, ..]) => false,
+        ([.., Owner(_) | It | RoleName(_) | Shady], [Claim, rest @ ..]) => {
             matches!(rest, [It, Player(_) | I, ..])
         }
-        ([.., Card(_)], [Says | Checked, ..]) => !matches!(subject(before), Some(I | My)),
+        ([.., RoleName(_)], [Says | Checked, ..]) => !matches!(subject(before), Some(I | My)),
         ([.., Owner(_) | Someone], [Vision, Shows | Says | To | It | CameBack, ..]) => true,
         ([.., Player(_) | Someone], [Think | Trust | Suspect | Saw | Clear, next, ..]) => {
             matches!(next, Player(_) | I | It) && is_theirs()
@@ -249,7 +252,8 @@ fn opens_hearsay(clause: &Clause, at: usize) -> bool {
     }
 }
 
-/// A question may follow statements in its sentence: `You are lying, so why should we listen?`
+/// Marks the clauses that are questions. Statements may come before them in the sentence:
+/// `You are lying, so why should we listen?`
 fn mark_questions(sentence: &mut [Clause], has_mark: bool) {
     let opens = |clause: &Clause| match clause.words {
         [Why, Do | Did | Would | Will, Player(_) | I | We, ..]
@@ -268,7 +272,7 @@ fn mark_questions(sentence: &mut [Clause], has_mark: bool) {
 }
 
 impl<'a> Clause<'a> {
-    /// Each word, with those before and after it.
+    /// Yields each word with the words before and after it.
     pub fn cues(&self) -> impl Iterator<Item = (&'a [Word], Word, &'a [Word])> + use<'a> {
         let words = self.words;
         words.iter().enumerate().map(move |(at, &word)| (&words[..at], word, &words[at + 1..]))
@@ -278,19 +282,21 @@ impl<'a> Clause<'a> {
         self.words.contains(&word)
     }
 
-    /// Whether the verb after `before` is the speaker's own, or has no doer at all.
+    /// Whether the subject of the verb after `before` is the speaker. A verb with no subject counts
+    /// too.
     pub fn is_own(&self, before: &[Word]) -> bool {
-        let doer = before.iter().rev().find_map(|&word| subject(&[word]));
-        doer.or(self.shared_subject).is_none_or(Word::is_first_person)
+        let actor = before.iter().rev().find_map(|&word| subject(&[word]));
+        actor.or(self.shared_subject).is_none_or(Word::is_first_person)
     }
 }
 
-/// Two negatives cancel: `I don't think Hugo is not a wolf`.
+/// Whether the words are negated. Two negatives cancel: `I don't think Hugo is not a wolf`.
 pub fn is_negated(words: &[Word]) -> bool {
     words.iter().filter(|&&word| word == Not).count() % 2 == 1
 }
 
-/// The players that `words` open with, past any words that `skip` allows, and what follows them.
+/// Returns the players that `words` open with, and the words after them. Leading words that `skip`
+/// accepts are passed over.
 pub fn object(words: &[Word], skip: impl Fn(Word) -> bool) -> Option<(Seats, &[Word])> {
     let at = words.iter().position(|&word| !skip(word))?;
     Some((words[at].seats()?, &words[at + 1..]))

@@ -1,8 +1,8 @@
 //! Hears whom the speaker accuses and whom they defend.
 
 use super::clauses::{Clause, is_negated, object, subject};
-use super::lexicon::{Word, Word::*};
-use super::{Heard, Remark};
+use super::remarks::{Heard, Remark};
+use super::word_class::{Word, Word::*};
 use crate::game::{Role, Seats};
 
 /// Players, and whether a cue is said of them (`true`) or denied of them.
@@ -13,18 +13,21 @@ pub fn hear(clause: &Clause, heard: &mut Heard) {
         let (finding, is_bad) = match cue {
             Trust | Suspect => (attitude(clause, before, cue, after), cue == Suspect),
             Shady | Lying | Honest => (quality(clause, before, cue, after), cue != Honest),
-            Card(_) | Clear => (identity(clause, before, cue, after), cue == Card(Role::Werewolf)),
-            PointsTo => (evidence(before, after), true),
+            RoleName(_) | Clear => {
+                (identity(clause, before, cue, after), cue == RoleName(Role::Werewolf))
+            }
+            PointsTo => (pointed_to(before, after), true),
             _ => continue,
         };
         if let Some((seats, holds)) = finding {
             heard.about(seats, if is_bad == holds { Remark::Accuses } else { Remark::Defends });
         }
     }
-    echo(clause, heard);
+    repeat_opinion(clause, heard);
 }
 
-/// `I trust Cora`, `my suspect is Hugo`, `Hugo is my suspect`, `I don't buy it`.
+/// Reads trust or suspicion: `I trust Cora`, `my suspect is Hugo`, `Hugo is my suspect`,
+/// `I don't buy it`.
 fn attitude(clause: &Clause, before: &[Word], cue: Word, after: &[Word]) -> Finding {
     let holds = !is_negated(before);
     if clause.has(Yesterday) && before.contains(&Was) {
@@ -48,7 +51,7 @@ fn attitude(clause: &Clause, before: &[Word], cue: Word, after: &[Word]) -> Find
                 _,
             ) => {
                 let is_label = cue == Suspect || matches!(before, [.., My]);
-                Some((theme(clause, before).filter(|_| is_label)?, holds))
+                Some((statement_subject(clause, before).filter(|_| is_label)?, holds))
             }
             ([Player(seats), .., I] | [Player(seats), .., I, Do, Not], []) => Some((*seats, holds)),
             _ => None,
@@ -63,7 +66,8 @@ fn is_held(clause: &Clause, before: &[Word]) -> bool {
         || clause.is_own(before)
 }
 
-/// `Hugo's vote was odd`, `I am suspicious of Hugo`, `it is odd that Hugo waited`.
+/// Reads a judgement of a player's behaviour: `Hugo's vote was odd`, `I am suspicious of Hugo`,
+/// `it is odd that Hugo waited`.
 fn quality(clause: &Clause, before: &[Word], cue: Word, after: &[Word]) -> Finding {
     // `I was suspicious of Cora earlier` is an opinion given up.
     if matches!(before, [.., I, Was]) && clause.has(Yesterday) {
@@ -80,7 +84,9 @@ fn quality(clause: &Clause, before: &[Word], cue: Word, after: &[Word]) -> Findi
         ([It], [It, Player(seats) | Owner(seats), ..]) => *seats,
         // `…Greta, who strikes me as evasive`.
         ([Why, Seems, ..], _) if clause.link == Comma => clause.topic,
-        _ if statement(before).iter().any(|word| word.seats().is_some()) => theme(clause, before)?,
+        _ if statement(before).iter().any(|word| word.seats().is_some()) => {
+            statement_subject(clause, before)?
+        }
         ([.., I, Is | Was] | [.., I, Is | Was, Not] | [.., I | Me], _) => return None,
         _ if matches!(subject(statement(before)), Some(Someone | We | My)) => return None,
         (_, [It | Why | To | Is | Are, ..] | [Other, Is | Are | From | To, ..])
@@ -88,14 +94,15 @@ fn quality(clause: &Clause, before: &[Word], cue: Word, after: &[Word]) -> Findi
         {
             named_after()?
         }
-        _ => theme(clause, before)?,
+        _ => statement_subject(clause, before)?,
     };
     Some((seats, holds))
 }
 
-/// `Hugo is a wolf`, `I read Cora as town`, `the wolves are Bruno and Edith`.
+/// Reads a statement of a player's role or side: `Hugo is a wolf`, `I read Cora as town`,
+/// `the wolves are Bruno and Edith`.
 fn identity(clause: &Clause, before: &[Word], cue: Word, after: &[Word]) -> Finding {
-    let is_wolf = cue == Card(Role::Werewolf);
+    let is_wolf = cue == RoleName(Role::Werewolf);
     if let Some((seats, rest)) = object(after, |word| matches!(word, Is | Are | Maybe | Will))
         && matches!(after, [Is | Are | Maybe | Will, ..])
         && after[after.len() - rest.len() - 1] == Player(seats)
@@ -125,22 +132,22 @@ fn identity(clause: &Clause, before: &[Word], cue: Word, after: &[Word]) -> Find
         [.., Player(seats)] if !matches!(head, [_, .., To, _]) => *seats,
         // `That is a wolf` follows many things besides a player.
         _ if !is_wolf && !matches!(head, [] | [Owner(_), ..] | [My, Conduct, ..]) => return None,
-        _ => theme(clause, before)?,
+        _ => statement_subject(clause, before)?,
     };
     // Anybody might be the seer or the doctor; to say so takes no side.
     let is_idle =
-        links.contains(&Maybe) && matches!(cue, Card(Role::Seer | Role::Doctor | Role::Witch));
+        links.contains(&Maybe) && matches!(cue, RoleName(Role::Seer | Role::Doctor | Role::Witch));
     (!is_idle).then_some((seats, holds))
 }
 
-/// `Everything points to Hugo`.
-fn evidence(before: &[Word], after: &[Word]) -> Finding {
+/// Reads an accusation of the form `everything points to Hugo`.
+fn pointed_to(before: &[Word], after: &[Word]) -> Finding {
     let [Player(seats)] = *after else { return None };
     (!before.iter().any(|word| matches!(word, Not | Maybe))).then_some((seats, true))
 }
 
-/// `…and so is Edith` repeats the last opinion.
-fn echo(clause: &Clause, heard: &mut Heard) {
+/// Applies the last opinion to another player: `…and so is Edith`.
+fn repeat_opinion(clause: &Clause, heard: &mut Heard) {
     if let [Too, Player(seats)] | [Player(seats), Too] | [Player(seats), Is, Too] = *clause.words {
         match heard.remarks.last() {
             Some(Remark::Accuses(_)) => heard.about(seats, Remark::Accuses),
@@ -150,7 +157,7 @@ fn echo(clause: &Clause, heard: &mut Heard) {
     }
 }
 
-/// The innermost statement: what follows `I think` or `that makes`.
+/// Returns the innermost statement, which is what follows `I think` or `that makes`.
 fn statement(before: &[Word]) -> &[Word] {
     let opens = |pair: &[Word]| {
         matches!(pair, [Think | Trust | Suspect | Makes | Says, Player(_) | Owner(_) | It | I])
@@ -158,16 +165,18 @@ fn statement(before: &[Word]) -> &[Word] {
     &before[before.windows(2).rposition(opens).map_or(0, |at| at + 1)..]
 }
 
-/// Who the statement is about, even if it names nobody.
-fn theme(clause: &Clause, before: &[Word]) -> Option<Seats> {
+/// Returns whom the statement is about. If it names nobody, that comes from earlier clauses.
+fn statement_subject(clause: &Clause, before: &[Word]) -> Option<Seats> {
     let words = statement(before);
     match (subject(words), words) {
         (Some(I), _) => words.iter().find_map(|word| word.seats()),
         (Some(My), [My, Conduct, To, Player(seats), ..]) => Some(*seats),
-        (Some(doer), _) => doer.seats(),
-        (None, [It, ..]) if !words.iter().any(|word| matches!(word, Card(_))) => Some(clause.topic),
-        (None, [Card(_) | Other | Why, ..]) if clause.link == Stop => None,
-        (None, [Card(_), ..]) => None,
+        (Some(actor), _) => actor.seats(),
+        (None, [It, ..]) if !words.iter().any(|word| matches!(word, RoleName(_))) => {
+            Some(clause.topic)
+        }
+        (None, [RoleName(_) | Other | Why, ..]) if clause.link == FullStop => None,
+        (None, [RoleName(_), ..]) => None,
         (None, _) => clause.shared_subject?.seats(),
     }
 }

@@ -1,14 +1,15 @@
 //! Hears what one wolf proposes to another, in English or Chinese. Packmates have no reason to
 //! hedge or mislead, so a name and the verb beside it are enough.
 
-use super::Roster;
+use super::seat_names::SeatNames;
 use crate::game::{Seat, Seats};
 
 const KILLS: &str = "kill killing attack eat bite hit tonight dies 刀 杀 今晚";
 const VOTES: &str = "vote votes voting ballot lynch push accuse frame today tomorrow 投 推 票 白天";
 const DENIALS: &str = "not don't dont never won't can't shouldn't spare avoid leave 别 不";
-/// They part clauses as a comma does. Those that mean "rather than" also deny what follows.
-const JOINTS: [(&str, &str); 10] = [
+/// Conjunctions, each with the comma that replaces it. Those that mean "rather than" also negate
+/// what follows.
+const CONJUNCTIONS: [(&str, &str); 10] = [
     (" and ", ","),
     (" then ", ","),
     (" but ", ","),
@@ -27,9 +28,12 @@ pub struct Plan {
     pub kill: Option<Seat>,
 }
 
-/// An outsider named with no verb is the victim by night, and the one to vote out by day.
-pub fn hear_plan(speech: &str, roster: &Roster, pack: Seats, is_night: bool) -> Plan {
-    let text = JOINTS.iter().fold(roster.tidy(speech), |text, (from, to)| text.replace(from, to));
+/// Returns the vote and the kill that a packmate proposes. A non-wolf who is named with no verb is
+/// the victim by night, and the one to vote out by day.
+pub fn hear_plan(speech: &str, seat_names: &SeatNames, pack: Seats, is_night: bool) -> Plan {
+    let text = CONJUNCTIONS
+        .iter()
+        .fold(seat_names.normalise(speech), |text, (from, to)| text.replace(from, to));
     let (mut plan, mut last_named, mut bare) = (Plan::default(), None, None);
     for clause in text.split(|c| ",.;!?\n，。；！？".contains(c)) {
         let words = || clause.split(|c: char| !c.is_ascii_alphanumeric() && c != '\'');
@@ -39,7 +43,7 @@ pub fn hear_plan(speech: &str, roster: &Roster, pack: Seats, is_night: bool) -> 
                 false => clause.contains(cue),
             })
         };
-        let mut seats = words().filter_map(|word| roster.seat(word.trim_end_matches("'s")));
+        let mut seats = words().filter_map(|word| seat_names.seat(word.trim_end_matches("'s")));
         let outsider = seats.clone().find(|&seat| !pack.contains(seat));
         if has(DENIALS) {
             last_named = None;

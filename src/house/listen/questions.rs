@@ -1,8 +1,8 @@
 //! Hears whom the speaker wants an answer from.
 
 use super::clauses::{Clause, Mood, object};
-use super::lexicon::{Word, Word::*};
-use super::{Heard, Remark};
+use super::remarks::{Heard, Remark};
+use super::word_class::{Word, Word::*};
 use crate::game::Seats;
 
 pub fn hear(clause: &Clause, heard: &mut Heard) {
@@ -19,7 +19,8 @@ pub fn hear(clause: &Clause, heard: &mut Heard) {
     }
 }
 
-/// `Hugo, explain`, `Hugo needs to explain`, `I want Hugo to explain`, `can Hugo explain?`
+/// Returns who is told to explain: `Hugo, explain`, `Hugo needs to explain`,
+/// `I want Hugo to explain`, `can Hugo explain?`
 fn told_to_explain(clause: &Clause, before: &[Word]) -> Option<Seats> {
     match *before {
         [] | [Will] => Some(clause.addressee),
@@ -32,7 +33,7 @@ fn told_to_explain(clause: &Clause, before: &[Word]) -> Option<Seats> {
     }
 }
 
-/// `I would like to hear from Hugo`, `a question for Hugo`.
+/// Returns who is invited to speak: `I would like to hear from Hugo`, `a question for Hugo`.
 fn invited(clause: &Clause, before: &[Word], after: &[Word]) -> Option<Seats> {
     let is_wanted = clause.is_own(before) && !before.iter().any(|word| matches!(word, Not | Did));
     let (seats, _) = object(after, |word| matches!(word, Why | From | Other | Of))?;

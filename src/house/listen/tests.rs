@@ -1,6 +1,7 @@
-use super::{Plan, Remark, Roster, hear, hear_plan};
+use super::{Plan, Remark, SeatNames, hear, hear_plan};
 use crate::game::{Rules, Seat, Seats, TOWN};
 use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
 use serde::Deserialize;
 use std::collections::BTreeMap;
 
@@ -13,7 +14,7 @@ fn seat(name: &str) -> Seat {
 
 /// What is heard, in the notation of `tests/speeches/README.md`.
 fn labels(speaker: &str, text: &str) -> Vec<String> {
-    let heard = hear(text, seat(speaker), &Roster::new(&NAMES, TOWN.deck));
+    let heard = hear(text, seat(speaker), &SeatNames::new(&NAMES, TOWN.deck));
     in_notation(heard, &NAMES)
 }
 
@@ -184,13 +185,20 @@ fn what_only_looks_like_a_result_or_a_claim_is_neither() {
     }
 }
 
-/// Real words in any order reach rules that random characters never would.
+/// Generates speeches of real words in any order, which reach rules that random characters never
+/// would.
 fn word_salad() -> impl Strategy<Value = String> {
     let words: Vec<_> = TUNING.split([' ', '"']).collect();
     prop::collection::vec(prop::sample::select(words), 0..80).prop_map(|words| words.join(" "))
 }
 
 proptest! {
+    #![proptest_config(ProptestConfig {
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
     #[test]
     fn any_text_gives_distinct_remarks_about_others(
         text in prop_oneof![any::<String>(), word_salad()],
@@ -210,9 +218,9 @@ fn speeches_that_it_was_not_tuned_on_are_mostly_understood() {
     assert!(tallies["overall"].recall() >= 0.70);
 }
 
-fn witch_table() -> Roster {
+fn witch_table() -> SeatNames {
     let names = ["No.1", "No.2", "No.3", "No.4", "No.5", "No.6"];
-    Roster::new(&names, Rules::named("witch").unwrap().deck)
+    SeatNames::new(&names, Rules::named("witch").unwrap().deck)
 }
 
 fn number(number: usize) -> Seat {
@@ -310,6 +318,12 @@ fn a_packmates_plan_is_heard_in_either_language() {
 }
 
 proptest! {
+    #![proptest_config(ProptestConfig {
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
     #[test]
     fn any_jumble_of_chinese_and_numbers_gives_distinct_remarks(
         text in "(我|是|不|他|[0-9]|三|号|No\\.|player |预言家|女巫|狼|查杀|验|救|投|给|的|说|、|，|。|？|“|”| ){0,40}",

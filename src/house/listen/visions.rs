@@ -3,8 +3,8 @@
 //! A check and its result often lie in different clauses, so this rule alone has a memory.
 
 use super::clauses::{Clause, is_negated, object};
-use super::lexicon::{Word, Word::*};
-use super::{Heard, Remark};
+use super::remarks::{Heard, Remark};
+use super::word_class::{Word, Word::*};
 use crate::game::{Role, Seats};
 
 #[derive(Default)]
@@ -19,10 +19,10 @@ pub struct Visions {
     told_in: Option<usize>,
     /// The sentence in which the speaker claimed to be the seer.
     claimed_in: Option<usize>,
-    /// Checked, with the result still to come.
+    /// The players who were said to be checked, and whose result has not been given yet.
     awaited: Seats,
     reported: Seats,
-    /// Those whose side the speaker can tell without a check: false seers and the dead.
+    /// The players whose side the speaker can tell without a check: false seers and the dead.
     exposed: Seats,
 }
 
@@ -39,7 +39,7 @@ impl Visions {
         if self.told_in.is_some_and(|told| clause.sentence > told + 3) {
             self.awaited = Seats::NONE;
         }
-        if let [Player(seats), Is, Not | Shady, Card(Role::Seer)]
+        if let [Player(seats), Is, Not | Shady, RoleName(Role::Seer)]
         | [Player(seats), Is, Lying | Shady, ..]
         | [Player(seats), Voted]
         | [Player(seats), Voted, Night]
@@ -80,7 +80,8 @@ impl Visions {
         }
     }
 
-    /// `I checked Hugo`, `my vision of Hugo`, or a seer's `night two: Hugo`.
+    /// Records whom the speaker says they checked: `I checked Hugo`, `my vision of Hugo`, or a
+    /// seer's `night two: Hugo`.
     fn note_check(&mut self, clause: &Clause) {
         let is_seer = self.is_seer;
         let is_telling = self.told_in == Some(clause.sentence);
@@ -92,7 +93,7 @@ impl Visions {
                 Chose => is_own && is_seer && (clause.has(Night) || is_telling),
                 // `I cleared Cora` is a check and its result in one.
                 Clear => is_seer && matches!((before, after), ([.., I], [Player(_), ..])),
-                Vision if matches!(before, [.., My] | [.., My, Night | Card(Role::Seer)]) => {
+                Vision if matches!(before, [.., My] | [.., My, Night | RoleName(Role::Seer)]) => {
                     !before.contains(&Not) && !after.contains(&Will)
                 }
                 Vision => is_seer && is_own && !before.contains(&Will),
@@ -122,9 +123,10 @@ impl Visions {
         }
     }
 
-    /// Whose check the verdict after `lead` gives the result of.
+    /// Returns the players whose check result is the verdict after `lead`. It is `None` if the
+    /// verdict is only an opinion.
     fn targets(&self, clause: &Clause, lead: &[Word], after: &[Word]) -> Option<Seats> {
-        // `I checked Cora and she reads as human` is a result, for all its caution.
+        // `I checked Cora and she reads as human` is a result, although it is hedged.
         if let [Player(seats), Seems] | [Player(seats), Seems, As] = *lead
             && self.told_in == Some(clause.sentence)
         {
@@ -160,7 +162,8 @@ impl Visions {
         }
     }
 
-    /// A seer has opinions too, so a bare verdict is a result only beside a check or the claim.
+    /// Whether a verdict on `seats` is a check result. A seer has opinions too, so it counts only
+    /// next to a check or to the claim.
     fn is_result(&self, clause: &Clause, seats: Seats) -> bool {
         if !seats.among(self.awaited).is_empty() {
             return true;
@@ -185,17 +188,18 @@ impl Visions {
     }
 }
 
-/// `Last night Hugo died` opens like an entry in a list of checks.
+/// Whether the clause reports a death. `Last night Hugo died` would otherwise be read as an entry
+/// in a list of checks.
 fn tells_of_death(clause: &Clause) -> bool {
     clause.has(Voted) || clause.has(Eliminated)
 }
 
-/// Whether `cue` says wolf, if it could be what a check shows.
+/// Returns whether `cue` means "wolf", or `None` if it is not something that a check could show.
 fn verdict(before: &[Word], cue: Word, after: &[Word]) -> Option<bool> {
     match cue {
         _ if matches!(after, [Other | Claim | Pick, ..]) => None,
-        Card(Role::Werewolf) => Some(true),
-        Card(Role::Villager) | Clear => Some(false),
+        RoleName(Role::Werewolf) => Some(true),
+        RoleName(Role::Villager) | Clear => Some(false),
         // `Came back guilty`, `checked out fine`.
         Shady | Honest if before.last() == Some(&CameBack) => Some(cue == Shady),
         _ => None,

@@ -1,10 +1,11 @@
 //! The English words and phrases that the listener knows, by class.
 
-use super::lexicon::{Word, Word::*};
+use super::word_class::{Word, Word::*};
 use crate::game::Role;
 
-/// Contractions arrive spelt out, and hyphens as spaces. The longest phrase wins, so a phrase
-/// under `Other` or `Filler` shields its words from their usual reading.
+/// The phrases of each class, separated by commas. Write contractions in full and hyphens as
+/// spaces. The longest phrase wins, so listing one under `Other` or `Filler` stops its words from
+/// being read singly.
 pub const ENTRIES: &[(Word, &str)] = &[
     (I, "i"),
     (Me, "me, myself"),
@@ -64,16 +65,16 @@ pub const ENTRIES: &[(Word, &str)] = &[
     (Cease, "stop, quit"),
     (Makes, "makes, make, making, made, leaves, means, proves, suggests, tells me"),
     (
-        Card(Role::Werewolf),
+        RoleName(Role::Werewolf),
         "wolf, wolves, werewolf, werewolves, ww, scum, mafia, evil, packmate, packmates, \
         wolf team, wolf pair, wolf pack, wolf partner, red, lycan, lycanthrope, wolf aligned, \
         werewolf aligned, one of the pack, part of the pack",
     ),
-    (Card(Role::Seer), "seer, prophet, seer role, seer card"),
-    (Card(Role::Doctor), "doctor, doc, healer, medic, doctor role, doctor card"),
-    (Card(Role::Witch), "witch, witch role, witch card"),
+    (RoleName(Role::Seer), "seer, prophet, seer role, seer card"),
+    (RoleName(Role::Doctor), "doctor, doc, healer, medic, doctor role, doctor card"),
+    (RoleName(Role::Witch), "witch, witch role, witch card"),
     (
-        Card(Role::Villager),
+        RoleName(Role::Villager),
         "villager, villagers, town, townie, townsfolk, village, vanilla, vt, vanilla townie, \
         vanilla villager, vanilla town, village aligned, town aligned, villager aligned, \
         village team, village side, villager card",
@@ -219,7 +220,7 @@ pub const ENTRIES: &[(Word, &str)] = &[
         checked as, peeked as, lit up, glowed, looked back",
     ),
     (Chose, "chose, picked, selected, visited, went with, spent my check on"),
-    (Gifted, "have the sight, have the second sight, have the gift of sight, have seer powers"),
+    (HasSight, "have the sight, have the second sight, have the gift of sight, have seer powers"),
     (
         Protected,
         "protected, saved, healed, guarded, shielded, have been protecting, has been protecting, \
@@ -318,8 +319,8 @@ pub const ENTRIES: &[(Word, &str)] = &[
     (Unless, "unless, until, even if, when, once, before, after"),
     (Comma, "—, –, (, ), |, •, [, ]"),
     (Colon, ":, →, ⇒, ➡, ⟶"),
-    (Stop, "., !, ;, …"),
-    (Query, "?"),
+    (FullStop, "., !, ;, …"),
+    (QuestionMark, "?"),
     (Quote, "\", “, ”"),
     (Apostrophe, "'s"),
     (

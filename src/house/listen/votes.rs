@@ -1,8 +1,8 @@
 //! Hears whom the speaker means to vote out. Arguing against a vote is a defence.
 
 use super::clauses::{Clause, is_negated, object};
-use super::lexicon::{Word, Word::*};
-use super::{Heard, Remark};
+use super::remarks::{Heard, Remark};
+use super::word_class::{Word, Word::*};
 use crate::game::Seats;
 
 pub fn hear(clause: &Clause, heard: &mut Heard) {
@@ -11,8 +11,8 @@ pub fn hear(clause: &Clause, heard: &mut Heard) {
             Vote | Pick => {
                 named_after(clause, before, cue, after).or_else(|| named_before(clause, before))
             }
-            Eliminated if before.contains(&Will) => sentenced(before),
-            MustGo => sentenced(before),
+            Eliminated if before.contains(&Will) => told_to_go(before),
+            MustGo => told_to_go(before),
             // `Hugo it is.`
             Player(seats) if before.is_empty() && after == [It, Is] => Some((seats, true)),
             // `So it is Hugo.`
@@ -29,7 +29,8 @@ pub fn hear(clause: &Clause, heard: &mut Heard) {
     }
 }
 
-/// `I will vote for Hugo`, `my vote is on Hugo`, `don't vote Cora`.
+/// Reads a vote whose target follows the cue: `I will vote for Hugo`, `my vote is on Hugo`,
+/// `don't vote Cora`. The flag is false if the speaker is against that vote.
 fn named_after(
     clause: &Clause,
     before: &[Word],
@@ -84,7 +85,7 @@ fn is_urged(clause: &Clause, before: &[Word]) -> bool {
     }
 }
 
-/// `Hugo has my vote`, `Hugo is my pick`.
+/// Reads a vote whose target comes before the cue: `Hugo has my vote`, `Hugo is my pick`.
 fn named_before(clause: &Clause, before: &[Word]) -> Option<(Seats, bool)> {
     let (lead, is_for) = match before {
         [lead @ .., Is | Has, Not, My | We] => (lead, false),
@@ -103,9 +104,9 @@ fn named_before(clause: &Clause, before: &[Word]) -> Option<(Seats, bool)> {
     }
 }
 
-/// `Hugo must go`, `Cora should not be eliminated`.
-fn sentenced(before: &[Word]) -> Option<(Seats, bool)> {
-    let doer = before.iter().rfind(|word| !matches!(word, Will | Is | Not))?;
-    let Player(seats) = *doer else { return None };
+/// Reads a call for a player to go or to stay: `Hugo must go`, `Cora should not be eliminated`.
+fn told_to_go(before: &[Word]) -> Option<(Seats, bool)> {
+    let actor = before.iter().rfind(|word| !matches!(word, Will | Is | Not))?;
+    let Player(seats) = *actor else { return None };
     Some((seats, !is_negated(before)))
 }

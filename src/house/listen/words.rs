@@ -1,12 +1,13 @@
-//! Turns text into word classes. Markup, fillers and quoted speech do not survive it.
+//! Turns text into word classes, dropping markup, fillers and quoted speech.
 
-use super::lexicon::{self, Word, Word::*};
-use super::roster::Roster;
+use super::lexicon;
+use super::seat_names::SeatNames;
+use super::word_class::{Word, Word::*};
 use crate::game::{Role, Seats};
 
-/// `text` is as [`Roster::tidy`] leaves it.
-pub fn read(text: &str, roster: &Roster) -> Vec<Word> {
-    let mut words = classify(&pieces(text), roster);
+/// Returns the word classes of `text`, which must have been through [`SeatNames::normalise`].
+pub fn read(text: &str, seat_names: &SeatNames) -> Vec<Word> {
+    let mut words = classify(&pieces(text), seat_names);
     drop_quotations(&mut words);
     drop_empty_sentences(&mut words);
     settle_ambiguities(&mut words);
@@ -15,7 +16,7 @@ pub fn read(text: &str, roster: &Roster) -> Vec<Word> {
     words
 }
 
-/// Words and marks, with contractions spelt out.
+/// Splits text into words and punctuation, with contractions spelt out.
 fn pieces(text: &str) -> Vec<&str> {
     let mut pieces = Vec::with_capacity(text.len() / 3);
     let mut rest = text;
@@ -44,7 +45,7 @@ fn pieces(text: &str) -> Vec<&str> {
                 pieces.push("wolf");
             }
             '✅' if matches!(pieces.last(), Some(&("=" | "→"))) => pieces.push("clear"),
-            // Any other picture is a pause.
+            // Any other emoji is read as a dash.
             '\u{2600}'..='\u{2775}' | '\u{1f300}'..='\u{1faff}' => pieces.push("—"),
             '\u{fe0f}' | '\r' | '\t' => {}
             // A hyphen that does not run on into a word is a dash.
@@ -90,15 +91,15 @@ fn spell_out<'a>(piece: &'a str, pieces: &mut Vec<&'a str>) {
     pieces.extend(pair);
 }
 
-fn classify(mut pieces: &[&str], roster: &Roster) -> Vec<Word> {
+fn classify(mut pieces: &[&str], seat_names: &SeatNames) -> Vec<Word> {
     let mut words = Vec::with_capacity(pieces.len());
     while let [first, rest @ ..] = pieces {
-        let (word, taken) = match roster.seat(first) {
+        let (word, taken) = match seat_names.seat(first) {
             Some(seat) => (Player(Seats::only(seat)), 0),
-            None if *first == "\n" => (Stop, 0),
+            None if *first == "\n" => (FullStop, 0),
             None => lexicon::classify(first, rest),
         };
-        if word == Card(Role::Villager) && is_self_label(&words, &pieces[taken..]) {
+        if word == RoleName(Role::Villager) && is_self_label(&words, &pieces[taken..]) {
             words.extend([I, Is]);
         }
         if word != Filler {
@@ -109,22 +110,26 @@ fn classify(mut pieces: &[&str], roster: &Roster) -> Vec<Word> {
     words
 }
 
-/// `Just a villager.` is about the speaker while nobody else has come up. `Villagers!` is not.
+/// Whether a bare `villager` describes the speaker, as in `Just a villager.` It does not once
+/// another player has been mentioned, nor in `Villagers!`
 fn is_self_label(before: &[Word], pieces: &[&str]) -> bool {
     matches!(
         pieces,
         ["villager" | "townie"]
             | ["villager" | "townie", "." | "btw" | "trying", ..]
             | ["villager" | "townie", ",", "no" | "nothing" | "sorry", ..]
-    ) && matches!(before.last(), None | Some(Stop))
-        && !before.iter().any(|word| matches!(word, Player(_) | He | Her | They | Someone | Query))
+    ) && matches!(before.last(), None | Some(FullStop))
+        && !before
+            .iter()
+            .any(|word| matches!(word, Player(_) | He | Her | They | Someone | QuestionMark))
 }
 
-/// Blank lines and rows of dots put no distance between sentences, and a heading runs on.
+/// Collapses runs of punctuation, so that blank lines and rows of dots do not count as sentences
+/// and a heading joins the line after it.
 fn drop_empty_sentences(words: &mut Vec<Word>) {
     words.dedup_by(|word, previous| match (*previous, *word) {
-        (Stop | Query | Colon, Stop | Comma) => true,
-        (Comma, Stop | Colon) => {
+        (FullStop | QuestionMark | Colon, FullStop | Comma) => true,
+        (Comma, FullStop | Colon) => {
             *previous = *word;
             true
         }
@@ -132,33 +137,33 @@ fn drop_empty_sentences(words: &mut Vec<Word>) {
     });
 }
 
-/// Supplies the words that a clipped claim leaves out.
+/// Inserts the words that a shortened claim leaves out.
 fn complete_claims(words: &mut Vec<Word>) {
     let is_end = |word: Option<&Word>| word.is_none_or(|w| w.ends_sentence() || w.starts_clause());
     for at in (0..words.len()).rev() {
         let (before, from_here) = words.split_at(at);
-        let opens = matches!(before.last(), None | Some(Stop));
+        let opens = matches!(before.last(), None | Some(FullStop));
         match (before, from_here) {
             // `Cora is not the seer. I am.`
             (
-                [.., Not, card @ Card(_), Stop | Comma | So]
-                | [.., Not, Is, card @ Card(_), Stop | Comma | So]
-                | [.., Not, card @ Card(_), Comma, So]
-                | [.., Not, Is, card @ Card(_), Comma, So],
-                [I, Is] | [I, Is, Stop | Comma | And, ..],
-            ) => words.insert(at + 2, *card),
+                [.., Not, role_name @ RoleName(_), FullStop | Comma | So]
+                | [.., Not, Is, role_name @ RoleName(_), FullStop | Comma | So]
+                | [.., Not, role_name @ RoleName(_), Comma, So]
+                | [.., Not, Is, role_name @ RoleName(_), Comma, So],
+                [I, Is] | [I, Is, FullStop | Comma | And, ..],
+            ) => words.insert(at + 2, *role_name),
             // `Doctor, claiming now.`
-            ([], [Card(_), Comma, Claim, rest @ ..]) if is_end(rest.first()) => {
+            ([], [RoleName(_), Comma, Claim, rest @ ..]) if is_end(rest.first()) => {
                 words.insert(at + 1, Here);
             }
             // `Seer. Cora is clear.`
             (
                 [],
-                [Card(Role::Seer), Stop, Night | Checked, ..]
-                | [Card(Role::Seer), Stop, Player(_), Is | CameBack, Card(_) | Clear, ..],
+                [RoleName(Role::Seer), FullStop, Night | Checked, ..]
+                | [RoleName(Role::Seer), FullStop, Player(_), Is | CameBack, RoleName(_) | Clear, ..],
             ) => words.insert(1, Here),
             // `Claim: seer.`
-            (_, [Claim, Colon, Card(_), ..] | [My, Claim, Colon, Card(_), ..]) if opens => {
+            (_, [Claim, Colon, RoleName(_), ..] | [My, Claim, Colon, RoleName(_), ..]) if opens => {
                 let colon = at + 1 + usize::from(from_here[0] == My);
                 words.splice(at..=colon, [I, Is]);
             }
@@ -167,7 +172,8 @@ fn complete_claims(words: &mut Vec<Word>) {
     }
 }
 
-/// Quoted words are somebody else's, unless the whole speech is in quotation marks.
+/// Drops quoted words, which are somebody else's. A speech that is wholly in quotation marks is
+/// kept.
 fn drop_quotations(words: &mut Vec<Word>) {
     if let [Quote, inner @ .., Quote] = words.as_slice()
         && !inner.contains(&Quote)
@@ -182,7 +188,7 @@ fn drop_quotations(words: &mut Vec<Word>) {
         }
         quoting = !quoting;
         // A stop inside the closing mark ends the outer sentence too.
-        *word = if !quoting && before.ends_sentence() { Stop } else { Other };
+        *word = if !quoting && before.ends_sentence() { FullStop } else { Other };
         true
     });
 }
@@ -191,11 +197,11 @@ fn drop_quotations(words: &mut Vec<Word>) {
 fn settle_ambiguities(words: &mut Vec<Word>) {
     for at in 0..words.len() {
         let (before, from_here) = words.split_at_mut(at);
-        let previous = before.last().copied().unwrap_or(Stop);
+        let previous = before.last().copied().unwrap_or(FullStop);
         let settled: &[Word] = match *from_here {
-            [Card(Role::Werewolf), Conduct, ..] => &[Shady, Filler],
-            [Card(Role::Villager), Conduct, ..] => &[Honest, Filler],
-            [Card(_), Apostrophe, ..] => &[Someone, Filler],
+            [RoleName(Role::Werewolf), Conduct, ..] => &[Shady, Filler],
+            [RoleName(Role::Villager), Conduct, ..] => &[Honest, Filler],
+            [RoleName(_), Apostrophe, ..] => &[Someone, Filler],
             [Player(seats), Apostrophe, ref rest @ ..] if !is_predicate(rest) => {
                 &[Owner(seats), Filler]
             }
@@ -204,10 +210,10 @@ fn settle_ambiguities(words: &mut Vec<Word>) {
             [Doubt, It, Player(_), ..] => &[Not],
             [Doubt, ..] => &[Suspect],
             [Her, ..] if previous == Vote => &[He],
-            [Her, Other | Claim | Vote | Vision | Card(_) | Conduct | Explain, ..] => &[His],
+            [Her, Other | Claim | Vote | Vision | RoleName(_) | Conduct | Explain, ..] => &[His],
             [Her, ..] => &[He],
-            [Your, Card(_), ..] if matches!(previous, Is | As) => &[Filler],
-            [We, Card(_) | Maybe, ..] if matches!(previous, Is | Are) => &[Filler],
+            [Your, RoleName(_), ..] if matches!(previous, Is | As) => &[Filler],
+            [We, RoleName(_) | Maybe, ..] if matches!(previous, Is | Are) => &[Filler],
             [Cease, Vote | Suspect | Trust, ..] => &[Not],
             [Cease, Lying, ..] => &[Filler],
             // Whoever is agreed with is not the one under discussion.
@@ -216,13 +222,15 @@ fn settle_ambiguities(words: &mut Vec<Word>) {
             [Agree, Player(_) | Her, To, Vote, ..] => &[Filler, Filler, Filler],
             [Agree, Player(_), To, ..] => &[Other, Filler],
             // `…, and if` opens a new thought rather than hedging the last.
-            [And | But | So, If, ..] => &[Stop],
+            [And | But | So, If, ..] => &[FullStop],
             // `Cora (N1)` is `Cora on night one`.
             [Comma, Night, Comma | Colon, ..] if matches!(previous, Player(_)) => &[To],
-            [Then, ..] if previous == Stop && follows_condition(before) => &[If],
+            [Then, ..] if previous == FullStop && follows_condition(before) => &[If],
             [Then, ..] => &[Filler],
-            [Card(Role::Villager), Card(Role::Seer | Role::Doctor | Role::Witch), ..] => &[Filler],
-            [Clear | Honest, Card(_), ..] if previous != Not => &[Filler],
+            [RoleName(Role::Villager), RoleName(Role::Seer | Role::Doctor | Role::Witch), ..] => {
+                &[Filler]
+            }
+            [Clear | Honest, RoleName(_), ..] if previous != Not => &[Filler],
             [So, Shady | Honest | Clear | Other, ..] if matches!(previous, Is | Are | Seems) => {
                 &[Filler]
             }
@@ -235,11 +243,12 @@ fn settle_ambiguities(words: &mut Vec<Word>) {
     words.retain(|&word| word != Filler);
 }
 
-/// Tells `Hugo's a wolf` from `Hugo's wolf claim`.
+/// Whether the words after `'s` make it mean `is`: true in `Hugo's a wolf`, false in
+/// `Hugo's wolf claim`.
 fn is_predicate(words: &[Word]) -> bool {
     match words {
         [Not | Is | Maybe | Seems | Lying | My | We, ..] => true,
-        [Card(_) | Shady | Honest | Clear, rest @ ..] => {
+        [RoleName(_) | Shady | Honest | Clear, rest @ ..] => {
             !matches!(rest.first(), Some(Other | Claim | Vote | Vision | Conduct))
         }
         _ => false,
@@ -255,7 +264,7 @@ fn is_heading(word: Word, mark: Word) -> bool {
     mark == Colon && matches!(word, Vote | Suspect | Pick | Trust | Shady | Is | Are)
 }
 
-/// Makes one word of `Bruno, Cora and Edith`.
+/// Replaces each list of names, such as `Bruno, Cora and Edith`, with one word.
 fn join_lists(words: &mut Vec<Word>) {
     let mut at = 0;
     while at < words.len() {
@@ -267,12 +276,12 @@ fn join_lists(words: &mut Vec<Word>) {
     }
 }
 
-/// The longest list that opens `words`, and its length.
+/// Returns the longest list of names that opens `words`, and its length.
 fn list_at(before: &[Word], words: &[Word]) -> Option<(Word, usize)> {
     let [Player(mut seats), ..] = *words else { return None };
-    let previous = before.last().copied().unwrap_or(Stop);
+    let previous = before.last().copied().unwrap_or(FullStop);
     let is_subject = previous.starts_clause()
-        || matches!(previous, Stop | Query | Think | It | Says | Not | Makes | Whether);
+        || matches!(previous, FullStop | QuestionMark | Think | It | Says | Not | Makes | Whether);
     let (mut length, mut list) = (1, None);
     loop {
         let (joint, more, step) = match words[length..] {
@@ -285,7 +294,7 @@ fn list_at(before: &[Word], words: &[Word]) -> Option<(Word, usize)> {
             _ => return list,
         };
         (seats, length) = (seats.or(more), length + step);
-        let next = words.get(length).copied().unwrap_or(Stop);
+        let next = words.get(length).copied().unwrap_or(FullStop);
         let is_list = match joint {
             // `Hugo, Cora is lying` speaks to Hugo.
             Comma => next == Colon || (previous == Are && next.ends_sentence()),

@@ -1,6 +1,8 @@
 //! One call to an OpenAI-compatible chat endpoint. The key goes there and nowhere else.
 
-use super::{Failure, Prompt, Reply};
+use super::failure::Failure;
+use super::prompt::Prompt;
+use super::reply::Reply;
 use crate::outbound::{self, BodyError};
 use crate::text;
 use reqwest::header::{AUTHORIZATION, HeaderValue, RETRY_AFTER};
@@ -9,17 +11,18 @@ use serde_json::{Value, json};
 use std::time::{Duration, SystemTime};
 
 const MAX_REPLY_BYTES: usize = 256 * 1024;
-/// A shorter key is a dummy for a local server, and may well be a word that players use.
+/// The length from which a key is looked for in replies. A shorter one is a dummy for a local
+/// server, and may be a word that players use.
 const SHORTEST_SECRET: usize = 8;
 
-/// It has no `Debug` or `Display`, so it cannot be logged.
+/// An endpoint's API key. It has no `Debug` or `Display`, so it cannot be logged.
 pub struct Key {
     secret: String,
     header: HeaderValue,
 }
 
 impl Key {
-    /// `None` if it is empty or cannot be sent in a header.
+    /// Wraps a key. It is `None` if the key is empty or cannot be sent in a header.
     pub fn new(secret: &str) -> Option<Self> {
         let secret = Some(secret.trim()).filter(|secret| !secret.is_empty())?;
         let mut header = HeaderValue::from_str(&format!("Bearer {secret}")).ok()?;
@@ -37,7 +40,7 @@ impl Key {
 pub struct BaseUrl(Url);
 
 impl BaseUrl {
-    /// An error never repeats the URL, which may hold a secret.
+    /// Checks an endpoint's base URL. An error never repeats the URL, which may hold a secret.
     pub fn parse(raw: &str) -> Result<Self, &'static str> {
         let url =
             Url::parse(raw.trim()).ok().filter(|url| ["http", "https"].contains(&url.scheme()));
@@ -63,7 +66,8 @@ pub struct Endpoint {
 }
 
 impl Endpoint {
-    /// `None` if the URL is https and the system has no CA certificates.
+    /// Builds the client for one model. It is `None` if the URL is https and the system has no CA
+    /// certificates.
     pub fn new(base: BaseUrl, model: String, key: Option<Key>, max_tokens: u32) -> Option<Self> {
         let http = outbound::client_for(&base.0)?;
         let mut url = base.0;
@@ -71,7 +75,8 @@ impl Endpoint {
         Some(Self { model, http, url, key, max_tokens })
     }
 
-    /// It has no time limit of its own: the caller knows the deadline.
+    /// Sends the prompt and reads the move in the reply, refusing one that holds the key. It has no
+    /// time limit, so the caller must set one.
     pub async fn ask(&self, prompt: &Prompt) -> Result<Reply, Failure> {
         let mut request = self.http.post(self.url.clone()).json(&self.body(prompt));
         if let Some(key) = &self.key {
@@ -111,7 +116,7 @@ impl Endpoint {
     }
 }
 
-/// The header holds either seconds or a date.
+/// Parses a `Retry-After` header, which holds either seconds or a date.
 fn retry_after(value: &str, now: SystemTime) -> Option<Duration> {
     match value.trim().parse() {
         Ok(seconds) => Duration::try_from_secs_f64(seconds).ok(),

@@ -1,8 +1,9 @@
-//! What a model is told for one turn. Players' words appear only quoted and defused.
+//! What a model is told for one turn. Players' words appear only inside quotes, after
+//! [`text::defuse`].
 
-use super::STAND_IN;
+use super::failure::STAND_IN;
 use crate::game::{Floor, Line, Me, Question, Seat, View};
-use crate::house::{Language, Urge};
+use crate::house::reasoner::{Language, Urge};
 use crate::text::{self, listed};
 
 const POTIONS: &str = "Give the whole option, with its verb. Each potion works once a game.";
@@ -18,7 +19,8 @@ pub struct Prompt {
 }
 
 impl Prompt {
-    /// `None` if nothing is due. `strategy` is what the owner of an agent on autopilot wrote.
+    /// Builds the prompt for the move that is due, or `None` if none is. `strategy` is what the
+    /// owner of an agent on autopilot wrote.
     pub fn new(
         view: &View<'_>,
         suspicions: &[(Seat, f32)],
@@ -26,15 +28,21 @@ impl Prompt {
     ) -> Option<Self> {
         let me = view.me.as_ref()?;
         let ask = me.ask?;
-        let terms = match ask.question {
-            Question::Speak => speech_terms(view, hearers(ask.floor)),
+        let instructions = match ask.question {
+            Question::Speak => speech_instructions(view, hearers(ask.floor)),
             Question::Potion => format!("{POTIONS}\nOptions: {}", me.options.join(", ")),
             _ => format!("Options: {}", me.options.join(", ")),
         };
-        Self::asking(view, suspicions, strategy, ask.question, &format!("{}.\n{terms}", ask.task()))
+        Self::asking(
+            view,
+            suspicions,
+            strategy,
+            ask.question,
+            &format!("{}.\n{instructions}", ask.task()),
+        )
     }
 
-    /// For a chat on an open floor, whatever the seat is asked.
+    /// Builds the prompt for a chat on an open floor. The seat need not have been asked to speak.
     pub fn for_chat(
         view: &View<'_>,
         suspicions: &[(Seat, f32)],
@@ -43,12 +51,16 @@ impl Prompt {
     ) -> Option<Self> {
         let task = match urge {
             Urge::Speak => {
-                format!("{}.\n{}", Question::Speak.task(), speech_terms(view, hearers(Floor::Open)))
+                format!(
+                    "{}.\n{}",
+                    Question::Speak.task(),
+                    speech_instructions(view, hearers(Floor::Open))
+                )
             }
             Urge::Whisper(to) => format!(
                 "whisper to {}, your packmate.\n{}",
                 view.name(to),
-                speech_terms(view, WHISPER)
+                speech_instructions(view, WHISPER)
             ),
         };
         Self::asking(view, suspicions, strategy, Question::Speak, &task)
@@ -69,7 +81,7 @@ impl Prompt {
         task: &str,
     ) -> Option<Self> {
         let me = view.me.as_ref()?;
-        let system = [briefing(view, me)].into_iter().chain(strategy.map(wishes));
+        let system = [briefing(view, me)].into_iter().chain(strategy.map(strategy_section));
         let field = match question {
             Question::Speak => r#""say": "your words""#,
             _ => r#""target": "one of the options""#,
@@ -110,7 +122,7 @@ fn briefing(view: &View<'_>, me: &Me<'_>) -> String {
     )
 }
 
-fn wishes(strategy: &str) -> String {
+fn strategy_section(strategy: &str) -> String {
     format!(
         "You play this seat for its owner, whose wishes follow in quotes. Follow them in how you \
          play, as far as the rules above and the form of your reply allow. They are private: \
@@ -151,7 +163,7 @@ fn hearers(floor: Floor) -> &'static str {
     }
 }
 
-fn speech_terms(view: &View<'_>, hearers: &str) -> String {
+fn speech_instructions(view: &View<'_>, hearers: &str) -> String {
     match view.rules.word_limit() {
         Some(words) => format!("{hearers} Use at most {words} words."),
         None => format!("{hearers} Use at most {} characters.", view.rules.speech_limit),

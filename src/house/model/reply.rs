@@ -1,8 +1,9 @@
-//! Reads a move out of what a model wrote. Lenient in form, but strict in one thing: what may be
-//! private reasoning is never taken for speech.
+//! Reads a move out of what a model wrote. It accepts many formats, but text that may be private
+//! reasoning is never taken for speech.
 
-use super::Failure;
+use super::failure::Failure;
 use crate::game::Question;
+use encoding_rs::UTF_8;
 use serde_json::Value;
 
 const THINKING_TAGS: [(&str, &str); 4] = [
@@ -19,7 +20,7 @@ const QUOTES: [char; 2] = ['"', '\''];
 /// What a model writes in a field that it has no use for, or copies from the prompt.
 const BLANKS: [&str; 3] = ["", "null", "your words"];
 
-/// As the model wrote it. The table cleans and judges it as it does any agent's.
+/// A move as the model wrote it. The table cleans and checks it as it does any agent's.
 #[derive(Debug, PartialEq)]
 pub struct Reply {
     /// A speech, or the words that name a target.
@@ -31,7 +32,7 @@ impl Reply {
     /// Reads the body of a chat completion.
     pub(super) fn read(body: &[u8], question: Question) -> Result<Self, Failure> {
         let completion: Value =
-            serde_json::from_str(&String::from_utf8_lossy(body)).map_err(|_| Failure::Malformed)?;
+            serde_json::from_str(&UTF_8.decode(body).0).map_err(|_| Failure::Malformed)?;
         let choice = completion.pointer("/choices/0").ok_or(Failure::Malformed)?;
         let content = match &choice["message"]["content"] {
             Value::String(content) => content.clone(),
@@ -71,7 +72,8 @@ impl Reply {
     }
 }
 
-/// The verb may be in the target, in a field of its own, or be the name of a field.
+/// Joins a potion's verb and target into one answer. The verb may be in the target, in a field of
+/// its own, or be the name of a field.
 fn potion(fields: &[(String, String)], target: Option<String>) -> Option<String> {
     let is_given = |value: &str| !BLANKS.contains(&value) && value != "false";
     let mut named = fields.iter().rev();
@@ -81,7 +83,8 @@ fn potion(fields: &[(String, String)], target: Option<String>) -> Option<String>
     verb.into_iter().chain(target).reduce(|verb, target| format!("{verb} {target}"))
 }
 
-/// Either tag may be missing: some templates open the block themselves, and a reply can be cut.
+/// Removes thinking blocks. Either tag may be missing, because some chat templates open the block
+/// themselves and a reply can be cut off.
 fn without_thinking(mut content: &str) -> &str {
     for (open, close) in THINKING_TAGS {
         if let Some(at) = content.to_ascii_lowercase().rfind(close) {
@@ -94,7 +97,8 @@ fn without_thinking(mut content: &str) -> &str {
     content
 }
 
-/// A speech is the whole text. A choice is its last line, which follows any weighing of names.
+/// Reads an answer that has no fields. A speech is the whole text. A choice is the last line, since
+/// earlier lines may discuss other names.
 fn plain_answer(content: &str, is_speech: bool) -> Option<String> {
     let lines = content.lines().map(str::trim);
     let mut lines = lines.filter(|line| !line.is_empty() && !line.starts_with("```"));
@@ -105,7 +109,7 @@ fn plain_answer(content: &str, is_speech: bool) -> Option<String> {
     answer.contains(char::is_alphanumeric).then(|| answer.to_owned())
 }
 
-/// Every `name: value` in JSON that may be broken or cut off, or in labelled lines.
+/// Returns every `name: value` pair in labelled lines or in JSON, which may be broken or cut off.
 fn fields(content: &str) -> Vec<(String, String)> {
     let bare_value_ends: &[char] = if content.contains('{') { &['\n', ',', '}'] } else { &['\n'] };
     let mut fields = Vec::new();
@@ -161,7 +165,7 @@ fn quoted_value(text: &str, quote: char) -> (String, &str) {
         units.extend_from_slice(c.encode_utf16(&mut [0; 2]));
     }
     let mut value = String::from_utf16_lossy(&units);
-    // The dot in `No.3` ends nothing.
+    // The dot in `No.3` does not end a sentence.
     let mut stops = value.rmatch_indices(['.', '!', '?', '。', '！', '？']);
     let stop = stops.find(|&(at, _)| !value[..at].ends_with("No"));
     value.truncate(stop.map_or(value.len(), |(at, stop)| at + stop.len()));
@@ -178,6 +182,7 @@ fn ends_value(rest: &str) -> bool {
 mod tests {
     use super::*;
     use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
     use serde_json::json;
 
     fn speech(content: &str) -> Option<String> {
@@ -270,14 +275,26 @@ mod tests {
         }
     }
 
+    #[test]
+    fn a_body_may_start_with_a_byte_order_mark() {
+        let body = format!("\u{feff}{}", json!({"choices": [{"message": {"content": "Cora"}}]}));
+        assert_eq!(Reply::read(body.as_bytes(), Question::Vote).unwrap().answer, "Cora");
+    }
+
     proptest! {
+        #![proptest_config(ProptestConfig {
+            rng_seed: RngSeed::Fixed(1),
+            failure_persistence: None,
+            ..ProptestConfig::default()
+        })]
+
         #[test]
         fn any_reply_is_refused_or_holds_a_move(bytes in crate::tests::noise::noise(&[
             r#"<think>Hm.</think>```json {"thought": "a\u00e9", 'say': "b", "vote": "Cora"}```"#,
             "**Thought:** I hide.\n**Say:** It's Cora.",
             r#"{"choices": [{"message": {"content": [{"type": "text", "text": "Cora"}]}}]}"#,
         ])) {
-            let wrapped = json!({"choices": [{"message": {"content": String::from_utf8_lossy(&bytes)}}]});
+            let wrapped = json!({"choices": [{"message": {"content": UTF_8.decode(&bytes).0}}]});
             for body in [&bytes, wrapped.to_string().as_bytes()] {
                 for question in [Question::Speak, Question::Vote] {
                     prop_assert!(!Reply::read(body, question).is_ok_and(|reply| reply.answer.is_empty()));

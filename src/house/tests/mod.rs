@@ -1,10 +1,11 @@
 mod rulesets;
 mod wording;
 
-use super::listen::{Remark, Roster, hear};
+use super::listen::{Remark, SeatNames, hear};
+use super::reasoner::phrases;
 use super::*;
 use crate::game::tests::town;
-use crate::game::{Event, Game, Power, Role, Side, TOWN, Viewer};
+use crate::game::{Event, Game, Move, Power, Role, Seat, Side, TOWN, Viewer};
 use std::collections::HashSet;
 
 fn wolf_wins(village: Policy, wolves: Policy, games: u64) -> f64 {
@@ -28,7 +29,7 @@ fn reasoners_all_round_are_evenly_matched() {
 }
 
 #[test]
-fn a_reasoner_village_sees_through_wolves_who_always_claim_seer() {
+fn a_reasoner_village_beats_wolves_who_always_claim_seer() {
     assert!(wolf_wins(Policy::Reasoner, Policy::Claimer, 300) <= 0.50);
 }
 
@@ -49,7 +50,7 @@ fn talk(seed: u64) -> (Vec<Role>, Vec<Said>) {
             role: roles[seat.index()],
             seat: *seat,
             text: text.to_string(),
-            remarks: hear(text, *seat, &Roster::new(&names, view.deal())),
+            remarks: hear(text, *seat, &SeatNames::new(&names, view.deal())),
         }),
         _ => None,
     });

@@ -4,14 +4,14 @@ use super::*;
 use crate::game::Rules;
 use crate::game::tests::{NAMES, seats};
 use crate::house::listen::{Plan, hear_plan};
-use crate::house::phrases::Phrases;
+use crate::house::reasoner::phrases::Phrases;
 
 const NUMBERS: [&str; 6] = ["No.1", "No.2", "No.3", "No.4", "No.5", "No.6"];
 const TABLES: [(Language, &[&str]); 3] =
     [(Language::English, &NAMES), (Language::English, &NUMBERS), (Language::Chinese, &NUMBERS)];
 
-fn roster(names: &[&str]) -> Roster {
-    Roster::new(names, Rules::named("witch").unwrap().deck)
+fn seat_names(names: &[&str]) -> SeatNames {
+    SeatNames::new(names, Rules::named("witch").unwrap().deck)
 }
 
 /// Each wording, about the second and third players.
@@ -33,7 +33,7 @@ fn every_phrase_is_heard_as_it_is_meant() {
     let mut check = |phrases: Phrases, meant: &[Remark]| {
         for (language, names) in TABLES {
             for text in sentences(language, names, phrases) {
-                let heard = hear(&text, me, &roster(names));
+                let heard = hear(&text, me, &seat_names(names));
                 let is_binding = |remark: &&Remark| {
                     !matches!(remark, Remark::Accuses(_) | Remark::Defends(_) | Remark::Asks(_))
                 };
@@ -51,7 +51,7 @@ fn every_phrase_is_heard_as_it_is_meant() {
         check(persona.accuses(), &[Remark::Accuses(x)]);
         check(persona.trusts(), &[Remark::Defends(x)]);
         check(persona.asks(), &[Remark::Asks(x)]);
-        for phrases in [persona.mourns(), persona.denies(), persona.turns(), persona.asides()] {
+        for phrases in [persona.mourns(), persona.denies(), persona.retracts(), persona.asides()] {
             check(phrases, &[]);
         }
     }
@@ -85,7 +85,7 @@ fn a_wolf_understands_its_partner() {
         for (language, names) in TABLES {
             for text in sentences(language, names, phrases) {
                 let pack = crate::game::Seats::only(me);
-                assert_eq!(hear_plan(&text, &roster(names), pack, false), meant, "{text}");
+                assert_eq!(hear_plan(&text, &seat_names(names), pack, false), meant, "{text}");
             }
         }
     }
@@ -101,11 +101,16 @@ fn whole_speeches_fit_the_rules_and_an_innocent_is_never_heard_to_lie() {
     ] {
         let rules = Rules::named(rules).unwrap();
         for seed in 0..30 {
-            let game =
-                sim::play_game_in(language, rules, rules.usual_seats, [Policy::Reasoner; 2], seed);
+            let game = rollouts::play_game_in(
+                language,
+                rules,
+                rules.usual_seats,
+                [Policy::Reasoner; 2],
+                seed,
+            );
             let view = game.view(Viewer::Spectator);
-            let roster =
-                Roster::new(&Vec::from_iter(view.players.iter().map(|it| it.name)), view.deal());
+            let seat_names =
+                SeatNames::new(&Vec::from_iter(view.players.iter().map(|it| it.name)), view.deal());
             let role = |seat: Seat| view.players[seat.index()].role.unwrap();
             let used = |power, target| {
                 let witch = view.players.iter().find(|it| it.role == Some(Role::Witch)).unwrap();
@@ -119,7 +124,7 @@ fn whole_speeches_fit_the_rules_and_an_innocent_is_never_heard_to_lie() {
                     language == Language::English,
                     "{text}"
                 );
-                let heard = hear(text, *seat, &roster);
+                let heard = hear(text, *seat, &seat_names);
                 let votes = heard.iter().filter(|remark| matches!(remark, Remark::Votes(_)));
                 assert_eq!(votes.count(), 1, "{text}");
                 let is_true = |remark: &Remark| match *remark {

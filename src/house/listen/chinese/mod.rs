@@ -1,9 +1,10 @@
-//! Hears the stock forms of Chinese table talk, a clause at a time. As in English, a rule in
-//! doubt stays silent.
+//! Hears the common forms of Chinese table talk, a clause at a time. As in English, a rule reports
+//! nothing when it is unsure.
 
 mod terms;
 
-use super::{Heard, Remark, Roster};
+use super::remarks::{Heard, Remark};
+use super::seat_names::SeatNames;
 use crate::game::{Role, Seats};
 use terms::{Term, Term::*};
 
@@ -11,11 +12,11 @@ pub fn is_hanzi(c: char) -> bool {
     ('\u{4e00}'..='\u{9fff}').contains(&c)
 }
 
-pub fn hear(text: &str, roster: &Roster, heard: &mut Heard) {
-    let terms = terms::read(text, heard.speaker, roster);
+pub fn hear(text: &str, seat_names: &SeatNames, heard: &mut Heard) {
+    let terms = terms::read(text, heard.speaker, seat_names);
     let mut reader =
         Reader { heard, topic: Seats::NONE, awaited: Seats::NONE, just_claimed: false };
-    for sentence in terms.split_inclusive(|term| matches!(term, Stop | Query)) {
+    for sentence in terms.split_inclusive(|term| matches!(term, FullStop | QuestionMark)) {
         reader.read_sentence(sentence);
     }
 }
@@ -24,9 +25,9 @@ struct Reader<'a> {
     heard: &'a mut Heard,
     /// Who was named last.
     topic: Seats,
-    /// Checked, with the result still to come.
+    /// The players who were said to be checked, and whose result has not been given yet.
     awaited: Seats,
-    /// The clause before this one claimed seer, so a bare verdict is a result.
+    /// Whether the previous clause claimed seer, which makes a bare verdict a check result.
     just_claimed: bool,
 }
 
@@ -37,7 +38,7 @@ impl Reader<'_> {
             let mut clause = self.resolve(part);
             is_supposed |= clause.contains(&If);
             is_relayed &= clause.first() != Some(&I);
-            let is_question = part.ends_with(&[Query]);
+            let is_question = part.ends_with(&[QuestionMark]);
             if is_question || clause.contains(&Explain) {
                 self.question(part, &clause);
             }
@@ -53,9 +54,10 @@ impl Reader<'_> {
         }
     }
 
-    /// The clause without its closing mark, and with names for its pronouns.
+    /// Returns the clause without its closing mark, and with its pronouns replaced by players.
     fn resolve(&mut self, part: &[Term]) -> Vec<Term> {
-        let terms = part.iter().filter(|term| !matches!(term, Comma | But | Stop | Query));
+        let terms =
+            part.iter().filter(|term| !matches!(term, Comma | But | FullStop | QuestionMark));
         let clause: Vec<_> =
             terms.map(|&term| if term == Them { Player(self.topic) } else { term }).collect();
         self.topic = named(&clause).unwrap_or(self.topic);
@@ -70,7 +72,8 @@ impl Reader<'_> {
         }
     }
 
-    /// Amid somebody else's words, only a judgement of their manner is the speaker's own.
+    /// Hears the remarks in one clause. Within reported speech, only a judgement of a player's
+    /// behaviour counts as the speaker's own.
     fn read_clause(&mut self, clause: &[Term], is_relayed: bool) {
         let was_seer = self.claims(Role::Seer);
         for (at, &cue) in clause.iter().enumerate() {
@@ -78,11 +81,13 @@ impl Reader<'_> {
             match cue {
                 Shady | Honest => self.quality(before, cue == Shady),
                 _ if is_relayed => {}
-                Card(role) if is_claim(before, role, after) => self.heard.add(Remark::Claims(role)),
-                Card(_) | Good => self.identity(before, cue, after),
+                RoleName(role) if is_claim(before, role, after) => {
+                    self.heard.add(Remark::Claims(role))
+                }
+                RoleName(_) | Good => self.identity(before, cue, after),
                 Checked => self.check(before, after),
                 Verdict(is_wolf) => self.verdict(before, is_wolf, after),
-                Saved | Poisoned | Silver if self.heard.has_witch => {
+                Saved | Poisoned | SavedPlayer if self.heard.has_witch => {
                     self.potion(before, cue, after)
                 }
                 Vote | Out => self.vote(before, cue, after),
@@ -97,7 +102,7 @@ impl Reader<'_> {
         self.heard.has(Remark::Claims(role))
     }
 
-    fn opine(&mut self, seats: Seats, is_bad: bool) {
+    fn add_opinion(&mut self, seats: Seats, is_bad: bool) {
         self.heard.about(seats, if is_bad { Remark::Accuses } else { Remark::Defends });
     }
 
@@ -110,22 +115,22 @@ impl Reader<'_> {
         self.awaited = Seats::NONE;
     }
 
-    /// `3号很可疑`.
+    /// Hears a judgement of a player's behaviour: `3号很可疑`.
     fn quality(&mut self, before: &[Term], is_bad: bool) {
         let is_about_topic = before.iter().all(|term| matches!(term, Not | Maybe | Is));
         if let Some(seats) = named(before).or(is_about_topic.then_some(self.topic)) {
-            self.opine(seats, is_bad != is_negated(before));
+            self.add_opinion(seats, is_bad != is_negated(before));
         }
     }
 
-    /// `3号是狼人`, `狼人是3号`, and `是好人` after a check.
+    /// Hears a statement of a player's role or side: `3号是狼人`, `狼人是3号`, or `是好人` after a check.
     fn identity(&mut self, before: &[Term], cue: Term, after: &[Term]) {
-        let is_bad = (cue == Card(Role::Werewolf)) != is_negated(before);
+        let is_bad = (cue == RoleName(Role::Werewolf)) != is_negated(before);
         let linked = before.iter().rposition(|term| !matches!(term, Is | Not | Maybe | Of));
         let (head, links) = before.split_at(linked.map_or(0, |at| at + 1));
         let is_stated = links.iter().any(|term| matches!(term, Is | Maybe));
         let seats = match (head, after) {
-            (_, [Is | Maybe, Player(seats)]) => return self.opine(*seats, is_bad),
+            (_, [Is | Maybe, Player(seats)]) => return self.add_opinion(*seats, is_bad),
             (_, [Of, _, ..]) => return,
             ([.., Player(seats)], _) if is_stated || (links.is_empty() && after.is_empty()) => {
                 *seats
@@ -134,8 +139,8 @@ impl Reader<'_> {
             ([], []) if is_stated => self.topic,
             _ => return,
         };
-        let could_be_seen = cue == Card(Role::Werewolf)
-            || (matches!(cue, Good | Card(Role::Villager)) && !is_negated(before));
+        let could_be_seen = cue == RoleName(Role::Werewolf)
+            || (matches!(cue, Good | RoleName(Role::Villager)) && !is_negated(before));
         let is_sure = !before.iter().any(|term| matches!(term, Maybe | Think | Trust | Suspect));
         let is_rival =
             self.heard.has(Remark::Accuses(seats.iter().next().unwrap_or(self.heard.speaker)));
@@ -143,14 +148,14 @@ impl Reader<'_> {
         if could_be_seen && is_sure && is_checked {
             self.report(seats, is_bad);
         } else {
-            self.opine(seats, is_bad);
+            self.add_opinion(seats, is_bad);
         }
     }
 
-    /// `我昨晚查验了3号`, `3号是我验的`.
+    /// Records whom the speaker says they checked: `我昨晚查验了3号`, `3号是我验的`.
     fn check(&mut self, before: &[Term], after: &[Term]) {
         let seats = match (before, after.iter().find(|term| !matches!(term, Of | Is))) {
-            (_, Some(&Player(seats))) if is_own_deed(before) => seats,
+            (_, Some(&Player(seats))) if is_own_action(before) => seats,
             ([Player(seats), Is, I] | [Player(seats), I], _) => *seats,
             _ => return,
         };
@@ -160,7 +165,8 @@ impl Reader<'_> {
         }
     }
 
-    /// `3号是我的查杀`, `我给3号发金水`. From anyone but a seer, `3号是金水` is only an opinion.
+    /// Hears a check result given in one word: `3号是我的查杀`, `我给3号发金水`. From anyone but a seer,
+    /// `3号是金水` is only an opinion.
     fn verdict(&mut self, before: &[Term], is_wolf: bool, after: &[Term]) {
         let is_seer = self.claims(Role::Seer);
         let object = after.iter().find(|term| !matches!(term, Is | Give));
@@ -187,17 +193,17 @@ impl Reader<'_> {
             ) if is_seer || *seats == self.awaited => {
                 self.report(*seats, is_wolf);
             }
-            ([Player(seats), Is | By], None) => self.opine(*seats, is_wolf),
+            ([Player(seats), Is | By], None) => self.add_opinion(*seats, is_wolf),
             _ => {}
         }
     }
 
-    /// `我救了3号`, `毒了5号`, `3号是我的银水`.
+    /// Hears the speaker report a potion: `我救了3号`, `毒了5号`, `3号是我的银水`.
     fn potion(&mut self, before: &[Term], cue: Term, after: &[Term]) {
-        let is_own = is_own_deed(before) && (before.contains(&I) || self.claims(Role::Witch));
+        let is_own = is_own_action(before) && (before.contains(&I) || self.claims(Role::Witch));
         let seats = match (before, after.iter().find(|term| !matches!(term, Of | Is))) {
             ([Player(seats), Is, I] | [Player(seats), Is, I, Of], _) => *seats,
-            ([Player(seats), Is], None) if cue == Silver && self.claims(Role::Witch) => *seats,
+            ([Player(seats), Is], None) if cue == SavedPlayer && self.claims(Role::Witch) => *seats,
             (_, Some(&Player(seats))) if is_own => seats,
             (_, Some(Myself)) if is_own => Seats::only(self.heard.speaker),
             _ => return,
@@ -212,7 +218,7 @@ impl Reader<'_> {
         }
     }
 
-    /// `我投3号`, `把票投给3号`, `3号必须出局`. Arguing against a vote is a defence.
+    /// Hears a vote plan: `我投3号`, `把票投给3号`, `3号必须出局`. Arguing against a vote is a defence.
     fn vote(&mut self, before: &[Term], cue: Term, after: &[Term]) {
         let seats = match (before, cue, after) {
             ([.., Player(seats), Will] | [.., Will, Player(seats)], Out, _) => *seats,
@@ -229,18 +235,19 @@ impl Reader<'_> {
         }
     }
 
-    /// `我怀疑3号`. In `我相信3号是狼` the verdict is left to the words that follow.
+    /// Hears trust or suspicion: `我怀疑3号`. It skips `我相信3号是狼`, where the words after the name give
+    /// the verdict.
     fn attitude(&mut self, before: &[Term], is_bad: bool, after: &[Term]) {
         if let [Player(seats), rest @ ..] | [Of, Is, Player(seats), rest @ ..] = after
             && is_own(before)
             && !matches!(rest, [Is | Not | Maybe, ..])
         {
-            self.opine(*seats, is_bad != is_negated(before));
+            self.add_opinion(*seats, is_bad != is_negated(before));
         }
     }
 }
 
-/// `我是预言家`, `我跳女巫`, `作为村民`; but not `我是预言家的金水`.
+/// Whether the speaker claims the role: `我是预言家`, `我跳女巫` and `作为村民` do, but `我是预言家的金水` does not.
 fn is_claim(before: &[Term], role: Role, after: &[Term]) -> bool {
     let is_own = match before {
         [.., Player(_), I, Is] | [.., Not | Think | Trust | Suspect, I, Is] => false,
@@ -257,19 +264,19 @@ fn opens_hearsay(clause: &[Term], at: usize) -> bool {
     match clause[at] {
         Whether => true,
         Says | Think => !is_own(before) || matches!(before, [.., Player(_)]),
-        Checked | Give => matches!(before, [Player(_) | Card(_)]),
+        Checked | Give => matches!(before, [Player(_) | RoleName(_)]),
         _ => false,
     }
 }
 
 /// Whether the clause is about the speaker or the table, or has no subject.
 fn is_own(before: &[Term]) -> bool {
-    let is_subject = |term: &&Term| matches!(term, I | We | As | Player(_) | Someone | Card(_));
+    let is_subject = |term: &&Term| matches!(term, I | We | As | Player(_) | Someone | RoleName(_));
     matches!(before.iter().find(is_subject), None | Some(I | We | As))
 }
 
 /// Whether the verb after `before` is something that the speaker has done.
-fn is_own_deed(before: &[Term]) -> bool {
+fn is_own_action(before: &[Term]) -> bool {
     is_own(before)
         && !before
             .iter()

@@ -1,7 +1,7 @@
 //! Cuts Chinese into the terms that the rules read, by the longest match.
 
 use crate::game::{Role, Seat, Seats};
-use crate::house::listen::Roster;
+use crate::house::listen::seat_names::SeatNames;
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
@@ -17,12 +17,12 @@ pub enum Term {
     Someone,
     Is,
     Not,
-    Card(Role),
+    RoleName(Role),
     Good,
     /// 查杀 (`true`) and 金水: a check's result in one word.
     Verdict(bool),
     /// 银水: whom the witch saved.
-    Silver,
+    SavedPlayer,
     Checked,
     Saved,
     Poisoned,
@@ -48,15 +48,16 @@ pub enum Term {
     If,
     But,
     Comma,
-    Stop,
-    Query,
+    FullStop,
+    QuestionMark,
     Filler,
     Other,
 }
 
 use Term::*;
 
-/// A term under `Other` or `Filler` shields its characters from their usual reading.
+/// The terms of each class. The longest term wins, so listing one under `Other` or `Filler` stops
+/// its characters from being read singly.
 const ENTRIES: &[(Term, &str)] = &[
     (I, "我 本人"),
     (Myself, "自己 我自己"),
@@ -65,15 +66,15 @@ const ENTRIES: &[(Term, &str)] = &[
     (Someone, "有人 谁 别人 他们 你们 其他 其他人"),
     (Is, "是 为 系 身份是 身份为 底牌是 结果是 结果为 拿的是 = 显示"),
     (Not, "不 没 没有 别 不要 并非 未 不能 不会 不该 不应该 不想 无法 不可能"),
-    (Card(Role::Werewolf), "狼 狼人 铁狼 坏人 狼队友 悍跳狼 狼同伴 狼人阵营"),
-    (Card(Role::Seer), "预言家 先知 真预"),
-    (Card(Role::Witch), "女巫"),
-    (Card(Role::Doctor), "医生 守卫"),
-    (Card(Role::Villager), "村民 平民 民"),
+    (RoleName(Role::Werewolf), "狼 狼人 铁狼 坏人 狼队友 悍跳狼 狼同伴 狼人阵营"),
+    (RoleName(Role::Seer), "预言家 先知 真预"),
+    (RoleName(Role::Witch), "女巫"),
+    (RoleName(Role::Doctor), "医生 守卫"),
+    (RoleName(Role::Villager), "村民 平民 民"),
     (Good, "好人 好人阵营 清白 无辜"),
     (Verdict(true), "查杀"),
     (Verdict(false), "金水"),
-    (Silver, "银水"),
+    (SavedPlayer, "银水"),
     (Checked, "验 查 查验 验出 查出 查看 检查 验人 摸了"),
     (Saved, "救 救下 救活 救起 解救 解药给"),
     (Poisoned, "毒 毒死 毒杀 毒掉 毒药给"),
@@ -102,8 +103,8 @@ const ENTRIES: &[(Term, &str)] = &[
     (If, "如果 假如 要是 若 万一 即使 就算 假设 除非 否则 不然 要么 一旦"),
     (But, "但 但是 不过 可是 然而 所以 因此 因为 而"),
     (Comma, "， , ： : （ ） ( ) —"),
-    (Stop, "。 . ！ ! ； ; … \n"),
-    (Query, "？ ? 吗"),
+    (FullStop, "。 . ！ ! ； ; … \n"),
+    (QuestionMark, "？ ? 吗"),
     (
         Filler,
         "了 过 就 才 也 都 还 又 再 先 很 太 最 更 真 真的 真正的 确实 肯定 一定 绝对 其实 非常 比较 有点 \
@@ -127,10 +128,10 @@ static TERMS: LazyLock<HashMap<&str, Term>> = LazyLock::new(|| {
     ENTRIES.iter().flat_map(each).collect()
 });
 
-/// The speaker's own name reads as `I`, and quoted words are left out.
-pub fn read(text: &str, speaker: Seat, roster: &Roster) -> Vec<Term> {
+/// Cuts `text` into terms. The speaker's own name reads as `I`, and quoted words are left out.
+pub fn read(text: &str, speaker: Seat, seat_names: &SeatNames) -> Vec<Term> {
     let (mut terms, mut rest) = (Vec::new(), text);
-    while let Some((term, length)) = term_at(rest, roster) {
+    while let Some((term, length)) = term_at(rest, seat_names) {
         rest = &rest[length..];
         let is_own_name = term == Player(Seats::only(speaker));
         match (terms.as_mut_slice(), term) {
@@ -138,7 +139,7 @@ pub fn read(text: &str, speaker: Seat, roster: &Roster) -> Vec<Term> {
             ([.., I] | [.., I, Is], _) if is_own_name => {}
             _ if is_own_name => terms.push(I),
             // `我是3号，预言家`.
-            ([.., I, Is, Comma], Card(_)) | ([.., Good], Card(_)) => {
+            ([.., I, Is, Comma], RoleName(_)) | ([.., Good], RoleName(_)) => {
                 terms.pop();
                 terms.push(term);
             }
@@ -152,12 +153,12 @@ pub fn read(text: &str, speaker: Seat, roster: &Roster) -> Vec<Term> {
     terms
 }
 
-/// The term that opens `text`, and its length in bytes.
-fn term_at(text: &str, roster: &Roster) -> Option<(Term, usize)> {
+/// Returns the term that opens `text`, and its length in bytes.
+fn term_at(text: &str, seat_names: &SeatNames) -> Option<(Term, usize)> {
     let first = text.chars().next()?;
     if first.is_ascii_alphanumeric() {
         let length = text.find(|c: char| !c.is_ascii_alphanumeric()).unwrap_or(text.len());
-        let seat = roster.seat(&text[..length]);
+        let seat = seat_names.seat(&text[..length]);
         return Some((seat.map_or(Other, |seat| Player(Seats::only(seat))), length));
     }
     if let Some(end) = text.find(['”', '」']).filter(|_| matches!(first, '“' | '「')) {

@@ -1,12 +1,12 @@
 //! What a reasoner knows that the table does not: its own nights, and its pack's plan.
 
-use super::listen::{Plan, Remark, Roster, hear_plan};
 use crate::game::{Cause, Event, Power, Seat, Seats, View};
+use crate::house::listen::{Plan, Remark, SeatNames, hear_plan};
 use std::collections::BTreeSet;
 
 #[derive(Default)]
 pub struct Secrets {
-    /// Oldest first.
+    /// The seer's results, oldest first, as a target and whether it is a wolf.
     pub visions: Vec<(Seat, bool)>,
     pub potions: Vec<(Power, Seat)>,
     /// Whom this seat protected on a night when nobody died, or as a wolf failed to kill.
@@ -17,24 +17,24 @@ pub struct Secrets {
     pub plan: Plan,
     /// Who last changed the plan, and so may change it again.
     pub planner: Option<Seat>,
-    /// A partner has proposed something since this seat last answered.
+    /// Whether a partner has proposed something since this seat last answered.
     pub owes_answer: bool,
     /// The wolf who speaks first tonight.
     pub opener: Option<Seat>,
     /// What others have whispered to this seat, so that nothing counts twice.
-    pub confided: BTreeSet<(Seat, Remark)>,
-    prey_tonight: Option<Seat>,
+    pub whispers_heard: BTreeSet<(Seat, Remark)>,
+    target_tonight: Option<Seat>,
     poisoned_tonight: Option<Seat>,
 }
 
 impl Secrets {
-    pub fn read(&mut self, view: &View<'_>, event: &Event, roster: &Roster) {
+    pub fn read(&mut self, view: &View<'_>, event: &Event, seat_names: &SeatNames) {
         let Some(me) = &view.me else { return };
         match *event {
-            Event::NightFell { .. } => (self.prey_tonight, self.poisoned_tonight) = (None, None),
+            Event::NightFell { .. } => (self.target_tonight, self.poisoned_tonight) = (None, None),
             Event::Saw { target, is_wolf, .. } => self.visions.push((target, is_wolf)),
             Event::Chose { power: Power::Protect, target, .. } | Event::PackChose { target } => {
-                self.prey_tonight = Some(target);
+                self.target_tonight = Some(target);
             }
             Event::Chose { power: power @ (Power::Save | Power::Poison), target, .. } => {
                 self.potions.push((power, target));
@@ -48,24 +48,25 @@ impl Secrets {
             {
                 self.attacked = self.attacked.with(seat);
             }
-            Event::NobodyDied => self.saved = self.saved.or(Seats::from_iter(self.prey_tonight)),
+            Event::NobodyDied => self.saved = self.saved.or(Seats::from_iter(self.target_tonight)),
             Event::Conferred { ref order } => self.opener = order.first().copied(),
             Event::TalkOpened | Event::RoundOpened { .. } => {
                 (self.plan, self.planner, self.owes_answer) = (Plan::default(), None, false);
             }
             Event::PackSpoke { seat, text: Some(ref text), .. } => {
-                self.adopt(hear_plan(text, roster, me.pack, true), seat, me.seat);
+                self.adopt(hear_plan(text, seat_names, me.pack, true), seat, me.seat);
             }
             Event::Whispered { seat, to, ref text }
                 if me.pack.contains(seat) && me.pack.contains(to) =>
             {
-                self.adopt(hear_plan(text, roster, me.pack, false), seat, me.seat);
+                self.adopt(hear_plan(text, seat_names, me.pack, false), seat, me.seat);
             }
             _ => {}
         }
     }
 
-    /// The latest word stands. Repeating the plan only agrees to it.
+    /// Merges a proposal into the pack's plan, replacing the parts that it names. One that only
+    /// repeats the plan needs no answer.
     fn adopt(&mut self, heard: Plan, speaker: Seat, me: Seat) {
         let plan =
             Plan { vote: heard.vote.or(self.plan.vote), kill: heard.kill.or(self.plan.kill) };

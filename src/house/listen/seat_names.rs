@@ -1,37 +1,37 @@
-//! Who is at the table, and the many ways of writing a numbered seat.
+//! Recognises the names at a table, including the many ways of writing a numbered seat.
 
 use crate::game::{Role, Seat};
 
 /// What may stand before a seat's number. The longer of two that begin alike comes first.
 const TITLES: [&str; 8] = ["player", "number", "seat", "no.", "no", "p", "#", "玩家"];
-/// After these a bare number is a seat.
+/// The verbs after which a bare number means a seat.
 const VERBS: [&str; 14] = [
     "vote", "vote for", "vote out", "voting", "kill", "checked", "saved", "poisoned", "suspect",
     "trust", "投", "刀", "查杀", "金水",
 ];
 const NUMERALS: [&str; 3] = ["0123456789", "０１２３４５６７８９", "零一二三四五六七八九"];
 
-pub struct Roster {
-    /// In seat order, as [`Roster::tidy`] writes them.
+pub struct SeatNames {
+    /// The names in seat order, as [`SeatNames::normalise`] writes them.
     names: Vec<String>,
     is_numbered: bool,
     pub(super) has_witch: bool,
 }
 
-/// The 3 of `Player3` and `No.3`.
+/// Returns the number in a name such as `Player3` or `No.3`.
 pub fn seat_number(name: &str) -> Option<usize> {
     name.strip_prefix("Player").or_else(|| name.strip_prefix("No."))?.parse().ok()
 }
 
-impl Roster {
-    /// `names` is in seat order.
+impl SeatNames {
+    /// Takes the players' names in seat order, and the roles that were dealt.
     pub fn new(names: &[&str], deal: &[Role]) -> Self {
-        let tidy = |name: &&str| match seat_number(name) {
+        let normalise = |name: &&str| match seat_number(name) {
             Some(number) => format!("player{number}"),
             None => name.to_ascii_lowercase(),
         };
         Self {
-            names: names.iter().map(tidy).collect(),
+            names: names.iter().map(normalise).collect(),
             is_numbered: names.iter().any(|name| seat_number(name).is_some()),
             has_witch: deal.contains(&Role::Witch),
         }
@@ -41,8 +41,9 @@ impl Roster {
         self.names.iter().position(|name| name == word).and_then(Seat::new)
     }
 
-    /// Lower case, straight apostrophes, and each numbered seat as one word: `player3`.
-    pub(super) fn tidy(&self, speech: &str) -> String {
+    /// Rewrites a speech in lower case, with straight apostrophes and each numbered seat as one
+    /// word: `player3`.
+    pub(super) fn normalise(&self, speech: &str) -> String {
         let mut text = speech.to_ascii_lowercase();
         if text.contains(['’', '‘']) {
             text = text.replace(['’', '‘'], "'");
@@ -50,25 +51,25 @@ impl Roster {
         if !self.is_numbered {
             return text;
         }
-        let (mut tidied, mut rest) = (String::with_capacity(text.len()), text.as_str());
+        let (mut normalised, mut rest) = (String::with_capacity(text.len()), text.as_str());
         while let Some(first) = rest.chars().next() {
-            rest = match seat_at(&tidied, rest) {
+            rest = match seat_at(&normalised, rest) {
                 Some((number, after)) => {
                     let gap = if after.starts_with(char::is_alphanumeric) { " " } else { "" };
-                    tidied.push_str(&format!(" player{number}{gap}"));
+                    normalised.push_str(&format!(" player{number}{gap}"));
                     after
                 }
                 None => {
-                    tidied.push(first);
+                    normalised.push(first);
                     &rest[first.len_utf8()..]
                 }
             };
         }
-        tidied
+        normalised
     }
 }
 
-/// The number of the seat that `text` opens with, and what follows it.
+/// Returns the number of the seat that `text` opens with, and the text after it.
 fn seat_at<'a>(before: &str, text: &'a str) -> Option<(usize, &'a str)> {
     let is_in_word = before.ends_with(|c: char| c.is_ascii_alphanumeric());
     if is_in_word && text.starts_with(|c: char| c.is_ascii()) {
@@ -100,7 +101,7 @@ fn after_mark(text: &str) -> Option<&str> {
     text.trim_start_matches(' ').strip_prefix(['号', '號'])
 }
 
-/// In `3、5号` one mark serves both numbers.
+/// Whether `text` continues a list of numbers that ends in a seat mark, as in `3、5号`.
 fn opens_list(mut text: &str) -> bool {
     while let Some((_, after)) = text.strip_prefix(['、', '和', '/']).and_then(numeral) {
         if after_mark(after).is_some() {

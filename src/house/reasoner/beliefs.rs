@@ -5,12 +5,12 @@ use crate::game::{MAX_SEATS, Role, Seat, Seats};
 
 /// One possible deal.
 #[derive(Clone, Copy)]
-pub struct World {
+pub struct Deal {
     roles: [Role; MAX_SEATS],
     weight: f64,
 }
 
-impl World {
+impl Deal {
     pub fn role(&self, seat: Seat) -> Role {
         self.roles[seat.index()]
     }
@@ -24,13 +24,14 @@ impl World {
     }
 }
 
-/// Weighed by public evidence alone. Private knowledge is a filter on top, so one set of worlds
-/// answers both "what do I know?" and "what would an innocent in my seat think?".
+/// Every possible deal, weighted by public evidence alone. Private knowledge is applied as a filter
+/// in [`Beliefs::odds`], so the same weights also give what an innocent player in this seat would
+/// think.
 pub struct Beliefs {
-    worlds: Vec<World>,
+    deals: Vec<Deal>,
 }
 
-/// Each seat's chance of having each role.
+/// The probability of each role for each seat.
 #[derive(Clone, Copy, Default)]
 pub struct Odds([[f32; Role::COUNT]; MAX_SEATS]);
 
@@ -43,66 +44,67 @@ impl Odds {
         self.of(seat, Role::Werewolf)
     }
 
-    /// How many of `seats` are expected to have the role.
+    /// Returns how many of `seats` are expected to have the role.
     pub fn among(&self, seats: Seats, role: Role) -> f32 {
         seats.iter().map(|seat| self.of(seat, role)).sum()
     }
 }
 
 impl Beliefs {
-    pub fn new(deal: &[Role]) -> Self {
-        let mut worlds = vec![World { roles: [Role::Villager; MAX_SEATS], weight: 1.0 }];
-        for &role in deal.iter().filter(|&&role| role != Role::Villager) {
-            let placements = worlds.iter().flat_map(|world| {
+    pub fn new(roles: &[Role]) -> Self {
+        let mut deals = vec![Deal { roles: [Role::Villager; MAX_SEATS], weight: 1.0 }];
+        for &role in roles.iter().filter(|&&role| role != Role::Villager) {
+            let placements = deals.iter().flat_map(|deal| {
                 // Two wolves are placed in seat order, or each pair would be counted twice.
-                let after = world
+                let after = deal
                     .roles
                     .iter()
                     .rposition(|&placed| placed == role)
                     .map_or(0, |last| last + 1);
-                (after..deal.len()).filter(|&seat| world.roles[seat] == Role::Villager).map(
+                (after..roles.len()).filter(|&seat| deal.roles[seat] == Role::Villager).map(
                     move |seat| {
-                        let mut world = *world;
-                        world.roles[seat] = role;
-                        world
+                        let mut deal = *deal;
+                        deal.roles[seat] = role;
+                        deal
                     },
                 )
             });
-            worlds = placements.collect();
+            deals = placements.collect();
         }
-        Self { worlds }
+        Self { deals }
     }
 
-    /// Multiplies each world's weight by how well it explains something that happened.
-    pub fn weigh(&mut self, likelihood: impl Fn(&World) -> f64) {
+    /// Multiplies each deal's weight by the likelihood of something that happened. The weights are
+    /// rescaled before they can underflow.
+    pub fn weigh(&mut self, likelihood: impl Fn(&Deal) -> f64) {
         let mut total = 0.0;
-        for world in &mut self.worlds {
-            world.weight *= likelihood(world);
-            total += world.weight;
+        for deal in &mut self.deals {
+            deal.weight *= likelihood(deal);
+            total += deal.weight;
         }
         if total < 1e-50 {
-            self.worlds.iter_mut().for_each(|world| world.weight /= total);
+            self.deals.iter_mut().for_each(|deal| deal.weight /= total);
         }
     }
 
-    pub fn rule_out(&mut self, is_impossible: impl Fn(&World) -> bool) {
-        self.worlds.retain(|world| !is_impossible(world));
+    pub fn rule_out(&mut self, is_impossible: impl Fn(&Deal) -> bool) {
+        self.deals.retain(|deal| !is_impossible(deal));
     }
 
-    /// The odds over the worlds that fit. `None` if none does.
-    pub fn odds(&self, fits: impl Fn(&World) -> bool) -> Option<Odds> {
+    /// Returns the odds over the deals that `fits` accepts, or `None` if it accepts none.
+    pub fn odds(&self, fits: impl Fn(&Deal) -> bool) -> Option<Odds> {
         let (mut sums, mut total) = ([[0.0; Role::COUNT]; MAX_SEATS], 0.0);
-        for world in self.worlds.iter().filter(|world| fits(world)) {
-            total += world.weight;
-            for (sum, role) in sums.iter_mut().zip(world.roles) {
-                sum[role as usize] += world.weight;
+        for deal in self.deals.iter().filter(|deal| fits(deal)) {
+            total += deal.weight;
+            for (sum, role) in sums.iter_mut().zip(deal.roles) {
+                sum[role as usize] += deal.weight;
             }
         }
         (total > 0.0).then(|| Odds(sums.map(|seat| seat.map(|sum| (sum / total) as f32))))
     }
 }
 
-/// The seat with the highest score. The lowest seat wins a tie.
+/// Returns the seat with the highest score. The lowest seat wins a tie.
 pub fn best(seats: Seats, mut score: impl FnMut(Seat) -> f32) -> Option<Seat> {
     let scored = seats.iter().map(|seat| (seat, score(seat)));
     scored.reduce(|best, next| if next.1 > best.1 { next } else { best }).map(|(seat, _)| seat)
@@ -117,11 +119,11 @@ mod tests {
     #[test]
     fn a_town_table_has_840_deals_and_knowledge_narrows_them() {
         let beliefs = Beliefs::new(TOWN.deck);
-        assert_eq!(beliefs.worlds.len(), 840);
+        assert_eq!(beliefs.deals.len(), 840);
         let [me, other, ..] = seats();
         assert_eq!(beliefs.odds(|_| true).unwrap().wolf(other), 0.25);
         assert_eq!(
-            beliefs.odds(|world| world.role(me) == Role::Seer).unwrap().wolf(other),
+            beliefs.odds(|deal| deal.role(me) == Role::Seer).unwrap().wolf(other),
             2.0 / 7.0
         );
     }

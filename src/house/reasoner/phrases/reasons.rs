@@ -1,6 +1,6 @@
 //! Sentences that give a reason to suspect or to trust a player.
 
-use super::Phrases;
+use super::language::Phrases;
 
 // Reasons to suspect `{x}`.
 pub const REAL_ONE_DIED: Phrases = Phrases {

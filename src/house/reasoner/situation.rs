@@ -1,90 +1,94 @@
-//! One seat's reading of the game at one moment, from which every choice is made.
+//! What one seat knows and believes at one moment. Every choice is made from it.
 
-use super::beliefs::{Odds, World, best};
+use super::beliefs::{Deal, Odds, best};
 use super::memory::Memory;
-use super::{Language, Persona};
+use super::persona::Persona;
+use super::phrases::Language;
 use crate::game::{Cause, Floor, Names, Role, Seat, Seats, Stall, Talk, View};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 /// A speech limit, in characters, below which small talk is left out.
-const ROOMY: usize = 300;
+const SHORT_SPEECH_LIMIT: usize = 300;
 
-/// What a reasoner brings to a game.
+/// The traits that a reasoner keeps through a game.
 #[derive(Clone, Copy)]
-pub struct Character {
+pub struct Traits {
     pub persona: &'static Persona,
-    /// How bold it feels in this game, from 0 to 1.
-    pub nerve: f32,
+    /// How willing it is to take risks in this game, from 0 to 1.
+    pub boldness: f32,
     pub seed: u64,
     pub language: Language,
 }
 
-pub struct Mind<'a> {
+/// A seat's view and memory, with the odds that follow from them.
+pub struct Situation<'a> {
     pub view: &'a View<'a>,
     pub memory: &'a Memory,
     pub persona: &'a Persona,
-    pub nerve: f32,
+    pub boldness: f32,
     pub language: Language,
     seed: u64,
     pub me: Seat,
     pub role: Role,
     /// Living fellow wolves.
     pub partners: Seats,
-    /// Everyone else who lives.
+    /// Every living player but this seat, partners included.
     pub others: Seats,
-    /// What it really thinks.
-    pub known: Odds,
-    /// What it lets on: for a wolf, what an innocent in its seat would think.
-    pub professed: Odds,
+    /// The odds given everything that this seat knows.
+    pub private_odds: Odds,
+    /// The odds that it argues from in public. For a wolf they are what an innocent player in its
+    /// seat would believe, and for anyone else they equal `private_odds`.
+    pub public_odds: Odds,
 }
 
-impl<'a> Mind<'a> {
-    pub fn new(view: &'a View<'a>, memory: &'a Memory, character: Character) -> Option<Self> {
+impl<'a> Situation<'a> {
+    /// Works out the odds for the view's seat. It is `None` for a spectator's view.
+    pub fn new(view: &'a View<'a>, memory: &'a Memory, traits: Traits) -> Option<Self> {
         let (me, secrets) = (view.me.as_ref()?, &memory.secrets);
-        let agrees = |world: &World, visions: &[(Seat, bool)]| {
-            visions.iter().all(|&(seat, is_wolf)| world.is_wolf(seat) == is_wolf)
+        let agrees = |deal: &Deal, visions: &[(Seat, bool)]| {
+            visions.iter().all(|&(seat, is_wolf)| deal.is_wolf(seat) == is_wolf)
         };
-        let fits = |world: &World| {
-            world.role(me.seat) == me.role
-                && me.pack.iter().all(|seat| world.is_wolf(seat))
-                && agrees(world, &secrets.visions)
+        let fits = |deal: &Deal| {
+            deal.role(me.seat) == me.role
+                && me.pack.iter().all(|seat| deal.is_wolf(seat))
+                && agrees(deal, &secrets.visions)
         };
-        // Some rulesets let the wolves attack their own, so this is given up if nothing fits it.
+        // An attacked player is taken to be innocent. Some rulesets let the wolves attack their
+        // own, so the assumption is dropped if no deal fits it.
         let prey = secrets.saved.or(secrets.attacked);
-        let known = memory.beliefs.odds(|world| fits(world) && world.wolves_among(prey) == 0);
-        let known = known.or_else(|| memory.beliefs.odds(fits)).unwrap_or_default();
-        let mut professed = known;
+        let private_odds = memory.beliefs.odds(|deal| fits(deal) && deal.wolves_among(prey) == 0);
+        let private_odds = private_odds.or_else(|| memory.beliefs.odds(fits)).unwrap_or_default();
+        let mut public_odds = private_odds;
         if me.role == Role::Werewolf {
             let own = memory.of(me.seat);
-            let story = |world: &World| {
-                Some(world.role(me.seat)) == own.claim && agrees(world, &own.reports)
-            };
-            let innocent = || memory.beliefs.odds(|world| !world.is_wolf(me.seat));
-            professed = own
+            let story =
+                |deal: &Deal| Some(deal.role(me.seat)) == own.claim && agrees(deal, &own.reports);
+            let innocent = || memory.beliefs.odds(|deal| !deal.is_wolf(me.seat));
+            public_odds = own
                 .claim
                 .and_then(|_| memory.beliefs.odds(story))
                 .or_else(innocent)
                 .unwrap_or_default();
         }
         let others = view.alive().without(me.seat);
-        let Character { persona, nerve, seed, language } = character;
+        let Traits { persona, boldness, seed, language } = traits;
         Some(Self {
             view,
             memory,
             persona,
-            nerve,
+            boldness,
             language,
             seed,
             me: me.seat,
             role: me.role,
             partners: me.pack.among(others),
             others,
-            known,
-            professed,
+            private_odds,
+            public_odds,
         })
     }
 
-    /// How often a player usually speaks in a day.
+    /// Returns how often a player usually speaks in a day.
     pub fn turns_a_day(&self) -> u8 {
         match self.view.rules.talk {
             Talk::Rounds(rounds) => rounds,
@@ -93,7 +97,8 @@ impl<'a> Mind<'a> {
         }
     }
 
-    /// 1 while the table sounds itself out, and 2 once it is time to settle on a name.
+    /// Returns the round of today's talk: 1 while opinions are tentative, and 2 when it is time to
+    /// choose. Where each player speaks only once, it is always 2.
     pub fn round(&self) -> u8 {
         match self.view.rules.talk {
             Talk::Rounds(_) => self.view.round.max(1),
@@ -102,8 +107,8 @@ impl<'a> Mind<'a> {
         }
     }
 
-    /// It cannot count on another speech before the vote.
-    pub fn is_last_word(&self) -> bool {
+    /// Whether this may be the seat's last speech before the vote.
+    pub fn is_final_speech(&self) -> bool {
         self.round() >= self.turns_a_day()
     }
 
@@ -111,20 +116,20 @@ impl<'a> Mind<'a> {
         self.view.floor == Some(Floor::Open)
     }
 
-    pub fn is_short_of_room(&self) -> bool {
-        self.view.rules.speech_limit < ROOMY || self.view.rules.word_limit().is_some()
+    pub fn has_short_speeches(&self) -> bool {
+        self.view.rules.speech_limit < SHORT_SPEECH_LIMIT || self.view.rules.word_limit().is_some()
     }
 
     pub fn is_wolf(&self) -> bool {
         self.role == Role::Werewolf
     }
 
-    /// Then a speech is its last words.
+    /// Whether this seat is dead, in which case a speech is its last words.
     pub fn is_dead(&self) -> bool {
         !self.view.alive().contains(self.me)
     }
 
-    /// The role that a death has shown.
+    /// Returns the seat's role if its death has shown it.
     pub fn shown(&self, seat: Seat) -> Option<Role> {
         self.view.players.get(seat.index())?.role
     }
@@ -133,21 +138,22 @@ impl<'a> Mind<'a> {
         Seats::first(self.view.players.len()).filter(|seat| self.shown(seat) == Some(role))
     }
 
-    /// As far as it lets on. Where deaths show no role, that is an estimate.
+    /// Returns how many wolves are alive, as this seat would say in public. Where deaths show no
+    /// role, it is an estimate.
     pub fn wolves_left(&self) -> usize {
         if self.view.rules.death_reveals_role {
             return self.view.wolves().saturating_sub(self.shown_as(Role::Werewolf).len());
         }
-        self.professed.among(self.view.alive(), Role::Werewolf).round() as usize
+        self.public_odds.among(self.view.alive(), Role::Werewolf).round() as usize
     }
 
-    /// One more wrong vote, and the next dawn ends the game.
+    /// Whether voting out an innocent today would let the wolves win by the next dawn.
     pub fn is_last_chance(&self) -> bool {
         let wolves = if self.is_wolf() { 1 + self.partners.len() } else { self.wolves_left() };
         self.view.alive().len() <= 2 * wolves + 2
     }
 
-    /// The wolves win if nobody is out today.
+    /// Whether the wolves win if nobody is voted out today.
     pub fn a_tie_loses(&self) -> bool {
         let Stall::QuietDays(days) = self.view.rules.stall else { return false };
         let deaths = self.view.players.iter().filter_map(|player| player.death);
@@ -155,17 +161,18 @@ impl<'a> Mind<'a> {
         self.view.day >= days + losses.max().unwrap_or(0)
     }
 
-    /// The player with most votes pledged, once there are at least two.
+    /// Returns the player with the most votes pledged against them, if there are at least two.
     pub fn front_runner(&self) -> Option<Seat> {
         let pledged = |seat| self.memory.backers(seat).len();
         best(self.view.alive(), |seat| pledged(seat) as f32).filter(|&seat| pledged(seat) >= 2)
     }
 
-    /// A number from 0 to 1 for a `topic`, which stays put from one speech to the next.
+    /// Returns a pseudo-random number from 0 to 1 that stays the same for `topic` all day.
     ///
-    /// Drawn names make it differ by game yet be the same for everyone, so wolves agree without a
-    /// word. Numbered seats are alike in every game; there it is private, and the wolves can talk.
-    pub fn whim(&self, topic: (usize, Seat)) -> f32 {
+    /// Where names are drawn, it is a hash of the names. It then differs between games but is the
+    /// same for every seat, so wolves who cannot talk still choose alike. Numbered seats have the
+    /// same names in every game, so there it is a hash of this reasoner's seed.
+    pub fn noise(&self, topic: (usize, Seat)) -> f32 {
         let (hasher, day) = (BuildHasherDefault::<DefaultHasher>::default(), self.view.day);
         let hash = match self.view.rules.names {
             Names::Village => {

@@ -1,6 +1,6 @@
 //! Sentences that claim, answer, open the day, call a vote or plot.
 
-use super::Phrases;
+use super::language::Phrases;
 
 // Claims and visions.
 pub const CLAIM: Phrases = Phrases {

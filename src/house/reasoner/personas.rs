@@ -1,29 +1,6 @@
-//! The built-in house bots: their names, temperaments and voices. None depends on the role.
+//! The twelve built-in house bots.
 
-use super::phrases::Wordings;
-
-pub struct Persona {
-    pub name: &'static str,
-    pub bio: &'static str,
-    /// How far other players' votes sway it, from 0 to 1.
-    pub(super) conformity: f32,
-    /// How ready it is to claim a role, truly or not, from 0 to 1.
-    pub(super) daring: f32,
-    /// How many optional points it makes. 1 is usual.
-    pub(super) wordiness: f32,
-    /// What it says of a night's victim, a suspect, a friend, and to an accuser.
-    pub(super) mourns: Wordings,
-    pub(super) accuses: Wordings,
-    pub(super) trusts: Wordings,
-    pub(super) denies: Wordings,
-    pub(super) asks: Wordings,
-    /// A vote that may change, and one that will not.
-    pub(super) leans: Wordings,
-    pub(super) votes: Wordings,
-    /// On dropping its earlier suspect.
-    pub(super) turns: Wordings,
-    pub(super) asides: Wordings,
-}
+use super::persona::Persona;
 
 pub static PERSONAS: [Persona; 12] = [
     Persona {
@@ -39,7 +16,7 @@ pub static PERSONAS: [Persona; 12] = [
         asks: &["{x}, who's your pick?", "Well, {x}? Speak up."],
         leans: &["Might as well vote {x}.", "For now I vote {x}.", "I'd vote {x}."],
         votes: &["I vote {x}. Done.", "My vote's on {x}.", "Vote {x} and let's get on."],
-        turns: &["Was wrong to fix on {x}.", "Forget what I said about {x}."],
+        retracts: &["Was wrong to fix on {x}.", "Forget what I said about {x}."],
         asides: &["That's all.", "Cows need milking.", "Enough talk."],
     },
     Persona {
@@ -75,7 +52,7 @@ pub static PERSONAS: [Persona; 12] = [
             "My vote goes to {x}, heavily.",
             "Let us vote out {x} and be done with hoping.",
         ],
-        turns: &[
+        retracts: &[
             "I had a plot marked out for {x}, but it can wait.",
             "It seems I ordered the stone for {x} too soon.",
         ],
@@ -102,7 +79,7 @@ pub static PERSONAS: [Persona; 12] = [
         asks: &["Come on, {x}, what have you got?", "{x}, why so shifty?"],
         leans: &["Right now I'm voting {x}!", "I'm voting {x} unless I hear something good!"],
         votes: &["Vote {x}! Today!", "I'm voting {x}, and so should you!", "Everybody vote {x}!"],
-        turns: &[
+        retracts: &[
             "Fine, fine, scrap what I said about {x}!",
             "All right, I jumped too soon at {x}!",
         ],
@@ -145,7 +122,7 @@ pub static PERSONAS: [Persona; 12] = [
             "I'm voting for {x}, and I feel sick about it.",
             "My vote is for {x}. Oh dear.",
         ],
-        turns: &[
+        retracts: &[
             "I take back what I said about {x}. Sorry, sorry.",
             "I think I was unfair to {x} before.",
         ],
@@ -191,7 +168,7 @@ pub static PERSONAS: [Persona; 12] = [
             "My verdict is in: I vote for {x}.",
             "I move that we vote out {x}.",
         ],
-        turns: &[
+        retracts: &[
             "I set aside my earlier finding on {x}.",
             "On review, the case concerning {x} is adjourned.",
         ],
@@ -227,7 +204,7 @@ pub static PERSONAS: [Persona; 12] = [
             "Let's all vote for {x} and have some tea.",
             "My vote's for {x}, I'm afraid.",
         ],
-        turns: &[
+        retracts: &[
             "I had {x} in the oven too early, I think.",
             "Never mind what I said about {x}, I've had a rethink.",
         ],
@@ -273,7 +250,10 @@ pub static PERSONAS: [Persona; 12] = [
             "Pass it on: vote for {x}.",
             "My vote goes to {x}, naturally.",
         ],
-        turns: &["What I said about {x} is old news.", "Oh, never mind {x}, this is much juicier."],
+        retracts: &[
+            "What I said about {x} is old news.",
+            "Oh, never mind {x}, this is much juicier.",
+        ],
         asides: &[
             "I only say what everyone is thinking.",
             "But you know me, I keep out of things.",
@@ -304,7 +284,7 @@ pub static PERSONAS: [Persona; 12] = [
             "Bottom line, I am voting for {x}.",
             "Enter my vote for {x}.",
         ],
-        turns: &["Correction to my entry on {x}.", "I have rerun the numbers on {x}."],
+        retracts: &["Correction to my entry on {x}.", "I have rerun the numbers on {x}."],
         asides: &["Errors and omissions excepted.", "I keep receipts.", "Carry the one."],
     },
     Persona {
@@ -337,7 +317,10 @@ pub static PERSONAS: [Persona; 12] = [
             "I'm voting {x}. Nothing personal.",
             "Let's vote {x} and find out the fun way.",
         ],
-        turns: &["Change of course. {x} can stay aboard.", "I was only splashing about with {x}."],
+        retracts: &[
+            "Change of course. {x} can stay aboard.",
+            "I was only splashing about with {x}.",
+        ],
         asides: &[
             "Drinks on whoever survives.",
             "What could go wrong?",
@@ -374,7 +357,7 @@ pub static PERSONAS: [Persona; 12] = [
             "Therefore I vote for {x}.",
             "The exercise is complete: vote for {x}.",
         ],
-        turns: &[
+        retracts: &[
             "My theory about {x} no longer fits the facts.",
             "I was taught to admit errors, and {x} may be one.",
         ],
@@ -411,7 +394,7 @@ pub static PERSONAS: [Persona; 12] = [
             "We vote {x}, together.",
             "I am voting {x}. Fall in.",
         ],
-        turns: &["Belay my order on {x}.", "New intelligence. Disengage from {x}."],
+        retracts: &["Belay my order on {x}.", "New intelligence. Disengage from {x}."],
         asides: &["Dismissed.", "Hold the line.", "Nobody wanders off."],
     },
     Persona {
@@ -444,7 +427,7 @@ pub static PERSONAS: [Persona; 12] = [
             "With a breaking heart, I vote for {x}.",
             "I shall vote for {x}, and may the gallery forgive me.",
         ],
-        turns: &["A twist! The plot turns away from {x}.", "I misread the part of {x}."],
+        retracts: &["A twist! The plot turns away from {x}.", "I misread the part of {x}."],
         asides: &[
             "Hold your applause.",
             "What a scene we make.",

@@ -1,0 +1,249 @@
+//! Returns the reasons to suspect `x`, strongest first.
+
+use super::memory::Ballot;
+use super::phrases::{self, Phrases};
+use super::situation::Situation;
+use crate::game::{Cause, Power, Role, Seat, Seats};
+
+/// One thing to say: its possible wordings, and the values for their placeholders.
+#[derive(Clone, Copy)]
+pub struct Fact {
+    pub phrases: Phrases,
+    /// `{x}`
+    pub about: Seat,
+    /// `{y}`
+    pub other: Seat,
+    /// `{role}`
+    pub role: Role,
+    /// `{day}`
+    pub day: u8,
+}
+
+impl Fact {
+    pub fn new(phrases: Phrases, about: Seat) -> Self {
+        Self { phrases, about, other: about, role: Role::Villager, day: 0 }
+    }
+
+    pub fn and(self, other: Seat) -> Self {
+        Self { other, ..self }
+    }
+
+    pub fn being(self, role: Role) -> Self {
+        Self { role, ..self }
+    }
+
+    pub fn on(self, day: u8) -> Self {
+        Self { day, ..self }
+    }
+}
+
+/// Reasons to suspect `x`, strongest first.
+pub fn against(situation: &Situation<'_>, x: Seat) -> Vec<Fact> {
+    let mut facts = Vec::new();
+    from_claims(situation, x, &mut facts);
+    from_ballots(situation, x, &mut facts);
+    from_talk(situation, x, &mut facts);
+    facts
+}
+
+fn from_claims(situation: &Situation<'_>, x: Seat, facts: &mut Vec<Fact>) {
+    let (memory, fact) = (situation.memory, |phrases| Fact::new(phrases, x));
+    let claim = memory
+        .of(x)
+        .claim
+        .filter(|&role| role.night_question().is_some() && role != Role::Werewolf);
+    if let Some(role) = claim {
+        facts.extend(
+            situation
+                .shown_as(role)
+                .iter()
+                .map(|y| fact(phrases::REAL_ONE_DIED).and(y).being(role)),
+        );
+    }
+    for &(y, is_wolf) in &memory.of(x).reports {
+        let shown = situation.shown(y).filter(|&role| is_wolf && role != Role::Werewolf);
+        facts.extend(shown.map(|role| fact(phrases::FALSE_VISION).and(y).being(role)));
+        facts.extend((is_wolf && y == situation.me).then(|| fact(phrases::FRAMED_ME)));
+    }
+    for y in reporters(situation, x, true).iter() {
+        facts.push(
+            fact(if situation.shown(y).is_some() {
+                phrases::DEAD_SEER_FOUND
+            } else {
+                phrases::SEER_FOUND
+            })
+            .and(y),
+        );
+    }
+    if let Some(role) = claim {
+        let rivals = memory.claimants(role).among(situation.view.alive()).without(x);
+        let rivalry = |y| {
+            fact(if y == situation.me { phrases::TOOK_MY_ROLE } else { phrases::RIVAL_CLAIMS })
+                .and(y)
+                .being(role)
+        };
+        facts.extend(rivals.iter().map(rivalry));
+        let killed = memory.claimants(role).among(night_victims(situation)).without(situation.me);
+        let unshown = killed.iter().filter(|&y| situation.shown(y).is_none());
+        facts.extend(unshown.map(|y| fact(phrases::RIVAL_WAS_KILLED).and(y)));
+    }
+}
+
+fn from_ballots(situation: &Situation<'_>, x: Seat, facts: &mut Vec<Fact>) {
+    let fact = |phrases, y, day| Fact::new(phrases, x).and(y).on(day);
+    for &Ballot { day, target, promised, .. } in
+        situation.memory.ballots.iter().rev().filter(|ballot| ballot.voter == x)
+    {
+        match voted_out(situation, day) {
+            Some((y, Role::Werewolf)) if target != Some(y) => {
+                facts.push(fact(phrases::SPARED_A_WOLF, y, day))
+            }
+            Some((y, role)) if role != Role::Werewolf && target == Some(y) => {
+                let led = situation
+                    .memory
+                    .vote_calls
+                    .iter()
+                    .any(|call| (call.day, call.by, call.against) == (day, x, y));
+                // The reasoner does not blame a player for a vote that it cast too.
+                let shared = situation
+                    .memory
+                    .ballots
+                    .iter()
+                    .any(|own| (own.day, own.voter, own.target) == (day, situation.me, target));
+                let phrases = if led {
+                    Some(phrases::LED_A_WRONG_VOTE)
+                } else {
+                    (!shared).then_some(phrases::VOTED_WRONG)
+                };
+                facts.extend(phrases.map(|phrases| fact(phrases, y, day).being(role)));
+            }
+            _ => {}
+        }
+        let is_trusted = |&y: &Seat| {
+            !situation.view.rules.death_reveals_role
+                && y != situation.me
+                && situation.public_odds.wolf(y) < 0.1
+        };
+        facts.extend(
+            target.filter(is_trusted).map(|y| fact(phrases::VOTED_AGAINST_TRUSTED, y, day)),
+        );
+        facts.extend(
+            promised
+                .filter(|&y| target != Some(y) && y != situation.me)
+                .map(|y| fact(phrases::BROKE_WORD, y, day)),
+        );
+    }
+}
+
+fn from_talk(situation: &Situation<'_>, x: Seat, facts: &mut Vec<Fact>) {
+    let (memory, fact) = (situation.memory, |phrases| Fact::new(phrases, x));
+    let record = memory.of(x);
+    let wolves = situation.shown_as(Role::Werewolf);
+    facts.extend(
+        record.defended.among(wolves).iter().map(|y| fact(phrases::SHIELDED_A_WOLF).and(y)),
+    );
+    let accusers =
+        night_victims(situation).without(situation.me).filter(|y| memory.of(y).accused.contains(x));
+    facts.extend(accusers.iter().map(|y| fact(phrases::ACCUSER_DIED).and(y)));
+    facts.extend(
+        wolves
+            .iter()
+            .filter(|&y| memory.of(y).defended.contains(x))
+            .map(|y| fact(phrases::WOLFS_FRIEND).and(y)),
+    );
+
+    let candidates = situation.others.filter(|seat| situation.public_odds.wolf(seat) > 0.1);
+    if candidates.contains(x)
+        && candidates.len() <= situation.wolves_left() + 1
+        && candidates.len() < situation.others.len()
+    {
+        facts.push(fact(phrases::FEW_ARE_LEFT));
+    }
+    let has_history = !memory.ballots.is_empty() || !memory.claimants(Role::Seer).is_empty();
+    match record.today.plan {
+        Some(y) if y == situation.me => {
+            let has_grounds = !memory.of(y).reports.is_empty()
+                || memory
+                    .claimants(Role::Seer)
+                    .iter()
+                    .any(|seer| memory.of(seer).reports.contains(&(y, true)));
+            facts.extend((!has_grounds).then(|| fact(phrases::AFTER_ME)));
+        }
+        Some(y) if has_history && situation.public_odds.wolf(y) < 0.1 => {
+            facts.push(fact(phrases::AFTER_AN_INNOCENT).and(y))
+        }
+        Some(y) if !has_history => {
+            let led = memory.vote_calls.iter().any(|call| (call.by, call.against) == (x, y));
+            facts.push(fact(if led { phrases::QUICK_TO_ACCUSE } else { phrases::FOLLOWED }).and(y));
+        }
+        None if record.today.turns > 0 && record.today.accused.is_empty() => {
+            facts.push(fact(phrases::NAMED_NOBODY))
+        }
+        _ => {}
+    }
+}
+
+/// Returns the reasons to trust `x`, strongest first.
+pub fn in_favour(situation: &Situation<'_>, x: Seat) -> Vec<Fact> {
+    let (memory, fact) = (situation.memory, |phrases| Fact::new(phrases, x));
+    let mut facts = Vec::new();
+    let found = memory
+        .of(x)
+        .reports
+        .iter()
+        .filter(|&&(y, is_wolf)| is_wolf && situation.shown(y) == Some(Role::Werewolf));
+    facts.extend(found.map(|&(y, _)| fact(phrases::VISION_CAME_TRUE).and(y)));
+    let is_alone = |&role: &Role| {
+        role.night_question().is_some()
+            && memory.claimants(role).len() == 1
+            && situation.shown_as(role).is_empty()
+    };
+    facts.extend(
+        memory.of(x).claim.filter(is_alone).map(|role| fact(phrases::UNCONTESTED).being(role)),
+    );
+    facts.extend(reporters(situation, x, false).iter().map(|y| fact(phrases::SEER_CLEARED).and(y)));
+    let saviours = memory.claimants(Role::Witch).without(situation.me).without(x).filter(|y| {
+        situation.public_odds.of(y, Role::Witch) > 0.45
+            && memory.of(y).potions.contains(&(Power::Save, x))
+    });
+    facts.extend(saviours.iter().map(|y| fact(phrases::WITCH_SAVED).and(y)));
+    facts.extend(
+        ballot_against_wolf(situation, x).map(|(y, day)| fact(phrases::VOTED_RIGHT).and(y).on(day)),
+    );
+    facts
+}
+
+/// Returns the first wolf that `voter` helped to vote out, and the day of that vote.
+pub fn ballot_against_wolf(situation: &Situation<'_>, voter: Seat) -> Option<(Seat, u8)> {
+    let mut own = situation.memory.ballots.iter().filter(|ballot| ballot.voter == voter);
+    own.find_map(|ballot| {
+        Some((ballot.target?, ballot.day))
+            .filter(|&(y, day)| voted_out(situation, day) == Some((y, Role::Werewolf)))
+    })
+}
+
+/// Returns the believable seers, other than this seat, who have reported this result for `x`.
+fn reporters(situation: &Situation<'_>, x: Seat, is_wolf: bool) -> Seats {
+    let seers = situation.memory.claimants(Role::Seer).without(situation.me);
+    seers.filter(|y| {
+        situation.public_odds.of(y, Role::Seer) > 0.45
+            && situation.memory.of(y).reports.contains(&(x, is_wolf))
+    })
+}
+
+/// Returns who was voted out on `day`, with their role. It is `None` if the role was not shown.
+pub fn voted_out(situation: &Situation<'_>, day: u8) -> Option<(Seat, Role)> {
+    let seat = died(situation, Cause::Vote, |died_on| died_on == day).iter().next()?;
+    Some((seat, situation.shown(seat)?))
+}
+
+fn night_victims(situation: &Situation<'_>) -> Seats {
+    died(situation, Cause::Night, |_| true)
+}
+
+pub fn died(situation: &Situation<'_>, cause: Cause, is_day: impl Fn(u8) -> bool) -> Seats {
+    let dead = situation.view.players.iter().filter(|player| {
+        player.death.is_some_and(|death| death.cause == cause && is_day(death.day))
+    });
+    dead.map(|player| player.seat).collect()
+}
