@@ -2,7 +2,7 @@
 //! while every stored game still opens. Add variants and optional fields; never alter one.
 //! A finished game publishes them as its `record`, which `docs/verifying.md` describes.
 
-use super::{Error, Result, Stage, Unrated};
+use super::{Error, Result, TournamentStage, Unrated};
 use crate::game::{Cause, Ending, Event, Power, Role, Seat, Seats, Side, Winner};
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
@@ -57,9 +57,9 @@ stored_as_words!(Unrated {
     "practice" = [Unrated::Practice], "private" = [Unrated::Private], "no_show" = [Unrated::NoShow],
     "tournament" = [Unrated::Tournament],
 });
-stored_as_words!(Stage {
-    "registration" = [Stage::Registration], "in_progress" = [Stage::InProgress],
-    "completed" = [Stage::Completed], "cancelled" = [Stage::Cancelled],
+stored_as_words!(TournamentStage {
+    "registration" = [TournamentStage::Registration], "in_progress" = [TournamentStage::InProgress],
+    "completed" = [TournamentStage::Completed], "cancelled" = [TournamentStage::Cancelled],
 });
 
 macro_rules! stored_as_is {
