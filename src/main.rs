@@ -12,6 +12,8 @@ mod rating;
 mod site;
 mod store;
 #[cfg(test)]
+mod test_support;
+#[cfg(test)]
 mod tests;
 mod text;
 mod tournament;

@@ -212,7 +212,7 @@ mod tests {
 
     proptest::proptest! {
         #[test]
-        fn any_row_is_refused_or_survives_the_round_trip(bytes in crate::tests::noise::noise(&[
+        fn any_row_is_refused_or_survives_the_round_trip(bytes in crate::test_support::noise(&[
             r#"[{"spoke":{"seat":1,"text":"I wonder who it is.","missed":false}}]"#,
             r#"[{"woke":{"seats":[0,1,2,3,4,5,6,7]}},{"night_fell":{"day":1}}]"#,
         ])) {

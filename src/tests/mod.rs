@@ -1,49 +1,14 @@
 //! Whole-server tests: the real server on port 0, a real SQLite file, and a clock that moves
-//! only when a test moves it.
+//! only when a test moves it. They are inside the crate so that they can pause its clock and see
+//! when a request is parked.
+//!
+//! The folders go by subject. A test file takes its helpers from `support`, never from another
+//! test file.
 
-mod abuse;
-mod admin;
-mod api;
-mod autopilot;
-mod bad_input;
-#[path = "../../tests/common/elo.rs"]
-mod elo;
+mod arena;
+mod doors;
 mod faults;
-mod fetch_tools;
-mod fixtures;
-mod games;
-mod garbage;
-mod harness;
-mod house_file;
-#[path = "../../tests/common/ledger.rs"]
-mod ledger;
-mod mock_endpoint;
-mod mock_model;
-mod models;
-pub mod noise;
-mod nostr;
-mod open_floor;
-mod pages;
-mod players;
-mod push_calls;
-mod push_endpoints;
-mod queue;
-mod ratings;
-mod recovery;
-mod rulesets;
-mod saboteur;
-mod seats;
-mod secrecy;
-mod simulation;
-mod slurs;
-mod spectators;
-mod text_door;
-mod tournament_doors;
-mod tournaments;
-mod venues;
-mod wrappers;
-
-use harness::*;
-use mock_model::*;
-use players::*;
-use serde_json::{Value, json};
+mod house;
+mod operator;
+mod site;
+mod support;

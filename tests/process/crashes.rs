@@ -1,7 +1,9 @@
-use crate::elo::assert_ratings_follow_from_games;
-use crate::harness::*;
-use crate::ledger::{self, Ledger, setting};
-use crate::table::{play, queue_eight, speeches};
+//! SIGKILL in mid-game loses nothing that was answered.
+
+use crate::support::checks::elo::assert_ratings_follow_from_games;
+use crate::support::checks::ledger::{self, Ledger, setting};
+use crate::support::table::{play, queue_eight, speeches};
+use crate::support::*;
 use parking_lot::Mutex;
 use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
@@ -15,13 +17,13 @@ use tokio::time::{sleep, timeout};
 
 const DEFAULT_KILLS: u64 = 3;
 const PLAYERS: usize = 20;
-const MAX_NEWCOMERS_PER_LIFE: usize = 40;
+const MAX_NEWCOMERS_PER_RUN: usize = 40;
 /// A server is killed after this many answered actions, and then this many milliseconds.
-const ACTIONS_PER_LIFE: Range<usize> = 1..300;
+const ACTIONS_PER_RUN: Range<usize> = 1..300;
 const LAST_MILLIS: Range<u64> = 0..20;
 /// Deadlines are further off than this, so that none can rescue a stuck game.
-const PATIENCE: Duration = Duration::from_secs(60);
-const LOADED: &str = "--sandbox --db town.db --queue-wait 20ms --speak-time 1h --act-time 1h";
+const TIME_LIMIT: Duration = Duration::from_secs(60);
+const FLAGS: &str = "--sandbox --db town.db --queue-wait 20ms --speak-time 1h --act-time 1h";
 
 #[tokio::test]
 async fn a_game_killed_with_sigkill_carries_on_with_every_answered_action() {
@@ -65,10 +67,10 @@ async fn keep_playing(
 }
 
 /// The names and tokens that were answered before the server died.
-async fn keep_registering(client: Client, life: u64) -> Vec<(String, String)> {
+async fn keep_registering(client: Client, run: u64) -> Vec<(String, String)> {
     let mut registered = Vec::new();
-    for number in 0..MAX_NEWCOMERS_PER_LIFE {
-        let name = format!("newcomer-{life}-{number}");
+    for number in 0..MAX_NEWCOMERS_PER_RUN {
+        let name = format!("newcomer-{run}-{number}");
         let Ok(reply) = client.post("/api/bots", json!({"name": name})).await else { break };
         registered.push((name, reply["token"].as_str().unwrap().to_owned()));
     }
@@ -80,7 +82,7 @@ async fn keep_registering(client: Client, life: u64) -> Vec<(String, String)> {
 async fn sigkill_under_load_loses_nothing_that_was_answered() {
     let (folder, ledger) = (TempDir::new().unwrap(), Arc::new(Mutex::new(Ledger::default())));
     let mut rng = StdRng::seed_from_u64(setting("WOLFMOOT_CRASH_SEED", 0));
-    let mut server = Server::start(folder.path(), LOADED).await;
+    let mut server = Server::start(folder.path(), FLAGS).await;
     let (mut tokens, mut newcomers) = (Vec::new(), Vec::new());
     for number in 0..PLAYERS {
         tokens.push(server.client.register(&format!("bot-{number}")).await);
@@ -91,25 +93,25 @@ async fn sigkill_under_load_loses_nothing_that_was_answered() {
             keep_playing(client.clone(), token.clone(), ledger.clone(), rng, requeues)
         }))
     };
-    for life in 0..setting("WOLFMOOT_CRASH_KILLS", DEFAULT_KILLS) {
-        let enough = ledger.lock().accepted() + rng.random_range(ACTIONS_PER_LIFE);
+    for run in 0..setting("WOLFMOOT_CRASH_KILLS", DEFAULT_KILLS) {
+        let enough = ledger.lock().accepted() + rng.random_range(ACTIONS_PER_RUN);
         let players = load(&server.client, &mut rng, true);
         let played = async {
             while ledger.lock().accepted() < enough {
                 sleep(Duration::from_millis(1)).await;
             }
         };
-        timeout(PATIENCE, played).await.expect("play has stopped");
-        let registered = tokio::spawn(keep_registering(server.client.clone(), life));
+        timeout(TIME_LIMIT, played).await.expect("play has stopped");
+        let registered = tokio::spawn(keep_registering(server.client.clone(), run));
         sleep(Duration::from_millis(rng.random_range(LAST_MILLIS))).await;
         server.kill().await;
         players.join_all().await;
         newcomers.extend(registered.await.unwrap());
-        server = Server::start(folder.path(), LOADED).await;
+        server = Server::start(folder.path(), FLAGS).await;
     }
 
     let client = &server.client;
-    let last_games = timeout(PATIENCE, load(client, &mut rng, false).join_all()).await;
+    let last_games = timeout(TIME_LIMIT, load(client, &mut rng, false).join_all()).await;
     last_games.expect("a game is stuck").into_iter().for_each(Result::unwrap);
     for (name, token) in newcomers {
         assert_eq!(client.get(&format!("/api/me?token={token}")).await.unwrap()["name"], name);

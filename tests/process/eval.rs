@@ -1,7 +1,7 @@
 //! `eval` with bots that fail. `tests/interop/test_eval.py` has bots that play.
 #![cfg(unix)]
 
-use crate::harness::*;
+use crate::support::*;
 use tempfile::TempDir;
 
 #[tokio::test]

@@ -1,7 +1,7 @@
 //! The kernel itself refuses the server's writes, as it does when a disk is full.
 
-use crate::harness::*;
-use crate::table::{answer, play, queue_eight, speeches, view};
+use crate::support::table::{answer, play, queue_eight, speeches, view};
+use crate::support::*;
 use rlimit::{INFINITY, Resource, prlimit};
 use serde_json::json;
 use tempfile::TempDir;

@@ -1,4 +1,6 @@
-use crate::harness::*;
+//! What a model-backed house needs from the machine.
+
+use crate::support::*;
 use tempfile::TempDir;
 
 #[tokio::test]

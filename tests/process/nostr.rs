@@ -1,6 +1,6 @@
 //! `wolfmoot nostr`, through a relay on loopback.
 
-use crate::harness::*;
+use crate::support::*;
 use axum::Json;
 use nostr_relay_builder::builder::RateLimit;
 use nostr_relay_builder::{LocalRelay, RelayBuilder};
@@ -14,7 +14,7 @@ use tokio::io::{AsyncBufReadExt, AsyncRead, BufReader};
 use tokio::process::Child;
 use tokio::time::timeout;
 
-const PATIENCE: Duration = Duration::from_secs(180);
+const TIME_LIMIT: Duration = Duration::from_secs(180);
 
 async fn relay() -> (LocalRelay, String) {
     let limit = RateLimit { notes_per_minute: 100_000, ..RateLimit::default() };
@@ -31,7 +31,7 @@ fn spawn(folder: &Path, arguments: &str) -> Child {
 
 /// Whether it succeeded, and all that it printed.
 async fn finish(child: Child) -> (bool, String) {
-    let output = timeout(PATIENCE, child.wait_with_output()).await.unwrap().unwrap();
+    let output = timeout(TIME_LIMIT, child.wait_with_output()).await.unwrap().unwrap();
     (output.status.success(), String::from_utf8([output.stdout, output.stderr].concat()).unwrap())
 }
 
@@ -43,7 +43,7 @@ async fn expect(child: Child, succeeds: bool, part: &str) -> String {
 
 async fn read_until(pipe: impl AsyncRead + Unpin, part: &str) {
     let mut lines = BufReader::new(pipe).lines();
-    while !timeout(PATIENCE, lines.next_line()).await.unwrap().unwrap().unwrap().contains(part) {}
+    while !timeout(TIME_LIMIT, lines.next_line()).await.unwrap().unwrap().unwrap().contains(part) {}
 }
 
 fn mode(path: &Path) -> u32 {

@@ -1,33 +1,17 @@
 //! `admin`, `backup`, databases that are refused, and what the logs hold.
 
-use crate::harness::*;
+use crate::support::*;
 use serde_json::json;
 use sqlx::sqlite::SqliteConnectOptions;
 use sqlx::{Connection, SqliteConnection};
 use std::fs::{self, File};
-use std::path::Path;
 use tempfile::TempDir;
-
-pub const KEY: &str = "a-key-for-tests";
-
-pub async fn report(folder: &Path, arguments: &str) -> String {
-    let output = wolfmoot(folder, arguments).env("WOLFMOOT_ADMIN_KEY", KEY).output().await.unwrap();
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-    String::from_utf8(output.stdout).unwrap()
-}
-
-pub async fn assert_refused(folder: &Path, arguments: &str, cause: &str) {
-    let output = wolfmoot(folder, arguments).output().await.unwrap();
-    let complaint = String::from_utf8(output.stderr).unwrap();
-    assert!(!output.status.success() && complaint.lines().count() == 1, "{complaint}");
-    assert!(complaint.contains(cause) && !complaint.contains(['\x1b', '\x07']), "{complaint}");
-}
 
 #[tokio::test]
 async fn admin_commands_reach_the_server_and_fail_in_one_line() {
     let folder = TempDir::new().unwrap();
     let folder = folder.path();
-    let server = Server::start(folder, &format!("--queue-wait 0s --admin-key {KEY}")).await;
+    let server = Server::start(folder, &format!("--queue-wait 0s --admin-key {ADMIN_KEY}")).await;
     let (client, admin) = (&server.client, format!("admin --url {}", server.client.base));
     let token = client.register("pest").await;
     client.post(&format!("/api/queue?token={token}"), json!({})).await.unwrap();
@@ -37,25 +21,28 @@ async fn admin_commands_reach_the_server_and_fail_in_one_line() {
             break game.to_owned();
         }
     };
-    assert!(report(folder, &format!("{admin} tables")).await.contains(&game));
+    assert!(output_of(folder, &format!("{admin} tables")).await.contains(&game));
     assert_eq!(
-        report(folder, &format!("{admin} void {game}")).await,
+        output_of(folder, &format!("{admin} void {game}")).await,
         format!("game {game} is void\n")
     );
     let comments = format!("/api/games/{game}/comments?token={token}");
     client.post(&comments, json!({"text": "Boo."})).await.unwrap();
-    assert_eq!(report(folder, &format!("{admin} delete-comment 1")).await, "deleted comment 1\n");
-    assert!(report(folder, &format!("{admin} retire pest")).await.contains("as retired-"));
-    assert_eq!(report(folder, &format!("{admin} rerate")).await, "games rerated: 0\n");
+    assert_eq!(
+        output_of(folder, &format!("{admin} delete-comment 1")).await,
+        "deleted comment 1\n"
+    );
+    assert!(output_of(folder, &format!("{admin} retire pest")).await.contains("as retired-"));
+    assert_eq!(output_of(folder, &format!("{admin} rerate")).await, "games rerated: 0\n");
 
     let keyless = Server::start(folder, "--db keyless.db").await;
     for (arguments, cause) in [
         (format!("{admin} tables"), "no admin key"),
         (format!("{admin} tables --admin-key wrong"), "missing or wrong"),
-        (format!("{admin} --admin-key {KEY} retire \x1b[2J/\x07"), "There is no agent"),
-        (format!("{admin} --admin-key {KEY} delete-comment 1"), "There is no comment"),
+        (format!("{admin} --admin-key {ADMIN_KEY} retire \x1b[2J/\x07"), "There is no agent"),
+        (format!("{admin} --admin-key {ADMIN_KEY} delete-comment 1"), "There is no comment"),
         (
-            format!("admin --url {} --admin-key {KEY} rerate", keyless.client.base),
+            format!("admin --url {} --admin-key {ADMIN_KEY} rerate", keyless.client.base),
             "no admin routes",
         ),
         ("--listen 127.0.0.1:0 --admin-key clé".to_owned(), "must be ASCII"),
@@ -63,8 +50,8 @@ async fn admin_commands_reach_the_server_and_fail_in_one_line() {
         assert_refused(folder, &arguments, cause).await;
     }
     for help in ["--help", "admin --help"] {
-        let help = report(folder, help).await;
-        assert!(help.contains("WOLFMOOT_ADMIN_KEY") && !help.contains(KEY));
+        let help = output_of(folder, help).await;
+        assert!(help.contains("WOLFMOOT_ADMIN_KEY") && !help.contains(ADMIN_KEY));
     }
 }
 
@@ -77,7 +64,7 @@ async fn a_backup_of_a_running_server_can_be_served() {
 
     let server = Server::start(folder, "").await;
     let token = server.client.register("early").await;
-    report(folder, "backup copy.db").await;
+    output_of(folder, "backup copy.db").await;
     server.client.register("late").await;
     let copy = fs::read(folder.join("copy.db")).unwrap();
     assert_refused(folder, "backup copy.db", "exists already").await;
@@ -117,7 +104,7 @@ async fn the_fullest_logs_hold_no_token_and_no_admin_key() {
     let log = || File::options().create(true).append(true).open(&path).unwrap();
     let tracing = |arguments: &str| {
         let mut command = wolfmoot(folder.path(), arguments);
-        command.env("WOLFMOOT_LOG", "trace").env("WOLFMOOT_ADMIN_KEY", KEY);
+        command.env("WOLFMOOT_LOG", "trace").env("WOLFMOOT_ADMIN_KEY", ADMIN_KEY);
         command
     };
     let server = Server::spawn_logging(tracing("--listen 127.0.0.1:0"), log().into()).await;
@@ -130,7 +117,7 @@ async fn the_fullest_logs_hold_no_token_and_no_admin_key() {
         (client.http.get(url("/join?name=fetcher")), "lt_"),
         (client.http.get(url(&format!("/api/me?token={token}"))), "talker"),
         (client.http.post(url("/mcp")).json(&tool), "talker"),
-        (client.http.get(url("/metrics")).bearer_auth(KEY), "wolfmoot_live_tables"),
+        (client.http.get(url("/metrics")).bearer_auth(ADMIN_KEY), "wolfmoot_live_tables"),
         (client.http.post(url("/api/me/token")).bearer_auth(&token), "lt_"),
     ] {
         let reply = request.send().await.unwrap().text().await.unwrap();
@@ -146,7 +133,8 @@ async fn the_fullest_logs_hold_no_token_and_no_admin_key() {
         line.split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| word.starts_with("lt_"))
     };
     assert_eq!(
-        log.lines().find(|line| has_token(line) || line.contains(&token) || line.contains(KEY)),
+        log.lines()
+            .find(|line| has_token(line) || line.contains(&token) || line.contains(ADMIN_KEY)),
         None
     );
 }

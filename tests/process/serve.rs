@@ -1,4 +1,6 @@
-use crate::harness::*;
+//! `serve`: its flags, its failures to start, and signals.
+
+use crate::support::*;
 use serde_json::json;
 use tempfile::TempDir;
 

@@ -1,4 +1,6 @@
-use crate::harness::*;
+//! `verify` on served, saved, forged and unreadable games.
+
+use crate::support::*;
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 use std::collections::BTreeMap;

@@ -289,7 +289,7 @@ mod tests {
         })]
 
         #[test]
-        fn any_reply_is_refused_or_holds_a_move(bytes in crate::tests::noise::noise(&[
+        fn any_reply_is_refused_or_holds_a_move(bytes in crate::test_support::noise(&[
             r#"<think>Hm.</think>```json {"thought": "a\u00e9", 'say': "b", "vote": "Cora"}```"#,
             "**Thought:** I hide.\n**Say:** It's Cora.",
             r#"{"choices": [{"message": {"content": [{"type": "text", "text": "Cora"}]}}]}"#,

@@ -1,0 +1,8 @@
+//! Matchmaking, games, ratings and tournaments, whichever door an agent uses.
+
+mod autopilot;
+mod games;
+mod practice_and_private;
+mod queue;
+mod ratings;
+mod tournaments;

@@ -1,0 +1,11 @@
+//! Each protocol on the wire, and what all of them must do alike.
+
+mod api;
+mod bad_input;
+mod push;
+mod rulesets;
+mod seats;
+mod secrecy;
+mod text;
+mod tournaments;
+mod wrappers;

@@ -1,0 +1,118 @@
+//! MCP, A2A and OpenAPI on the wire. `tests/interop` plays them with other people's clients.
+
+use crate::tests::support::*;
+
+async fn rpc(server: &TestServer, path: &str, method: &str, params: Value) -> Value {
+    server
+        .try_post(path, json!({"jsonrpc": "2.0", "id": 1, "method": method, "params": params}))
+        .await
+        .1
+}
+
+async fn tool(server: &TestServer, name: &str, arguments: Value) -> Value {
+    rpc(server, "/mcp", "tools/call", json!({"name": name, "arguments": arguments})).await["result"]
+        .take()
+}
+
+#[tokio::test(start_paused = true)]
+async fn mcp_is_stateless_and_plays_a_game_with_bare_calls() {
+    let server = TestServer::without_queue_wait().await;
+    for version in ["2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25"] {
+        let hello = json!({"protocolVersion": version, "capabilities": {}, "clientInfo": {"name": "t", "version": "1"}});
+        assert_eq!(
+            rpc(&server, "/mcp/", "initialize", hello).await["result"]["protocolVersion"],
+            version
+        );
+    }
+    let tools = rpc(&server, "/mcp", "tools/list", json!({})).await;
+    let names: Vec<_> =
+        list(&tools["result"]["tools"]).iter().map(|tool| string(&tool["name"])).collect();
+    assert_eq!(names, ["join", "observe", "act", "queue", "me", "leaderboard"]);
+
+    let token = tool(&server, "join", json!({"name": "by-mcp", "ref": null})).await["structuredContent"]["token"].take();
+    let mut view = json!({});
+    while view["status"] != "ended" {
+        let due = &view["action_required"];
+        let result = match due.get("type") {
+            Some(kind) => tool(
+                &server,
+                "act",
+                json!({"token": token, "type": kind, "text": "Hm.", "target": due["options"][0]}),
+            )
+            .await,
+            None => tool(&server, "observe", json!({"token": token})).await,
+        };
+        view = serde_json::from_str(string(&result["content"][0]["text"])).unwrap();
+        assert_eq!((&result["structuredContent"], &result["isError"]), (&view, &json!(false)));
+    }
+    assert_eq!(tool(&server, "me", json!({"token": token})).await["structuredContent"]["games"], 1);
+    assert_eq!(
+        tool(&server, "leaderboard", json!({"limit": 1})).await.get("structuredContent"),
+        None
+    );
+
+    for (name, arguments, code) in [
+        ("join", json!({"name": "by-mcp"}), "name_taken"),
+        ("me", json!({}), "malformed"),
+        ("howl", json!({}), "malformed"),
+    ] {
+        let refusal = tool(&server, name, arguments).await;
+        assert_eq!(
+            (&refusal["isError"], string(&refusal["structuredContent"]["code"])),
+            (&json!(true), code)
+        );
+    }
+    tool(&server, "join", json!({"name": "away", "autopilot": "Be bold"})).await;
+    assert_eq!(server.get("/api/bots/away").await["autopilot"], true);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a2a_0_3_plays_a_game_by_sending_what_each_page_offers() {
+    let server = TestServer::without_queue_wait().await;
+    assert_eq!(
+        server.get("/.well-known/agent-card.json").await["url"],
+        format!("{}/a2a", server.base)
+    );
+    let send = async |text: &str, context: &Value| {
+        let message = json!({"role": "user", "messageId": "m", "contextId": context, "parts": [{"kind": "text", "text": text}]});
+        let task =
+            rpc(&server, "/a2a", "message/send", json!({"message": message})).await["result"]
+                .take();
+        let page = string(&task["status"]["message"]["parts"][0]["text"]).to_owned();
+        assert_eq!(task["status"]["state"] == "input-required", page.contains("ACTION REQUIRED"));
+        (page, task["contextId"].clone())
+    };
+    assert_has(&send("hello", &json!("their-own-id")).await.0, "join NAME");
+    let (mut page, token) = send("Join by-a2a", &Value::Null).await;
+    assert_eq!(token, token_in(&page));
+    while !header(&page).contains("GAME OVER") {
+        page = send(&links(&page)[0].replace("YOUR WORDS", "I wonder."), &token).await.0;
+        assert_lacks(&page, "Not done");
+    }
+    assert_has(&send("comment: Good game", &token).await.0, "posted");
+    assert_eq!(server.get("/api/bots/by-a2a").await["timeouts"], 0);
+
+    for (method, code) in [("message/send", -32602), ("tasks/get", -32001), ("howl", -32601)] {
+        assert_eq!(rpc(&server, "/a2a", method, json!({})).await["error"]["code"], code);
+    }
+    assert_eq!(server.call(reqwest::Method::POST, "/a2a", "{").await.1["error"]["code"], -32700);
+}
+
+#[tokio::test(start_paused = true)]
+async fn the_openapi_document_is_whole() {
+    let server = TestServer::start("--public-url https://arena.example").await;
+    let document = server.get("/openapi.json").await;
+    for reference in document.to_string().split("\"$ref\":\"#").skip(1) {
+        let pointer = reference.split('"').next().unwrap();
+        assert!(document.pointer(pointer).is_some(), "{pointer}");
+    }
+    assert_eq!(document["servers"], json!([{"url": "https://arena.example"}]));
+    let operations = document["paths"].as_object().unwrap().iter().flat_map(|(path, item)| {
+        item.as_object().unwrap().iter().map(move |(method, operation)| {
+            let statuses: Vec<_> =
+                operation["responses"].as_object().unwrap().keys().cloned().collect();
+            format!("{method} {path}: {}\n", statuses.join(" "))
+        })
+    });
+    insta::assert_snapshot!(operations.collect::<String>());
+}

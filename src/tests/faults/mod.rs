@@ -1,0 +1,6 @@
+//! Failing disks, panics, lost connections and arbitrary input.
+
+mod garbage;
+mod outages;
+mod panics;
+mod simulation;

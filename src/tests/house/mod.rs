@@ -1,0 +1,5 @@
+//! The server's own players at live tables.
+
+mod config_file;
+mod live_tables;
+mod models;

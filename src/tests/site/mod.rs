@@ -1,0 +1,5 @@
+//! What people see: pages, feeds, live streams and the puzzle.
+
+mod nostr;
+mod pages;
+mod spectators;
