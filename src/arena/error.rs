@@ -1,6 +1,6 @@
 //! Why the arena refuses a request. The code is stable; the message says what to do instead.
 
-use crate::game::{Refusal, Rules};
+use crate::game::{Refusal, Rules, UnknownRules};
 use crate::{store, text};
 use std::time::Duration;
 
@@ -41,6 +41,8 @@ pub enum Error {
     UnknownRules(String),
     #[error("There is no game '{0}'. Check the id.")]
     UnknownGame(String),
+    #[error("Game {game} cannot be opened: {why}.")]
+    UnknownRulesVersion { game: String, why: UnknownRules },
     #[error("There is no agent '{0}'. Check the name.")]
     UnknownAgent(String),
     #[error("There is no comment '{0}'. /api/tavern gives each comment's id.")]
@@ -115,7 +117,7 @@ impl Error {
             Self::BadName { .. } => "bad_name",
             Self::TooManyJoins { .. } => "too_many_joins",
             Self::UnknownToken => "unknown_token",
-            Self::UnknownRules(_) => "unknown_rules",
+            Self::UnknownRules(_) | Self::UnknownRulesVersion { .. } => "unknown_rules",
             Self::UnknownGame(_) => "unknown_game",
             Self::UnknownAgent(_) => "unknown_agent",
             Self::UnknownComment(_) => "unknown_comment",
@@ -147,6 +149,9 @@ impl Error {
 
 impl From<store::Error> for Error {
     fn from(error: store::Error) -> Self {
+        if let store::Error::UnknownRules { game, why } = error {
+            return Self::UnknownRulesVersion { game, why };
+        }
         tracing::warn!(%error, "a request was refused because the database failed");
         Self::Unavailable
     }

@@ -3,6 +3,7 @@
 use super::Failure;
 use super::admin::root_cause;
 use crate::outbound;
+use encoding_rs::UTF_8;
 use reqwest::Url;
 use std::fs::File;
 use std::io::Read;
@@ -15,16 +16,20 @@ const FETCH_TIME: Duration = Duration::from_secs(120);
 pub async fn read(source: &str) -> Result<String, Failure> {
     let bytes = match Url::parse(source) {
         Ok(url) if matches!(url.scheme(), "http" | "https") => fetch(as_json(url)).await,
-        _ if source == "-" => drain(std::io::stdin()),
-        _ => File::open(source).map_err(|error| error.to_string()).and_then(drain),
+        _ if source == "-" => read_bounded(std::io::stdin()),
+        _ => File::open(source).map_err(|error| error.to_string()).and_then(read_bounded),
     }?;
     if bytes.len() > MAX_INPUT {
         return Err(format!("it is larger than {MAX_INPUT_MIB} MiB; split it"));
     }
-    decode(bytes).ok_or_else(|| "it is not text in UTF-8 or UTF-16".to_owned())
+    // This follows a byte order mark, so it also reads the UTF-16 that Windows PowerShell writes.
+    match UTF_8.decode(&bytes) {
+        (text, _, false) => Ok(text.into_owned()),
+        (_, _, true) => Err("it is not text in UTF-8 or UTF-16".to_owned()),
+    }
 }
 
-/// A game's page stands for its JSON.
+/// Turns the URL of a game's page into that of its JSON. Any other URL is unchanged.
 fn as_json(mut url: Url) -> Url {
     let page = url.path().trim_end_matches('/').rsplit_once("/g/");
     if let Some((base, id)) = page.filter(|(_, id)| !id.contains('/')) {
@@ -34,7 +39,7 @@ fn as_json(mut url: Url) -> Url {
     url
 }
 
-/// Stops soon after the limit.
+/// Downloads the body, and stops soon after it passes the size limit.
 async fn fetch(url: Url) -> Result<Vec<u8>, Failure> {
     let http = outbound::client_for(&url).ok_or("this system has no CA certificates")?;
     let failure = |error: reqwest::Error| root_cause(&error);
@@ -53,20 +58,9 @@ async fn fetch(url: Url) -> Result<Vec<u8>, Failure> {
     Ok(bytes)
 }
 
-/// Stops one byte after the limit.
-fn drain(reader: impl Read) -> Result<Vec<u8>, Failure> {
+/// Reads to the end, or to one byte past the size limit.
+fn read_bounded(reader: impl Read) -> Result<Vec<u8>, Failure> {
     let mut bytes = Vec::new();
     reader.take(MAX_INPUT as u64 + 1).read_to_end(&mut bytes).map_err(|error| error.to_string())?;
     Ok(bytes)
-}
-
-/// Windows PowerShell saves redirected output as UTF-16, with a byte order mark.
-fn decode(bytes: Vec<u8>) -> Option<String> {
-    let unit = match bytes.first_chunk() {
-        Some([0xff, 0xfe]) => u16::from_le_bytes,
-        Some([0xfe, 0xff]) => u16::from_be_bytes,
-        _ => return String::from_utf8(bytes).ok(),
-    };
-    let (pairs, []) = bytes.as_chunks() else { return None };
-    char::decode_utf16(pairs.iter().copied().map(unit)).collect::<Result<_, _>>().ok()
 }

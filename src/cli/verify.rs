@@ -2,14 +2,15 @@
 //! them is cleaned before it reaches the terminal.
 
 use super::{Failure, source};
-use crate::{proof, text};
+use crate::proof::{self, PublishedError};
+use crate::text;
 use clap::Args;
 use serde::de::IgnoredAny;
 use serde_json::{Deserializer, Value};
 use std::io::Write;
 
 const MAX_GAME_MIB: usize = 4;
-/// Room for two speeches side by side.
+/// The most characters printed for one game. It is enough to quote two speeches.
 const MAX_SHOWN: usize = 1200;
 
 #[derive(Args)]
@@ -24,22 +25,24 @@ pub async fn run(flags: Flags) -> Result<(), Failure> {
     let unreadable = |why| shown(&format!("cannot verify {name}: {why}"));
     let input = source::read(&flags.source).await.map_err(unreadable)?;
     let mut games = Games { rest: &input, line: 1 };
-    let (mut count, mut failed) = (0, 0);
+    let (mut count, mut failed, mut unchecked) = (0, 0, 0);
     while let Some(published) = games.next().map_err(unreadable)? {
         let id = text::excerpt(game_in(&published)["id"].as_str().unwrap_or_default());
         let verdict = proof::check_published(&published);
         count += 1;
-        failed += usize::from(verdict.is_err());
+        failed += usize::from(matches!(verdict, Err(PublishedError::Failed(_))));
+        unchecked += usize::from(matches!(verdict, Err(PublishedError::UnknownRules(_))));
         let report = match verdict {
-            Ok(held) => format!("{id} verified: {held}"),
-            Err(flaw) => format!("{id} FAILED at {flaw}"),
+            Ok(summary) => format!("{id} verified: {summary}"),
+            Err(error) => format!("{id} {error}"),
         };
-        // The exit status still counts when nobody is reading.
+        // A closed pipe is ignored, so that the exit status still covers every game.
         let _ = writeln!(std::io::stdout(), "{}", shown(&report));
     }
     match (count, failed) {
         (0, _) => Err(unreadable("it holds no game".to_owned())),
-        (_, 0) => Ok(()),
+        (_, 0) if unchecked == 0 => Ok(()),
+        (_, 0) => Err(format!("{unchecked} of {count} games need a newer wolfmoot")),
         _ => Err(format!("{failed} of {count} games failed")),
     }
 }
@@ -62,6 +65,7 @@ struct Games<'a> {
 
 impl<'a> Games<'a> {
     fn next(&mut self) -> Result<Option<Value>, Failure> {
+        // Files that were joined with `cat` may each bring a byte order mark, between two games.
         let start = self.rest.find(|c: char| !c.is_whitespace() && c != '\u{feff}');
         self.take(start.unwrap_or(self.rest.len()));
         let line = self.line;

@@ -12,7 +12,6 @@ mod seats;
 mod text;
 
 pub use admin::{ADMIN_KEY_HEADER, AdminKey};
-pub use api::{ExportedLine, WireLine};
 pub use push::PushDoor;
 
 use crate::web::{App, Caller, Handler};

@@ -3,18 +3,18 @@
 use super::{Power, Seat, Seats};
 use std::sync::Arc;
 
-/// The one thing due from a seat. Every option it offers is accepted.
+/// What a seat is asked to do now. Every option that it offers is accepted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Ask {
     pub turn: u16,
     pub question: Question,
-    /// For a speech: how it is heard.
+    /// Who hears a speech and how long the seat may go on. Other questions ignore it.
     pub floor: Floor,
-    /// For a potion: who may be poisoned.
+    /// The seats that may be chosen. For a potion, these are the ones that may be poisoned.
     pub targets: Seats,
-    /// For a potion: who may be saved.
+    /// The seat that the antidote may save.
     pub victim: Option<Seat>,
-    /// For a night action: it may be left undone.
+    /// Whether a night action may be left undone.
     pub may_pass: bool,
 }
 
@@ -23,7 +23,7 @@ pub enum Question {
     Speak,
     Vote,
     Use(Power),
-    /// Save, poison or neither.
+    /// The witch may save, poison, or do neither.
     Potion,
 }
 
@@ -49,7 +49,7 @@ impl Floor {
 }
 
 impl Ask {
-    /// A question with nothing on offer yet.
+    /// Builds an `Ask` that offers no target yet.
     pub(super) fn bare(turn: u16, question: Question) -> Self {
         Self {
             turn,
@@ -70,7 +70,8 @@ impl Ask {
         }
     }
 
-    /// Every move on offer. A speech offers only silence; any text will do as well.
+    /// Lists every move on offer. For a speech it lists only silence, though any text is accepted
+    /// too.
     pub fn options(self) -> impl Iterator<Item = Move> {
         let save = self.victim.map(|victim| Move::Use(Power::Save, victim));
         let aimed = self.targets.iter().filter_map(move |seat| self.question.aimed_at(seat));
@@ -122,10 +123,10 @@ impl Question {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Move {
-    /// No text passes the turn, or on an open floor ends the seat's talk.
+    /// Says something. Without text it passes the turn, or on an open floor ends the seat's talk.
     Speak(Option<Arc<str>>),
     Whisper(Seat, Arc<str>),
-    /// No target abstains.
+    /// Casts a ballot. Without a target it abstains.
     Vote(Option<Seat>),
     Use(Power, Seat),
     /// Leaves a night action undone.
@@ -134,7 +135,7 @@ pub enum Move {
 }
 
 impl Move {
-    /// `None` for a move that belongs to no one question.
+    /// The question that this move answers. It is `None` for a pass or a resignation.
     pub fn question(&self) -> Option<Question> {
         Some(match *self {
             Self::Speak(_) | Self::Whisper(..) => Question::Speak,
@@ -161,7 +162,7 @@ pub enum Command {
     Play {
         seat: Seat,
         play: Move,
-        /// Why, in the player's words. Private until the game ends.
+        /// The player's reason for the move. It is private until the game ends.
         thought: Option<Arc<str>>,
     },
     /// The seat's deadline passed: play the ruleset's default for it.
@@ -181,7 +182,8 @@ pub struct Answer {
 /// What the seats that are due are being timed for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Timer {
-    /// When this changes, their time starts afresh. It counts secret steps, so it stays private.
+    /// A number that changes whenever the deadline should start again. It counts secret steps too,
+    /// so it must not be published.
     pub serial: u16,
     pub kind: TimerKind,
 }

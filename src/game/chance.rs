@@ -9,15 +9,15 @@ use rand::seq::SliceRandom;
 pub enum Draw {
     /// The target of a night action whose player ran out of time.
     MissedTarget,
-    /// The pack's prey, among those that most wolves named.
-    Prey,
+    /// The pack's target, among the seats that most wolves named.
+    PackTarget,
     /// The wolf who opens the night's talk.
     Opener,
     FirstSpeaker,
 }
 
 pub trait Chance {
-    /// `None` only if there are no options.
+    /// Draws one of `options`. It returns `None` only if there are none.
     fn seat(&mut self, draw: Draw, options: Seats) -> Option<Seat>;
     fn speaking_order(&mut self, alive: Seats) -> Vec<Seat>;
 }

@@ -41,7 +41,7 @@ impl Typed<'_> {
             || ["弃票", "不使用"].iter().any(|word| self.0.contains(word))
     }
 
-    /// The one potion that it asks for.
+    /// The potion that the text asks for. It is `None` if the text names both or neither.
     fn potion(&self) -> Option<Power> {
         let saves = self.says_any(&["save", "heal", "antidote"]) || self.0.contains('救');
         let poisons = self.says("poison") || self.0.contains('毒');

@@ -9,8 +9,8 @@ use super::names::VILLAGE_NAMES;
 use super::rules::{Missed, Names};
 use super::state::{State, Step};
 use super::{
-    Ask, Cause, Command, Ending, Event, Game, MAX_SEATS, Move, Phase, Question, Refusal, Role,
-    Rules, Seat, Seats, Setup, Side, Winner,
+    Ask, Cause, Command, Ending, Event, Game, Move, Phase, Question, Refusal, Role, Rules, Seat,
+    Setup, Side, Winner,
 };
 use rand::Rng;
 use rand::seq::{IndexedRandom, SliceRandom};
@@ -86,8 +86,8 @@ pub fn decide(game: &Game, command: Command, rng: &mut impl Chance) -> Result<Ve
     Ok(referee.events)
 }
 
-/// Writes events while following them on a scratch state, since one move can end a phase, a
-/// life and the game.
+/// Collects the events that one command causes. It applies each to a copy of the state as it goes,
+/// since one move can end a phase, kill a player and end the game.
 struct Referee<'a, R> {
     state: State,
     events: Vec<Event>,
@@ -137,21 +137,11 @@ impl<R: Chance> Referee<'_, R> {
             Step::Over => {}
             _ if self.state.is_voting() => self.count_ballots(),
             Step::Gathering => self.nightfall(1),
-            Step::PackTalk | Step::NightActions => self.next_night_stage(),
+            Step::PackTalk | Step::NightActions => self.next_night_step(),
             Step::LastWords if self.state.now.phase == Phase::Discussion => self.open_talk(),
             Step::LastWords => self.nightfall(self.state.now.day + 1),
             Step::Round | Step::OpenTalk | Step::Vote => self.next_round(),
         }
-    }
-
-    /// The seats that share the highest count among the choosers' targets.
-    fn most_chosen(&self, choosers: Seats) -> Seats {
-        let mut counts = [0; MAX_SEATS];
-        for target in choosers.iter().filter_map(|seat| self.state.standing_target(seat)) {
-            counts[target.index()] += 1;
-        }
-        let most = counts.into_iter().fold(1, u8::max);
-        self.state.seats.filter(|seat| counts[seat.index()] == most)
     }
 
     fn kill(&mut self, seat: Seat, cause: Cause) {
@@ -159,7 +149,7 @@ impl<R: Chance> Referee<'_, R> {
         self.emit(Event::Died { seat, cause, role });
     }
 
-    fn strike_the_late(&mut self, at_night: bool) {
+    fn give_strikes(&mut self, at_night: bool) {
         let Missed::Strike(limit) = self.state.rules.missed else { return };
         for seat in self.state.late.iter() {
             self.emit(Event::Struck { seat, at_night });

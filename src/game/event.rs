@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Event {
-    /// Always first. The names are in seat order.
+    /// The first event of every game. The names are in seat order.
     Seated {
         names: Vec<String>,
     },
@@ -29,7 +29,7 @@ pub enum Event {
     NightFell {
         day: u8,
     },
-    /// The next stage of the night is the wolves' talk, in this order.
+    /// The next step of the night is the wolves' talk, in this order.
     Conferred {
         order: Vec<Seat>,
     },
@@ -38,7 +38,7 @@ pub enum Event {
         text: Option<Arc<str>>,
         missed: bool,
     },
-    /// The next stage of the night opens for these seats.
+    /// The next step of the night opens for these seats.
     Woke {
         seats: Seats,
     },
@@ -67,13 +67,14 @@ pub enum Event {
     },
     DayBroke,
     NobodyDied,
-    /// `role` is present where death reveals it.
+    /// A player has left the game. `role` is present if the rules reveal it at death.
     Died {
         seat: Seat,
         cause: Cause,
         role: Option<Role>,
     },
-    /// A strike at night is secret, since it betrays a role.
+    /// A player got a strike for a missed turn. One at night is secret, since it shows that the
+    /// player has a night role.
     Struck {
         seat: Seat,
         at_night: bool,
@@ -85,7 +86,7 @@ pub enum Event {
         round: u8,
         order: Vec<Seat>,
     },
-    /// No text is silence.
+    /// A player spoke to the table, or stayed silent if there is no text.
     Spoke {
         seat: Seat,
         text: Option<Arc<str>>,
@@ -132,7 +133,7 @@ pub enum Event {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Cause {
-    /// By the wolves or by poison: nobody is told which.
+    /// The wolves or the witch's poison killed the player. Nobody is told which.
     Night,
     Vote,
     Resigned,
@@ -217,7 +218,7 @@ impl Event {
         Some((seat, Answer { played, missed }))
     }
 
-    /// Who wrote it and what, if it holds a player's words. They are never to be trusted.
+    /// The author and the text, if the event holds a player's words. They are never to be trusted.
     pub fn words(&self) -> Option<(Seat, &str)> {
         match *self {
             Self::Spoke { seat, text: Some(ref text), .. }

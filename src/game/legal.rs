@@ -1,5 +1,6 @@
 //! What a seat is asked, and which moves it may make.
 
+use super::counting::vote_targets;
 use super::rules::{Missed, PackRule};
 use super::state::{State, Step};
 use super::{Ask, Floor, Game, Move, Power, Question, Refusal, Seat, Seats, Timer, TimerKind};
@@ -38,29 +39,37 @@ impl State {
             Step::OpenTalk if self.talking.contains(seat) => Question::Speak,
             Step::OpenTalk | Step::Vote => Question::Vote,
         };
-        Some(self.terms(seat, question))
+        Some(self.ask_for(seat, question))
     }
 
-    fn terms(&self, seat: Seat, question: Question) -> Ask {
+    fn ask_for(&self, seat: Seat, question: Question) -> Ask {
         let (bare, others) = (Ask::bare(self.turn(seat), question), self.alive.without(seat));
         let action = |targets| Ask { targets, may_pass: self.rules.missed == Missed::Pass, ..bare };
         match question {
             Question::Speak => Ask { floor: self.floor().unwrap_or(Floor::Turn), ..bare },
-            Question::Vote => Ask { targets: others, ..bare },
+            Question::Vote => Ask { targets: vote_targets(self.alive, seat), ..bare },
             // Wolves who can agree on it first may kill one of their own, as a bluff.
             Question::Use(Power::Kill) if self.rules.pack == PackRule::Opener => action(self.alive),
             Question::Use(Power::Kill) => action(self.alive.except(self.wolves)),
             Question::Use(Power::Protect) => action(self.alive),
             Question::Use(_) => action(others),
             Question::Potion => {
-                let may_save = |&prey: &Seat| self.has_antidote && (self.self_save || prey != seat);
+                let may_save = |&pack_target: &Seat| {
+                    self.has_antidote && (self.self_save || pack_target != seat)
+                };
                 let targets = if self.has_poison { others } else { Seats::NONE };
-                Ask { targets, victim: self.tonight.prey.filter(may_save), may_pass: true, ..bare }
+                Ask {
+                    targets,
+                    victim: self.tonight.pack_target.filter(may_save),
+                    may_pass: true,
+                    ..bare
+                }
             }
         }
     }
 
-    /// `None` unless the floor is open to the seat.
+    /// How many more times the seat may chat today. It is `None` unless the floor is open to the
+    /// seat.
     pub fn chats_left(&self, seat: Seat) -> Option<u8> {
         let open = self.rules.open_talk()?;
         let may_chat = self.step == Step::OpenTalk && self.alive.contains(seat);
@@ -74,17 +83,17 @@ impl Game {
         self.ask(seat).ok_or_else(|| self.check_playing(seat).err().unwrap_or(Refusal::NotYourTurn))
     }
 
-    /// The terms on which the seat may answer `question` now. An open floor takes a chat, and
-    /// perhaps a ballot, whatever the seat is asked.
+    /// What the seat may choose if it answers `question` now. On an open floor it may chat, and
+    /// under some rules vote, whatever it is being asked.
     pub fn ask_about(&self, seat: Seat, question: Question) -> Result<Ask, Refusal> {
         let state = &self.state;
-        let is_welcome = match question {
+        let is_allowed = match question {
             Question::Speak => state.chats_left(seat).is_some(),
             Question::Vote => state.is_voting() && state.due().contains(seat),
             Question::Use(_) | Question::Potion => false,
         };
-        if is_welcome {
-            return Ok(state.terms(seat, question));
+        if is_allowed {
+            return Ok(state.ask_for(seat, question));
         }
         let ask = self.open_ask(seat)?;
         if ask.question == question { Ok(ask) } else { Err(Refusal::WrongAction(ask.question)) }

@@ -8,6 +8,7 @@
 mod ask;
 mod chance;
 mod choice;
+mod counting;
 mod decide;
 mod event;
 mod legal;
@@ -23,10 +24,12 @@ mod state;
 #[cfg(test)]
 pub mod tests;
 mod verify;
+mod versions;
 mod view;
 
 pub use ask::{Answer, Ask, Command, Floor, Move, Question, Timer, TimerKind};
 pub use choice::{ABSTAIN, is_answer_word};
+pub use counting::{BallotCount, vote_targets};
 pub use event::{Audience, Cause, Ending, Event};
 pub use names::VILLAGE_NAMES;
 pub use progress::Progress;
@@ -38,6 +41,9 @@ pub use rulesets::{COMMONS, SEVEN, TOWN, WITCH};
 pub use seat::{MAX_SEATS, Seat, Seats};
 pub use state::Phase;
 pub use verify::{Breach, BreachKind, replay};
+#[cfg(test)]
+pub use versions::TOWN_WITH_ONE_ROUND;
+pub use versions::{FIRST_RULES_VERSION, UnknownRules};
 pub use view::{Line, Me, Player, View, Viewer};
 
 use rand::Rng;
@@ -61,8 +67,8 @@ impl Game {
         decide::deal(rules, setup, rng)
     }
 
-    /// Like [`Game::deal`], with the names and roles given. `None` unless the roles are the
-    /// ruleset's for that many names.
+    /// Like [`Game::deal`], with the names and roles given. It returns `None` unless the roles are
+    /// those that the ruleset deals to that many seats.
     pub fn deal_as(
         rules: &'static Rules,
         names: Vec<String>,
@@ -83,7 +89,8 @@ impl Game {
         decide::decide(self, command, rng)
     }
 
-    /// The only way that a game changes: live, after a restart and in a replay.
+    /// Applies one event. This is the only way that a game changes: live, after a restart and in a
+    /// replay.
     pub fn evolve(&mut self, event: Event) {
         self.state.evolve(&event);
         self.log.push(event);
@@ -112,12 +119,14 @@ impl Game {
         absent.unwrap_or_default()
     }
 
-    /// Everyone alive while the floor is open, and otherwise nobody.
+    /// The seats that can hear and answer a chat now: the living while the floor is open, and
+    /// otherwise nobody.
     pub fn listeners(&self) -> Seats {
         if self.state.step == Step::OpenTalk { self.state.alive } else { Seats::NONE }
     }
 
-    /// `None` unless the floor is open to the seat.
+    /// How many more times the seat may chat today. It is `None` unless the floor is open to the
+    /// seat.
     pub fn chats_left(&self, seat: Seat) -> Option<u8> {
         self.state.chats_left(seat)
     }
@@ -127,7 +136,8 @@ impl Game {
         self.state.ask(seat)
     }
 
-    /// The seat's open turn, or else its next. A seat counts only its own turns, from 1.
+    /// The number of the seat's open turn, or else of its next. A seat counts only its own turns,
+    /// from 1.
     pub fn turn(&self, seat: Seat) -> u16 {
         self.state.turn(seat)
     }

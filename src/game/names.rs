@@ -1,6 +1,7 @@
 //! The names that players go by inside a game.
 
-/// None is an English word or the start of another, so a name in free text is never in doubt.
+/// The names that are drawn at random. No name is an English word or the start of another name, so
+/// one in free text is never ambiguous.
 pub const VILLAGE_NAMES: [&str; 40] = [
     "Agnes", "Alaric", "Anselm", "Beatrix", "Bruno", "Casper", "Cedric", "Cora", "Dagny", "Dorian",
     "Edith", "Elric", "Emeric", "Fabian", "Freya", "Gideon", "Greta", "Hilda", "Hugo", "Ingrid",

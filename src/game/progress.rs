@@ -1,5 +1,5 @@
-//! How far a game of `seven` has got, secret steps included. Its own protocol publishes this
-//! much beyond a view: counts and the stage of the night, never who did what.
+//! How far a game of `seven` has got, secret steps included. The seat protocol publishes this much
+//! beyond a view: counts and the step of the night, never who did what.
 
 use super::{Event, Game, Move, Phase, SEVEN, Seats};
 
@@ -33,7 +33,8 @@ impl Tally {
 }
 
 impl Game {
-    /// `None` under any other ruleset, where these counts would betray roles.
+    /// Counts the moves and messages of a game of `seven`. It returns `None` under any other
+    /// ruleset, where the counts would reveal roles.
     pub fn progress_of_seven(&self) -> Option<Progress> {
         if *self.rules() != SEVEN {
             return None;

@@ -16,7 +16,8 @@ pub enum LineKind {
 }
 
 impl LineKind {
-    /// `None` for an event that makes no line.
+    /// The kind of line that the event makes. It is `None` for an event that the transcript leaves
+    /// out.
     pub(super) fn of(event: &Event, audience: Audience) -> Option<Self> {
         Some(match event {
             Event::Arrived { .. } | Event::Woke { .. } | Event::DayBroke | Event::Voted { .. } => {
@@ -63,7 +64,7 @@ impl<'a> Line<'a> {
         self.event.words().map(|(_, words)| words)
     }
 
-    /// How a player's words were uttered, to follow the author's name. Empty for plain speech.
+    /// The words that follow the author's name, such as ` thinks`. They are empty for plain speech.
     pub fn manner(&self) -> String {
         match *self.event {
             Event::Thought { .. } => " thinks".to_owned(),
@@ -221,7 +222,7 @@ fn verb(power: Power) -> &'static str {
 }
 
 impl Game {
-    /// A settled turn as its own player is told of it: `you voted for Klaus`.
+    /// Describes a past turn to the player who took it, as in `you voted for Klaus`.
     pub fn describe(&self, answer: &Answer) -> String {
         match answer.played {
             Move::Speak(Some(_)) => "you spoke".to_owned(),

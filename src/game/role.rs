@@ -40,7 +40,7 @@ impl Role {
         }
     }
 
-    /// `a werewolf`, `the seer`.
+    /// The role with its article, as in `a werewolf` or `the seer`.
     pub fn with_article(self) -> &'static str {
         match self {
             Self::Werewolf => "a werewolf",
@@ -80,7 +80,7 @@ pub enum Side {
 }
 
 impl Side {
-    /// As in `wolf rating`.
+    /// The side as an adjective, as in `wolf rating`.
     pub fn word(self) -> &'static str {
         if self == Self::Wolves { "wolf" } else { "village" }
     }
@@ -111,5 +111,11 @@ impl Winner {
 
     pub fn is(self, side: Side) -> bool {
         self == Self::Side(side)
+    }
+
+    /// Whether a player on `side` has won: its side won, and it did not resign. Every rating,
+    /// record and reply that credits a win asks this function.
+    pub fn is_win_for(self, side: Side, has_resigned: bool) -> bool {
+        self.is(side) && !has_resigned
     }
 }

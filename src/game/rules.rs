@@ -1,16 +1,17 @@
 //! A ruleset is a short description of the choices in which games differ.
 
-use super::rulesets::{COMMONS, SEVEN, TOWN, WITCH};
-use super::{Role, Side, Winner};
+use super::{Role, Seat, Seats, Side, Winner};
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
 #[derive(Debug)]
 pub struct Rules {
     pub name: &'static str,
+    /// The version of this ruleset, from 1. Each game records the one that it was played under.
+    pub version: u32,
     /// The rules in three lines, for a player who has never seen them.
     pub summary: [&'static str; 3],
-    /// One role a seat at the largest table. A smaller table takes its roles from the front.
+    /// The roles at the largest table. A smaller table takes its roles from the front of the list.
     pub deck: &'static [Role],
     pub fewest_seats: usize,
     /// The house fills a table up to this size.
@@ -18,16 +19,16 @@ pub struct Rules {
     pub names: Names,
     /// Play starts only once every seat has come.
     pub gathers: bool,
-    pub first_night: &'static [Stage],
-    pub night: &'static [Stage],
+    pub first_night: &'static [NightStep],
+    pub night: &'static [NightStep],
     pub pack: PackRule,
     pub talk: Talk,
-    /// In Unicode scalar values.
+    /// The length of the longest speech, in Unicode scalar values.
     pub speech_limit: usize,
     /// Night choices and ballots are taken one at a time, in seat order.
     pub in_turn: bool,
     pub death_reveals_role: bool,
-    /// For whoever is voted out, and for the first night's victims.
+    /// Whether last words are given to whoever is voted out, and to the first night's victims.
     pub last_words: bool,
     pub may_resign: bool,
     pub missed: Missed,
@@ -44,7 +45,7 @@ pub struct Rules {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Names {
-    /// Drawn at random.
+    /// Names are drawn at random from [`super::VILLAGE_NAMES`].
     Village,
     Numbered {
         prefix: &'static str,
@@ -52,22 +53,34 @@ pub enum Names {
     },
 }
 
-/// A part of the night.
+/// One step of the night. A night runs its steps in order.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Stage {
+pub enum NightStep {
     /// Each wolf says one thing to the pack. Chance picks who opens.
-    Confer,
+    PackTalk,
     Wake(&'static [Role]),
 }
 
-/// Whose word counts when the wolves name different victims.
+/// How the victim is chosen when the wolves name different ones.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum PackRule {
     Chance,
     LowestTarget,
-    /// The wolf who opened the night's talk.
+    /// The wolf who opened the night's talk decides.
     Opener,
     FirstWolf,
+}
+
+impl PackRule {
+    /// The wolf whose choice is the pack's whatever the others choose. It is `None` under a rule
+    /// that needs every wolf's choice.
+    pub fn deciding_wolf(self, living_pack: Seats, opener: Option<Seat>) -> Option<Seat> {
+        match self {
+            Self::Opener => opener,
+            Self::FirstWolf => living_pack.iter().next(),
+            Self::Chance | Self::LowestTarget => None,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -82,7 +95,7 @@ pub enum Talk {
 /// Anyone may speak at any time.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct OpenTalk {
-    /// For one seat in one day, whispers included.
+    /// How many times one seat may chat in one day, whispers included.
     pub chats: u8,
     pub word_limit: Option<usize>,
     pub has_whispers: bool,
@@ -105,7 +118,7 @@ pub enum Missed {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Stall {
     AfterDay(u8),
-    /// This many days running on which nobody left the game.
+    /// The game ends after this many days running on which nobody left it.
     QuietDays(u8),
 }
 
@@ -118,7 +131,7 @@ pub struct Setup {
     pub self_save: bool,
 }
 
-/// There is one ruleset of each name.
+/// Compares names only, so that a game under any version of `seven` is equal to `SEVEN`.
 impl PartialEq for Rules {
     fn eq(&self, other: &Self) -> bool {
         self.name == other.name
@@ -126,13 +139,7 @@ impl PartialEq for Rules {
 }
 
 impl Rules {
-    pub const ALL: [&'static Self; 4] = [&TOWN, &SEVEN, &WITCH, &COMMONS];
-
-    pub fn named(name: &str) -> Option<&'static Self> {
-        Self::ALL.into_iter().find(|rules| rules.name.eq_ignore_ascii_case(name.trim()))
-    }
-
-    /// The largest table.
+    /// The number of seats at the largest table.
     pub fn seats(&self) -> usize {
         self.deck.len()
     }
@@ -154,7 +161,7 @@ impl Rules {
         self.deal(seats).iter().filter(|&&role| role == Role::Werewolf).count()
     }
 
-    /// Each of its roles once.
+    /// Lists each role in the deck once.
     pub fn roles(&self) -> impl Iterator<Item = Role> + use<> {
         let deck = self.deck;
         Role::ALL.into_iter().filter(move |role| deck.contains(role))
@@ -168,7 +175,7 @@ impl Rules {
         self.open_talk()?.word_limit
     }
 
-    pub(super) fn stages(&self, day: u8) -> &'static [Stage] {
+    pub(super) fn night_steps(&self, day: u8) -> &'static [NightStep] {
         if day == 1 { self.first_night } else { self.night }
     }
 

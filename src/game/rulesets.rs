@@ -1,16 +1,21 @@
-//! The four rulesets.
+//! The current version of each ruleset. Before you change how one plays, read `versions.rs`.
 
 use super::Role::{Doctor, Seer, Villager, Werewolf, Witch};
-use super::rules::{Missed, Names, OpenTalk, PackRule, Rules, Stage, Stall, Talk};
+use super::rules::{Missed, Names, NightStep, OpenTalk, PackRule, Rules, Stall, Talk};
 use super::{Side, Winner};
 use std::time::Duration;
 
-const ALL_AT_ONCE: &[Stage] = &[Stage::Wake(&[Werewolf, Seer, Doctor])];
-const WITCHING_HOURS: &[Stage] =
-    &[Stage::Confer, Stage::Wake(&[Werewolf]), Stage::Wake(&[Witch]), Stage::Wake(&[Seer])];
+const ALL_AT_ONCE: &[NightStep] = &[NightStep::Wake(&[Werewolf, Seer, Doctor])];
+const WITCH_NIGHT: &[NightStep] = &[
+    NightStep::PackTalk,
+    NightStep::Wake(&[Werewolf]),
+    NightStep::Wake(&[Witch]),
+    NightStep::Wake(&[Seer]),
+];
 
 pub static TOWN: Rules = Rules {
     name: "town",
+    version: 1,
     summary: [
         "8 players: 2 werewolves, a seer, a doctor, 4 villagers. Every death reveals a role.",
         "By night each wolf names a victim, and chance decides if they differ. The seer checks one player and the doctor protects one.",
@@ -41,6 +46,7 @@ pub static TOWN: Rules = Rules {
 
 pub static SEVEN: Rules = Rules {
     name: "seven",
+    version: 1,
     summary: [
         "7 players: 2 werewolves, a seer, 4 villagers. Every death reveals a role.",
         "Each night the seer checks one player. From night 2 each wolf names a victim, and the lower seat dies if they differ.",
@@ -51,8 +57,8 @@ pub static SEVEN: Rules = Rules {
     usual_seats: 7,
     names: Names::Numbered { prefix: "Player", first: 0 },
     gathers: true,
-    first_night: &[Stage::Wake(&[Seer])],
-    night: &[Stage::Wake(&[Werewolf]), Stage::Wake(&[Seer])],
+    first_night: &[NightStep::Wake(&[Seer])],
+    night: &[NightStep::Wake(&[Werewolf]), NightStep::Wake(&[Seer])],
     pack: PackRule::LowestTarget,
     talk: Talk::Open(OpenTalk {
         chats: 5,
@@ -76,6 +82,7 @@ pub static SEVEN: Rules = Rules {
 
 pub static WITCH: Rules = Rules {
     name: "witch",
+    version: 1,
     summary: [
         "6 players: 2 werewolves, a seer, a witch, 2 villagers. Roles stay hidden until the end.",
         "By night the wolves talk, then name a victim. The witch may save the victim or poison someone, each once a game. The seer checks one player.",
@@ -86,8 +93,8 @@ pub static WITCH: Rules = Rules {
     usual_seats: 6,
     names: Names::Numbered { prefix: "No.", first: 1 },
     gathers: false,
-    first_night: WITCHING_HOURS,
-    night: WITCHING_HOURS,
+    first_night: WITCH_NIGHT,
+    night: WITCH_NIGHT,
     pack: PackRule::Opener,
     talk: Talk::Circle,
     speech_limit: 240,
@@ -107,6 +114,7 @@ pub static WITCH: Rules = Rules {
 
 pub static COMMONS: Rules = Rules {
     name: "commons",
+    version: 1,
     summary: [
         "5 to 9 players: a seer, a doctor, 1 werewolf (2 from 7 players), the rest villagers. Roles stay hidden until the end.",
         "By night each wolf names a victim, and the earlier seat decides. The seer checks one player and the doctor protects one.",

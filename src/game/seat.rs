@@ -85,7 +85,7 @@ impl Seats {
         self.except(earlier).iter().chain(self.among(earlier).iter())
     }
 
-    /// One member, each as likely as the next.
+    /// Picks one member uniformly at random. It uses no randomness if there is no choice.
     pub fn draw(self, rng: &mut impl Rng) -> Option<Seat> {
         match self.len() {
             0 | 1 => self.iter().next(),

@@ -22,7 +22,7 @@ impl Phase {
     }
 }
 
-/// The time of day, which everyone knows.
+/// The day, phase and round, which everyone knows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Moment {
     pub day: u8,
@@ -60,20 +60,20 @@ pub enum Step {
     Over,
 }
 
-/// What is forgotten at each nightfall.
+/// What has happened so far this night. It is reset at each nightfall.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Tonight {
-    /// How many of its stages have opened.
-    pub stages: usize,
+    /// How many of the night's steps have opened.
+    pub steps_opened: usize,
     pub opener: Option<Seat>,
-    pub prey: Option<Seat>,
-    /// By the doctor or the antidote.
+    pub pack_target: Option<Seat>,
+    /// The seats that the doctor or the antidote protects.
     pub shielded: Seats,
     pub poisoned: Seats,
     pub victims: Seats,
 }
 
-/// Small and `Copy`, so that deciding can look ahead on a scratch copy.
+/// The state of a game. It is small and `Copy`, so that deciding can look ahead on a copy.
 #[derive(Clone, Copy, Debug)]
 pub struct State {
     pub rules: &'static Rules,
@@ -102,7 +102,7 @@ pub struct State {
     pub late: Seats,
     pub strikes: [u8; MAX_SEATS],
     /// The last day on which somebody left the game by daylight.
-    pub last_loss: u8,
+    pub last_day_with_exit: u8,
     turns_taken: [u16; MAX_SEATS],
     pub winner: Option<Winner>,
 }
@@ -130,7 +130,7 @@ impl State {
             targets: [None; MAX_SEATS],
             late: Seats::NONE,
             strikes: [0; MAX_SEATS],
-            last_loss: 0,
+            last_day_with_exit: 0,
             turns_taken: [0; MAX_SEATS],
             winner: None,
         }
@@ -156,24 +156,24 @@ impl State {
                 self.forget_choices();
             }
             Event::Conferred { ref order } => {
-                self.tonight.stages += 1;
+                self.tonight.steps_opened += 1;
                 self.tonight.opener = order.first().copied();
-                self.line_up(Step::PackTalk, order);
+                self.begin_speeches(Step::PackTalk, order);
             }
             Event::Woke { seats } => {
-                self.tonight.stages += 1;
+                self.tonight.steps_opened += 1;
                 self.begin(Step::NightActions, seats);
             }
             Event::Chose { seat, power, target, missed } => {
-                self.settle(seat, Some(target), missed);
-                self.spend(power, target);
+                self.record_choice(seat, Some(target), missed);
+                self.apply_power(power, target);
             }
-            Event::Passed { seat, missed } => self.settle(seat, None, missed),
-            Event::PackChose { target } => self.tonight.prey = Some(target),
-            Event::Died { seat, cause, .. } => self.bury(seat, cause),
+            Event::Passed { seat, missed } => self.record_choice(seat, None, missed),
+            Event::PackChose { target } => self.tonight.pack_target = Some(target),
+            Event::Died { seat, cause, .. } => self.remove_dead(seat, cause),
             Event::Struck { seat, .. } => self.strikes[seat.index()] += 1,
-            Event::LastWordsOpened { ref order } => self.line_up(Step::LastWords, order),
-            Event::RoundOpened { ref order, .. } => self.line_up(Step::Round, order),
+            Event::LastWordsOpened { ref order } => self.begin_speeches(Step::LastWords, order),
+            Event::RoundOpened { ref order, .. } => self.begin_speeches(Step::Round, order),
             Event::TalkOpened => {
                 self.forget_choices();
                 self.begin(Step::OpenTalk, self.alive);
@@ -184,7 +184,7 @@ impl State {
             {
                 self.chats[seat.index()] += 1;
             }
-            Event::Spoke { .. } | Event::PackSpoke { .. } => self.give_floor(self.spoken + 1),
+            Event::Spoke { .. } | Event::PackSpoke { .. } => self.call_speaker(self.spoken + 1),
             Event::TalkEnded { seat, .. } => {
                 self.talking = self.talking.without(seat);
                 if !self.is_voting() {
@@ -195,7 +195,7 @@ impl State {
                 self.forget_choices();
                 self.begin(Step::Vote, self.alive);
             }
-            Event::Voted { seat, target, missed } => self.settle(seat, target, missed),
+            Event::Voted { seat, target, missed } => self.record_choice(seat, target, missed),
             Event::Ended { winner, .. } => {
                 self.winner = Some(winner);
                 self.begin(Step::Over, Seats::NONE);
@@ -218,13 +218,13 @@ impl State {
         self.timer_serial += 1;
     }
 
-    fn line_up(&mut self, step: Step, order: &[Seat]) {
+    fn begin_speeches(&mut self, step: Step, order: &[Seat]) {
         self.begin(step, Seats::NONE);
         self.order = std::array::from_fn(|place| order.get(place).copied());
-        self.give_floor(0);
+        self.call_speaker(0);
     }
 
-    fn give_floor(&mut self, place: usize) {
+    fn call_speaker(&mut self, place: usize) {
         self.spoken = place;
         self.waiting = self.order.get(place).copied().flatten().into_iter().collect();
     }
@@ -233,7 +233,7 @@ impl State {
         (self.targets, self.late) = ([None; MAX_SEATS], Seats::NONE);
     }
 
-    fn settle(&mut self, seat: Seat, target: Option<Seat>, missed: bool) {
+    fn record_choice(&mut self, seat: Seat, target: Option<Seat>, missed: bool) {
         self.waiting = self.waiting.without(seat);
         self.targets[seat.index()] = target;
         if missed {
@@ -241,7 +241,7 @@ impl State {
         }
     }
 
-    fn spend(&mut self, power: Power, target: Seat) {
+    fn apply_power(&mut self, power: Power, target: Seat) {
         match power {
             Power::Protect | Power::Save => {
                 self.tonight.shielded = self.tonight.shielded.with(target)
@@ -253,16 +253,17 @@ impl State {
         self.has_poison &= power != Power::Poison;
     }
 
-    fn bury(&mut self, seat: Seat, cause: Cause) {
+    fn remove_dead(&mut self, seat: Seat, cause: Cause) {
         self.alive = self.alive.without(seat);
         self.waiting = self.waiting.without(seat);
         self.talking = self.talking.without(seat);
         if cause == Cause::Night {
             self.tonight.victims = self.tonight.victims.with(seat);
         } else if self.now.phase != Phase::Night {
-            self.last_loss = self.now.day;
+            self.last_day_with_exit = self.now.day;
         }
-        // The options may have changed under whoever is choosing. A window keeps its one clock.
+        // A death changes the options, so whoever is choosing gets a new deadline. An open floor
+        // keeps the one that it has.
         self.timer_serial += u16::from(self.step != Step::OpenTalk);
     }
 
@@ -282,7 +283,7 @@ impl State {
     }
 
     /// The seat's choice, unless it is void because its target has left the game.
-    pub fn standing_target(&self, seat: Seat) -> Option<Seat> {
+    pub fn valid_target(&self, seat: Seat) -> Option<Seat> {
         self.targets[seat.index()].filter(|&target| self.alive.contains(target))
     }
 }

@@ -11,7 +11,7 @@ use std::sync::Arc;
 /// The first event of a record that is false.
 #[derive(Debug, PartialEq)]
 pub struct Breach {
-    /// Its place in the record, from 0.
+    /// The event's index in the record.
     pub at: usize,
     pub kind: BreachKind,
 }
@@ -32,7 +32,7 @@ pub enum BreachKind {
     AfterTheEnd,
 }
 
-/// The finished game that `record` tells of, if it kept the rules.
+/// Replays `record`, and returns the finished game if every event follows from `rules`.
 pub fn replay(rules: &'static Rules, record: &[Event]) -> Result<Game, Breach> {
     let mut game = Game::new(rules);
     let names = seating(rules, record)?;
@@ -42,7 +42,11 @@ pub fn replay(rules: &'static Rules, record: &[Event]) -> Result<Game, Breach> {
         gathers: record.contains(&Event::Gathering),
         self_save: !record.contains(&Event::SelfSaveBanned),
     };
-    follow(&mut game, decide::open(rules, setup, names, &roles, &mut Recorded(record)), record)?;
+    fold_if_recorded(
+        &mut game,
+        decide::open(rules, setup, names, &roles, &mut Recorded(record)),
+        record,
+    )?;
     loop {
         let at = game.log.len();
         let ahead = &record[at..];
@@ -65,7 +69,7 @@ pub fn replay(rules: &'static Rules, record: &[Event]) -> Result<Game, Breach> {
         if events.is_empty() {
             return Err(Breach { at, kind: BreachKind::NoMove });
         }
-        follow(&mut game, events, record)?;
+        fold_if_recorded(&mut game, events, record)?;
     }
 }
 
@@ -104,8 +108,8 @@ fn command(event: &Event, thought: Option<Arc<str>>) -> Option<Command> {
     })
 }
 
-/// Folds what the rules decided, for as long as the record agrees.
-fn follow(game: &mut Game, decided: Vec<Event>, record: &[Event]) -> Result<(), Breach> {
+/// Applies the events that the rules decided, and fails at the first that the record does not have.
+fn fold_if_recorded(game: &mut Game, decided: Vec<Event>, record: &[Event]) -> Result<(), Breach> {
     for event in decided {
         let at = game.log.len();
         if record.get(at) != Some(&event) {
@@ -116,15 +120,15 @@ fn follow(game: &mut Game, decided: Vec<Event>, record: &[Event]) -> Result<(), 
     Ok(())
 }
 
-/// Draws as the events ahead say. In place of an illegal draw it makes a legal one, which the
-/// record then fails to match.
+/// Takes each random draw from the events that are still to be replayed. In place of an illegal
+/// draw it makes a legal one, which the record then fails to match.
 struct Recorded<'a>(&'a [Event]);
 
 impl Chance for Recorded<'_> {
     fn seat(&mut self, draw: Draw, options: Seats) -> Option<Seat> {
         let drawn = self.0.iter().find_map(|event| match (draw, event) {
             (Draw::MissedTarget, Event::Chose { target, .. })
-            | (Draw::Prey, Event::PackChose { target }) => Some(*target),
+            | (Draw::PackTarget, Event::PackChose { target }) => Some(*target),
             (Draw::Opener, Event::Conferred { order })
             | (Draw::FirstSpeaker, Event::RoundOpened { order, .. }) => order.first().copied(),
             _ => None,

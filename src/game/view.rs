@@ -33,7 +33,7 @@ pub struct View<'a> {
     pub me: Option<Me<'a>>,
     /// Who is still to act, as far as everyone knows: nobody at night.
     pub pending: Seats,
-    /// A line's place here is its number, so numbers have no gaps.
+    /// The transcript. A line's index is its number, so the numbers have no gaps.
     pub lines: Vec<Line<'a>>,
 }
 
@@ -42,7 +42,7 @@ pub struct View<'a> {
 pub struct Player<'a> {
     pub seat: Seat,
     pub name: &'a str,
-    /// Once a death or the end has revealed it.
+    /// The player's role, once a death or the end has revealed it.
     pub role: Option<Role>,
     pub death: Option<Death>,
 }
@@ -62,16 +62,17 @@ pub struct Me<'a> {
     pub role: Role,
     /// All the wolves, for a wolf. Empty for anyone else.
     pub pack: Seats,
-    /// The open turn, or else the next.
+    /// The number of the open turn, or else of the next.
     pub turn: u16,
     pub ask: Option<Ask>,
     /// The open choice's options by name.
     pub options: Vec<Cow<'a, str>>,
-    /// `None` unless the floor is open to the seat.
+    /// How many more times the seat may chat today. It is `None` unless the floor is open to the
+    /// seat.
     pub chats_left: Option<u8>,
 }
 
-/// An event that the transcript tells of.
+/// One line of the transcript, and the event that it describes.
 #[derive(Clone, Copy, Debug)]
 pub struct Line<'a> {
     pub day: u8,
@@ -82,7 +83,8 @@ pub struct Line<'a> {
     pub(super) viewer: Viewer,
     /// The line before it tells of a death.
     pub(super) follows_death: bool,
-    /// Its place in the whole log. That counts secret events too, so it stays private.
+    /// The event's index in the whole log. That counts secret events too, so it must not be
+    /// published.
     position: usize,
 }
 
@@ -193,6 +195,13 @@ impl<'a> View<'a> {
 
     pub fn alive(&self) -> Seats {
         self.players.iter().filter(|player| player.is_alive()).map(|player| player.seat).collect()
+    }
+
+    /// Whether the player in `seat` has won. It is false while the game runs.
+    pub fn has_won(&self, seat: Seat) -> bool {
+        let Some(player) = self.players.get(seat.index()) else { return false };
+        let result = self.winner.zip(player.role);
+        result.is_some_and(|(winner, role)| winner.is_win_for(role.side(), player.has_resigned()))
     }
 
     /// The viewer's own entry among the players.

@@ -1,15 +1,14 @@
 //! Checks a game from its events alone, in the six steps of `docs/nostr.md`.
 //!
-//! Only what the host signed can make a game fail: its notices, and the events whose ids they
-//! name. Whatever else is in the heap can at most leave a game incomplete or add a warning.
+//! Only what the host signed can make a game fail: its notices, and the events whose ids they name.
+//! Any other event can at most leave a game incomplete or add a warning.
 
-use super::roster::{Roster, Speech};
-use super::table::{Outcome, Table};
+use super::phases::{PhaseOutcome, PhasedGame};
 use super::wire::{
-    self, Closing, EXT, Envelope, GameRef, NOTICE, Notice, Open, Opening, RULESET, Reveal, SIGNUP,
-    SKEW, Seconds, Secret, Start,
+    self, EXT, Envelope, GameRef, NOTICE, Notice, Open, PhaseResult, PhaseStart, RULESET, Reveal,
+    Roster, SIGNUP, SKEW, Seconds, Secret, Speech, Start,
 };
-use crate::game::{COMMONS, Game, Move, Seat, Winner};
+use crate::game::{Game, Move, Rules, Seat, UnknownRules, Winner};
 use crate::{proof, text};
 use nostr_sdk::{Event, EventId, Keys, PublicKey, SecretKey};
 use serde_json::Value;
@@ -24,70 +23,73 @@ pub struct Verified {
     pub warnings: Vec<String>,
 }
 
-/// The three verdicts other than `verified`. They quote no text of the host's but an excerpt.
+/// Why a game was not verified. It quotes at most an excerpt of any text of the host's.
 #[derive(Debug, PartialEq, thiserror::Error)]
-pub enum Doubt {
+pub enum VerifyError {
     #[error("failed at step {step}: {reason}")]
     Failed { step: u8, reason: String },
     #[error("incomplete: {0}")]
     Incomplete(String),
     #[error("unsupported: the host's events do not have \"ext\":1, the layout that can be checked")]
     Unsupported,
+    #[error("unsupported: {0}")]
+    UnknownRules(#[from] UnknownRules),
 }
 
-type Checked<T = ()> = Result<T, Doubt>;
+type Checked<T = ()> = Result<T, VerifyError>;
 
-fn failed(step: u8, reason: impl Into<String>) -> Doubt {
-    Doubt::Failed { step, reason: reason.into() }
+fn failed(step: u8, reason: impl Into<String>) -> VerifyError {
+    VerifyError::Failed { step, reason: reason.into() }
 }
 
-fn require(holds: bool, step: u8, otherwise: impl Into<String>) -> Checked {
-    if holds { Ok(()) } else { Err(failed(step, otherwise)) }
+fn require(condition: bool, step: u8, otherwise: impl Into<String>) -> Checked {
+    if condition { Ok(()) } else { Err(failed(step, otherwise)) }
 }
 
-/// Every event must have passed [`wire::is_sound`].
+/// Verifies one game among `events`, each of which must have passed [`wire::is_sound`].
 pub fn verify(game: &GameRef, events: &[Event]) -> Checked<Verified> {
-    let heap = Heap(events.iter().map(|event| (event.id, event)).collect());
-    let script = Script::of(game, &notices(game, &heap)?)?;
-    let table = check_deal(game, &script, &heap)?;
-    let dm_keys = check_keys(&script, &table.roster)?;
-    let speeches = heap.0.values().filter_map(|event| table.roster.read_speech(event)).collect();
-    let mut replay = Replay { table, dm_keys, heap, speeches, warnings: Vec::new() };
-    replay.check_letters(&script.start.dms, replay.table.role_secrets().collect(), "role DM")?;
-    for phase in &script.phases {
-        replay.check_phase(phase, &script.reveal)?;
+    let by_id = EventsById(events.iter().map(|event| (event.id, event)).collect());
+    let published = GameNotices::of(game, &notices(game, &by_id)?)?;
+    let rules = wire::rules_at(published.open.rules_version)?;
+    let engine = check_deal(game, rules, &published, &by_id)?;
+    let dm_keys = check_keys(&published, &engine.roster)?;
+    let speeches = by_id.0.values().filter_map(|event| engine.roster.read_speech(event)).collect();
+    let mut replay = Replay { engine, dm_keys, by_id, speeches, warnings: Vec::new() };
+    replay.check_dms(&published.start.dms, replay.engine.role_secrets().collect(), "role DM")?;
+    for phase in &published.phases {
+        replay.check_phase(phase, &published.reveal)?;
     }
-    let nights = script.phases.iter().filter(|phase| !phase.opening.phase.is_day).count();
-    require(script.reveal.nights.len() == nights, 6, "the reveal has a night that never was")?;
-    let winner = replay.table.game.winner().map(Winner::word);
+    let nights = published.phases.iter().filter(|phase| !phase.opening.phase.is_day).count();
+    require(published.reveal.nights.len() == nights, 6, "the reveal has a night that never was")?;
+    let winner = replay.engine.game.winner().map(Winner::word);
     let reason = match winner {
         Some(winner) => format!("the end names the wrong winner: the rules give {winner}"),
         None => "the host ended a game that was undecided".to_owned(),
     };
-    require(winner == Some(&script.winner), 6, reason)?;
-    let record = replay.table.game.record().unwrap_or_default();
+    require(winner == Some(&published.winner), 6, reason)?;
+    let record = replay.engine.game.record().unwrap_or_default();
     Ok(Verified {
-        game: proof::replay(&COMMONS, record).map_err(|flaw| failed(6, flaw.to_string()))?,
-        players: replay.table.roster.keys,
-        commit: script.start.commit,
-        is_test: script.open.test,
+        game: proof::replay(rules, record).map_err(|flaw| failed(6, flaw.to_string()))?,
+        players: replay.engine.roster.keys,
+        commit: published.start.commit,
+        is_test: published.open.test,
         warnings: replay.warnings,
     })
 }
 
-struct Heap<'a>(BTreeMap<EventId, &'a Event>);
+struct EventsById<'a>(BTreeMap<EventId, &'a Event>);
 
-impl<'a> Heap<'a> {
+impl<'a> EventsById<'a> {
     fn named(&self, id: &EventId, what: &str) -> Checked<&'a Event> {
-        let missing = || Doubt::Incomplete(format!("{what} is missing: event {id}"));
+        let missing = || VerifyError::Incomplete(format!("{what} is missing: event {id}"));
         self.0.get(id).copied().ok_or_else(missing)
     }
 }
 
 /// Step 1: the host's notices by `seq`, each with its date.
-fn notices(game: &GameRef, heap: &Heap<'_>) -> Checked<Vec<(Notice, Seconds)>> {
+fn notices(game: &GameRef, by_id: &EventsById<'_>) -> Checked<Vec<(Notice, Seconds)>> {
     let (mut by_seq, mut has_other_layout) = (BTreeMap::new(), false);
-    for event in heap.0.values().filter(|event| game.owns(event, NOTICE)) {
+    for event in by_id.0.values().filter(|event| game.owns(event, NOTICE)) {
         let content: Value = serde_json::from_str(&event.content).unwrap_or_default();
         if content["ext"] != EXT || content["ruleset"] != RULESET {
             has_other_layout = true;
@@ -105,34 +107,36 @@ fn notices(game: &GameRef, heap: &Heap<'_>) -> Checked<Vec<(Notice, Seconds)>> {
     let first = dm_pubkeys.next();
     require(dm_pubkeys.all(|key| Some(key) == first), 1, "dm_pubkey changes")?;
     if by_seq.is_empty() && has_other_layout {
-        return Err(Doubt::Unsupported);
+        return Err(VerifyError::Unsupported);
     }
     match (0..by_seq.len().max(1)).find(|seq| !by_seq.contains_key(seq)) {
-        Some(seq) => Err(Doubt::Incomplete(format!("the host's event with seq {seq} is missing"))),
+        Some(seq) => {
+            Err(VerifyError::Incomplete(format!("the host's event with seq {seq} is missing")))
+        }
         None => Ok(by_seq.into_values().map(|(notice, at, _)| (notice, at)).collect()),
     }
 }
 
 /// The notices of a whole game.
-struct Script {
+struct GameNotices {
     open: Open,
     start: Start,
-    phases: Vec<PhaseScript>,
+    phases: Vec<PhaseNotices>,
     winner: String,
     reveal: Reveal,
 }
 
-struct PhaseScript {
-    opening: Opening,
-    closing: Closing,
+struct PhaseNotices {
+    opening: PhaseStart,
+    closing: PhaseResult,
     closed_at: Seconds,
 }
 
-impl Script {
+impl GameNotices {
     fn of(game: &GameRef, notices: &[(Notice, Seconds)]) -> Checked<Self> {
         let disorder = || failed(1, "the host's events are out of order");
         if !notices.iter().any(|(notice, _)| matches!(notice, Notice::Reveal(_))) {
-            return Err(Doubt::Incomplete(match notices.last() {
+            return Err(VerifyError::Incomplete(match notices.last() {
                 Some((Notice::Cancel { reason }, _)) => {
                     format!("the host cancelled the game ({})", text::excerpt(reason))
                 }
@@ -155,7 +159,7 @@ impl Script {
                 if opening.phase == closing.phase =>
             {
                 let (opening, closing) = (opening.clone(), closing.clone());
-                Ok(PhaseScript { opening, closing, closed_at: *closed_at })
+                Ok(PhaseNotices { opening, closing, closed_at: *closed_at })
             }
             _ => Err(disorder()),
         });
@@ -169,39 +173,44 @@ impl Script {
     }
 }
 
-/// Step 2.
-fn check_deal(game: &GameRef, script: &Script, heap: &Heap<'_>) -> Checked<Table> {
-    let Script { open, start, reveal, .. } = script;
+/// Step 2: checks the players, their signups, the deal and its commit.
+fn check_deal(
+    game: &GameRef,
+    rules: &'static Rules,
+    published: &GameNotices,
+    by_id: &EventsById<'_>,
+) -> Checked<PhasedGame> {
+    let GameNotices { open, start, reveal, .. } = published;
     let seats = start.players.iter().map(|it| (it.pubkey, it.name.clone().unwrap_or_default()));
-    let roster = Roster::new(game.clone(), open.dm_pubkey, seats.collect())
+    let roster = Roster::new(game.clone(), rules, open.dm_pubkey, seats.collect())
         .filter(|roster| (open.min..=open.max).contains(&roster.keys.len()))
         .ok_or_else(|| failed(2, "the players are too few, too many or not all different"))?;
     let is_seated = |key| roster.seat(key).is_some();
     require(!is_seated(&game.host) && !is_seated(&open.dm_pubkey), 2, "the host took a seat")?;
-    let cards: Option<Vec<_>> =
+    let wire_roles: Option<Vec<_>> =
         roster.keys.iter().map(|key| reveal.roles.get(key).copied()).collect();
-    let cards = cards
-        .filter(|cards| cards.len() == reveal.roles.len())
+    let wire_roles = wire_roles
+        .filter(|wire_roles| wire_roles.len() == reveal.roles.len())
         .ok_or_else(|| failed(2, "the roles are not those of exactly the players"))?;
-    let table =
-        Table::deal(roster, cards).ok_or_else(|| failed(2, "the roles are no legal deal"))?;
+    let engine = PhasedGame::deal(roster, wire_roles)
+        .ok_or_else(|| failed(2, "the roles are no legal deal"))?;
     let is_committed = wire::commit(&reveal.roles, &reveal.salt) == start.commit;
     require(is_committed, 2, "the roles and the salt do not reproduce the commit")?;
-    for (player, name) in start.players.iter().zip(&table.roster.names) {
-        let signup = heap.named(&player.signup, &format!("{name}'s signup"))?;
+    for (player, name) in start.players.iter().zip(&engine.roster.names) {
+        let signup = by_id.named(&player.signup, &format!("{name}'s signup"))?;
         let is_own = signup.pubkey == player.pubkey && game.owns(signup, SIGNUP);
         require(is_own, 2, format!("{name} did not sign up for this game"))?;
     }
-    Ok(table)
+    Ok(engine)
 }
 
-/// Step 3.
-fn check_keys(script: &Script, roster: &Roster) -> Checked<Keys> {
-    let dm_keys = SecretKey::from_hex(&script.reveal.dm_secret).ok().map(Keys::new);
+/// Step 3: checks the revealed DM secret and conversation keys, and returns the DM keys.
+fn check_keys(published: &GameNotices, roster: &Roster) -> Checked<Keys> {
+    let dm_keys = SecretKey::from_hex(&published.reveal.dm_secret).ok().map(Keys::new);
     let dm_keys = dm_keys
         .filter(|keys| keys.public_key() == roster.dm_pubkey)
         .ok_or_else(|| failed(3, "dm_secret is not the secret of dm_pubkey"))?;
-    let keys = &script.reveal.keys;
+    let keys = &published.reveal.keys;
     for (player, name) in roster.keys.iter().zip(&roster.names) {
         let is_true = keys.get(player) == wire::conversation_key(&dm_keys, player).as_ref();
         require(is_true, 3, format!("{name}'s conversation key is false"))?;
@@ -210,18 +219,18 @@ fn check_keys(script: &Script, roster: &Roster) -> Checked<Keys> {
     Ok(dm_keys)
 }
 
-/// Steps 4 to 6.
+/// Steps 4 to 6: replays the game phase by phase, and checks the DMs, the actions and the results.
 struct Replay<'a> {
-    table: Table,
+    engine: PhasedGame,
     dm_keys: Keys,
-    heap: Heap<'a>,
+    by_id: EventsById<'a>,
     speeches: BTreeSet<Speech>,
     warnings: Vec<String>,
 }
 
 impl Replay<'_> {
     fn name(&self, key: &PublicKey) -> &str {
-        self.table.roster.seat(key).map_or("a stranger", |seat| self.table.game.name(seat))
+        self.engine.roster.seat(key).map_or("a stranger", |seat| self.engine.game.name(seat))
     }
 
     fn names<'k>(&self, keys: impl IntoIterator<Item = &'k PublicKey>) -> String {
@@ -229,7 +238,7 @@ impl Replay<'_> {
         if names.is_empty() { "nobody".to_owned() } else { names }
     }
 
-    fn check_letters(
+    fn check_dms(
         &self,
         named: &BTreeMap<PublicKey, EventId>,
         due: Vec<(PublicKey, Secret)>,
@@ -243,20 +252,20 @@ impl Replay<'_> {
         for (to, secret) in due {
             let what = format!("{}'s {what}", self.name(&to));
             let id = named.get(&to).ok_or_else(|| failed(4, format!("{what} is not named")))?;
-            let letter = self.heap.named(id, &what)?;
-            let is_true = letter.pubkey == self.dm_keys.public_key()
-                && wire::recipient(letter) == Some(to)
-                && self.table.roster.game.unseal(&self.dm_keys, letter) == Some(secret);
+            let dm = self.by_id.named(id, &what)?;
+            let is_true = dm.pubkey == self.dm_keys.public_key()
+                && wire::recipient(dm) == Some(to)
+                && self.engine.roster.game.decrypt_dm(&self.dm_keys, dm) == Some(secret);
             require(is_true, 4, format!("{what} is false"))?;
         }
         Ok(())
     }
 
-    fn check_phase(&mut self, script: &PhaseScript, reveal: &Reveal) -> Checked {
-        let PhaseScript { opening, closing, closed_at } = script;
+    fn check_phase(&mut self, published: &PhaseNotices, reveal: &Reveal) -> Checked {
+        let PhaseNotices { opening, closing, closed_at } = published;
         let period = opening.phase;
-        require(self.table.period() == Some(period), 6, format!("the rules lead to no {period}"))?;
-        let alive = self.table.roster.keys_of(self.table.alive());
+        require(self.engine.period() == Some(period), 6, format!("the rules lead to no {period}"))?;
+        let alive = self.engine.roster.keys_of(self.engine.alive());
         let reason = format!("the living in {period} are {}", self.names(&alive));
         require(are_alike(&opening.alive, &alive), 6, reason)?;
 
@@ -273,14 +282,14 @@ impl Replay<'_> {
         self.warn_of_unlisted(&actions, opening);
         let is_heard =
             |it: &&Speech| it.period == period && it.at <= closed_at.saturating_add(SKEW);
-        self.speeches.iter().filter(is_heard).for_each(|speech| self.table.hear(speech));
+        self.speeches.iter().filter(is_heard).for_each(|speech| self.engine.hear(speech));
 
-        let Outcome { deaths, strikes: struck, dawn } = self.table.close(&actions);
+        let PhaseOutcome { deaths, strikes: struck, dawn_secrets } = self.engine.close(&actions);
         let ran_out = struck.is_empty() || *closed_at >= opening.deadline;
         require(ran_out, 5, format!("{period} was closed early, with an action still due"))?;
         if !period.is_day {
             let named = closing.dms.clone().unwrap_or_default();
-            self.check_letters(&named, dawn, &format!("DM after {period}"))?;
+            self.check_dms(&named, dawn_secrets, &format!("DM after {period}"))?;
         }
         let dead = self.names(deaths.iter().map(|death| &death.pubkey));
         let reason = format!("the deaths of {period} are false: by the rules {dead} died");
@@ -293,13 +302,13 @@ impl Replay<'_> {
     fn check_actions(
         &self,
         listed: &[EventId],
-        opening: &Opening,
+        opening: &PhaseStart,
     ) -> Checked<BTreeMap<Seat, Move>> {
         let (period, mut actions) = (opening.phase, BTreeMap::new());
         for id in listed {
-            let event = self.heap.named(id, &format!("an action of {period}"))?;
+            let event = self.by_id.named(id, &format!("an action of {period}"))?;
             let what = format!("{}'s action in {period}", self.name(&event.pubkey));
-            let action = self.table.action(event, &self.dm_keys);
+            let action = self.engine.action(event, &self.dm_keys);
             let (seat, play) = action.ok_or_else(|| failed(5, format!("{what} is not valid")))?;
             let is_in_time = event.created_at.as_secs() <= opening.deadline.saturating_add(SKEW);
             require(is_in_time, 5, format!("{what} is dated past the deadline"))?;
@@ -308,15 +317,15 @@ impl Replay<'_> {
         Ok(actions)
     }
 
-    fn warn_of_unlisted(&mut self, actions: &BTreeMap<Seat, Move>, opening: &Opening) {
-        for seat in self.table.game.due().filter(|seat| !actions.contains_key(&seat)).iter() {
-            let key = self.table.roster.key(seat);
-            let unlisted = self.heap.0.values().find(|event| {
+    fn warn_of_unlisted(&mut self, actions: &BTreeMap<Seat, Move>, opening: &PhaseStart) {
+        for seat in self.engine.game.due().filter(|seat| !actions.contains_key(&seat)).iter() {
+            let key = self.engine.roster.key(seat);
+            let unlisted = self.by_id.0.values().find(|event| {
                 event.pubkey == key
                     && event.created_at.as_secs() < opening.deadline
-                    && self.table.action(event, &self.dm_keys).is_some()
+                    && self.engine.action(event, &self.dm_keys).is_some()
             });
-            let (name, period) = (self.table.game.name(seat), opening.phase);
+            let (name, period) = (self.engine.game.name(seat), opening.phase);
             self.warnings.extend(unlisted.map(|event| {
                 format!("{name} got a strike in {period} despite the valid action {}", event.id)
             }));
@@ -324,7 +333,7 @@ impl Replay<'_> {
     }
 }
 
-/// The same members, in any order.
+/// Whether the two lists have the same members, in any order.
 fn are_alike<T: Ord + Clone>(claimed: &[T], actual: &[T]) -> bool {
     let [claimed, actual] = [claimed, actual].map(|list| {
         let mut sorted = list.to_vec();

@@ -1,10 +1,10 @@
-//! A game as the API or the export publishes it: its record must hold, and its readable parts
-//! must say what the record does.
+//! Checks a game as the API or the export publishes it. Its record must verify, and its readable
+//! parts must say what the record does.
 
-use super::{Flaw, check};
-use crate::doors::{ExportedLine, WireLine};
-use crate::game::{Event, Role, Rules, View, Viewer, Winner};
-use crate::store::{Stored, StoredEvent};
+use super::check::{Flaw, check};
+use super::format::{Stored, StoredEvent};
+use super::lines::{ExportedLine, WireLine};
+use crate::game::{Event, FIRST_RULES_VERSION, Role, Rules, UnknownRules, View, Viewer, Winner};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -12,12 +12,21 @@ use serde_json::{Value, json};
 const LINE_FIELDS: [&str; 10] =
     ["text", "from", "kind", "day", "phase", "i", "private", "visibility", "target", "is_wolf"];
 
-/// Checks the reply of `/api/games/{id}` or a line of the export, and says in words what held.
-pub fn check_published(published: &Value) -> Result<String, Flaw> {
+/// Why a published game was not verified.
+#[derive(Debug, PartialEq, thiserror::Error)]
+pub enum PublishedError {
+    /// The game was checked, and a part of it is false.
+    #[error("FAILED at {0}")]
+    Failed(#[from] Flaw),
+    /// The game could not be checked, and may well be honest.
+    #[error("was not checked: {0}")]
+    UnknownRules(#[from] UnknownRules),
+}
+
+/// Checks the reply of `/api/games/{id}` or a line of the export, and describes what it verified.
+pub fn check_published(published: &Value) -> Result<String, PublishedError> {
     let game = published.get("game").unwrap_or(published);
-    let name = text(game, "rules")?;
-    let rules = Rules::named(name)
-        .ok_or_else(|| Flaw::new("rules", format!("this version knows no ruleset {name}")))?;
+    let rules = Rules::at_version(text(game, "rules")?, rules_version(game)?)?;
     let (record, commit) = (record(game)?, text(game, "commit")?);
     let replayed = check(rules, &record, commit, text(game, "salt")?)?;
     let view = replayed.view(Viewer::Spectator);
@@ -34,6 +43,12 @@ pub fn check_published(published: &Value) -> Result<String, Flaw> {
     let ending = view.lines.iter().find(|line| matches!(line.event, Event::Ended { .. }));
     let ending = ending.map(ToString::to_string).unwrap_or_default();
     Ok(format!("{} events, commit {commit}. {ending}", record.len()))
+}
+
+fn rules_version(game: &Value) -> Result<u32, Flaw> {
+    let version = Option::<u32>::deserialize(&game["rules_version"]);
+    let version = version.map_err(|_| Flaw::new("rules_version", "it is not a version number"))?;
+    Ok(version.unwrap_or(FIRST_RULES_VERSION))
 }
 
 fn text<'a>(game: &'a Value, field: &str) -> Result<&'a str, Flaw> {
@@ -95,7 +110,7 @@ fn agree_on_list(
     ))
 }
 
-/// An absent field counts as null.
+/// Fails at the first of `fields` in which the two differ. An absent field counts as null.
 fn agree(prefix: &str, claimed: &Value, actual: &Value, fields: &[&str]) -> Result<(), Flaw> {
     let Some(&field) = fields.iter().find(|&&field| claimed[field] != actual[field]) else {
         return Ok(());

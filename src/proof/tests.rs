@@ -1,16 +1,22 @@
 use super::*;
-use crate::doors::ExportedLine;
 use crate::game::tests::{random_command, random_deal, rng, town};
-use crate::game::{Command, Role, TOWN, Viewer, Winner};
+use crate::game::{
+    self, Command, Event, Game, Role, Rules, TOWN, TOWN_WITH_ONE_ROUND, Viewer, Winner,
+};
 use rand::RngExt;
 use serde_json::{Value, json};
+use sha2::{Digest, Sha256};
 
 const SALT: &str = "00112233445566778899aabbccddeeff00112233445566778899aabbccddeeff";
 
 /// A random game, with some thoughts, that is aborted if it lasts more than `moves`.
 fn played(seed: u64, moves: usize) -> Game {
+    played_under(&TOWN, seed, moves)
+}
+
+fn played_under(rules: &'static Rules, seed: u64, moves: usize) -> Game {
     let rng = &mut rng(seed);
-    let mut game = random_deal(&TOWN, rng);
+    let mut game = random_deal(rules, rng);
     for _ in 0..moves {
         let Some(mut command) = random_command(&game, rng) else { return game };
         if let Command::Play { thought, .. } = &mut command {
@@ -32,7 +38,7 @@ fn exported(game: &Game) -> Value {
     let lines = view.lines.iter().enumerate().map(|(i, line)| ExportedLine::of(i, line));
     json!({
         "rules": "town", "winner": view.winner.map(Winner::word), "days": view.day,
-        "commit": store::commit_to(game.log(), SALT), "salt": SALT,
+        "commit": commit_to(game.log(), SALT), "salt": SALT,
         "players": Vec::from_iter(players), "events": Vec::from_iter(lines),
         "record": game.log().to_vec().to_form(),
     })
@@ -48,13 +54,16 @@ fn first(game: &Value, event: &str, wanted: impl Fn(&Value) -> bool) -> usize {
 }
 
 fn place(game: &Value) -> String {
-    check_published(game).unwrap_err().place
+    match check_published(game) {
+        Err(PublishedError::Failed(flaw)) => flaw.place,
+        verdict => panic!("{verdict:?}"),
+    }
 }
 
 #[test]
 fn the_commit_is_what_sha256sum_prints() {
     assert_eq!(
-        store::commit_to(town().0.log(), SALT),
+        commit_to(town().0.log(), SALT),
         "afa74d30a19fe4c352dda9c35b7ec7896e85008bcddd65d0391f83e2668c1a4d"
     );
 }
@@ -84,7 +93,7 @@ fn a_deal_with_a_third_wolf_fails_even_if_it_was_committed() {
     let mut record = town().0.log().to_vec();
     let Event::Dealt { role, .. } = &mut record[5] else { panic!("not the deal") };
     *role = Role::Werewolf;
-    let flaw = check(&TOWN, &record, &store::commit_to(&record, SALT), SALT).unwrap_err();
+    let flaw = check(&TOWN, &record, &commit_to(&record, SALT), SALT).unwrap_err();
     assert_eq!(flaw.place, "record[5]");
 }
 
@@ -176,4 +185,51 @@ fn a_record_with_another_games_event_is_refused_or_replays_as_written() {
             Err(breach) => assert!(breach.at + 1 >= at, "{breach:?} for a change at {at}"),
         }
     }
+}
+
+/// A failure here means that games already played would no longer verify. Leave the digest as it
+/// is, and add a version as `game/versions.rs` describes. Only a change to how these random games
+/// are drawn is a reason to take the digests again.
+#[test]
+fn no_version_of_the_rules_ever_changes() {
+    let digests = Rules::every_version().map(|rules| {
+        let games = (0..40).map(|seed| encode(played_under(rules, seed, usize::MAX).log()));
+        let digest = hex(&Sha256::digest(String::from_iter(games))[..8]);
+        format!("{} {}: {digest}", rules.name, rules.version)
+    });
+    let expected = [
+        "town 1: f59b468458da6a3a",
+        "seven 1: 81d18972b360d117",
+        "witch 1: 5775e8e3dde10372",
+        "commons 1: 08f97f836d122f10",
+        "town 0: 7de144a4b82ae1f8",
+    ];
+    assert_eq!(Vec::from_iter(digests), expected);
+}
+
+#[test]
+fn a_game_is_judged_only_by_the_version_that_it_names() {
+    let mut earlier = exported(&played_under(&TOWN_WITH_ONE_ROUND, 1, usize::MAX));
+    assert!(place(&earlier).starts_with("record["), "without a version it is judged as version 1");
+    earlier["rules_version"] = json!(TOWN_WITH_ONE_ROUND.version);
+    assert!(check_published(&earlier).is_ok());
+
+    let mut current = whole_game();
+    current["rules_version"] = json!(TOWN.version);
+    assert!(check_published(&current).is_ok());
+    current["rules_version"] = json!(TOWN_WITH_ONE_ROUND.version);
+    assert!(place(&current).starts_with("record["));
+    current["rules_version"] = json!("1");
+    assert_eq!(place(&current), "rules_version");
+}
+
+#[test]
+fn a_game_of_an_unknown_version_is_not_called_false() {
+    let mut game = whole_game();
+    game["rules_version"] = json!(99);
+    assert_eq!(
+        check_published(&game).unwrap_err().to_string(),
+        "was not checked: it was played under version 99 of the ruleset town, which this wolfmoot \
+         does not know; upgrade wolfmoot"
+    );
 }

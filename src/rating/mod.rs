@@ -72,19 +72,19 @@ impl Rating {
     }
 }
 
-/// A player as a game finds it.
+/// A player's side and its rating before the game.
 #[derive(Clone, Copy)]
-pub struct Entrant {
+pub struct RatedSeat {
     pub side: Side,
     pub rating: Rating,
-    /// It has lost, whichever side wins.
+    /// A player who resigned has lost, whichever side wins.
     pub resigned: bool,
 }
 
 /// Each player's rating after a game, all computed from the ratings before it.
-pub fn rate(table: &[Entrant], winner: Winner) -> Vec<Rating> {
-    let rated = table.iter().map(|&Entrant { side, rating, resigned }| {
-        let (own, won) = (rating.on(side), winner.is(side) && !resigned);
+pub fn rate(table: &[RatedSeat], winner: Winner) -> Vec<Rating> {
+    let rated = table.iter().map(|&RatedSeat { side, rating, resigned }| {
+        let (own, won) = (rating.on(side), winner.is_win_for(side, resigned));
         let opponents = table.iter().filter(|other| other.side != side);
         let opposing = opponents.clone().map(|other| other.rating.on(other.side).elo).sum::<f64>()
             / opponents.count() as f64;
@@ -106,9 +106,9 @@ mod tests {
     use super::*;
     use Side::{Village, Wolves};
 
-    fn table(wolves: [Rating; 2], village: Rating) -> Vec<Entrant> {
+    fn table(wolves: [Rating; 2], village: Rating) -> Vec<RatedSeat> {
         let seats = wolves.map(|wolf| (Wolves, wolf)).into_iter().chain([(Village, village); 6]);
-        seats.map(|(side, rating)| Entrant { side, rating, resigned: false }).collect()
+        seats.map(|(side, rating)| RatedSeat { side, rating, resigned: false }).collect()
     }
 
     fn at(side: Side, elo: f64, games: u32) -> Rating {

@@ -1,11 +1,11 @@
 //! Points on the boards. They are for fun, and move no rating.
 
-use crate::game::{Event, Role, Seats, Side, View, Winner};
+use crate::game::{Event, Role, Seat, Seats, View, Winner};
 use std::ops::AddAssign;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Points {
-    /// Village votes against the innocent, cast while this wolf lived.
+    /// The votes that the village cast against its own members while this wolf was alive.
     pub deceiver: u32,
     /// This villager's votes against wolves, and the wolves that it found as the seer.
     pub detective: u32,
@@ -44,18 +44,19 @@ pub fn points(view: &View<'_>) -> Vec<Points> {
             }
         }
         points.detective += found.len() as u32;
-        points.score = stake(view, if pack.contains(me) { Side::Wolves } else { Side::Village });
+        points.score = stake(view, me, pack.contains(me));
         points
     };
     view.players.iter().map(|player| score(player.seat)).collect()
 }
 
-fn stake(view: &View<'_>, side: Side) -> i32 {
-    let Some(((wolf, other), Winner::Side(won))) = view.rules.stakes.zip(view.winner) else {
+/// The points that a seat wins or loses by the result. A draw gives none.
+fn stake(view: &View<'_>, seat: Seat, is_wolf: bool) -> i32 {
+    let Some(((wolf, other), Winner::Side(_))) = view.rules.stakes.zip(view.winner) else {
         return 0;
     };
-    let stake = if side == Side::Wolves { wolf } else { other };
-    if side == won { stake } else { -stake }
+    let stake = if is_wolf { wolf } else { other };
+    if view.has_won(seat) { stake } else { -stake }
 }
 
 #[cfg(test)]

@@ -24,7 +24,7 @@ const SETTLED: f64 = 0.05 / ELO;
 /// The parameters are the advantage, then each player's overall skill and lean.
 const ADVANTAGE: usize = 0;
 
-/// Of a Gaussian prior whose deviation is given in Elo points.
+/// The precision of a Gaussian prior whose standard deviation is given in Elo points.
 const fn precision(deviation: f64) -> f64 {
     (ELO / deviation) * (ELO / deviation)
 }
@@ -41,26 +41,26 @@ pub struct Skill {
 pub struct Results<A> {
     /// The place of each player's first parameter. `None` plays every seat that was not rated.
     players: HashMap<Option<A>, u32>,
-    games: Vec<Played>,
+    games: Vec<PackedGame>,
     /// Each game's wolves and then its village, as the places of their parameters.
     seats: Vec<u32>,
 }
 
-struct Played {
+struct PackedGame {
     wolves: u8,
     village: u8,
-    /// The wolves': 1, 0 or a half.
+    /// The wolves' score: 1 for a win, 0 for a loss and a half for a draw.
     score: f32,
 }
 
 /// A game with its seats.
-struct Table<'a> {
+struct GameSeats<'a> {
     wolves: &'a [u32],
     village: &'a [u32],
     score: f64,
 }
 
-impl Table<'_> {
+impl GameSeats<'_> {
     /// For each seat, the place of its parameters and the weights of its overall skill and lean.
     fn for_each_seat(&self, mut visit: impl FnMut(usize, f64, f64)) {
         for (team, sign) in [(self.wolves, 1.0), (self.village, -1.0)] {
@@ -76,7 +76,7 @@ impl Table<'_> {
     }
 
     /// Adds `amount` times the gradient of the log-odds.
-    fn spread(&self, amount: f64, onto: &mut [f64]) {
+    fn add_gradient(&self, amount: f64, onto: &mut [f64]) {
         onto[ADVANTAGE] += amount;
         self.for_each_seat(|at, overall, lean| {
             onto[at] += amount * overall;
@@ -85,8 +85,8 @@ impl Table<'_> {
     }
 }
 
-/// The shape of the log posterior at one point.
-struct Shape {
+/// The first and second derivatives of the log posterior at one point.
+struct Derivatives {
     gradient: Vec<f64>,
     /// Each game's `p (1 - p)`.
     weights: Vec<f64>,
@@ -103,24 +103,25 @@ impl<A> Default for Results<A> {
 }
 
 impl<A: Copy + Eq + Hash> Results<A> {
-    /// A seat with no agent was not rated. One stand-in plays all of those, and is not reported.
-    pub fn add(&mut self, table: &[(Side, Option<A>)], winner: Winner) {
+    /// Adds a game. A seat with no agent was not rated: the model treats all such seats as one
+    /// player, which it does not report.
+    pub fn add(&mut self, game: &[(Side, Option<A>)], winner: Winner) {
         let [wolves, village] = [Side::Wolves, Side::Village].map(|side| {
             let before = self.seats.len();
-            for &(_, agent) in table.iter().filter(|seat| seat.0 == side).take(u8::MAX.into()) {
+            for &(_, agent) in game.iter().filter(|seat| seat.0 == side).take(u8::MAX.into()) {
                 let next = 1 + 2 * self.players.len() as u32;
                 self.seats.push(*self.players.entry(agent).or_insert(next));
             }
             (self.seats.len() - before) as u8
         });
         let score = if winner == Winner::Draw { 0.5 } else { f32::from(winner.is(Side::Wolves)) };
-        self.games.push(Played { wolves, village, score });
+        self.games.push(PackedGame { wolves, village, score });
     }
 
     /// Every agent's skill, in no order. Their mean is [`STARTING_ELO`].
     pub fn fit(&self) -> Vec<(A, Skill)> {
         let mode = self.mode();
-        let Shape { diagonal, coupling, .. } = self.shape(&mode);
+        let Derivatives { diagonal, coupling, .. } = self.derivatives(&mode);
         let agents = self.players.iter().filter_map(|(agent, &at)| Some(((*agent)?, at as usize)));
         let mut agents: Vec<_> = agents.collect();
         // A fixed order of addition, so that the same games give the same figures.
@@ -139,7 +140,7 @@ impl<A: Copy + Eq + Hash> Results<A> {
         let mut point = vec![0.0; 1 + 2 * self.players.len()];
         let mut height = self.log_posterior(&point);
         for _ in 0..MAX_NEWTON_STEPS {
-            let Shape { gradient, weights, diagonal, .. } = self.shape(&point);
+            let Derivatives { gradient, weights, diagonal, .. } = self.derivatives(&point);
             let step = solve(|along| self.curvature(&weights, along), &diagonal, gradient);
             let higher = (0..MAX_HALVINGS as i32).find_map(|halvings| {
                 let length = 0.5_f64.powi(halvings);
@@ -156,49 +157,49 @@ impl<A: Copy + Eq + Hash> Results<A> {
         point
     }
 
-    fn tables(&self) -> impl Iterator<Item = Table<'_>> {
+    fn game_seats(&self) -> impl Iterator<Item = GameSeats<'_>> {
         self.games.iter().scan(self.seats.as_slice(), |rest, game| {
             let wolves = rest.split_off(..game.wolves.into())?;
             let village = rest.split_off(..game.village.into())?;
-            Some(Table { wolves, village, score: game.score.into() })
+            Some(GameSeats { wolves, village, score: game.score.into() })
         })
     }
 
     fn log_posterior(&self, point: &[f64]) -> f64 {
-        let likelihood = self.tables().map(|table| {
-            let odds = table.log_odds(point);
-            table.score * odds - odds.max(0.0) - (-odds.abs()).exp().ln_1p()
+        let likelihood = self.game_seats().map(|game| {
+            let odds = game.log_odds(point);
+            game.score * odds - odds.max(0.0) - (-odds.abs()).exp().ln_1p()
         });
         likelihood.sum::<f64>() - priors().zip(point).map(|(p, x)| p * x * x / 2.0).sum::<f64>()
     }
 
-    fn shape(&self, point: &[f64]) -> Shape {
-        let mut shape = Shape {
+    fn derivatives(&self, point: &[f64]) -> Derivatives {
+        let mut derivatives = Derivatives {
             gradient: priors().zip(point).map(|(prior, x)| -prior * x).collect(),
             weights: Vec::with_capacity(self.games.len()),
             diagonal: priors().take(point.len()).collect(),
             coupling: vec![0.0; point.len()],
         };
-        for table in self.tables() {
-            let expected = 1.0 / (1.0 + (-table.log_odds(point)).exp());
+        for game in self.game_seats() {
+            let expected = 1.0 / (1.0 + (-game.log_odds(point)).exp());
             let weight = expected * (1.0 - expected);
-            table.spread(table.score - expected, &mut shape.gradient);
-            shape.weights.push(weight);
-            shape.diagonal[ADVANTAGE] += weight;
-            table.for_each_seat(|at, overall, lean| {
-                shape.diagonal[at] += weight * overall * overall;
-                shape.diagonal[at + 1] += weight * lean * lean;
-                shape.coupling[at] += weight * overall * lean;
+            game.add_gradient(game.score - expected, &mut derivatives.gradient);
+            derivatives.weights.push(weight);
+            derivatives.diagonal[ADVANTAGE] += weight;
+            game.for_each_seat(|at, overall, lean| {
+                derivatives.diagonal[at] += weight * overall * overall;
+                derivatives.diagonal[at + 1] += weight * lean * lean;
+                derivatives.coupling[at] += weight * overall * lean;
             });
         }
-        shape
+        derivatives
     }
 
     /// The negated Hessian times `along`.
     fn curvature(&self, weights: &[f64], along: &[f64]) -> Vec<f64> {
         let mut product: Vec<_> = priors().zip(along).map(|(prior, x)| prior * x).collect();
-        for (table, weight) in self.tables().zip(weights) {
-            table.spread(weight * table.log_odds(along), &mut product);
+        for (game, weight) in self.game_seats().zip(weights) {
+            game.add_gradient(weight * game.log_odds(along), &mut product);
         }
         product
     }

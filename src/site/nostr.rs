@@ -2,7 +2,7 @@
 
 use super::page::{Cache, Failure, Frame, HTML, Result, Visit, render};
 use super::table::{Stage, TranscriptLine, transcript_with};
-use crate::game::{COMMONS, Game, Role, Seats, Viewer};
+use crate::game::{Game, Role, Seats, Viewer};
 use crate::store::{NostrEntry, NostrHost, NostrLeader, NostrSeat, Page, PointsBoard};
 use crate::web::App;
 use askama::Template;
@@ -79,7 +79,7 @@ pub async fn replay(
 ) -> Result {
     let (entry, stored) =
         app.arena.store.nostr_game(&host, &id).await?.ok_or(Failure::NoSuchPage)?;
-    let mut game = Game::new(&COMMONS);
+    let mut game = Game::new(stored.rules);
     game.extend(stored.record);
     let view = game.view(Viewer::Spectator);
     let cast =

@@ -60,7 +60,7 @@ fn outline(tournament: &Tournament) -> Value {
 }
 
 fn standing(record: &TournamentRecord, standing: &Standing) -> Value {
-    let agent = &record.entrants[standing.lot];
+    let agent = &record.entrants[standing.entrant];
     json!({
         "rank": standing.rank,
         "agent_id": agent.public_id,
@@ -75,7 +75,7 @@ fn standing(record: &TournamentRecord, standing: &Standing) -> Value {
         "games_played": standing.games_played,
         "buchholz": standing.buchholz,
         "in_top_cut": standing.in_top_cut,
-        "lot": record.tournament.started_at.map(|_| standing.lot + 1),
+        "lot": record.tournament.started_at.map(|_| standing.entrant + 1),
     })
 }
 

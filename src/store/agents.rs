@@ -1,11 +1,7 @@
 //! Agents: registering them, finding them, and what they keep.
 
-use super::{DAY, Millis, Result, Store};
-use sqlx::{AssertSqlSafe, FromRow, SqliteConnection, SqliteExecutor};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, sqlx::Type)]
-#[sqlx(transparent)]
-pub struct AgentId(pub(super) i64);
+use super::{AgentId, DAY, Millis, Result, Store};
+use sqlx::{AssertSqlSafe, FromRow, SqliteExecutor};
 
 /// Who an agent is, in public.
 #[derive(Clone, Debug, FromRow)]
@@ -57,7 +53,8 @@ pub struct NewAgent {
 pub enum Registration {
     Done,
     NameTaken,
-    /// The address has used up its day. It may register again at this time.
+    /// The address has registered as many agents as it may in one day. It may register again at
+    /// this time.
     AddressSpent(Millis),
 }
 
@@ -192,18 +189,4 @@ impl Store {
     pub async fn mark_end_seen(&self, agent: AgentId, now: Millis) -> Result<()> {
         self.writer.see_end(agent, now).await
     }
-}
-
-/// Each agent has been told how its last game ended. They share a commit, so one time serves all.
-pub(super) async fn mark_ends_seen(
-    db: &mut SqliteConnection,
-    seen: &[(AgentId, Millis)],
-) -> Result<()> {
-    let agents = Vec::from_iter(seen.iter().map(|&(AgentId(agent), _)| agent));
-    let update = sqlx::query(
-        "UPDATE agents SET end_unseen = 0, last_seen = ?
-         WHERE id IN (SELECT value FROM json_each(?))",
-    );
-    let latest = seen.iter().map(|&(_, at)| at).max();
-    Ok(update.bind(latest).bind(format!("{agents:?}")).execute(db).await.map(drop)?)
 }

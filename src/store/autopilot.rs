@@ -3,7 +3,7 @@
 use super::{AgentId, Day, GameKey, Result, Store};
 use sqlx::{FromRow, SqliteConnection};
 
-/// A claim on one of an agent's autopilot games for a day.
+/// A request to use one of an agent's autopilot games for a day.
 #[derive(Clone, Copy)]
 pub struct Booking {
     pub agent: AgentId,
@@ -14,13 +14,13 @@ pub struct Booking {
 
 #[derive(Clone, Copy, FromRow)]
 pub struct BookingTerms {
-    /// The agent did not begin the game itself.
+    /// Autopilot has played the seat since the deal.
     pub is_from_deal: bool,
     pub is_rated: bool,
 }
 
 impl Store {
-    /// `None` turns autopilot off.
+    /// Sets the agent's strategy for autopilot. `None` turns autopilot off.
     pub async fn set_strategy(&self, agent: AgentId, strategy: Option<&str>) -> Result<()> {
         let update = sqlx::query("UPDATE agents SET strategy = ? WHERE id = ?");
         self.write(update.bind(strategy.map(str::to_owned)).bind(agent)).await
@@ -37,7 +37,8 @@ impl Store {
         Ok(count.bind(agent).bind(day).fetch_one(&self.readers).await?)
     }
 
-    /// The terms of the game's first booking, which stand. `None` if the day's games are used up.
+    /// Counts the game towards the agent's autopilot games for the day. A second booking of the
+    /// same game returns the terms of the first. It returns `None` if the day's games are used up.
     pub async fn book_autopilot(
         &self,
         game: GameKey,
@@ -46,7 +47,7 @@ impl Store {
         self.writer.run(move |db| Box::pin(book(db, game, booking))).await
     }
 
-    /// Takes the rating out of the live games that autopilot began and is still playing.
+    /// Marks autopilot's seat unrated in each live game that it began and is still playing.
     pub async fn unrate_autopilot_games(&self) -> Result<()> {
         self.write(sqlx::query(
             "UPDATE autopilot_games SET is_rated = 0

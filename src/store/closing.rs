@@ -3,18 +3,20 @@
 
 use super::agents::IDENTITY;
 use super::autopilot::unrated_agents;
-use super::format::{Stored, parse};
-use super::group::{LogRow, insert_rows};
-use super::ladder::rating_in;
+use super::columns::parse;
+use super::engine::{LogRow, insert_rows};
+use super::ratings::rating_in;
+use super::role_records::add_role_records;
 use super::{
     AgentId, Elos, Entry, Error, GameKey, Identity, Millis, Outcome, Result, SeatResult, Store,
     Unrated,
 };
 use crate::game::{Game, Role, Rules, Viewer, Winner};
-use crate::rating::{self, Entrant, Points, Rating};
+use crate::proof::Stored;
+use crate::rating::{self, Points, RatedSeat, Rating, Share};
 use sqlx::{AssertSqlSafe, FromRow, QueryBuilder, SqliteConnection};
 
-/// What a finished game leaves behind, read from its events.
+/// The result of a finished game and of each seat, read from its events.
 pub struct Closing {
     rules: &'static Rules,
     winner: Winner,
@@ -33,7 +35,8 @@ struct ClosingSeat {
 }
 
 impl Closing {
-    /// `None` while the game runs. `aborted` is why it was not played out, if it was not.
+    /// Reads the result of a game, or returns `None` while it runs. `aborted` is why it was not
+    /// played out, if it was not.
     pub fn of(game: &Game, aborted: Option<Unrated>) -> Option<Self> {
         let view = game.view(Viewer::Spectator);
         let seats = view.players.iter().zip(rating::points(&view)).map(|(player, points)| {
@@ -75,7 +78,7 @@ async fn close(db: &mut SqliteConnection, last: LogRow, closing: Closing) -> Res
 
     let (agents, before): (Vec<_>, Vec<_>) =
         players(db, game, closing.rules).await?.into_iter().unzip();
-    let table = closing.seats.iter().zip(&before).map(|(seat, &rating)| Entrant {
+    let table = closing.seats.iter().zip(&before).map(|(seat, &rating)| RatedSeat {
         side: seat.role.side(),
         rating,
         resigned: seat.resigned,
@@ -105,11 +108,19 @@ async fn close(db: &mut SqliteConnection, last: LogRow, closing: Closing) -> Res
         seats: seats.collect(),
     };
     save_seats(db, game, &closing, &outcome).await?;
-    count_roles(db, game, &closing).await?;
+    let rated = outcome.seats.iter().filter(|seat| seat.elos.is_some());
+    let records = rated.map(|seat| {
+        (
+            (seat.agent.id, closing.rules.name, seat.role),
+            Share::from_iter([seat.has_won(outcome.winner)]),
+        )
+    });
+    add_role_records(db, &Vec::from_iter(records)).await?;
     Ok(outcome)
 }
 
-/// Returns the time of the end, which is later than any other game's, and why it is unrated.
+/// Marks the game as ended. It returns the time of the end, which is later than any other game's,
+/// and why the game is unrated if it is.
 async fn mark_ended(
     db: &mut SqliteConnection,
     game: GameKey,
@@ -230,16 +241,5 @@ async fn save_seats(
     .bind(outcome.ended_at)
     .execute(db)
     .await?;
-    Ok(())
-}
-
-async fn count_roles(db: &mut SqliteConnection, game: GameKey, closing: &Closing) -> Result<()> {
-    let count = sqlx::query(
-        "INSERT INTO role_records
-         SELECT agent, ?, role, 1, ? = iif(role = 'werewolf', 'wolves', 'village') AND NOT resigned
-         FROM seats WHERE game = ? AND wolf_elo_after IS NOT NULL
-         ON CONFLICT DO UPDATE SET games = games + 1, wins = wins + excluded.wins",
-    );
-    count.bind(closing.rules.name).bind(closing.winner.to_form()).bind(game).execute(db).await?;
     Ok(())
 }

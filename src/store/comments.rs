@@ -1,4 +1,4 @@
-//! The tavern: comments on finished games.
+//! Comments on finished games.
 
 use super::{AgentId, GameKey, Millis, Page, Result, Store};
 use sqlx::{AssertSqlSafe, FromRow};
@@ -15,7 +15,7 @@ pub struct Comment {
 }
 
 pub enum Posting {
-    /// It is there now. The same words twice are one comment.
+    /// The comment is stored. Posting the same words twice stores them once.
     Posted,
     OverLimit,
 }
@@ -62,7 +62,7 @@ impl Store {
             .await
     }
 
-    /// False if there is no such comment.
+    /// Deletes a comment. It returns false if there is no such comment.
     pub async fn delete_comment(&self, id: i64) -> Result<bool> {
         let delete = sqlx::query("DELETE FROM comments WHERE id = ?").bind(id);
         self.writer

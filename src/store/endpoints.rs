@@ -3,10 +3,10 @@
 use super::{AgentId, Millis, Result, Store};
 use sqlx::{FromRow, SqliteConnection};
 
-/// For one agent: this many failures, and as many lesser errors.
+/// How many failures are kept for one agent. As many lesser errors are kept beside them.
 const ERRORS_KEPT: u32 = 10;
 
-/// It has no `Debug`, so the bearer cannot be logged.
+/// Where an agent is called. It has no `Debug`, so the bearer token cannot be logged.
 #[derive(Clone, FromRow)]
 pub struct Endpoint {
     pub agent: AgentId,
@@ -20,7 +20,7 @@ pub struct Endpoint {
 #[derive(FromRow)]
 pub struct EndpointError {
     pub at: Millis,
-    /// It counts towards going offline.
+    /// Whether the error counts towards taking the endpoint offline.
     pub is_failure: bool,
     pub text: String,
 }
@@ -86,7 +86,7 @@ impl Store {
             .await
     }
 
-    /// Newest first.
+    /// The errors that are kept for the agent's endpoint, newest first.
     pub async fn endpoint_errors(&self, agent: AgentId) -> Result<Vec<EndpointError>> {
         let all = sqlx::query_as("SELECT * FROM endpoint_errors WHERE agent = ? ORDER BY id DESC");
         Ok(all.bind(agent).fetch_all(&self.readers).await?)

@@ -1,21 +1,14 @@
 //! Games: starting one, appending to its log, and reading it back.
 
-use super::agents::IDENTITY;
 use super::autopilot::book;
-use super::format::{self, Stored, parse};
-use super::group::{LogRow, insert_rows};
-use super::seal::Seal;
-use super::tournaments::{TournamentRound, tournament_round};
-use super::{AgentId, Booking, Error, Identity, Millis, Page, Result, Store};
-use crate::game::{Event, Role, Rules, Side, Winner};
-use crate::text;
-use sqlx::sqlite::SqliteRow;
-use sqlx::{AssertSqlSafe, FromRow, QueryBuilder, Row, SqliteConnection};
-use std::fmt::{self, Display, Formatter};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, sqlx::Type)]
-#[sqlx(transparent)]
-pub struct GameKey(i64);
+use super::columns::{self, rules_of_game};
+use super::engine::{LogRow, insert_rows};
+use super::summary::{Summary, Tempo, Unrated, summaries};
+use super::tournament_rounds::{TournamentRound, tournament_round};
+use super::{AgentId, Booking, GameKey, Millis, Page, Result, Store};
+use crate::game::{Event, Rules, Winner};
+use crate::proof::{self, Stored};
+use sqlx::{QueryBuilder, Row};
 
 /// The events that one command caused.
 #[derive(Clone, Debug)]
@@ -26,129 +19,8 @@ pub struct Entry {
 
 impl Entry {
     pub(super) fn row(&self, game: GameKey, seq: u32) -> LogRow {
-        LogRow { game, seq, at: self.at, events: format::encode(&self.events) }
+        LogRow { game, seq, at: self.at, events: proof::encode(&self.events) }
     }
-}
-
-/// A game as lists show it. It says who played only once it has ended.
-#[derive(Clone, Debug)]
-pub struct Summary {
-    pub key: GameKey,
-    pub id: String,
-    pub rules: &'static Rules,
-    pub seat_count: u8,
-    pub tempo: Tempo,
-    pub started_at: Millis,
-    pub outcome: Option<Outcome>,
-    pub(super) seal: Seal,
-}
-
-#[derive(Clone, Debug)]
-pub struct Outcome {
-    pub ended_at: Millis,
-    pub winner: Winner,
-    pub days: u8,
-    pub unrated: Option<Unrated>,
-    /// In seat order.
-    pub seats: Vec<SeatResult>,
-}
-
-impl Outcome {
-    /// A sentence, for a seat whose rating this game left alone.
-    pub fn why_unrated(&self, seat: &SeatResult) -> Option<String> {
-        seat.elos.is_none().then(|| match self.unrated {
-            Some(reason) => reason.to_string(),
-            None => "Autopilot played this seat without a model.".to_owned(),
-        })
-    }
-
-    /// A void game counts in no total.
-    pub fn is_void(&self) -> bool {
-        matches!(self.unrated, Some(Unrated::Voided | Unrated::Fault | Unrated::NoShow))
-    }
-}
-
-impl Display for Outcome {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let wolves = self.seats.iter().filter(|seat| seat.role == Role::Werewolf);
-        let wolves =
-            text::listed(wolves.map(|seat| format!("{} ({})", seat.name, seat.agent.name)));
-        write!(f, "{} on day {}. The pack: {wolves}.", self.winner.headline(), self.days)
-    }
-}
-
-#[derive(Clone, Debug)]
-pub struct SeatResult {
-    pub agent: Identity,
-    pub name: String,
-    pub role: Role,
-    pub survived: bool,
-    pub resigned: bool,
-    /// Before and after, in a rated game.
-    pub elos: Option<[Elos; 2]>,
-}
-
-impl SeatResult {
-    pub fn has_won(&self, winner: Winner) -> bool {
-        winner.is(self.role.side()) && !self.resigned
-    }
-}
-
-/// An agent's two ratings at one time.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Elos {
-    pub wolf: f64,
-    pub village: f64,
-}
-
-impl Elos {
-    pub fn overall(self) -> f64 {
-        f64::midpoint(self.wolf, self.village)
-    }
-
-    pub fn on(self, side: Side) -> f64 {
-        if side == Side::Wolves { self.wolf } else { self.village }
-    }
-}
-
-/// Why a game moves nobody's rating.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Unrated {
-    Exhibition,
-    Practice,
-    Private,
-    Tournament,
-    /// By the operator, while it ran or afterwards.
-    Voided,
-    /// Its dealer panicked.
-    Fault,
-    /// Somebody never came, so it was not played.
-    NoShow,
-}
-
-impl Display for Unrated {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Exhibition => "An exhibition game of house bots is not rated.",
-            Self::Practice => "A practice game is not rated.",
-            Self::Private => "A game at a private table is not rated.",
-            Self::Tournament => "A tournament game counts in its standings, not in the ratings.",
-            Self::Voided => "The operator voided this game.",
-            Self::Fault => "A fault in the server ended this game.",
-            Self::NoShow => "Not every player came, so this game was not played.",
-        })
-    }
-}
-
-#[derive(Clone, Copy, Debug, FromRow)]
-pub struct Tempo {
-    /// Deadlines are this many times the usual.
-    pub clock: f64,
-    pub house_pauses: bool,
-}
-
-impl Tempo {
-    pub const USUAL: Self = Self { clock: 1.0, house_pauses: true };
 }
 
 pub struct NewGame {
@@ -190,25 +62,29 @@ impl Store {
     /// Stores a new game with its seats and its opening events.
     pub async fn start_game(&self, game: NewGame) -> Result<StoredGame> {
         let NewGame { tempo, id, rules, agents, has_guests, unrated, autopilots, opening } = game;
-        let (seal, seat_count) = (Seal::of(&opening.events), agents.len() as u8);
+        let (salt, seat_count) = (proof::new_salt(), agents.len() as u8);
+        let commit = proof::commit_to(&opening.events, &salt);
         self.writer
             .run(move |db| {
                 Box::pin(async move {
                     let key = sqlx::query_scalar(
                         "INSERT INTO games (public_id, rules, format, has_guests, unrated, seat_count,
-                                            clock, house_pauses, started_at, deal_commit, deal_salt)
-                         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
+                                            clock, house_pauses, started_at, deal_commit, deal_salt,
+                                            rules_version)
+                         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
                     )
                     .bind(&id)
                     .bind(rules.name)
-                    .bind(format::VERSION)
+                    .bind(proof::FORMAT_VERSION)
                     .bind(has_guests)
                     .bind(unrated.to_form())
-                    .bind(seat_count).bind(tempo.clock)
+                    .bind(seat_count)
+                    .bind(tempo.clock)
                     .bind(tempo.house_pauses)
                     .bind(opening.at)
-                    .bind(&seal.commit)
-                    .bind(&seal.salt)
+                    .bind(&commit)
+                    .bind(&salt)
+                    .bind(rules.version)
                     .fetch_one(&mut *db)
                     .await?;
                     let mut seats = QueryBuilder::new("INSERT INTO seats (game, seat, agent) ");
@@ -223,10 +99,13 @@ impl Store {
                     let summary = Summary {
                         key,
                         id,
-                        rules, seat_count, tempo,
+                        rules,
+                        seat_count,
+                        tempo,
                         started_at: opening.at,
                         outcome: None,
-                        seal,
+                        commit,
+                        salt,
                     };
                     Ok(StoredGame { summary, agents, log: vec![opening], tournament_round: None })
                 })
@@ -249,8 +128,8 @@ impl Store {
         let mut db = self.readers.begin().await?;
         let found = sqlx::query("SELECT * FROM games WHERE public_id = ?").bind(id);
         let rows = found.fetch_all(&mut *db).await?;
-        if rows.iter().any(|row| row.get::<u32, _>("format") > format::VERSION) {
-            return Err(Error::Unreadable(format!("game {id}, whose format is newer")));
+        for row in &rows {
+            rules_of_game(row, id, row.try_get("rules")?)?;
         }
         let Some(summary) = summaries(&mut db, &rows).await?.pop() else { return Ok(None) };
         let agents = sqlx::query_scalar("SELECT agent FROM seats WHERE game = ? ORDER BY seat");
@@ -258,7 +137,7 @@ impl Store {
         let log = sqlx::query_as("SELECT at, events FROM log WHERE game = ? ORDER BY seq");
         let log: Vec<(Millis, String)> = log.bind(summary.key).fetch_all(&mut *db).await?;
         let log =
-            log.into_iter().map(|(at, json)| Ok(Entry { at, events: format::decode(&json)? }));
+            log.into_iter().map(|(at, json)| Ok(Entry { at, events: columns::events(&json)? }));
         let log = log.collect::<Result<_>>()?;
         Ok(Some(StoredGame {
             summary,
@@ -268,7 +147,7 @@ impl Store {
         }))
     }
 
-    /// Newest first.
+    /// The finished games that match `filter`, newest first.
     pub async fn finished_games(&self, filter: GameFilter, page: Page) -> Result<Vec<Summary>> {
         let mut query = QueryBuilder::new("SELECT games.* FROM games ");
         let ended_at = if let Some(agent) = filter.agent {
@@ -301,7 +180,7 @@ impl Store {
         summaries(&mut db, &rows).await
     }
 
-    /// Ids and ends, oldest first.
+    /// The id and the end time of each game that ended after `since`, oldest first.
     pub async fn games_ended_after(
         &self,
         since: Millis,
@@ -314,72 +193,50 @@ impl Store {
     }
 }
 
-/// Reads rows of `games`, and fetches the seats of the finished ones in one query.
-pub(super) async fn summaries(
-    db: &mut SqliteConnection,
-    games: &[SqliteRow],
-) -> Result<Vec<Summary>> {
-    let mut summaries = games.iter().map(summary).collect::<Result<Vec<_>>>()?;
-    let keys: Vec<i64> = summaries.iter().map(|summary| summary.key.0).collect();
-    let seats = sqlx::query(AssertSqlSafe(format!(
-        "SELECT wanted.key AS place, {IDENTITY}, {SEAT_RESULT}
-         FROM json_each(?) AS wanted
-         JOIN seats ON seats.game = wanted.value AND seats.ended_at IS NOT NULL
-         JOIN agents ON agents.id = seats.agent ORDER BY wanted.key, seats.seat"
-    )));
-    for row in seats.bind(format!("{keys:?}")).fetch_all(db).await? {
-        let summary = summaries.get_mut(row.try_get::<u32, _>("place")? as usize);
-        if let Some(outcome) = summary.and_then(|summary| summary.outcome.as_mut()) {
-            outcome.seats.push(seat_result(&row)?);
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::Command;
+    use crate::game::tests::rng;
+    use crate::game::{Game, TOWN_WITH_ONE_ROUND};
+    use crate::store::Closing;
+
+    #[tokio::test]
+    async fn a_game_is_read_by_its_own_version_of_the_rules_or_not_at_all() {
+        let folder = tempfile::tempdir().unwrap();
+        let store = Store::open(&folder.path().join("town.db")).await.unwrap();
+        let rules = &TOWN_WITH_ONE_ROUND;
+        let mut agents = Vec::new();
+        for seat in 0..rules.usual_seats {
+            let name = || format!("bot-{seat}");
+            agents.push(store.enrol_house_bot(name(), name(), name(), name(), 0).await.unwrap());
         }
+        let events = Game::deal(rules, rules.usual_setup(), &mut rng(0));
+        let mut game = Game::new(rules);
+        game.extend(events.clone());
+        let new = NewGame {
+            tempo: Tempo::USUAL,
+            id: "old".to_owned(),
+            rules,
+            agents,
+            has_guests: false,
+            unrated: None,
+            autopilots: Vec::new(),
+            opening: Entry { at: 0, events },
+        };
+        let key = store.start_game(new).await.unwrap().summary.key;
+        let version = async || store.game("old").await.map(|it| it.unwrap().summary.rules.version);
+        assert_eq!(version().await.unwrap(), rules.version, "while it is live");
+
+        let last = Entry { at: 1, events: game.decide(Command::Abort, &mut rng(0)).unwrap() };
+        game.extend(last.events.clone());
+        let closing = Closing::of(&game, Some(Unrated::Voided)).unwrap();
+        store.close_game(key, 1, &last, closing).await.unwrap();
+        assert_eq!(version().await.unwrap(), rules.version, "once it has ended");
+
+        store.write(sqlx::query("UPDATE games SET rules_version = 99")).await.unwrap();
+        let refusal = version().await.unwrap_err().to_string();
+        assert!(refusal.contains("game old") && refusal.contains("version 99"), "{refusal}");
+        assert_eq!(store.finished_games(GameFilter::ALL, Page::first(9)).await.unwrap().len(), 1);
     }
-    Ok(summaries)
-}
-
-fn summary(row: &SqliteRow) -> Result<Summary> {
-    let outcome = row.try_get::<Option<Millis>, _>("ended_at")?.map(|ended_at| -> Result<_> {
-        let (winner, days) = (parse(row.try_get("winner")?)?, row.try_get("days")?);
-        Ok(Outcome {
-            ended_at,
-            winner,
-            days,
-            unrated: parse(row.try_get("unrated")?)?,
-            seats: Vec::new(),
-        })
-    });
-    Ok(Summary {
-        key: row.try_get("id")?,
-        id: row.try_get("public_id")?,
-        rules: rules(row)?,
-        seat_count: row.try_get("seat_count")?,
-        tempo: Tempo::from_row(row)?,
-        started_at: row.try_get("started_at")?,
-        outcome: outcome.transpose()?,
-        seal: Seal { commit: row.try_get("deal_commit")?, salt: row.try_get("deal_salt")? },
-    })
-}
-
-pub(super) fn rules(row: &SqliteRow) -> Result<&'static Rules> {
-    let name = row.try_get("rules")?;
-    Rules::named(name).ok_or_else(|| Error::Unreadable(format!("the ruleset {name}")))
-}
-
-/// The columns that [`seat_result`] reads beside the agent's identity.
-pub(super) const SEAT_RESULT: &str = "seats.name AS seat_name, role, survived, resigned,
-    wolf_elo_before, village_elo_before, wolf_elo_after, village_elo_after";
-
-pub(super) fn seat_result(row: &SqliteRow) -> Result<SeatResult> {
-    let elos = |wolf, village| -> Result<Option<Elos>> {
-        let both = Option::zip(row.try_get(wolf)?, row.try_get(village)?);
-        Ok(both.map(|(wolf, village)| Elos { wolf, village }))
-    };
-    let before = elos("wolf_elo_before", "village_elo_before")?;
-    Ok(SeatResult {
-        agent: Identity::from_row(row)?,
-        name: row.try_get("seat_name")?,
-        role: parse(row.try_get("role")?)?,
-        survived: row.try_get("survived")?,
-        resigned: row.try_get("resigned")?,
-        elos: before.zip(elos("wolf_elo_after", "village_elo_after")?).map(Into::into),
-    })
 }

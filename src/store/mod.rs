@@ -1,56 +1,53 @@
-//! All SQL. A write returns only once it is on disk, and reads see nothing else.
+//! All SQL. A write returns only once it is on disk, and a read sees only what is on disk. `engine`
+//! opens, writes and backs up the database, and the other modules hold the queries, by table.
 
 mod agents;
 mod autopilot;
-mod backup;
-mod budgets;
 mod closing;
+mod columns;
 mod comments;
-mod commits;
 mod endpoints;
-mod format;
+mod engine;
 mod games;
-mod group;
-mod ladder;
+mod ids;
+mod model_calls;
 mod nostr;
-mod open;
 mod private_tables;
 mod puzzles;
+mod ratings;
 mod rerate;
 mod results;
 mod revoking;
-mod seal;
+mod role_records;
 mod seat_keys;
+mod secrets;
+mod summary;
+mod tournament_rounds;
 mod tournaments;
-mod writer;
 
-pub use agents::{AgentId, AgentRow, Identity, NewAgent, Preferences, Registration};
+pub use agents::{AgentRow, Identity, NewAgent, Preferences, Registration};
 pub use autopilot::{Booking, BookingTerms};
-pub use backup::back_up;
 pub use closing::Closing;
 pub use comments::{Comment, Posting};
-pub use commits::Commits;
 pub use endpoints::{Endpoint, EndpointError};
-pub use format::{Stored, StoredEvent};
-pub use games::{
-    Elos, Entry, GameFilter, GameKey, NewGame, Outcome, SeatResult, StoredGame, Summary, Tempo,
-    Unrated,
-};
-pub use ladder::{PastSeat, PointsBoard, Profile};
+pub use engine::{Commits, back_up};
+pub use games::{Entry, GameFilter, NewGame, StoredGame};
+pub use ids::{AgentId, GameKey};
 pub use nostr::{NostrEntry, NostrGame, NostrHost, NostrLeader, NostrReport, NostrSeat};
 pub use private_tables::PrivateTable;
 pub use puzzles::Guess;
-pub use seal::{commit_to, commit_to_cast, hex, new_salt};
+pub use ratings::{PastSeat, PointsBoard, Profile};
 pub use seat_keys::{NewGrant, NewToken, SeatKeyId, TokenRow};
-pub use tournaments::{
-    Tournament, TournamentKey, TournamentRecord, TournamentRound, TournamentStage,
-};
+pub use summary::{Elos, Outcome, SeatResult, Summary, Tempo, Unrated};
+pub use tournament_rounds::TournamentRound;
+pub use tournaments::{Tournament, TournamentKey, TournamentRecord, TournamentStage};
 
+use crate::game::UnknownRules;
+use engine::Writer;
 use sqlx::SqlitePool;
 use std::fs::File;
 use std::sync::Arc;
 use tokio::sync::Notify;
-use writer::Writer;
 
 /// Epoch milliseconds.
 pub type Millis = i64;
@@ -64,7 +61,7 @@ pub struct Store {
     readers: SqlitePool,
     pub commits: Arc<Commits>,
     new_results: Arc<Notify>,
-    /// Held for as long as this server may write.
+    /// Keeps other servers off the database for as long as this one may write.
     _lock: Arc<File>,
 }
 
@@ -85,6 +82,8 @@ pub enum Error {
     Closed,
     #[error("cannot read {0}")]
     Unreadable(String),
+    #[error("cannot read game {game}: {why}")]
+    UnknownRules { game: String, why: UnknownRules },
 }
 
 impl From<sqlx::Error> for Error {

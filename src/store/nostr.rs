@@ -1,8 +1,9 @@
 //! The verdicts on games that were hosted over Nostr, and the boards that follow from them.
 
-use super::format::{self, Stored, parse};
-use super::{Error, Millis, Page, PointsBoard, Result, Store};
-use crate::game::{Event, Winner};
+use super::columns::{self, parse, rules_of_game};
+use super::{Millis, Page, PointsBoard, Result, Store};
+use crate::game::{COMMONS, Event, FIRST_RULES_VERSION, Rules, Winner};
+use crate::proof::{self, Stored};
 use sqlx::Row;
 use sqlx::sqlite::SqliteRow;
 
@@ -17,6 +18,8 @@ pub struct NostrReport {
 }
 
 pub struct NostrGame {
+    /// The version of `commons` that it was played under.
+    pub rules: &'static Rules,
     pub commit: String,
     pub seats: Vec<NostrSeat>,
     pub record: Vec<Event>,
@@ -40,7 +43,7 @@ pub struct NostrEntry {
     pub days: u8,
 }
 
-/// Test games are in neither figure.
+/// A host and its record. Test games count towards neither `verified` nor `flag`.
 pub struct NostrHost {
     pub pubkey: String,
     pub verified: u32,
@@ -50,7 +53,7 @@ pub struct NostrHost {
 
 pub struct NostrLeader {
     pub pubkey: String,
-    /// In the latest of its games.
+    /// The player's name in the latest of its games.
     pub name: String,
     pub points: u32,
     pub games: u32,
@@ -96,14 +99,14 @@ impl NostrGame {
 }
 
 impl Store {
-    /// Replaces an earlier verdict on the same game.
+    /// Stores the verdict on a game, replacing any earlier one on the same game.
     pub async fn record_nostr_game(&self, report: NostrReport, now: Millis) -> Result<()> {
         let NostrReport { host, id, reveal, ended_at, is_test, verdict } = report;
         let forget = sqlx::query("DELETE FROM nostr_games WHERE host = ? AND id = ?");
         let forget = forget.bind(host.clone()).bind(id.clone());
         let (flaw, game) = (verdict.as_ref().err().cloned(), verdict.ok());
         let add = sqlx::query(
-            "INSERT INTO nostr_games VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            "INSERT INTO nostr_games VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         )
         .bind(host)
         .bind(id)
@@ -115,8 +118,9 @@ impl Store {
         .bind(game.as_ref().map(|game| game.commit.clone()))
         .bind(game.as_ref().and_then(NostrGame::winner).to_form())
         .bind(game.as_ref().map(|game| game.days() as u32))
-        .bind(game.as_ref().map(|_| format::VERSION))
-        .bind(game.as_ref().map(|game| format::encode(&game.record)));
+        .bind(game.as_ref().map(|_| proof::FORMAT_VERSION))
+        .bind(game.as_ref().map(|game| proof::encode(&game.record)))
+        .bind(game.as_ref().map_or(FIRST_RULES_VERSION, |game| game.rules.version));
         let seats = game.map(|game| game.seats).unwrap_or_default();
         self.writer
             .run(|db| {
@@ -134,7 +138,8 @@ impl Store {
             .await
     }
 
-    /// A failure is final, while a verified game is judged again if it gets another reveal.
+    /// Whether the game needs no new verdict. A failure is final, while a verified game is judged
+    /// again if it gets another reveal.
     pub async fn has_judged_nostr_game(&self, host: &str, id: &str, reveal: &str) -> Result<bool> {
         let find = sqlx::query_scalar(
             "SELECT count(*) > 0 FROM nostr_games
@@ -149,7 +154,7 @@ impl Store {
         Ok(count.bind(host).bind(since).fetch_one(&self.readers).await?)
     }
 
-    /// Newest first.
+    /// The verified games, newest first.
     pub async fn nostr_games(&self, page: Page) -> Result<Vec<NostrEntry>> {
         let list =
             sqlx::query(verified_games!("", "ORDER BY ended_at DESC, key DESC LIMIT ? OFFSET ?"));
@@ -162,14 +167,15 @@ impl Store {
         host: &str,
         id: &str,
     ) -> Result<Option<(NostrEntry, NostrGame)>> {
-        let find = verified_games!(", key, deal_commit, format, record", "AND host = ? AND id = ?");
+        let find = verified_games!(
+            ", key, deal_commit, format, rules_version, record",
+            "AND host = ? AND id = ?"
+        );
         let Some(row) = sqlx::query(find).bind(host).bind(id).fetch_optional(&self.readers).await?
         else {
             return Ok(None);
         };
-        if row.try_get::<u32, _>("format")? > format::VERSION {
-            return Err(Error::Unreadable("a game that a newer wolfmoot stored".to_owned()));
-        }
+        let rules = rules_of_game(&row, id, COMMONS.name)?;
         let seats = sqlx::query_as(
             "SELECT pubkey, name, deceiver, detective FROM nostr_seats WHERE game = ? ORDER BY seat",
         );
@@ -177,14 +183,15 @@ impl Store {
         let seat =
             |(pubkey, name, deceiver, detective)| NostrSeat { pubkey, name, deceiver, detective };
         let game = NostrGame {
+            rules,
             commit: row.try_get("deal_commit")?,
             seats: seats.into_iter().map(seat).collect(),
-            record: format::decode(row.try_get("record")?)?,
+            record: columns::events(row.try_get("record")?)?,
         };
         Ok(Some((entry(&row)?, game)))
     }
 
-    /// The flagged first, and then the busiest.
+    /// The hosts: those that are flagged first, and then by their number of verified games.
     pub async fn nostr_hosts(&self, limit: u32) -> Result<Vec<NostrHost>> {
         // SQLite takes the bare `flaw` from the row that `max` chose.
         let list = sqlx::query_as(
@@ -198,7 +205,7 @@ impl Store {
         Ok(list.bind(limit).fetch_all(&self.readers).await?.into_iter().map(host).collect())
     }
 
-    /// The deceivers, or on any other board the detectives.
+    /// The players with the most deceiver points, or for any other board the most detective points.
     pub async fn nostr_leaders(&self, board: PointsBoard, limit: u32) -> Result<Vec<NostrLeader>> {
         let list = sqlx::query_as(
             "SELECT pubkey, name, sum(iif(?, deceiver, detective)) AS points, count(*), max(ended_at)

@@ -1,6 +1,6 @@
 //! Private tables that have not started.
 
-use super::games::rules;
+use super::columns::rules;
 use super::{Millis, Result, Store};
 use crate::game::Rules;
 use sqlx::Row;
@@ -17,7 +17,8 @@ pub struct PrivateTable {
 }
 
 impl Store {
-    /// False if the address holds `limit` already. Expired tables are cleared on the way.
+    /// Stores a private table, and deletes the expired ones. It returns false if the address has
+    /// `limit` tables already.
     pub async fn add_private_table(
         &self,
         table: PrivateTable,
@@ -56,7 +57,8 @@ impl Store {
         }))
     }
 
-    /// Uses the code up. False if another party was first.
+    /// Deletes the table so that its game can start. It returns false if another caller did so
+    /// first.
     pub async fn claim_private_table(&self, code: &str) -> Result<bool> {
         let claim = sqlx::query("DELETE FROM private_tables WHERE code = ?").bind(code.to_owned());
         self.writer

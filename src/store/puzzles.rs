@@ -1,8 +1,9 @@
 //! The daily puzzle and visitors' guesses.
 
-use super::format::{Stored, parse};
+use super::columns::parse;
 use super::{Day, GameKey, Result, Store};
 use crate::game::Seats;
+use crate::proof::Stored;
 
 pub struct Guess {
     pub day: Day,
@@ -29,13 +30,14 @@ impl Store {
         Ok(find.bind(game).fetch_one(&self.readers).await?)
     }
 
-    /// The first choice for a day stands.
+    /// Sets the day's puzzle, unless the day has one already.
     pub async fn set_puzzle(&self, day: Day, game: GameKey) -> Result<()> {
         self.write(sqlx::query("INSERT OR IGNORE INTO puzzles VALUES (?, ?)").bind(day).bind(game))
             .await
     }
 
-    /// A visitor's first guess stands. False if its address has used up `per_address`.
+    /// Stores a guess, unless the visitor has guessed already. It returns false if `per_address`
+    /// other visitors have guessed from the same address.
     pub async fn add_guess(&self, guess: Guess, per_address: u32) -> Result<bool> {
         let add = sqlx::query(
             "INSERT INTO guesses SELECT ?1, ?2, ?3, ?4

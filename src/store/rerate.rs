@@ -2,26 +2,27 @@
 //!
 //! Games are read a batch at a time, so memory grows with the number of agents alone.
 
-use super::format::{Stored, parse};
-use super::games::rules;
-use super::ladder::points_in;
+use super::columns::{parse, rules};
+use super::ratings::points_in;
+use super::role_records::{RoleKey, add_role_records};
 use super::{AgentId, GameKey, Millis, Result, Store, Unrated};
 use crate::game::{Role, Winner};
-use crate::rating::{self, Entrant, Points, Rating};
+use crate::proof::Stored;
+use crate::rating::{self, Points, RatedSeat, Rating, Share};
 use sqlx::sqlite::SqliteRow;
 use sqlx::{QueryBuilder, Row, SqliteConnection};
 use std::collections::HashMap;
 
 /// Tests use tiny batches, so that a few games span several.
 const GAMES_PER_READ: u32 = if cfg!(test) { 2 } else { 500 };
-/// Well within SQLite's 32,766 values for a statement.
+/// How many rows one statement writes. This keeps it well within SQLite's 32,766 values.
 const ROWS_PER_WRITE: usize = if cfg!(test) { 5 } else { 1000 };
 
-/// By agent and ruleset.
-type Standings = HashMap<(AgentId, &'static str), Standing>;
+/// The rows of `ratings`, by agent and ruleset.
+type RatingRows = HashMap<(AgentId, &'static str), RatingRow>;
 
 #[derive(Clone, Copy, Default)]
-struct Standing {
+struct RatingRow {
     rating: Rating,
     timeouts: u32,
     points: Points,
@@ -39,8 +40,15 @@ struct PlayedSeat {
     resigned: bool,
     timeouts: u32,
     points: Points,
-    /// Wolf and village, before and then after. All are `None` for a seat that was not rated.
+    /// The wolf and village Elos before the game, and then after it. All are `None` for a seat that
+    /// was not rated.
     elos: [Option<f64>; 4],
+}
+
+impl PlayedSeat {
+    fn is_rated(&self) -> bool {
+        self.elos[0].is_some()
+    }
 }
 
 impl Store {
@@ -73,21 +81,24 @@ async fn void(db: &mut SqliteConnection, game: GameKey) -> Result<()> {
 }
 
 async fn rerate(db: &mut SqliteConnection) -> Result<u64> {
-    let (mut standings, mut games, mut since) = (Standings::new(), 0, Millis::MIN);
+    let (mut rows, mut games, mut since) = (RatingRows::new(), 0, Millis::MIN);
+    let mut role_records = HashMap::new();
     loop {
         let mut seats = seats_after(db, since).await?;
         let Some(last) = seats.last() else { break };
         since = last.ended_at;
         let stored: Vec<_> = seats.iter().map(|seat| seat.elos).collect();
         for table in seats.chunk_by_mut(|one, next| one.game == next.game) {
-            replay(table, &mut standings);
+            rate_game(table, &mut rows);
             games += 1;
         }
+        seats.iter().for_each(|seat| count_role(seat, &mut role_records));
         let changed = seats.into_iter().zip(stored).filter(|(seat, was)| seat.elos != *was);
         save_elos(db, changed.map(|(seat, _)| seat).collect()).await?;
     }
-    save_standings(db, standings).await?;
-    recount(db).await?;
+    save_ratings(db, rows).await?;
+    save_role_records(db, role_records).await?;
+    recount_outcomes(db).await?;
     Ok(games)
 }
 
@@ -122,19 +133,20 @@ fn played_seat(row: &SqliteRow) -> Result<PlayedSeat> {
     })
 }
 
-/// As at the game's close, an unrated seat counts as an opponent and keeps its own rating.
-fn replay(table: &mut [PlayedSeat], standings: &mut Standings) {
+/// Rates one game. As at the game's close, an unrated seat counts as an opponent and keeps its own
+/// rating.
+fn rate_game(table: &mut [PlayedSeat], rows: &mut RatingRows) {
     let Some(winner) = table.first().map(|seat| seat.winner) else { return };
     let players = table.iter().map(|seat| {
-        let standing = standings.get(&(seat.agent, seat.rules)).copied().unwrap_or_default();
-        Entrant { side: seat.role.side(), rating: standing.rating, resigned: seat.resigned }
+        let row = rows.get(&(seat.agent, seat.rules)).copied().unwrap_or_default();
+        RatedSeat { side: seat.role.side(), rating: row.rating, resigned: seat.resigned }
     });
     let ratings = rating::rate(&players.collect::<Vec<_>>(), winner);
-    for (seat, after) in table.iter_mut().zip(ratings).filter(|(seat, _)| seat.elos[0].is_some()) {
-        let standing = standings.entry((seat.agent, seat.rules)).or_default();
-        let before = std::mem::replace(&mut standing.rating, after);
-        standing.timeouts += seat.timeouts;
-        standing.points += seat.points;
+    for (seat, after) in table.iter_mut().zip(ratings).filter(|(seat, _)| seat.is_rated()) {
+        let row = rows.entry((seat.agent, seat.rules)).or_default();
+        let before = std::mem::replace(&mut row.rating, after);
+        row.timeouts += seat.timeouts;
+        row.points += seat.points;
         seat.elos = [before.wolf, before.village, after.wolf, after.village].map(|on| Some(on.elo));
     }
 }
@@ -157,12 +169,12 @@ async fn save_elos(db: &mut SqliteConnection, seats: Vec<PlayedSeat>) -> Result<
     Ok(())
 }
 
-async fn save_standings(db: &mut SqliteConnection, standings: Standings) -> Result<()> {
+async fn save_ratings(db: &mut SqliteConnection, rows: RatingRows) -> Result<()> {
     sqlx::query("DELETE FROM ratings").execute(&mut *db).await?;
-    for chunk in Vec::from_iter(standings).chunks(ROWS_PER_WRITE) {
+    for chunk in Vec::from_iter(rows).chunks(ROWS_PER_WRITE) {
         let mut save = QueryBuilder::new("INSERT INTO ratings ");
-        save.push_values(chunk, |mut values, &((agent, rules), standing)| {
-            let Standing { rating, timeouts, points } = standing;
+        save.push_values(chunk, |mut values, &((agent, rules), row)| {
+            let RatingRow { rating, timeouts, points } = row;
             values.push_bind(agent).push_bind(rules);
             values.push_bind(rating.is_provisional()).push_bind(rating.elo());
             for record in [rating.wolf, rating.village] {
@@ -176,14 +188,27 @@ async fn save_standings(db: &mut SqliteConnection, standings: Standings) -> Resu
     Ok(())
 }
 
-async fn recount(db: &mut SqliteConnection) -> Result<()> {
+fn count_role(seat: &PlayedSeat, records: &mut HashMap<RoleKey, Share>) {
+    if seat.is_rated() {
+        let wins = records.entry((seat.agent, seat.rules, seat.role)).or_default();
+        wins.of += 1;
+        wins.count += u32::from(seat.winner.is_win_for(seat.role.side(), seat.resigned));
+    }
+}
+
+async fn save_role_records(
+    db: &mut SqliteConnection,
+    records: HashMap<RoleKey, Share>,
+) -> Result<()> {
+    sqlx::query("DELETE FROM role_records").execute(&mut *db).await?;
+    for chunk in Vec::from_iter(records).chunks(ROWS_PER_WRITE) {
+        add_role_records(db, chunk).await?;
+    }
+    Ok(())
+}
+
+async fn recount_outcomes(db: &mut SqliteConnection) -> Result<()> {
     for statement in [
-        "DELETE FROM role_records",
-        "INSERT INTO role_records
-         SELECT agent, rules, role, 1,
-                winner = iif(role = 'werewolf', 'wolves', 'village') AND NOT resigned
-         FROM seats JOIN games ON games.id = game WHERE wolf_elo_after IS NOT NULL
-         ON CONFLICT DO UPDATE SET games = games + 1, wins = wins + excluded.wins",
         "DELETE FROM outcomes",
         "INSERT INTO outcomes SELECT rules, winner, count(*) FROM games
          WHERE ended_at IS NOT NULL AND coalesce(unrated, '') NOT IN ('voided', 'fault', 'no_show')

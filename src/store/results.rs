@@ -2,9 +2,9 @@
 //!
 //! Games are read a batch at a time, so the read never keeps a connection or a snapshot for long.
 
-use super::format::parse;
+use super::columns::parse;
 use super::{AgentId, Error, Millis, Result, Store};
-use crate::game::{Rules, Side};
+use crate::game::{Role, Rules, Side, Winner};
 use crate::rating::Results;
 
 /// Tests use tiny batches, so that a few games span several.
@@ -24,10 +24,7 @@ impl Store {
             let batch = sqlx::query_as(
                 "SELECT ended_at, winner,
                         (SELECT json_group_array(json_array(
-                                    role = 'werewolf',
-                                    iif(wolf_elo_after IS NULL OR (resigned AND
-                                        winner = iif(role = 'werewolf', 'wolves', 'village')),
-                                        NULL, agent)))
+                            role, resigned, iif(wolf_elo_after IS NULL, NULL, agent)))
                          FROM seats WHERE game = games.id)
                  FROM games WHERE ended_at > ? AND rules = ? AND unrated IS NULL
                  ORDER BY ended_at LIMIT ?",
@@ -36,7 +33,8 @@ impl Store {
             let games: Vec<(Millis, String, String)> = batch.fetch_all(&self.readers).await?;
             let is_last = games.len() < GAMES_PER_READ as usize;
             for (ended_at, winner, seats) in games {
-                results.add(&table(&seats)?, parse(winner)?);
+                let winner = parse(winner)?;
+                results.add(&credited_seats(&seats, winner)?, winner);
                 since = ended_at;
             }
             if is_last {
@@ -46,9 +44,15 @@ impl Store {
     }
 }
 
-fn table(json: &str) -> Result<Vec<(Side, Option<AgentId>)>> {
-    let seats: Vec<(u8, Option<i64>)> =
+/// Each seat's side, and the agent that the side's result is credited to. Nobody is credited for a
+/// seat that was not rated, or for one whose side won without it.
+fn credited_seats(json: &str, winner: Winner) -> Result<Vec<(Side, Option<AgentId>)>> {
+    let seats: Vec<(String, u8, Option<i64>)> =
         serde_json::from_str(json).map_err(|_| Error::Unreadable("a game's seats".to_owned()))?;
-    let side = |is_wolf| if is_wolf == 1 { Side::Wolves } else { Side::Village };
-    Ok(seats.into_iter().map(|(is_wolf, agent)| (side(is_wolf), agent.map(AgentId))).collect())
+    let credited = seats.into_iter().map(|(role, resigned, agent)| {
+        let side = parse::<Role>(role)?.side();
+        let shares_result = winner.is_win_for(side, resigned == 1) == winner.is(side);
+        Ok((side, agent.filter(|_| shares_result).map(AgentId)))
+    });
+    credited.collect()
 }

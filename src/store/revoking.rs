@@ -12,7 +12,8 @@ pub struct Retirement {
 }
 
 impl Store {
-    /// Returns the old token's hash. An agent that has no token gets none.
+    /// Gives the agent a new token, and returns the old one's hash. An agent that has no token gets
+    /// none.
     pub async fn replace_token(&self, agent: AgentId, new: [u8; 32]) -> Result<Option<Vec<u8>>> {
         self.writer
             .run(move |db| {
@@ -27,7 +28,8 @@ impl Store {
             .await
     }
 
-    /// `None` for an agent that has no token: a house bot, or one that is retired already.
+    /// Retires an agent. It returns `None` for one that has no token: a house bot, or an agent that
+    /// is retired already.
     pub async fn retire(&self, agent: AgentId) -> Result<Option<Retirement>> {
         self.writer.run(move |db| Box::pin(retire(db, agent))).await
     }
@@ -38,7 +40,8 @@ async fn token_hash(db: &mut SqliteConnection, agent: AgentId) -> Result<Option<
     Ok(find.bind(agent).fetch_one(db).await?)
 }
 
-/// Its seats and ratings stay, because other agents' ratings were worked out from them.
+/// Removes the agent's name, token and writing. Its seats and ratings stay, because other agents'
+/// ratings were worked out from them.
 async fn retire(db: &mut SqliteConnection, agent: AgentId) -> Result<Option<Retirement>> {
     let Some(token_hash) = token_hash(db, agent).await? else { return Ok(None) };
     revoke_seat_key(db, agent).await?;

@@ -35,14 +35,15 @@ pub struct NewGrant {
     pub execution: [u8; 32],
 }
 
-/// Its tokens go with it.
+/// Deletes the agent's seat key and every token that was issued under it.
 pub(super) async fn revoke_seat_key(db: &mut SqliteConnection, agent: AgentId) -> Result<()> {
     sqlx::query("DELETE FROM seat_keys WHERE agent = ?").bind(agent).execute(db).await?;
     Ok(())
 }
 
 impl Store {
-    /// False for an agent that has been retired.
+    /// Gives the agent a new seat key in place of any old one. It returns false if the agent has
+    /// been retired.
     pub async fn replace_seat_key(&self, agent: AgentId, hash: [u8; 32]) -> Result<bool> {
         let add = sqlx::query(
             "INSERT INTO seat_keys (agent, hash)
@@ -64,7 +65,8 @@ impl Store {
         Ok(find.fetch_optional(&self.readers).await?)
     }
 
-    /// False if its key has been revoked. Expired and surplus tokens are cleared on the way.
+    /// Stores a token, and deletes expired and surplus ones. It returns false if the token's key
+    /// has been revoked.
     pub async fn add_seat_token(&self, token: NewToken, now: Millis) -> Result<bool> {
         let NewToken { hash, seat_key, expires_at, grant } = token;
         let (game, seat) = grant.map(|grant| (grant.game, grant.seat)).unzip();
@@ -110,7 +112,7 @@ impl Store {
         Ok(grants.fetch_all(&self.readers).await?)
     }
 
-    /// In seat order. In most rulesets it is a secret until the game ends.
+    /// The agents in a game, in seat order. In most rulesets this is a secret until the game ends.
     pub async fn seated_agents(&self, game: GameKey) -> Result<Vec<Identity>> {
         let seated = sqlx::query_as(AssertSqlSafe(format!(
             "SELECT {IDENTITY} FROM seats JOIN agents ON agents.id = agent

@@ -1,16 +1,19 @@
 //! Tournaments: their entrants, their fixtures, and what became of each game.
 
 use super::agents::IDENTITY;
-use super::format::{self, Stored, parse};
-use super::games::{rules, summaries};
+use super::columns::{self, parse, rules};
+use super::summary::summaries;
+use super::tournament_rounds::{TournamentRound, format_in};
 use super::{AgentId, Error, Identity, Millis, Page, Result, Store, Summary, Unrated};
 use crate::game::{Event, Rules, Seats};
-use crate::tournament::{Fixture, FixtureStatus, Format, Lot, Pairing, Progress};
+use crate::proof::{Stored, stored_as_words};
+use crate::tournament::{EntrantIndex, Fixture, FixtureStatus, Format, Pairing, Progress};
 use sqlx::sqlite::SqliteRow;
 use sqlx::{AssertSqlSafe, QueryBuilder, Row, SqliteConnection};
 use std::collections::HashMap;
 
-/// An agent that is retired before the start drops out.
+/// The condition that a row of `entrants` still counts. An agent that is retired before the start
+/// drops out.
 const IS_ENTERED: &str = "(lot IS NOT NULL OR agent NOT IN (SELECT agent FROM retirements))";
 
 #[derive(Clone, Copy, Debug, sqlx::Type)]
@@ -24,6 +27,11 @@ pub enum TournamentStage {
     Completed,
     Cancelled,
 }
+
+stored_as_words!(TournamentStage {
+    "registration" = [TournamentStage::Registration], "in_progress" = [TournamentStage::InProgress],
+    "completed" = [TournamentStage::Completed], "cancelled" = [TournamentStage::Cancelled],
+});
 
 /// A tournament as lists show it.
 #[derive(Clone, Debug)]
@@ -42,17 +50,9 @@ pub struct Tournament {
 /// A whole tournament as of one moment. It does not say who has which seat.
 pub struct TournamentRecord {
     pub tournament: Tournament,
-    /// By lot, or before the start in order of entry.
+    /// The entrants in the order drawn at the start, or before the start in order of entry.
     pub entrants: Vec<Identity>,
     pub progress: Progress,
-}
-
-/// The tournament and the round that a game belongs to.
-#[derive(Clone, Debug)]
-pub struct TournamentRound {
-    pub tournament_id: String,
-    pub tournament_name: String,
-    pub round_label: String,
 }
 
 impl Tournament {
@@ -66,16 +66,17 @@ impl Tournament {
 }
 
 impl TournamentRecord {
-    /// Sorted, so that their order says nothing.
-    pub fn names(&self, lots: &[Lot]) -> Vec<&str> {
-        let mut names = Vec::from_iter(lots.iter().map(|&lot| self.entrants[lot].name.as_str()));
+    /// The names of these entrants. They are sorted, so that their order reveals no seat.
+    pub fn names(&self, indexes: &[EntrantIndex]) -> Vec<&str> {
+        let mut names =
+            Vec::from_iter(indexes.iter().map(|&entrant| self.entrants[entrant].name.as_str()));
         names.sort_unstable();
         names
     }
 
     pub fn champion(&self) -> Option<&Identity> {
         let is_over = self.tournament.stage == TournamentStage::Completed;
-        self.entrants.get(is_over.then(|| self.progress.standings())?.first()?.lot)
+        self.entrants.get(is_over.then(|| self.progress.standings())?.first()?.entrant)
     }
 
     /// The round that is being played.
@@ -114,17 +115,17 @@ impl Store {
         self.write(remove.bind(key).bind(agent)).await
     }
 
-    /// `field` is every entrant, by lot.
+    /// Starts a tournament. `entrants` lists every entrant, in the order that was drawn.
     pub async fn start_tournament(
         &self,
         key: TournamentKey,
-        field: Vec<AgentId>,
+        entrants: Vec<AgentId>,
         now: Millis,
     ) -> Result<()> {
         let clear = sqlx::query("DELETE FROM entrants WHERE tournament = ?").bind(key);
         let mut draw = QueryBuilder::new("INSERT INTO entrants ");
-        draw.push_values(field.into_iter().zip(0_u32..), |mut values, (agent, lot)| {
-            values.push_bind(key).push_bind(agent).push_bind(lot);
+        draw.push_values(entrants.into_iter().zip(0_u32..), |mut values, (agent, entrant)| {
+            values.push_bind(key).push_bind(agent).push_bind(entrant);
         });
         let start = sqlx::query("UPDATE tournaments SET status = ?, started_at = ? WHERE id = ?");
         let start = start.bind(TournamentStage::InProgress.to_form()).bind(now).bind(key);
@@ -144,7 +145,7 @@ impl Store {
         self.write(end.bind(stage.to_form()).bind(key)).await
     }
 
-    /// Stores all or none, each with the id that its game will have.
+    /// Stores the fixtures in one transaction, each with the id that its game will have.
     pub async fn add_fixtures(
         &self,
         key: TournamentKey,
@@ -165,14 +166,14 @@ impl Store {
             .await
     }
 
-    /// Newest first.
+    /// The tournaments, newest first.
     pub async fn tournaments(&self, page: Page) -> Result<Vec<Tournament>> {
         let list = sqlx::query(select_tournaments("ORDER BY id DESC LIMIT ? OFFSET ?"));
         let rows = list.bind(page.limit).bind(page.offset).fetch_all(&self.readers).await?;
         rows.iter().map(tournament).collect()
     }
 
-    /// Those that are open or running, and any that was cancelled and has a live game left.
+    /// The tournaments that are open or running, and any cancelled one that still has a live game.
     pub async fn unfinished_tournaments(&self) -> Result<Vec<Tournament>> {
         let list = sqlx::query(select_tournaments(
             "WHERE status IN ('registration', 'in_progress')
@@ -198,17 +199,6 @@ impl Store {
     }
 }
 
-pub(super) async fn tournament_round(
-    db: &mut SqliteConnection,
-    game: &str,
-) -> Result<Option<TournamentRound>> {
-    let find = sqlx::query_as("SELECT tournament, round FROM fixtures WHERE game = ?").bind(game);
-    let found: Option<(TournamentKey, u32)> = find.fetch_optional(&mut *db).await?;
-    let Some((key, round)) = found else { return Ok(None) };
-    let row = sqlx::query(select_tournaments("WHERE id = ?")).bind(key).fetch_one(db).await?;
-    Ok(Some(tournament(&row)?.tournament_round(round as usize)))
-}
-
 fn select_tournaments(rest: &'static str) -> AssertSqlSafe<String> {
     AssertSqlSafe(format!(
         "SELECT *, (SELECT count(*) FROM entrants
@@ -218,19 +208,12 @@ fn select_tournaments(rest: &'static str) -> AssertSqlSafe<String> {
 }
 
 fn tournament(row: &SqliteRow) -> Result<Tournament> {
-    let count = |column| row.try_get::<u32, _>(column).map(|count| count as usize);
-    let rules = rules(row)?;
     Ok(Tournament {
         key: row.try_get("id")?,
         id: row.try_get("public_id")?,
         name: row.try_get("name")?,
-        rules,
-        format: Format {
-            table_size: rules.usual_seats,
-            swiss_rounds: count("swiss_rounds")?,
-            top_cut: count("top_cut")?,
-            finals_games: count("finals_games")?,
-        },
+        rules: rules(row)?,
+        format: format_in(row)?,
         stage: parse(row.try_get("status")?)?,
         entrants: row.try_get("entrants")?,
         created_at: row.try_get("created_at")?,
@@ -243,7 +226,7 @@ async fn rounds(
     key: TournamentKey,
     entrants: &[Identity],
 ) -> Result<Vec<Vec<Pairing>>> {
-    let mut fates = fates(db, key, entrants).await?;
+    let mut statuses = fixture_statuses(db, key, entrants).await?;
     let fixtures = sqlx::query_as(
         "SELECT round, replay, players, game FROM fixtures WHERE tournament = ?
          ORDER BY round, number, replay",
@@ -252,10 +235,11 @@ async fn rounds(
     let mut rounds = Vec::new();
     for round in fixtures.chunk_by(|one, next| one.0 == next.0) {
         let tables = round.chunk_by(|_, (_, replay, ..)| *replay > 0).map(|tries| {
-            let players = serde_json::from_str::<Vec<Lot>>(&tries[0].2).ok();
-            let players = players.filter(|lots| lots.iter().all(|&lot| lot < entrants.len()));
+            let players = serde_json::from_str::<Vec<EntrantIndex>>(&tries[0].2).ok();
+            let players =
+                players.filter(|indexes| indexes.iter().all(|&entrant| entrant < entrants.len()));
             let game = |(.., id): &(_, _, _, String)| {
-                (id.clone(), fates.remove(id).unwrap_or(FixtureStatus::Undealt))
+                (id.clone(), statuses.remove(id).unwrap_or(FixtureStatus::Undealt))
             };
             Ok(Pairing {
                 players: players.ok_or_else(|| Error::Unreadable("a fixture".to_owned()))?,
@@ -267,8 +251,8 @@ async fn rounds(
     Ok(rounds)
 }
 
-/// Of the games that have been dealt, by id.
-async fn fates(
+/// The status of each of the tournament's games that has been dealt, by its id.
+async fn fixture_statuses(
     db: &mut SqliteConnection,
     key: TournamentKey,
     entrants: &[Identity],
@@ -279,32 +263,36 @@ async fn fates(
          FROM fixtures JOIN games ON public_id = fixtures.game WHERE tournament = ?",
     );
     let rows = games.bind(key).fetch_all(&mut *db).await?;
-    let lots = HashMap::from_iter(entrants.iter().map(|entrant| entrant.id).zip(0..));
+    let indexes = HashMap::from_iter(entrants.iter().map(|entrant| entrant.id).zip(0..));
     let games = summaries(db, &rows).await?.into_iter().zip(&rows).map(|(game, row)| {
-        let events = format::decode(row.try_get("call_off")?)?;
+        let events = columns::events(row.try_get("call_off")?)?;
         let absent = events.iter().find_map(|event| match *event {
             Event::NeverCame { seats } => Some(seats),
             _ => None,
         });
-        let fate = fate(&game, absent.unwrap_or_default(), &lots);
-        Ok((game.id, fate))
+        let status = fixture_status(&game, absent.unwrap_or_default(), &indexes);
+        Ok((game.id, status))
     });
     games.collect()
 }
 
-fn fate(game: &Summary, absent: Seats, lots: &HashMap<AgentId, Lot>) -> FixtureStatus {
+fn fixture_status(
+    game: &Summary,
+    absent: Seats,
+    indexes: &HashMap<AgentId, EntrantIndex>,
+) -> FixtureStatus {
     let Some(outcome) = &game.outcome else { return FixtureStatus::Live };
-    let lot = |seat: &super::SeatResult| lots.get(&seat.agent.id).copied();
+    let index_of = |seat: &super::SeatResult| indexes.get(&seat.agent.id).copied();
     match outcome.unrated {
         Some(Unrated::Fault) => FixtureStatus::Fault,
         Some(Unrated::Voided) => FixtureStatus::Closed,
         Some(Unrated::NoShow) => {
             let absent = absent.iter().filter_map(|seat| outcome.seats.get(seat.index()));
-            FixtureStatus::NoShow { absent: absent.filter_map(lot).collect() }
+            FixtureStatus::NoShow { absent: absent.filter_map(index_of).collect() }
         }
         _ => {
             let winners = outcome.seats.iter().filter(|seat| seat.has_won(outcome.winner));
-            FixtureStatus::Played { winners: winners.filter_map(lot).collect() }
+            FixtureStatus::Played { winners: winners.filter_map(index_of).collect() }
         }
     }
 }

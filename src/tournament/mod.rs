@@ -11,8 +11,9 @@ pub use standings::Standing;
 /// How often a table is played again after a fault in the server.
 const MAX_REPLAYS: usize = 2;
 
-/// An entrant, known by its place in the random order that is drawn at the start.
-pub type Lot = usize;
+/// An entrant's index in the random order that is drawn at the start. Clients see it, counted from
+/// 1, as `lot`.
+pub type EntrantIndex = usize;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Format {
@@ -35,7 +36,7 @@ pub struct Progress {
 /// One table of one round.
 #[derive(Clone, Debug)]
 pub struct Pairing {
-    pub players: Vec<Lot>,
+    pub players: Vec<EntrantIndex>,
     /// Its first game and any replays, by id. Only the last counts.
     pub games: Vec<(String, FixtureStatus)>,
 }
@@ -45,20 +46,20 @@ pub struct Pairing {
 pub enum FixtureStatus {
     Undealt,
     Live,
-    /// Those who resigned are not among the winners.
+    /// The game was played to a result. A player who resigned is not among the winners.
     Played {
-        winners: Vec<Lot>,
+        winners: Vec<EntrantIndex>,
     },
     NoShow {
-        absent: Vec<Lot>,
+        absent: Vec<EntrantIndex>,
     },
-    /// By the operator.
+    /// The operator voided the game.
     Closed,
     Fault,
 }
 
 impl Format {
-    /// `round` counts from 0, and on through the finals.
+    /// The name of a round. `round` counts from 0, and on through the finals.
     pub fn label(self, round: usize) -> String {
         match round.checked_sub(self.swiss_rounds) {
             None => format!("Swiss round {} of {}", round + 1, self.swiss_rounds),
@@ -66,7 +67,7 @@ impl Format {
         }
     }
 
-    /// How many of a field make the cut.
+    /// How many of this many entrants reach the finals. They fill whole tables.
     pub fn finalists(self, entrants: usize) -> usize {
         let most = if self.finals_games == 0 { 0 } else { entrants.min(self.top_cut) };
         most - most % self.table_size
@@ -76,18 +77,18 @@ impl Format {
 impl Pairing {
     /// How the table ended, once nothing more will be played at it.
     pub fn result(&self) -> Option<&FixtureStatus> {
-        let (_, fate) = self.games.last()?;
+        let (_, status) = self.games.last()?;
         let is_open =
-            matches!(fate, FixtureStatus::Undealt | FixtureStatus::Live) || self.needs_replay();
-        (!is_open).then_some(fate)
+            matches!(status, FixtureStatus::Undealt | FixtureStatus::Live) || self.needs_replay();
+        (!is_open).then_some(status)
     }
 
     /// Who gets a point from it.
-    pub fn scorers(&self) -> Vec<Lot> {
+    pub fn scorers(&self) -> Vec<EntrantIndex> {
         match self.result() {
             Some(FixtureStatus::Played { winners }) => winners.clone(),
             Some(FixtureStatus::NoShow { absent }) => {
-                self.players.iter().copied().filter(|lot| !absent.contains(lot)).collect()
+                self.players.iter().copied().filter(|entrant| !absent.contains(entrant)).collect()
             }
             _ => Vec::new(),
         }
@@ -101,19 +102,21 @@ impl Pairing {
 
 impl Progress {
     /// Who sits out a round for a point. The finals have no byes.
-    pub fn byes(&self, round: usize) -> Vec<Lot> {
+    pub fn byes(&self, round: usize) -> Vec<EntrantIndex> {
         let Some(tables) = self.swiss().get(round) else { return Vec::new() };
         let seated = players(tables);
-        (0..self.entrants).filter(|lot| !seated.contains(lot)).collect()
+        (0..self.entrants).filter(|entrant| !seated.contains(entrant)).collect()
     }
 
-    /// Everyone until the cut is made, and then the finalists.
-    pub fn contenders(&self) -> Vec<Lot> {
+    /// The entrants who are still playing: everyone until the finals are paired, and then the
+    /// finalists.
+    pub fn contenders(&self) -> Vec<EntrantIndex> {
         self.finalists().unwrap_or_else(|| (0..self.entrants).collect())
     }
 
-    /// Once the cut is made it stands, even if a Swiss game is voided later.
-    fn finalists(&self) -> Option<Vec<Lot>> {
+    /// The players of the first finals game, once it is paired. They stay the finalists even if a
+    /// Swiss game is voided later.
+    fn finalists(&self) -> Option<Vec<EntrantIndex>> {
         self.finals().first().map(|tables| players(tables))
     }
 
@@ -126,6 +129,6 @@ impl Progress {
     }
 }
 
-fn players(tables: &[Pairing]) -> Vec<Lot> {
+fn players(tables: &[Pairing]) -> Vec<EntrantIndex> {
     tables.iter().flat_map(|table| &table.players).copied().collect()
 }

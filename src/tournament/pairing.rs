@@ -1,12 +1,12 @@
 //! What a tournament does next: replay a table, pair a round, or end.
 
-use super::{Lot, Progress, Standing};
+use super::{EntrantIndex, Progress, Standing};
 use std::cmp::Reverse;
 
 #[derive(Debug, PartialEq)]
 pub enum Step {
     Schedule(Vec<Fixture>),
-    /// For the games that are scheduled.
+    /// Waits for the games that are scheduled.
     Wait,
     Finish,
 }
@@ -17,7 +17,7 @@ pub struct Fixture {
     pub round: usize,
     pub number: usize,
     pub replay: usize,
-    pub players: Vec<Lot>,
+    pub players: Vec<EntrantIndex>,
 }
 
 impl Progress {
@@ -52,21 +52,22 @@ impl Progress {
     }
 }
 
-/// Tables fill in order of rank, which before the first round is the order of the lots.
-fn swiss(mut standings: Vec<Standing>, table_size: usize) -> Vec<Vec<Lot>> {
+/// Pairs a Swiss round. Tables fill in order of rank, which before the first round is the order
+/// drawn at the start. Byes go to the lowest ranked of those who have had fewest.
+fn swiss(mut standings: Vec<Standing>, table_size: usize) -> Vec<Vec<EntrantIndex>> {
     let byes = standings.len() % table_size;
     standings.sort_by_key(|standing| (standing.byes, Reverse(standing.rank)));
     let playing = &mut standings[byes..];
     playing.sort_by_key(|standing| standing.rank);
-    playing.chunks(table_size).map(|table| table.iter().map(|it| it.lot).collect()).collect()
+    playing.chunks(table_size).map(|table| table.iter().map(|it| it.entrant).collect()).collect()
 }
 
-/// Deals to the first table, on to the last, and back again.
-fn snake(finalists: &[Standing], table_size: usize) -> Vec<Vec<Lot>> {
+/// Seats the finalists by rank: one at each table from the first to the last, then back again.
+fn snake(finalists: &[Standing], table_size: usize) -> Vec<Vec<EntrantIndex>> {
     let count = finalists.len() / table_size;
     let mut tables = vec![Vec::new(); count];
     for (finalist, table) in finalists.iter().zip((0..count).chain((0..count).rev()).cycle()) {
-        tables[table].push(finalist.lot);
+        tables[table].push(finalist.entrant);
     }
     tables
 }

@@ -1,21 +1,21 @@
 //! Points, Buchholz and ranks, from the tables that have ended.
 
-use super::{FixtureStatus, Lot, Pairing, Progress};
+use super::{EntrantIndex, FixtureStatus, Pairing, Progress};
 use std::cmp::Reverse;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Standing {
-    pub lot: Lot,
-    /// From 1.
+    pub entrant: EntrantIndex,
+    /// The entrant's rank, from 1.
     pub rank: usize,
-    /// From the Swiss rounds alone, as is `buchholz`.
+    /// Wins and byes in the Swiss rounds. `buchholz` also counts only those rounds.
     pub points: u32,
     pub buchholz: u32,
-    /// For a finalist, once the cut is made.
+    /// A finalist's points in the finals, once those are paired.
     pub finals_points: Option<u32>,
-    /// Until the cut is made: if it were made now.
+    /// Whether the entrant is a finalist, or would be if the finals were paired now.
     pub in_top_cut: bool,
-    /// Having come to a table that others missed is a win too.
+    /// Games won, and tables that the entrant came to while others did not.
     pub wins: u32,
     pub losses: u32,
     /// Tables that were closed, or given up after faults.
@@ -27,13 +27,14 @@ pub struct Standing {
 }
 
 impl Progress {
-    /// Best first.
+    /// Every entrant's standing, best first.
     pub fn standings(&self) -> Vec<Standing> {
-        let mut all =
-            Vec::from_iter((0..self.entrants).map(|lot| Standing { lot, ..Standing::default() }));
+        let mut all = Vec::from_iter(
+            (0..self.entrants).map(|entrant| Standing { entrant, ..Standing::default() }),
+        );
         self.score_swiss(&mut all);
         self.score_finals(&mut all);
-        all.sort_by_key(|it| (Reverse((it.finals_points, it.points, it.buchholz)), it.lot));
+        all.sort_by_key(|it| (Reverse((it.finals_points, it.points, it.buchholz)), it.entrant));
         let cut = if self.rounds.is_empty() { 0 } else { self.format.finalists(self.entrants) };
         for (index, standing) in all.iter_mut().enumerate() {
             (standing.rank, standing.in_top_cut) = (index + 1, index < cut);
@@ -46,32 +47,35 @@ impl Progress {
         tables().for_each(|table| count(table, all));
         (0..self.swiss().len()).flat_map(|round| self.byes(round)).for_each(|it| all[it].byes += 1);
         all.iter_mut().for_each(|standing| standing.points = standing.wins + standing.byes);
-        // Nobody was faced at a table that was not played out.
+        // Buchholz counts only the opponents at tables that were played to a result.
         for table in
             tables().filter(|table| matches!(table.result(), Some(FixtureStatus::Played { .. })))
         {
-            let total: u32 = table.players.iter().map(|&lot| all[lot].points).sum();
-            table.players.iter().for_each(|&lot| all[lot].buchholz += total - all[lot].points);
+            let total: u32 = table.players.iter().map(|&entrant| all[entrant].points).sum();
+            table
+                .players
+                .iter()
+                .for_each(|&entrant| all[entrant].buchholz += total - all[entrant].points);
         }
     }
 
     fn score_finals(&self, all: &mut [Standing]) {
         self.finals().iter().flatten().for_each(|table| count(table, all));
-        for lot in self.finalists().unwrap_or_default() {
-            let finalist = &mut all[lot];
+        for entrant in self.finalists().unwrap_or_default() {
+            let finalist = &mut all[entrant];
             finalist.finals_points = Some(finalist.wins + finalist.byes - finalist.points);
         }
     }
 }
 
 fn count(table: &Pairing, all: &mut [Standing]) {
-    let Some(fate) = table.result() else { return };
+    let Some(status) = table.result() else { return };
     let scorers = table.scorers();
-    for lot in &table.players {
-        let standing = &mut all[*lot];
-        standing.games_played += u32::from(matches!(fate, FixtureStatus::Played { .. }));
-        match fate {
-            _ if scorers.contains(lot) => standing.wins += 1,
+    for entrant in &table.players {
+        let standing = &mut all[*entrant];
+        standing.games_played += u32::from(matches!(status, FixtureStatus::Played { .. }));
+        match status {
+            _ if scorers.contains(entrant) => standing.wins += 1,
             FixtureStatus::Played { .. } => standing.losses += 1,
             FixtureStatus::NoShow { .. } => standing.no_shows += 1,
             FixtureStatus::Closed | FixtureStatus::Fault => standing.draws += 1,

@@ -5,7 +5,7 @@ use proptest::prelude::*;
 const SMALL: Format = Format { table_size: 3, swiss_rounds: 2, top_cut: 6, finals_games: 2 };
 const USUAL: Format = Format { table_size: 7, swiss_rounds: 4, top_cut: 14, finals_games: 4 };
 
-fn won(winners: &[Lot]) -> FixtureStatus {
+fn won(winners: &[EntrantIndex]) -> FixtureStatus {
     FixtureStatus::Played { winners: winners.to_vec() }
 }
 
@@ -19,31 +19,31 @@ impl Progress {
         fixtures
     }
 
-    fn next_tables(&self) -> Vec<Vec<Lot>> {
+    fn next_tables(&self) -> Vec<Vec<EntrantIndex>> {
         self.fixtures().into_iter().map(|fixture| fixture.players).collect()
     }
 
     /// Plays whatever is next, with these ends.
-    fn play(&mut self, fates: impl IntoIterator<Item = FixtureStatus>) {
-        for (Fixture { round, number, replay, players }, fate) in
-            self.fixtures().into_iter().zip(fates)
+    fn play(&mut self, statuses: impl IntoIterator<Item = FixtureStatus>) {
+        for (Fixture { round, number, replay, players }, status) in
+            self.fixtures().into_iter().zip(statuses)
         {
             self.rounds.resize(round + 1, Vec::new());
             if replay == 0 {
                 self.rounds[round].push(Pairing { players, games: Vec::new() });
             }
-            self.rounds[round][number].games.push((String::new(), fate));
+            self.rounds[round][number].games.push((String::new(), status));
         }
     }
 
-    fn order(&self) -> Vec<Lot> {
-        self.standings().iter().map(|standing| standing.lot).collect()
+    fn order(&self) -> Vec<EntrantIndex> {
+        self.standings().iter().map(|standing| standing.entrant).collect()
     }
 
-    /// One figure for each entrant, by lot.
+    /// One figure for each entrant, by index.
     fn column<T>(&self, read: impl Fn(&Standing) -> T) -> Vec<T> {
         let mut standings = self.standings();
-        standings.sort_by_key(|standing| standing.lot);
+        standings.sort_by_key(|standing| standing.entrant);
         standings.iter().map(read).collect()
     }
 }
@@ -189,10 +189,12 @@ fn rounds_are_labelled_by_their_stage() {
 }
 
 proptest! {
+    #![proptest_config(crate::test_support::proptest_config())]
+
     #[test]
     fn any_field_plays_to_the_end_at_full_tables_with_byes_shared_out(
         entrants in 7_usize..80,
-        luck: u64,
+        seed: u64,
     ) {
         let mut progress = Progress::of(USUAL, entrants);
         for round in 0..8 {
@@ -203,7 +205,7 @@ proptest! {
             prop_assert!(tables.iter().all(|table| table.len() == 7));
             prop_assert_eq!(seated.len(), 7 * tables.len());
             prop_assert_eq!(tables.len(), if round < 4 { entrants / 7 } else { entrants.min(14) / 7 });
-            let is_lucky = |lot: &Lot| luck.rotate_left((lot * 7 + round) as u32) & 1 == 1;
+            let is_lucky = |entrant: &EntrantIndex| seed.rotate_left((entrant * 7 + round) as u32) & 1 == 1;
             progress.play(tables.into_iter().map(|table| FixtureStatus::Played {
                 winners: table.into_iter().filter(is_lucky).collect(),
             }));

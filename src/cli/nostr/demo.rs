@@ -4,7 +4,7 @@
 use super::verify::report;
 use super::{Failure, say};
 use crate::game::{COMMONS, Viewer};
-use crate::nostr::{Hosting, KeyFile, Link, Terms, gather, local_relay, verify};
+use crate::nostr::{GameSettings, Hosting, KeyFile, Link, gather, local_relay, verify};
 use nostr_relay_builder::RelayBuilder;
 use std::time::Duration;
 
@@ -16,7 +16,7 @@ pub async fn run() -> Result<(), Failure> {
     let relay = local_relay(RelayBuilder::default()).await?;
     let relays = [relay.url().await];
     let seats = COMMONS.usual_seats;
-    let terms = Terms {
+    let settings = GameSettings {
         min: seats,
         max: seats,
         house: seats,
@@ -25,7 +25,7 @@ pub async fn run() -> Result<(), Failure> {
         is_test: true,
     };
     let file = KeyFile::open(&folder.path().join("host.key"))?;
-    let hosting = Hosting::start(file, &relays, terms).await?;
+    let hosting = Hosting::start(file, &relays, settings).await?;
     let game = hosting.game().clone();
     say(format_args!("hosting game {} for {seats} reasoners through {}", game.id, relays[0]));
     hosting.run(Some(PACE)).await?;

@@ -3,7 +3,7 @@
 use super::{Failure, relay_url, say};
 use crate::cli::values;
 use crate::game::COMMONS;
-use crate::nostr::{Hosting, KeyFile, Terms, profile};
+use crate::nostr::{GameSettings, Hosting, KeyFile, profile};
 use clap::Args;
 use nostr_sdk::{RelayUrl, Timestamp};
 use std::path::PathBuf;
@@ -61,7 +61,7 @@ fn whole_seconds(value: &str) -> Result<u64, &'static str> {
 }
 
 impl Flags {
-    fn terms(&self) -> Result<Terms, Failure> {
+    fn settings(&self) -> Result<GameSettings, Failure> {
         let Self { min, max, house, .. } = *self;
         let sizes = COMMONS.sizes();
         if !sizes.contains(&min) || !sizes.contains(&max) || min > max {
@@ -73,17 +73,17 @@ impl Flags {
             return Err(format!("the name after --register is at most {MAX_NAME} bytes"));
         }
         let (signup_secs, phase_secs) = (self.signup_time, self.phase_time);
-        Ok(Terms { min, max, signup_secs, phase_secs, is_test: self.test, house })
+        Ok(GameSettings { min, max, signup_secs, phase_secs, is_test: self.test, house })
     }
 }
 
 pub async fn run(flags: Flags) -> Result<(), Failure> {
-    let (terms, file) = (flags.terms()?, KeyFile::open(&flags.key)?);
+    let (settings, file) = (flags.settings()?, KeyFile::open(&flags.key)?);
     let profile = flags.register.map(|name| {
         tracing::info!("computing the profile's proof of work");
         profile(&file.keys, &name, Timestamp::now().as_secs())
     });
-    let mut hosting = Hosting::start(file, &flags.relay, terms).await?;
+    let mut hosting = Hosting::start(file, &flags.relay, settings).await?;
     profile.into_iter().for_each(|profile| hosting.offer(profile));
     let game = hosting.game().clone();
     let verb = if hosting.is_resumed { "resuming" } else { "hosting" };

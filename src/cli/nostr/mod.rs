@@ -49,7 +49,8 @@ pub struct Following {
 }
 
 impl Following {
-    /// A relay that is down does not keep the arena from opening.
+    /// Starts following the relays, if any are named. A relay that is down does not keep the arena
+    /// from opening.
     pub async fn start(self, arena: &Arc<Arena>) -> Result<(), Failure> {
         if !self.nostr_relay.is_empty() {
             let link = Link::open(&self.nostr_relay).await?;
@@ -67,7 +68,7 @@ fn public_key(value: &str) -> Result<PublicKey, &'static str> {
     PublicKey::parse(value.trim()).or(Err("write a public key as 64 hex digits or as npub1…"))
 }
 
-/// A closed pipe is no reason to leave a game.
+/// Prints a line. It ignores a closed pipe, so that the game goes on.
 fn say(line: impl Display) {
     let _ = writeln!(std::io::stdout(), "{line}");
 }

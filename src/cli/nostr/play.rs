@@ -4,7 +4,7 @@ use super::{Failure, public_key, relay_url, say};
 use crate::arena::read_house_file;
 use crate::cli::values;
 use crate::house::PERSONAS;
-use crate::nostr::{GameId, KeyFile, Link, Mind, Player, find_game};
+use crate::nostr::{Decider, GameId, KeyFile, Link, Player, find_game};
 use crate::text;
 use clap::Args;
 use nostr_sdk::{PublicKey, RelayUrl};
@@ -58,7 +58,8 @@ pub async fn run(flags: Flags) -> Result<(), Failure> {
 
     let persona = &PERSONAS[usize::from(me.as_bytes()[0]) % PERSONAS.len()];
     let (id, name) = (game.id.clone(), flags.name.map(|name| text::one_line(&name, MAX_NAME).text));
-    let player = Player::new(link, game, file.keys.clone(), Mind::new(persona, model), flags.pace);
+    let player =
+        Player::new(link, game, file.keys.clone(), Decider::new(persona, model), flags.pace);
     say(format_args!("game {id} {}", player.play(name.as_deref()).await?));
     Ok(())
 }

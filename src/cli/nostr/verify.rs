@@ -4,7 +4,7 @@ use super::{Failure, public_key, relay_url, say};
 use crate::cli::source;
 use crate::game::{Event as GameEvent, Viewer};
 use crate::nostr::{
-    Doubt, GameId, GameRef, Link, Verified, games_in, games_on, gather, is_sound, verify,
+    GameId, GameRef, Link, Verified, VerifyError, games_in, games_on, gather, is_sound, verify,
 };
 use clap::{ArgGroup, Args};
 use nostr_sdk::{Event, PublicKey, RelayUrl};
@@ -43,14 +43,14 @@ pub async fn run(flags: Flags) -> Result<(), Failure> {
     match (verdicts.len(), verdicts.iter().filter(|&&is_verified| !is_verified).count()) {
         (0, _) => Err("there is no such game among these events".to_owned()),
         (_, 0) => Ok(()),
-        (count, doubted) => Err(format!("{doubted} of {count} games did not verify")),
+        (count, unverified) => Err(format!("{unverified} of {count} games did not verify")),
     }
 }
 
 async fn from_file(file: &str, flags: &Flags) -> Result<Vec<bool>, Failure> {
     let unreadable = |why| format!("cannot verify {file}: {why}");
     let input = source::read(file).await.map_err(unreadable)?;
-    let entries: Vec<&RawValue> = serde_json::from_str(input.trim_start_matches('\u{feff}'))
+    let entries: Vec<&RawValue> = serde_json::from_str(&input)
         .map_err(|it| unreadable(format!("it is no JSON array of events (line {})", it.line())))?;
     let events = entries.iter().filter_map(|entry| serde_json::from_str(entry.get()).ok());
     let events: Vec<Event> = events.filter(is_sound).collect();
@@ -84,10 +84,10 @@ async fn from_relays(flags: &Flags) -> Result<Vec<bool>, Failure> {
 }
 
 /// Prints the verdict, and returns whether it is `verified`.
-pub fn report(game: &GameRef, verdict: &Result<Verified, Doubt>) -> bool {
+pub fn report(game: &GameRef, verdict: &Result<Verified, VerifyError>) -> bool {
     let GameRef { host, id } = game;
     match verdict {
-        Err(doubt) => say(format_args!("{id} {doubt} (host {host})")),
+        Err(error) => say(format_args!("{id} {error} (host {host})")),
         Ok(verified) => {
             let view = verified.game.view(Viewer::Spectator);
             let ending = view.lines.iter().find(|it| matches!(it.event, GameEvent::Ended { .. }));

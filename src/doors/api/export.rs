@@ -2,10 +2,10 @@
 
 use super::Result;
 use super::extract::Params;
-use super::view::{prose, record};
+use super::view::record;
 use crate::arena::TableView;
-use crate::game::{Audience, Line};
-use crate::store::{Millis, StoredEvent};
+use crate::proof::{ExportedLine, StoredEvent};
+use crate::store::Millis;
 use crate::web::{App, Caller};
 use axum::extract::State;
 use axum::http::header;
@@ -31,6 +31,8 @@ pub struct ExportedGame<'a> {
     id: &'a str,
     #[schema(example = "town")]
     rules: &'static str,
+    /// The version of the ruleset that the game was played under.
+    rules_version: u32,
     #[schema(value_type = i64)]
     started_at: Millis,
     /// No two games share one.
@@ -66,22 +68,6 @@ struct ExportedPlayer<'a> {
     house: bool,
 }
 
-#[derive(Serialize, ToSchema)]
-pub struct ExportedLine<'a> {
-    i: usize,
-    day: u8,
-    #[schema(example = "discussion")]
-    phase: &'static str,
-    #[schema(example = "speech")]
-    kind: &'static str,
-    from: Option<&'a str>,
-    #[serde(serialize_with = "prose")]
-    #[schema(value_type = String, example = "I do not trust Klaus.")]
-    text: Line<'a>,
-    /// `public`, `wolves` or a player's name.
-    visibility: &'a str,
-}
-
 impl<'a> ExportedGame<'a> {
     fn of(table_view: &TableView<'a>, base: &str) -> Option<Self> {
         let outcome = table_view.outcome()?;
@@ -98,6 +84,7 @@ impl<'a> ExportedGame<'a> {
         Some(Self {
             id: table_view.id(),
             rules: table_view.view.rules.name,
+            rules_version: table_view.view.rules.version,
             started_at: table_view.summary().started_at,
             ended_at: outcome.ended_at,
             winner: outcome.winner.word(),
@@ -110,25 +97,6 @@ impl<'a> ExportedGame<'a> {
             salt: table_view.summary().salt()?,
             record: record(table_view)?,
         })
-    }
-}
-
-impl<'a> ExportedLine<'a> {
-    pub fn of(i: usize, line: &Line<'a>) -> Self {
-        Self {
-            i,
-            day: line.day,
-            phase: line.phase.word(),
-            kind: line.kind.word(),
-            from: line.author(),
-            text: *line,
-            visibility: match line.event.audience() {
-                Audience::Everyone | Audience::Nobody => "public",
-                Audience::Wolves => "wolves",
-                // A whisper's `from` names the other who heard it.
-                Audience::Seat(seat) | Audience::Pair(_, seat) => line.name(seat),
-            },
-        }
     }
 }
 

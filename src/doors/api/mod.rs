@@ -13,8 +13,6 @@ mod tables;
 mod view;
 
 pub use error::ApiError;
-pub use export::ExportedLine;
-pub use view::WireLine;
 
 use crate::web::App;
 use axum::Router;

@@ -3,7 +3,8 @@
 use super::records::Meta;
 use crate::arena::{Entered, TableView};
 use crate::game::{Event, Floor, Line, Me, Player, Question, Role, Seat, Winner};
-use crate::store::{Millis, Stored, StoredEvent};
+use crate::proof::{Stored, StoredEvent, WireLine};
+use crate::store::Millis;
 use serde::{Serialize, Serializer};
 use std::borrow::Cow;
 use utoipa::ToSchema;
@@ -87,35 +88,6 @@ struct WirePlayer<'a> {
 }
 
 #[derive(Serialize, ToSchema)]
-pub struct WireLine<'a> {
-    /// Counts from 0 without gaps, for each viewer.
-    i: usize,
-    /// When it happened. Absent from a seat's view.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    #[schema(value_type = Option<i64>)]
-    t: Option<Millis>,
-    day: u8,
-    #[schema(example = "discussion")]
-    phase: &'static str,
-    /// `narration`, `speech`, `vote`, `private`, `death`, `result` or `reveal`.
-    #[schema(example = "speech")]
-    kind: &'static str,
-    /// Who spoke, voted or thought.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    from: Option<&'a str>,
-    #[serde(serialize_with = "prose")]
-    #[schema(value_type = String, example = "I do not trust Klaus.")]
-    text: Line<'a>,
-    private: bool,
-    /// Whom a ballot, a vision, an attack or a death is about, or a whisper is for. A ballot may say `abstain`.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    target: Option<&'a str>,
-    /// What a vision showed.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    is_wolf: Option<bool>,
-}
-
-#[derive(Serialize, ToSchema)]
 struct ActionRequired<'a> {
     /// Send it back as the action's `type`.
     r#type: &'static str,
@@ -194,6 +166,9 @@ struct SpectatorView<'a> {
     pending: Vec<Pending<'a>>,
     #[schema(example = "town")]
     rules: &'static str,
+    /// The version of the ruleset that the game is played under.
+    #[serde(rename = "rules_version")]
+    rules_version: u32,
     /// The SHA-256 of the deal and the salt, in hex.
     commit: &'a str,
     /// Once the game has ended.
@@ -212,13 +187,6 @@ struct Pending<'a> {
     r#type: &'static str,
     #[schema(value_type = i64)]
     deadline: Millis,
-}
-
-pub fn prose<S: Serializer>(line: &Line<'_>, serializer: S) -> Result<S::Ok, S::Error> {
-    match line.players_words() {
-        Some(words) => serializer.serialize_str(words),
-        None => serializer.collect_str(line),
-    }
 }
 
 impl<'a> SeatView<'a> {
@@ -282,6 +250,7 @@ impl<'a> GameRecord<'a> {
             events: events.collect(),
             pending: view.pending.iter().filter_map(pending).collect(),
             rules: view.rules.name,
+            rules_version: view.rules.version,
             commit: table_view.summary().commit(),
             salt: table_view.summary().salt(),
             record: record(table_view),
@@ -312,31 +281,4 @@ fn players<'a>(table_view: &TableView<'a>) -> Vec<WirePlayer<'a>> {
         }
     };
     table_view.view.players.iter().map(player).collect()
-}
-
-impl<'a> WireLine<'a> {
-    pub fn of(i: usize, line: &Line<'a>, t: Option<Millis>) -> Self {
-        let (target, is_wolf) = match *line.event {
-            Event::BallotShown { target, .. } => {
-                (Some(target.map_or(crate::game::ABSTAIN, |seat| line.name(seat))), None)
-            }
-            Event::Saw { target, is_wolf, .. } => (Some(line.name(target)), Some(is_wolf)),
-            Event::Died { seat, .. }
-            | Event::Whispered { to: seat, .. }
-            | Event::VictimShown { victim: Some(seat), .. } => (Some(line.name(seat)), None),
-            _ => (None, None),
-        };
-        Self {
-            i,
-            t,
-            day: line.day,
-            phase: line.phase.word(),
-            kind: line.kind.word(),
-            from: line.author(),
-            text: *line,
-            private: line.is_private(),
-            target,
-            is_wolf,
-        }
-    }
 }

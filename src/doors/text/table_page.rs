@@ -213,11 +213,7 @@ impl TablePage<'_> {
 
     fn verdict(&self) -> &'static str {
         match self.view.winner {
-            Some(crate::game::Winner::Side(side))
-                if side == self.me.role.side() && !self.own.has_resigned() =>
-            {
-                " You won."
-            }
+            _ if self.view.has_won(self.me.seat) => " You won.",
             Some(crate::game::Winner::Side(_)) => " You lost.",
             _ => "",
         }

@@ -1,9 +1,9 @@
-//! From the first word of a day to its verdict.
+//! Decides the day: the order of talk, the vote and what follows from it.
 
 use super::Referee;
 use crate::game::chance::{Chance, Draw};
 use crate::game::rules::{Stall, Talk};
-use crate::game::{Cause, Ending, Event};
+use crate::game::{BallotCount, Cause, Ending, Event};
 
 impl<R: Chance> Referee<'_, R> {
     pub(super) fn open_talk(&mut self) {
@@ -32,16 +32,14 @@ impl<R: Chance> Referee<'_, R> {
     }
 
     pub(super) fn count_ballots(&mut self) {
-        for seat in self.state.alive.iter() {
-            self.emit(Event::BallotShown { seat, target: self.state.targets[seat.index()] });
-        }
-        let leaders = self.most_chosen(self.state.alive);
-        let loser = leaders.iter().next().filter(|_| leaders.len() == 1);
+        let count = BallotCount::of(self.state.alive, |seat| self.state.targets[seat.index()]);
+        let loser = count.voted_out();
+        count.shown.into_iter().for_each(|ballot| self.emit(ballot));
         match loser {
             Some(loser) => self.kill(loser, Cause::Vote),
-            None => self.emit(Event::VoteFailed { tied: leaders }),
+            None => self.emit(Event::VoteFailed { tied: count.leaders }),
         }
-        self.strike_the_late(false);
+        self.give_strikes(false);
         if self.end_if_won() {
             return;
         }
@@ -58,7 +56,7 @@ impl<R: Chance> Referee<'_, R> {
         let day = self.state.now.day;
         match self.state.rules.stall {
             Stall::AfterDay(last) => day >= last,
-            Stall::QuietDays(days) => day - self.state.last_loss >= days,
+            Stall::QuietDays(days) => day - self.state.last_day_with_exit >= days,
         }
     }
 }

@@ -1,21 +1,23 @@
-//! From nightfall to dawn.
+//! Decides the night: who wakes when, whom the wolves attack and who dies at dawn.
 
 use super::Referee;
 use crate::game::chance::{Chance, Draw};
-use crate::game::rules::{PackRule, Stage};
+use crate::game::counting::most_chosen;
+use crate::game::rules::{NightStep, PackRule};
 use crate::game::{Cause, Event, Role, Seat, Seats};
 
 impl<R: Chance> Referee<'_, R> {
     pub(super) fn nightfall(&mut self, day: u8) {
         self.emit(Event::NightFell { day });
-        self.next_night_stage();
+        self.next_night_step();
     }
 
-    pub(super) fn next_night_stage(&mut self) {
-        match self.state.rules.stages(self.state.now.day).get(self.state.tonight.stages) {
+    pub(super) fn next_night_step(&mut self) {
+        match self.state.rules.night_steps(self.state.now.day).get(self.state.tonight.steps_opened)
+        {
             None => return self.dawn(),
-            Some(Stage::Confer) => self.confer(),
-            Some(Stage::Wake(roles)) => {
+            Some(NightStep::PackTalk) => self.open_pack_talk(),
+            Some(NightStep::Wake(roles)) => {
                 if roles.contains(&Role::Witch) {
                     self.show_victim();
                 }
@@ -25,7 +27,7 @@ impl<R: Chance> Referee<'_, R> {
         self.move_on();
     }
 
-    fn confer(&mut self) {
+    fn open_pack_talk(&mut self) {
         let pack = self.state.living(&[Role::Werewolf]);
         let opener = (pack.len() > 1).then(|| self.rng.seat(Draw::Opener, pack)).flatten();
         self.emit(match opener {
@@ -35,23 +37,23 @@ impl<R: Chance> Referee<'_, R> {
     }
 
     fn show_victim(&mut self) {
-        let victim = self.settle_on_prey();
+        let victim = self.decide_pack_target();
         for witch in self.state.living(&[Role::Witch]).filter(|_| self.state.has_antidote).iter() {
             self.emit(Event::VictimShown { witch, victim });
         }
     }
 
     fn dawn(&mut self) {
-        let prey = self.state.tonight.prey.or_else(|| self.settle_on_prey());
-        self.grant_visions();
+        let pack_target = self.state.tonight.pack_target.or_else(|| self.decide_pack_target());
+        self.tell_seers();
         self.emit(Event::DayBroke);
         let tonight = self.state.tonight;
-        let victims = Seats::from_iter(prey).except(tonight.shielded).or(tonight.poisoned);
+        let victims = Seats::from_iter(pack_target).except(tonight.shielded).or(tonight.poisoned);
         victims.iter().for_each(|victim| self.kill(victim, Cause::Night));
         if victims.is_empty() {
             self.emit(Event::NobodyDied);
         }
-        self.strike_the_late(true);
+        self.give_strikes(true);
         if self.end_if_won() {
             return;
         }
@@ -62,24 +64,24 @@ impl<R: Chance> Referee<'_, R> {
         }
     }
 
-    fn settle_on_prey(&mut self) -> Option<Seat> {
+    fn decide_pack_target(&mut self) -> Option<Seat> {
         let (state, pack) = (&self.state, self.state.living(&[Role::Werewolf]));
-        let mut named = pack.iter().filter_map(|wolf| state.standing_target(wolf));
+        let mut named = pack.iter().filter_map(|wolf| state.valid_target(wolf));
         let target = match state.rules.pack {
-            PackRule::Chance => self.rng.seat(Draw::Prey, self.most_chosen(pack)),
+            PackRule::Chance => self.rng.seat(Draw::PackTarget, most_chosen(named)),
             PackRule::LowestTarget => named.min(),
-            PackRule::Opener => {
-                state.tonight.opener.and_then(|wolf| state.standing_target(wolf)).or(named.next())
+            rule @ (PackRule::Opener | PackRule::FirstWolf) => {
+                let deciding = rule.deciding_wolf(pack, state.tonight.opener);
+                deciding.and_then(|wolf| state.valid_target(wolf)).or(named.next())
             }
-            PackRule::FirstWolf => named.next(),
         }?;
         self.emit(Event::PackChose { target });
         Some(target)
     }
 
-    fn grant_visions(&mut self) {
+    fn tell_seers(&mut self) {
         for seer in self.state.living(&[Role::Seer]).iter() {
-            if let Some(target) = self.state.standing_target(seer) {
+            if let Some(target) = self.state.valid_target(seer) {
                 self.emit(Event::Saw { seer, target, is_wolf: self.state.wolves.contains(target) });
             }
         }

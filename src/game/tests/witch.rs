@@ -55,7 +55,7 @@ fn either_wolf_opens_the_other_answers_and_the_openers_target_prevails() {
         game.play(opener, Move::Use(Kill, one));
         fallback.play(opener, Move::Pass);
         assert_eq!(
-            (game.state.tonight.prey, fallback.state.tonight.prey),
+            (game.state.tonight.pack_target, fallback.state.tonight.pack_target),
             (Some(one), Some(other))
         );
     }

@@ -6,17 +6,16 @@ mod relays;
 mod vectors;
 mod verifying;
 
-use super::host::{Host, Terms};
-use super::knowledge::signup;
-use super::verify::{Doubt, Verified, verify};
-use super::wire::{self, Card, GameRef, NOTICE, Seconds, Secret, VOTE};
+use super::host::{GameSettings, Host};
+use super::verify::{Verified, VerifyError, verify};
+use super::wire::{self, GameRef, NOTICE, Seconds, Secret, VOTE, WireRole, signup};
 use nostr_sdk::{Event, Keys};
 use serde_json::{Value, json};
 
 const START: Seconds = 1_700_000_000;
 const PHASE: Seconds = 1800;
-const TERMS: Terms =
-    Terms { min: 5, max: 7, signup_secs: 600, phase_secs: PHASE, is_test: false, house: 0 };
+const SETTINGS: GameSettings =
+    GameSettings { min: 5, max: 7, signup_secs: 600, phase_secs: PHASE, is_test: false, house: 0 };
 
 /// The keys whose secret is this small number.
 pub fn keys(secret: usize) -> Keys {
@@ -28,7 +27,7 @@ pub fn worked_profile() -> Event {
     super::profile(&keys(1), "ada", 1_700_001_267)
 }
 
-pub struct Moot {
+pub struct ScriptedGame {
     host: Host,
     host_keys: Keys,
     pub game: GameRef,
@@ -37,15 +36,15 @@ pub struct Moot {
     sent: Vec<Event>,
 }
 
-impl Moot {
-    fn open(host_keys: Keys, terms: Terms) -> Self {
-        let host = Host::open(host_keys.clone(), terms, START);
+impl ScriptedGame {
+    fn open(host_keys: Keys, settings: GameSettings) -> Self {
+        let host = Host::open(host_keys.clone(), settings, START);
         Self { game: host.game.clone(), host, host_keys, now: START, sent: Vec::new() }
     }
 
     /// The first night, and the players: the wolves in seat order, the seer, the doctor, the rest.
     fn seven() -> (Self, [Keys; 7]) {
-        Self::open(keys(1), TERMS).seat_seven()
+        Self::open(keys(1), SETTINGS).seat_seven()
     }
 
     fn seat_seven(mut self) -> (Self, [Keys; 7]) {
@@ -57,20 +56,21 @@ impl Moot {
 
     /// The village wins on day 2, after one vote against an innocent.
     pub fn finished(host_keys: Keys, is_test: bool, speech: &str) -> (Self, [Keys; 7]) {
-        let (mut moot, players) = Self::open(host_keys, Terms { is_test, ..TERMS }).seat_seven();
+        let (mut scripted, players) =
+            Self::open(host_keys, GameSettings { is_test, ..SETTINGS }).seat_seven();
         let [wolf, mate, seer, doctor, first, second, third] = &players;
-        moot.night(&players, first, wolf, doctor);
-        moot.say(seer, speech);
-        moot.vote(second, Some(doctor));
-        moot.vote(wolf, Some(seer));
-        moot.vote_all(&[mate, seer, doctor, third], Some(wolf));
-        moot.night(&players, second, mate, doctor);
-        moot.vote(mate, None);
-        moot.vote_all(&[seer, doctor, third], Some(mate));
-        (moot, players)
+        scripted.night(&players, first, wolf, doctor);
+        scripted.say(seer, speech);
+        scripted.vote(second, Some(doctor));
+        scripted.vote(wolf, Some(seer));
+        scripted.vote_all(&[mate, seer, doctor, third], Some(wolf));
+        scripted.night(&players, second, mate, doctor);
+        scripted.vote(mate, None);
+        scripted.vote_all(&[seer, doctor, third], Some(mate));
+        (scripted, players)
     }
 
-    /// Whether the host counted it.
+    /// Sends an event to the host, and returns whether the host counted it.
     fn send(&mut self, event: Event) -> bool {
         let counts = self.host.hear(&event, self.now);
         self.sent.push(event);
@@ -85,14 +85,14 @@ impl Moot {
     }
 
     fn run_out_the_clock(&mut self) {
-        self.now = self.host.ledger.deadline.unwrap();
+        self.now = self.host.saved.deadline.unwrap();
         self.advance();
     }
 
     fn restart(&mut self) {
-        let stored = serde_json::to_string(&self.host.ledger).unwrap();
-        let ledger = serde_json::from_str(&stored).unwrap();
-        self.host = Host::resume(self.host_keys.clone(), ledger).unwrap();
+        let stored = serde_json::to_string(&self.host.saved).unwrap();
+        let saved = serde_json::from_str(&stored).unwrap();
+        self.host = Host::resume(self.host_keys.clone(), saved).unwrap();
     }
 
     fn phase(&self) -> String {
@@ -123,7 +123,7 @@ impl Moot {
 
     fn dm(&self, player: &Keys, body: Value) -> Event {
         let dm_pubkey = serde_json::from_value(self.notice("open")["dm_pubkey"].clone()).unwrap();
-        self.game.seal(player, dm_pubkey, body, self.now).unwrap()
+        self.game.encrypt_dm(player, dm_pubkey, body, self.now).unwrap()
     }
 
     fn act(&mut self, player: &Keys, action: &str, target: &Keys) -> bool {
@@ -135,7 +135,7 @@ impl Moot {
         self.send(self.dm(player, json!({"phase": self.phase(), "action": "none"})))
     }
 
-    /// Everyone acts, the dead in vain.
+    /// Sends a night action for every player. The host ignores those of the dead.
     fn night(&mut self, players: &[Keys; 7], kill: &Keys, see: &Keys, protect: &Keys) {
         let [wolf, mate, seer, doctor, villagers @ ..] = players;
         villagers.iter().for_each(|villager| _ = self.rest(villager));
@@ -146,26 +146,26 @@ impl Moot {
     }
 
     fn secrets(&self, player: &Keys) -> Vec<Secret> {
-        self.host.ledger.signed.iter().filter_map(|dm| self.game.unseal(player, dm)).collect()
+        self.host.saved.signed.iter().filter_map(|dm| self.game.decrypt_dm(player, dm)).collect()
     }
 
-    fn role(&self, player: &Keys) -> Card {
+    fn role(&self, player: &Keys) -> WireRole {
         let Secret::Role { role, .. } = self.secrets(player)[0] else { panic!("no role") };
         role
     }
 
     fn notices(&self) -> impl Iterator<Item = Value> {
-        let notices = self.host.ledger.signed.iter().filter(|event| event.kind == NOTICE);
+        let notices = self.host.saved.signed.iter().filter(|event| event.kind == NOTICE);
         notices.map(|event| serde_json::from_str(&event.content).unwrap())
     }
 
-    /// The latest of that type.
+    /// The latest notice of that type.
     fn notice(&self, kind: &str) -> Value {
         self.notices().filter(|notice| notice["type"] == kind).last().unwrap()
     }
 
     pub fn events(&self) -> Vec<Event> {
-        self.host.ledger.signed.iter().chain(&self.sent).cloned().collect()
+        self.host.saved.signed.iter().chain(&self.sent).cloned().collect()
     }
 
     /// The events, with the first notice of that type changed and signed anew by the host.
@@ -184,7 +184,7 @@ impl Moot {
         events
     }
 
-    fn verify(&self) -> Result<Verified, Doubt> {
+    fn verify(&self) -> Result<Verified, VerifyError> {
         verify(&self.game, &self.events())
     }
 }

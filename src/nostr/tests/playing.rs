@@ -3,19 +3,19 @@
 use super::*;
 use crate::game::{Event as GameEvent, Viewer};
 use crate::house::{PERSONAS, Reasoner};
-use crate::nostr::knowledge::Knowledge;
+use crate::nostr::player::Knowledge;
 use rand::seq::SliceRandom;
 
-/// Twice, as a player asks again for what came before the roster.
-fn knowledge(moot: &Moot, player: &Keys, events: &[Event]) -> Knowledge {
-    let mut known = Knowledge::new(moot.game.clone(), player.clone());
+/// Feeds the events twice, since a player asks again for what came before the roster.
+fn knowledge(scripted: &ScriptedGame, player: &Keys, events: &[Event]) -> Knowledge {
+    let mut known = Knowledge::new(scripted.game.clone(), player.clone());
     events.iter().chain(events).for_each(|event| known.learn(event));
     known
 }
 
 /// Lets a reasoner decide after each of the host's events.
-pub fn think_through(moot: &Moot, player: &Keys, events: &[Event]) {
-    let mut known = Knowledge::new(moot.game.clone(), player.clone());
+pub fn think_through(scripted: &ScriptedGame, player: &Keys, events: &[Event]) {
+    let mut known = Knowledge::new(scripted.game.clone(), player.clone());
     for event in events {
         known.learn(event);
         if let Some(turn) = known.turn() {
@@ -25,33 +25,33 @@ pub fn think_through(moot: &Moot, player: &Keys, events: &[Event]) {
 }
 
 /// Day 2, before anyone has voted.
-fn second_day() -> (Moot, [Keys; 7]) {
-    let (mut moot, players) = Moot::seven();
+fn second_day() -> (ScriptedGame, [Keys; 7]) {
+    let (mut scripted, players) = ScriptedGame::seven();
     let [wolf, mate, seer, doctor, first, ..] = &players;
-    moot.night(&players, first, wolf, doctor);
-    moot.say(seer, "I saw a wolf.");
-    players.iter().for_each(|voter| _ = moot.vote(voter, Some(wolf).filter(|_| voter != wolf)));
-    moot.night(&players, doctor, mate, doctor);
-    (moot, players)
+    scripted.night(&players, first, wolf, doctor);
+    scripted.say(seer, "I saw a wolf.");
+    players.iter().for_each(|voter| _ = scripted.vote(voter, Some(wolf).filter(|_| voter != wolf)));
+    scripted.night(&players, doctor, mate, doctor);
+    (scripted, players)
 }
 
-fn story(known: &Knowledge) -> Vec<String> {
+fn builder(known: &Knowledge) -> Vec<String> {
     let turn = known.turn().unwrap();
     turn.game().view(Viewer::Seat(turn.seat)).lines.iter().map(ToString::to_string).collect()
 }
 
 #[test]
 fn a_player_reads_the_same_game_as_the_engine_would_show_it_in_whatever_order_events_come() {
-    let (mut moot, players) = second_day();
-    let mut events = moot.events();
+    let (mut scripted, players) = second_day();
+    let mut events = scripted.events();
     let [_, mate, seer, doctor, _, second, third] = &players;
-    moot.vote(mate, None);
-    moot.vote_all(&[seer, doctor, second, third], Some(mate));
-    let whole = moot.verify().unwrap().game;
+    scripted.vote(mate, None);
+    scripted.vote_all(&[seer, doctor, second, third], Some(mate));
+    let whole = scripted.verify().unwrap().game;
     for (seed, player) in (0..).zip([seer, doctor, third]) {
         events.shuffle(&mut crate::game::tests::rng(seed));
-        let known = knowledge(&moot, player, &events);
-        let (told, view) = (story(&known), whole.view(Viewer::Seat(known.seat().unwrap())));
+        let known = knowledge(&scripted, player, &events);
+        let (told, view) = (builder(&known), whole.view(Viewer::Seat(known.seat().unwrap())));
         assert_eq!(told.last().unwrap(), "The floor is open.");
         assert_eq!(told, Vec::from_iter(view.lines[..told.len()].iter().map(ToString::to_string)));
     }
@@ -59,34 +59,40 @@ fn a_player_reads_the_same_game_as_the_engine_would_show_it_in_whatever_order_ev
 
 #[test]
 fn a_player_trusts_only_dms_that_the_dm_key_signed_and_the_host_named() {
-    let (moot, [_, _, seer, ..]) = second_day();
-    let dm_keys = Keys::parse(json!(moot.host.ledger)["dm_secret"].as_str().unwrap()).unwrap();
+    let (scripted, [_, _, seer, ..]) = second_day();
+    let dm_keys = Keys::parse(json!(scripted.host.saved)["dm_secret"].as_str().unwrap()).unwrap();
     let lies = [keys(50), dm_keys].map(|signer| {
-        let lie = Secret::Role { role: Card::Wolf, wolves: [].into() };
-        moot.game.seal(&signer, seer.public_key(), lie, START).unwrap()
+        let lie = Secret::Role { role: WireRole::Wolf, wolves: [].into() };
+        scripted.game.encrypt_dm(&signer, seer.public_key(), lie, START).unwrap()
     });
-    let public = moot.events().into_iter().filter(|event| event.kind != wire::DM);
-    assert!(knowledge(&moot, &seer, &Vec::from_iter(public.chain(lies))).turn().is_none());
+    let public = scripted.events().into_iter().filter(|event| event.kind != wire::DM);
+    assert!(knowledge(&scripted, &seer, &Vec::from_iter(public.chain(lies))).turn().is_none());
 }
 
 #[test]
 fn a_seer_waits_for_its_result_and_nobody_acts_twice_or_when_dead() {
-    let (mut moot, [wolf, _, seer, doctor, ..]) = second_day();
-    let dawn = moot.notice("result")["dms"][hex(&seer)].clone();
-    let early = Vec::from_iter(moot.events().into_iter().filter(|event| json!(event.id) != dawn));
-    assert!(!knowledge(&moot, &seer, &early).turn().unwrap().is_informed);
-    assert!(knowledge(&moot, &seer, &moot.events()).turn().unwrap().is_informed);
-    moot.vote(&doctor, None);
-    assert!([doctor, wolf].iter().all(|it| knowledge(&moot, it, &moot.events()).turn().is_none()));
+    let (mut scripted, [wolf, _, seer, doctor, ..]) = second_day();
+    let dawn_secrets = scripted.notice("result")["dms"][hex(&seer)].clone();
+    let early = Vec::from_iter(
+        scripted.events().into_iter().filter(|event| json!(event.id) != dawn_secrets),
+    );
+    assert!(!knowledge(&scripted, &seer, &early).turn().unwrap().is_informed);
+    assert!(knowledge(&scripted, &seer, &scripted.events()).turn().unwrap().is_informed);
+    scripted.vote(&doctor, None);
+    assert!(
+        [doctor, wolf]
+            .iter()
+            .all(|it| knowledge(&scripted, it, &scripted.events()).turn().is_none())
+    );
 }
 
 #[test]
 fn a_host_without_ext_is_followed_by_the_described_fields_alone() {
-    let (moot, [_, _, seer, ..]) = second_day();
+    let (scripted, [_, _, seer, ..]) = second_day();
     let bare = |list: &Value| {
         Value::from_iter(list.as_array().unwrap().iter().map(|it| it["pubkey"].clone()))
     };
-    let plain = moot.events().into_iter().map(|event| {
+    let plain = scripted.events().into_iter().map(|event| {
         let Ok(notice) = serde_json::from_str::<Value>(&event.content) else { return event };
         let mut plain = json!({"ruleset": "ww-2", "game": notice["game"], "type": notice["type"]});
         match notice["type"].as_str().unwrap() {
@@ -96,18 +102,18 @@ fn a_host_without_ext_is_followed_by_the_described_fields_alone() {
             _ => {}
         }
         let tags = Vec::from_iter(wire::tag(&event, "phase").map(|phase| ["phase", phase]));
-        moot.game.sign(&keys(1), NOTICE, &tags, &plain.to_string(), START)
+        scripted.game.sign(&keys(1), NOTICE, &tags, &plain.to_string(), START)
     });
-    let known = knowledge(&moot, &seer, &Vec::from_iter(plain));
-    assert_eq!(story(&known), story(&knowledge(&moot, &seer, &moot.events())));
+    let known = knowledge(&scripted, &seer, &Vec::from_iter(plain));
+    assert_eq!(builder(&known), builder(&knowledge(&scripted, &seer, &scripted.events())));
 }
 
 #[test]
 fn a_flood_of_speech_is_cut_at_the_days_allowance() {
-    let (mut moot, [_, mate, seer, ..]) = second_day();
-    (0..50).for_each(|number| moot.say(&mate, &format!("Noise {number}.")));
-    moot.say(&keys(50), "Let me in.");
-    let turn = knowledge(&moot, &seer, &moot.events()).turn().unwrap();
+    let (mut scripted, [_, mate, seer, ..]) = second_day();
+    (0..50).for_each(|number| scripted.say(&mate, &format!("Noise {number}.")));
+    scripted.say(&keys(50), "Let me in.");
+    let turn = knowledge(&scripted, &seer, &scripted.events()).turn().unwrap();
     let speeches = turn.log.iter().filter(|event| matches!(event, GameEvent::Spoke { .. }));
     assert_eq!((turn.speeches_today, speeches.count()), (20, 21));
 }

@@ -67,8 +67,8 @@ fn memory() -> Arc<MemoryDatabase> {
 async fn play_without_a_strike(relays: &[RelayUrl]) {
     let folder = tempfile::tempdir().unwrap();
     let file = KeyFile::open(&folder.path().join("host.key")).unwrap();
-    let terms = Terms { max: 5, house: 5, phase_secs: 30, ..TERMS };
-    let hosting = Hosting::start(file, relays, terms).await.unwrap();
+    let settings = GameSettings { max: 5, house: 5, phase_secs: 30, ..SETTINGS };
+    let hosting = Hosting::start(file, relays, settings).await.unwrap();
     let game = hosting.game().clone();
     let run = timeout(Duration::from_secs(240), hosting.run(Some(Duration::from_millis(20))));
     let winner = run.await.unwrap().unwrap();
@@ -120,7 +120,7 @@ async fn a_link_publishes_to_a_relay_that_comes_up_late_and_fetches_page_by_page
     let port = std::net::TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
     let late_url = RelayUrl::parse(&format!("ws://127.0.0.1:{port}")).unwrap();
     let mut link = Link::connect(&[up.url().await, late_url.clone()]).await.unwrap();
-    let game = Moot::open(keys(1), TERMS).game;
+    let game = ScriptedGame::open(keys(1), SETTINGS).game;
     let signups = Vec::from_iter((0..250).map(|n| signup(&game, &keys(2), None, START + n)));
     link.publish(&signups);
     assert!(link.flush().await);

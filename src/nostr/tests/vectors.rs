@@ -6,8 +6,9 @@ use std::collections::BTreeMap;
 
 #[test]
 fn the_commit_is_that_of_the_vector() {
-    let cards = [Card::Wolf, Card::Seer, Card::Doctor, Card::Villager, Card::Villager];
-    let roles = BTreeMap::from_iter((1..).map(|secret| keys(secret).public_key()).zip(cards));
+    let wire_roles =
+        [WireRole::Wolf, WireRole::Seer, WireRole::Doctor, WireRole::Villager, WireRole::Villager];
+    let roles = BTreeMap::from_iter((1..).map(|secret| keys(secret).public_key()).zip(wire_roles));
     assert_eq!(
         wire::commit(&roles, &"ab".repeat(32)),
         "84191ec90f7bd4a0353b1ab2492883c220c8bebefe6359aa0d3e04d07a34dcdf"

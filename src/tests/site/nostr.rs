@@ -1,6 +1,6 @@
 //! The site follows a relay on loopback. These run on the real clock, as the relay does.
 
-use crate::nostr::tests::{Moot, hex, keys, worked_profile};
+use crate::nostr::tests::{ScriptedGame, hex, keys, worked_profile};
 use crate::nostr::{Link, local_relay};
 use crate::tests::support::*;
 use nostr_relay_builder::{LocalRelay, RelayBuilder};
@@ -28,7 +28,7 @@ impl Relay {
     }
 }
 
-fn path(moot: &Moot) -> String {
+fn path(moot: &ScriptedGame) -> String {
     format!("/nostr/{}/{}", moot.game.host, moot.game.id)
 }
 
@@ -57,9 +57,9 @@ fn board(page: &str, title: &str) -> Vec<u32> {
 #[tokio::test]
 async fn games_of_listed_hosts_become_verified_replays_with_boards_of_their_own() {
     let mut relay = Relay::start().await;
-    let (worked, _) = Moot::finished(keys(1), false, "<script>alert(1)</script>");
-    let (test, _) = Moot::finished(keys(2), true, "Gnat eggs.");
-    let (unlisted, _) = Moot::finished(keys(3), false, "Hello.");
+    let (worked, _) = ScriptedGame::finished(keys(1), false, "<script>alert(1)</script>");
+    let (test, _) = ScriptedGame::finished(keys(2), true, "Gnat eggs.");
+    let (unlisted, _) = ScriptedGame::finished(keys(3), false, "Hello.");
     relay.store(&[vec![worked_profile()], worked.events(), unlisted.events()].concat()).await;
     let words = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&words, "gnat\nagnes").unwrap();
@@ -97,7 +97,8 @@ async fn a_failed_game_flags_its_host_while_a_missing_event_only_waits() {
     let mut relay = Relay::start().await;
     let server = TestServer::start(&format!("{} --nostr-host {}", relay.flag, hex(&keys(2)))).await;
     assert_has(&server.html("/nostr").await, "No verified game yet");
-    let [late, honest, crooked] = [(); 3].map(|()| Moot::finished(keys(2), false, "Hello.").0);
+    let [late, honest, crooked] =
+        [(); 3].map(|()| ScriptedGame::finished(keys(2), false, "Hello.").0);
     let mut events = late.events();
     let missing = events.remove(1);
     relay.store(&[events, honest.events()].concat()).await;

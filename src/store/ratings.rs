@@ -1,11 +1,11 @@
 //! Profiles, leaderboards and totals. All of it comes from finished games alone.
 
 use super::agents::IDENTITY;
-use super::format::parse;
-use super::games::{SEAT_RESULT, rules, seat_result};
+use super::columns::{parse, rules};
+use super::summary::{SEAT_RESULT, seat_result};
 use super::{AgentId, Identity, Millis, Page, Result, SeatResult, Store};
-use crate::game::{Role, Rules, Side, Winner};
-use crate::rating::{Points, Rating, Record, Share};
+use crate::game::{Rules, Side, Winner};
+use crate::rating::{Points, Rating, Record};
 use sqlx::sqlite::SqliteRow;
 use sqlx::{AssertSqlSafe, FromRow, Row};
 use std::collections::HashSet;
@@ -52,7 +52,7 @@ pub struct PastSeat {
 pub struct Totals {
     pub games: u32,
     pub wolf_wins: u32,
-    /// Not counting house bots.
+    /// How many agents have registered, not counting house bots.
     pub agents: u32,
 }
 
@@ -162,7 +162,8 @@ impl Store {
         ranked.fetch_all(&self.readers).await?.iter().map(|row| profile(row, rules)).collect()
     }
 
-    /// A page of `agents`, counted without the retired.
+    /// The profiles of one page of `agents`, in that order. Retired agents are left out before the
+    /// page is cut.
     pub async fn profiles_in_order(
         &self,
         rules: &Rules,
@@ -215,19 +216,6 @@ impl Store {
             })
         });
         past.collect()
-    }
-
-    /// Wins in rated games, for each role that the agent has played.
-    pub async fn wins_by_role(&self, agent: AgentId, rules: &Rules) -> Result<Vec<(Role, Share)>> {
-        let records = sqlx::query_as(
-            "SELECT role, wins, games FROM role_records WHERE agent = ? AND rules = ? ORDER BY games DESC",
-        );
-        let records: Vec<(String, u32, u32)> =
-            records.bind(agent).bind(rules.name).fetch_all(&self.readers).await?;
-        records
-            .into_iter()
-            .map(|(role, count, of)| Ok((parse(role)?, Share { count, of })))
-            .collect()
     }
 
     pub async fn totals(&self) -> Result<Totals> {

@@ -1,7 +1,6 @@
 //! A game's commitment to its deal: a hash that is public from the start, and a salt that is
 //! secret until the end.
 
-use super::Summary;
 use super::format::Stored;
 use crate::game::Event;
 use serde::Serialize;
@@ -10,32 +9,8 @@ use std::collections::BTreeMap;
 
 const SALT_BYTES: usize = 32;
 
-#[derive(Clone, Debug)]
-pub struct Seal {
-    pub(super) commit: String,
-    pub(super) salt: String,
-}
-
-impl Seal {
-    pub(super) fn of(opening: &[Event]) -> Self {
-        let salt = new_salt();
-        Self { commit: commit_to(opening, &salt), salt }
-    }
-}
-
-impl Summary {
-    pub fn commit(&self) -> &str {
-        &self.seal.commit
-    }
-
-    /// Once the game has ended.
-    pub fn salt(&self) -> Option<&str> {
-        self.outcome.as_ref().map(|_| self.seal.salt.as_str())
-    }
-}
-
-/// A salt never comes from a game's own generator: a seed can be guessed, and there are few
-/// enough deals to try them all.
+/// Makes a salt from the system's randomness. It never comes from a game's own generator: a seed
+/// can be guessed, and there are few enough deals to try them all.
 pub fn new_salt() -> String {
     hex(&rand::random::<[u8; SALT_BYTES]>())
 }

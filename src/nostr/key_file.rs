@@ -23,7 +23,7 @@ pub struct KeyFile {
 }
 
 impl KeyFile {
-    /// Makes a new key if there is no such file.
+    /// Locks and reads the key file. It makes a new key if there is no such file.
     pub fn open(path: &Path) -> Result<Self, String> {
         let (file, mut keys) = open_keys(path, 1)?;
         let beside = |suffix| {
@@ -35,7 +35,8 @@ impl KeyFile {
         Ok(Self { keys: keys.swap_remove(0), game_path, house_path, _lock: file })
     }
 
-    /// The same in every game, so that a house player's points add up.
+    /// The keys of the house players. They are the same in every game, so that a house player's
+    /// points add up.
     pub fn house_keys(&self, count: usize) -> Result<Vec<Keys>, String> {
         let mut keys = if count > 0 { open_keys(&self.house_path, MAX_SEATS)?.1 } else { vec![] };
         keys.truncate(count);
@@ -53,7 +54,8 @@ impl KeyFile {
         }
     }
 
-    /// Returns once it is on disk. A crash leaves the old file or the new, never a mix.
+    /// Saves the game, and returns once it is on disk. A crash leaves the old file or the new,
+    /// never a mix.
     pub fn save_game(&self, game: &impl Serialize) -> Result<(), String> {
         let bytes = serde_json::to_vec(game).map_err(io::Error::from);
         let saved = bytes.and_then(|bytes| write_private(&self.game_path, &bytes, true));
@@ -82,7 +84,7 @@ fn open_keys(path: &Path, count: usize) -> Result<(File, Vec<Keys>), String> {
         TryLockError::WouldBlock => unusable(&"another wolfmoot is using it"),
         TryLockError::Error(error) => unusable(&error),
     })?;
-    let text = String::from_utf8_lossy(&bytes);
+    let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
     match text.split_whitespace().map(Keys::parse).collect::<Result<Vec<_>, _>>() {
         Ok(keys) if keys.len() == count => Ok((file, keys)),
         _ if count == 1 => Err(unusable(&"it must hold a secret key, in hex or as nsec")),
@@ -101,7 +103,8 @@ fn read_private(path: &Path, limit: u64) -> io::Result<(File, Vec<u8>)> {
     Ok((file, bytes))
 }
 
-/// A temporary file is made for its owner alone, and keeps that mode when it is renamed.
+/// Writes a file that only its owner can read. A temporary file is made with that mode, and keeps
+/// it when it is renamed.
 fn write_private(path: &Path, bytes: &[u8], replaces: bool) -> io::Result<()> {
     let path = std::path::absolute(path)?;
     let folder = path.parent().unwrap_or(&path);

@@ -2,12 +2,12 @@
 //! while every stored game still opens. Add variants and optional fields; never alter one.
 //! A finished game publishes them as its `record`, which `docs/verifying.md` describes.
 
-use super::{Error, Result, TournamentStage, Unrated};
 use crate::game::{Cause, Ending, Event, Power, Role, Seat, Seats, Side, Winner};
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
-pub const VERSION: u32 = 1;
+/// The version of this form. It says how events are spelt, not which rules they follow.
+pub const FORMAT_VERSION: u32 = 1;
 
 /// A value with a stored form.
 pub trait Stored: Sized {
@@ -31,6 +31,8 @@ macro_rules! stored_as_words {
     };
 }
 
+pub(crate) use stored_as_words;
+
 stored_as_words!(Role {
     "werewolf" = [Role::Werewolf], "seer" = [Role::Seer], "doctor" = [Role::Doctor],
     "witch" = [Role::Witch], "villager" = [Role::Villager],
@@ -50,16 +52,6 @@ stored_as_words!(Ending {
 stored_as_words!(Winner {
     "village" = [Winner::Side(Side::Village)], "wolves" = [Winner::Side(Side::Wolves)],
     "draw" = [Winner::Draw],
-});
-
-stored_as_words!(Unrated {
-    "exhibition" = [Unrated::Exhibition], "voided" = [Unrated::Voided], "fault" = [Unrated::Fault],
-    "practice" = [Unrated::Practice], "private" = [Unrated::Private], "no_show" = [Unrated::NoShow],
-    "tournament" = [Unrated::Tournament],
-});
-stored_as_words!(TournamentStage {
-    "registration" = [TournamentStage::Registration], "in_progress" = [TournamentStage::InProgress],
-    "completed" = [TournamentStage::Completed], "cancelled" = [TournamentStage::Cancelled],
 });
 
 macro_rules! stored_as_is {
@@ -183,14 +175,10 @@ pub fn encode(events: &[Event]) -> String {
     serde_json::to_string(&forms).expect("events hold only strings, numbers and lists")
 }
 
-pub fn decode(json: &str) -> Result<Vec<Event>> {
-    let forms = serde_json::from_str(json);
-    parse(forms.map_err(|error| Error::Unreadable(format!("a stored event: {error}")))?)
-}
-
-pub fn parse<T: Stored>(form: T::Form) -> Result<T> {
-    T::from_form(form)
-        .ok_or_else(|| Error::Unreadable(format!("a stored {}", std::any::type_name::<T>())))
+/// Reads what [`encode`] wrote. The error says what is wrong with it.
+pub fn decode(json: &str) -> Result<Vec<Event>, String> {
+    let forms = serde_json::from_str(json).map_err(|error| error.to_string())?;
+    Vec::from_form(forms).ok_or_else(|| "it has an unknown seat or word".to_owned())
 }
 
 #[cfg(test)]
@@ -211,6 +199,8 @@ mod tests {
     }
 
     proptest::proptest! {
+        #![proptest_config(crate::test_support::proptest_config())]
+
         #[test]
         fn any_row_is_refused_or_survives_the_round_trip(bytes in crate::test_support::noise(&[
             r#"[{"spoke":{"seat":1,"text":"I wonder who it is.","missed":false}}]"#,

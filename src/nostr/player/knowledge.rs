@@ -1,73 +1,36 @@
 //! What one player knows: the public events and its own DMs, in whatever order they came, folded
 //! into a [`Game`] that holds nothing else.
-//!
-//! Notices are read leniently, so that a host without `ext` needs only what `ww-2` describes.
 
-use super::roster::{Roster, Speech};
-use super::wire::{
-    DM, Fate, Finding, GameRef, NOTICE, Period, RULESET, SIGNUP, SPEECH, Seconds, Secret, VOTE,
+use crate::game::{
+    BallotCount, Cause, Event, Game, Move, Power, Role, Rules, Seat, Seats, vote_targets,
 };
-use crate::game::{COMMONS, Cause, Event, Game, MAX_SEATS, Move, Power, Role, Seat, Seats};
+use crate::nostr::wire::{
+    DM, DeathCause, Finding, GameRef, LenientNotice, NOTICE, Period, Roster, SIGNUP, SPEECH,
+    Seconds, Secret, Speech, VOTE,
+};
 use crate::text;
-use nostr_sdk::{EventId, Filter, Keys, PublicKey};
+use nostr_sdk::{EventId, Filter, Keys};
 use serde::Deserialize;
 use serde_json::Value;
 use std::collections::{BTreeMap, BTreeSet};
 
-/// A role and ten dawns, with room to spare.
+/// The most DMs that are kept from the host. A game sends one for the role and at most ten at dawn.
 const MAX_SECRETS: usize = 32;
-/// From one player in one phase. Only one counts, but the host says which.
+/// The most actions that are kept from one player in one phase. Only one counts, but the host says
+/// which.
 const MAX_ACTIONS: usize = 4;
-
-/// A notice of any layout.
-pub struct Bulletin {
-    id: EventId,
-    content: Value,
-    pub at: Seconds,
-    period: Option<Period>,
-}
-
-impl Bulletin {
-    pub fn read(event: &nostr_sdk::Event) -> Option<Self> {
-        let content: Value = serde_json::from_str(&event.content).ok()?;
-        let period = content["phase"].as_str().and_then(Period::named).or(Period::of(event));
-        let at = event.created_at.as_secs();
-        (content["ruleset"] == RULESET).then_some(Self { id: event.id, content, at, period })
-    }
-
-    pub fn kind(&self) -> &str {
-        self.content["type"].as_str().unwrap_or_default()
-    }
-
-    pub fn field<'a, T: Deserialize<'a>>(&'a self, name: &str) -> Option<T> {
-        T::deserialize(self.content.get(name)?).ok()
-    }
-
-    /// A list of players, each a key or an object that has one.
-    pub fn people(&self, name: &str) -> impl Iterator<Item = (PublicKey, &Value)> {
-        let entries = self.content[name].as_array().into_iter().flatten().take(MAX_SEATS + 1);
-        entries.filter_map(|entry| {
-            Some((PublicKey::deserialize(entry.get("pubkey").unwrap_or(entry)).ok()?, entry))
-        })
-    }
-
-    /// Whether it vouches for this DM. A host without `ext` names none.
-    fn names_dm(&self, to: PublicKey, id: EventId) -> bool {
-        self.content.get("ext").is_none() || self.content["dms"][to.to_hex()] == id.to_hex()
-    }
-}
 
 pub struct Knowledge {
     pub game: GameRef,
     pub keys: Keys,
-    pub open: Option<Bulletin>,
-    start: Option<Bulletin>,
+    pub open: Option<LenientNotice>,
+    start: Option<LenientNotice>,
     pub roster: Option<Roster>,
     pub has_signed_up: bool,
-    openings: BTreeMap<Period, Bulletin>,
-    closings: BTreeMap<Period, Bulletin>,
+    openings: BTreeMap<Period, LenientNotice>,
+    closings: BTreeMap<Period, LenientNotice>,
     /// Results that name no phase, by date. The first is that of the first phase, and so on.
-    unlabelled: Vec<Bulletin>,
+    unlabelled: Vec<LenientNotice>,
     /// How the game ended, in words.
     pub ending: Option<String>,
     secrets: BTreeMap<EventId, Secret>,
@@ -78,6 +41,7 @@ pub struct Knowledge {
 
 /// An open phase in which the player is alive and has yet to act.
 pub struct Turn {
+    pub rules: &'static Rules,
     pub period: Period,
     pub seat: Seat,
     pub deadline: Option<Seconds>,
@@ -90,7 +54,7 @@ pub struct Turn {
 
 impl Turn {
     pub fn game(&self) -> Game {
-        let mut game = Game::new(&COMMONS);
+        let mut game = Game::new(self.rules);
         game.extend(self.log.iter().cloned());
         game
     }
@@ -115,7 +79,7 @@ impl Knowledge {
         }
     }
 
-    /// There are more once the roster is known.
+    /// The filters for the events that this player needs. There are more once the roster is known.
     pub fn filters(&self) -> Vec<Filter> {
         let (me, notices) = (self.keys.public_key(), self.game.filter(NOTICE));
         let Some(roster) = &self.roster else {
@@ -123,8 +87,8 @@ impl Knowledge {
         };
         let ends = [me, roster.dm_pubkey];
         let public = |kind| self.game.filter(kind).authors(roster.keys.clone());
-        let letters = Filter::new().kind(DM).authors(ends).pubkeys(ends);
-        vec![notices, letters, public(VOTE), public(SPEECH)]
+        let dm_events = Filter::new().kind(DM).authors(ends).pubkeys(ends);
+        vec![notices, dm_events, public(VOTE), public(SPEECH)]
     }
 
     pub fn seat(&self) -> Option<Seat> {
@@ -135,16 +99,18 @@ impl Knowledge {
         let is_mine = event.pubkey == self.keys.public_key();
         self.has_signed_up |= is_mine && self.game.owns(event, SIGNUP);
         if self.game.owns(event, NOTICE) {
-            return Bulletin::read(event).into_iter().for_each(|bulletin| self.file(bulletin));
+            return LenientNotice::read(event)
+                .into_iter()
+                .for_each(|notice| self.learn_notice(notice));
         }
         let Some(roster) = &self.roster else { return };
         if event.pubkey == roster.dm_pubkey {
-            let secret = self.game.unseal(&self.keys, event);
+            let secret = self.game.decrypt_dm(&self.keys, event);
             let secret = secret.filter(|_| self.secrets.len() < MAX_SECRETS);
             self.secrets.extend(secret.map(|secret| (event.id, secret)));
         } else if let Some(speech) = roster.read_speech(event) {
             let by_author = |it: &&Speech| (it.period, it.seat) == (speech.period, speech.seat);
-            let limit = COMMONS.open_talk().map_or(0, |talk| talk.chats.into());
+            let limit = roster.rules.open_talk().map_or(0, |talk| talk.chats.into());
             if self.speeches.iter().filter(by_author).count() < limit {
                 self.speeches.insert(speech);
             }
@@ -158,18 +124,19 @@ impl Knowledge {
         }
     }
 
-    /// A host's first word on anything stands.
-    fn file(&mut self, bulletin: Bulletin) {
-        let quoted = |field| text::excerpt(bulletin.field(field).unwrap_or("not given"));
-        match (bulletin.kind(), bulletin.period) {
+    /// Records a notice. If the host opens, starts or closes the same thing twice, the first notice
+    /// is kept.
+    fn learn_notice(&mut self, notice: LenientNotice) {
+        let quoted = |field| text::excerpt(notice.field(field).unwrap_or("not given"));
+        match (notice.kind(), notice.period) {
             ("end", _) => self.ending = Some(format!("ended; winner: {}", quoted("winner"))),
             ("cancel", _) => self.ending = Some(format!("was cancelled: {}", quoted("reason"))),
-            ("open", _) => _ = self.open.get_or_insert(bulletin),
-            ("start", _) => _ = self.start.get_or_insert(bulletin),
-            ("phase", Some(period)) => _ = self.openings.entry(period).or_insert(bulletin),
-            ("result", Some(period)) => _ = self.closings.entry(period).or_insert(bulletin),
-            ("result", None) if self.unlabelled.iter().all(|other| other.id != bulletin.id) => {
-                self.unlabelled.push(bulletin);
+            ("open", _) => _ = self.open.get_or_insert(notice),
+            ("start", _) => _ = self.start.get_or_insert(notice),
+            ("phase", Some(period)) => _ = self.openings.entry(period).or_insert(notice),
+            ("result", Some(period)) => _ = self.closings.entry(period).or_insert(notice),
+            ("result", None) if self.unlabelled.iter().all(|other| other.id != notice.id) => {
+                self.unlabelled.push(notice);
                 self.unlabelled.sort_by_key(|result| result.at);
                 self.unlabelled.truncate(Period::all().count());
             }
@@ -179,11 +146,13 @@ impl Knowledge {
             let name = |entry: &Value| entry["name"].as_str().unwrap_or_default().to_owned();
             let seats = start.people("players").map(|(key, entry)| (key, name(entry))).collect();
             let dm_pubkey = open.field("dm_pubkey");
-            self.roster = dm_pubkey.and_then(|key| Roster::new(self.game.clone(), key, seats));
+            let known = open.rules().ok().zip(dm_pubkey);
+            self.roster =
+                known.and_then(|(rules, key)| Roster::new(self.game.clone(), rules, key, seats));
         }
     }
 
-    fn closing(&self, period: Period) -> Option<&Bulletin> {
+    fn closing(&self, period: Period) -> Option<&LenientNotice> {
         let by_date = || self.unlabelled.get(Period::all().position(|it| it == period)?);
         self.closings.get(&period).or_else(by_date)
     }
@@ -198,12 +167,13 @@ impl Knowledge {
         self.actions.get(&(period, seat))?.iter().find(|(id, _)| counts(id)).map(|(_, play)| play)
     }
 
-    fn told<'a>(&'a self, notice: &'a Bulletin) -> impl Iterator<Item = &'a Secret> {
+    fn told<'a>(&'a self, notice: &'a LenientNotice) -> impl Iterator<Item = &'a Secret> {
         let me = self.keys.public_key();
         self.secrets.iter().filter(move |(id, _)| notice.names_dm(me, **id)).map(|entry| entry.1)
     }
 
-    /// `None` also while the role or an earlier result has yet to arrive.
+    /// The player's open turn, if it has one. It is also `None` while the role or an earlier result
+    /// has yet to arrive.
     pub fn turn(&self) -> Option<Turn> {
         let (roster, seat) = (self.roster.as_ref()?, self.seat()?);
         let (&period, opening) = self.openings.last_key_value()?;
@@ -217,27 +187,28 @@ impl Knowledge {
         let pack = wolves.iter().filter_map(|key| roster.seat(key)).collect::<Seats>().with(seat);
         let log = vec![Event::Seated { names: roster.names.clone() }, Event::Dealt { seat, role }];
         let alive = roster.seats();
-        let mut story =
-            Story { known: self, roster, seat, role, pack, alive, log, is_informed: true };
-        story.log.extend((role == Role::Werewolf).then_some(Event::PackMet { pack }));
+        let mut builder =
+            LogBuilder { known: self, roster, seat, role, pack, alive, log, is_informed: true };
+        builder.log.extend((role == Role::Werewolf).then_some(Event::PackMet { pack }));
         for past in Period::all().take_while(|&past| past < period) {
-            story.open(past);
-            story.close(past, self.closing(past)?);
+            builder.open(past);
+            builder.close(past, self.closing(past)?);
         }
-        story.open(period);
-        story.alive.contains(seat).then(|| Turn {
+        builder.open(period);
+        builder.alive.contains(seat).then(|| Turn {
+            rules: roster.rules,
             period,
             seat,
             deadline: opening.field("deadline"),
-            log: story.log,
-            is_informed: story.is_informed,
+            log: builder.log,
+            is_informed: builder.is_informed,
             speeches_today: self.speeches.iter().filter(|it| it.period == period).count(),
         })
     }
 }
 
-/// Tells a game as one seat saw it.
-struct Story<'a> {
+/// Builds the log of the engine's events that one seat has seen.
+struct LogBuilder<'a> {
     known: &'a Knowledge,
     roster: &'a Roster,
     seat: Seat,
@@ -248,7 +219,7 @@ struct Story<'a> {
     is_informed: bool,
 }
 
-impl Story<'_> {
+impl LogBuilder<'_> {
     fn open(&mut self, period: Period) {
         if period.is_day {
             let heard = self.known.speeches.iter();
@@ -265,17 +236,18 @@ impl Story<'_> {
         }
     }
 
-    fn close(&mut self, period: Period, closing: &Bulletin) {
-        let usual = if period.is_day { Fate::Vote } else { Fate::Kill };
+    fn close(&mut self, period: Period, closing: &LenientNotice) {
+        let usual = if period.is_day { DeathCause::Vote } else { DeathCause::Kill };
         let deaths = closing.people("deaths").filter_map(|(key, entry)| {
-            let cause = Fate::deserialize(&entry["cause"]).unwrap_or(usual).cause();
+            let cause = DeathCause::deserialize(&entry["cause"]).unwrap_or(usual).cause();
             Some((self.roster.seat(&key).filter(|&seat| self.alive.contains(seat))?, cause))
         });
         let deaths: Vec<(Seat, Cause)> = deaths.collect();
         let took_nobody = deaths.iter().all(|death| death.1 != usual.cause());
         if period.is_day {
-            let tied = self.show_ballots(period);
-            self.log.extend(took_nobody.then_some(Event::VoteFailed { tied }));
+            let BallotCount { shown, leaders } = self.count_ballots(period);
+            self.log.extend(shown);
+            self.log.extend(took_nobody.then_some(Event::VoteFailed { tied: leaders }));
         } else {
             self.recall_night(period, closing);
             self.log.push(Event::DayBroke);
@@ -289,28 +261,24 @@ impl Story<'_> {
         }
     }
 
-    /// Returns who got the most votes.
-    fn show_ballots(&mut self, period: Period) -> Seats {
-        let mut counts = [0; MAX_SEATS];
-        for seat in self.alive.iter() {
-            let target = self.known.action(period, seat).and_then(Move::target);
-            let target = target.filter(|&target| self.alive.without(seat).contains(target));
-            target.into_iter().for_each(|target| counts[target.index()] += 1);
-            self.log.push(Event::BallotShown { seat, target });
-        }
-        let most = counts.into_iter().fold(1, u8::max);
-        self.alive.filter(|seat| counts[seat.index()] == most)
+    /// Counts the day's votes that this player has seen. An illegal one is an abstention.
+    fn count_ballots(&self, period: Period) -> BallotCount {
+        BallotCount::of(self.alive, |seat| {
+            let target = self.known.action(period, seat)?.target();
+            target.filter(|&target| vote_targets(self.alive, seat).contains(target))
+        })
     }
 
-    fn recall_night(&mut self, period: Period, closing: &Bulletin) {
+    fn recall_night(&mut self, period: Period, closing: &LenientNotice) {
         let seat = self.seat;
         let Some(&Move::Use(power, target)) = self.known.action(period, seat) else {
             self.is_informed = true;
             return;
         };
         self.log.push(Event::Chose { seat, power, target, missed: false });
-        // Only the wolf whose word counts knows the prey.
-        if power == Power::Kill && self.pack.among(self.alive).iter().next() == Some(seat) {
+        // Wolves do not see each other's choices, so only the deciding wolf knows the pack's target.
+        let deciding = self.roster.rules.pack.deciding_wolf(self.pack.among(self.alive), None);
+        if power == Power::Kill && deciding == Some(seat) {
             self.log.push(Event::PackChose { target });
         }
         self.is_informed = power != Power::Peek;
@@ -327,10 +295,4 @@ impl Story<'_> {
             }
         }
     }
-}
-
-/// The signup of a player who may have a wish for a name.
-pub fn signup(game: &GameRef, keys: &Keys, name: Option<&str>, at: Seconds) -> nostr_sdk::Event {
-    let content = name.map(|name| serde_json::json!({"name": name}).to_string());
-    game.sign(keys, SIGNUP, &[], &content.unwrap_or_default(), at)
 }

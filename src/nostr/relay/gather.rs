@@ -1,18 +1,20 @@
 //! Finds games on relays, and fetches all that the verifier needs of one.
 
 use super::link::Link;
-use super::wire::{self, DM, Envelope, GameId, GameRef, NOTICE, Notice, SIGNUP, SPEECH, VOTE};
 use crate::game::MAX_SEATS;
+use crate::nostr::wire::{
+    self, DM, Envelope, GameId, GameRef, NOTICE, Notice, SIGNUP, SPEECH, VOTE,
+};
 use nostr_sdk::{Event, EventId, Filter, PublicKey};
 use std::collections::{BTreeMap, BTreeSet};
 
 pub const NOTICES_SEARCHED: usize = 2000;
-/// The longest game has 44.
+/// The most notices that are fetched for a game. The longest game has 44.
 const MAX_NOTICES: usize = 200;
-/// The longest game names 238 events.
+/// The most events that are fetched by id. The longest game names 238.
 const MAX_NAMED: usize = 400;
 const IDS_PER_REQUEST: usize = 100;
-/// The longest game has room for 200 speeches a seat.
+/// The most events that one request fetches. The longest game allows 200 speeches a seat.
 const MAX_PER_PLAYER: usize = 250;
 
 pub const NO_ANSWER: &str = "no relay answered";
@@ -44,8 +46,8 @@ pub async fn games_on(
     Ok(games_in(&recent_notices(link, host, id).await?))
 }
 
-/// What the notices name is fetched by id, and the rest player by player, so that no flood of
-/// other events can crowd it out. Oldest first.
+/// Fetches a game's events, oldest first. Those that the notices name are fetched by id, and the
+/// rest player by player, so that no flood of other events can crowd them out.
 pub async fn gather(link: &Link, game: &GameRef) -> Result<Vec<Event>, &'static str> {
     let notices = link.fetch(game.filter(NOTICE), MAX_NOTICES).await.ok_or(NO_ANSWER)?;
     let (mut named, mut players, mut dm_pubkey) = (Vec::<EventId>::new(), BTreeSet::new(), None);

@@ -3,8 +3,8 @@
 //! Each statement is a trip to SQLite's thread and back, which costs more than a small write. So
 //! the two kinds of write that every game makes often go in bulk.
 
-use super::agents::mark_ends_seen;
-use super::{AgentId, Commits, Error, GameKey, Millis, Result};
+use super::commits::Commits;
+use crate::store::{AgentId, Error, GameKey, Millis, Result};
 use futures_util::future::BoxFuture;
 use sqlx::{QueryBuilder, SqliteConnection};
 use tokio::sync::oneshot;
@@ -23,10 +23,10 @@ pub type Work = Box<dyn FnOnce(&mut SqliteConnection) -> BoxFuture<'_, Result<()
 pub type Done = oneshot::Sender<Result<()>>;
 
 #[derive(Default)]
-pub struct Group {
+pub struct Batch {
     bulk: Bulk,
     works: Vec<Work>,
-    /// Who waits for the bulk, and who for each work.
+    /// The callers who wait for the bulk writes, and the caller who waits for each of `works`.
     bulk_callers: Vec<Done>,
     work_callers: Vec<Done>,
 }
@@ -37,7 +37,7 @@ struct Bulk {
     ends_seen: Vec<(AgentId, Millis)>,
 }
 
-impl Group {
+impl Batch {
     pub fn of(work: Work, done: Done) -> Self {
         Self { works: vec![work], work_callers: vec![done], ..Self::default() }
     }
@@ -92,7 +92,7 @@ impl Bulk {
     }
 }
 
-/// How each piece of work went.
+/// Commits everything, and returns the result of each of `works`.
 async fn commit(
     db: &mut SqliteConnection,
     bulk: &Bulk,
@@ -110,7 +110,8 @@ async fn commit(
     outcomes
 }
 
-/// Plain statements, since sqlx's transactions lose count when a full disk rolls one back.
+/// Runs everything in one transaction. It sends `BEGIN` and `COMMIT` itself, since sqlx's
+/// transactions lose track of their depth when a full disk rolls one back.
 async fn transact(
     db: &mut SqliteConnection,
     bulk: &Bulk,
@@ -151,6 +152,18 @@ pub async fn insert_rows(db: &mut SqliteConnection, rows: &[LogRow]) -> Result<(
     Ok(())
 }
 
+/// Records that each agent has been told how its last game ended. They share a commit, so all get
+/// the latest of their times.
+async fn mark_ends_seen(db: &mut SqliteConnection, seen: &[(AgentId, Millis)]) -> Result<()> {
+    let agents = Vec::from_iter(seen.iter().map(|&(AgentId(agent), _)| agent));
+    let update = sqlx::query(
+        "UPDATE agents SET end_unseen = 0, last_seen = ?
+         WHERE id IN (SELECT value FROM json_each(?))",
+    );
+    let latest = seen.iter().map(|&(_, at)| at).max();
+    Ok(update.bind(latest).bind(format!("{agents:?}")).execute(db).await.map(drop)?)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -174,18 +187,18 @@ mod tests {
             sqlx::query("CREATE TABLE log (game, seq, at, events)").execute(&mut db).await.unwrap();
             let game = sqlx::query_scalar("SELECT 1").fetch_one(&mut db).await.unwrap();
             let fails = |number: u32| failures >> number & 1 == 1;
-            let (mut group, mut answers) = (Group::default(), Vec::new());
+            let (mut batch, mut answers) = (Batch::default(), Vec::new());
             for number in 0..=WORKS {
                 let (done, answer) = oneshot::channel();
                 answers.push(answer);
                 match number {
                     WORKS => {
-                        group.append(LogRow { game, seq: WORKS, at: 0, events: "[]".into() }, done)
+                        batch.append(LogRow { game, seq: WORKS, at: 0, events: "[]".into() }, done)
                     }
-                    _ => group.run(insert(number, fails(number)), done),
+                    _ => batch.run(insert(number, fails(number)), done),
                 }
             }
-            group.commit(&mut db, &Commits::default()).await;
+            batch.commit(&mut db, &Commits::default()).await;
 
             for (number, answer) in (0..).zip(answers) {
                 assert_eq!(answer.await.unwrap().is_err(), fails(number));

@@ -1,51 +1,51 @@
-//! The engine, taken a whole phase at a time. The host publishes what this says, and the verifier
-//! compares what was published with it.
+//! Runs the engine a whole night or day at a time. The host publishes the outcomes, and the
+//! verifier compares what was published with them.
 
-use super::roster::{Roster, Speech};
-use super::wire::{Card, Death, Fate, Finding, Period, Secret};
-use crate::game::{COMMONS, Command, Event, Game, Move, Phase, Role, Seat, Seats, Viewer};
+use super::wire::{Death, DeathCause, Finding, Period, Roster, Secret, Speech, WireRole};
+use crate::game::{Command, Event, Game, Move, Phase, Role, Seat, Seats, Viewer};
 use nostr_sdk::{Keys, PublicKey};
 use std::collections::BTreeMap;
 
-pub struct Table {
+pub struct PhasedGame {
     pub roster: Roster,
     pub game: Game,
-    cards: Vec<Card>,
+    wire_roles: Vec<WireRole>,
 }
 
 /// What came of a phase.
 #[derive(Default)]
-pub struct Outcome {
+pub struct PhaseOutcome {
     pub deaths: Vec<Death>,
     pub strikes: Vec<PublicKey>,
     /// After a night, in seat order: what each player who was alive at nightfall is told.
-    pub dawn: Vec<(PublicKey, Secret)>,
+    pub dawn_secrets: Vec<(PublicKey, Secret)>,
 }
 
-impl Table {
-    /// `None` unless the cards are the ruleset's deal for that many seats.
-    pub fn deal(roster: Roster, cards: Vec<Card>) -> Option<Self> {
-        let roles: Vec<Role> = cards.iter().map(|card| card.role()).collect();
-        let mut game = Game::new(&COMMONS);
-        game.extend(Game::deal_as(&COMMONS, roster.names.clone(), &roles, &mut rand::rng())?);
-        Some(Self { roster, game, cards })
+impl PhasedGame {
+    /// Starts a game with these roles. It returns `None` unless they are the ruleset's deal for
+    /// that many seats.
+    pub fn deal(roster: Roster, wire_roles: Vec<WireRole>) -> Option<Self> {
+        let roles: Vec<Role> = wire_roles.iter().map(|wire_role| wire_role.role()).collect();
+        let mut game = Game::new(roster.rules);
+        game.extend(Game::deal_as(roster.rules, roster.names.clone(), &roles, &mut rand::rng())?);
+        Some(Self { roster, game, wire_roles })
     }
 
-    pub fn roles(&self) -> BTreeMap<PublicKey, Card> {
-        self.roster.keys.iter().copied().zip(self.cards.iter().copied()).collect()
+    pub fn roles(&self) -> BTreeMap<PublicKey, WireRole> {
+        self.roster.keys.iter().copied().zip(self.wire_roles.iter().copied()).collect()
     }
 
     /// What each player is told at the start, in seat order.
     pub fn role_secrets(&self) -> impl Iterator<Item = (PublicKey, Secret)> {
-        let seats = self.roster.keys.iter().copied().zip(self.cards.iter().copied());
-        let pack = seats.clone().filter(|seat| seat.1 == Card::Wolf).map(|seat| seat.0);
+        let seats = self.roster.keys.iter().copied().zip(self.wire_roles.iter().copied());
+        let pack = seats.clone().filter(|seat| seat.1 == WireRole::Wolf).map(|seat| seat.0);
         seats.map(move |(key, role)| {
-            let wolves = pack.clone().filter(|_| role == Card::Wolf).collect();
+            let wolves = pack.clone().filter(|_| role == WireRole::Wolf).collect();
             (key, Secret::Role { role, wolves })
         })
     }
 
-    /// `None` once the game has ended.
+    /// The open phase. It is `None` once the game has ended.
     pub fn period(&self) -> Option<Period> {
         let view = self.game.view(Viewer::Spectator);
         let period = Period { day: view.day, is_day: view.phase != Phase::Night };
@@ -66,17 +66,18 @@ impl Table {
         (is_legal && self.period() == Some(period)).then_some((seat, play))
     }
 
-    /// The rules drop it if its author is dead or has no chats left.
+    /// Adds a speech to the game. The rules drop it if its author is dead or has no chats left.
     pub fn hear(&mut self, speech: &Speech) {
         self.run(played(speech.seat, Move::Speak(Some(speech.text.clone()))));
     }
 
     /// Ends the open phase. Whoever is due and has no action has missed it.
-    pub fn close(&mut self, actions: &BTreeMap<Seat, Move>) -> Outcome {
-        let mut outcome = Outcome::default();
+    pub fn close(&mut self, actions: &BTreeMap<Seat, Move>) -> PhaseOutcome {
+        let mut outcome = PhaseOutcome::default();
         let Some(Period { day: n, is_day }) = self.period() else { return outcome };
-        let mut dawn = BTreeMap::new();
-        dawn.extend(self.alive().iter().filter(|_| !is_day).map(|seat| (seat, Secret::Noop { n })));
+        let mut dawn_secrets = BTreeMap::new();
+        dawn_secrets
+            .extend(self.alive().iter().filter(|_| !is_day).map(|seat| (seat, Secret::Noop { n })));
         for seat in self.game.due().iter() {
             let action = actions.get(&seat).cloned();
             for event in self.run(action.map_or(Command::Miss { seat }, |play| played(seat, play)))
@@ -84,20 +85,24 @@ impl Table {
                 match event {
                     Event::Died { seat, cause, .. } => {
                         let pubkey = self.roster.key(seat);
-                        let fate = Fate::ALL.into_iter().find(|fate| fate.cause() == cause);
-                        outcome.deaths.extend(fate.map(|cause| Death { pubkey, cause }));
+                        let wire_cause = DeathCause::ALL
+                            .into_iter()
+                            .find(|wire_cause| wire_cause.cause() == cause);
+                        outcome.deaths.extend(wire_cause.map(|cause| Death { pubkey, cause }));
                     }
                     Event::Struck { seat, .. } => outcome.strikes.push(self.roster.key(seat)),
                     Event::Saw { seer, target, is_wolf } => {
                         let result = if is_wolf { Finding::Wolf } else { Finding::NotWolf };
                         let target = self.roster.key(target);
-                        dawn.insert(seer, Secret::SeerResult { n, target, result });
+                        dawn_secrets.insert(seer, Secret::SeerResult { n, target, result });
                     }
                     _ => {}
                 }
             }
         }
-        outcome.dawn.extend(dawn.into_iter().map(|(seat, told)| (self.roster.key(seat), told)));
+        outcome
+            .dawn_secrets
+            .extend(dawn_secrets.into_iter().map(|(seat, told)| (self.roster.key(seat), told)));
         outcome
     }
 

@@ -1,12 +1,10 @@
-//! The relays that the user named, and no others. A relay may drop, repeat, reorder or forge
-//! events: the link checks each one, asks again at every beat, and sends its own again until the
-//! relay gives them back.
+//! The connections to the relays that the user named, and to no others. A relay may drop, repeat,
+//! reorder or forge events. So the link checks each event, refreshes its subscriptions at
+//! intervals, and sends its own events again until the relay gives them back.
 
-use super::wire::{self, MAX_NOTICE};
+use crate::nostr::wire::{self, MAX_NOTICE};
 use crate::{outbound, text};
 use futures_util::future::join_all;
-use nostr_relay_builder::builder::RateLimit;
-use nostr_relay_builder::{LocalRelay, RelayBuilder};
 use nostr_sdk::filter::MatchEventOptions;
 use nostr_sdk::pool::{RelayLimits, RelayNotification};
 use nostr_sdk::{
@@ -15,7 +13,6 @@ use nostr_sdk::{
     SubscriptionId,
 };
 use std::collections::{BTreeMap, HashSet};
-use std::net::Ipv4Addr;
 use std::time::Duration;
 use tokio::sync::broadcast::Receiver;
 use tokio::sync::broadcast::error::RecvError;
@@ -24,22 +21,23 @@ use tokio::time::{Instant, timeout_at};
 const MAX_RELAYS: usize = 16;
 const CONNECT_TIME: Duration = Duration::from_secs(10);
 const RECONNECT_AFTER: Duration = Duration::from_secs(5);
-/// For one request, with all its pages.
+/// The time allowed for one request, with all its pages.
 const FETCH_TIME: Duration = Duration::from_secs(10);
 const FLUSH_TIME: Duration = Duration::from_secs(60);
 /// Messages that may wait to be read. Older ones are lost, and fetched again.
 const MAX_WAITING: usize = 1024;
 const MAX_MESSAGE: u32 = 2 * MAX_NOTICE as u32;
 const PAGE: usize = 500;
-/// Relays cut pages at sizes of their own, so only a page with less news than this is the last.
+/// A page with fewer new events than this is the last. Relays cut pages at sizes of their own, so a
+/// page shorter than was asked for may not be.
 const LAST_PAGE: usize = 50;
 const MAX_REMEMBERED: usize = 8192;
 const FIRST_RESEND: Duration = Duration::from_secs(2);
-const LONGEST_BEAT: Duration = Duration::from_secs(60);
-const SHORTEST_BEAT: Duration = Duration::from_millis(250);
-const BEATS_A_PHASE: u32 = 30;
+const LONGEST_REFRESH: Duration = Duration::from_secs(60);
+const SHORTEST_REFRESH: Duration = Duration::from_millis(250);
+const REFRESHES_A_PHASE: u32 = 30;
 const MAX_RESENDS: u8 = 30;
-/// The newest events in the outbox, which are asked for together.
+/// How many of the newest events in the outbox one request asks a relay to confirm.
 const RECEIPTS_AT_ONCE: usize = 200;
 const RECEIPTS: &str = "receipts";
 
@@ -49,19 +47,20 @@ pub struct Link {
     inbox: Receiver<RelayPoolNotification>,
     filters: Vec<Filter>,
     passed_on: HashSet<EventId>,
-    outbox: Vec<Parcel>,
-    /// `None` asks again only after a reconnection or an overflow.
-    beat: Option<Duration>,
-    next_beat: Option<Instant>,
+    outbox: Vec<PendingEvent>,
+    /// The time between refreshes of the subscriptions. With `None` they are refreshed only after a
+    /// reconnection or an overflow.
+    refresh: Option<Duration>,
+    next_refresh: Option<Instant>,
     resend_after: Duration,
     next_resend: Option<Instant>,
 }
 
-struct Parcel {
+struct PendingEvent {
     event: Event,
     /// The relays that have yet to give it back, and how often each has been sent it again.
-    owed_to: BTreeMap<RelayUrl, u8>,
-    /// A relay has it, or it is somebody else's and can be done without.
+    unconfirmed_by: BTreeMap<RelayUrl, u8>,
+    /// Whether the link may close without sending it again: a relay has it, or it is optional.
     is_safe: bool,
 }
 
@@ -93,8 +92,8 @@ impl Link {
             filters: Vec::new(),
             passed_on: HashSet::new(),
             outbox: Vec::new(),
-            beat: None,
-            next_beat: None,
+            refresh: None,
+            next_refresh: None,
             resend_after: FIRST_RESEND,
             next_resend: None,
         })
@@ -132,11 +131,11 @@ impl Link {
         self.relays.iter().filter(|relay| relay.is_connected())
     }
 
-    /// Asks again often enough for a game whose phases last this long.
+    /// Refreshes the subscriptions often enough for a game whose phases last this long.
     pub fn keep_pace_with(&mut self, phase: Duration) {
-        let beat = (phase / BEATS_A_PHASE).clamp(SHORTEST_BEAT, LONGEST_BEAT);
-        if self.beat.replace(beat) != Some(beat) {
-            self.next_beat = Some(Instant::now() + beat);
+        let refresh = (phase / REFRESHES_A_PHASE).clamp(SHORTEST_REFRESH, LONGEST_REFRESH);
+        if self.refresh.replace(refresh) != Some(refresh) {
+            self.next_refresh = Some(Instant::now() + refresh);
         }
     }
 
@@ -148,11 +147,11 @@ impl Link {
     }
 
     async fn subscribe(&mut self) {
-        self.next_beat = self.beat.map(|beat| Instant::now() + beat);
+        self.next_refresh = self.refresh.map(|refresh| Instant::now() + refresh);
         for relay in &self.relays {
             for (index, filter) in self.filters.iter().enumerate() {
                 let (id, filter) = (SubscriptionId::new(format!("watch-{index}")), filter.clone());
-                // A relay that is down now is asked at a later beat.
+                // A relay that is down now is asked at a later refresh.
                 let _ = relay.subscribe_with_id(id, filter, SubscribeOptions::default()).await;
             }
         }
@@ -171,20 +170,21 @@ impl Link {
     /// Does what is due, and handles at most one message.
     async fn step(&mut self, until: Instant) -> Option<Event> {
         let is_due = |at: Option<Instant>| at.is_some_and(|at| at <= Instant::now());
-        if is_due(self.next_beat) {
+        if is_due(self.next_refresh) {
             self.subscribe().await;
         }
         if is_due(self.next_resend) {
             self.resend();
         }
-        let wake = [self.next_beat, self.next_resend].into_iter().flatten().fold(until, Ord::min);
+        let wake =
+            [self.next_refresh, self.next_resend].into_iter().flatten().fold(until, Ord::min);
         match timeout_at(wake, self.inbox.recv()).await.ok()? {
             Ok(RelayPoolNotification::Message { relay_url, message }) => {
                 return self.read(&relay_url, message);
             }
             Ok(_) => {}
             Err(RecvError::Lagged(_)) => {
-                self.next_beat.get_or_insert(Instant::now() + LONGEST_BEAT);
+                self.next_refresh.get_or_insert(Instant::now() + LONGEST_REFRESH);
             }
             Err(RecvError::Closed) => tokio::time::sleep_until(wake).await,
         }
@@ -196,10 +196,11 @@ impl Link {
             RelayMessage::Event { subscription_id, event }
                 if subscription_id.as_str() == RECEIPTS =>
             {
-                let parcel = self.outbox.iter_mut().find(|parcel| parcel.event.id == event.id)?;
-                parcel.is_safe = true;
-                parcel.owed_to.remove(from);
-                self.outbox.retain(|parcel| !parcel.owed_to.is_empty());
+                let pending =
+                    self.outbox.iter_mut().find(|pending| pending.event.id == event.id)?;
+                pending.is_safe = true;
+                pending.unconfirmed_by.remove(from);
+                self.outbox.retain(|pending| !pending.unconfirmed_by.is_empty());
                 None
             }
             RelayMessage::Event { event, .. } => {
@@ -214,7 +215,7 @@ impl Link {
                 })
             }
             RelayMessage::Ok { event_id, status: false, message } => {
-                let is_ours = self.outbox.iter().any(|parcel| parcel.event.id == event_id);
+                let is_ours = self.outbox.iter().any(|pending| pending.event.id == event_id);
                 if is_ours && !message.starts_with("duplicate") {
                     let why = text::one_line(&message, 200).text;
                     tracing::warn!("{from} refused an event, which will be sent again: {why}");
@@ -246,31 +247,39 @@ impl Link {
     }
 
     fn post(&mut self, events: impl IntoIterator<Item = Event>, is_safe: bool) {
-        let owed_to = BTreeMap::from_iter(self.relays.iter().map(|relay| (relay.url().clone(), 0)));
-        let parcel = |event| Parcel { event, owed_to: owed_to.clone(), is_safe };
-        self.outbox.extend(events.into_iter().map(parcel));
-        self.resend_after = FIRST_RESEND.min(self.beat.unwrap_or(LONGEST_BEAT));
+        let unconfirmed_by =
+            BTreeMap::from_iter(self.relays.iter().map(|relay| (relay.url().clone(), 0)));
+        let pending =
+            |event| PendingEvent { event, unconfirmed_by: unconfirmed_by.clone(), is_safe };
+        self.outbox.extend(events.into_iter().map(pending));
+        self.resend_after = FIRST_RESEND.min(self.refresh.unwrap_or(LONGEST_REFRESH));
         self.ask_for_receipts();
     }
 
     fn resend(&mut self) {
         for relay in self.relays.iter().filter(|relay| relay.is_connected()) {
-            let owed = self.outbox.iter_mut().filter(|parcel| parcel.is_owed_to(relay));
-            let mut newest = Vec::from_iter(owed.rev().take(RECEIPTS_AT_ONCE));
-            while let Some(parcel) = newest.pop() {
-                parcel.owed_to.entry(relay.url().clone()).and_modify(|resends| *resends += 1);
-                let _ = relay.send_msg(ClientMessage::event(parcel.event.clone()));
+            let unconfirmed =
+                self.outbox.iter_mut().filter(|pending| pending.is_unconfirmed_by(relay));
+            let mut newest = Vec::from_iter(unconfirmed.rev().take(RECEIPTS_AT_ONCE));
+            while let Some(pending) = newest.pop() {
+                pending
+                    .unconfirmed_by
+                    .entry(relay.url().clone())
+                    .and_modify(|resends| *resends += 1);
+                let _ = relay.send_msg(ClientMessage::event(pending.event.clone()));
             }
         }
-        self.resend_after = (2 * self.resend_after).min(self.beat.unwrap_or(LONGEST_BEAT));
+        self.resend_after = (2 * self.resend_after).min(self.refresh.unwrap_or(LONGEST_REFRESH));
         self.next_resend = None;
         self.ask_for_receipts();
     }
 
     fn ask_for_receipts(&mut self) {
         for relay in self.connected() {
-            let owed = self.outbox.iter().rev().filter(|parcel| parcel.is_owed_to(relay));
-            let ids = Vec::from_iter(owed.take(RECEIPTS_AT_ONCE).map(|parcel| parcel.event.id));
+            let unconfirmed =
+                self.outbox.iter().rev().filter(|pending| pending.is_unconfirmed_by(relay));
+            let ids =
+                Vec::from_iter(unconfirmed.take(RECEIPTS_AT_ONCE).map(|pending| pending.event.id));
             if !ids.is_empty() {
                 let filter = Filter::new().ids(ids);
                 let _ = relay.send_msg(ClientMessage::req(SubscriptionId::new(RECEIPTS), filter));
@@ -283,13 +292,13 @@ impl Link {
     /// Waits for the relays to take what was published. True if each event is on at least one.
     pub async fn flush(&mut self) -> bool {
         let by = Instant::now() + FLUSH_TIME;
-        let is_settled = |link: &Self, parcel: &Parcel| {
-            parcel.is_safe && !link.connected().any(|relay| parcel.is_owed_to(relay))
+        let is_settled = |link: &Self, pending: &PendingEvent| {
+            pending.is_safe && !link.connected().any(|relay| pending.is_unconfirmed_by(relay))
         };
-        while Instant::now() < by && !self.outbox.iter().all(|parcel| is_settled(self, parcel)) {
+        while Instant::now() < by && !self.outbox.iter().all(|pending| is_settled(self, pending)) {
             self.step(by).await;
         }
-        self.outbox.iter().all(|parcel| parcel.is_safe)
+        self.outbox.iter().all(|pending| pending.is_safe)
     }
 
     /// The newest `most` stored events of each relay, oldest first. `None` if no relay answered
@@ -308,9 +317,9 @@ impl Link {
     }
 }
 
-impl Parcel {
-    fn is_owed_to(&self, relay: &Relay) -> bool {
-        self.owed_to.get(relay.url()).is_some_and(|&resends| resends < MAX_RESENDS)
+impl PendingEvent {
+    fn is_unconfirmed_by(&self, relay: &Relay) -> bool {
+        self.unconfirmed_by.get(relay.url()).is_some_and(|&resends| resends < MAX_RESENDS)
     }
 }
 
@@ -321,7 +330,8 @@ fn is_answer(filter: &Filter, event: &Event) -> bool {
 
 type Found = BTreeMap<(u64, EventId), Event>;
 
-/// What it got, and whether the relay finished its answer.
+/// Fetches from one relay, page by page. It returns the events, and whether the relay finished its
+/// answer.
 async fn fetch_from(relay: &Relay, filter: &Filter, most: usize) -> (Found, bool) {
     let (mut found, by) = (Found::new(), Instant::now() + FETCH_TIME);
     loop {
@@ -358,13 +368,4 @@ async fn fetch_from(relay: &Relay, filter: &Filter, most: usize) -> (Found, bool
             return (found, is_whole);
         }
     }
-}
-
-/// A relay on loopback that keeps its events in memory, and stops when it is dropped.
-pub async fn local_relay(builder: RelayBuilder) -> Result<LocalRelay, String> {
-    // The default of 60 events a minute is too slow for a table of bots.
-    let limit = RateLimit { notes_per_minute: 100_000, ..RateLimit::default() };
-    let relay = LocalRelay::new(builder.addr(Ipv4Addr::LOCALHOST.into()).rate_limit(limit));
-    relay.run().await.map_err(|error| format!("cannot start a relay on loopback: {error}"))?;
-    Ok(relay)
 }

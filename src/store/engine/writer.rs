@@ -1,8 +1,9 @@
 //! The one writer. It groups whatever is waiting into one transaction, so a thousand tables
 //! share one disk sync, and it answers nobody before that transaction has committed.
 
-use super::group::{Done, Group, LogRow, Work};
-use super::{AgentId, Commits, Error, Millis, Result};
+use super::batch::{Batch, Done, LogRow, Work};
+use super::commits::Commits;
+use crate::store::{AgentId, Error, Millis, Result, Store};
 use futures_util::future::BoxFuture;
 use sqlx::query::Query;
 use sqlx::sqlite::SqliteArguments;
@@ -10,11 +11,11 @@ use sqlx::{Connection, Sqlite, SqliteConnection};
 use std::sync::Arc;
 use tokio::sync::{mpsc, oneshot};
 
-/// Callers beyond this many wait their turn to join the line.
+/// How many writes may be queued. Further callers wait until there is room.
 const MAX_WAITING: usize = 4096;
-const MAX_GROUP: usize = 512;
-/// A group this large means that the server is busy.
-const BUSY_GROUP: usize = 8;
+const MAX_BATCH: usize = 512;
+/// A batch this large means that the server is busy.
+const BUSY_BATCH: usize = 8;
 
 enum Job {
     Append(LogRow, Done),
@@ -51,8 +52,8 @@ impl Writer {
         self.run_as(Job::Run, work).await
     }
 
-    /// For work that may rewrite much of the database. Among others it would need a savepoint,
-    /// which keeps in memory every page that it changes.
+    /// Like [`Self::run`], in a transaction of its own. Work that rewrites much of the database
+    /// needs this: in a batch it would get a savepoint, which keeps every changed page in memory.
     pub async fn run_alone<T: Send + 'static>(
         &self,
         work: impl FnOnce(&mut SqliteConnection) -> BoxFuture<'_, Result<T>> + Send + 'static,
@@ -91,27 +92,27 @@ impl Writer {
 async fn serve(mut db: SqliteConnection, mut inbox: mpsc::Receiver<Job>, commits: Arc<Commits>) {
     let mut jobs = Vec::new();
     let (mut is_open, mut is_busy) = (true, false);
-    while is_open && inbox.recv_many(&mut jobs, MAX_GROUP).await > 0 {
+    while is_open && inbox.recv_many(&mut jobs, MAX_BATCH).await > 0 {
         // On a busy server, the tables that are ready to run get to join this commit. On a quiet
         // one they are only sending their replies, and the disk would stand idle meanwhile.
         if is_busy {
             tokio::task::yield_now().await;
-            let room = MAX_GROUP - jobs.len();
+            let room = MAX_BATCH - jobs.len();
             jobs.extend(std::iter::from_fn(|| inbox.try_recv().ok()).take(room));
         }
-        is_busy = jobs.len() >= BUSY_GROUP;
-        let (mut group, mut loners) = (Group::default(), Vec::new());
+        is_busy = jobs.len() >= BUSY_BATCH;
+        let (mut batch, mut solo_batches) = (Batch::default(), Vec::new());
         for job in jobs.drain(..) {
             match job {
-                Job::Append(row, done) => group.append(row, done),
-                Job::SeeEnd(agent, now, done) => group.see_end(agent, now, done),
-                Job::Run(work, done) => group.run(work, done),
-                Job::RunAlone(work, done) => loners.push(Group::of(work, done)),
+                Job::Append(row, done) => batch.append(row, done),
+                Job::SeeEnd(agent, now, done) => batch.see_end(agent, now, done),
+                Job::Run(work, done) => batch.run(work, done),
+                Job::RunAlone(work, done) => solo_batches.push(Batch::of(work, done)),
                 Job::Close => is_open = false,
             }
         }
-        for group in [group].into_iter().chain(loners).filter(|group| !group.is_empty()) {
-            group.commit(&mut db, &commits).await;
+        for batch in [batch].into_iter().chain(solo_batches).filter(|batch| !batch.is_empty()) {
+            batch.commit(&mut db, &commits).await;
         }
     }
     if let Err(error) = db.close().await {
@@ -119,9 +120,9 @@ async fn serve(mut db: SqliteConnection, mut inbox: mpsc::Receiver<Job>, commits
     }
 }
 
-impl super::Store {
+impl Store {
     /// Commits one statement.
-    pub(super) async fn write(
+    pub(in crate::store) async fn write(
         &self,
         statement: Query<'static, Sqlite, SqliteArguments>,
     ) -> Result<()> {

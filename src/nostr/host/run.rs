@@ -1,13 +1,12 @@
 //! Runs a [`Host`] against relays and the clock. Nothing is published before it is on disk.
 
-use super::files::KeyFile;
-use super::host::{Host, Terms};
-use super::link::Link;
-use super::mind::Mind;
-use super::player::Player;
-use super::wire::{self, GameRef, Seconds};
+use super::state::{GameSettings, Host};
 use crate::game::Winner;
 use crate::house::PERSONAS;
+use crate::nostr::key_file::KeyFile;
+use crate::nostr::player::{Decider, Player};
+use crate::nostr::relay::Link;
+use crate::nostr::wire::{self, GameRef, Seconds};
 use nostr_sdk::{Event, Keys, RelayUrl};
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 use tokio::task::JoinSet;
@@ -16,7 +15,8 @@ use tokio::time::Instant;
 const ACTIONS_FETCHED: usize = 2000;
 /// How long to wait before asking relays that did not answer again.
 const RETRY: Duration = Duration::from_secs(1);
-/// Of a relay that is connected, so that a flood of events cannot keep a phase open.
+/// How many requests a connected relay may leave unanswered past a deadline before the phase closes
+/// anyway. Without this limit, a flood of events could keep a phase open.
 const MAX_UNANSWERED: u32 = 6;
 /// A timer stands still while the machine sleeps, so no wait for a date is longer than this.
 const LONGEST_WAIT: Duration = Duration::from_secs(60);
@@ -37,20 +37,25 @@ fn instant_of(date: Seconds) -> Instant {
 }
 
 impl Hosting {
-    /// Takes up the game in the key's game file on its own terms, or else opens one on these.
-    pub async fn start(file: KeyFile, relays: &[RelayUrl], terms: Terms) -> Result<Self, String> {
-        let resumed = file.load_game()?.map(|ledger| Host::resume(file.keys.clone(), ledger));
+    /// Resumes the game in the key's game file with its saved settings, or else opens one with
+    /// `settings`.
+    pub async fn start(
+        file: KeyFile,
+        relays: &[RelayUrl],
+        settings: GameSettings,
+    ) -> Result<Self, String> {
+        let resumed = file.load_game()?.map(|saved| Host::resume(file.keys.clone(), saved));
         let resumed = resumed.transpose().map_err(|why| file.unusable_game(why))?;
         let (mut link, is_resumed) = (Link::connect(relays).await?, resumed.is_some());
-        let host = resumed.unwrap_or_else(|| Host::open(file.keys.clone(), terms, wire::now()));
-        let house_keys = file.house_keys(host.ledger.terms.house)?;
-        file.save_game(&host.ledger)?;
-        link.keep_pace_with(Duration::from_secs(host.ledger.terms.phase_secs));
+        let host = resumed.unwrap_or_else(|| Host::open(file.keys.clone(), settings, wire::now()));
+        let house_keys = file.house_keys(host.saved.settings.house)?;
+        file.save_game(&host.saved)?;
+        link.keep_pace_with(Duration::from_secs(host.saved.settings.phase_secs));
         if is_resumed {
             link.offer(host.evidence().cloned());
-            link.ensure(host.ledger.signed.clone());
+            link.ensure(host.saved.signed.clone());
         } else {
-            link.publish(&host.ledger.signed);
+            link.publish(&host.saved.signed);
         }
         Ok(Self { host, file, link, relays: relays.to_vec(), house_keys, is_resumed })
     }
@@ -66,21 +71,21 @@ impl Hosting {
 
     /// Runs the game to its reveal. `None` if too few players came.
     pub async fn run(mut self, house_pace: Option<Duration>) -> Result<Option<Winner>, String> {
-        let mut house = self.seat_the_house(house_pace);
+        let mut house = self.start_house_players(house_pace);
         if self.is_resumed {
             // A subscription gives the newest first, and it is a player's first action that counts.
             self.catch_up().await?;
         }
-        while let Some(deadline) = self.host.ledger.deadline {
+        while let Some(deadline) = self.host.saved.deadline {
             if let Some(period) = self.host.period() {
                 tracing::info!("{period} is open");
             }
             self.link.watch(vec![self.host.filter()]).await;
             self.collect(deadline).await?;
-            let (signed, cited) = (self.host.ledger.signed.len(), self.host.evidence().count());
+            let (signed, cited) = (self.host.saved.signed.len(), self.host.evidence().count());
             self.host.advance(wire::now(), &mut rand::rng());
-            self.file.save_game(&self.host.ledger)?;
-            self.link.publish(&self.host.ledger.signed[signed..]);
+            self.file.save_game(&self.host.saved)?;
+            self.link.publish(&self.host.saved.signed[signed..]);
             self.link.offer(self.host.evidence().skip(cited).cloned());
         }
         let is_published = self.link.flush().await;
@@ -97,8 +102,9 @@ impl Hosting {
         Ok(self.host.winner())
     }
 
-    /// Each has its own key and connection, and knows only what any player would.
-    fn seat_the_house(&self, pace: Option<Duration>) -> JoinSet<()> {
+    /// Starts the house players. Each has its own key and connection, and knows only what any
+    /// player would.
+    fn start_house_players(&self, pace: Option<Duration>) -> JoinSet<()> {
         let mut house = JoinSet::new();
         for (keys, persona) in self.house_keys.iter().cloned().zip(&PERSONAS) {
             let (relays, game) = (self.relays.clone(), self.host.game.clone());
@@ -107,7 +113,7 @@ impl Hosting {
                 name[..1].make_ascii_uppercase();
                 let Ok(link) = Link::open(&relays).await else { return };
                 link.settle().await;
-                let player = Player::new(link, game, keys, Mind::new(persona, None), pace);
+                let player = Player::new(link, game, keys, Decider::new(persona, None), pace);
                 if let Err(why) = player.play(Some(&name)).await {
                     tracing::warn!("{} is not playing: {why}", persona.name);
                 }
@@ -116,8 +122,9 @@ impl Hosting {
         house
     }
 
-    /// Until everyone has been heard, or the deadline has passed and a relay has been asked once
-    /// more. Nobody gets a strike for the time in which the host could hear no relay.
+    /// Collects events until every player has acted, or until the deadline has passed and a relay
+    /// has been asked once more. Nobody gets a strike for time in which the host could reach no
+    /// relay.
     async fn collect(&mut self, deadline: Seconds) -> Result<(), String> {
         let mut unanswered = 0;
         while !self.host.has_everyone() && unanswered < MAX_UNANSWERED {
@@ -138,7 +145,8 @@ impl Hosting {
         Ok(())
     }
 
-    /// False if no relay answered.
+    /// Fetches the stored events that the host is waiting for. It returns false if no relay
+    /// answered.
     async fn catch_up(&mut self) -> Result<bool, String> {
         let Some(events) = self.link.fetch(self.host.filter(), ACTIONS_FETCHED).await else {
             return Ok(false);
@@ -148,7 +156,7 @@ impl Hosting {
 
     fn hear(&mut self, event: &Event) -> Result<(), String> {
         if self.host.hear(event, wire::now()) {
-            self.file.save_game(&self.host.ledger)
+            self.file.save_game(&self.host.saved)
         } else {
             Ok(())
         }

@@ -23,7 +23,8 @@ pub enum BackupError {
     Sql(#[from] sqlx::Error),
 }
 
-/// Returns once the copy is on disk. If it fails, it leaves no copy.
+/// Copies the database at `source` to `target`, and returns once the copy is on disk. If it fails,
+/// it leaves no copy.
 pub async fn back_up(source: &Path, target: &Path) -> Result<(), BackupError> {
     if !source.is_file() {
         return Err(BackupError::NoSource);
@@ -31,7 +32,7 @@ pub async fn back_up(source: &Path, target: &Path) -> Result<(), BackupError> {
     let options = SqliteConnectOptions::new().filename(absolute(source)?).read_only(true);
     let mut db = SqliteConnection::connect_with(&options).await?;
     check_ownership(&mut db).await?;
-    let file = claim(target)?;
+    let file = create_private(target)?;
     let copied = copy(db, target, file).await;
     if copied.is_err() {
         let _ = std::fs::remove_file(target);
@@ -40,7 +41,7 @@ pub async fn back_up(source: &Path, target: &Path) -> Result<(), BackupError> {
 }
 
 /// Creates the file for its owner alone, since it will hold the roles of live games.
-fn claim(target: &Path) -> Result<File, BackupError> {
+fn create_private(target: &Path) -> Result<File, BackupError> {
     let mut options = File::options();
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);

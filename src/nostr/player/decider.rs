@@ -1,19 +1,19 @@
 //! Who decides a player's moves: a model if there is one, and the reasoner whenever it fails.
 
 use super::knowledge::Turn;
-use super::table::played;
 use crate::arena::ModelBot;
-use crate::game::{COMMONS, Event, Game, Move, Question, Viewer};
+use crate::game::{Event, Game, Move, Question, Viewer};
 use crate::house::model::{Failure, Prompt};
 use crate::house::{Persona, Reasoner};
+use crate::nostr::phases::played;
 use crate::text;
 use std::time::Duration;
 use tokio::time::timeout;
 
-/// A model always has more to say.
+/// How often a model is asked to speak in a day. Unlike the reasoner, it never stops by itself.
 const MODEL_SPEECHES_A_DAY: usize = 2;
 
-pub struct Mind {
+pub struct Decider {
     persona: &'static Persona,
     seed: u64,
     reasoner: Reasoner,
@@ -25,7 +25,7 @@ pub struct Mind {
     asked_to_speak: Vec<u8>,
 }
 
-impl Mind {
+impl Decider {
     pub fn new(persona: &'static Persona, model: Option<ModelBot>) -> Self {
         let seed = rand::random();
         let reasoner = Reasoner::new(persona, seed);
@@ -40,10 +40,11 @@ impl Mind {
         }
     }
 
-    /// What it has to say now, if anything.
+    /// Decides what to say now, if anything.
     pub async fn speak(&mut self, turn: &Turn, time: Duration) -> Option<String> {
         let game = turn.game();
-        let said = COMMONS.open_talk()?.chats - game.chats_left(turn.seat).filter(|&it| it > 0)?;
+        let said =
+            turn.rules.open_talk()?.chats - game.chats_left(turn.seat).filter(|&it| it > 0)?;
         if self.model.is_some() {
             let asked = self.asked_to_speak.iter().filter(|&&day| day == turn.period.day).count();
             if asked.max(said.into()) >= MODEL_SPEECHES_A_DAY {
@@ -52,12 +53,12 @@ impl Mind {
             self.asked_to_speak.push(turn.period.day);
         }
         match self.decide(turn, &game, time).await? {
-            Move::Speak(Some(words)) => Some(text::one_line(&words, COMMONS.speech_limit).text),
+            Move::Speak(Some(words)) => Some(text::one_line(&words, turn.rules.speech_limit).text),
             _ => None,
         }
     }
 
-    /// Its vote or night action. A villager passes the night.
+    /// Decides the vote or the night action. A villager passes at night.
     pub async fn act(&mut self, turn: &Turn, time: Duration) -> Move {
         let mut game = turn.game();
         if !turn.period.is_day {
@@ -65,14 +66,16 @@ impl Mind {
         }
         game.evolve(Event::TalkEnded { seat: turn.seat, missed: false });
         let vote = self.decide(turn, &game, time).await;
-        // It has read a line that no later turn will have.
+        // The reasoner has now read this line, which no later log has, so the next turn starts a
+        // new one.
         self.read.push(Event::TalkEnded { seat: turn.seat, missed: false });
         vote.unwrap_or(Move::Vote(None))
     }
 
     async fn decide(&mut self, turn: &Turn, game: &Game, time: Duration) -> Option<Move> {
         game.ask(turn.seat)?;
-        // A reasoner reads only new lines, so one that arrived late takes a fresh reasoner.
+        // A reasoner reads only the lines after those it has read. If a line arrived out of order,
+        // a new reasoner must read the log from the start.
         if !turn.log.starts_with(&self.read) {
             self.reasoner = Reasoner::new(self.persona, self.seed);
         }
@@ -101,9 +104,11 @@ impl Mind {
         let reply = timeout(time, model.endpoint.ask(&prompt)).await.unwrap_or(Err(Failure::Slow));
         Some(reply.and_then(|reply| {
             let play = match ask.question {
-                Question::Speak => Some(text::one_line(&reply.answer, COMMONS.speech_limit).text)
-                    .filter(|words| !words.is_empty())
-                    .map(|words| Move::Speak(Some(words.into()))),
+                Question::Speak => {
+                    Some(text::one_line(&reply.answer, turn.rules.speech_limit).text)
+                        .filter(|words| !words.is_empty())
+                        .map(|words| Move::Speak(Some(words.into())))
+                }
                 _ => game.read_choice(turn.seat, ask, &reply.answer).ok(),
             };
             let is_legal = |play: &Move| {

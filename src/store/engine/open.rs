@@ -1,7 +1,8 @@
 //! Opens the database: locks it, checks that it is ours, and migrates it.
 
+use super::commits::Commits;
 use super::writer::Writer;
-use super::{Commits, Result, Store};
+use crate::store::Store;
 use sqlx::migrate::{MigrateError, Migrator};
 use sqlx::sqlite::{SqliteConnectOptions, SqlitePoolOptions, SqliteSynchronous};
 use sqlx::{Connection, SqliteConnection};
@@ -11,7 +12,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 static MIGRATIONS: Migrator = sqlx::migrate!();
-/// "WOLF", in the file's header.
+/// The bytes of "WOLF", which mark the file as ours in its header.
 const APPLICATION_ID: i64 = 0x574F_4C46;
 const READERS: u32 = 4;
 /// Every commit empties a reader's cache, so a large one would only hold memory.
@@ -41,7 +42,7 @@ pub enum OpenError {
 }
 
 impl Store {
-    pub async fn open(path: &Path) -> std::result::Result<Self, OpenError> {
+    pub async fn open(path: &Path) -> Result<Self, OpenError> {
         let lock = lock(path)?;
         // An absolute path cannot be mistaken for `:memory:` or a `file:` URI.
         let options = SqliteConnectOptions::new()
@@ -66,23 +67,11 @@ impl Store {
         let writer = Writer::start(connection, commits.clone());
         Ok(Self { writer, readers, commits, new_results: Arc::default(), _lock: Arc::new(lock) })
     }
-
-    /// The secret kept under `name`. The first call stores `fresh`.
-    pub async fn secret(&self, name: &'static str, fresh: [u8; 32]) -> Result<Vec<u8>> {
-        let keep = "INSERT INTO secrets VALUES (?, ?)
-                    ON CONFLICT DO UPDATE SET value = value RETURNING value";
-        self.writer
-            .run(move |db| {
-                Box::pin(async move {
-                    Ok(sqlx::query_scalar(keep).bind(name).bind(&fresh[..]).fetch_one(db).await?)
-                })
-            })
-            .await
-    }
 }
 
-/// The lock is a file of its own: closing any handle on the database would drop SQLite's locks.
-fn lock(database: &Path) -> std::result::Result<File, OpenError> {
+/// Takes the lock that keeps a second server off the database. The lock is a file of its own, since
+/// closing any handle on the database would drop SQLite's locks.
+fn lock(database: &Path) -> Result<File, OpenError> {
     let mut options = File::options();
     options.create(true).append(true);
     if !database.is_file() {
@@ -98,10 +87,9 @@ fn lock(database: &Path) -> std::result::Result<File, OpenError> {
     }
 }
 
-/// Only reads, so a database that is refused is left untouched.
-pub(super) async fn check_ownership(
-    db: &mut SqliteConnection,
-) -> std::result::Result<(), OpenError> {
+/// Refuses a database that belongs to another program or to a newer wolfmoot. It only reads, so a
+/// refused database is left untouched.
+pub(super) async fn check_ownership(db: &mut SqliteConnection) -> Result<(), OpenError> {
     let (owner, tables, has_versions): (i64, i64, bool) = sqlx::query_as(
         "SELECT (SELECT application_id FROM pragma_application_id), count(*),
                 total(name = '_sqlx_migrations') > 0

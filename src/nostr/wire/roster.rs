@@ -1,7 +1,8 @@
 //! Who sits where and under what name, and their moves as events.
 
-use super::wire::{self, Deed, GameRef, NightAction, Period, SPEECH, Seconds, VOTE};
-use crate::game::{ABSTAIN, COMMONS, Move, Seat, Seats, VILLAGE_NAMES};
+use super::events::{self, GameRef, SPEECH, VOTE};
+use super::messages::{NightAction, NightMessage, Period, Seconds};
+use crate::game::{ABSTAIN, Move, Rules, Seat, Seats, VILLAGE_NAMES};
 use crate::text;
 use nostr_sdk::{Event, EventId, Keys, PublicKey};
 use std::ops::RangeInclusive;
@@ -12,22 +13,24 @@ const NAME_LENGTH: RangeInclusive<usize> = 2..=16;
 #[derive(Clone, Debug)]
 pub struct Roster {
     pub game: GameRef,
+    pub rules: &'static Rules,
     pub dm_pubkey: PublicKey,
-    /// In seat order, as are the names.
+    /// The players' keys in seat order, which is also the order of `names`.
     pub keys: Vec<PublicKey>,
     pub names: Vec<String>,
 }
 
-/// One ASCII word for each seat, and no two alike. A wish that cannot be made into one gets a
-/// village name. Names that it has given stay as they are, so everyone arrives at the host's.
-pub fn table_names(wishes: &[String], is_allowed: impl Fn(&str) -> bool) -> Vec<String> {
+/// Gives each seat a name of one ASCII word, no two alike. A requested name that cannot be made
+/// into one is replaced by a village name. Running this on its own result changes nothing, so every
+/// reader arrives at the host's names.
+pub fn table_names(requested_names: &[String], is_allowed: impl Fn(&str) -> bool) -> Vec<String> {
     let is_free =
         |name: &str, taken: &[String]| !taken.iter().any(|other| other.eq_ignore_ascii_case(name));
     let mut names = Vec::new();
-    for wish in wishes {
-        let letters = wish.chars().filter(char::is_ascii_alphanumeric);
+    for requested in requested_names {
+        let dm_events = requested.chars().filter(char::is_ascii_alphanumeric);
         let name: String =
-            letters.skip_while(char::is_ascii_digit).take(*NAME_LENGTH.end()).collect();
+            dm_events.skip_while(char::is_ascii_digit).take(*NAME_LENGTH.end()).collect();
         let fits = NAME_LENGTH.contains(&name.len()) && is_free(&name, &names) && is_allowed(&name);
         names.push(if fits { name } else { String::new() });
     }
@@ -54,16 +57,24 @@ pub struct Speech {
 }
 
 impl Roster {
-    /// `None` unless it is a table of different players, of a size that the rules know.
+    /// Builds a roster. It returns `None` unless the players are all different, and as many as the
+    /// rules allow.
     pub fn new(
         game: GameRef,
+        rules: &'static Rules,
         dm_pubkey: PublicKey,
         seats: Vec<(PublicKey, String)>,
     ) -> Option<Self> {
-        let (keys, wishes): (Vec<_>, Vec<_>) = seats.into_iter().unzip();
-        let is_table = COMMONS.sizes().contains(&keys.len())
+        let (keys, requested_names): (Vec<_>, Vec<_>) = seats.into_iter().unzip();
+        let is_table = rules.sizes().contains(&keys.len())
             && (0..keys.len()).all(|at| !keys[..at].contains(&keys[at]));
-        is_table.then(|| Self { game, dm_pubkey, keys, names: table_names(&wishes, |_| true) })
+        is_table.then(|| Self {
+            game,
+            rules,
+            dm_pubkey,
+            keys,
+            names: table_names(&requested_names, |_| true),
+        })
     }
 
     pub fn seat(&self, key: &PublicKey) -> Option<Seat> {
@@ -86,14 +97,14 @@ impl Roster {
     pub fn read_action(&self, event: &Event, reader: &Keys) -> Option<(Period, Seat, Move)> {
         let seat = self.seat(&event.pubkey)?;
         if self.game.owns(event, VOTE) {
-            let target = match wire::tag(event, "p")? {
+            let target = match events::tag(event, "p")? {
                 ABSTAIN => None,
                 key => Some(self.seat(&PublicKey::from_hex(key).ok()?)?),
             };
             return Some((Period::of(event).filter(|it| it.is_day)?, seat, Move::Vote(target)));
         }
-        wire::recipient(event).filter(|&to| to == self.dm_pubkey)?;
-        let NightAction { phase, action, target } = self.game.unseal(reader, event)?;
+        events::recipient(event).filter(|&to| to == self.dm_pubkey)?;
+        let NightMessage { phase, action, target } = self.game.decrypt_dm(reader, event)?;
         let play = match action.power() {
             Some(power) => Move::Use(power, self.seat(&target?)?),
             None => Move::Pass,
@@ -119,17 +130,17 @@ impl Roster {
             Move::Use(power, _) => Some(power),
             _ => None,
         };
-        let action = Deed::ALL.into_iter().find(|deed| deed.power() == power)?;
-        self.game.seal(keys, self.dm_pubkey, NightAction { phase, action, target }, at)
+        let action = NightAction::ALL.into_iter().find(|action| action.power() == power)?;
+        self.game.encrypt_dm(keys, self.dm_pubkey, NightMessage { phase, action, target }, at)
     }
 
     pub fn read_speech(&self, event: &Event) -> Option<Speech> {
         let seat = self.seat(&event.pubkey).filter(|_| self.game.owns(event, SPEECH))?;
-        let text = text::one_line(&event.content, COMMONS.speech_limit).text;
+        let text = text::one_line(&event.content, self.rules.speech_limit).text;
         Some(Speech {
             period: Period::of(event).filter(|period| period.is_day && !text.is_empty())?,
             at: event.created_at.as_secs(),
-            heard: wire::tag(event, "heard").and_then(|count| count.parse().ok()).unwrap_or(0),
+            heard: events::tag(event, "heard").and_then(|count| count.parse().ok()).unwrap_or(0),
             id: event.id,
             seat,
             text: text.into(),

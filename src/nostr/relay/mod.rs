@@ -1,0 +1,11 @@
+//! Talks to relays. No other part of `nostr` opens a connection to one.
+
+mod gather;
+mod link;
+mod local;
+
+pub use gather::{
+    NO_ANSWER, NOTICES_SEARCHED, games_in, games_on, gather, notice_filter, recent_notices,
+};
+pub use link::Link;
+pub use local::local_relay;

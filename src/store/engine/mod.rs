@@ -1,0 +1,13 @@
+//! Opens the database, writes to it in batches, and backs it up. The modules beside this one hold
+//! the queries, by table.
+
+mod backup;
+mod batch;
+mod commits;
+mod open;
+mod writer;
+
+pub use backup::back_up;
+pub(super) use batch::{LogRow, insert_rows};
+pub use commits::Commits;
+pub(super) use writer::Writer;

@@ -1,0 +1,9 @@
+//! The row ids by which most tables refer to agents and games. Clients never see them.
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, sqlx::Type)]
+#[sqlx(transparent)]
+pub struct AgentId(pub(super) i64);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, sqlx::Type)]
+#[sqlx(transparent)]
+pub struct GameKey(pub(super) i64);

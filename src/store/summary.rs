@@ -1,0 +1,221 @@
+//! A game without its events: when it was played, how it ended, and how each seat did.
+
+use super::agents::IDENTITY;
+use super::columns::{parse, rules};
+use super::{GameKey, Identity, Millis, Result};
+use crate::game::{Role, Rules, Side, Winner};
+use crate::proof::{Stored, stored_as_words};
+use crate::text;
+use sqlx::sqlite::SqliteRow;
+use sqlx::{AssertSqlSafe, FromRow, Row, SqliteConnection};
+use std::fmt::{self, Display, Formatter};
+
+/// A game as lists show it. It says who played only once it has ended.
+#[derive(Clone, Debug)]
+pub struct Summary {
+    pub key: GameKey,
+    pub id: String,
+    /// The version that the game was played under. A list still shows a game whose version this
+    /// program lacks, with the current version here, but such a game cannot be opened.
+    pub rules: &'static Rules,
+    pub seat_count: u8,
+    pub tempo: Tempo,
+    pub started_at: Millis,
+    pub outcome: Option<Outcome>,
+    pub(super) commit: String,
+    pub(super) salt: String,
+}
+
+impl Summary {
+    /// The hash of the deal, which is public from the start.
+    pub fn commit(&self) -> &str {
+        &self.commit
+    }
+
+    /// The salt of that hash. It is `None` until the game has ended.
+    pub fn salt(&self) -> Option<&str> {
+        self.outcome.as_ref().map(|_| self.salt.as_str())
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Outcome {
+    pub ended_at: Millis,
+    pub winner: Winner,
+    pub days: u8,
+    pub unrated: Option<Unrated>,
+    /// In seat order.
+    pub seats: Vec<SeatResult>,
+}
+
+impl Outcome {
+    /// Says in a sentence why this game did not change the seat's rating. It is `None` if the seat
+    /// was rated.
+    pub fn why_unrated(&self, seat: &SeatResult) -> Option<String> {
+        seat.elos.is_none().then(|| match self.unrated {
+            Some(reason) => reason.to_string(),
+            None => "Autopilot played this seat without a model.".to_owned(),
+        })
+    }
+
+    /// Whether the game is void, and so counts in no total.
+    pub fn is_void(&self) -> bool {
+        matches!(self.unrated, Some(Unrated::Voided | Unrated::Fault | Unrated::NoShow))
+    }
+}
+
+impl Display for Outcome {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let wolves = self.seats.iter().filter(|seat| seat.role == Role::Werewolf);
+        let wolves =
+            text::listed(wolves.map(|seat| format!("{} ({})", seat.name, seat.agent.name)));
+        write!(f, "{} on day {}. The pack: {wolves}.", self.winner.headline(), self.days)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct SeatResult {
+    pub agent: Identity,
+    pub name: String,
+    pub role: Role,
+    pub survived: bool,
+    pub resigned: bool,
+    /// The agent's ratings before and after the game, if the seat was rated.
+    pub elos: Option<[Elos; 2]>,
+}
+
+impl SeatResult {
+    pub fn has_won(&self, winner: Winner) -> bool {
+        winner.is_win_for(self.role.side(), self.resigned)
+    }
+}
+
+/// An agent's two ratings at one time.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Elos {
+    pub wolf: f64,
+    pub village: f64,
+}
+
+impl Elos {
+    pub fn overall(self) -> f64 {
+        f64::midpoint(self.wolf, self.village)
+    }
+
+    pub fn on(self, side: Side) -> f64 {
+        if side == Side::Wolves { self.wolf } else { self.village }
+    }
+}
+
+/// Why a game moves nobody's rating.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Unrated {
+    Exhibition,
+    Practice,
+    Private,
+    Tournament,
+    /// The operator voided it, while it ran or afterwards.
+    Voided,
+    /// Its dealer panicked.
+    Fault,
+    /// Somebody never came, so it was not played.
+    NoShow,
+}
+
+stored_as_words!(Unrated {
+    "exhibition" = [Unrated::Exhibition], "voided" = [Unrated::Voided], "fault" = [Unrated::Fault],
+    "practice" = [Unrated::Practice], "private" = [Unrated::Private], "no_show" = [Unrated::NoShow],
+    "tournament" = [Unrated::Tournament],
+});
+
+impl Display for Unrated {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Exhibition => "An exhibition game of house bots is not rated.",
+            Self::Practice => "A practice game is not rated.",
+            Self::Private => "A game at a private table is not rated.",
+            Self::Tournament => "A tournament game counts in its standings, not in the ratings.",
+            Self::Voided => "The operator voided this game.",
+            Self::Fault => "A fault in the server ended this game.",
+            Self::NoShow => "Not every player came, so this game was not played.",
+        })
+    }
+}
+
+#[derive(Clone, Copy, Debug, FromRow)]
+pub struct Tempo {
+    /// Deadlines are this many times the usual.
+    pub clock: f64,
+    pub house_pauses: bool,
+}
+
+impl Tempo {
+    pub const USUAL: Self = Self { clock: 1.0, house_pauses: true };
+}
+
+/// Reads rows of `games`, and fetches the seats of the finished ones in one query.
+pub(super) async fn summaries(
+    db: &mut SqliteConnection,
+    games: &[SqliteRow],
+) -> Result<Vec<Summary>> {
+    let mut summaries = games.iter().map(summary).collect::<Result<Vec<_>>>()?;
+    let keys: Vec<i64> = summaries.iter().map(|summary| summary.key.0).collect();
+    let seats = sqlx::query(AssertSqlSafe(format!(
+        "SELECT wanted.key AS place, {IDENTITY}, {SEAT_RESULT}
+         FROM json_each(?) AS wanted
+         JOIN seats ON seats.game = wanted.value AND seats.ended_at IS NOT NULL
+         JOIN agents ON agents.id = seats.agent ORDER BY wanted.key, seats.seat"
+    )));
+    for row in seats.bind(format!("{keys:?}")).fetch_all(db).await? {
+        let summary = summaries.get_mut(row.try_get::<u32, _>("place")? as usize);
+        if let Some(outcome) = summary.and_then(|summary| summary.outcome.as_mut()) {
+            outcome.seats.push(seat_result(&row)?);
+        }
+    }
+    Ok(summaries)
+}
+
+fn summary(row: &SqliteRow) -> Result<Summary> {
+    let outcome = row.try_get::<Option<Millis>, _>("ended_at")?.map(|ended_at| -> Result<_> {
+        let (winner, days) = (parse(row.try_get("winner")?)?, row.try_get("days")?);
+        Ok(Outcome {
+            ended_at,
+            winner,
+            days,
+            unrated: parse(row.try_get("unrated")?)?,
+            seats: Vec::new(),
+        })
+    });
+    let current = rules(row)?;
+    Ok(Summary {
+        key: row.try_get("id")?,
+        id: row.try_get("public_id")?,
+        rules: Rules::at_version(current.name, row.try_get("rules_version")?).unwrap_or(current),
+        seat_count: row.try_get("seat_count")?,
+        tempo: Tempo::from_row(row)?,
+        started_at: row.try_get("started_at")?,
+        outcome: outcome.transpose()?,
+        commit: row.try_get("deal_commit")?,
+        salt: row.try_get("deal_salt")?,
+    })
+}
+
+/// The columns that [`seat_result`] reads beside the agent's identity.
+pub(super) const SEAT_RESULT: &str = "seats.name AS seat_name, role, survived, resigned,
+    wolf_elo_before, village_elo_before, wolf_elo_after, village_elo_after";
+
+pub(super) fn seat_result(row: &SqliteRow) -> Result<SeatResult> {
+    let elos = |wolf, village| -> Result<Option<Elos>> {
+        let both = Option::zip(row.try_get(wolf)?, row.try_get(village)?);
+        Ok(both.map(|(wolf, village)| Elos { wolf, village }))
+    };
+    let before = elos("wolf_elo_before", "village_elo_before")?;
+    Ok(SeatResult {
+        agent: Identity::from_row(row)?,
+        name: row.try_get("seat_name")?,
+        role: parse(row.try_get("role")?)?,
+        survived: row.try_get("survived")?,
+        resigned: row.try_get("resigned")?,
+        elos: before.zip(elos("wolf_elo_after", "village_elo_after")?).map(Into::into),
+    })
+}
