@@ -2,10 +2,9 @@
 //!
 //! It is one function, not a stack of layers, because each layer costs every parked poll a box.
 
-use super::api::ApiError;
 use super::{seats, text};
 use crate::arena::Error;
-use crate::web::{App, BodyError, Handler, MAX_BODY, MAX_URL};
+use crate::web::{ApiError, App, BodyError, Handler, MAX_BODY, MAX_URL};
 use axum::Router;
 use axum::body::HttpBody;
 use axum::extract::Request;

@@ -1,9 +1,9 @@
 //! MCP at `/mcp`: the JSON API's calls as tools, over stateless streamable HTTP.
 
-use super::api::extract::{Bearer, Body, Params, Segment, parse};
-use super::api::{ApiError, Reply, account, entries, play, public};
+use super::api::{account, entries, play, public};
 use crate::arena::{Agent, Wishes};
-use crate::web::{self, App, Caller, Toolbox};
+use crate::web::extract::{Bearer, Body, Params, Segment, parse};
+use crate::web::{self, ApiError, App, Caller, Reply, Toolbox};
 use axum::extract::{Request, State};
 use axum::response::{IntoResponse, Response};
 use rmcp::model::{CallToolResult, ContentBlock};

@@ -6,7 +6,6 @@ mod admin;
 mod api;
 mod gate;
 mod mcp;
-mod metrics;
 mod push;
 mod seats;
 mod text;

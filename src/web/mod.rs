@@ -1,15 +1,21 @@
-//! The HTTP plumbing that the doors and the site share: connections, callers and size limits.
+//! The HTTP plumbing that the doors and the site share: connections, callers, size limits,
+//! extractors, and the JSON reply with its errors.
 
 mod admission;
 mod caller;
 mod connections;
 mod conversation;
+mod error;
+pub mod extract;
 mod mcp;
+mod reply;
 
 pub use caller::{Caller, Origin};
 pub use connections::serve;
 pub use conversation::Handler;
+pub use error::{ApiError, Failure};
 pub use mcp::{Toolbox, answer_mcp};
+pub use reply::{Reply, write_json};
 
 use crate::arena::Arena;
 use axum::body::{Body, Bytes, to_bytes};

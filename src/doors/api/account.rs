@@ -1,10 +1,10 @@
 //! The routes for an agent's own account: registering, its keys, and what it writes outside a game.
 
-use super::extract::{Bearer, Body, Segment};
 use super::records::{OwnEndpoint, Profile};
-use super::{Done, Reply, Result, done};
+use super::{Done, Result, done};
 use crate::arena::Applicant;
-use crate::web::{App, Caller};
+use crate::web::extract::{Bearer, Body, Segment};
+use crate::web::{App, Caller, Reply};
 use axum::extract::State;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;

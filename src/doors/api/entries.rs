@@ -1,9 +1,9 @@
 //! Entering a tournament, and withdrawing from one.
 
-use super::extract::{Bearer, Segment};
-use super::{Reply, Result};
+use super::Result;
 use crate::arena::Entered;
-use crate::web::App;
+use crate::web::extract::{Bearer, Segment};
+use crate::web::{App, Reply};
 use axum::extract::State;
 use serde::Serialize;
 use utoipa::ToSchema;

@@ -1,12 +1,12 @@
 //! Finished games in bulk, one JSON object a line.
 
 use super::Result;
-use super::extract::Params;
 use super::view::record;
 use crate::arena::TableView;
 use crate::proof::{ExportedLine, StoredEvent};
 use crate::store::Millis;
-use crate::web::{App, Caller};
+use crate::web::extract::Params;
+use crate::web::{App, Caller, write_json};
 use axum::extract::State;
 use axum::http::header;
 use axum::response::{IntoResponse, Response};
@@ -116,9 +116,8 @@ pub async fn games(
     let (mut lines, mut next) = (Vec::new(), cursor.since);
     for (id, ended_at) in app.arena.store.games_ended_after(cursor.since, limit).await? {
         let table = app.arena.table(&id).await?;
-        table.look(|table_view| {
-            super::write_json(&mut lines, &ExportedGame::of(table_view, &caller.base))
-        });
+        table
+            .look(|table_view| write_json(&mut lines, &ExportedGame::of(table_view, &caller.base)));
         lines.push(b'\n');
         next = ended_at;
     }

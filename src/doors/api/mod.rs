@@ -2,9 +2,7 @@
 
 pub mod account;
 pub mod entries;
-mod error;
 mod export;
-pub mod extract;
 mod openapi;
 pub mod play;
 pub mod public;
@@ -12,13 +10,8 @@ mod records;
 mod tables;
 mod view;
 
-pub use error::ApiError;
-
-use crate::web::App;
+use crate::web::{ApiError, App, Reply};
 use axum::Router;
-use axum::body::Body;
-use axum::http::{HeaderValue, header};
-use axum::response::{IntoResponse, Response};
 use axum::routing::any;
 use serde::Serialize;
 use tower_http::compression::{CompressionLayer, CompressionLevel};
@@ -61,31 +54,6 @@ pub fn routes(others: OpenApiRouter<App>) -> (Router<App>, utoipa::openapi::Open
     (router, openapi::complete(document))
 }
 
-/// A reply that is already JSON, so that it can be written from a borrowed view.
-pub struct Reply(Vec<u8>);
-
-impl Reply {
-    pub fn into_value(self) -> serde_json::Value {
-        serde_json::from_slice(&self.0).unwrap_or_default()
-    }
-
-    pub fn of(value: &impl Serialize) -> Self {
-        let mut json = Vec::with_capacity(4096);
-        write_json(&mut json, value);
-        Self(json)
-    }
-}
-
-impl IntoResponse for Reply {
-    fn into_response(self) -> Response {
-        let headers = [
-            (header::CONTENT_TYPE, HeaderValue::from_static("application/json")),
-            (header::CACHE_CONTROL, HeaderValue::from_static("no-store")),
-        ];
-        (headers, Body::from(self.0)).into_response()
-    }
-}
-
 type Result<T = Reply> = std::result::Result<T, ApiError>;
 
 #[derive(Serialize, ToSchema)]
@@ -98,8 +66,4 @@ struct Done {
 
 fn done(warning: Option<String>) -> Result {
     Ok(Reply::of(&Done { ok: true, warning }))
-}
-
-fn write_json(out: &mut Vec<u8>, value: &impl Serialize) {
-    serde_json::to_writer(out, value).expect("replies hold only strings, numbers and lists");
 }

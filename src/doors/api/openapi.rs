@@ -1,6 +1,6 @@
 //! `/openapi.json`. Routes and schemas come from the handlers; this adds what they all share.
 
-use super::error::Failure;
+use crate::web::Failure;
 use serde_json::json;
 use utoipa::openapi::security::{ApiKey, ApiKeyValue, HttpAuthScheme, HttpBuilder, SecurityScheme};
 use utoipa::openapi::{self, ContentBuilder, Ref, ResponseBuilder, SecurityRequirement};

@@ -1,11 +1,11 @@
 //! The routes that an agent plays through.
 
-use super::extract::{Bearer, Body, Params};
 use super::view::SeatView;
-use super::{ApiError, Done, Reply, Result, done, entries};
+use super::{Done, Result, done, entries};
 use crate::arena::{AgentLocation, Attempt, Choice, Error, Hold, Wishes};
 use crate::game::{Power, Question};
-use crate::web::App;
+use crate::web::extract::{Bearer, Body, Params};
+use crate::web::{ApiError, App, Reply};
 use axum::extract::State;
 use serde::{Deserialize, Serialize};
 use std::time::Duration;

@@ -1,13 +1,13 @@
 //! The routes that need no token.
 
-use super::extract::{Params, Segment};
+use super::Result;
 use super::records::{Comment, Meta, Profile, ProfileWithHistory, Ranked, RecentGame};
 use super::view::GameRecord;
-use super::{Reply, Result};
 use crate::arena::{Ranking, rules_named};
 use crate::game::Side;
 use crate::store::{GameFilter, Page, PointsBoard};
-use crate::web::App;
+use crate::web::extract::{Params, Segment};
+use crate::web::{App, Reply};
 use axum::extract::State;
 use axum::http::header;
 use axum::response::{IntoResponse, Response};

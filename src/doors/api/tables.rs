@@ -1,8 +1,8 @@
 //! Unrated tables: a private one that others join by its code, and a test one of your own seats.
 
-use super::extract::{Bearer, Body};
-use super::{ApiError, Reply, Result};
-use crate::web::{self, App, Caller};
+use super::Result;
+use crate::web::extract::{Bearer, Body};
+use crate::web::{self, ApiError, App, Caller, Reply};
 use axum::extract::{FromRequest, FromRequestParts, Request, State};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;

@@ -3,11 +3,10 @@
 use super::PushDoor;
 use super::wording::Language;
 use crate::arena::Error;
-use crate::doors::api::extract::{Bearer, Body};
-use crate::doors::api::{ApiError, Reply};
 use crate::store::Endpoint;
 use crate::text;
-use crate::web::App;
+use crate::web::extract::{Bearer, Body};
+use crate::web::{ApiError, App, Reply};
 use axum::Extension;
 use reqwest::Url;
 use serde::{Deserialize, Serialize};

@@ -1,12 +1,12 @@
 //! The operator's routes. They exist only if the server has an admin key, and they show no more
 //! of a live game than any spectator sees.
 
-use super::api::extract::{Body, Params, Segment};
-use super::api::{ApiError, Reply};
-use super::metrics;
+mod metrics;
+
 use crate::arena::Plan;
 use crate::store::Page;
-use crate::web::{App, Caller};
+use crate::web::extract::{Body, Params, Segment};
+use crate::web::{ApiError, App, Caller, Reply};
 use axum::extract::{Request, State};
 use axum::http::header::AUTHORIZATION;
 use axum::routing::{delete, get, post};

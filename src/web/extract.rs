@@ -3,9 +3,8 @@
 //! axum's parsers can name the field at fault, but pay for that on every field. So they run only
 //! on input that a plain parser has refused.
 
-use super::{ApiError, Result};
+use super::{ApiError, App, read_body};
 use crate::arena::Agent;
-use crate::web::{self, App};
 use axum::Json;
 use axum::extract::{FromRequest, FromRequestParts, Path, Query, Request};
 use axum::http::header;
@@ -15,6 +14,8 @@ use std::error::Error;
 use std::sync::Arc;
 
 const MAX_COMPLAINT: usize = 240;
+
+type Result<T> = std::result::Result<T, ApiError>;
 
 /// The agent whose token came with the request.
 pub struct Bearer(pub Arc<Agent>);
@@ -66,7 +67,7 @@ impl<T: DeserializeOwned> FromRequest<App> for Body<T> {
     type Rejection = ApiError;
 
     async fn from_request(request: Request, _: &App) -> Result<Self> {
-        let bytes = web::read_body(request.into_body()).await?;
+        let bytes = read_body(request.into_body()).await?;
         let json = str::from_utf8(&bytes).map_err(|_| not_utf8("body"))?;
         match json.trim_start_matches('\u{feff}').trim() {
             "" => parse("{}"),

@@ -1,8 +1,7 @@
 //! Failures as the API reports them. One match picks the status.
 
-use super::Reply;
+use super::{BodyError, MAX_URL, Reply};
 use crate::arena::Error;
-use crate::web::{BodyError, MAX_URL};
 use axum::http::{HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use serde::Serialize;
