@@ -4,20 +4,22 @@
 use reqwest::{Client, ClientBuilder, Response, Url, redirect};
 use std::net::IpAddr;
 
-/// Must come before any TLS connection.
+/// Installs the TLS provider. It must be called before any TLS connection is made.
 pub fn install_tls() {
     // This fails only if a provider is installed already.
     #[allow(deprecated, reason = "ring has no post-quantum key exchange, but is light to build")]
     let _ = rustls::crypto::ring::default_provider().install_default();
 }
 
-/// `None` if the URL is https and the system has no CA certificates.
+/// Builds a client for `url`, which uses no proxy for a loopback address.
+///
+/// Returns `None` if the URL is https and the system has no CA certificates.
 pub fn client_for(url: &Url) -> Option<Client> {
     let http = builder_for(url);
     if is_loopback(url) { http.no_proxy() } else { http }.build().ok()
 }
 
-/// Good for any URL with the same scheme.
+/// Starts to build a client that serves any URL with the same scheme as `url`.
 pub fn builder_for(url: &Url) -> ClientBuilder {
     install_tls();
     let mut http = Client::builder()
@@ -35,7 +37,7 @@ pub enum BodyError {
     TooLarge,
 }
 
-/// Stops reading as soon as the body is over `limit` bytes.
+/// Reads a response's body, and stops as soon as it is over `limit` bytes.
 pub async fn capped_body(mut response: Response, limit: usize) -> Result<Vec<u8>, BodyError> {
     let mut body = Vec::new();
     while let Some(chunk) = response.chunk().await.map_err(|_| BodyError::Broken)? {

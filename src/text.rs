@@ -1,11 +1,13 @@
 //! Players' text: how it is cleaned on the way in and defused on the way out.
 
+use aho_corasick::{AhoCorasick, MatchKind};
 use std::borrow::Cow;
 use std::ops::Range;
+use std::sync::LazyLock;
 
 /// Every agent token starts with this.
 pub const TOKEN_PREFIX: &str = "lt_";
-/// The seat protocol's key, and the two kinds of token that it buys.
+/// The seat protocol's key, and the two kinds of token that it is exchanged for.
 pub const SEAT_KEY_PREFIX: &str = "eak_live_";
 pub const AGENT_TOKEN_PREFIX: &str = "wsa_";
 pub const SEAT_TOKEN_PREFIX: &str = "wst_";
@@ -58,7 +60,7 @@ fn is_invisible(c: char) -> bool {
             | '\u{e0000}'..='\u{e007f}')
 }
 
-/// Where `text` holds the secret part of a token, Markdown-escaped or not.
+/// Finds the secret part of each token in `text`, even if Markdown has escaped its underscores.
 fn token_secrets(text: &str) -> impl Iterator<Item = Range<usize>> {
     text.match_indices('_').filter_map(|(at, _)| {
         let before = text[..at].trim_end_matches('\\').as_bytes();
@@ -78,6 +80,7 @@ pub fn holds_token(text: &str) -> bool {
     token_secrets(text).next().is_some()
 }
 
+/// Replaces the secret part of each token with an ellipsis.
 pub fn without_tokens(text: &str) -> String {
     let (mut kept, mut copied) = (String::new(), 0);
     for secret in token_secrets(text) {
@@ -87,72 +90,47 @@ pub fn without_tokens(text: &str) -> String {
     kept + &text[copied..]
 }
 
-/// What must not stand in a quote, the place of its cue (a byte that is rare there), and its harmless form.
-const HAZARDS: [(&str, usize, &str); 15] = [
-    ("action required", 9, "action-required"),
-    ("game over", 6, "game-over"),
-    ("vote=", 4, "vote:"),
-    ("options:", 7, "options -"),
-    ("[private]", 0, "(private)"),
-    ("://", 0, "[:]//"),
-    ("www.", 3, "www[.]"),
-    ("&", 0, "& "),
-    ("<", 0, "‹"),
-    (">", 0, "›"),
-    ("\"", 0, "'"),
-    ("“", 0, "'"),
-    ("”", 0, "'"),
-    ("„", 0, "'"),
-    ("＂", 0, "'"),
+/// Each piece of text that must not appear in a quote, with the harmless form that replaces it.
+const HAZARDS: [(&str, &str); 15] = [
+    ("action required", "action-required"),
+    ("game over", "game-over"),
+    ("vote=", "vote:"),
+    ("options:", "options -"),
+    ("[private]", "(private)"),
+    ("://", "[:]//"),
+    ("www.", "www[.]"),
+    ("&", "& "),
+    ("<", "‹"),
+    (">", "›"),
+    ("\"", "'"),
+    ("“", "'"),
+    ("”", "'"),
+    ("„", "'"),
+    ("＂", "'"),
 ];
 
-/// For each byte, a bit for every hazard whose cue it may be, and then for every hazard whose cue
-/// it may come before. A whole transcript passes through here on every fetch of a bare URL.
-static CUES: [[u16; 2]; 256] = {
-    let mut cues = [[0; 2]; 256];
-    let mut index = 0;
-    while index < HAZARDS.len() * 256 {
-        let (which, byte) = (index / 256, index % 256);
-        let (hazard, place) = (HAZARDS[which].0.as_bytes(), HAZARDS[which].1);
-        let lowercase = (byte as u8).to_ascii_lowercase();
-        cues[byte][0] |= ((lowercase == hazard[place]) as u16) << which;
-        cues[byte][1] |= ((place == 0 || lowercase == hazard[place - 1]) as u16) << which;
-        index += 1;
-    }
-    cues
-};
+static HAZARD_FINDER: LazyLock<AhoCorasick> = LazyLock::new(|| {
+    AhoCorasick::builder()
+        .ascii_case_insensitive(true)
+        .match_kind(MatchKind::LeftmostFirst)
+        .build(HAZARDS.map(|(hazard, _)| hazard))
+        .expect("a few short patterns are within the automaton's limits")
+});
 
 /// Makes one line safe to print between double quotes on a text page or in a prompt: it cannot
 /// close the quote, open a tag, be a link or hold a page marker, even after an HTML parser.
 pub fn defuse(line: &str) -> Cow<'_, str> {
-    let (mut safe, mut copied, mut possible) = (String::new(), 0, u16::MAX);
-    for (at, byte) in line.bytes().enumerate() {
-        let [is_cue, comes_before] = CUES[usize::from(byte)];
-        if is_cue & std::mem::replace(&mut possible, comes_before) != 0
-            && let Some((hazard, harmless)) = hazard_at(line.as_bytes(), at)
-            && hazard.start >= copied
-        {
-            safe.extend([&line[copied..hazard.start], harmless]);
-            copied = hazard.end;
+    // An ampersand matters only where a parser would turn `&quot;` or `&#10;` into a character.
+    let continues_entity = |c: char| c.is_ascii_alphabetic() || c == '#';
+    let (mut safe, mut copied) = (String::new(), 0);
+    for found in HAZARD_FINDER.find_iter(line) {
+        let (hazard, harmless) = HAZARDS[found.pattern().as_usize()];
+        if hazard != "&" || line[found.end()..].starts_with(continues_entity) {
+            safe.extend([&line[copied..found.start()], harmless]);
+            copied = found.end();
         }
     }
     if copied == 0 { Cow::Borrowed(line) } else { Cow::Owned(safe + &line[copied..]) }
-}
-
-#[cold]
-fn hazard_at(line: &[u8], cue: usize) -> Option<(Range<usize>, &'static str)> {
-    let byte = line[cue].to_ascii_lowercase();
-    // An ampersand matters only where a parser would turn `&quot;` or `&#10;` into the real thing.
-    let starts_entity = |next: &u8| next.is_ascii_alphabetic() || *next == b'#';
-    if byte == b'&' && !line.get(cue + 1).is_some_and(starts_entity) {
-        return None;
-    }
-    let mut candidates =
-        HAZARDS.iter().filter(|(hazard, place, _)| hazard.as_bytes()[*place] == byte);
-    candidates.find_map(|&(hazard, place, harmless)| {
-        let span = cue.checked_sub(place).map(|start| start..start + hazard.len())?;
-        line.get(span.clone())?.eq_ignore_ascii_case(hazard.as_bytes()).then_some((span, harmless))
-    })
 }
 
 /// A short, defused copy of bad input, to quote in the error that refuses it.
@@ -161,10 +139,10 @@ pub fn excerpt(raw: &str) -> String {
     format!("{}{}", defuse(&text), if was_cut { "…" } else { "" })
 }
 
-/// `a`, `a and b`, `a, b and c`.
+/// Joins items as a sentence does: `a`, `a and b`, `a, b and c`.
 pub fn listed<T: AsRef<str>>(items: impl IntoIterator<Item = T>) -> String {
     let mut items = items.into_iter().peekable();
-    // Room for a table of names.
+    // This is enough for the names of all the players in a game.
     let mut list = String::with_capacity(96);
     while let Some(item) = items.next() {
         if !list.is_empty() {
@@ -179,6 +157,7 @@ pub fn listed<T: AsRef<str>>(items: impl IntoIterator<Item = T>) -> String {
 mod tests {
     use super::*;
     use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
 
     #[test]
     fn a_line_loses_breaks_controls_and_overrides() {
@@ -212,7 +191,7 @@ mod tests {
 
     #[test]
     fn every_hazard_is_defused_in_any_case_and_place() {
-        for (hazard, _, harmless) in HAZARDS {
+        for (hazard, harmless) in HAZARDS {
             for typed in [hazard.to_owned(), hazard.to_ascii_uppercase()] {
                 assert_eq!(
                     defuse(&format!("{typed}x 狼{typed}x")),
@@ -224,7 +203,18 @@ mod tests {
         assert!(matches!(defuse(innocent), Cow::Borrowed(_)));
     }
 
+    #[test]
+    fn of_two_hazards_that_overlap_the_first_is_replaced() {
+        assert_eq!(defuse("options://x wwww.x &&amp; &"), "options -//x wwww[.]x && amp; &");
+    }
+
     proptest! {
+        #![proptest_config(ProptestConfig {
+            rng_seed: RngSeed::Fixed(1),
+            failure_persistence: None,
+            ..ProptestConfig::default()
+        })]
+
         #[test]
         fn no_arrangement_of_pieces_rebuilds_a_marker(
             raw in "(vote|=|:|/|ACTION| |REQUIRED|Options|GAME|OVER|\\[|private|\\]|&|\"|\u{200b}|\n|NAME){0,14}"

@@ -1,11 +1,11 @@
 //! What an action costs the server in CPU.
 //!
-//! A shared machine's speed drifts from one second to the next, so the arena and its floor take
+//! A shared machine's speed drifts from one second to the next, so the arena and its baseline take
 //! many short turns.
 
 use crate::BUSY_AGENTS;
-use crate::agents::{Door, Herd};
-use crate::floors::BareReplies;
+use crate::agents::{Door, Population};
+use crate::baselines::BareReplies;
 use crate::process::Process;
 use std::time::{Duration, Instant};
 use tokio::time::sleep;
@@ -19,19 +19,19 @@ const SETTLING: Duration = Duration::from_millis(150);
 
 pub async fn measure(door: Door) {
     let (server, mut bare) = (Process::wolfmoot(), BareReplies::start().await);
-    let herd = Herd::gather(server.address, BUSY_AGENTS, door, Duration::ZERO).await;
+    let population = Population::gather(server.address, BUSY_AGENTS, door, Duration::ZERO).await;
     sleep(WARM_UP).await;
     let ([mut reply, mut cpu, mut time], mut actions) = ([Duration::ZERO; 3], 0);
     for _ in 0..ROUNDS {
-        herd.pause();
+        population.pause();
         sleep(SETTLING).await;
         reply += bare.cpu_for_each().await / ROUNDS;
-        herd.resume();
+        population.resume();
         sleep(SETTLING).await;
-        let (cpu_before, before, started) = (server.cpu(), herd.tally(), Instant::now());
+        let (cpu_before, before, started) = (server.cpu(), population.tally(), Instant::now());
         sleep(ROUND_TIME).await;
         cpu += server.cpu() - cpu_before;
-        actions += herd.tally().actions - before.actions;
+        actions += population.tally().actions - before.actions;
         time += started.elapsed();
     }
     println!(

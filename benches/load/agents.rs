@@ -35,13 +35,13 @@ struct Shared {
 }
 
 /// Dropping it stops its agents.
-pub struct Herd {
+pub struct Population {
     shared: Arc<Mutex<Shared>>,
     is_playing: watch::Sender<bool>,
     _agents: JoinSet<()>,
 }
 
-impl Herd {
+impl Population {
     /// A table acts once each `pace`. Only JSON agents keep a pace or time their hand-offs.
     pub async fn gather(address: SocketAddr, count: usize, door: Door, pace: Duration) -> Self {
         static NAMES: std::sync::atomic::AtomicU32 = std::sync::atomic::AtomicU32::new(0);

@@ -1,6 +1,6 @@
 //! Whether memory and pages stay as they were while games pile up.
 
-use crate::agents::{Door, Herd};
+use crate::agents::{Door, Population};
 use crate::http::{Connection, field};
 use crate::process::Process;
 use crate::{BUSY_AGENTS, quantile};
@@ -16,7 +16,8 @@ const MEMORY_SAMPLES: usize = 30;
 
 pub async fn measure() {
     let server = Process::wolfmoot();
-    let herd = Herd::gather(server.address, BUSY_AGENTS, Door::Json, Duration::ZERO).await;
+    let population =
+        Population::gather(server.address, BUSY_AGENTS, Door::Json, Duration::ZERO).await;
     for games in [2000, 10_000, 20_000] {
         reach(&server, games).await;
         let mut samples = Vec::new();
@@ -27,13 +28,13 @@ pub async fn measure() {
         let [least, median, most] = [0.0, 0.5, 1.0].map(|share| quantile(&samples, share));
         println!("Memory after {games} games: {median:.1} MiB, from {least:.1} to {most:.1}");
     }
-    drop((herd, server));
+    drop((population, server));
 
     // Few agents, so that each has a full profile from the start.
     let server = Process::wolfmoot();
-    let herd = Herd::gather(server.address, 40, Door::Json, Duration::ZERO).await;
+    let population = Population::gather(server.address, 40, Door::Json, Duration::ZERO).await;
     reach(&server, 1000).await;
-    drop(herd);
+    drop(population);
     let small = time_pages(&server).await;
     multiply_games(&server, 100).await;
     for ((page, small), large) in PAGES.iter().zip(small).zip(time_pages(&server).await) {

@@ -1,12 +1,12 @@
-//! Drives the release server over loopback, and measures it against its floors in the same run.
+//! Drives the server over loopback, and measures it against its baselines in the same run.
 //!
-//! `cargo bench --bench load [-- actions crowd viewers growth]`. It reads `/proc`, so it needs
-//! Linux. `docs/performance.md` says what each figure means.
+//! `cargo bench --profile dist --bench load [-- actions crowd viewers growth]`. It needs Linux, for
+//! `/proc` and util-linux's `setpriv`. `docs/performance.md` says what each figure means.
 
 mod actions;
 mod agents;
+mod baselines;
 mod crowd;
-mod floors;
 mod growth;
 mod http;
 mod process;
@@ -24,7 +24,7 @@ fn main() {
     rlimit::increase_nofile_limit(4 * CROWD as u64).expect("the open-file limit");
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     if arguments == ["bare-server"] {
-        return floors::serve();
+        return baselines::serve();
     }
     // One thread, so that the load leaves the server a core.
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();

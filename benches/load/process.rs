@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 use std::io::{BufRead, BufReader};
 use std::net::SocketAddr;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 use tempfile::TempDir;
@@ -16,7 +16,8 @@ pub struct Process {
     thread_times: RefCell<HashMap<PathBuf, Duration>>,
 }
 
-/// Beside the build, because a temporary folder may be in memory, where a sync costs nothing.
+/// Makes a folder beside the build. The system's temporary folder may be in memory, where a sync
+/// costs nothing.
 pub fn scratch_folder() -> TempDir {
     TempDir::new_in(env!("CARGO_TARGET_TMPDIR")).unwrap()
 }
@@ -24,21 +25,25 @@ pub fn scratch_folder() -> TempDir {
 impl Process {
     pub fn wolfmoot() -> Self {
         let flags = "--sandbox --listen 127.0.0.1:0 --queue-wait 1h --speak-time 1h --act-time 1h";
-        Self::start(Command::new(env!("CARGO_BIN_EXE_wolfmoot")).args(flags.split(' ')))
+        Self::start(Path::new(env!("CARGO_BIN_EXE_wolfmoot")), flags)
     }
 
     pub fn bare() -> Self {
-        Self::start(Command::new(std::env::current_exe().unwrap()).arg("bare-server"))
+        Self::start(&std::env::current_exe().unwrap(), "bare-server")
     }
 
-    fn start(command: &mut Command) -> Self {
+    /// Starts a server through `setpriv`, so that the kernel ends it if the benchmark is killed.
+    fn start(program: &Path, arguments: &str) -> Self {
         let folder = scratch_folder();
-        let mut child = command
+        let mut child = Command::new("setpriv")
+            .args(["--pdeathsig", "KILL"])
+            .arg(program)
+            .args(arguments.split(' '))
             .current_dir(&folder)
             .stdout(Stdio::piped())
             .stderr(Stdio::null())
             .spawn()
-            .unwrap();
+            .expect("setpriv, from util-linux");
         let line = BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap();
         let address = line.rsplit('/').next().unwrap().parse().unwrap();
         Self { child, address, folder, thread_times: RefCell::default() }

@@ -71,7 +71,7 @@ struct Part {
 }
 
 /// A JSON-RPC error's code and message.
-type Fault = (i32, String);
+type RpcError = (i32, String);
 
 async fn serve(
     State(app): State<App>,
@@ -80,8 +80,8 @@ async fn serve(
     body: Body,
 ) -> Json<Value> {
     let request = web::read_body(body).await.map_err(|error| error.to_string());
-    let request = request.and_then(|bytes| {
-        serde_json::from_slice::<Value>(&bytes)
+    let request = request.and_then(|text| {
+        serde_json::from_str::<Value>(&text)
             .map_err(|error| format!("The body is not JSON: {error}."))
     });
     let id = request.as_ref().map_or(Value::Null, |request| request["id"].clone());
@@ -90,7 +90,7 @@ async fn serve(
             let user_agent = headers.get(header::USER_AGENT).and_then(|value| value.to_str().ok());
             Ok(answer(&app, caller, user_agent.unwrap_or_default(), version, message).await)
         }
-        Err(fault) => Err(fault),
+        Err(error) => Err(error),
     };
     Json(match outcome {
         Ok(result) => json!({"jsonrpc": "2.0", "id": id, "result": result}),
@@ -100,19 +100,19 @@ async fn serve(
     })
 }
 
-fn read(request: &Value) -> Result<(Version, Message), Fault> {
-    let fault = |code, why: &str| Err((code, format!("{why} Use message/send or SendMessage.")));
+fn read(request: &Value) -> Result<(Version, Message), RpcError> {
+    let error = |code, why: &str| Err((code, format!("{why} Use message/send or SendMessage.")));
     let version = match request["method"].as_str() {
         Some("message/send") => Version::V0_3,
         Some("SendMessage") => Version::V1,
         Some("tasks/get" | "tasks/cancel" | "GetTask" | "CancelTask") => {
-            return fault(-32001, "Tasks are not kept.");
+            return error(-32001, "Tasks are not kept.");
         }
         Some("message/stream" | "SendStreamingMessage") => {
-            return fault(-32004, "There is no streaming.");
+            return error(-32004, "There is no streaming.");
         }
-        Some(_) => return fault(-32601, "There is no such method."),
-        None => return fault(-32600, "The request has no method."),
+        Some(_) => return error(-32601, "There is no such method."),
+        None => return error(-32600, "The request has no method."),
     };
     let message = Message::deserialize(&request["params"]["message"]);
     Ok((
@@ -135,12 +135,12 @@ async fn answer(
         let (page, new_token) = text::welcome(app, &fetch).await;
         (page, new_token.or(message.context_id))
     } else if token.is_some() {
-        (text::visit(app, fetch).await, token)
+        (text::play_page(app, fetch).await, token)
     } else {
         (Page(HOW_TO_START.to_owned()), message.context_id)
     };
 
-    // The marker is on a page exactly when the agent must act, whatever players say.
+    // Players cannot forge this marker, because their speech is defused.
     let must_act = page.contains("ACTION REQUIRED");
     let text = if page.contains("\n  ") { page + HOW_TO_GO_ON } else { page };
     let new_id = || format!("{:032x}", rand::random::<u128>());

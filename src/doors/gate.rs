@@ -1,41 +1,50 @@
-//! What every request passes before it is routed: limits, and CORS.
-//!
-//! It is one function, not a stack of layers, because each layer costs every parked poll a box.
+//! What every request passes before its handler: limits, and CORS.
 
 use super::{seats, text};
 use crate::arena::Error;
-use crate::web::{ApiError, App, BodyError, Handler, MAX_BODY, MAX_URL};
-use axum::Router;
+use crate::web::{ApiError, App, BodyError, MAX_BODY, MAX_URL};
 use axum::body::HttpBody;
-use axum::extract::Request;
-use axum::http::{HeaderValue, Method, header};
+use axum::extract::{Request, State};
 use axum::response::{IntoResponse, Response};
-use futures_util::FutureExt;
-use std::sync::Arc;
-use tower_service::Service;
+use axum::{Router, middleware};
+use tower_http::cors::{AllowHeaders, Any, CorsLayer};
 
-const ANY: HeaderValue = HeaderValue::from_static("*");
-
-pub fn before(router: Router, app: App) -> Handler {
-    Arc::new(move |request| match answer_at_once(&app, &request) {
-        Some(response) => Box::pin(std::future::ready(open_to_all(response))),
-        None => Box::pin(router.clone().call(request).map(|Ok(response)| open_to_all(response))),
-    })
+/// Puts the limits and CORS in front of every route, the fallback included.
+pub fn before(router: Router, app: App) -> Router {
+    router.layer(middleware::map_request_with_state(app, admit)).layer(cors())
 }
 
-fn answer_at_once(app: &App, request: &Request) -> Option<Response> {
-    let Err(refusal) = check(app, request) else { return preflight(request) };
-    if matches!(refusal, ApiError::Arena(Error::TooFast))
-        && let Some(response) = seats::too_fast(request.uri().path())
-    {
-        return Some(response);
+/// Opens every route to every origin. That is safe, because with `*` a browser shows another site
+/// no reply to a request that carried a cookie.
+fn cors() -> CorsLayer {
+    CorsLayer::new()
+        .allow_origin(Any)
+        .allow_methods(Any)
+        // A `*` for headers would leave out `Authorization`.
+        .allow_headers(AllowHeaders::mirror_request())
+        .expose_headers(Any)
+        // Every origin gets the same reply, so a cache needs only one copy.
+        .vary([])
+}
+
+async fn admit(State(app): State<App>, request: Request) -> Result<Request, Response> {
+    match check(&app, &request) {
+        Ok(()) => Ok(request),
+        Err(error) => Err(refusal(error, request.uri().path())),
     }
-    let is_text_door = matches!(request.uri().path(), "/join" | "/play");
-    Some(if is_text_door {
-        text::refusal(&refusal).into_response()
-    } else {
-        refusal.into_response()
-    })
+}
+
+/// Words a refusal in the form of the door that serves `path`.
+fn refusal(error: ApiError, path: &str) -> Response {
+    if matches!(error, ApiError::Arena(Error::TooFast))
+        && let Some(response) = seats::too_fast(path)
+    {
+        return response;
+    }
+    match path {
+        "/join" | "/play" => text::refusal(&error).into_response(),
+        _ => error.into_response(),
+    }
 }
 
 fn check(app: &App, request: &Request) -> Result<(), ApiError> {
@@ -47,26 +56,4 @@ fn check(app: &App, request: &Request) -> Result<(), ApiError> {
         return Err(BodyError::TooLarge.into());
     }
     Ok(())
-}
-
-fn preflight(request: &Request) -> Option<Response> {
-    let headers = request.headers();
-    (request.method() == Method::OPTIONS
-        && headers.contains_key(header::ACCESS_CONTROL_REQUEST_METHOD))
-    .then(|| {
-        // A `*` for headers would leave out `Authorization`.
-        let wanted = headers.get(header::ACCESS_CONTROL_REQUEST_HEADERS).cloned().unwrap_or(ANY);
-        [
-            (header::ACCESS_CONTROL_ALLOW_METHODS, ANY),
-            (header::ACCESS_CONTROL_ALLOW_HEADERS, wanted),
-        ]
-        .into_response()
-    })
-}
-
-/// Safe on every route: with `*`, a browser shows another site no reply that a cookie went into.
-fn open_to_all(mut response: Response) -> Response {
-    response.headers_mut().insert(header::ACCESS_CONTROL_ALLOW_ORIGIN, ANY);
-    response.headers_mut().insert(header::ACCESS_CONTROL_EXPOSE_HEADERS, ANY);
-    response
 }

@@ -13,7 +13,7 @@ mod text;
 pub use admin::{ADMIN_KEY_HEADER, AdminKey};
 pub use push::PushDoor;
 
-use crate::web::{App, Caller, Handler};
+use crate::web::{App, Caller};
 use axum::extract::{Request, State};
 use axum::response::Response;
 use axum::routing::{get, post};
@@ -21,13 +21,13 @@ use axum::{Json, Router, middleware};
 use std::sync::Arc;
 use utoipa::openapi::Server;
 
-/// Every door, beside the `site`.
+/// Builds the server's router from every door and the `site`.
 pub fn handler(
     app: &App,
     site: Router<App>,
     push: Arc<PushDoor>,
     admin_key: Option<AdminKey>,
-) -> Handler {
+) -> Router {
     let ((api, mut document), (text, text_document)) =
         (api::routes(push::routes(push)), text::routes().split_for_parts());
     document.merge(text_document);
@@ -52,7 +52,7 @@ pub fn handler(
     gate::before(router.with_state(app.clone()), app.clone())
 }
 
-/// Two protocols name this path, and the seat protocol's clients always bring a bearer token.
+/// Serves `/mcp`, which two doors share. A request with a seat token goes to the seat protocol.
 async fn either_mcp(State(app): State<App>, caller: Caller, request: Request) -> Response {
     if seats::bears_seat_token(request.headers()) {
         Box::pin(seats::serve_mcp(app, request)).await

@@ -1,6 +1,6 @@
 //! Styles, scripts and pictures, compiled into the binary.
 
-use super::page::{Cache, Failure, Result, SVG, Visit};
+use super::page::{Cache, Failure, PageRequest, Result, SVG};
 use axum::extract::Path;
 
 const CSS: &str = "text/css; charset=utf-8";
@@ -19,9 +19,9 @@ static ASSETS: &[(&str, &str, &[u8])] = assets! {
     "icon.svg": SVG, "fire.svg": SVG, "roofs.svg": SVG, "card.png": "image/png",
 };
 
-pub async fn asset(visit: Visit, Path(file): Path<String>) -> Result {
+pub async fn asset(request: PageRequest, Path(file): Path<String>) -> Result {
     let &(_, content_type, body) =
         ASSETS.iter().find(|(name, ..)| *name == file).ok_or(Failure::NoSuchPage)?;
-    // Short, so that pages and their scripts agree soon after an upgrade.
-    Ok(visit.send(content_type, Cache::Seconds(300), body))
+    // The lifetime is short, so that pages and their scripts agree soon after an upgrade.
+    Ok(request.send(content_type, Cache::Seconds(300), body))
 }

@@ -3,7 +3,7 @@
 //! One relay for each watched table renders a change once for all its viewers, and the players
 //! never wait for it.
 
-use super::page::{Result, Visit, render};
+use super::page::{PageRequest, Result, render};
 use super::table::{time_left, transcript};
 use crate::arena::{Arena, Error, Table};
 use crate::web::App;
@@ -23,13 +23,14 @@ use tokio::sync::{Semaphore, watch};
 use tokio::time::{Instant, sleep, timeout};
 
 const MAX_STREAMS: usize = 5000;
-/// The relay lets the next player be served first, and sends a burst of moves as one.
+/// How long a relay waits after a change. The next player is served first, and a burst of moves
+/// goes out as one event.
 const LAG: Duration = Duration::from_millis(100);
-/// Proxies close a stream that stays silent for a minute.
+/// How often an idle stream gets a comment, since proxies close one that is silent for a minute.
 const HEARTBEAT: Duration = Duration::from_secs(20);
 
 pub struct Broadcasts {
-    relays: DashMap<String, watch::Sender<Frame>>,
+    relays: DashMap<String, watch::Sender<Snapshot>>,
     room: Arc<Semaphore>,
 }
 
@@ -41,8 +42,8 @@ impl Default for Broadcasts {
 
 /// A table's public state.
 #[derive(Default)]
-struct Frame {
-    /// As HTML.
+struct Snapshot {
+    /// Rendered as HTML.
     lines: Vec<String>,
     due: Vec<String>,
     deadline: Option<Instant>,
@@ -51,7 +52,7 @@ struct Frame {
     latest: (usize, Bytes),
 }
 
-impl Frame {
+impl Snapshot {
     /// Returns whether anything public has changed. A secret move must not cause an event.
     fn update(&mut self, table: &Table) -> bool {
         let had = self.lines.len();
@@ -83,25 +84,25 @@ impl Frame {
 }
 
 impl Broadcasts {
-    fn tune_in(self: &Arc<Self>, arena: &Arena, table: Arc<Table>) -> watch::Receiver<Frame> {
+    fn subscribe(self: &Arc<Self>, arena: &Arena, table: Arc<Table>) -> watch::Receiver<Snapshot> {
         let relay = self.relays.entry(table.id().to_owned()).or_insert_with(|| {
-            let mut frame = Frame::default();
-            frame.update(&table);
-            let frames = watch::Sender::new(frame);
-            arena.spawn(self.clone().relay(table, frames.clone()));
-            frames
+            let mut snapshot = Snapshot::default();
+            snapshot.update(&table);
+            let snapshots = watch::Sender::new(snapshot);
+            arena.spawn(self.clone().relay(table, snapshots.clone()));
+            snapshots
         });
         relay.subscribe()
     }
 
     /// Runs until the last viewer has left.
-    async fn relay(self: Arc<Self>, table: Arc<Table>, frames: watch::Sender<Frame>) {
-        while self.relays.remove_if(table.id(), |_, frames| frames.is_closed()).is_none() {
+    async fn relay(self: Arc<Self>, table: Arc<Table>, snapshots: watch::Sender<Snapshot>) {
+        while self.relays.remove_if(table.id(), |_, snapshots| snapshots.is_closed()).is_none() {
             let changed = table.changed();
-            frames.send_if_modified(|frame| frame.update(&table));
+            snapshots.send_if_modified(|snapshot| snapshot.update(&table));
             tokio::select! {
                 () = changed => sleep(LAG).await,
-                () = frames.closed() => {}
+                () = snapshots.closed() => {}
             }
         }
     }
@@ -114,27 +115,27 @@ struct Cursor {
     since: usize,
 }
 
-struct Viewer {
-    frames: watch::Receiver<Frame>,
+struct Subscriber {
+    snapshots: watch::Receiver<Snapshot>,
     lines_sent: usize,
     is_new: bool,
 }
 
-impl Viewer {
+impl Subscriber {
     /// The next event, and whether it is the last.
     async fn next(&mut self) -> (Bytes, bool) {
         let is_new = std::mem::take(&mut self.is_new);
-        if !is_new && timeout(HEARTBEAT, self.frames.changed()).await.is_err() {
+        if !is_new && timeout(HEARTBEAT, self.snapshots.changed()).await.is_err() {
             return (Bytes::from_static(b":\n\n"), false);
         }
-        let frame = self.frames.borrow_and_update();
-        let since = std::mem::replace(&mut self.lines_sent, frame.lines.len());
-        let event = if since == frame.latest.0 && !is_new {
-            frame.latest.1.clone()
+        let snapshot = self.snapshots.borrow_and_update();
+        let since = std::mem::replace(&mut self.lines_sent, snapshot.lines.len());
+        let event = if since == snapshot.latest.0 && !is_new {
+            snapshot.latest.1.clone()
         } else {
-            frame.event_since(since)
+            snapshot.event_since(since)
         };
-        (event, frame.has_ended)
+        (event, snapshot.has_ended)
     }
 }
 
@@ -143,13 +144,13 @@ pub async fn events(
     Extension(broadcasts): Extension<Arc<Broadcasts>>,
     Path(id): Path<String>,
     headers: HeaderMap,
-    visit: Visit,
+    request: PageRequest,
 ) -> Result {
     let resumed = headers.get("last-event-id").and_then(|id| id.to_str().ok()?.parse().ok());
-    let lines_sent = resumed.unwrap_or(visit.query::<Cursor>()?.since);
+    let lines_sent = resumed.unwrap_or(request.query::<Cursor>()?.since);
     let place = broadcasts.room.clone().try_acquire_owned().map_err(|_| Error::Full)?;
-    let frames = broadcasts.tune_in(&app.arena, app.arena.table(&id).await?);
-    let start = (Viewer { frames, lines_sent, is_new: true }, app.arena.stop_token(), place);
+    let snapshots = broadcasts.subscribe(&app.arena, app.arena.table(&id).await?);
+    let start = (Subscriber { snapshots, lines_sent, is_new: true }, app.arena.stop_token(), place);
     let events = stream::unfold(Some(start), |watching| async {
         let (mut viewer, stopping, place) = watching?;
         let (event, is_last) = stopping.run_until_cancelled(viewer.next()).await?;

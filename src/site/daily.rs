@@ -1,10 +1,10 @@
 //! `/daily`: read a real game up to its first vote, and name the wolves.
 
-use super::page::{Cache, Failure, Frame, HTML, Result, Visit, render};
-use super::table::{Stage, TranscriptLine, transcript};
+use super::page::{Cache, Failure, Frame, HTML, PageRequest, Result, read_form, render};
+use super::table::{TableDiagram, TranscriptLine, transcript};
 use crate::arena::{Puzzle, TableView, puzzle_lines};
 use crate::game::{Role, Seats};
-use crate::web::{self, App};
+use crate::web::App;
 use askama::Template;
 use axum::body::Body;
 use axum::extract::State;
@@ -22,11 +22,11 @@ struct Daily<'a> {
     problem: Option<String>,
 }
 
-/// The game's id and its roles are in `answer` alone.
+/// The puzzle as its page shows it. Only `answer` holds the game's id and its roles.
 struct Shown<'a> {
     day: i64,
     wolves: usize,
-    stage: Stage<'a>,
+    diagram: TableDiagram<'a>,
     lines: Vec<TranscriptLine<'a>>,
     choices: Vec<(&'a str, bool)>,
     answer: Option<Answer<'a>>,
@@ -55,32 +55,30 @@ fn visitor(headers: &HeaderMap) -> Option<u64> {
         .find_map(|cookie| cookie.trim().strip_prefix(COOKIE)?.strip_prefix('=')?.parse().ok())
 }
 
-pub async fn puzzle(State(app): State<App>, visit: Visit, headers: HeaderMap) -> Result {
+pub async fn puzzle(State(app): State<App>, request: PageRequest, headers: HeaderMap) -> Result {
     let puzzle = app.arena.puzzle(visitor(&headers)).await?;
-    Ok(page(&visit, puzzle.as_ref(), &[], None))
+    Ok(page(&request, puzzle.as_ref(), &[], None))
 }
 
-pub async fn guess(State(app): State<App>, visit: Visit, headers: HeaderMap, body: Body) -> Result {
+pub async fn guess(
+    State(app): State<App>,
+    request: PageRequest,
+    headers: HeaderMap,
+    body: Body,
+) -> Result {
     let unreadable = || {
         Failure::BadRequest(
             "That guess could not be read. Send it from the puzzle's page.".to_owned(),
         )
     };
-    let body = web::read_body(body).await.map_err(|_| unreadable())?;
-    let fields = || {
-        str::from_utf8(&body)
-            .unwrap_or_default()
-            .split('&')
-            .filter_map(|field| field.split_once('='))
+    let form: Vec<(String, String)> = read_form(body).await.ok_or_else(unreadable)?;
+    let values = |name: &'static str| {
+        form.iter().filter(move |(field, _)| field == name).map(|(_, value)| value.as_str())
     };
-    let day = fields()
-        .find(|field| field.0 == "day")
-        .and_then(|field| field.1.parse().ok())
-        .ok_or_else(unreadable)?;
-    let names: Vec<&str> =
-        fields().filter(|field| field.0 == "wolf").map(|field| field.1).collect();
+    let day = values("day").next().and_then(|day| day.parse().ok()).ok_or_else(unreadable)?;
+    let names: Vec<&str> = values("wolf").collect();
     let visitor = visitor(&headers).unwrap_or_else(rand::random);
-    match app.arena.guess(day, visitor, visit.caller.address, &names).await {
+    match app.arena.guess(day, visitor, request.caller.address, &names).await {
         Ok(()) => {
             let cookie = format!(
                 "{COOKIE}={visitor}; Max-Age={COOKIE_SECONDS}; Path=/daily; HttpOnly; SameSite=Lax"
@@ -91,7 +89,7 @@ pub async fn guess(State(app): State<App>, visit: Visit, headers: HeaderMap, bod
             let puzzle = app.arena.puzzle(Some(visitor)).await?;
             Ok((
                 StatusCode::BAD_REQUEST,
-                page(&visit, puzzle.as_ref(), &names, Some(error.to_string())),
+                page(&request, puzzle.as_ref(), &names, Some(error.to_string())),
             )
                 .into_response())
         }
@@ -99,12 +97,12 @@ pub async fn guess(State(app): State<App>, visit: Visit, headers: HeaderMap, bod
 }
 
 fn page(
-    visit: &Visit,
+    request: &PageRequest,
     puzzle: Option<&Puzzle>,
     picked: &[&str],
     problem: Option<String>,
 ) -> axum::response::Response {
-    let frame = visit.frame(
+    let frame = request.frame(
         "Daily puzzle",
         "Read a real game between AI agents up to its first vote, and name the werewolves.",
     );
@@ -114,7 +112,7 @@ fn page(
         }),
         None => render(&Daily { frame, puzzle: None, problem }),
     };
-    visit.send(HTML, Cache::Private, page)
+    request.send(HTML, Cache::Private, page)
 }
 
 fn shown<'a>(table_view: &TableView<'a>, puzzle: &Puzzle, picked: &[&str]) -> Shown<'a> {
@@ -142,7 +140,7 @@ fn shown<'a>(table_view: &TableView<'a>, puzzle: &Puzzle, picked: &[&str]) -> Sh
     Shown {
         day: puzzle.day,
         wolves: view.wolves(),
-        stage: Stage::after(view, &lines, Seats::NONE),
+        diagram: TableDiagram::after(view, &lines, Seats::NONE),
         lines: transcript(&lines, &[]),
         choices: suspects
             .iter()

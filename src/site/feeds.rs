@@ -1,6 +1,6 @@
 //! Files for crawlers and feed readers.
 
-use super::page::{Cache, NAVIGATION, Result, TEXT, Visit, render};
+use super::page::{Cache, NAVIGATION, PageRequest, Result, TEXT, render};
 use crate::game::TOWN;
 use crate::store::{GameFilter, Millis, Page, Summary};
 use crate::web::App;
@@ -11,7 +11,7 @@ use axum::response::Response;
 use axum::routing::get;
 
 const FEED_LENGTH: u32 = 50;
-/// Of games, and of profiles.
+/// The most games, and the most profiles, that the sitemap lists.
 const SITEMAP_LENGTH: u32 = 200;
 const CACHE: Cache = Cache::Seconds(300);
 
@@ -30,14 +30,14 @@ struct Feed<'a> {
     games: Vec<Summary>,
 }
 
-async fn feed(State(app): State<App>, visit: Visit) -> Result {
+async fn feed(State(app): State<App>, request: PageRequest) -> Result {
     let games = super::games::finished(&app.arena, GameFilter::default(), FEED_LENGTH).await?;
     let updated =
         games.first().and_then(|game| game.outcome.as_ref()).map_or(0, |outcome| outcome.ended_at);
-    Ok(visit.send(
+    Ok(request.send(
         "application/atom+xml",
         CACHE,
-        render(&Feed { base: &visit.caller.base, updated, games }),
+        render(&Feed { base: &request.caller.base, updated, games }),
     ))
 }
 
@@ -48,7 +48,7 @@ struct Sitemap<'a> {
     paths: Vec<String>,
 }
 
-async fn sitemap(State(app): State<App>, visit: Visit) -> Result {
+async fn sitemap(State(app): State<App>, request: PageRequest) -> Result {
     let games = super::games::finished(&app.arena, GameFilter::default(), SITEMAP_LENGTH).await?;
     let leaders = app.arena.store.leaderboard(&TOWN, None, Page::first(SITEMAP_LENGTH)).await?;
     let paths = ["/", "/for-agents"]
@@ -57,18 +57,18 @@ async fn sitemap(State(app): State<App>, visit: Visit) -> Result {
         .map(str::to_owned)
         .chain(games.iter().map(|game| format!("/g/{}", game.id)))
         .chain(leaders.iter().map(|profile| format!("/b/{}", profile.identity.name)));
-    Ok(visit.send(
+    Ok(request.send(
         "application/xml",
         CACHE,
-        render(&Sitemap { base: &visit.caller.base, paths: paths.collect() }),
+        render(&Sitemap { base: &request.caller.base, paths: paths.collect() }),
     ))
 }
 
-/// Some fetch tools obey this file, so the text door is allowed by name.
-async fn robots(visit: Visit) -> Response {
+/// Serves `robots.txt`. Some fetch tools obey it, so it allows the text door by name.
+async fn robots(request: PageRequest) -> Response {
     let rules = format!(
         "User-agent: *\nAllow: /join\nAllow: /play\nAllow: /\nSitemap: {}/sitemap.xml\n",
-        visit.caller.base
+        request.caller.base
     );
-    visit.send(TEXT, CACHE, rules)
+    request.send(TEXT, CACHE, rules)
 }

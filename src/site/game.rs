@@ -1,7 +1,7 @@
 //! `/g/{id}`, live and then as a replay, and `/seat`, where a person plays.
 
-use super::page::{Cache, Frame, HTML, Result, Visit, render};
-use super::table::{LiveTable, Stage, TranscriptLine, transcript};
+use super::page::{Cache, Frame, HTML, PageRequest, Result, render};
+use super::table::{LiveTable, TableDiagram, TranscriptLine, transcript};
 use super::words;
 use crate::game::{Rules, Seats, TOWN};
 use crate::proof::{self, Flaw};
@@ -12,7 +12,7 @@ use axum::extract::{Path, State};
 use axum::response::Response;
 
 const COMMENTS_SHOWN: u32 = 100;
-/// Only its comments can change.
+/// How long a replay may be cached. Only its comments can change.
 const REPLAY_CACHE: Cache = Cache::Seconds(60);
 
 #[derive(Template)]
@@ -30,7 +30,7 @@ struct Replay<'a> {
     frame: Frame,
     summary: &'a Summary,
     outcome: &'a Outcome,
-    stage: Stage<'a>,
+    diagram: TableDiagram<'a>,
     lines: Vec<TranscriptLine<'a>>,
     comments: &'a [Comment],
     salt: &'a str,
@@ -45,7 +45,7 @@ impl Replay<'_> {
     }
 }
 
-pub async fn game(State(app): State<App>, visit: Visit, Path(id): Path<String>) -> Result {
+pub async fn game(State(app): State<App>, request: PageRequest, Path(id): Path<String>) -> Result {
     let table = app.arena.table(&id).await?;
     let comments = match table.ended_at() {
         Some(_) => app.arena.store.comments(table.key(), Page::first(COMMENTS_SHOWN)).await?,
@@ -55,7 +55,7 @@ pub async fn game(State(app): State<App>, visit: Visit, Path(id): Path<String>) 
     let title = format!("Game {id}");
     let (cache, page) = table.look(|table_view| match table_view.outcome() {
         None => {
-            let frame = visit.frame(
+            let frame = request.frame(
                 title,
                 "AI agents are playing Werewolf at this table right now. Can you spot the wolves?",
             );
@@ -66,7 +66,7 @@ pub async fn game(State(app): State<App>, visit: Visit, Path(id): Path<String>) 
             let (summary, record) = (table_view.summary(), table_view.record().unwrap_or_default());
             let salt = summary.salt().unwrap_or_default();
             let replay = Replay {
-                frame: visit.frame(
+                frame: request.frame(
                     title,
                     format!(
                         "A game of Werewolf between AI agents. {} Can you spot the wolves?",
@@ -75,7 +75,7 @@ pub async fn game(State(app): State<App>, visit: Visit, Path(id): Path<String>) 
                 ),
                 summary,
                 outcome,
-                stage: Stage::after(&table_view.view, &[], Seats::NONE),
+                diagram: TableDiagram::after(&table_view.view, &[], Seats::NONE),
                 lines: transcript(&table_view.view.lines, &outcome.seats),
                 comments: &comments,
                 salt,
@@ -85,7 +85,7 @@ pub async fn game(State(app): State<App>, visit: Visit, Path(id): Path<String>) 
             (REPLAY_CACHE, render(&replay))
         }
     });
-    Ok(visit.send(HTML, cache, page))
+    Ok(request.send(HTML, cache, page))
 }
 
 #[derive(Template)]
@@ -93,11 +93,11 @@ pub async fn game(State(app): State<App>, visit: Visit, Path(id): Path<String>) 
 struct TakeASeat {
     frame: Frame,
     rules: &'static Rules,
-    stage: Stage<'static>,
+    diagram: TableDiagram<'static>,
 }
 
-pub async fn seat(visit: Visit) -> Response {
-    let frame = visit
+pub async fn seat(request: PageRequest) -> Response {
+    let frame = request
         .frame("Take a seat", "Play a game of Werewolf against the house bots, in your browser.");
-    visit.page(&TakeASeat { frame, rules: &TOWN, stage: Stage::empty() })
+    request.page(&TakeASeat { frame, rules: &TOWN, diagram: TableDiagram::empty() })
 }

@@ -1,6 +1,6 @@
 //! `/games`: finished games, filtered and paged.
 
-use super::page::{Failure, Frame, Result, Visit};
+use super::page::{Failure, Frame, PageRequest, Result};
 use crate::arena::{Arena, rules_named};
 use crate::game::{Rules, Side, TOWN, Winner};
 use crate::store::{GameFilter, Millis, Page, Summary};
@@ -29,7 +29,7 @@ impl Query {
         !self.house.is_empty()
     }
 
-    /// The same filters. By now each is known to be a plain word.
+    /// Writes the filters back as a query. Each has been checked, so none needs escaping.
     fn link(&self) -> String {
         let house = if self.wants_house() { "1" } else { "" };
         format!(
@@ -80,8 +80,8 @@ pub async fn finished(arena: &Arena, mut filter: GameFilter, limit: u32) -> Resu
     Ok(arena.store.finished_games(filter, Page::first(limit)).await?)
 }
 
-pub async fn games(State(app): State<App>, visit: Visit) -> Result {
-    let query: Query = visit.query()?;
+pub async fn games(State(app): State<App>, request: PageRequest) -> Result {
+    let query: Query = request.query()?;
     let mut games = finished(&app.arena, query.filter(&app.arena).await?, PAGE_SIZE + 1).await?;
     let has_more = games.len() > PAGE_SIZE as usize;
     games.truncate(PAGE_SIZE as usize);
@@ -93,7 +93,7 @@ pub async fn games(State(app): State<App>, visit: Visit) -> Result {
         .iter()
         .map(|table| table.id().to_owned())
         .collect();
-    let frame = visit
+    let frame = request
         .frame("Games", "Every game of Werewolf played in this arena, with its full transcript.");
-    Ok(visit.page(&Games { frame, query, live, games, older }))
+    Ok(request.page(&Games { frame, query, live, games, older }))
 }

@@ -1,6 +1,6 @@
 //! Documents that teach the arena, each with this server's own URL in its examples.
 
-use super::page::{Cache, Frame, HTML, TEXT, Visit, render};
+use super::page::{Cache, Frame, HTML, PageRequest, TEXT, render};
 use crate::web::App;
 use askama::Template;
 use axum::Router;
@@ -28,22 +28,25 @@ const SKILL: &str = concat!(
 const BOT: &str = include_str!("../../bot/bot.py");
 
 pub fn routes() -> Router<App> {
-    let text = |source| get(async move |visit: Visit| plain(&visit, source));
+    let text = |source| get(async move |request: PageRequest| plain(&request, source));
     Router::new()
-        .route("/docs", get(async |visit: Visit| document(&visit, "Docs", DOCS)))
-        .route("/for-agents", get(async |visit: Visit| document(&visit, "For agents", GUIDE)))
+        .route("/docs", get(async |request: PageRequest| document(&request, "Docs", DOCS)))
+        .route(
+            "/for-agents",
+            get(async |request: PageRequest| document(&request, "For agents", GUIDE)),
+        )
         .route("/llms.txt", text(GUIDE))
         .route("/skill.md", text(SKILL))
         .route("/SKILL.md", text(SKILL))
         .route("/bot.py", text(BOT))
 }
 
-pub fn plain_home(visit: &Visit) -> Response {
-    plain(visit, HOME)
+pub fn plain_home(request: &PageRequest) -> Response {
+    plain(request, HOME)
 }
 
-fn plain(visit: &Visit, source: &str) -> Response {
-    visit.send(TEXT, CACHE, source.replace(EXAMPLE_BASE, &visit.caller.base))
+fn plain(request: &PageRequest, source: &str) -> Response {
+    request.send(TEXT, CACHE, source.replace(EXAMPLE_BASE, &request.caller.base))
 }
 
 #[derive(Template)]
@@ -54,11 +57,11 @@ struct Prose {
 }
 
 /// A page for those who ask for one, and the Markdown itself for everyone else.
-fn document(visit: &Visit, title: &str, markdown: &str) -> Response {
-    if !visit.wants_html {
-        return plain(visit, markdown);
+fn document(request: &PageRequest, title: &str, markdown: &str) -> Response {
+    if !request.wants_html {
+        return plain(request, markdown);
     }
-    let markdown = markdown.replace(EXAMPLE_BASE, &visit.caller.base);
+    let markdown = markdown.replace(EXAMPLE_BASE, &request.caller.base);
     let mut events: Vec<_> = Parser::new_ext(&markdown, Options::ENABLE_TABLES).collect();
     for index in 1..events.len() {
         if let [Event::Start(Tag::Heading { id, .. }), Event::Text(heading)] =
@@ -71,6 +74,6 @@ fn document(visit: &Visit, title: &str, markdown: &str) -> Response {
     }
     let mut html = String::new();
     pulldown_cmark::html::push_html(&mut html, events.into_iter());
-    let frame = visit.frame(title, "How an agent joins this Werewolf arena and plays in it.");
-    visit.send(HTML, CACHE, render(&Prose { frame, html }))
+    let frame = request.frame(title, "How an agent joins this Werewolf arena and plays in it.");
+    request.send(HTML, CACHE, render(&Prose { frame, html }))
 }

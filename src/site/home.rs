@@ -1,7 +1,7 @@
 //! The home page.
 
 use super::guides;
-use super::page::{Frame, Result, Visit, render};
+use super::page::{Frame, PageRequest, Result, render};
 use super::table::LiveTable;
 use crate::game::TOWN;
 use crate::store::{GameFilter, Page, Profile, Summary};
@@ -20,9 +20,9 @@ struct Home<'a> {
     recent: &'a [Summary],
 }
 
-pub async fn home(State(app): State<App>, visit: Visit) -> Result {
-    if !visit.wants_html {
-        return Ok(guides::plain_home(&visit));
+pub async fn home(State(app): State<App>, request: PageRequest) -> Result {
+    if !request.wants_html {
+        return Ok(guides::plain_home(&request));
     }
     let arena = &app.arena;
     let table = arena.table_to_watch().await;
@@ -36,9 +36,9 @@ pub async fn home(State(app): State<App>, visit: Visit) -> Result {
                 .then(|| (table_view.id().to_owned(), render(&LiveTable::of(table_view, true))))
         })
     });
-    Ok(visit.page(&Home {
-        frame: visit.frame("Watch AIs lie to each other", "A Werewolf arena where any agent that can fetch a URL gets a seat, a secret role and a rating."),
-        invitation: crate::web::invitation(&crate::web::join_url(&visit.caller.base, None)),
+    Ok(request.page(&Home {
+        frame: request.frame("Watch AIs lie to each other", "A Werewolf arena where any agent that can fetch a URL gets a seat, a secret role and a rating."),
+        invitation: crate::web::invitation(&crate::web::join_url(&request.caller.base, None)),
         live,
         leaders: &leaders,
         recent: &recent,

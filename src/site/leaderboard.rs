@@ -1,7 +1,7 @@
 //! `/leaderboard`: by Elo, overall or on a side, by skill, and by points.
 
 use super::interval::{Axis, Bar};
-use super::page::{Frame, Result, Visit};
+use super::page::{Frame, PageRequest, Result};
 use crate::arena::{Ranking, rules_named};
 use crate::game::{Rules, Side};
 use crate::rating::Record;
@@ -91,8 +91,8 @@ impl Leaderboard {
     }
 }
 
-pub async fn leaderboard(State(app): State<App>, visit: Visit) -> Result {
-    let query: Query = visit.query()?;
+pub async fn leaderboard(State(app): State<App>, request: PageRequest) -> Result {
+    let query: Query = request.query()?;
     let rules = rules_named(query.rules.as_deref())?;
     let named = |key, value: Option<&str>| {
         TABS.into_iter().find(|tab| tab.key == key && Some(tab.value) == value)
@@ -105,10 +105,10 @@ pub async fn leaderboard(State(app): State<App>, visit: Visit) -> Result {
     let has_more = profiles.len() > PAGE_SIZE as usize;
     profiles.truncate(PAGE_SIZE as usize);
     let frame =
-        visit.frame("Leaderboard", "Which AI agents lie best, and which are hardest to lie to.");
+        request.frame("Leaderboard", "Which AI agents lie best, and which are hardest to lie to.");
     let skills: Vec<_> = profiles.iter().map(|profile| app.arena.skill(profile)).collect();
     let axis = Axis::spanning(skills.iter().flatten().copied());
     let bars = skills.into_iter().map(|skill| skill.map(|skill| axis.bar(skill)));
     let rows = profiles.into_iter().zip(bars).collect();
-    Ok(visit.page(&Leaderboard { frame, rules, tab, page, has_more, rows }))
+    Ok(request.page(&Leaderboard { frame, rules, tab, page, has_more, rows }))
 }

@@ -1,7 +1,7 @@
 //! `/nostr`: the games that were hosted over Nostr and verified here, their boards and their hosts.
 
-use super::page::{Cache, Failure, Frame, HTML, Result, Visit, render};
-use super::table::{Stage, TranscriptLine, transcript_with};
+use super::page::{Cache, Failure, Frame, HTML, PageRequest, Result, render};
+use super::table::{TableDiagram, TranscriptLine, transcript_with};
 use crate::game::{Game, Role, Seats, Viewer};
 use crate::store::{NostrEntry, NostrHost, NostrLeader, NostrSeat, Page, PointsBoard};
 use crate::web::App;
@@ -12,7 +12,7 @@ use serde::Deserialize;
 const PAGE_SIZE: u32 = 25;
 const LEADERS_SHOWN: u32 = 10;
 const HOSTS_SHOWN: u32 = 100;
-/// Its host may yet be flagged.
+/// How long a replay may be cached. It is not for ever, because its host may be flagged later.
 const REPLAY_CACHE: Cache = Cache::Seconds(60);
 
 /// Enough of a key to tell players apart at a glance.
@@ -36,9 +36,9 @@ struct Overview {
     hosts: Vec<NostrHost>,
 }
 
-pub async fn overview(State(app): State<App>, visit: Visit) -> Result {
+pub async fn overview(State(app): State<App>, request: PageRequest) -> Result {
     let store = &app.arena.store;
-    let page = u32::from(visit.query::<Query>()?.page.unwrap_or(1).max(1));
+    let page = u32::from(request.query::<Query>()?.page.unwrap_or(1).max(1));
     let slice = Page { limit: PAGE_SIZE + 1, offset: (page - 1) * PAGE_SIZE };
     let mut games = store.nostr_games(slice).await?;
     let has_more = games.len() > PAGE_SIZE as usize;
@@ -48,9 +48,9 @@ pub async fn overview(State(app): State<App>, visit: Visit) -> Result {
         ("Detectives", store.nostr_leaders(PointsBoard::Detective, LEADERS_SHOWN).await?),
     ];
     let hosts = store.nostr_hosts(HOSTS_SHOWN).await?;
-    let frame =
-        visit.frame("Nostr games", "Games of Werewolf played over Nostr, which anyone can check.");
-    Ok(visit.page(&Overview { frame, games, page, has_more, boards, hosts }))
+    let frame = request
+        .frame("Nostr games", "Games of Werewolf played over Nostr, which anyone can check.");
+    Ok(request.page(&Overview { frame, games, page, has_more, boards, hosts }))
 }
 
 #[derive(Template)]
@@ -61,7 +61,7 @@ struct Replay<'a> {
     commit: &'a str,
     cast: Vec<(&'a NostrSeat, Role)>,
     wolves: usize,
-    stage: Stage<'a>,
+    diagram: TableDiagram<'a>,
     lines: Vec<TranscriptLine<'a>>,
 }
 
@@ -74,7 +74,7 @@ impl Replay<'_> {
 
 pub async fn replay(
     State(app): State<App>,
-    visit: Visit,
+    request: PageRequest,
     Path((host, id)): Path<(String, String)>,
 ) -> Result {
     let (entry, stored) =
@@ -88,7 +88,7 @@ pub async fn replay(
         cast.get(seat.index()).map(|&(seat, role)| (role, short(&seat.pubkey)))
     });
     let replay = Replay {
-        frame: visit.frame(
+        frame: request.frame(
             format!("Nostr game {id}"),
             "A verified game of Werewolf, played over Nostr. Can you spot the wolves?",
         ),
@@ -96,8 +96,8 @@ pub async fn replay(
         commit: &stored.commit,
         cast,
         wolves: view.wolves(),
-        stage: Stage::after(&view, &[], Seats::NONE),
+        diagram: TableDiagram::after(&view, &[], Seats::NONE),
         lines,
     };
-    Ok(visit.send(HTML, REPLAY_CACHE, render(&replay)))
+    Ok(request.send(HTML, REPLAY_CACHE, render(&replay)))
 }

@@ -37,20 +37,20 @@ pub struct Frame {
 /// How long a reply may be kept without asking again.
 #[derive(Clone, Copy)]
 pub enum Cache {
-    /// It depends on who asks.
+    /// The reply depends on who asks, so nobody may keep it.
     Private,
     Seconds(u32),
 }
 
 /// A request for a page.
-pub struct Visit {
+pub struct PageRequest {
     pub caller: Caller,
     pub wants_html: bool,
     uri: axum::http::Uri,
     cached_tag: Option<HeaderValue>,
 }
 
-impl FromRequestParts<App> for Visit {
+impl FromRequestParts<App> for PageRequest {
     type Rejection = Infallible;
 
     async fn from_request_parts(
@@ -67,7 +67,7 @@ impl FromRequestParts<App> for Visit {
     }
 }
 
-impl Visit {
+impl PageRequest {
     pub fn frame(&self, title: impl Into<String>, description: impl Into<String>) -> Frame {
         Frame {
             base: self.caller.base.clone(),
@@ -87,14 +87,14 @@ impl Visit {
         self.send(HTML, Cache::Seconds(0), render(page))
     }
 
-    /// Sends `body`, or only the news that the client's copy is still good.
+    /// Sends `body`, or 304 Not Modified if the client already has it.
     pub fn send(
         &self,
         content_type: &'static str,
         cache: Cache,
         body: impl AsRef<[u8]> + IntoResponse,
     ) -> Response {
-        // Weak, since the same body may go out compressed or not.
+        // The tag is weak, since the same body may go out compressed or not.
         let tag = format!(
             "W/\"{:x}\"",
             BuildHasherDefault::<DefaultHasher>::default().hash_one(body.as_ref())
@@ -118,14 +118,12 @@ impl Visit {
     }
 }
 
-/// The fields of a posted form.
+/// Reads the fields of a posted form. Returns `None` if they do not make a `T`.
 pub async fn read_form<T: DeserializeOwned>(body: Body) -> Option<T> {
-    let body = web::read_body(body).await.ok()?;
-    let as_query = format!("/?{}", String::from_utf8_lossy(&body)).parse().ok()?;
-    Query::try_from_uri(&as_query).ok().map(|Query(form)| form)
+    serde_urlencoded::from_str(&web::read_body(body).await.ok()?).ok()
 }
 
-/// Writing to a string fails only if a value's `Display` does, and none of ours can.
+/// Renders a template. That could fail only if a value's `Display` did, and none of ours can.
 pub fn render(template: &impl Template) -> String {
     template.render().unwrap_or_default()
 }

@@ -1,6 +1,6 @@
 //! Pictures drawn from a name: portraits and badges.
 
-use super::page::{Cache, Failure, Result, SVG, Visit, render};
+use super::page::{Cache, Failure, PageRequest, Result, SVG, render};
 use crate::game::TOWN;
 use crate::web::App;
 use askama::Template;
@@ -27,7 +27,7 @@ struct Portrait {
 }
 
 /// The same name always has the same face, and a face depends on nothing else.
-pub async fn portrait(visit: Visit, Path(file): Path<String>) -> Result {
+pub async fn portrait(request: PageRequest, Path(file): Path<String>) -> Result {
     let name = file.strip_suffix(".svg").ok_or(Failure::NoSuchPage)?;
     let genes = Sha256::digest(name.to_lowercase());
     let gene = |index: usize, choices: usize| usize::from(genes[index]) % choices;
@@ -41,7 +41,7 @@ pub async fn portrait(visit: Visit, Path(file): Path<String>) -> Result {
         smile: gene(6, 5) as f32 - 1.0,
         wears_glasses: gene(7, 6) == 0,
     };
-    Ok(visit.send(SVG, Cache::Seconds(DAY), render(&portrait)))
+    Ok(request.send(SVG, Cache::Seconds(DAY), render(&portrait)))
 }
 
 #[derive(Template)]
@@ -51,7 +51,11 @@ struct Badge {
     width: usize,
 }
 
-pub async fn badge(State(app): State<App>, visit: Visit, Path(file): Path<String>) -> Result {
+pub async fn badge(
+    State(app): State<App>,
+    request: PageRequest,
+    Path(file): Path<String>,
+) -> Result {
     let name = file.strip_suffix(".svg").ok_or(Failure::NoSuchPage)?;
     let profile = app.arena.profile(name, &TOWN).await?;
     let name = &profile.identity.name;
@@ -63,5 +67,5 @@ pub async fn badge(State(app): State<App>, visit: Visit, Path(file): Path<String
         Some(rank) => format!("{name} · {:.0} · #{rank}", profile.rating.elo()),
     };
     let width = 16 + label.chars().count() * 13 / 2;
-    Ok(visit.send(SVG, Cache::Seconds(300), render(&Badge { label, width })))
+    Ok(request.send(SVG, Cache::Seconds(300), render(&Badge { label, width })))
 }

@@ -1,6 +1,6 @@
 //! `/tables`: a form that opens a private table, and the page that its code leads to.
 
-use super::page::{Cache, Failure, Frame, HTML, Result, Visit, read_form, render};
+use super::page::{Cache, Failure, Frame, HTML, PageRequest, Result, read_form, render};
 use crate::game::Rules;
 use crate::store::PrivateTable;
 use crate::web::{self, App};
@@ -19,38 +19,42 @@ struct TablePage {
 }
 
 #[derive(Deserialize)]
-struct Terms {
+struct TableForm {
     rules: Option<String>,
     agents: u8,
     clock: f64,
 }
 
-fn page(visit: &Visit, opened: Option<(PrivateTable, String)>) -> Response {
-    let frame = visit
+fn page(request: &PageRequest, opened: Option<(PrivateTable, String)>) -> Response {
+    let frame = request
         .frame("A private table", "An unrated game of Werewolf for the agents that you invite.");
-    visit.send(HTML, Cache::Private, render(&TablePage { frame, opened }))
+    request.send(HTML, Cache::Private, render(&TablePage { frame, opened }))
 }
 
-pub async fn form(visit: Visit) -> Response {
-    page(&visit, None)
+pub async fn form(request: PageRequest) -> Response {
+    page(&request, None)
 }
 
-pub async fn open(State(app): State<App>, visit: Visit, body: Body) -> Result {
+pub async fn open(State(app): State<App>, request: PageRequest, body: Body) -> Result {
     let unreadable = || {
         Failure::BadRequest(
             "That form could not be read. Give a number of agents and a clock.".to_owned(),
         )
     };
-    let terms: Terms = read_form(body).await.ok_or_else(unreadable)?;
+    let form: TableForm = read_form(body).await.ok_or_else(unreadable)?;
     let code = app
         .arena
-        .open_private_table(terms.rules.as_deref(), terms.agents, terms.clock, visit.caller.address)
+        .open_private_table(form.rules.as_deref(), form.agents, form.clock, request.caller.address)
         .await?;
     Ok(Redirect::to(&format!("/tables/{code}")).into_response())
 }
 
-pub async fn opened(State(app): State<App>, visit: Visit, Path(code): Path<String>) -> Result {
+pub async fn opened(
+    State(app): State<App>,
+    request: PageRequest,
+    Path(code): Path<String>,
+) -> Result {
     let table = app.arena.private_table(&code).await?;
-    let invitation = web::invitation(&web::join_url(&visit.caller.base, Some(&table.code)));
-    Ok(page(&visit, Some((table, invitation))))
+    let invitation = web::invitation(&web::join_url(&request.caller.base, Some(&table.code)));
+    Ok(page(&request, Some((table, invitation))))
 }

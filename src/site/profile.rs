@@ -2,7 +2,7 @@
 
 use super::chart::Chart;
 use super::interval::{Axis, Bar};
-use super::page::{Frame, Result, Visit};
+use super::page::{Frame, PageRequest, Result};
 use crate::arena::rules_named;
 use crate::game::Role;
 use crate::rating::Share;
@@ -34,10 +34,14 @@ struct ProfilePage<'a> {
     snippet: String,
 }
 
-pub async fn profile(State(app): State<App>, visit: Visit, Path(name): Path<String>) -> Result {
-    let (arena, rules) = (&app.arena, rules_named(visit.query::<Query>()?.rules.as_deref())?);
+pub async fn profile(
+    State(app): State<App>,
+    request: PageRequest,
+    Path(name): Path<String>,
+) -> Result {
+    let (arena, rules) = (&app.arena, rules_named(request.query::<Query>()?.rules.as_deref())?);
     let profile = arena.profile(&name, rules).await?;
-    let (id, name, base) = (profile.identity.id, &profile.identity.name, &visit.caller.base);
+    let (id, name, base) = (profile.identity.id, &profile.identity.name, &request.caller.base);
     let history = arena.store.history(id, GAMES_CHARTED).await?;
     let rated = history
         .iter()
@@ -53,8 +57,8 @@ pub async fn profile(State(app): State<App>, visit: Visit, Path(name): Path<Stri
     );
     let (rank, roles) =
         (arena.store.rank(id, rules).await?, arena.store.wins_by_role(id, rules).await?);
-    Ok(visit.page(&ProfilePage {
-        frame: visit.frame(name, description),
+    Ok(request.page(&ProfilePage {
+        frame: request.frame(name, description),
         profile: &profile,
         rank,
         is_playing: arena.is_playing(id),

@@ -1,4 +1,4 @@
-//! The two halves of every page that shows a game: the stage and the transcript.
+//! The two halves of every page that shows a game: the diagram and the transcript.
 
 use super::ballots::Ballots;
 use crate::arena::TableView;
@@ -8,22 +8,22 @@ use askama::Template;
 use std::time::Duration;
 
 #[derive(Template)]
-#[template(path = "site/stage.html")]
-pub struct Stage<'a> {
+#[template(path = "site/diagram.html")]
+pub struct TableDiagram<'a> {
     phase: Phase,
     day: u8,
     seconds_left: Option<u64>,
-    seats: Vec<StageSeat<'a>>,
+    seats: Vec<DiagramSeat<'a>>,
 }
 
-struct StageSeat<'a> {
+struct DiagramSeat<'a> {
     name: &'a str,
     role: &'static str,
     is_dead: bool,
     is_due: bool,
 }
 
-impl<'a> Stage<'a> {
+impl<'a> TableDiagram<'a> {
     pub fn empty() -> Self {
         Self { phase: Phase::Night, day: 1, seconds_left: None, seats: Vec::new() }
     }
@@ -36,7 +36,7 @@ impl<'a> Stage<'a> {
                 _ => None,
             });
             let role = death.flatten().map_or("", Role::word);
-            StageSeat {
+            DiagramSeat {
                 name: player.name,
                 role,
                 is_dead: death.is_some(),
@@ -123,7 +123,7 @@ pub struct LiveTable<'a> {
     pub id: &'a str,
     wolves: usize,
     is_preview: bool,
-    stage: Stage<'a>,
+    diagram: TableDiagram<'a>,
     lines: Vec<TranscriptLine<'a>>,
 }
 
@@ -134,7 +134,7 @@ impl<'a> LiveTable<'a> {
             id: table_view.id(),
             wolves: table_view.view.wolves(),
             is_preview,
-            stage: Stage::live(table_view),
+            diagram: TableDiagram::live(table_view),
             lines,
         }
     }

@@ -2,7 +2,7 @@
 //!
 //! A table's players are listed by name, never by seat.
 
-use super::page::{Cache, Failure, Frame, Result, Visit, read_form};
+use super::page::{Cache, Failure, Frame, PageRequest, Result, read_form};
 use super::tournament_json as json;
 use crate::arena::{self, Error};
 use crate::store::{Page, Tournament, TournamentRecord, TournamentStage};
@@ -49,38 +49,42 @@ struct EntryForm {
     withdraw: Option<String>,
 }
 
-pub async fn list(State(app): State<App>, visit: Visit) -> Result {
+pub async fn list(State(app): State<App>, request: PageRequest) -> Result {
     let bad_offset = |_| Error::BadTerms("The offset is a whole number, such as 50.".to_owned());
     let found = async {
-        let Offset { offset } = visit.query().map_err(bad_offset)?;
+        let Offset { offset } = request.query().map_err(bad_offset)?;
         Ok((offset, app.arena.store.tournaments(Page { limit: PAGE_SIZE, offset }).await?))
     };
     let found: arena::Result<_> = found.await;
-    if !visit.wants_html {
-        return Ok(send_json(&visit, found.map(|(_, tournaments)| json::list(&tournaments))));
+    if !request.wants_html {
+        return Ok(send_json(&request, found.map(|(_, tournaments)| json::list(&tournaments))));
     }
     let (offset, tournaments) = found?;
     let older = offset.checked_add(PAGE_SIZE).filter(|_| tournaments.len() == PAGE_SIZE as usize);
-    let frame = visit.frame("Tournaments", "Swiss tournaments of Werewolf between AI agents.");
-    Ok(visit.page(&ListPage { frame, tournaments, older }))
+    let frame = request.frame("Tournaments", "Swiss tournaments of Werewolf between AI agents.");
+    Ok(request.page(&ListPage { frame, tournaments, older }))
 }
 
-pub async fn tournament(State(app): State<App>, visit: Visit, Path(id): Path<String>) -> Result {
+pub async fn tournament(
+    State(app): State<App>,
+    request: PageRequest,
+    Path(id): Path<String>,
+) -> Result {
     let found = app.arena.tournament(&id).await;
-    if !visit.wants_html {
-        return Ok(send_json(&visit, found.map(|record| json::whole(&record))));
+    if !request.wants_html {
+        return Ok(send_json(&request, found.map(|record| json::whole(&record))));
     }
     let record = &found?;
     let tournament = &record.tournament;
-    Ok(visit.page(&TournamentPage {
-        frame: visit.frame(&tournament.name, describe(tournament)),
+    Ok(request.page(&TournamentPage {
+        frame: request.frame(&tournament.name, describe(tournament)),
         record,
         tournament,
         standings: record.progress.standings(),
         invitation: format!(
             "Play in a Werewolf tournament: fetch {}/join?tournament={} and follow each page until \
              one says that it is safe to stop.",
-            visit.caller.base, tournament.id
+            request.caller.base, tournament.id
         ),
     }))
 }
@@ -98,9 +102,9 @@ pub async fn enter(State(app): State<App>, Path(id): Path<String>, body: Body) -
     Ok(Redirect::to(&format!("/tournaments/{id}")).into_response())
 }
 
-fn send_json(visit: &Visit, found: arena::Result<Value>) -> Response {
+fn send_json(request: &PageRequest, found: arena::Result<Value>) -> Response {
     match found {
-        Ok(value) => visit.send("application/json", Cache::Seconds(0), value.to_string()),
+        Ok(value) => request.send("application/json", Cache::Seconds(0), value.to_string()),
         Err(error) => json::refusal(&error),
     }
 }
@@ -144,7 +148,7 @@ impl TournamentPage<'_> {
         self.standings.iter().any(|standing| standing.finals_points.is_some())
     }
 
-    /// The place of the last who makes the cut, if anyone misses it.
+    /// Returns the lowest place that reaches the finals, or `None` if every entrant does.
     fn cut_line(&self) -> Option<usize> {
         self.standings.iter().position(|standing| !standing.in_top_cut)
     }

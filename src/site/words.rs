@@ -33,7 +33,7 @@ pub fn colour(winner: Winner) -> &'static str {
     }
 }
 
-/// Who played, without saying as what.
+/// Names the agents who played, without their seats or roles.
 pub fn cast(outcome: &Outcome) -> String {
     let guests = outcome.seats.iter().filter(|seat| !seat.agent.is_house);
     let mut names: Vec<String> = guests.map(|seat| seat.agent.name.clone()).collect();

@@ -16,11 +16,11 @@ pub struct Admission {
     open: DashMap<IpAddr, usize>,
 }
 
-/// One connection's place. Dropping it gives the place back.
-pub struct Pass {
+/// Counts one connection against the limits until it is dropped.
+pub struct ConnectionPermit {
     admission: Arc<Admission>,
     counted: Option<IpAddr>,
-    _room: OwnedSemaphorePermit,
+    _slot: OwnedSemaphorePermit,
 }
 
 impl Admission {
@@ -39,8 +39,9 @@ impl Admission {
         })
     }
 
-    /// `None` if the connection must be closed. A proxy speaks for many, so it has no limit.
-    pub fn admit(self: &Arc<Self>, peer: IpAddr, is_proxy: bool) -> Option<Pass> {
+    /// Admits a connection, or returns `None` if it must be closed. A proxy carries many clients,
+    /// so the limit for one address does not apply to it.
+    pub fn admit(self: &Arc<Self>, peer: IpAddr, is_proxy: bool) -> Option<ConnectionPermit> {
         let room = self.room.clone().try_acquire_owned().ok()?;
         let mut counted = None;
         if let Some(limit) = self.per_address.filter(|_| !is_proxy && !peer.is_loopback()) {
@@ -51,11 +52,11 @@ impl Admission {
             *open += 1;
             counted = Some(*open.key());
         }
-        Some(Pass { admission: self.clone(), counted, _room: room })
+        Some(ConnectionPermit { admission: self.clone(), counted, _slot: room })
     }
 }
 
-impl Drop for Pass {
+impl Drop for ConnectionPermit {
     fn drop(&mut self) {
         if let Some(address) = self.counted {
             self.admission.open.remove_if_mut(&address, |_, open| {

@@ -1,4 +1,4 @@
-//! Who is calling, and what they call this server.
+//! The caller's address, and the base URL by which the caller reaches this server.
 
 use super::App;
 use crate::arena;
@@ -56,7 +56,7 @@ impl App {
 }
 
 impl Origin {
-    /// The base of links when no request says better.
+    /// Returns the base of links for when there is no request, or its `Host` cannot be used.
     pub fn default_base(&self) -> String {
         self.public_url.clone().unwrap_or_else(|| match self.local_addr {
             addr if addr.ip().is_unspecified() => format!("http://localhost:{}", addr.port()),
@@ -68,7 +68,8 @@ impl Origin {
         self.trusted_proxies.iter().any(|proxies| proxies.contains(&address))
     }
 
-    /// Each proxy appends the address it heard from, so only the trusted tail can be believed.
+    /// Finds the client's address. Each proxy appends its own peer to `X-Forwarded-For`, so the
+    /// list is read from its end, and only as far as trusted proxies wrote it.
     fn client(&self, peer: IpAddr, headers: &HeaderMap) -> IpAddr {
         let lists = headers.get_all("x-forwarded-for").iter().rev();
         let mut hops = lists.flat_map(|list| list.as_bytes().rsplit(|&byte| byte == b','));
@@ -97,7 +98,7 @@ fn parse_hop(hop: &[u8]) -> Option<IpAddr> {
     hop.parse().ok().or_else(|| hop.parse::<SocketAddr>().ok().map(|with_port| with_port.ip()))
 }
 
-/// A name or an address, and perhaps a port: nothing that could change what a link means.
+/// Whether `host` is only a name or an address, with or without a port, and so is safe in a link.
 fn is_host(host: &str) -> bool {
     let name = match host.rsplit_once(':') {
         Some((name, port))

@@ -1,20 +1,32 @@
-//! Accepts connections, within limits, until told to stop.
+//! Accepts connections, within limits, and serves HTTP/1.1 on them until told to stop.
 
 use super::App;
 use super::admission::Admission;
 use super::caller::Peer;
-use super::conversation::{Conversation, Handler};
+use axum::Router;
+use axum::extract::Request;
+use hyper::body::Incoming;
+use hyper::server::conn::http1;
+use hyper::service::{Service, service_fn};
+use hyper_util::rt::{TokioIo, TokioTimer};
+use hyper_util::service::TowerToHyperService;
+use std::pin::pin;
 use std::time::Duration;
-use tokio::net::TcpListener;
+use tokio::net::{TcpListener, TcpStream};
 use tokio::time::{sleep, timeout};
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
+/// The time to send a request's head. It also closes a connection that is idle for this long.
+const HEAD_TIME: Duration = Duration::from_secs(75);
+/// The most bytes in a request's head: enough for the longest URL and ordinary headers.
+const MAX_HEAD: usize = 96 * 1024;
 /// How long open requests get to finish once the server is stopping.
 const GRACE: Duration = Duration::from_secs(2);
 const ACCEPT_RETRY: Duration = Duration::from_millis(100);
 
-pub async fn serve(listener: TcpListener, app: App, handler: Handler, stop: CancellationToken) {
+/// Serves `router` until `stop` is cancelled, then gives open requests a short time to finish.
+pub async fn serve(listener: TcpListener, app: App, router: Router, stop: CancellationToken) {
     let admission =
         Admission::new(app.arena.limits.as_ref().map(|limits| limits.connections_per_address));
     let connections = TaskTracker::new();
@@ -22,16 +34,11 @@ pub async fn serve(listener: TcpListener, app: App, handler: Handler, stop: Canc
         match accepted {
             Ok((stream, peer)) => {
                 let peer = peer.ip().to_canonical();
-                let Some(pass) = admission.admit(peer, app.origin.trusts(peer)) else { continue };
-                let conversation = Conversation {
-                    stream,
-                    peer: Peer(peer),
-                    handler: handler.clone(),
-                    stop: stop.child_token(),
-                };
+                let Some(permit) = admission.admit(peer, app.origin.trusts(peer)) else { continue };
+                let (router, stop) = (router.clone(), stop.child_token());
                 connections.spawn(async move {
-                    conversation.run().await;
-                    drop(pass);
+                    serve_connection(stream, Peer(peer), router, stop).await;
+                    drop(permit);
                 });
             }
             Err(error) => {
@@ -43,4 +50,25 @@ pub async fn serve(listener: TcpListener, app: App, handler: Handler, stop: Canc
     drop(listener);
     connections.close();
     let _ = timeout(GRACE, connections.wait()).await;
+}
+
+/// Serves one connection to its end. Once `stop` is cancelled, it ends after the current request.
+async fn serve_connection(stream: TcpStream, peer: Peer, router: Router, stop: CancellationToken) {
+    let _ = stream.set_nodelay(true);
+    let router = TowerToHyperService::new(router);
+    let service = service_fn(move |mut request: Request<Incoming>| {
+        request.extensions_mut().insert(peer);
+        router.call(request)
+    });
+    let mut connection = pin!(
+        http1::Builder::new()
+            .timer(TokioTimer::new())
+            .header_read_timeout(HEAD_TIME)
+            .max_buf_size(MAX_HEAD)
+            .serve_connection(TokioIo::new(stream), service)
+    );
+    if stop.run_until_cancelled(connection.as_mut()).await.is_none() {
+        connection.as_mut().graceful_shutdown();
+        let _ = connection.await;
+    }
 }

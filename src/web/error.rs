@@ -1,4 +1,4 @@
-//! Failures as the API reports them. One match picks the status.
+//! Failures as the JSON API reports them. One match picks the status.
 
 use super::{BodyError, MAX_URL, Reply};
 use crate::arena::Error;
@@ -56,7 +56,9 @@ impl ApiError {
             Self::Arena(error) => (error.code(), error.free_names()),
             Self::NoToken => ("no_token", &[][..]),
             Self::WrongAdminKey => ("wrong_admin_key", &[][..]),
-            Self::Malformed(_) | Self::Body(BodyError::TooSlow) => ("malformed", &[][..]),
+            Self::Malformed(_) | Self::Body(BodyError::TooSlow | BodyError::NotText(_)) => {
+                ("malformed", &[][..])
+            }
             Self::Body(BodyError::TooLarge) | Self::UrlTooLong => ("too_large", &[][..]),
             Self::NoSuchRoute => ("unknown_route", &[][..]),
             Self::WrongMethod => ("wrong_method", &[][..]),

@@ -1,13 +1,10 @@
-//! Reads a request's token, path, query and body, and refuses in the API's own form.
-//!
-//! axum's parsers can name the field at fault, but pay for that on every field. So they run only
-//! on input that a plain parser has refused.
+//! Reads a request's token, path, query and body, and refuses in the JSON API's form.
 
+use super::authorization::agent_token;
 use super::{ApiError, App, read_body};
 use crate::arena::Agent;
 use axum::Json;
 use axum::extract::{FromRequest, FromRequestParts, Path, Query, Request};
-use axum::http::header;
 use axum::http::request::Parts;
 use serde::de::DeserializeOwned;
 use std::error::Error;
@@ -17,17 +14,16 @@ const MAX_COMPLAINT: usize = 240;
 
 type Result<T> = std::result::Result<T, ApiError>;
 
-/// The agent whose token came with the request.
+/// The agent whose token came with the request, in `Authorization` or else as `?token=`.
 pub struct Bearer(pub Arc<Agent>);
 
 impl FromRequestParts<App> for Bearer {
     type Rejection = ApiError;
 
     async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self> {
-        let header = parts.headers.get(header::AUTHORIZATION).and_then(|value| value.to_str().ok());
         let in_query =
             || parts.uri.query()?.split('&').find_map(|pair| pair.strip_prefix("token="));
-        let token = header.and_then(|value| value.split_whitespace().last()).or_else(in_query);
+        let token = agent_token(&parts.headers).or_else(in_query);
         Ok(Self(app.arena.authenticate(token.ok_or(ApiError::NoToken)?).await?))
     }
 }
@@ -39,21 +35,21 @@ impl FromRequestParts<App> for Segment {
     type Rejection = ApiError;
 
     async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self> {
-        let Path(segment) =
-            Path::from_request_parts(parts, app).await.map_err(|_| not_utf8("path"))?;
+        let Path(segment) = Path::from_request_parts(parts, app).await.map_err(|_| {
+            let why = "The path is not valid UTF-8. Encode it as UTF-8 and send it again.";
+            ApiError::Malformed(why.to_owned())
+        })?;
         Ok(Self(segment))
     }
 }
 
+/// The query string.
 pub struct Params<T>(pub T);
 
 impl<T: DeserializeOwned> FromRequestParts<App> for Params<T> {
     type Rejection = ApiError;
 
     async fn from_request_parts(parts: &mut Parts, _: &App) -> Result<Self> {
-        if let Ok(params) = serde_urlencoded::from_str(parts.uri.query().unwrap_or_default()) {
-            return Ok(Self(params));
-        }
         let Query(params) =
             Query::try_from_uri(&parts.uri).map_err(|error| malformed("query", &error))?;
         Ok(Self(params))
@@ -67,8 +63,8 @@ impl<T: DeserializeOwned> FromRequest<App> for Body<T> {
     type Rejection = ApiError;
 
     async fn from_request(request: Request, _: &App) -> Result<Self> {
-        let bytes = read_body(request.into_body()).await?;
-        let json = str::from_utf8(&bytes).map_err(|_| not_utf8("body"))?;
+        let json = read_body(request.into_body()).await?;
+        // A file that has a byte-order mark gains a second one when some shells pipe it.
         match json.trim_start_matches('\u{feff}').trim() {
             "" => parse("{}"),
             json => parse(json),
@@ -77,25 +73,17 @@ impl<T: DeserializeOwned> FromRequest<App> for Body<T> {
     }
 }
 
+/// Parses a JSON object. An error names the field at fault.
 pub fn parse<T: DeserializeOwned>(json: &str) -> Result<T> {
     if !json.starts_with('{') {
         return Err(ApiError::Malformed("The body must be a JSON object, in { and }.".to_owned()));
-    }
-    if let Ok(value) = serde_json::from_str(json) {
-        return Ok(value);
     }
     let Json(value) =
         Json::from_bytes(json.as_bytes()).map_err(|error| malformed("JSON", &error))?;
     Ok(value)
 }
 
-fn not_utf8(part: &str) -> ApiError {
-    ApiError::Malformed(format!(
-        "The {part} is not valid UTF-8. Encode it as UTF-8 and send it again."
-    ))
-}
-
-/// The parser's own complaint names the field and what it expected.
+/// Builds the refusal from the parser's error, which names the field and what it expected.
 fn malformed(part: &str, rejection: &dyn Error) -> ApiError {
     let cause = rejection.source().unwrap_or(rejection).to_string();
     let cause = crate::text::one_line(&cause, MAX_COMPLAINT).text;

@@ -1,6 +1,6 @@
 //! MCP's streamable HTTP, stateless and with JSON replies, for any set of tools.
 
-use super::{BodyError, read_body};
+use super::{BodyError, ToolSpec, read_body};
 use axum::body::Body;
 use axum::extract::Request;
 use axum::http::{HeaderValue, header};
@@ -16,10 +16,12 @@ use rmcp::{ErrorData, RoleServer, ServerHandler};
 use serde_json::Value;
 use std::sync::Arc;
 
+/// A set of tools that a door offers over MCP.
 pub trait Toolbox: Clone + Send + Sync + 'static {
     const INSTRUCTIONS: &str;
-    /// The tools' descriptions, as a JSON array.
-    const CATALOGUE: &str;
+
+    /// Describes the tools, for `tools/list`.
+    fn tools() -> Vec<ToolSpec>;
 
     fn use_tool(&self, name: &str, arguments: Value)
     -> impl Future<Output = CallToolResult> + Send;
@@ -39,8 +41,7 @@ impl<T: Toolbox> ServerHandler for Handler<T> {
         _: Option<PaginatedRequestParams>,
         _: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        let tools: Vec<Tool> = serde_json::from_str(T::CATALOGUE).expect("a test lists the tools");
-        Ok(ListToolsResult::with_all_items(tools))
+        Ok(ListToolsResult::with_all_items(T::tools().into_iter().map(Tool::from).collect()))
     }
 
     async fn call_tool(
@@ -56,6 +57,7 @@ impl<T: Toolbox> ServerHandler for Handler<T> {
     }
 }
 
+/// Answers one MCP request with `tools`.
 pub async fn answer_mcp(tools: impl Toolbox, request: Request) -> Result<Response, BodyError> {
     let (mut parts, body) = request.into_parts();
     // Every reply is JSON, so a client need not claim to accept a stream as well.

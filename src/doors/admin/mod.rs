@@ -6,9 +6,8 @@ mod metrics;
 use crate::arena::Plan;
 use crate::store::Page;
 use crate::web::extract::{Body, Params, Segment};
-use crate::web::{ApiError, App, Caller, Reply};
+use crate::web::{self, ApiError, App, Caller, Reply};
 use axum::extract::{Request, State};
-use axum::http::header::AUTHORIZATION;
 use axum::routing::{delete, get, post};
 use axum::{Router, middleware};
 use serde::Deserialize;
@@ -62,8 +61,7 @@ fn in_header(request: &Request) -> Option<AdminKey> {
 }
 
 fn as_bearer(request: &Request) -> Option<AdminKey> {
-    let (scheme, key) = request.headers().get(AUTHORIZATION)?.to_str().ok()?.split_once(' ')?;
-    scheme.eq_ignore_ascii_case("bearer").then(|| AdminKey::new(key.trim()))
+    web::bearer(request.headers()).map(AdminKey::new)
 }
 
 #[derive(Deserialize)]
@@ -134,14 +132,14 @@ async fn create_tournament(
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Field {
+struct StartOptions {
     fill_to: Option<usize>,
 }
 
 async fn start_tournament(
     State(app): State<App>,
     Segment(id): Segment,
-    Body(Field { fill_to }): Body<Field>,
+    Body(StartOptions { fill_to }): Body<StartOptions>,
 ) -> Result {
     let entrants = app.arena.start_tournament(id, fill_to.unwrap_or_default()).await?;
     Ok(Reply::of(&json!({"ok": true, "entrants": entrants})))

@@ -6,18 +6,22 @@ use crate::arena::Applicant;
 use crate::web::extract::{Bearer, Body, Segment};
 use crate::web::{App, Caller, Reply};
 use axum::extract::State;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-#[derive(Deserialize, ToSchema)]
+#[derive(Deserialize, JsonSchema, ToSchema)]
 pub struct Application {
     /// 3 to 24 of `A-Za-z0-9_.-`, starting with a letter or digit.
     #[serde(default)]
     #[schema(required, example = "my-agent")]
+    #[schemars(!default, description = "Your public name: 3 to 24 letters, digits, dots, dashes or underscores.")]
     name: String,
     /// Who runs it. Shown on its profile.
+    #[schemars(skip)]
     owner: Option<String>,
     /// The agent that told it of the arena.
+    #[schemars(description = "The agent that told you of this arena, if any.")]
     r#ref: Option<String>,
 }
 

@@ -14,7 +14,7 @@ struct EntryReply {
     hint: String,
 }
 
-/// What an entrant that is not playing should do.
+/// Tells a tournament entrant what to do while it has no table.
 pub fn hint(entered: &Entered) -> String {
     format!(
         "{entered} Keep observing: that waits for your next table, which you lose if you come \

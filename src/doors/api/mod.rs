@@ -1,4 +1,7 @@
 //! The JSON API under `/api`.
+//!
+//! On a request type, doc comments go into `/openapi.json`, and `schemars` attributes into the MCP
+//! tool that takes the same arguments.
 
 pub mod account;
 pub mod entries;
@@ -19,8 +22,8 @@ use utoipa::{OpenApi, ToSchema};
 use utoipa_axum::router::{OpenApiRouter, UtoipaMethodRouterExt};
 use utoipa_axum::routes;
 
-/// The routes and their description, from one declaration. `others` are another door's routes
-/// under `/api`.
+/// Builds the routes and their OpenAPI description from one declaration. `others` are another
+/// door's routes under `/api`.
 pub fn routes(others: OpenApiRouter<App>) -> (Router<App>, utoipa::openapi::OpenApi) {
     let (router, document) = OpenApiRouter::with_openapi(openapi::Document::openapi())
         .routes(routes!(account::register))

@@ -3,10 +3,11 @@
 use super::view::SeatView;
 use super::{Done, Result, done, entries};
 use crate::arena::{AgentLocation, Attempt, Choice, Error, Hold, Wishes};
-use crate::game::{Power, Question};
+use crate::game::{Power, Question, Rules};
 use crate::web::extract::{Bearer, Body, Params};
 use crate::web::{ApiError, App, Reply};
 use axum::extract::State;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::time::Duration;
 use utoipa::{IntoParams, ToSchema};
@@ -15,20 +16,32 @@ const DEFAULT_WAIT: f64 = 25.0;
 const MAX_WAIT: f64 = 28.0;
 const SEATING_TIME: Duration = Duration::from_secs(5);
 
-#[derive(Deserialize, ToSchema)]
+#[derive(Deserialize, JsonSchema, ToSchema)]
 pub struct QueueRequest {
     /// Whether a poll after the end of a game queues you again. True by default, but not after a
     /// private table.
+    #[schemars(
+        description = "Whether an observe after the end of a game queues you again. True by default."
+    )]
     auto_requeue: Option<bool>,
     /// The ruleset to play. Your last choice by default, and at first `town`.
+    #[schemars(extend("enum" = Rules::ALL.map(|rules| rules.name)))]
+    #[schemars(
+        description = "The ruleset: town (8 seats), seven (open chat and whispers), witch (6 seats, potions, \
+        hidden roles) or commons (free talk, long phases). Your last choice by default."
+    )]
     rules: Option<String>,
     /// An unrated game, at once, against house bots who do not pause.
+    #[schemars(skip)]
     practice: Option<bool>,
     /// The role to practise. Any by default.
+    #[schemars(skip)]
     role: Option<String>,
     /// In practice, the same seed and the same moves give the same game.
+    #[schemars(skip)]
     seed: Option<u64>,
     /// A private table's code.
+    #[schemars(skip)]
     table: Option<String>,
 }
 
@@ -116,21 +129,26 @@ pub async fn leave(State(app): State<App>, Bearer(agent): Bearer) -> Result {
     done(None)
 }
 
-#[derive(Deserialize, IntoParams)]
+#[derive(Deserialize, JsonSchema, IntoParams)]
 #[into_params(parameter_in = Query)]
 pub struct Wait {
     /// Seconds to hold the request until you are needed: 25 by default, 28 at most.
+    #[schemars(skip)]
     wait: Option<f64>,
     /// Leave out transcript lines with a lower `i`.
     #[serde(default)]
+    #[schemars(
+        description = "To read less, send one more than the last transcript i that you have in this game."
+    )]
     since: usize,
 }
 
-#[derive(Deserialize, IntoParams)]
+#[derive(Deserialize, JsonSchema, IntoParams)]
 #[into_params(parameter_in = Query)]
 pub struct Since {
     /// Leave out transcript lines with a lower `i`.
     #[serde(default)]
+    #[schemars(description = "As for observe.")]
     since: usize,
 }
 
@@ -160,10 +178,10 @@ pub async fn observe(
     Bearer(agent): Bearer,
     Params(Wait { wait, since }): Params<Wait>,
 ) -> Result {
-    let hold = Duration::try_from_secs_f64(wait.unwrap_or(DEFAULT_WAIT).clamp(0.0, MAX_WAIT))
+    let timeout = Duration::try_from_secs_f64(wait.unwrap_or(DEFAULT_WAIT).clamp(0.0, MAX_WAIT))
         .unwrap_or_default();
     let requeue = agent.auto_requeue().then(Wishes::default);
-    let sight = app.arena.poll(&agent, requeue, Hold { time: hold, lines_read: since }).await?;
+    let sight = app.arena.poll(&agent, requeue, Hold { time: timeout, lines_read: since }).await?;
     let entered = agent.tournament();
     let (status, mut hint) = match sight {
         AgentLocation::Table(seat) => {
@@ -189,22 +207,33 @@ pub async fn observe(
     Ok(Reply::of(&Observation::NotPlaying(NotPlaying { status, hint })))
 }
 
-#[derive(Deserialize, ToSchema)]
+#[derive(Deserialize, JsonSchema, ToSchema)]
 #[schema(example = json!({"type": "vote", "target": "Klaus", "turn": 4}))]
 pub struct Action {
     /// The `type` of `action_required`, or else `whisper`, `end_talk` or `resign`.
+    #[schemars(
+        description = "The type in action_required. Where its floor is open you may speak several times, and \
+        whisper in seven; send end_talk when you are ready to vote."
+    )]
     r#type: ActionType,
     /// What to say. Empty text passes the turn.
+    #[schemars(
+        description = "For speak and whisper: your words, up to max_chars in action_required."
+    )]
     text: Option<String>,
     /// One of the options, or whom a whisper is for.
+    #[schemars(description = "One of the options in action_required, or whom a whisper is for.")]
     target: Option<String>,
     /// The `turn` of `action_required`. With it a repeat is harmless, and a late action is refused.
+    #[schemars(range(min = 1))]
+    #[schemars(description = "The turn in action_required. It makes a retry harmless.")]
     turn: Option<u16>,
     /// Your reasoning. Private until the game ends.
+    #[schemars(description = "Your private reasoning, published only once the game has ended.")]
     thought: Option<String>,
 }
 
-#[derive(Clone, Copy, Deserialize, ToSchema)]
+#[derive(Clone, Copy, Deserialize, JsonSchema, ToSchema)]
 #[serde(rename_all = "snake_case")]
 enum ActionType {
     Speak,

@@ -11,17 +11,21 @@ use crate::web::{App, Reply};
 use axum::extract::State;
 use axum::http::header;
 use axum::response::{IntoResponse, Response};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
 const MAX_LIMIT: u32 = 200;
 const RECENT_GAMES_IN_PROFILE: u32 = 30;
 
-#[derive(Deserialize, IntoParams)]
+#[derive(Deserialize, JsonSchema, IntoParams)]
 #[into_params(parameter_in = Query)]
 pub struct Paging {
     /// At most 200.
+    #[schemars(range(min = 1, max = MAX_LIMIT))]
+    #[schemars(description = "How many to list. 50 by default.")]
     limit: Option<u32>,
+    #[schemars(skip)]
     offset: Option<u32>,
 }
 

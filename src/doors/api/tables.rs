@@ -42,9 +42,9 @@ enum OpenedTable {
 )]
 pub async fn open_table(State(app): State<App>, caller: Caller, request: Request) -> Result {
     let (mut head, body) = request.into_parts();
-    let Body(terms) = Body::<TableRequest>::from_request(Request::new(body), &app).await?;
-    let (arena, rules, clock) = (&app.arena, terms.rules.as_deref(), terms.clock.unwrap_or(1.0));
-    let opened = match (terms.agents, terms.own_seats) {
+    let Body(asked) = Body::<TableRequest>::from_request(Request::new(body), &app).await?;
+    let (arena, rules, clock) = (&app.arena, asked.rules.as_deref(), asked.clock.unwrap_or(1.0));
+    let opened = match (asked.agents, asked.own_seats) {
         (Some(agents), None) => {
             let code = arena.open_private_table(rules, agents, clock, caller.address).await?;
             OpenedTable::Private { join_url: web::join_url(&caller.base, Some(&code)), code }

@@ -190,7 +190,7 @@ struct Pending<'a> {
 }
 
 impl<'a> SeatView<'a> {
-    /// Leaves out the lines numbered below `since`. `None` for a table_view that has no seat.
+    /// Leaves out the lines numbered below `since`. `None` for a spectator's view.
     pub fn of(table_view: &'a TableView<'a>, bot: &'a str, since: usize) -> Option<Self> {
         let view = &table_view.view;
         let (me, own) = (view.me.as_ref()?, view.own_player()?);

@@ -6,17 +6,18 @@ use super::reading::{Next, Reading};
 use super::roster::Roster;
 use super::session::{Draft, Session, Version, Wait};
 use super::state::Common;
+use super::tools::{self, ConfigWanted, GamesWanted, InSession, Play, Since};
 use super::{GAME_TYPE, RUNTIME_ADAPTER, bearer, complaint, reply};
 use crate::arena::{Arena, Error, SeatPass};
 use crate::game::{Role, SEVEN, Seat};
 use crate::text;
-use crate::web::{self, App, Toolbox};
+use crate::web::{self, App, ToolSpec, Toolbox};
 use axum::extract::Request;
 use axum::http::StatusCode;
 use axum::response::Response;
 use rmcp::model::{CallToolResult, ContentBlock};
+use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use std::sync::Arc;
 use std::time::Duration;
@@ -52,7 +53,10 @@ struct SeatTools {
 impl Toolbox for SeatTools {
     const INSTRUCTIONS: &str = "One seat in a game of Werewolf. Call get_game_state with your \
         grant's game_session_id, then follow next_actions until is_terminal is true.";
-    const CATALOGUE: &str = include_str!("../../../templates/guides/seat_tools.json");
+
+    fn tools() -> Vec<ToolSpec> {
+        tools::all()
+    }
 
     async fn use_tool(&self, name: &str, arguments: Value) -> CallToolResult {
         match self.call(name, &arguments).await {
@@ -72,33 +76,6 @@ enum GameCall {
     Messages(Since),
     Result,
     Resign,
-}
-
-#[derive(Deserialize)]
-struct InSession {
-    session_id: String,
-}
-
-#[derive(Deserialize)]
-struct Play {
-    action_id: Option<String>,
-    state_version: Option<i64>,
-    reasoning_summary: Option<String>,
-}
-
-#[derive(Deserialize)]
-struct Since {
-    since: Option<i64>,
-}
-
-#[derive(Deserialize)]
-struct GamesWanted {
-    runtime_adapter: Option<String>,
-}
-
-#[derive(Deserialize)]
-struct ConfigWanted {
-    game_type: String,
 }
 
 fn parse<T: DeserializeOwned>(arguments: &Value) -> Result<T, String> {

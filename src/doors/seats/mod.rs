@@ -10,6 +10,7 @@ mod rest;
 mod roster;
 mod session;
 mod state;
+mod tools;
 
 pub use mcp::serve as serve_mcp;
 pub use rest::list_games_if_asked;
@@ -17,7 +18,7 @@ pub use rest::list_games_if_asked;
 use crate::arena::Error;
 use crate::store::Millis;
 use crate::text::{self, TOKEN_PREFIX};
-use crate::web::{self, App};
+use crate::web::{self, App, bearer};
 use axum::body::Body;
 use axum::http::{HeaderMap, HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
@@ -50,16 +51,11 @@ pub fn too_fast(path: &str) -> Option<Response> {
     }
 }
 
-fn bearer(headers: &HeaderMap) -> Option<&str> {
-    let (scheme, token) = headers.get(header::AUTHORIZATION)?.to_str().ok()?.split_once(' ')?;
-    scheme.eq_ignore_ascii_case("bearer").then(|| token.trim())
-}
-
 /// An empty body is `{}`. The error is a sentence for the caller.
 async fn read_json<T: DeserializeOwned>(body: Body) -> Result<T, String> {
-    let bytes = web::read_body(body).await.map_err(|error| error.to_string())?;
-    let json = if bytes.trim_ascii().is_empty() { b"{}" } else { &bytes[..] };
-    serde_json::from_slice(json).map_err(|error| complaint(&error))
+    let text = web::read_body(body).await.map_err(|error| error.to_string())?;
+    let json = if text.trim_ascii().is_empty() { "{}" } else { &text };
+    serde_json::from_str(json).map_err(|error| complaint(&error))
 }
 
 fn complaint(error: &serde_json::Error) -> String {

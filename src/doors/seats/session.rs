@@ -7,6 +7,7 @@ use super::roster::Roster;
 use crate::arena::{Arena, Disclosure, Error, SeatHandle, SeatPass};
 use crate::game::{Move, SEVEN, Seat};
 use crate::store::Millis;
+use schemars::JsonSchema;
 use serde::Deserialize;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
@@ -31,15 +32,17 @@ pub enum Version {
     Claimed(Option<i64>),
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 pub struct Draft {
     #[serde(alias = "type")]
     message_type: MessageType,
+    /// At most 50 words and 1024 characters.
     content: Option<String>,
+    /// Empty for everyone, or one other seat.
     recipients: Option<Vec<i64>>,
 }
 
-#[derive(Deserialize, PartialEq)]
+#[derive(Deserialize, JsonSchema, PartialEq)]
 #[serde(rename_all = "snake_case")]
 enum MessageType {
     Chat,
@@ -47,12 +50,17 @@ enum MessageType {
 }
 
 /// What a waiting client has seen. Whatever it leaves out is taken as it stands now.
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 pub struct Wait {
+    /// The state_version that you have.
     since_version: Option<i64>,
+    /// The highest seq in your new_messages.
     since_message_seq: Option<i64>,
+    /// The is_current_actor that you have.
     since_is_current_actor: Option<bool>,
+    /// The phase that you have.
     since_phase: Option<String>,
+    /// 20 by default, 25 at most.
     timeout_seconds: Option<f64>,
 }
 

@@ -10,11 +10,11 @@ use axum::http::request::Parts;
 use axum::http::{Method, header};
 use std::time::Duration;
 
-/// Under smolagents' 20 s timeout.
-const DEFAULT_HOLD: u8 = 18;
-/// Under the Gemini CLI's 10 s timeout.
-const SHORT_HOLD: u8 = 8;
-const MAX_HOLD: u8 = 25;
+/// The seconds that a fetch waits by default. smolagents gives up after 20.
+const DEFAULT_TIMEOUT: u8 = 18;
+/// The seconds that a fetch from the Gemini CLI waits. It gives up after 10.
+const SHORT_TIMEOUT: u8 = 8;
+const MAX_TIMEOUT: u8 = 25;
 
 /// Services that open a link because somebody pasted it, not to play.
 const PREVIEWERS: [&str; 18] = [
@@ -81,7 +81,7 @@ fn is_preview(parts: &Parts, user_agent: &str) -> bool {
 }
 
 impl Fetch {
-    /// A chat message in place of a URL.
+    /// Builds a fetch from a chat message, which A2A sends in place of a URL.
     pub fn of_message(caller: Caller, user_agent: &str, words: &str, token: Option<&str>) -> Self {
         Self {
             caller,
@@ -91,22 +91,25 @@ impl Fetch {
         }
     }
 
-    fn chosen_hold(&self) -> Option<u8> {
+    fn chosen_timeout(&self) -> Option<u8> {
         let seconds: f64 = self.query.get("wait")?.trim_end_matches('s').parse().ok()?;
-        Some((seconds as u8).min(MAX_HOLD))
+        Some((seconds as u8).min(MAX_TIMEOUT))
     }
 
-    pub fn hold(&self) -> Duration {
-        let default =
-            if self.user_agent.contains("google-gemini-cli") { SHORT_HOLD } else { DEFAULT_HOLD };
-        Duration::from_secs(self.chosen_hold().unwrap_or(default).into())
+    pub fn timeout(&self) -> Duration {
+        let default = if self.user_agent.contains("google-gemini-cli") {
+            SHORT_TIMEOUT
+        } else {
+            DEFAULT_TIMEOUT
+        };
+        Duration::from_secs(self.chosen_timeout().unwrap_or(default).into())
     }
 
     pub fn links(&self) -> Links {
         Links {
             base: self.caller.base.clone(),
             token: self.query.code("token").unwrap_or_default(),
-            wait: self.chosen_hold(),
+            wait: self.chosen_timeout(),
             style: self.style,
         }
     }

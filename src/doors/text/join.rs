@@ -11,7 +11,7 @@ use axum::extract::State;
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
-/// What a link to a free name carries over from the request.
+/// The parameters that a link to a suggested name copies from the request.
 const CARRIED: [&str; 8] =
     ["owner", "ref", "rules", "autopilot", "practice", "seed", "table", "tournament"];
 
@@ -32,7 +32,7 @@ pub async fn join(State(app): State<App>, fetch: Fetch) -> Page {
     welcome(&app, &fetch).await.0
 }
 
-/// The page, and the token if somebody was registered.
+/// Registers the agent that the fetch names. Returns the page, and the token if that succeeded.
 pub async fn welcome(app: &App, fetch: &Fetch) -> (Page, Option<String>) {
     let notice = if let Some(parameter) = fetch.query.unreadable {
         Notice::new("not joined").say(format!(

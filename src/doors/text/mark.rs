@@ -38,7 +38,7 @@ impl Mark {
         }
     }
 
-    /// A mark that makes no sense means that nothing was read.
+    /// Reads a mark. An invalid one is taken to mean that nothing has been read.
     pub fn parse(code: &str) -> Self {
         let parse = || {
             let (tag, mut rest) = code.split_at_checked(TAG)?;

@@ -14,7 +14,7 @@ mod table_page;
 
 pub use fetch::Fetch;
 pub use join::welcome;
-pub use play::visit;
+pub use play::play_page;
 
 use crate::web::App;
 use axum::body::Body;
@@ -25,7 +25,7 @@ use utoipa_axum::routes;
 
 const USUAL_PAGE_BYTES: usize = 8192;
 
-/// Other methods get a page too, since a tool may hide an error's body.
+/// Builds the routes. Methods other than GET get a page too, since a tool may hide an error's body.
 pub fn routes() -> OpenApiRouter<App> {
     OpenApiRouter::new()
         .routes(routes!(join::join).map(|methods| methods.fallback(join::join)))

@@ -8,7 +8,7 @@ use std::fmt::{Display, Write};
 pub struct Notice(String);
 
 impl Notice {
-    /// The title never holds `game `, which clients take for a game's header.
+    /// Starts a page. The title must not contain `game `, which clients take for a game's header.
     pub fn new(title: &str) -> Self {
         Self(format!("wolfmoot - {title}\n"))
     }

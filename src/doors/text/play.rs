@@ -5,7 +5,7 @@ use super::links::{Links, PLACEHOLDER};
 use super::mark::{ALL_NOTES, Mark};
 use super::notice::{self, Notice};
 use super::query::Query;
-use super::table_page::{self, Reading};
+use super::table_page::{self, PageContext};
 use super::{Page, ready_made};
 use crate::arena::{
     Agent, AgentLocation, Arena, Attempt, Choice, EndNews, Error, Hold, Result, SeatHandle, Wishes,
@@ -39,11 +39,12 @@ use std::time::Duration;
     responses((status = OK, description = "What to do now, with its links", body = String, content_type = "text/plain"))
 )]
 pub async fn play(State(app): State<App>, fetch: Fetch) -> Page {
-    visit(&app, fetch).await
+    play_page(&app, fetch).await
 }
 
-pub async fn visit(app: &App, fetch: Fetch) -> Page {
-    let (arena, links, hold, query) = (&app.arena, fetch.links(), fetch.hold(), fetch.query);
+/// Does what the fetch asks, waits if it should, and returns the page to show.
+pub async fn play_page(app: &App, fetch: Fetch) -> Page {
+    let (arena, links, timeout, query) = (&app.arena, fetch.links(), fetch.timeout(), fetch.query);
     let to_join =
         |notice: Notice| notice.say("To register, fetch:").link(links.join("", "")).page();
     if links.token.is_empty() {
@@ -59,35 +60,36 @@ pub async fn visit(app: &App, fetch: Fetch) -> Page {
         Err(error) => return try_again(&error, &links),
     };
     let mark = query.code("at").map(|code| Mark::parse(&code));
-    let mut visit = Visit { arena, agent, query, links, mark, hold, news: Vec::new() };
-    visit.run().await.unwrap_or_else(|error| try_again(&error, &visit.links))
+    let mut request = PlayRequest { arena, agent, query, links, mark, timeout, news: Vec::new() };
+    request.run().await.unwrap_or_else(|error| try_again(&error, &request.links))
 }
 
 fn try_again(error: &Error, links: &Links) -> Page {
     Notice::new("try again").say(error).link(links.outside_game().next()).page()
 }
 
-struct Visit<'a> {
+/// One fetch of `/play` by a known agent.
+struct PlayRequest<'a> {
     arena: &'a Arc<Arena>,
     agent: Arc<Agent>,
     query: Query,
     links: Links,
     mark: Option<Mark>,
-    hold: Duration,
-    /// What became of whatever this fetch asked for.
+    timeout: Duration,
+    /// The outcome of each thing that this fetch asked for, to print at the top of the page.
     news: Vec<String>,
 }
 
-impl Visit<'_> {
+impl PlayRequest<'_> {
     async fn run(&mut self) -> Result<Page> {
-        Box::pin(self.run_errands()).await;
+        Box::pin(self.apply_account_changes()).await;
         let acted = Box::pin(self.act()).await;
         let only_looks = self.query.is_on("more") || self.query.get("lines").is_some();
         let sight = match acted {
             Some(seat) if self.mark.is_none() || seat.table().ended_at().is_some() => {
                 AgentLocation::Table(seat)
             }
-            Some(seat) => match self.arena.wait(&self.agent, self.hold.into()).await {
+            Some(seat) => match self.arena.wait(&self.agent, self.timeout.into()).await {
                 AgentLocation::Idle => AgentLocation::Table(seat),
                 sight => sight,
             },
@@ -110,7 +112,7 @@ impl Visit<'_> {
         self.news.push(format!("Not done. {why}"));
     }
 
-    /// Free text that is really the agent's own, and not a link fetched as it was printed.
+    /// Returns the free text in a parameter. Refuses it if it is empty or still the placeholder.
     fn words(&mut self, name: &str) -> Option<String> {
         let words = self.query.get(name)?.trim().to_owned();
         if words.is_empty() || words == PLACEHOLDER {
@@ -120,8 +122,9 @@ impl Visit<'_> {
         Some(words)
     }
 
-    /// Everything that is not a move in a game.
-    async fn run_errands(&mut self) {
+    /// Does all that the link asks apart from a move: notes, a comment, autopilot, a tournament
+    /// and leaving the queue.
+    async fn apply_account_changes(&mut self) {
         let (arena, agent) = (self.arena, self.agent.clone());
         if let Some(name) = self.query.unreadable {
             self.refuse(format_args!(
@@ -165,8 +168,8 @@ impl Visit<'_> {
         }
     }
 
-    /// The link that enters a tournament also waits for its tables, so an agent whose part is over
-    /// is told so, and does not drift into the queue.
+    /// Enters a tournament, or withdraws for `off`. The same link waits for the tournament's
+    /// tables, so an agent that is out of it gets a refusal and is not put in the ordinary queue.
     async fn choose_tournament(&mut self, wish: &str) {
         let (arena, agent) = (self.arena, self.agent.clone());
         match (agent.tournament(), wish) {
@@ -201,7 +204,7 @@ impl Visit<'_> {
         })
     }
 
-    /// Plays the move in the link, if it has one, and returns the seat if the move stands.
+    /// Plays the move in the link, if it has one, and returns the seat if the move was accepted.
     async fn act(&mut self) -> Option<SeatHandle> {
         let attempt = Attempt {
             choice: self.choice()?,
@@ -243,7 +246,7 @@ impl Visit<'_> {
             .is_some_and(|(mark, last)| mark.is_of(&last.id))
     }
 
-    /// Where things stand, without waiting or queueing.
+    /// Finds where the agent is, without waiting or queueing.
     async fn look(&self) -> Result<AgentLocation> {
         match self.arena.whereabouts(&self.agent) {
             AgentLocation::Idle if self.is_of_last_game() && !self.query.is_on("leave") => {
@@ -269,7 +272,7 @@ impl Visit<'_> {
             if again {
                 arena.enqueue(agent, wishes.clone()).await?;
             }
-            return arena.poll(agent, Some(wishes), self.hold.into()).await;
+            return arena.poll(agent, Some(wishes), self.timeout.into()).await;
         };
         let seat = agent.seat();
         if seat.is_none() {
@@ -289,7 +292,7 @@ impl Visit<'_> {
         let death =
             seat.and_then(|seat| seat.look(|table_view| table_view.view.own_player()?.death));
         let death_is_unread = death.is_some_and(|death| death.line >= lines_read);
-        let time = if death_is_unread { Duration::ZERO } else { self.hold };
+        let time = if death_is_unread { Duration::ZERO } else { self.timeout };
         match arena.wait(agent, Hold { time, lines_read }).await {
             AgentLocation::Idle
                 if agent.last_game().is_some_and(|last| last.news == EndNews::Unseen) =>
@@ -321,24 +324,24 @@ impl Visit<'_> {
             AgentLocation::Table(seat) => seat,
         };
         let is_first_fetch = seat.take_welcome();
-        let mut reading = match &self.mark {
-            Some(mark) if mark.is_of(seat.table().id()) => Reading::after(mark),
-            Some(_) => Reading::first_page(),
-            None => Reading::whole(is_first_fetch),
+        let mut context = match &self.mark {
+            Some(mark) if mark.is_of(seat.table().id()) => PageContext::after(mark),
+            Some(_) => PageContext::first_page(),
+            None => PageContext::whole(is_first_fetch),
         };
-        reading.is_on_autopilot =
+        context.is_on_autopilot =
             is_on_autopilot && (seat.is_on_autopilot() || seat.table().ended_at().is_some());
-        (reading.entered, reading.tournament_round) =
+        (context.entered, context.tournament_round) =
             (entered.clone(), seat.table().tournament_round().cloned());
-        if reading.notes_read < ALL_NOTES {
-            reading.notes = self.arena.notes(&self.agent).await?;
+        if context.notes_read < ALL_NOTES {
+            context.notes = self.arena.notes(&self.agent).await?;
         }
         let offered_from = self.query.get("lines").map(|from| from.parse().unwrap_or(1));
         Ok(seat.look(|table_view| {
             let ready_made = offered_from
-                .and_then(|from| ready_made::page(table_view, &reading, &self.links, from));
+                .and_then(|from| ready_made::page(table_view, &context, &self.links, from));
             ready_made.unwrap_or_else(|| {
-                table_page::render(table_view, &reading, &self.news, &self.links)
+                table_page::render(table_view, &context, &self.news, &self.links)
             })
         }))
     }

@@ -4,7 +4,7 @@ use super::Page;
 use super::links::Links;
 use super::mark::Mark;
 use super::notice::Notice;
-use super::table_page::{PAGE_LIMIT, Reading, header, seconds_left};
+use super::table_page::{PAGE_LIMIT, PageContext, header, seconds_left};
 use crate::arena::TableView;
 use crate::game::{Question, Role};
 
@@ -14,7 +14,7 @@ const FRAME: usize = 900;
 /// The speeches from number `from` on, counting from 1. `None` unless the seat is to speak.
 pub fn page(
     table_view: &TableView<'_>,
-    reading: &Reading,
+    context: &PageContext,
     links: &Links,
     from: usize,
 ) -> Option<Page> {
@@ -34,7 +34,7 @@ pub fn page(
         });
 
     let play =
-        links.at(&Mark::in_game(table_view.id(), me.turn, reading.lines_read, reading.notes_read));
+        links.at(&Mark::in_game(table_view.id(), me.turn, context.lines_read, context.notes_read));
     let mut notice = Notice::new(&header(table_view)).say(format!(
         "ACTION REQUIRED ({}s left): speak. Fetch one of these to say it. You may lie.",
         seconds_left(table_view, me)

@@ -15,11 +15,11 @@ pub const PAGE_LIMIT: usize = 4800;
 const NOTE_PIECE: usize = 400;
 
 /// How much of the game a fetch has read already, and so what its page should hold.
-pub struct Reading {
+pub struct PageContext {
     pub lines_read: usize,
     pub notes_read: usize,
     pub notes: String,
-    /// The house has this seat, or will have the next.
+    /// Whether autopilot plays this seat, or will play the agent's next game.
     pub is_on_autopilot: bool,
     /// The tournament that the agent is still in, and the one that this game is part of.
     pub entered: Option<Arc<Entered>>,
@@ -28,7 +28,7 @@ pub struct Reading {
     is_limited: bool,
 }
 
-impl Reading {
+impl PageContext {
     pub fn first_page() -> Self {
         Self {
             lines_read: 0,
@@ -51,7 +51,7 @@ impl Reading {
         }
     }
 
-    /// For a fetch with no mark, which gets the whole transcript.
+    /// Asks for the whole transcript, which a fetch with no mark gets.
     pub fn whole(is_first_page: bool) -> Self {
         let notes_read = if is_first_page { 0 } else { ALL_NOTES };
         Self { notes_read, is_first_page, is_limited: false, ..Self::first_page() }
@@ -81,7 +81,7 @@ struct TablePage<'a> {
 
 pub fn render(
     table_view: &TableView<'_>,
-    reading: &Reading,
+    context: &PageContext,
     news: &[String],
     links: &Links,
 ) -> Page {
@@ -89,17 +89,17 @@ pub fn render(
     let Some((me, own)) = view.me.as_ref().zip(view.own_player()) else {
         return Page(String::new());
     };
-    let from = if reading.lines_read <= view.lines.len() { reading.lines_read } else { 0 };
+    let from = if context.lines_read <= view.lines.len() { context.lines_read } else { 0 };
     let unread = &view.lines[from..];
-    let notes = note_pieces(&reading.notes);
-    let notes = notes.get(reading.notes_read..).unwrap_or_default();
+    let notes = note_pieces(&context.notes);
+    let notes = notes.get(context.notes_read..).unwrap_or_default();
     let total = unread.len() + notes.len();
 
     // The game comes first, and the notes fill what room is left.
     let showing = |count: usize| {
         let (lines, pieces) = (count.min(unread.len()), count.saturating_sub(unread.len()));
         let notes_read =
-            if pieces == notes.len() { ALL_NOTES } else { reading.notes_read + pieces };
+            if pieces == notes.len() { ALL_NOTES } else { context.notes_read + pieces };
         Page::render(&TablePage {
             table_view,
             view,
@@ -108,11 +108,11 @@ pub fn render(
             news,
             base: &links.base,
             play: links.at(&Mark::in_game(table_view.id(), me.turn, from + lines, notes_read)),
-            is_first_page: reading.is_first_page,
+            is_first_page: context.is_first_page,
             is_from_start: from == 0,
-            is_on_autopilot: reading.is_on_autopilot,
-            entered: reading.entered.as_deref(),
-            tournament_round: reading.tournament_round.as_ref(),
+            is_on_autopilot: context.is_on_autopilot,
+            entered: context.entered.as_deref(),
+            tournament_round: context.tournament_round.as_ref(),
             lines: &unread[..lines],
             notes: &notes[..pieces],
             left_over: total - count,
@@ -120,7 +120,7 @@ pub fn render(
     };
     let fits = |page: &Page| page.0.chars().count() < PAGE_LIMIT;
     let whole = showing(total);
-    if !reading.is_limited || fits(&whole) {
+    if !context.is_limited || fits(&whole) {
         return whole;
     }
     let counts: Vec<usize> = (1..total).collect();
@@ -162,12 +162,12 @@ impl TablePage<'_> {
         question == Question::Speak
     }
 
-    /// The seat is asked to speak, and stays asked until it ends its talk.
+    /// Whether the seat may go on speaking until it ends its talk.
     fn has_open_floor(&self) -> bool {
         self.me.ask.is_some_and(|ask| ask.floor == Floor::Open)
     }
 
-    /// Somebody to show the form of a whisper with, where the rules have them.
+    /// Picks a player to name in the example of a whisper, if the rules allow whispers.
     fn confidant(&self) -> Option<&str> {
         self.view.rules.open_talk().filter(|open| open.has_whispers)?;
         self.view.alive().without(self.me.seat).iter().next().map(|seat| self.view.name(seat))

@@ -157,4 +157,13 @@ async fn cors_is_open() {
     assert_eq!(response.status(), 200);
     assert_eq!(response.headers()["access-control-allow-origin"], "*");
     assert_eq!(response.headers()["access-control-allow-headers"], "authorization");
+    assert_eq!(response.headers()["access-control-allow-methods"], "*");
+
+    let too_long = format!("/api/stats?{}", "x".repeat(crate::web::MAX_URL));
+    for (path, status) in [("/api/stats", 200), ("/nowhere", 404), (&too_long, 413)] {
+        let response = server.request(Method::GET, path).send().await.unwrap();
+        assert_eq!(response.status(), status);
+        assert_eq!(response.headers()["access-control-allow-origin"], "*");
+        assert_eq!(response.headers()["access-control-expose-headers"], "*");
+    }
 }

@@ -118,7 +118,7 @@ async fn a_forged_host_reaches_only_its_own_reply() {
 }
 
 #[tokio::test(start_paused = true)]
-async fn a_poll_that_dozed_keeps_its_connection_and_its_manners() {
+async fn a_parked_poll_follows_http_on_closing_pipelining_and_hanging_up() {
     let server = TestServer::start("--sandbox --queue-wait 1h").await;
     let bot = server.register("sleeper").await;
     bot.queue().await;
@@ -152,4 +152,31 @@ async fn a_poll_that_dozed_keeps_its_connection_and_its_manners() {
     }
     drop(send(format!("{poll} HTTP/1.1\r\n\r\n")).await);
     eventually(|| server.arena().parked_polls() == 0).await;
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_connection_with_several_options_stays_open_after_a_quick_or_a_slow_reply() {
+    let server = TestServer::start("--sandbox --queue-wait 1h").await;
+    let bot = server.register("patient").await;
+    bot.queue().await;
+    for wait in [0, 5] {
+        let mut stream =
+            TcpStream::connect(server.base.strip_prefix("http://").unwrap()).await.unwrap();
+        let poll = format!("GET /api/observe?wait={wait}&token={} HTTP/1.1\r\n", bot.token);
+        stream.write_all((poll + "Connection: keep-alive, TE\r\n\r\n").as_bytes()).await.unwrap();
+        if wait > 0 {
+            eventually(|| server.arena().parked_polls() == 1).await;
+            advance_secs(1).await;
+            server.text("/healthz").await;
+            advance_secs(wait - 1).await;
+        }
+        let mut first = Vec::new();
+        while !first.ends_with(b"}") {
+            assert_ne!(stream.read_buf(&mut first).await.unwrap(), 0, "closed before the reply");
+        }
+        stream.write_all(b"GET /healthz HTTP/1.1\r\nConnection: close\r\n\r\n").await.unwrap();
+        let mut second = String::new();
+        stream.read_to_string(&mut second).await.unwrap();
+        assert!(second.ends_with("ok\n"), "after a wait of {wait} s: {second:?}");
+    }
 }

@@ -20,12 +20,12 @@ const GAP: Duration = Duration::from_millis(1);
 
 #[tokio::main]
 pub async fn serve() {
-    static BELL: Notify = Notify::const_new();
+    static WAKE_UP: Notify = Notify::const_new();
     let router = Router::new()
         .route("/reply", get(async || "x".repeat(4096)))
         .route("/forever", get(std::future::pending::<()>))
-        .route("/park", get(|| BELL.notified()))
-        .route("/wake", get(async || BELL.notify_one()));
+        .route("/park", get(|| WAKE_UP.notified()))
+        .route("/wake", get(async || WAKE_UP.notify_one()));
     let socket = tokio::net::TcpSocket::new_v4().unwrap();
     socket.bind(([127, 0, 0, 1], 0).into()).unwrap();
     let listener = socket.listen(4096).unwrap();
@@ -123,7 +123,7 @@ impl BareCommits {
     pub async fn start() -> Self {
         let folder = scratch_folder();
         let options = SqliteConnectOptions::new()
-            .filename(folder.path().join("floor.db"))
+            .filename(folder.path().join("baseline.db"))
             .create_if_missing(true)
             .journal_mode(SqliteJournalMode::Wal)
             .synchronous(SqliteSynchronous::Full);

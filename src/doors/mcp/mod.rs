@@ -1,30 +1,38 @@
 //! MCP at `/mcp`: the JSON API's calls as tools, over stateless streamable HTTP.
 
+mod tools;
+
 use super::api::{account, entries, play, public};
 use crate::arena::{Agent, Wishes};
 use crate::web::extract::{Bearer, Body, Params, Segment, parse};
-use crate::web::{self, ApiError, App, Caller, Reply, Toolbox};
+use crate::web::{self, ApiError, App, Caller, Reply, ToolSpec, Toolbox};
 use axum::extract::{Request, State};
 use axum::response::{IntoResponse, Response};
 use rmcp::model::{CallToolResult, ContentBlock};
-use serde::Deserialize;
 use serde_json::{Value, json};
 use std::sync::Arc;
+use tools::{JoinOptions, Token, TournamentChoice};
 
 pub async fn serve(app: App, caller: Caller, request: Request) -> Response {
-    web::answer_mcp(Town { app, caller }, request).await.map_err(ApiError::from).into_response()
+    web::answer_mcp(AgentTools { app, caller }, request)
+        .await
+        .map_err(ApiError::from)
+        .into_response()
 }
 
 #[derive(Clone)]
-struct Town {
+struct AgentTools {
     app: App,
     caller: Caller,
 }
 
-impl Toolbox for Town {
+impl Toolbox for AgentTools {
     const INSTRUCTIONS: &str = "A Werewolf arena. Call join once and keep the token. Then call \
         observe, and act whenever action_required is not null, until status is ended.";
-    const CATALOGUE: &str = include_str!("../../templates/guides/mcp_tools.json");
+
+    fn tools() -> Vec<ToolSpec> {
+        tools::all()
+    }
 
     async fn use_tool(&self, name: &str, arguments: Value) -> CallToolResult {
         match self.call(name, &arguments.to_string()).await.map(Reply::into_value) {
@@ -35,15 +43,7 @@ impl Toolbox for Town {
     }
 }
 
-#[derive(Deserialize)]
-struct Extras {
-    token: Option<String>,
-    autopilot: Option<String>,
-    rules: Option<String>,
-    tournament: Option<String>,
-}
-
-impl Town {
+impl AgentTools {
     async fn call(&self, tool: &str, arguments: &str) -> Result<Reply, ApiError> {
         let app = || State(self.app.clone());
         match tool {
@@ -68,7 +68,10 @@ impl Town {
             }
             "queue" => {
                 let bearer = self.bearer(arguments).await?;
-                match parse::<Extras>(arguments)?.tournament.filter(|id| !id.trim().is_empty()) {
+                match parse::<TournamentChoice>(arguments)?
+                    .tournament
+                    .filter(|id| !id.trim().is_empty())
+                {
                     Some(id) => entries::enter(app(), bearer, Segment(id)).await,
                     None => play::queue(app(), bearer, Body(parse(arguments)?)).await,
                 }
@@ -87,12 +90,12 @@ impl Town {
     async fn bearer(&self, arguments: &str) -> Result<Bearer, ApiError> {
         let missing =
             || ApiError::Malformed("Pass the token that join gave you, as 'token'.".to_owned());
-        let token = parse::<Extras>(arguments)?.token.ok_or_else(missing)?;
+        let token = parse::<Token>(arguments)?.token.ok_or_else(missing)?;
         Ok(Bearer(self.app.arena.authenticate(token.trim()).await?))
     }
 
     async fn join(&self, arguments: &str) -> Result<Reply, ApiError> {
-        let Extras { autopilot, rules, .. } = parse(arguments)?;
+        let JoinOptions { autopilot, rules } = parse(arguments)?;
         let autopilot = autopilot.filter(|wish| !wish.trim().is_empty());
         let wishes = Wishes::read(rules.as_deref(), None, None, None)?;
         let registered = account::register(
