@@ -152,7 +152,7 @@ impl Store {
         let mut query = QueryBuilder::new("SELECT games.* FROM games ");
         let ended_at = if let Some(agent) = filter.agent {
             query.push("JOIN seats ON seats.game = games.id AND seats.agent = ").push_bind(agent);
-            // An agent may hold several seats at a test table.
+            // An agent may have several seats at a test table.
             query.push(
                 " AND NOT EXISTS (SELECT 1 FROM seats AS twin WHERE twin.game = seats.game
                                   AND twin.agent = seats.agent AND twin.seat < seats.seat)",

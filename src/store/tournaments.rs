@@ -13,7 +13,7 @@ use sqlx::{AssertSqlSafe, QueryBuilder, Row, SqliteConnection};
 use std::collections::HashMap;
 
 /// The condition that a row of `entrants` still counts. An agent that is retired before the start
-/// drops out.
+/// drops out. The column `lot` is its [`EntrantIndex`], which is null until the start.
 const IS_ENTERED: &str = "(lot IS NOT NULL OR agent NOT IN (SELECT agent FROM retirements))";
 
 #[derive(Clone, Copy, Debug, sqlx::Type)]

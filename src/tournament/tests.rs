@@ -205,7 +205,8 @@ proptest! {
             prop_assert!(tables.iter().all(|table| table.len() == 7));
             prop_assert_eq!(seated.len(), 7 * tables.len());
             prop_assert_eq!(tables.len(), if round < 4 { entrants / 7 } else { entrants.min(14) / 7 });
-            let is_lucky = |entrant: &EntrantIndex| seed.rotate_left((entrant * 7 + round) as u32) & 1 == 1;
+            let is_lucky =
+                |entrant: &EntrantIndex| seed.rotate_left((entrant * 7 + round) as u32) & 1 == 1;
             progress.play(tables.into_iter().map(|table| FixtureStatus::Played {
                 winners: table.into_iter().filter(is_lucky).collect(),
             }));

@@ -38,7 +38,8 @@ pub async fn find_game(
                     && (id.is_some() || of("phase").any(|phase| is_ahead(phase, SKEW)))
             }
         };
-        // A game that was asked for by id is chosen anyway, and the player then says why it cannot play.
+        // A game that was asked for by id is chosen anyway, and the player then says why it cannot
+        // play.
         let is_playable = id.is_some() || open.rules().is_ok();
         (is_joinable && is_playable).then_some((start.is_some(), open.at, game))
     });

@@ -276,7 +276,8 @@ impl LogBuilder<'_> {
             return;
         };
         self.log.push(Event::Chose { seat, power, target, missed: false });
-        // Wolves do not see each other's choices, so only the deciding wolf knows the pack's target.
+        // Wolves do not see each other's choices, so only the deciding wolf knows the pack's
+        // target.
         let deciding = self.roster.rules.pack.deciding_wolf(self.pack.among(self.alive), None);
         if power == Power::Kill && deciding == Some(seat) {
             self.log.push(Event::PackChose { target });

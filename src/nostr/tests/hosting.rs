@@ -185,9 +185,14 @@ fn a_night_strike_is_secret_until_the_reveal_and_the_second_strike_removes() {
 fn wolves_win_at_parity_and_day_ten_is_a_draw() {
     for (kills, winner, phases) in [(true, "wolves", 5), (false, "draw", 20)] {
         let (mut scripted, players) = ScriptedGame::seven();
-        let mut prey = players[4..].iter().filter(|_| kills);
+        let mut victims = players[4..].iter().filter(|_| kills);
         while scripted.host.winner().is_none() {
-            scripted.night(&players, prey.next().unwrap_or(&players[3]), &players[0], &players[3]);
+            scripted.night(
+                &players,
+                victims.next().unwrap_or(&players[3]),
+                &players[0],
+                &players[3],
+            );
             players.iter().for_each(|voter| _ = scripted.vote(voter, None));
         }
         assert_eq!(scripted.notice("end")["winner"], winner);

@@ -28,9 +28,9 @@ pub fn table_names(requested_names: &[String], is_allowed: impl Fn(&str) -> bool
         |name: &str, taken: &[String]| !taken.iter().any(|other| other.eq_ignore_ascii_case(name));
     let mut names = Vec::new();
     for requested in requested_names {
-        let dm_events = requested.chars().filter(char::is_ascii_alphanumeric);
+        let letters = requested.chars().filter(char::is_ascii_alphanumeric);
         let name: String =
-            dm_events.skip_while(char::is_ascii_digit).take(*NAME_LENGTH.end()).collect();
+            letters.skip_while(char::is_ascii_digit).take(*NAME_LENGTH.end()).collect();
         let fits = NAME_LENGTH.contains(&name.len()) && is_free(&name, &names) && is_allowed(&name);
         names.push(if fits { name } else { String::new() });
     }

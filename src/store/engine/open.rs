@@ -15,7 +15,7 @@ static MIGRATIONS: Migrator = sqlx::migrate!();
 /// The bytes of "WOLF", which mark the file as ours in its header.
 const APPLICATION_ID: i64 = 0x574F_4C46;
 const READERS: u32 = 4;
-/// Every commit empties a reader's cache, so a large one would only hold memory.
+/// The size of a reader's cache. Every commit empties it, so a large one would waste memory.
 const READER_CACHE_PAGES: &str = "32";
 /// Room for each size of grouped `INSERT`, and for every other statement.
 const STATEMENTS_CACHED: usize = 200;
