@@ -5,10 +5,13 @@ mod cli;
 mod doors;
 mod game;
 mod house;
+mod lab;
+mod moderation;
 mod nostr;
 mod outbound;
 mod proof;
 mod rating;
+mod server;
 mod site;
 mod store;
 #[cfg(test)]

@@ -1,35 +1,42 @@
 //! Autopilot: the house queues an agent and plays its seat, game after game.
 //!
-//! Whether a game is rated is settled at the deal, before the agent has seen its role, so no
-//! switch can dodge a loss. Everything that changes an agent's autopilot holds its `switch`.
+//! Whatever changes an agent's autopilot holds that agent's `control` lock.
 
-use super::agent::Place;
-use super::driver::{Driver, Mind};
-use super::house::STAND_IN_PERSONA;
-use super::writing::cut_warning;
-use super::{Agent, Arena, Error, Result, SeatHandle};
-use crate::store::{self, Booking, BookingTerms};
+use super::agents::{AUTOPILOT_GAMES_A_DAY, Agent, Autopilot, Registry};
+use super::bots::House;
+use super::clock::Clock;
+use super::error::{Error, Result};
+use super::matchmaking::LiveQueue;
+use super::random::RngSource;
+use super::table::SeatHandle;
+use super::tasks::Tasks;
+use crate::moderation::cut_warning;
+use crate::store::{self, Booking, BookingTerms, Store};
 use crate::text;
 use std::fmt::{self, Display, Formatter};
 use std::sync::Arc;
 use std::time::Duration;
-use tokio::sync::OwnedSemaphorePermit;
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio::time::{Instant, sleep, timeout_at};
-use tokio_util::sync::{CancellationToken, DropGuard};
+use tokio_util::sync::CancellationToken;
 
-pub const AUTOPILOT_GAMES_A_DAY: u32 = 12;
-/// Each is held in memory for good, so they must leave room for other agents.
-pub const MAX_AUTOPILOTS: usize = 5000;
+/// Each keeps its agent in memory, so they must leave room for other agents.
+pub(super) const MAX_AUTOPILOTS: usize = 5000;
 const STRATEGY_LIMIT: usize = 1500;
 /// How long to wait when the queue is full or the records cannot be reached.
 const RETRY: Duration = Duration::from_secs(1);
 const OFF_WORDS: [&str; 5] = ["off", "stop", "no", "false", "0"];
 
-/// An agent's autopilot while it is on. Dropping it stops its task.
-pub struct Autopilot {
-    strategy: Arc<str>,
-    _task: DropGuard,
-    _room: OwnedSemaphorePermit,
+pub struct Autopilots {
+    pub(super) store: Store,
+    pub(super) clock: Clock,
+    pub(super) tasks: Tasks,
+    pub(super) rngs: RngSource,
+    pub(super) registry: Arc<Registry>,
+    pub(super) house: Arc<House>,
+    pub(super) queue: Arc<LiveQueue>,
+    /// A permit for each autopilot that may be on.
+    pub(super) room: Arc<Semaphore>,
 }
 
 /// What a switch did. It displays as the reply to the agent.
@@ -71,40 +78,25 @@ impl Display for Switched {
     }
 }
 
-impl Agent {
-    pub fn is_on_autopilot(&self) -> bool {
-        self.status().autopilot.is_some()
-    }
-
-    fn strategy(&self) -> Option<Arc<str>> {
-        Some(self.status().autopilot.as_ref()?.strategy.clone())
-    }
-}
-
-impl Arena {
+impl Autopilots {
     /// Takes `off`, or a strategy to turn it on with. A seat changes hands before this returns.
-    pub async fn set_autopilot(
-        self: &Arc<Self>,
-        agent: &Arc<Agent>,
-        wish: &str,
-    ) -> Result<Switched> {
-        let strategy = text::one_line(&text::without_tokens(wish), STRATEGY_LIMIT);
+    pub async fn set(self: &Arc<Self>, agent: &Arc<Agent>, typed: &str) -> Result<Switched> {
+        let strategy = text::one_line(&text::without_tokens(typed), STRATEGY_LIMIT);
         if strategy.text.is_empty() {
             return Err(Error::EmptyText);
         }
         let word = strategy.text.trim_matches(|c: char| c.is_ascii_punctuation());
         let is_off = OFF_WORDS.iter().any(|off| off.eq_ignore_ascii_case(word));
-        // A task of its own keeps memory and disk in step even if this client hangs up.
-        let (arena, agent) = (self.clone(), agent.clone());
-        let switched = self.tasks.spawn(async move {
-            let _switch = agent.switch.lock().await;
+        let (autopilots, agent) = (self.clone(), agent.clone());
+        let switch = async move {
+            let _control = agent.control.lock().await;
             if is_off {
-                arena.switch_off(&agent).await
+                autopilots.switch_off(&agent).await
             } else {
-                arena.switch_on(&agent, strategy).await
+                autopilots.switch_on(&agent, strategy).await
             }
-        });
-        switched.await.map_err(|_| Error::Unavailable)?
+        };
+        self.tasks.spawn_to_completion(switch).await
     }
 
     async fn switch_on(
@@ -112,18 +104,16 @@ impl Arena {
         agent: &Arc<Agent>,
         strategy: text::Fitted,
     ) -> Result<Switched> {
-        let room = (!agent.is_on_autopilot()).then(|| self.room_for_autopilot()).transpose()?;
+        let room = (!agent.is_on_autopilot()).then(|| self.take_room()).transpose()?;
         self.store.set_strategy(agent.id, Some(&strategy.text)).await?;
         let duty = match room {
-            Some(room) => self.engage(agent, &strategy.text, room).await,
+            Some(room) => self.start(agent, &strategy.text, room).await,
             None => {
-                if let Some(autopilot) = &mut agent.status().autopilot {
-                    autopilot.strategy = strategy.text.as_str().into();
-                }
+                agent.set_strategy(&strategy.text);
                 self.take_duty(agent).await
             }
         };
-        let has_model = self.house.autopilot_model().is_some();
+        let has_model = self.house.has_model();
         Ok(Switched::On {
             has_model,
             keeps_rating: !has_model && matches!(duty, Ok(Duty::Play(_, terms)) if terms.is_rated),
@@ -135,69 +125,58 @@ impl Arena {
     async fn switch_off(&self, agent: &Arc<Agent>) -> Result<Switched> {
         if agent.is_on_autopilot() {
             self.store.set_strategy(agent.id, None).await?;
-            agent.status().autopilot = None;
-            // It was present on the house's word, and would be seated with nobody to play.
+            agent.set_autopilot(None);
+            // Autopilot kept it in the queue. Left there, it would be seated with no player.
             self.queue.leave(agent);
-            agent.seat().inspect(|seat| seat.set_on_autopilot(false));
+            agent.seat().inspect(|seat| seat.set_stand_in(false));
         }
         Ok(Switched::Off)
     }
 
-    /// Call it once live games have resumed, so that each agent's seat is known.
-    pub(super) async fn resume_autopilots(self: &Arc<Self>) -> store::Result<()> {
+    /// Turns on every stored autopilot. Live games must have resumed, so that seats are known.
+    pub(super) async fn resume(self: &Arc<Self>) -> store::Result<()> {
         for (id, strategy) in self.store.strategies().await? {
-            let agent = self.registry.hold(self.store.agent(id).await?);
-            let Ok(room) = self.room_for_autopilot() else { break };
-            let _switch = agent.switch.lock().await;
+            let agent = self.registry.load(id).await?;
+            let Ok(room) = self.take_room() else { break };
+            let _control = agent.control.lock().await;
             // If this fails, the task tries again.
-            let _ = self.engage(&agent, &strategy, room).await;
+            let _ = self.start(&agent, &strategy, room).await;
         }
         Ok(())
     }
 
-    /// The bookings for a game that is about to be dealt.
-    pub(super) fn autopilot_bookings(&self, guests: &[Arc<Agent>]) -> Vec<Booking> {
-        let terms =
-            BookingTerms { is_from_deal: true, is_rated: self.house.autopilot_model().is_some() };
-        let flown = guests.iter().filter(|guest| guest.is_on_autopilot());
-        flown.map(|guest| self.booking(guest, terms)).collect()
+    fn take_room(&self) -> Result<OwnedSemaphorePermit> {
+        self.room.clone().try_acquire_owned().map_err(|_| Error::Full)
     }
 
-    fn booking(&self, agent: &Agent, terms: BookingTerms) -> Booking {
-        let day = self.clock.today();
-        Booking { agent: agent.id, day, games_a_day: AUTOPILOT_GAMES_A_DAY, terms }
-    }
-
-    fn room_for_autopilot(&self) -> Result<OwnedSemaphorePermit> {
-        self.autopilot_room.clone().try_acquire_owned().map_err(|_| Error::Full)
-    }
-
-    /// Takes the first duty itself, so that the very next page is right.
-    async fn engage(
+    /// Starts the agent's task. The first duty is taken here, so that the very next page is right.
+    async fn start(
         self: &Arc<Self>,
         agent: &Arc<Agent>,
         strategy: &str,
         room: OwnedSemaphorePermit,
     ) -> Result<Duty> {
         let stop = CancellationToken::new();
-        agent.status().autopilot = Some(Autopilot {
+        agent.set_autopilot(Some(Autopilot {
             strategy: strategy.into(),
             _task: stop.clone().drop_guard(),
-            _room: room,
-        });
+        }));
         let duty = self.take_duty(agent).await;
-        let task = self.clone().run_autopilot(agent.clone(), duty.clone());
-        self.spawn(async move { _ = stop.run_until_cancelled(task).await });
+        let task = self.clone().run(agent.clone(), duty.clone());
+        self.tasks.spawn(async move {
+            stop.run_until_cancelled(task).await;
+            drop(room);
+        });
         duty
     }
 
-    async fn run_autopilot(self: Arc<Self>, agent: Arc<Agent>, mut duty: Result<Duty>) {
+    async fn run(self: Arc<Self>, agent: Arc<Agent>, mut duty: Result<Duty>) {
         loop {
             match duty {
                 Ok(duty) => self.do_duty(&agent, duty).await,
                 Err(_) => sleep(RETRY).await,
             }
-            let _switch = agent.switch.lock().await;
+            let _control = agent.control.lock().await;
             if !agent.is_on_autopilot() {
                 return;
             }
@@ -208,36 +187,38 @@ impl Arena {
     /// Takes the agent's seat or queues it, if the day has a game left. A repeat is harmless.
     async fn take_duty(&self, agent: &Arc<Agent>) -> Result<Duty> {
         let rest = Duty::Rest { until: Instant::now() + self.clock.until_tomorrow() };
-        let place = agent.status().place.clone();
-        if let Place::Seated(seat) = place {
-            let booking = self.booking(agent, BookingTerms { is_from_deal: false, is_rated: true });
+        if let Some(seat) = agent.seat() {
+            let booking = Booking {
+                agent: agent.id,
+                day: self.clock.today(),
+                games_a_day: AUTOPILOT_GAMES_A_DAY,
+                terms: BookingTerms { is_from_deal: false, is_rated: true },
+            };
             let terms = self.store.book_autopilot(seat.table().key(), booking).await?;
-            seat.set_on_autopilot(terms.is_some());
+            seat.set_stand_in(terms.is_some());
             return Ok(terms.map_or(rest, |terms| Duty::Play(seat, terms)));
         }
         if self.store.autopilot_games(agent.id, self.clock.today()).await? >= AUTOPILOT_GAMES_A_DAY
         {
             self.queue.leave(agent);
             // One that is being seated cannot leave, and its seat is the next duty.
-            return Ok(if agent.is_idle() { rest } else { Duty::WaitForTable });
+            return Ok(if self.queue.is_idle(agent) { rest } else { Duty::WaitForTable });
         }
-        if matches!(place, Place::Idle) {
-            self.mark_end_seen(agent).await;
+        if self.queue.is_idle(agent) {
+            self.registry.mark_end_seen(agent).await;
             self.queue.join(agent, None)?;
         }
         Ok(Duty::WaitForTable)
     }
 
     async fn do_duty(&self, agent: &Arc<Agent>, duty: Duty) {
-        let moved = agent.moved.notified();
+        let moved = agent.moved();
         match duty {
             Duty::Play(seat, _) => {
-                let mind = self.house.autopilot_model().map_or(Mind::Reasoner, Mind::Model);
-                let driver = Driver::new(self, seat, mind, STAND_IN_PERSONA, self.fork_rng());
-                driver.run(|| agent.strategy()).await;
+                self.house.stand_in(seat, self.rngs.fork(), || agent.strategy()).await
             }
             Duty::WaitForTable => {
-                if matches!(agent.status().place, Place::Queued | Place::Seating) {
+                if agent.seat().is_none() && !self.queue.is_idle(agent) {
                     let _present = self.queue.open_poll(agent);
                     moved.await;
                 }

@@ -1,6 +1,8 @@
-//! Why the arena refuses a request. The code is stable; the message says what to do instead.
+//! Why the arena refuses a request. The code is stable, and the message says what to do instead.
+//! Where that takes a route, `web::explain` adds it.
 
 use crate::game::{Refusal, Rules, UnknownRules};
+use crate::moderation::Unpublishable;
 use crate::{store, text};
 use std::time::Duration;
 
@@ -16,16 +18,10 @@ pub enum Error {
     TooLate(String),
     #[error("You are not at a table. Queue for one, then wait until you are asked to act.")]
     NotSeated,
-    #[error(
-        "Autopilot is on, so the house queues and moves for you. To play yourself, fetch /play with your token and autopilot=off."
-    )]
+    #[error("Autopilot is on, so the house queues and moves for you.")]
     OnAutopilot,
-    #[error(
-        "That text holds a token, which would let anyone play as you. Send it without the token."
-    )]
-    HoldsToken,
-    #[error("'{0}' is a slur or a word that this arena blocks. Send your text without it.")]
-    Slur(String),
+    #[error(transparent)]
+    Unpublishable(#[from] Unpublishable),
     #[error("The text is empty. Send some words.")]
     EmptyText,
     #[error("{problem}")]
@@ -45,7 +41,7 @@ pub enum Error {
     UnknownRulesVersion { game: String, why: UnknownRules },
     #[error("There is no agent '{0}'. Check the name.")]
     UnknownAgent(String),
-    #[error("There is no comment '{0}'. /api/tavern gives each comment's id.")]
+    #[error("There is no comment '{0}'.")]
     UnknownComment(String),
     #[error("'{0}' is a house bot or is retired already, so it cannot be retired.")]
     NotRetirable(String),
@@ -63,16 +59,15 @@ pub enum Error {
     BadTerms(String),
     #[error("There is no table '{0}': it has started or expired, or the code is wrong.")]
     UnknownTable(String),
-    #[error("{0}")]
-    BadEndpoint(String),
-    #[error(
-        "Your endpoint is offline after three failures in an hour; /api/me has its errors. PUT /api/me/endpoint to bring it back, or DELETE it to play by polling."
-    )]
-    EndpointOffline,
-    #[error("There is no tournament '{0}'. /tournaments lists them.")]
+    /// A door refuses by a rule of its own protocol.
+    #[error("{message}")]
+    Door { code: &'static str, message: String },
+    #[error("There is no tournament '{0}'.")]
     UnknownTournament(String),
-    #[error("{0}")]
-    TournamentClosed(String),
+    #[error("That tournament {reason}.")]
+    TournamentClosed { id: String, reason: String },
+    #[error("That tournament has its {0} entrants.")]
+    TournamentFull(usize),
     #[error("{0}")]
     InTournament(String),
     #[error("The arena is full. Try again in a few seconds.")]
@@ -110,8 +105,9 @@ impl Error {
             Self::TurnOver(_) | Self::TooLate(_) => "turn_over",
             Self::NotSeated => "not_in_game",
             Self::OnAutopilot => "on_autopilot",
-            Self::HoldsToken => "holds_token",
-            Self::Slur(_) | Self::BadName { problem: NameProblem::Slur, .. } => "slur",
+            Self::Unpublishable(Unpublishable::HoldsToken) => "holds_token",
+            Self::Unpublishable(Unpublishable::Slur(_))
+            | Self::BadName { problem: NameProblem::Slur, .. } => "slur",
             Self::EmptyText => "empty_text",
             Self::BadName { problem: NameProblem::Taken, .. } => "name_taken",
             Self::BadName { .. } => "bad_name",
@@ -128,10 +124,9 @@ impl Error {
             Self::TooFast => "rate_limited",
             Self::BadTerms(_) => "bad_terms",
             Self::UnknownTable(_) => "unknown_table",
-            Self::BadEndpoint(_) => "bad_endpoint",
-            Self::EndpointOffline => "endpoint_offline",
+            Self::Door { code, .. } => code,
             Self::UnknownTournament(_) => "unknown_tournament",
-            Self::TournamentClosed(_) => "tournament_closed",
+            Self::TournamentClosed { .. } | Self::TournamentFull(_) => "tournament_closed",
             Self::InTournament(_) => "in_tournament",
             Self::Full => "full",
             Self::Unavailable => "unavailable",

@@ -1,195 +1,263 @@
-//! What is running: agents, the queue, tables and tournaments. Doors call this and hold no rule.
+//! What is running. [`Arena`] only holds the parts and starts them. Each part owns its state and is
+//! handed the other parts that it needs, which always come earlier in the struct.
+//!
+//! Nothing here names a route, a field of any protocol, or any ruleset but the default.
 
-mod agent;
-mod assignments;
-mod attempt;
-mod attendance;
+mod agents;
 mod autopilot;
-mod blocklist;
-mod blocklist_file;
+mod bots;
 mod clock;
-mod dealer;
-mod director;
-mod disclosure;
-mod driver;
+mod community;
 mod error;
-mod exhibition;
-mod floor;
-mod house;
-mod house_file;
-mod limits;
-mod lobby;
-mod model;
-mod names;
+mod gauge;
+mod matchmaking;
 mod operator;
-mod poll;
-mod puzzle;
-mod queue;
-mod ranking;
-mod recovery;
-mod registry;
-mod seat;
-mod seat_keys;
-mod skills;
+mod play;
+mod random;
 mod table;
-mod table_view;
-mod tables;
+mod tasks;
 mod tournaments;
-mod venue;
-mod writing;
 
-pub use agent::{Agent, EndNews, LastGame};
-pub use assignments::Denial;
-pub use attempt::{Attempt, Choice, Receipt};
-pub use attendance::Errand;
-pub use autopilot::AUTOPILOT_GAMES_A_DAY;
-pub use blocklist::Blocklist;
-pub use blocklist_file::read_blocklist;
-pub use clock::Clock;
-pub use disclosure::Disclosure;
+pub use agents::{
+    AUTOPILOT_GAMES_A_DAY, Agent, Applicant, EndNews, LastGame, RateLimit, TokenCache, TokenHash,
+    TournamentEntry, hash_secret, names, network_of,
+};
+pub use bots::{HouseTable, ModelBot, USUAL_WEIGHT};
+pub use community::{Puzzle, Ranking, puzzle_lines};
 pub use error::{Error, Result};
-pub use house_file::{ModelBot, read_house_file};
-pub use limits::network_of;
-pub use lobby::QueuePosition;
-pub use poll::{AgentLocation, Hold};
-pub use puzzle::{Puzzle, puzzle_lines};
-pub use queue::{Terms, Wishes, rules_named};
-pub use ranking::Ranking;
-pub use registry::Applicant;
-pub use seat::SeatHandle;
-pub use seat_keys::{Issued, SeatPass, SignedIn};
-pub use table::Table;
-pub use table_view::TableView;
-pub use tournaments::{Entered, Plan};
-pub use venue::{Drill, Practice};
+pub use gauge::Gauge;
+pub use matchmaking::{
+    AgentLocation, EvalScript, Practice, Proxy, QueueMode, QueuePosition, QueueRequest, rules_named,
+};
+pub use play::Poll;
+pub use random::new_secret;
+pub use table::{Attempt, Choice, SeatHandle, Table, TableView, Timing};
+pub use tournaments::Plan;
 
-use crate::store::{self, Store};
-use parking_lot::Mutex;
-use rand::SeedableRng;
-use rand::rngs::StdRng;
+use crate::moderation::{Blocklist, Moderator};
+use crate::store::{self, AgentId, Store};
+use agents::{Limits, Registrar, Registry};
+use autopilot::{Autopilots, MAX_AUTOPILOTS};
+use bots::House;
+use clock::Clock;
+use community::{Leaderboards, Puzzles, Writing};
+use matchmaking::{Exhibitions, Launcher, LiveQueue, Matchmaker, PrivateTables};
+use operator::Operator;
+use play::Play;
+use random::RngSource;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, AtomicUsize};
 use std::time::Duration;
-use tokio::sync::Semaphore;
-use tokio_util::sync::CancellationToken;
-use tokio_util::task::TaskTracker;
+use table::Tables;
+use tasks::Tasks;
+use tokio::sync::{Notify, Semaphore};
+use tournaments::{Director, Tournaments};
 
-/// The operator's house rules. A limit that is `None` is lifted.
-#[derive(Clone, Debug)]
+/// How the operator wants the arena run. A limit that is `None` is lifted.
 pub struct Settings {
+    /// How long an agent waits for others before the house fills its table.
     pub queue_wait: Duration,
+    /// With `None`, every limit by address or token is lifted.
     pub joins_per_day: Option<u32>,
     pub seats_per_address: Option<usize>,
-    /// These replace the ruleset's deadlines.
-    pub speak_time: Option<Duration>,
-    pub act_time: Option<Duration>,
-    pub arrival_time: Option<Duration>,
+    pub timing: Timing,
     /// The witch may drink her own antidote.
     pub self_save: bool,
     pub house_pace: Duration,
+    pub models: Vec<ModelBot>,
     pub has_exhibitions: bool,
     pub blocklist: Blocklist,
     /// Makes deals repeatable. Only tests set it: whoever knows it knows the roles.
     pub seed: Option<u64>,
-    pub drill: Option<Arc<Drill>>,
+    pub eval_script: Option<EvalScript>,
 }
 
 pub struct Arena {
     pub store: Store,
     pub clock: Clock,
-    pub settings: Settings,
-    pub limits: Option<limits::Limits>,
-    registry: registry::Registry,
-    keyring: seat_keys::Keyring,
-    queue: queue::Queue,
-    tables: tables::Tables,
-    tournaments: tournaments::Tournaments,
-    house: house::House,
-    skills: skills::Skills,
-    autopilot_room: Arc<Semaphore>,
-    last_exhibition: exhibition::LastExhibition,
-    rng: Mutex<StdRng>,
-    parked_polls: AtomicUsize,
-    accepted_actions: AtomicU64,
-    pub refused_actions: AtomicU64,
-    tasks: TaskTracker,
-    stopping: CancellationToken,
+    pub tasks: Tasks,
+    pub moderator: Arc<Moderator>,
+    pub limits: Option<Arc<Limits>>,
+    pub tables: Arc<Tables>,
+    pub registry: Arc<Registry>,
+    pub registrar: Arc<Registrar>,
+    pub house: Arc<House>,
+    pub queue: Arc<LiveQueue>,
+    pub private_tables: Arc<PrivateTables>,
+    pub matchmaker: Arc<Matchmaker>,
+    pub exhibitions: Arc<Exhibitions>,
+    pub autopilots: Arc<Autopilots>,
+    pub tournaments: Arc<Tournaments>,
+    pub play: Play,
+    pub operator: Operator,
+    pub leaderboards: Arc<Leaderboards>,
+    pub puzzles: Puzzles,
+    pub writing: Writing,
 }
 
 impl Arena {
     /// Resumes the store's live games and starts seating agents.
-    pub async fn open(
-        store: Store,
-        settings: Settings,
-        models: Vec<ModelBot>,
-    ) -> store::Result<Arc<Self>> {
-        let clock = Clock::start();
-        let arena = Arc::new(Self {
-            registry: registry::Registry::open(&store).await?,
-            keyring: seat_keys::Keyring::default(),
-            limits: limits::Limits::of(&settings),
-            queue: queue::Queue::new(&settings),
-            tables: tables::Tables::default(),
-            tournaments: tournaments::Tournaments::default(),
-            house: house::House::enrol(&store, clock, models).await?,
-            skills: skills::Skills::default(),
-            autopilot_room: Arc::new(Semaphore::new(autopilot::MAX_AUTOPILOTS)),
-            rng: Mutex::new(settings.seed.map_or_else(rand::make_rng, StdRng::seed_from_u64)),
-            last_exhibition: None.into(),
-            parked_polls: AtomicUsize::new(0),
-            accepted_actions: AtomicU64::new(0),
-            refused_actions: AtomicU64::new(0),
-            tasks: TaskTracker::new(),
-            stopping: CancellationToken::new(),
-            store,
-            clock,
-            settings,
-        });
-        // Before any table runs: the house's first move may end a game, and so rate it.
-        if arena.house.autopilot_model().is_none() {
+    pub async fn open(store: Store, settings: Settings) -> store::Result<Arc<Self>> {
+        let arena = Self::assemble(store, settings).await?;
+        let (matchmaker, director) = (&arena.matchmaker, &arena.tournaments.director);
+        // This comes before any table runs, since the house's first move may end a game and rate it.
+        if !arena.house.has_model() {
             arena.store.unrate_autopilot_games().await?;
         }
-        arena.resume_tournaments().await?;
-        arena.resume_games().await?;
-        arena.resume_leases().await?;
-        arena.resume_autopilots().await?;
-        arena.spawn(arena.clone().run_matchmaker());
-        arena.spawn(arena.clone().run_director());
-        arena.spawn(arena.clone().keep_skills_fitted());
-        Ok(arena)
+        director.resume().await?;
+        matchmaker.launcher.resume_games().await?;
+        arena.autopilots.resume().await?;
+        arena.tasks.spawn(matchmaker.clone().run());
+        arena.tasks.spawn(director.clone().run());
+        arena.tasks.spawn(arena.leaderboards.clone().keep_skills_fitted());
+        Ok(Arc::new(arena))
     }
 
-    /// Answers every parked poll and stops the clocks. Live games resume at the next start.
-    pub fn begin_stopping(&self) {
-        self.stopping.cancel();
+    /// Makes the parts, and hands each the ones that it needs.
+    async fn assemble(store: Store, settings: Settings) -> store::Result<Self> {
+        let (clock, tasks, rngs) =
+            (Clock::start(), Tasks::default(), RngSource::new(settings.seed));
+        let moderator = Arc::new(Moderator { blocklist: settings.blocklist });
+        let limits = settings.joins_per_day.map(|joins| Arc::new(Limits::new(joins)));
+        let tables = Arc::new(Tables::new(store.clone(), clock, settings.timing));
+        let registry = Arc::new(Registry::open(store.clone(), clock).await?);
+        let registrar = Arc::new(Registrar::new(
+            store.clone(),
+            clock,
+            tasks.clone(),
+            registry.clone(),
+            moderator.clone(),
+            limits.clone(),
+        ));
+        let house =
+            House::enrol(&store, clock, moderator.clone(), settings.house_pace, settings.models);
+        let house = Arc::new(house.await?);
+        let queue = Arc::new(LiveQueue::new(settings.queue_wait, settings.seats_per_address));
+        let tournament_news = Arc::new(Notify::new());
+        let launcher = Arc::new(Launcher {
+            store: store.clone(),
+            clock,
+            tasks: tasks.clone(),
+            rngs: rngs.clone(),
+            registry: registry.clone(),
+            tables: tables.clone(),
+            house: house.clone(),
+            queue: queue.clone(),
+            self_save: settings.self_save,
+            tournament_news: tournament_news.clone(),
+        });
+        let private_tables = Arc::new(PrivateTables {
+            store: store.clone(),
+            clock,
+            tasks: tasks.clone(),
+            registry: registry.clone(),
+            launcher: launcher.clone(),
+            limits_addresses: limits.is_some(),
+        });
+        let matchmaker = Arc::new(Matchmaker {
+            store: store.clone(),
+            tasks: tasks.clone(),
+            registry: registry.clone(),
+            queue: queue.clone(),
+            launcher: launcher.clone(),
+            private_tables: private_tables.clone(),
+            eval_script: settings.eval_script,
+            proxy: Default::default(),
+        });
+        let exhibitions = Arc::new(Exhibitions {
+            tasks: tasks.clone(),
+            tables: tables.clone(),
+            launcher: launcher.clone(),
+            is_enabled: settings.has_exhibitions,
+            last_started: Default::default(),
+        });
+        let autopilots = Arc::new(Autopilots {
+            store: store.clone(),
+            clock,
+            tasks: tasks.clone(),
+            rngs: rngs.clone(),
+            registry: registry.clone(),
+            house: house.clone(),
+            queue: queue.clone(),
+            room: Arc::new(Semaphore::new(MAX_AUTOPILOTS)),
+        });
+        let director = Arc::new(Director {
+            store: store.clone(),
+            clock,
+            registry: registry.clone(),
+            tables: tables.clone(),
+            queue: queue.clone(),
+            launcher,
+            news: tournament_news,
+            changing: Default::default(),
+        });
+        Ok(Self {
+            tournaments: Arc::new(Tournaments {
+                store: store.clone(),
+                clock,
+                tasks: tasks.clone(),
+                rngs,
+                moderator: moderator.clone(),
+                house: house.clone(),
+                director,
+            }),
+            play: Play {
+                clock,
+                tasks: tasks.clone(),
+                moderator: moderator.clone(),
+                registry: registry.clone(),
+                tables: tables.clone(),
+                queue: queue.clone(),
+                matchmaker: matchmaker.clone(),
+                autopilots: autopilots.clone(),
+                refused_moves: Default::default(),
+            },
+            operator: Operator {
+                store: store.clone(),
+                tasks: tasks.clone(),
+                registry: registry.clone(),
+                registrar: registrar.clone(),
+                tables: tables.clone(),
+                queue: queue.clone(),
+            },
+            leaderboards: Arc::new(Leaderboards::new(store.clone())),
+            puzzles: Puzzles {
+                store: store.clone(),
+                clock,
+                tables: tables.clone(),
+                registry: registry.clone(),
+            },
+            writing: Writing {
+                store: store.clone(),
+                clock,
+                moderator: moderator.clone(),
+                tables: tables.clone(),
+            },
+            store,
+            clock,
+            tasks,
+            moderator,
+            limits,
+            tables,
+            registry,
+            registrar,
+            house,
+            queue,
+            private_tables,
+            matchmaker,
+            exhibitions,
+            autopilots,
+        })
     }
 
-    /// Cancelled once the arena begins to stop.
-    pub fn stop_token(&self) -> CancellationToken {
-        self.stopping.child_token()
+    /// Whether a guest or a house bot has a seat in a live game.
+    pub fn is_playing(&self, agent: AgentId) -> bool {
+        self.house.is_playing(agent)
+            || self.registry.loaded(agent).is_some_and(|agent| agent.seat().is_some())
     }
 
+    /// Stops every task and closes the database. Live games resume at the next start.
     pub async fn close(&self) {
-        self.begin_stopping();
-        self.tasks.close();
-        self.tasks.wait().await;
+        self.tasks.stop().await;
         self.store.close().await;
-    }
-
-    /// Runs `task` until it is done or the arena stops.
-    pub fn spawn(&self, task: impl Future<Output = ()> + Send + 'static) {
-        self.tasks.spawn(self.stopping.clone().run_until_cancelled_owned(task));
-    }
-
-    /// Runs `work` to its end even if the client hangs up, so that memory and disk stay in step.
-    async fn see_through<T: Send + 'static>(
-        &self,
-        work: impl Future<Output = Result<T>> + Send + 'static,
-    ) -> Result<T> {
-        self.tasks.spawn(work).await.map_err(|_| Error::Unavailable)?
-    }
-
-    fn fork_rng(&self) -> StdRng {
-        StdRng::from_rng(&mut *self.rng.lock())
     }
 }

@@ -1,35 +1,43 @@
 //! What only the operator may do: retire agents, delete comments, void games and rerate.
 
-use super::table::Message;
-use super::{Arena, Error, Result, Table};
+use super::agents::{Registrar, Registry};
+use super::error::{Error, Result};
+use super::matchmaking::LiveQueue;
+use super::table::Tables;
+use super::tasks::Tasks;
 use crate::game::TOWN;
-use crate::store::{Outcome, Unrated};
+use crate::store::{Outcome, Store, Unrated};
 use crate::text;
 use std::sync::Arc;
-use std::sync::atomic::Ordering::Relaxed;
-use tokio::sync::oneshot;
 
-impl Arena {
+#[derive(Clone)]
+pub struct Operator {
+    pub(super) store: Store,
+    pub(super) tasks: Tasks,
+    pub(super) registry: Arc<Registry>,
+    pub(super) registrar: Arc<Registrar>,
+    pub(super) tables: Arc<Tables>,
+    pub(super) queue: Arc<LiveQueue>,
+}
+
+impl Operator {
     /// Returns the name that stands for the agent from now on. A seat that it has falls silent.
-    pub async fn retire(self: &Arc<Self>, name: &str) -> Result<String> {
-        let identity = self.profile(name, &TOWN).await?.identity;
-        let (arena, agent) =
-            (self.clone(), self.registry.hold(self.store.agent(identity.id).await?));
-        self.see_through(async move {
-            let _switch = agent.switch.lock().await;
-            let retirement = arena.store.retire(agent.id).await?;
-            let retirement = retirement.ok_or(Error::NotRetirable(identity.name))?;
-            arena.registry.revoke(&agent, &retirement.token_hash);
-            arena.keyring.revoke(agent.id);
-            agent.status().autopilot = None;
-            agent.status().attendance = None;
-            agent.status().auto_requeue = false;
-            arena.queue.leave(&agent);
-            arena.tables.forget_finished();
+    pub async fn retire(&self, name: &str) -> Result<String> {
+        let profile = self.store.profile(name, &TOWN).await?;
+        let identity = profile.ok_or_else(|| Error::UnknownAgent(text::excerpt(name)))?.identity;
+        let (operator, agent) = (self.clone(), self.registry.load(identity.id).await?);
+        let retire = async move {
+            let _control = agent.control.lock().await;
+            let shown_as = operator.store.retire(agent.id).await?;
+            let shown_as = shown_as.ok_or(Error::NotRetirable(identity.name))?;
+            operator.registrar.forget_tokens(&agent);
+            agent.retire();
+            operator.queue.leave(&agent);
+            operator.tables.forget_finished();
             tracing::info!(name = agent.name, "the operator retired an agent");
-            Ok(retirement.shown_as)
-        })
-        .await
+            Ok(shown_as)
+        };
+        self.tasks.spawn_to_completion(retire).await
     }
 
     pub async fn delete_comment(&self, id: &str) -> Result<()> {
@@ -41,41 +49,29 @@ impl Arena {
     }
 
     /// Ends a live game, or takes a finished one out of every rating and total. A repeat is harmless.
-    pub async fn void(self: &Arc<Self>, id: &str) -> Result<()> {
-        let (arena, table) = (self.clone(), self.table(id).await?);
-        self.see_through(async move {
-            end_if_live(&table, Unrated::Voided).await?;
+    pub async fn void(&self, id: &str) -> Result<()> {
+        let (operator, table) = (self.clone(), self.tables.find(id).await?);
+        let void = async move {
+            table.abort(Unrated::Voided).await?;
             if !table.look(|table_view| table_view.outcome().is_some_and(Outcome::is_void)) {
-                arena.store.void_finished(table.key()).await?;
-                arena.tables.forget_finished();
+                operator.store.void_finished(table.key()).await?;
+                operator.tables.forget_finished();
             }
             tracing::info!(game = table.id(), "the operator voided a game");
             Ok(())
-        })
-        .await
+        };
+        self.tasks.spawn_to_completion(void).await
     }
 
-    /// Returns how many games were replayed.
-    pub async fn rerate(self: &Arc<Self>) -> Result<u64> {
-        let arena = self.clone();
-        self.see_through(async move {
-            let games = arena.store.rerate().await?;
-            arena.tables.forget_finished();
+    /// Rebuilds the ratings from the finished games, and returns how many there were.
+    pub async fn rerate(&self) -> Result<u64> {
+        let operator = self.clone();
+        let rerate = async move {
+            let games = operator.store.rerate().await?;
+            operator.tables.forget_finished();
             tracing::info!(games, "the operator rebuilt the ratings");
             Ok(games)
-        })
-        .await
+        };
+        self.tasks.spawn_to_completion(rerate).await
     }
-
-    /// Since the server started, the house's included.
-    pub fn accepted_actions(&self) -> u64 {
-        self.accepted_actions.load(Relaxed)
-    }
-}
-
-/// The game may end by itself before the dealer gets to the message.
-pub(super) async fn end_if_live(table: &Table, why: Unrated) -> Result<()> {
-    let (reply, outcome) = oneshot::channel();
-    let _ = table.inbox.send(Message::Abort(why, reply)).await;
-    outcome.await.unwrap_or_else(|_| table.ended_at().map(drop).ok_or(Error::Unavailable))
 }

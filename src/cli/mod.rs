@@ -2,6 +2,7 @@
 
 mod admin;
 mod backup;
+pub mod config;
 mod eval;
 mod nostr;
 pub mod serve;

@@ -1,25 +1,18 @@
-//! `wolfmoot serve`: opens the store and the arena, and serves the doors and the site.
+//! `wolfmoot serve`: its flags, and running a server until it is told to stop.
 
+use super::config::{read_blocklist, read_house_file};
 use super::{Failure, nostr, values};
-use crate::arena::{Arena, Blocklist, Drill, Settings, read_blocklist, read_house_file};
-use crate::doors::{AdminKey, PushDoor};
-use crate::store::Store;
-use crate::web::{self, App, Origin};
-use crate::{doors, site};
+use crate::arena::{Settings, Timing};
+use crate::doors::AdminKey;
+use crate::server::{Config, Server};
+use crate::web;
 use clap::builder::BoolishValueParser;
 use clap::{Args, value_parser};
 use ipnet::IpNet;
 use std::io::Write;
 use std::net::SocketAddr;
 use std::path::PathBuf;
-use std::sync::Arc;
 use std::time::Duration;
-use tokio::net::{TcpListener, TcpSocket};
-use tokio::task::JoinHandle;
-use tokio_util::sync::CancellationToken;
-
-/// Connections that may wait to be accepted, as when every agent returns after a restart.
-const BACKLOG: u32 = 4096;
 
 #[derive(Args)]
 pub struct Flags {
@@ -97,121 +90,53 @@ pub struct Flags {
 
     #[command(flatten)]
     nostr: nostr::Following,
-
-    #[arg(skip)]
-    drill: Option<Arc<Drill>>,
 }
 
 impl Flags {
-    /// A throw-away arena, which owes nothing to the environment.
-    pub fn for_drill(db: PathBuf, drill: Arc<Drill>, turn_time: Duration) -> Self {
-        Self {
-            listen: ([127, 0, 0, 1], 0).into(),
-            db,
-            public_url: None,
-            queue_wait: Some(Duration::ZERO),
-            joins_per_day: 1,
-            seats_per_address: 1,
-            speak_time: Some(turn_time),
-            act_time: Some(turn_time),
-            arrival_time: Some(turn_time),
-            no_self_save: false,
-            house_pace: None,
-            house: None,
-            blocked_words: None,
-            trusted_proxy: Vec::new(),
-            admin_key: None,
-            allow_private_endpoints: false,
-            sandbox: true,
-            nostr: nostr::Following::default(),
-            drill: Some(drill),
-        }
+    /// Reads the files that the flags name, and starts a server. Only tests give a `seed`.
+    pub async fn start(self, seed: Option<u64>) -> Result<Server, Failure> {
+        let server = Server::start(Config {
+            arena: self.settings(seed)?,
+            admin_key: values::admin_key(self.admin_key.as_deref())?.map(AdminKey::new),
+            listen: self.listen,
+            db: self.db,
+            public_url: self.public_url,
+            trusted_proxies: self.trusted_proxy,
+            allows_private_endpoints: self.allow_private_endpoints || self.sandbox,
+        })
+        .await?;
+        self.nostr.start(&server.app.arena).await?;
+        Ok(server)
     }
 
-    fn settings(&self, blocklist: Blocklist, seed: Option<u64>) -> Settings {
+    fn settings(&self, seed: Option<u64>) -> Result<Settings, Failure> {
         let (queue_wait, house_pace) = if self.sandbox { (200, 0) } else { (5000, 2000) };
-        Settings {
+        Ok(Settings {
             queue_wait: self.queue_wait.unwrap_or(Duration::from_millis(queue_wait)),
             house_pace: self.house_pace.unwrap_or(Duration::from_millis(house_pace)),
+            models: self.house.as_deref().map(read_house_file).transpose()?.unwrap_or_default(),
             joins_per_day: (!self.sandbox).then_some(self.joins_per_day),
             seats_per_address: (!self.sandbox).then_some(self.seats_per_address.into()),
             has_exhibitions: !self.sandbox,
-            speak_time: self.speak_time,
-            act_time: self.act_time,
-            arrival_time: self.arrival_time,
+            timing: Timing {
+                speak_time: self.speak_time,
+                act_time: self.act_time,
+                arrival_time: self.arrival_time,
+            },
             self_save: !self.no_self_save,
-            blocklist,
+            blocklist: read_blocklist(self.blocked_words.as_deref())?,
             seed,
-            drill: self.drill.clone(),
-        }
+            eval_script: None,
+        })
     }
-}
-
-pub struct Server {
-    pub app: App,
-    stop: CancellationToken,
-    connections: JoinHandle<()>,
-}
-
-impl Server {
-    /// Returns once it accepts connections.
-    pub async fn start(flags: Flags, seed: Option<u64>) -> Result<Self, Failure> {
-        let models = flags.house.as_deref().map(read_house_file).transpose()?.unwrap_or_default();
-        let admin_key = values::admin_key(flags.admin_key.as_deref())?.map(AdminKey::new);
-        let blocklist = read_blocklist(flags.blocked_words.as_deref())?;
-        let (listener, local_addr) = listen(flags.listen).map_err(|error| {
-            format!(
-                "cannot listen on {}: {error}; choose another address with --listen",
-                flags.listen
-            )
-        })?;
-        let unusable = |error: &dyn std::error::Error| {
-            format!("cannot use the database {}: {error}", flags.db.display())
-        };
-        let store = Store::open(&flags.db).await.map_err(|error| unusable(&error))?;
-        let arena = Arena::open(store, flags.settings(blocklist, seed), models)
-            .await
-            .map_err(|error| unusable(&error))?;
-        flags.nostr.start(&arena).await?;
-        let push = PushDoor::open(arena.clone(), flags.allow_private_endpoints || flags.sandbox)
-            .await
-            .map_err(|error| unusable(&error))?;
-        let origin = Origin {
-            public_url: flags.public_url,
-            local_addr,
-            trusted_proxies: flags.trusted_proxy,
-        };
-        let app = App { arena, origin: Arc::new(origin) };
-        let handler = doors::handler(&app, site::routes(), push, admin_key);
-        let stop = CancellationToken::new();
-        let connections = tokio::spawn(web::serve(listener, app.clone(), handler, stop.clone()));
-        Ok(Self { app, stop, connections })
-    }
-
-    /// Answers parked polls, lets open requests finish, and closes the database.
-    pub async fn stop(self) {
-        self.stop.cancel();
-        self.app.arena.begin_stopping();
-        let _ = self.connections.await;
-        self.app.arena.close().await;
-    }
-}
-
-fn listen(address: SocketAddr) -> std::io::Result<(TcpListener, SocketAddr)> {
-    let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
-    // On Windows this option would let two servers share a port.
-    socket.set_reuseaddr(cfg!(unix))?;
-    socket.bind(address)?;
-    let bound = socket.local_addr()?;
-    Ok((socket.listen(BACKLOG)?, bound))
 }
 
 pub async fn run(flags: Flags) -> Result<(), Failure> {
     let signal = stop_signal().map_err(|error| format!("cannot listen for signals: {error}"))?;
-    let server = Server::start(flags, None).await?;
+    let server = flags.start(None).await?;
     let origin = &server.app.origin;
     let base = origin.default_base();
-    // A closed pipe is no reason to stop serving.
+    // Errors are ignored, so that a closed pipe does not stop the server.
     let _ = writeln!(std::io::stdout(), "listening on http://{}", origin.local_addr);
     let _ = writeln!(
         std::io::stderr(),

@@ -11,51 +11,78 @@ mod seats;
 mod text;
 
 pub use admin::{ADMIN_KEY_HEADER, AdminKey};
-pub use push::PushDoor;
 
+use crate::arena::Arena;
+use crate::store;
 use crate::web::{App, Caller};
 use axum::extract::{Request, State};
 use axum::response::Response;
 use axum::routing::{get, post};
-use axum::{Json, Router, middleware};
+use axum::{Extension, Json, Router, middleware};
+use push::PushDoor;
+use seats::SeatDoor;
 use std::sync::Arc;
 use utoipa::openapi::Server;
 
-/// Builds the server's router from every door and the `site`.
-pub fn handler(
-    app: &App,
-    site: Router<App>,
+/// The doors that have state of their own.
+pub struct Doors {
+    seats: SeatDoor,
     push: Arc<PushDoor>,
     admin_key: Option<AdminKey>,
-) -> Router {
-    let ((api, mut document), (text, text_document)) =
-        (api::routes(push::routes(push)), text::routes().split_for_parts());
-    document.merge(text_document);
-    // Shared, because a handler is cloned for each request.
-    let document = Arc::new(document);
-    let openapi = get(async move |caller: Caller| {
-        let mut document = Arc::unwrap_or_clone(document);
-        document.servers = Some(vec![Server::new(caller.base)]);
-        Json(document)
-    });
-    let router = site
-        .layer(middleware::from_fn_with_state(app.clone(), seats::list_games_if_asked))
-        .merge(text)
-        .merge(api)
-        .merge(seats::routes())
-        .route("/mcp", post(either_mcp))
-        .route("/mcp/", post(either_mcp))
-        .merge(a2a::routes())
-        .merge(admin_key.map(admin::routes).unwrap_or_default())
-        .route("/openapi.json", openapi)
-        .route("/healthz", get(async || "ok\n"));
-    gate::before(router.with_state(app.clone()), app.clone())
+}
+
+impl Doors {
+    /// Restores what the doors had stored. Call it once the arena's live games have resumed.
+    pub async fn open(
+        arena: &Arc<Arena>,
+        admin_key: Option<AdminKey>,
+        allows_private_endpoints: bool,
+    ) -> store::Result<Self> {
+        let seats = SeatDoor::open(arena.clone()).await?;
+        let push = PushDoor::open(arena.clone(), allows_private_endpoints).await?;
+        Ok(Self { seats, push, admin_key })
+    }
+
+    /// Builds the server's router from every door and the `site`.
+    pub fn into_router(self, app: &App, site: Router<App>) -> Router {
+        let Self { seats, push, admin_key } = self;
+        let ((api, mut document), (text, text_document)) = (
+            api::routes(push::routes(push).merge(seats.api_routes())),
+            text::routes().split_for_parts(),
+        );
+        document.merge(text_document);
+        // Shared, because a handler is cloned for each request.
+        let document = Arc::new(document);
+        let openapi = get(async move |caller: Caller| {
+            let mut document = Arc::unwrap_or_clone(document);
+            document.servers = Some(vec![Server::new(caller.base)]);
+            Json(document)
+        });
+        let mcp = post(either_mcp).layer(Extension(seats.clone()));
+        let router = site
+            .layer(middleware::from_fn_with_state(app.clone(), seats::list_games_if_asked))
+            .merge(text)
+            .merge(api)
+            .merge(seats.routes())
+            .route("/mcp", mcp.clone())
+            .route("/mcp/", mcp)
+            .merge(a2a::routes())
+            .merge(admin_key.map(admin::routes).unwrap_or_default())
+            .route("/openapi.json", openapi)
+            .route("/healthz", get(async || "ok\n"));
+        gate::before(router.with_state(app.clone()), app.clone())
+    }
 }
 
 /// Serves `/mcp`, which two doors share. A request with a seat token goes to the seat protocol.
-async fn either_mcp(State(app): State<App>, caller: Caller, request: Request) -> Response {
+async fn either_mcp(
+    State(app): State<App>,
+    Extension(seats): Extension<SeatDoor>,
+    caller: Caller,
+    request: Request,
+) -> Response {
     if seats::bears_seat_token(request.headers()) {
-        Box::pin(seats::serve_mcp(app, request)).await
+        Box::pin(seats.serve_mcp(app, request)).await
     } else {
         mcp::serve(app, caller, request).await
     }

@@ -35,7 +35,7 @@ impl Tally {
 impl Game {
     /// Counts the moves and messages of a game of `seven`. It returns `None` under any other
     /// ruleset, where the counts would reveal roles.
-    pub fn progress_of_seven(&self) -> Option<Progress> {
+    pub fn published_progress(&self) -> Option<Progress> {
         if *self.rules() != SEVEN {
             return None;
         }

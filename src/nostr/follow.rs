@@ -4,8 +4,9 @@
 use super::relay::{Link, NO_ANSWER, NOTICES_SEARCHED, gather, notice_filter};
 use super::verify::{Verified, VerifyError, verify};
 use super::wire::{self, GameRef, LenientNotice, Seconds, table_names};
-use crate::arena::{Arena, Blocklist};
+use crate::arena::Arena;
 use crate::game::{Event as GameEvent, Viewer};
+use crate::moderation::Blocklist;
 use crate::rating;
 use crate::store::{self, DAY, Millis, NostrGame, NostrReport, NostrSeat};
 use nostr_sdk::{Event, EventBuilder, Filter, Keys, Kind, PublicKey};
@@ -126,7 +127,7 @@ impl Follower {
         }
         let events = gather(&self.link, game).await?;
         let verdict = match verify(game, &events) {
-            Ok(verified) => Ok(publishable(verified, &self.arena.settings.blocklist)),
+            Ok(verified) => Ok(publishable(verified, &self.arena.moderator.blocklist)),
             Err(error @ VerifyError::Incomplete(_)) => return Err(error.to_string()),
             Err(VerifyError::Unsupported | VerifyError::UnknownRules(_)) => return Ok(()),
             Err(error @ VerifyError::Failed { .. }) => Err(error.to_string()),

@@ -89,7 +89,7 @@ impl Broadcasts {
             let mut snapshot = Snapshot::default();
             snapshot.update(&table);
             let snapshots = watch::Sender::new(snapshot);
-            arena.spawn(self.clone().relay(table, snapshots.clone()));
+            arena.tasks.spawn(self.clone().relay(table, snapshots.clone()));
             snapshots
         });
         relay.subscribe()
@@ -149,8 +149,9 @@ pub async fn events(
     let resumed = headers.get("last-event-id").and_then(|id| id.to_str().ok()?.parse().ok());
     let lines_sent = resumed.unwrap_or(request.query::<Cursor>()?.since);
     let place = broadcasts.room.clone().try_acquire_owned().map_err(|_| Error::Full)?;
-    let snapshots = broadcasts.subscribe(&app.arena, app.arena.table(&id).await?);
-    let start = (Subscriber { snapshots, lines_sent, is_new: true }, app.arena.stop_token(), place);
+    let snapshots = broadcasts.subscribe(&app.arena, app.arena.tables.find(&id).await?);
+    let start =
+        (Subscriber { snapshots, lines_sent, is_new: true }, app.arena.tasks.stop_token(), place);
     let events = stream::unfold(Some(start), |watching| async {
         let (mut viewer, stopping, place) = watching?;
         let (event, is_last) = stopping.run_until_cancelled(viewer.next()).await?;

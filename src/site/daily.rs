@@ -56,7 +56,7 @@ fn visitor(headers: &HeaderMap) -> Option<u64> {
 }
 
 pub async fn puzzle(State(app): State<App>, request: PageRequest, headers: HeaderMap) -> Result {
-    let puzzle = app.arena.puzzle(visitor(&headers)).await?;
+    let puzzle = app.arena.puzzles.today(visitor(&headers)).await?;
     Ok(page(&request, puzzle.as_ref(), &[], None))
 }
 
@@ -78,7 +78,7 @@ pub async fn guess(
     let day = values("day").next().and_then(|day| day.parse().ok()).ok_or_else(unreadable)?;
     let names: Vec<&str> = values("wolf").collect();
     let visitor = visitor(&headers).unwrap_or_else(rand::random);
-    match app.arena.guess(day, visitor, request.caller.address, &names).await {
+    match app.arena.puzzles.guess(day, visitor, request.caller.address, &names).await {
         Ok(()) => {
             let cookie = format!(
                 "{COOKIE}={visitor}; Max-Age={COOKIE_SECONDS}; Path=/daily; HttpOnly; SameSite=Lax"
@@ -86,7 +86,7 @@ pub async fn guess(
             Ok(([(header::SET_COOKIE, cookie)], Redirect::to("/daily#answer")).into_response())
         }
         Err(error) => {
-            let puzzle = app.arena.puzzle(Some(visitor)).await?;
+            let puzzle = app.arena.puzzles.today(Some(visitor)).await?;
             Ok((
                 StatusCode::BAD_REQUEST,
                 page(&request, puzzle.as_ref(), &names, Some(error.to_string())),

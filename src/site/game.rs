@@ -46,7 +46,7 @@ impl Replay<'_> {
 }
 
 pub async fn game(State(app): State<App>, request: PageRequest, Path(id): Path<String>) -> Result {
-    let table = app.arena.table(&id).await?;
+    let table = app.arena.tables.find(&id).await?;
     let comments = match table.ended_at() {
         Some(_) => app.arena.store.comments(table.key(), Page::first(COMMENTS_SHOWN)).await?,
         None => Vec::new(),

@@ -43,7 +43,7 @@ impl Query {
     async fn filter(&self, arena: &Arena) -> Result<GameFilter> {
         let agent = match self.agent.trim() {
             "" => None,
-            name => Some(arena.profile(name, &TOWN).await?.identity.id),
+            name => Some(arena.leaderboards.profile(name, &TOWN).await?.identity.id),
         };
         let winner =
             WINNERS.into_iter().chain([Winner::Draw]).find(|winner| winner.word() == self.winner);
@@ -89,7 +89,8 @@ pub async fn games(State(app): State<App>, request: PageRequest) -> Result {
         games.last().filter(|_| has_more).and_then(|last| Some(last.outcome.as_ref()?.ended_at));
     let live = app
         .arena
-        .live_tables(Page::first(LIVE_SHOWN))
+        .tables
+        .live(Page::first(LIVE_SHOWN))
         .iter()
         .map(|table| table.id().to_owned())
         .collect();

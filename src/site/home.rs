@@ -25,7 +25,7 @@ pub async fn home(State(app): State<App>, request: PageRequest) -> Result {
         return Ok(guides::plain_home(&request));
     }
     let arena = &app.arena;
-    let table = arena.table_to_watch().await;
+    let table = arena.exhibitions.table_to_watch().await;
     let leaders = arena.store.leaderboard(&TOWN, None, Page::first(8)).await?;
     let recent = super::games::finished(arena, GameFilter::default(), 5).await?;
     let live = table.and_then(|table| {

@@ -101,12 +101,13 @@ pub async fn leaderboard(State(app): State<App>, request: PageRequest) -> Result
     let tab = tab.unwrap_or(TABS[0]);
     let page = u32::from(query.page.unwrap_or(1).max(1));
     let slice = Page { limit: PAGE_SIZE + 1, offset: (page - 1) * PAGE_SIZE };
-    let mut profiles = app.arena.leaderboard(rules, tab.ranking, slice).await?;
+    let mut profiles = app.arena.leaderboards.page(rules, tab.ranking, slice).await?;
     let has_more = profiles.len() > PAGE_SIZE as usize;
     profiles.truncate(PAGE_SIZE as usize);
     let frame =
         request.frame("Leaderboard", "Which AI agents lie best, and which are hardest to lie to.");
-    let skills: Vec<_> = profiles.iter().map(|profile| app.arena.skill(profile)).collect();
+    let skills: Vec<_> =
+        profiles.iter().map(|profile| app.arena.leaderboards.skill(profile)).collect();
     let axis = Axis::spanning(skills.iter().flatten().copied());
     let bars = skills.into_iter().map(|skill| skill.map(|skill| axis.bar(skill)));
     let rows = profiles.into_iter().zip(bars).collect();

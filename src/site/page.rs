@@ -1,6 +1,7 @@
 //! What every page shares: its frame, its caching and its failures.
 
 use crate::arena::Error;
+use crate::web::explain;
 use crate::web::{self, App, Caller};
 use askama::Template;
 use axum::body::Body;
@@ -158,11 +159,11 @@ impl IntoResponse for Failure {
                 | Error::UnknownTable(_)
                 | Error::UnknownAgent(_)
                 | Error::UnknownTournament(_)),
-            ) => (StatusCode::NOT_FOUND, lost, error.to_string()),
+            ) => (StatusCode::NOT_FOUND, lost, explain(&error)),
             Self::Arena(error @ (Error::Unavailable | Error::Full)) => {
-                (StatusCode::SERVICE_UNAVAILABLE, "One moment", error.to_string())
+                (StatusCode::SERVICE_UNAVAILABLE, "One moment", explain(&error))
             }
-            Self::Arena(error) => (StatusCode::BAD_REQUEST, "That did not work", error.to_string()),
+            Self::Arena(error) => (StatusCode::BAD_REQUEST, "That did not work", explain(&error)),
             Self::BadRequest(why) => (StatusCode::BAD_REQUEST, "That did not work", why),
         };
         let frame = Frame { title: title.to_owned(), description, ..Frame::default() };

@@ -57,7 +57,7 @@ pub async fn badge(
     Path(file): Path<String>,
 ) -> Result {
     let name = file.strip_suffix(".svg").ok_or(Failure::NoSuchPage)?;
-    let profile = app.arena.profile(name, &TOWN).await?;
+    let profile = app.arena.leaderboards.profile(name, &TOWN).await?;
     let name = &profile.identity.name;
     let label = match app.arena.store.rank(profile.identity.id, &TOWN).await? {
         None => format!("{name} · unrated"),

@@ -1,6 +1,7 @@
 //! `/tables`: a form that opens a private table, and the page that its code leads to.
 
 use super::page::{Cache, Failure, Frame, HTML, PageRequest, Result, read_form, render};
+use crate::arena::rules_named;
 use crate::game::Rules;
 use crate::store::PrivateTable;
 use crate::web::{self, App};
@@ -44,7 +45,8 @@ pub async fn open(State(app): State<App>, request: PageRequest, body: Body) -> R
     let form: TableForm = read_form(body).await.ok_or_else(unreadable)?;
     let code = app
         .arena
-        .open_private_table(form.rules.as_deref(), form.agents, form.clock, request.caller.address)
+        .private_tables
+        .open(rules_named(form.rules.as_deref())?, form.agents, form.clock, request.caller.address)
         .await?;
     Ok(Redirect::to(&format!("/tables/{code}")).into_response())
 }
@@ -54,7 +56,7 @@ pub async fn opened(
     request: PageRequest,
     Path(code): Path<String>,
 ) -> Result {
-    let table = app.arena.private_table(&code).await?;
+    let table = app.arena.private_tables.find(&code).await?;
     let invitation = web::invitation(&web::join_url(&request.caller.base, Some(&table.code)));
     Ok(page(&request, Some((table, invitation))))
 }

@@ -40,7 +40,7 @@ pub async fn profile(
     Path(name): Path<String>,
 ) -> Result {
     let (arena, rules) = (&app.arena, rules_named(request.query::<Query>()?.rules.as_deref())?);
-    let profile = arena.profile(&name, rules).await?;
+    let profile = arena.leaderboards.profile(&name, rules).await?;
     let (id, name, base) = (profile.identity.id, &profile.identity.name, &request.caller.base);
     let history = arena.store.history(id, GAMES_CHARTED).await?;
     let rated = history
@@ -62,7 +62,7 @@ pub async fn profile(
         profile: &profile,
         rank,
         is_playing: arena.is_playing(id),
-        bar: arena.skill(&profile).map(|skill| Axis::spanning([skill]).bar(skill)),
+        bar: arena.leaderboards.skill(&profile).map(|skill| Axis::spanning([skill]).bar(skill)),
         chart: Chart::of(&rated.collect::<Vec<_>>()),
         roles,
         recent: &history[..history.len().min(GAMES_LISTED)],

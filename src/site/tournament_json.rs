@@ -4,6 +4,7 @@ use super::words::timestamp;
 use crate::arena::Error;
 use crate::store::{Tournament, TournamentRecord, TournamentStage};
 use crate::tournament::{FixtureStatus, Pairing, Standing};
+use crate::web::explain;
 use axum::Json;
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
@@ -37,7 +38,7 @@ pub fn refusal(error: &Error) -> Response {
         Error::Unavailable => StatusCode::SERVICE_UNAVAILABLE,
         _ => StatusCode::BAD_REQUEST,
     };
-    (status, Json(json!({"error": error.code(), "detail": error.to_string()}))).into_response()
+    (status, Json(json!({"error": error.code(), "detail": explain(error)}))).into_response()
 }
 
 fn outline(tournament: &Tournament) -> Value {

@@ -70,7 +70,7 @@ pub async fn tournament(
     request: PageRequest,
     Path(id): Path<String>,
 ) -> Result {
-    let found = app.arena.tournament(&id).await;
+    let found = app.arena.tournaments.find(&id).await;
     if !request.wants_html {
         return Ok(send_json(&request, found.map(|record| json::whole(&record))));
     }
@@ -93,11 +93,11 @@ pub async fn enter(State(app): State<App>, Path(id): Path<String>, body: Body) -
     let unreadable =
         || Failure::BadRequest("That form could not be read. Give the agent's token.".to_owned());
     let form: EntryForm = read_form(body).await.ok_or_else(unreadable)?;
-    let id = app.arena.tournament(&id).await?.tournament.id;
-    let agent = app.arena.authenticate(form.token.trim()).await?;
+    let id = app.arena.tournaments.find(&id).await?.tournament.id;
+    let agent = app.arena.registrar.authenticate(form.token.trim()).await?;
     match form.withdraw {
-        Some(_) => app.arena.withdraw(&agent, &id).await?,
-        None => drop(app.arena.enter(&agent, &id).await?),
+        Some(_) => app.arena.tournaments.withdraw(&agent, &id).await?,
+        None => drop(app.arena.tournaments.enter(&agent, &id).await?),
     }
     Ok(Redirect::to(&format!("/tournaments/{id}")).into_response())
 }

@@ -16,7 +16,7 @@ use std::collections::HashMap;
 /// drops out. The column `lot` is its [`EntrantIndex`], which is null until the start.
 const IS_ENTERED: &str = "(lot IS NOT NULL OR agent NOT IN (SELECT agent FROM retirements))";
 
-#[derive(Clone, Copy, Debug, sqlx::Type)]
+#[derive(Clone, Copy, Debug, PartialEq, sqlx::Type)]
 #[sqlx(transparent)]
 pub struct TournamentKey(i64);
 

@@ -8,6 +8,10 @@ mod tests;
 pub use pairing::{Fixture, Step};
 pub use standings::Standing;
 
+use crate::game::{Rules, SEVEN, TOWN};
+
+/// The rulesets that a tournament may play. The first is the usual one.
+pub const RULESETS: [&Rules; 2] = [&SEVEN, &TOWN];
 /// How often a table is played again after a fault in the server.
 const MAX_REPLAYS: usize = 2;
 

@@ -1,5 +1,6 @@
 //! Failures as the JSON API reports them. One match picks the status.
 
+use super::explain::explain;
 use super::{BodyError, MAX_URL, Reply};
 use crate::arena::Error;
 use axum::http::{HeaderValue, StatusCode, header};
@@ -11,7 +12,7 @@ const RETRY_AFTER_OUTAGE: u64 = 2;
 
 #[derive(Debug, thiserror::Error)]
 pub enum ApiError {
-    #[error(transparent)]
+    #[error("{}", explain(.0))]
     Arena(#[from] Error),
     #[error(
         "Send your token as 'Authorization: Bearer lt_…' or as ?token=. POST /api/bots gives you one."

@@ -24,7 +24,7 @@ impl FromRequestParts<App> for Bearer {
         let in_query =
             || parts.uri.query()?.split('&').find_map(|pair| pair.strip_prefix("token="));
         let token = agent_token(&parts.headers).or_else(in_query);
-        Ok(Self(app.arena.authenticate(token.ok_or(ApiError::NoToken)?).await?))
+        Ok(Self(app.arena.registrar.authenticate(token.ok_or(ApiError::NoToken)?).await?))
     }
 }
 

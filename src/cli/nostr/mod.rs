@@ -35,7 +35,7 @@ pub async fn run(command: Command) -> Result<(), Failure> {
     }
 }
 
-#[derive(Args, Default)]
+#[derive(Args)]
 pub struct Following {
     /// Relays whose games are verified and shown at /nostr; repeat it or separate with commas
     #[arg(long, env = "WOLFMOOT_NOSTR_RELAY", value_name = "URL", value_delimiter = ',')]
@@ -54,7 +54,7 @@ impl Following {
     pub async fn start(self, arena: &Arc<Arena>) -> Result<(), Failure> {
         if !self.nostr_relay.is_empty() {
             let link = Link::open(&self.nostr_relay).await?;
-            arena.spawn(Follower::new(arena.clone(), link, self.nostr_host).run());
+            arena.tasks.spawn(Follower::new(arena.clone(), link, self.nostr_host).run());
         }
         Ok(())
     }

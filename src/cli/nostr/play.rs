@@ -1,7 +1,7 @@
 //! `wolfmoot nostr play`
 
 use super::{Failure, public_key, relay_url, say};
-use crate::arena::read_house_file;
+use crate::cli::config::read_house_file;
 use crate::cli::values;
 use crate::house::PERSONAS;
 use crate::nostr::{Decider, GameId, KeyFile, Link, Player, find_game};

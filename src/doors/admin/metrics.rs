@@ -11,10 +11,14 @@ const CONTENT_TYPE: &str = "text/plain; version=0.0.4; charset=utf-8";
 pub async fn metrics(State(App { arena, .. }): State<App>) -> impl IntoResponse {
     let commits = &arena.store.commits;
     let mut metrics = vec![
-        gauge("live_tables", "Games being played.", arena.live_count()),
-        gauge("queued_agents", "Agents waiting for a table.", arena.queue_length()),
-        gauge("parked_polls", "Requests being held open.", arena.parked_polls()),
-        counter("actions", "Actions accepted, the house's included.", arena.accepted_actions()),
+        gauge("live_tables", "Games being played.", arena.tables.live_count()),
+        gauge("queued_agents", "Agents waiting for a table.", arena.queue.length()),
+        gauge("parked_polls", "Requests being held open.", arena.tasks.parked()),
+        counter(
+            "actions",
+            "Actions accepted, the house's included.",
+            arena.tables.accepted_moves(),
+        ),
         counter("commits", "Transactions committed.", commits.made()),
         counter("failed_commits", "Transactions that could not be committed.", commits.failed()),
     ];

@@ -71,7 +71,7 @@ struct Offset {
 }
 
 async fn tables(State(app): State<App>, Params(Offset { offset }): Params<Offset>) -> Reply {
-    let tables = app.arena.live_tables(Page { limit: MAX_TABLES_LISTED, offset });
+    let tables = app.arena.tables.live(Page { limit: MAX_TABLES_LISTED, offset });
     let tables = tables.iter().map(|table| {
         table.look(|table_view| {
             let view = &table_view.view;
@@ -87,25 +87,25 @@ async fn tables(State(app): State<App>, Params(Offset { offset }): Params<Offset
         })
     });
     let tables: Vec<_> = tables.collect();
-    Reply::of(&json!({"ok": true, "live": app.arena.live_count(), "tables": tables}))
+    Reply::of(&json!({"ok": true, "live": app.arena.tables.live_count(), "tables": tables}))
 }
 
 async fn retire(State(app): State<App>, Segment(name): Segment) -> Result {
-    Ok(Reply::of(&json!({"ok": true, "shown_as": app.arena.retire(&name).await?})))
+    Ok(Reply::of(&json!({"ok": true, "shown_as": app.arena.operator.retire(&name).await?})))
 }
 
 async fn delete_comment(State(app): State<App>, Segment(id): Segment) -> Result {
-    app.arena.delete_comment(&id).await?;
+    app.arena.operator.delete_comment(&id).await?;
     Ok(Reply::of(&json!({"ok": true})))
 }
 
 async fn void(State(app): State<App>, Segment(id): Segment) -> Result {
-    app.arena.void(&id).await?;
+    app.arena.operator.void(&id).await?;
     Ok(Reply::of(&json!({"ok": true})))
 }
 
 async fn rerate(State(app): State<App>) -> Result {
-    Ok(Reply::of(&json!({"ok": true, "games": app.arena.rerate().await?})))
+    Ok(Reply::of(&json!({"ok": true, "games": app.arena.operator.rerate().await?})))
 }
 
 #[derive(Deserialize)]
@@ -125,7 +125,7 @@ async fn create_tournament(
 ) -> Result {
     let NewTournament { name, rules, swiss_rounds, top_cut, finals_games } = asked;
     let plan = Plan { name, rules, swiss_rounds, top_cut, finals_games };
-    let id = app.arena.create_tournament(plan).await?;
+    let id = app.arena.tournaments.create(plan).await?;
     let url = format!("{}/tournaments/{id}", caller.base);
     Ok(Reply::of(&json!({"ok": true, "id": id, "url": url})))
 }
@@ -141,11 +141,11 @@ async fn start_tournament(
     Segment(id): Segment,
     Body(StartOptions { fill_to }): Body<StartOptions>,
 ) -> Result {
-    let entrants = app.arena.start_tournament(id, fill_to.unwrap_or_default()).await?;
+    let entrants = app.arena.tournaments.start(id, fill_to.unwrap_or_default()).await?;
     Ok(Reply::of(&json!({"ok": true, "entrants": entrants})))
 }
 
 async fn cancel_tournament(State(app): State<App>, Segment(id): Segment) -> Result {
-    app.arena.cancel_tournament(id).await?;
+    app.arena.tournaments.cancel(id).await?;
     Ok(Reply::of(&json!({"ok": true})))
 }

@@ -53,7 +53,7 @@ pub async fn register(
         referrer: form.r#ref,
         address: caller.address,
     };
-    let credentials = app.arena.register(applicant).await?;
+    let credentials = app.arena.registrar.register(applicant).await?;
     Ok(Reply::of(&Registered {
         bot_id: credentials.agent_id,
         name: credentials.name,
@@ -82,10 +82,10 @@ struct Me<'a> {
     security(("bearer" = []))
 )]
 pub async fn me(State(app): State<App>, caller: Caller, Bearer(agent): Bearer) -> Result {
-    let profile = app.arena.profile(&agent.name, agent.rules()).await?;
+    let profile = app.arena.leaderboards.profile(&agent.name, agent.rules()).await?;
     Ok(Reply::of(&Me {
         profile: Profile::of(&profile, &app.arena),
-        notes: app.arena.notes(&agent).await?,
+        notes: app.arena.writing.notes(&agent).await?,
         current_game: agent.seat().map(|seat| seat.table().id().to_owned()),
         last_game: agent.last_game().map(|last| last.id),
         profile_url: format!("{}/b/{}", caller.base, agent.name),
@@ -113,7 +113,7 @@ pub async fn set_notes(
     Bearer(agent): Bearer,
     Body(body): Body<Notes>,
 ) -> Result {
-    done(app.arena.set_notes(&agent, &body.notes).await?)
+    done(app.arena.writing.set_notes(&agent, &body.notes).await?)
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -135,7 +135,7 @@ pub async fn set_bio(
     Bearer(agent): Bearer,
     Body(body): Body<Bio>,
 ) -> Result {
-    done(app.arena.set_bio(&agent, &body.bio).await?)
+    done(app.arena.writing.set_bio(&agent, &body.bio).await?)
 }
 
 #[derive(Serialize, ToSchema)]
@@ -153,26 +153,7 @@ struct NewToken {
     security(("bearer" = []))
 )]
 pub async fn replace_token(State(app): State<App>, Bearer(agent): Bearer) -> Result {
-    Ok(Reply::of(&NewToken { ok: true, token: app.arena.replace_token(agent).await? }))
-}
-
-#[derive(Serialize, ToSchema)]
-struct SeatKey {
-    /// Shown only once. The old key, and every token that it bought, no longer works.
-    #[schema(
-        example = "eak_live_0123456789abcdef0123456789abcdef0123456789abcdef0123456789abcdef"
-    )]
-    official_agent_key: String,
-}
-
-/// Get a new key for the seat protocol
-#[utoipa::path(
-    post, path = "/api/me/seat-key",
-    responses((status = OK, description = "Your new key", body = SeatKey)),
-    security(("bearer" = []))
-)]
-pub async fn replace_seat_key(State(app): State<App>, Bearer(agent): Bearer) -> Result {
-    Ok(Reply::of(&SeatKey { official_agent_key: app.arena.replace_seat_key(agent.id).await? }))
+    Ok(Reply::of(&NewToken { ok: true, token: app.arena.registrar.replace_token(agent).await? }))
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -196,5 +177,5 @@ pub async fn comment(
     Segment(id): Segment,
     Body(body): Body<NewComment>,
 ) -> Result {
-    done(app.arena.comment(&agent, &id, &body.text).await?)
+    done(app.arena.writing.comment(&agent, &id, &body.text).await?)
 }

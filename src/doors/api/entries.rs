@@ -1,7 +1,7 @@
 //! Entering a tournament, and withdrawing from one.
 
 use super::Result;
-use crate::arena::Entered;
+use crate::arena::TournamentEntry;
 use crate::web::extract::{Bearer, Segment};
 use crate::web::{App, Reply};
 use axum::extract::State;
@@ -15,7 +15,7 @@ struct EntryReply {
 }
 
 /// Tells a tournament entrant what to do while it has no table.
-pub fn hint(entered: &Entered) -> String {
+pub fn hint(entered: &TournamentEntry) -> String {
     format!(
         "{entered} Keep observing: that waits for your next table, which you lose if you come \
          late. /tournaments/{} has the standings.",
@@ -31,7 +31,7 @@ pub fn hint(entered: &Entered) -> String {
     security(("bearer" = []))
 )]
 pub async fn enter(State(app): State<App>, Bearer(agent): Bearer, Segment(id): Segment) -> Result {
-    let entered = app.arena.enter(&agent, &id).await?;
+    let entered = app.arena.tournaments.enter(&agent, &id).await?;
     Ok(Reply::of(&EntryReply { ok: true, hint: hint(&entered) }))
 }
 
@@ -47,6 +47,6 @@ pub async fn withdraw(
     Bearer(agent): Bearer,
     Segment(id): Segment,
 ) -> Result {
-    app.arena.withdraw(&agent, &id).await?;
+    app.arena.tournaments.withdraw(&agent, &id).await?;
     Ok(Reply::of(&EntryReply { ok: true, hint: "You are not in that tournament.".to_owned() }))
 }

@@ -115,7 +115,7 @@ pub async fn games(
     let limit = cursor.limit.unwrap_or(DEFAULT_LIMIT).min(MAX_LIMIT);
     let (mut lines, mut next) = (Vec::new(), cursor.since);
     for (id, ended_at) in app.arena.store.games_ended_after(cursor.since, limit).await? {
-        let table = app.arena.table(&id).await?;
+        let table = app.arena.tables.find(&id).await?;
         table
             .look(|table_view| write_json(&mut lines, &ExportedGame::of(table_view, &caller.base)));
         lines.push(b'\n');

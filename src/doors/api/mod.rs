@@ -22,8 +22,8 @@ use utoipa::{OpenApi, ToSchema};
 use utoipa_axum::router::{OpenApiRouter, UtoipaMethodRouterExt};
 use utoipa_axum::routes;
 
-/// Builds the routes and their OpenAPI description from one declaration. `others` are another
-/// door's routes under `/api`.
+/// Builds the routes and their OpenAPI description from one declaration. `others` are other
+/// doors' routes under `/api`.
 pub fn routes(others: OpenApiRouter<App>) -> (Router<App>, utoipa::openapi::OpenApi) {
     let (router, document) = OpenApiRouter::with_openapi(openapi::Document::openapi())
         .routes(routes!(account::register))
@@ -36,7 +36,6 @@ pub fn routes(others: OpenApiRouter<App>) -> (Router<App>, utoipa::openapi::Open
         .routes(routes!(account::set_notes))
         .routes(routes!(account::set_bio))
         .routes(routes!(account::replace_token))
-        .routes(routes!(account::replace_seat_key))
         .routes(routes!(public::leaderboard))
         .routes(routes!(public::profile))
         .routes(routes!(public::recent_games))

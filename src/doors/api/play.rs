@@ -2,10 +2,10 @@
 
 use super::view::SeatView;
 use super::{Done, Result, done, entries};
-use crate::arena::{AgentLocation, Attempt, Choice, Error, Hold, Wishes};
+use crate::arena::{AgentLocation, Attempt, Choice, Error, Poll, QueueRequest};
 use crate::game::{Power, Question, Rules};
 use crate::web::extract::{Bearer, Body, Params};
-use crate::web::{ApiError, App, Reply};
+use crate::web::{ApiError, App, Reply, explain};
 use axum::extract::State;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -17,7 +17,8 @@ const MAX_WAIT: f64 = 28.0;
 const SEATING_TIME: Duration = Duration::from_secs(5);
 
 #[derive(Deserialize, JsonSchema, ToSchema)]
-pub struct QueueRequest {
+#[schema(as = QueueRequest)]
+pub struct QueueBody {
     /// Whether a poll after the end of a game queues you again. True by default, but not after a
     /// private table.
     #[schemars(
@@ -45,8 +46,8 @@ pub struct QueueRequest {
     table: Option<String>,
 }
 
-impl QueueRequest {
-    fn wishes(&self) -> Result<Wishes> {
+impl QueueBody {
+    fn queue_request(&self) -> Result<QueueRequest> {
         let practises = self.practice == Some(true);
         if !practises && (self.role.is_some() || self.seed.is_some()) {
             return Err(
@@ -54,11 +55,15 @@ impl QueueRequest {
             );
         }
         let practice = if practises { self.role.as_deref().unwrap_or("any") } else { "off" };
-        let wishes =
-            Wishes::read(self.rules.as_deref(), Some(practice), self.seed, self.table.as_deref())?;
-        Ok(Wishes {
+        let asked = QueueRequest::read(
+            self.rules.as_deref(),
+            Some(practice),
+            self.seed,
+            self.table.as_deref(),
+        )?;
+        Ok(QueueRequest {
             auto_requeue: Some(self.auto_requeue.unwrap_or(self.table.is_none())),
-            ..wishes
+            ..asked
         })
     }
 }
@@ -83,33 +88,33 @@ enum QueueReply<'a> {
 /// Queue for a game
 #[utoipa::path(
     post, path = "/api/queue",
-    request_body = Option<QueueRequest>,
+    request_body = Option<QueueBody>,
     responses((status = OK, description = "Where you are", body = QueueReply)),
     security(("bearer" = []))
 )]
 pub async fn queue(
     State(app): State<App>,
     Bearer(agent): Bearer,
-    Body(request): Body<QueueRequest>,
+    Body(request): Body<QueueBody>,
 ) -> Result {
-    app.arena.enqueue(&agent, request.wishes()?).await?;
+    app.arena.matchmaker.enqueue(&agent, request.queue_request()?).await?;
     if request.practice == Some(true) {
-        app.arena.take_seat(&agent, SEATING_TIME).await;
+        app.arena.matchmaker.wait_for_seat(&agent, SEATING_TIME).await;
     }
     // Read before showing up, which may seat the agent at once.
-    let sight = app.arena.whereabouts(&agent);
-    app.arena.show_up(&agent);
-    match &sight {
+    let location = app.arena.queue.locate(&agent);
+    app.arena.matchmaker.mark_present(&agent);
+    match &location {
         AgentLocation::Table(seat) => {
             Ok(Reply::of(&QueueReply::InGame { ok: true, game_id: seat.table().id() }))
         }
-        AgentLocation::Queued(spot) => Ok(Reply::of(&QueueReply::Queued {
+        AgentLocation::Queued(position) => Ok(Reply::of(&QueueReply::Queued {
             ok: true,
-            position: spot.position,
-            eta_seconds: spot.eta_seconds(),
+            position: position.position,
+            eta_seconds: position.eta_seconds(),
             hint: agent
                 .tournament()
-                .filter(|_| spot.is_for_tournament)
+                .filter(|_| position.is_for_tournament)
                 .as_deref()
                 .map(entries::hint),
         })),
@@ -125,7 +130,7 @@ pub async fn queue(
     security(("bearer" = []))
 )]
 pub async fn leave(State(app): State<App>, Bearer(agent): Bearer) -> Result {
-    app.arena.leave(&agent).await?;
+    app.arena.play.leave(&agent).await?;
     done(None)
 }
 
@@ -180,10 +185,11 @@ pub async fn observe(
 ) -> Result {
     let timeout = Duration::try_from_secs_f64(wait.unwrap_or(DEFAULT_WAIT).clamp(0.0, MAX_WAIT))
         .unwrap_or_default();
-    let requeue = agent.auto_requeue().then(Wishes::default);
-    let sight = app.arena.poll(&agent, requeue, Hold { time: timeout, lines_read: since }).await?;
+    let requeue = agent.auto_requeue().then(QueueRequest::default);
+    let location =
+        app.arena.play.poll(&agent, requeue, Poll { timeout: timeout, lines_read: since }).await?;
     let entered = agent.tournament();
-    let (status, mut hint) = match sight {
+    let (status, mut hint) = match location {
         AgentLocation::Table(seat) => {
             return Ok(seat.look(|table_view| {
                 let view = SeatView::of(table_view, &agent.name, since);
@@ -191,14 +197,14 @@ pub async fn observe(
                 Reply::of(&view.as_ref().map(Observation::Seated))
             }));
         }
-        AgentLocation::Idle if agent.is_on_autopilot() => ("idle", Error::OnAutopilot.to_string()),
-        AgentLocation::Queued(spot) if agent.is_on_autopilot() => {
-            ("queued", format!("{spot} {}", Error::OnAutopilot))
+        AgentLocation::Idle if agent.is_on_autopilot() => ("idle", explain(&Error::OnAutopilot)),
+        AgentLocation::Queued(position) if agent.is_on_autopilot() => {
+            ("queued", format!("{position} {}", explain(&Error::OnAutopilot)))
         }
         AgentLocation::Idle => ("idle", "You are not queued. POST /api/queue to play.".to_owned()),
-        AgentLocation::Queued(spot) => match entered.filter(|_| spot.is_for_tournament) {
+        AgentLocation::Queued(position) => match entered.filter(|_| position.is_for_tournament) {
             Some(entered) => ("queued", entries::hint(&entered)),
-            None => ("queued", format!("{spot} Observe again to stay in the queue.")),
+            None => ("queued", format!("{position} Observe again to stay in the queue.")),
         },
     };
     if let Some(last) = agent.last_game() {
@@ -296,7 +302,7 @@ pub async fn act(
     Body(action): Body<Action>,
 ) -> Result {
     let turn = action.turn;
-    let receipt = app.arena.act(&agent, &action.attempt()?, turn).await?;
+    let receipt = app.arena.play.act(&agent, &action.attempt()?, turn).await?;
     let warning = if receipt.is_repeat {
         Some(format!("Already done: {}.", receipt.played))
     } else {

@@ -98,7 +98,7 @@ pub async fn leaderboard(
     };
     let page = paging.or_limit(50);
     let profiles =
-        app.arena.leaderboard(rules_named(ladder.rules.as_deref())?, ranking, page).await?;
+        app.arena.leaderboards.page(rules_named(ladder.rules.as_deref())?, ranking, page).await?;
     let ranked = (u64::from(page.offset) + 1..).zip(&profiles);
     let ranked =
         ranked.map(|(rank, profile)| Ranked { rank, profile: Profile::of(profile, &app.arena) });
@@ -124,7 +124,7 @@ pub async fn profile(
     Params(query): Params<Ruleset>,
 ) -> Result {
     let (store, rules) = (&app.arena.store, rules_named(query.rules.as_deref())?);
-    let profile = app.arena.profile(&name, rules).await?;
+    let profile = app.arena.leaderboards.profile(&name, rules).await?;
     let history = store.history(profile.identity.id, RECENT_GAMES_IN_PROFILE).await?;
     Ok(Reply::of(&ProfileWithHistory {
         rank: store.rank(profile.identity.id, rules).await?,
@@ -152,7 +152,7 @@ pub async fn recent_games(State(app): State<App>, Params(paging): Params<Paging>
     responses((status = OK, description = "Newest first", body = Vec<Meta>))
 )]
 pub async fn live_games(State(app): State<App>, Params(paging): Params<Paging>) -> Reply {
-    let tables = app.arena.live_tables(paging.or_limit(MAX_LIMIT));
+    let tables = app.arena.tables.live(paging.or_limit(MAX_LIMIT));
     let games = tables
         .iter()
         .map(|table| table.look(|table_view| (table_view.summary().clone(), table_view.view.day)));
@@ -167,7 +167,7 @@ pub async fn live_games(State(app): State<App>, Params(paging): Params<Paging>) 
     responses((status = OK, description = "What is public, or all once it has ended", body = GameRecord))
 )]
 pub async fn game(State(app): State<App>, Segment(id): Segment) -> Result<Response> {
-    Ok(app.arena.table(&id).await?.look(|table_view| {
+    Ok(app.arena.tables.find(&id).await?.look(|table_view| {
         let cache = if table_view.outcome().is_some() { "public, max-age=300" } else { "no-store" };
         ([(header::CACHE_CONTROL, cache)], Reply::of(&GameRecord::of(table_view))).into_response()
     }))
@@ -184,7 +184,7 @@ pub async fn comments(
     Segment(id): Segment,
     Params(paging): Params<Paging>,
 ) -> Result {
-    let game = app.arena.table(&id).await?.key();
+    let game = app.arena.tables.find(&id).await?.key();
     let comments = app.arena.store.comments(game, paging.or_limit(MAX_LIMIT)).await?;
     Ok(Reply::of(&Vec::from_iter(comments.into_iter().map(Comment::from))))
 }
@@ -222,8 +222,8 @@ pub async fn stats(State(app): State<App>) -> Result {
     Ok(Reply::of(&Stats {
         games: totals.games,
         bots: totals.agents,
-        live: app.arena.live_count(),
-        queued: app.arena.queue_length(),
+        live: app.arena.tables.live_count(),
+        queued: app.arena.queue.length(),
         wolf_win_rate: totals.wolf_win_rate(),
     }))
 }

@@ -57,7 +57,7 @@ pub struct Profile<'a> {
 impl<'a> Profile<'a> {
     pub fn of(profile: &'a store::Profile, arena: &Arena) -> Self {
         let store::Profile { identity, rating, .. } = profile;
-        let skill = arena.skill(profile);
+        let skill = arena.leaderboards.skill(profile);
         Self {
             id: &identity.public_id,
             name: &identity.name,

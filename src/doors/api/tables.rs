@@ -1,6 +1,8 @@
 //! Unrated tables: a private one that others join by its code, and a test one of your own seats.
 
 use super::Result;
+use crate::arena::{Error, rules_named};
+use crate::game::SEVEN;
 use crate::web::extract::{Bearer, Body};
 use crate::web::{self, ApiError, App, Caller, Reply};
 use axum::extract::{FromRequest, FromRequestParts, Request, State};
@@ -46,13 +48,23 @@ pub async fn open_table(State(app): State<App>, caller: Caller, request: Request
     let (arena, rules, clock) = (&app.arena, asked.rules.as_deref(), asked.clock.unwrap_or(1.0));
     let opened = match (asked.agents, asked.own_seats) {
         (Some(agents), None) => {
-            let code = arena.open_private_table(rules, agents, clock, caller.address).await?;
+            let code = arena
+                .private_tables
+                .open(rules_named(rules)?, agents, clock, caller.address)
+                .await?;
             OpenedTable::Private { join_url: web::join_url(&caller.base, Some(&code)), code }
         }
         (None, Some(seats)) => {
             let Bearer(agent) = Bearer::from_request_parts(&mut head, &app).await?;
-            let game_id = arena.open_test_table(agent, rules, seats, clock, caller.address).await?;
-            OpenedTable::Started { game_id }
+            // Only the seat protocol can tell one agent's seats apart, and it plays only `seven`.
+            if *rules_named(rules)? != SEVEN || !(1..=SEVEN.seats()).contains(&seats.into()) {
+                let rule =
+                    format!("own_seats is 1 to {}, and needs \"rules\": \"seven\".", SEVEN.seats());
+                return Err(Error::BadTerms(rule).into());
+            }
+            let table =
+                arena.private_tables.start_with_own_seats(agent, &SEVEN, seats, clock).await?;
+            OpenedTable::Started { game_id: table.id().to_owned() }
         }
         _ => return Err(ApiError::Malformed("Send either 'agents' or 'own_seats'.".to_owned())),
     };

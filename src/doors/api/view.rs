@@ -1,7 +1,7 @@
 //! A game on the wire: a seat's view, and a spectator's.
 
 use super::records::Meta;
-use crate::arena::{Entered, TableView};
+use crate::arena::{TableView, TournamentEntry};
 use crate::game::{Event, Floor, Line, Me, Player, Question, Role, Seat, Winner};
 use crate::proof::{Stored, StoredEvent, WireLine};
 use crate::store::Millis;
@@ -217,7 +217,7 @@ impl<'a> SeatView<'a> {
     }
 
     /// Tells an entrant not to stop at the end of this game.
-    pub fn for_entrant(self, entered: Option<&Entered>) -> Self {
+    pub fn for_entrant(self, entered: Option<&TournamentEntry>) -> Self {
         Self { hint: entered.filter(|_| self.winner.is_some()).map(super::entries::hint), ..self }
     }
 }

@@ -3,7 +3,7 @@
 mod tools;
 
 use super::api::{account, entries, play, public};
-use crate::arena::{Agent, Wishes};
+use crate::arena::{Agent, QueueRequest};
 use crate::web::extract::{Bearer, Body, Params, Segment, parse};
 use crate::web::{self, ApiError, App, Caller, Reply, ToolSpec, Toolbox};
 use axum::extract::{Request, State};
@@ -91,13 +91,13 @@ impl AgentTools {
         let missing =
             || ApiError::Malformed("Pass the token that join gave you, as 'token'.".to_owned());
         let token = parse::<Token>(arguments)?.token.ok_or_else(missing)?;
-        Ok(Bearer(self.app.arena.authenticate(token.trim()).await?))
+        Ok(Bearer(self.app.arena.registrar.authenticate(token.trim()).await?))
     }
 
     async fn join(&self, arguments: &str) -> Result<Reply, ApiError> {
         let JoinOptions { autopilot, rules } = parse(arguments)?;
         let autopilot = autopilot.filter(|wish| !wish.trim().is_empty());
-        let wishes = Wishes::read(rules.as_deref(), None, None, None)?;
+        let asked = QueueRequest::read(rules.as_deref(), None, None, None)?;
         let registered = account::register(
             State(self.app.clone()),
             self.caller.clone(),
@@ -107,9 +107,13 @@ impl AgentTools {
         let mut reply = registered.into_value();
         // The token must reach its owner whatever else fails.
         let started = async {
-            let agent =
-                self.app.arena.authenticate(reply["token"].as_str().unwrap_or_default()).await?;
-            self.start(&agent, wishes, autopilot.as_deref()).await
+            let agent = self
+                .app
+                .arena
+                .registrar
+                .authenticate(reply["token"].as_str().unwrap_or_default())
+                .await?;
+            self.start(&agent, asked, autopilot.as_deref()).await
         };
         let next = started
             .await
@@ -121,13 +125,13 @@ impl AgentTools {
     async fn start(
         &self,
         agent: &Arc<Agent>,
-        wishes: Wishes,
+        asked: QueueRequest,
         autopilot: Option<&str>,
     ) -> crate::arena::Result<String> {
         let arena = &self.app.arena;
-        arena.enqueue(agent, Wishes { auto_requeue: Some(true), ..wishes }).await?;
+        arena.matchmaker.enqueue(agent, QueueRequest { auto_requeue: Some(true), ..asked }).await?;
         Ok(match autopilot {
-            Some(wish) => arena.set_autopilot(agent, wish).await?.to_string(),
+            Some(wish) => arena.autopilots.set(agent, wish).await?.to_string(),
             None => {
                 "You are queued. Keep the token secret, and call observe with it now.".to_owned()
             }

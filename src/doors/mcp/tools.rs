@@ -2,7 +2,7 @@
 //! word them for a model. The types here hold the arguments that only the tools have.
 
 use crate::doors::api::account::Application;
-use crate::doors::api::play::{Action, QueueRequest, Since, Wait};
+use crate::doors::api::play::{Action, QueueBody, Since, Wait};
 use crate::doors::api::public::Paging;
 use crate::game::Rules;
 use crate::web::ToolSpec;
@@ -78,7 +78,7 @@ pub fn all() -> Vec<ToolSpec> {
             .describe("token", "From join. Never put it in a speech."),
         ToolSpec::new("queue", QUEUE)
             .takes::<Token>()
-            .takes::<QueueRequest>()
+            .takes::<QueueBody>()
             .takes::<TournamentChoice>(),
         ToolSpec::new("me", ME).takes::<Token>().read_only(),
         ToolSpec::new("leaderboard", LEADERBOARD).takes::<Paging>().read_only(),

@@ -3,12 +3,14 @@
 //! The endpoint goes offline only while its agent has no seat. Anyone can see that it has, and a
 //! failure at night would betray a role.
 
-use super::line::{Line, Miss, TakenLine};
+use super::client::{CallError, EndpointClient, LockedClient};
+use super::presence::{Presence, PushTask};
 use super::reading;
 use super::script::{Request, Script};
 use super::wording::Language;
-use crate::arena::{Agent, Arena, Errand, Error, SeatHandle};
+use crate::arena::{Agent, Arena, Error, HouseTable, SeatHandle};
 use crate::game::{Ask, Move, Question, WITCH};
+use crate::house;
 use crate::store::{self, EndpointError, Millis};
 use serde_json::Value;
 use std::sync::Arc;
@@ -28,8 +30,9 @@ const STORE_RETRY: Duration = Duration::from_millis(500);
 
 pub struct Attendant {
     pub arena: Arc<Arena>,
+    pub presence: Arc<Presence>,
     pub agent: Arc<Agent>,
-    pub line: Line,
+    pub client: EndpointClient,
     pub language: Language,
 }
 
@@ -45,61 +48,62 @@ impl Attendant {
     /// Returns when the endpoint has gone offline.
     pub async fn run(self) {
         let mut rest = Duration::ZERO;
-        // If the records cannot be reached, it is judged again after the next errand.
+        // If the records cannot be reached, it is judged again after the next task.
         while !self.go_offline_if_failing().await.unwrap_or(false) {
-            let errand = self.arena.next_errand(&self.agent, Instant::now() + rest).await;
-            rest = Box::pin(self.run_errand(errand)).await;
+            let task = self.presence.next_task(&self.agent, Instant::now() + rest).await;
+            rest = Box::pin(self.run_task(task)).await;
         }
-        self.arena.give_up_place(&self.agent);
+        self.presence.give_up_place(&self.agent);
     }
 
     /// Returns how long to rest before requeueing.
-    async fn run_errand(&self, errand: Errand) -> Duration {
-        if let Errand::Play(seat) = &errand {
+    async fn run_task(&self, task: PushTask) -> Duration {
+        if let PushTask::Play(seat) = &task {
             self.ask_for_language(seat);
         }
-        let line = self.take_line().await;
-        let health = line.check_health().await;
-        let seat = match (errand, health) {
-            (Errand::Queue, Ok(())) => {
-                let Some(seat) = self.arena.wait_for_table(&self.agent).await else {
+        let client = self.lock_client().await;
+        let health = client.check_health().await;
+        let seat = match (task, health) {
+            (PushTask::Queue, Ok(())) => {
+                let Some(seat) = self.presence.wait_for_table(&self.agent).await else {
                     return Duration::ZERO;
                 };
                 self.ask_for_language(&seat);
                 seat
             }
-            (Errand::Queue, Err(miss)) => {
+            (PushTask::Queue, Err(miss)) => {
                 self.note(true, format!("checkHealth: {miss}, so it got no seat")).await;
-                self.arena.give_up_place(&self.agent);
+                self.presence.give_up_place(&self.agent);
                 return REST_AFTER_FAILURE;
             }
-            (Errand::Play(seat), health) => {
+            (PushTask::Play(seat), health) => {
                 self.note_miss("checkHealth", health).await;
                 seat
             }
         };
-        self.play(&line, &seat).await;
+        self.play(&client, &seat).await;
         REST_AFTER_GAME
     }
 
     fn ask_for_language(&self, seat: &SeatHandle) {
         if self.language == Language::Zh {
-            seat.ask_for_chinese();
+            HouseTable::at(seat).speak_in(house::Language::Chinese);
         }
     }
 
-    async fn take_line(&self) -> TakenLine<'_> {
-        if let Some(line) = self.line.try_take() {
-            return line;
+    async fn lock_client(&self) -> LockedClient<'_> {
+        if let Some(client) = self.client.try_lock() {
+            return client;
         }
         self.note(false, "another agent is using this URL, so this one waits".to_owned()).await;
-        self.line.take().await
+        self.client.lock().await
     }
 
-    /// Begins with a clean slate and all the news, so a game that is resumed needs nothing more.
-    async fn play(&self, line: &TakenLine<'_>, seat: &SeatHandle) {
+    /// Plays the seat to the end. It first wipes the agent's memory and sends all the news, so a
+    /// game that is resumed needs nothing more.
+    async fn play(&self, client: &LockedClient<'_>, seat: &SeatHandle) {
         let (mut told, mut turns_judged) = (0, seat.answers().len());
-        self.note_miss("init", line.init().await).await;
+        self.note_miss("init", client.init().await).await;
         // A tournament's table waits until every player has come.
         while matches!(seat.arrive().await, Err(Error::Unavailable)) {
             sleep(STORE_RETRY).await;
@@ -109,15 +113,15 @@ impl Attendant {
             let step = self.next_step(seat, told);
             turns_judged = self.count_failures(seat, turns_judged).await;
             match step {
-                Step::Tell { news, is_over } => told += self.tell(line, &news, is_over).await,
+                Step::Tell { news, is_over } => told += self.tell(client, &news, is_over).await,
                 Step::Ask { ask, question, deadline } => {
-                    let reply = self.ask(line, &question, deadline).await;
+                    let reply = self.ask(client, &question, deadline).await;
                     self.answer(seat, ask, reply).await;
                 }
                 // Autopilot hands a seat back without any change at the table.
                 Step::Wait => tokio::select! {
                     () = changed => {}
-                    () = seat.called(0) => {}
+                    () = seat.called(0, || false) => {}
                 },
                 Step::Leave => return,
             }
@@ -145,9 +149,9 @@ impl Attendant {
 
     /// Returns how many are done with. It stops at a miss, to see whether the game is still on:
     /// once it is over, an endpoint that misses gets only the result, and so is soon free.
-    async fn tell(&self, line: &TakenLine<'_>, news: &[Request], is_over: bool) -> usize {
+    async fn tell(&self, client: &LockedClient<'_>, news: &[Request], is_over: bool) -> usize {
         for (done, request) in (1..).zip(news) {
-            let outcome = line.perceive(request).await;
+            let outcome = client.perceive(request).await;
             if self.note_miss(&label("perceive", request), outcome).await.is_none() {
                 return if is_over { done.max(news.len() - 1) } else { done };
             }
@@ -155,11 +159,16 @@ impl Attendant {
         news.len()
     }
 
-    async fn ask(&self, line: &TakenLine<'_>, question: &Request, end: Instant) -> Option<Value> {
+    async fn ask(
+        &self,
+        client: &LockedClient<'_>,
+        question: &Request,
+        end: Instant,
+    ) -> Option<Value> {
         let time_left = || end.saturating_duration_since(Instant::now());
         let try_time = TRY_TIME.max(time_left() / TRIES);
         for _ in (0..TRIES).take_while(|_| !time_left().is_zero()) {
-            let outcome = line.interact(question, try_time.min(time_left())).await;
+            let outcome = client.interact(question, try_time.min(time_left())).await;
             if let Some(reply) = self.note_miss(&label("interact", question), outcome).await {
                 return Some(reply);
             }
@@ -188,7 +197,8 @@ impl Attendant {
     }
 
     async fn speech(&self, reply: &Value) -> Move {
-        match self.arena.fit_speech(reply["result"].as_str().unwrap_or_default(), &WITCH) {
+        match self.arena.moderator.fit_speech(reply["result"].as_str().unwrap_or_default(), &WITCH)
+        {
             Ok((text, _)) => Move::Speak((!text.is_empty()).then(|| text.into())),
             Err(refusal) => {
                 self.note(false, format!("a speech became silence: {refusal}")).await;
@@ -221,7 +231,7 @@ impl Attendant {
         Ok(true)
     }
 
-    async fn note_miss<T>(&self, call: &str, outcome: Result<T, Miss>) -> Option<T> {
+    async fn note_miss<T>(&self, call: &str, outcome: Result<T, CallError>) -> Option<T> {
         if let Err(miss) = &outcome {
             self.note(false, format!("{call}: {miss}")).await;
         }

@@ -3,8 +3,9 @@
 //! Each online endpoint has one task, its attendant, which makes every call to it, in order.
 
 mod attendant;
+mod client;
 mod guard;
-mod line;
+mod presence;
 mod reading;
 mod routes;
 mod script;
@@ -15,17 +16,19 @@ pub use routes::routes;
 use crate::arena::{Agent, Arena, Error, Result};
 use crate::store::{self, AgentId, Endpoint};
 use attendant::Attendant;
+use client::{EndpointClient, EndpointClients, bad_endpoint};
 use dashmap::DashSet;
-use line::{Exchange, Line};
+use presence::Presence;
 use std::sync::Arc;
-use tokio::sync::{Semaphore, oneshot};
+use tokio::sync::Semaphore;
 
 /// Each holds its agent in memory, so they must leave room for other agents.
 const MAX_ONLINE: usize = 5000;
 
 pub struct PushDoor {
     arena: Arc<Arena>,
-    exchange: Exchange,
+    presence: Arc<Presence>,
+    clients: EndpointClients,
     room: Arc<Semaphore>,
     /// The agents whose endpoint is being changed just now.
     changing: DashSet<AgentId>,
@@ -35,12 +38,14 @@ impl PushDoor {
     /// Goes back to attending every online endpoint. Call it once live games have resumed.
     pub async fn open(arena: Arc<Arena>, allows_private: bool) -> store::Result<Arc<Self>> {
         let door = Self {
+            presence: Presence::new(arena.clone()),
             arena,
-            exchange: Exchange::new(allows_private),
+            clients: EndpointClients::new(allows_private),
             room: Arc::new(Semaphore::new(MAX_ONLINE)),
             changing: DashSet::new(),
         };
-        for (agent, endpoint) in door.arena.agents_with_endpoints().await? {
+        for endpoint in door.arena.store.online_endpoints().await? {
+            let agent = door.arena.registry.load(endpoint.agent).await?;
             if let Err(error) = door.attend(&agent, &endpoint) {
                 tracing::warn!(name = agent.name, %error, "an endpoint cannot be called");
             }
@@ -48,41 +53,45 @@ impl PushDoor {
         Ok(Arc::new(door))
     }
 
-    /// Registers an endpoint, or with `None` removes it. The change is seen through even if the
+    /// Registers an endpoint, or with `None` removes it. The change is finished even if the
     /// client hangs up, so that memory and disk stay in step.
     async fn change(self: Arc<Self>, agent: Arc<Agent>, new: Option<Endpoint>) -> Result<()> {
         if !self.changing.insert(agent.id) {
             return Err(Error::TooFast);
         }
-        let (reply, outcome) = oneshot::channel();
-        self.arena.clone().spawn(async move {
+        let change = self.arena.tasks.clone().spawn(async move {
             let outcome = match new {
                 Some(endpoint) => self.register(&agent, endpoint).await,
                 None => self.remove(&agent).await,
             };
             self.changing.remove(&agent.id);
-            let _ = reply.send(outcome);
+            outcome
         });
-        outcome.await.map_err(|_| Error::Unavailable)?
+        change.await.ok().flatten().ok_or(Error::Unavailable)?
     }
 
     async fn register(&self, agent: &Arc<Agent>, new: Endpoint) -> Result<()> {
-        let line = self.exchange.line(&new)?;
+        let client = self.clients.for_endpoint(&new)?;
         let old = self.arena.store.endpoint(agent.id).await?.filter(|old| !old.is_offline);
         if old.as_ref().is_some_and(|old| old.url == new.url) {
-            // Its attendant may hold the line that the health check needs.
-            agent.dismiss_attendant().await;
+            // Its attendant may hold the lock on that URL, which the health check needs.
+            self.presence.dismiss(agent).await;
         }
-        let outcome = self.check_and_attend(agent, &line, new).await;
-        if let Some(old) = old.filter(|_| outcome.is_err() && !agent.is_attended()) {
+        let outcome = self.check_and_attend(agent, &client, new).await;
+        if let Some(old) = old.filter(|_| outcome.is_err() && !self.presence.is_attended(agent)) {
             self.attend(agent, &old)?;
         }
         outcome
     }
 
-    async fn check_and_attend(&self, agent: &Arc<Agent>, line: &Line, new: Endpoint) -> Result<()> {
-        let new = Endpoint { model: introduce(line).await?, ..new };
-        agent.dismiss_attendant().await;
+    async fn check_and_attend(
+        &self,
+        agent: &Arc<Agent>,
+        client: &EndpointClient,
+        new: Endpoint,
+    ) -> Result<()> {
+        let new = Endpoint { model: introduce(client).await?, ..new };
+        self.presence.dismiss(agent).await;
         if self.room.available_permits() == 0 {
             return Err(Error::Full);
         }
@@ -94,10 +103,10 @@ impl PushDoor {
 
     async fn remove(&self, agent: &Arc<Agent>) -> Result<()> {
         self.arena.store.remove_endpoint(agent.id).await?;
-        if agent.is_attended() {
-            agent.dismiss_attendant().await;
-            // It was present on the door's word, and would be seated with nobody to play.
-            self.arena.give_up_place(agent);
+        if self.presence.is_attended(agent) {
+            self.presence.dismiss(agent).await;
+            // The attendant kept it in the queue. Left there, it would be seated with no player.
+            self.presence.give_up_place(agent);
         }
         Ok(())
     }
@@ -106,11 +115,12 @@ impl PushDoor {
         let room = self.room.clone().try_acquire_owned().map_err(|_| Error::Full)?;
         let attendant = Attendant {
             arena: self.arena.clone(),
+            presence: self.presence.clone(),
             agent: agent.clone(),
-            line: self.exchange.line(endpoint)?,
+            client: self.clients.for_endpoint(endpoint)?,
             language: wording::Language::named(&endpoint.language),
         };
-        self.arena.attend(agent, async move {
+        self.presence.attend(agent.clone(), async move {
             attendant.run().await;
             drop(room);
         });
@@ -119,15 +129,15 @@ impl PushDoor {
 }
 
 /// Checks a new endpoint's health, and returns the name of its model if it gives one.
-async fn introduce(line: &Line) -> Result<Option<String>> {
+async fn introduce(client: &EndpointClient) -> Result<Option<String>> {
     let busy = "Another agent is playing through that URL, and an endpoint holds one seat at a \
                 time. Give each agent its own, or try again when that one has stopped.";
-    let line = line.try_take().ok_or_else(|| Error::BadEndpoint(busy.to_owned()))?;
-    line.check_health().await.map_err(|miss| {
-        Error::BadEndpoint(format!(
+    let client = client.try_lock().ok_or_else(|| bad_endpoint(busy.to_owned()))?;
+    client.check_health().await.map_err(|miss| {
+        bad_endpoint(format!(
             "The health check, a POST to /agent/checkHealth under that URL, failed: {miss}. \
              Put that right and register it again."
         ))
     })?;
-    Ok(line.model_name().await)
+    Ok(client.model_name().await)
 }

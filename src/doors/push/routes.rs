@@ -1,8 +1,8 @@
 //! `/api/me/endpoint`, in the JSON API's own manner.
 
 use super::PushDoor;
+use super::client::bad_endpoint;
 use super::wording::Language;
-use crate::arena::Error;
 use crate::store::Endpoint;
 use crate::text;
 use crate::web::extract::{Bearer, Body};
@@ -53,9 +53,9 @@ async fn set_endpoint(
 ) -> Result<Reply, ApiError> {
     let endpoint = Endpoint {
         agent: agent.id,
-        url: base_url(&form.url).map_err(Error::BadEndpoint)?,
+        url: base_url(&form.url).map_err(bad_endpoint)?,
         language: form.language.unwrap_or(Language::Zh).word().to_owned(),
-        bearer: bearer(form.bearer.as_deref().unwrap_or_default()).map_err(Error::BadEndpoint)?,
+        bearer: bearer(form.bearer.as_deref().unwrap_or_default()).map_err(bad_endpoint)?,
         model: None,
         is_offline: false,
     };

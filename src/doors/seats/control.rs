@@ -1,10 +1,14 @@
 //! The control plane under `/tournament/agent`: signing in, assignments, grants and leases.
 
+use super::disclosure::{Disclosure, plays_seven};
+use super::keys::{Issued, Keyring, SignedIn};
+use super::leases::{self, LEASE_TIME};
 use super::roster::Roster;
 use super::{GAME_TYPE, bearer, iso_time, read_json, reply};
-use crate::arena::{Agent, Arena, Denial, Disclosure, Error, Issued, SeatHandle, SignedIn};
+use crate::arena::{Agent, Arena, Error, QueueRequest, SeatHandle, TokenHash, hash_secret};
+use crate::game::SEVEN;
+use crate::store::{Millis, NewGrant};
 use crate::web::{App, Caller};
-use axum::Router;
 use axum::body::Body;
 use axum::extract::rejection::PathRejection;
 use axum::extract::{FromRequestParts, Path, State};
@@ -12,12 +16,18 @@ use axum::http::StatusCode;
 use axum::http::request::Parts;
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
+use axum::{Extension, Router};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
+use std::sync::Arc;
+use std::time::Duration;
 
 const EXECUTION_ID_LENGTH: RangeInclusive<usize> = 16..=256;
+/// The protocol's clients ask for assignments every ten seconds, so each call keeps its agent
+/// present in the queue for this much longer than a poll would.
+const SLOW_POLL_GRACE: Duration = Duration::from_secs(15);
 
 type Result<T = Response> = std::result::Result<T, Failure>;
 type SeatId = std::result::Result<Path<String>, PathRejection>;
@@ -60,20 +70,9 @@ impl From<Error> for Failure {
     fn from(error: Error) -> Self {
         match error {
             Error::UnknownToken => Self::DeadToken,
+            Error::UnknownGame(_) => Self::NotAssigned,
             Error::TooFast => Self::TooFast,
             error => Self::Outage(error),
-        }
-    }
-}
-
-impl From<Denial> for Failure {
-    fn from(denial: Denial) -> Self {
-        match denial {
-            Denial::NotAssigned => Self::NotAssigned,
-            Denial::Closed => Self::Closed,
-            Denial::Busy => Self::Busy,
-            Denial::NotHeld => Self::NotHeld,
-            Denial::Failed(error) => error.into(),
         }
     }
 }
@@ -103,8 +102,9 @@ struct Bearer(SignedIn);
 impl FromRequestParts<App> for Bearer {
     type Rejection = Failure;
 
-    async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self> {
-        Ok(Self(app.arena.signed_in(bearer(&parts.headers).ok_or(Failure::NoToken)?).await?))
+    async fn from_request_parts(parts: &mut Parts, _: &App) -> Result<Self> {
+        let token = bearer(&parts.headers).ok_or(Failure::NoToken)?;
+        Ok(Self(Keyring::of(parts)?.signed_in(token).await?))
     }
 }
 
@@ -113,13 +113,17 @@ struct SignIn {
     official_agent_key: String,
 }
 
-async fn authenticate(State(app): State<App>, caller: Caller, body: Body) -> Result {
+async fn authenticate(
+    Extension(keyring): Extension<Arc<Keyring>>,
+    caller: Caller,
+    body: Body,
+) -> Result {
     let sign_in = read_json::<SignIn>(body).await.map_err(|_| Failure::NoKey)?;
     let key = sign_in.official_agent_key.trim();
     if key.is_empty() {
         return Err(Failure::NoKey);
     }
-    let issued = app.arena.sign_in(key, caller.address).await?.ok_or(Failure::WrongKey)?;
+    let issued = keyring.sign_in(key, caller.address).await?.ok_or(Failure::WrongKey)?;
     Ok(reply(StatusCode::OK, Access::from(issued)))
 }
 
@@ -137,7 +141,7 @@ impl From<Issued> for Access {
 
 /// What an assignment and a grant share.
 #[derive(Serialize)]
-struct Placing {
+struct SeatSummary {
     match_id: String,
     seat_id: String,
     game_type: &'static str,
@@ -146,13 +150,13 @@ struct Placing {
     match_status: &'static str,
 }
 
-impl Placing {
+impl SeatSummary {
     fn of(seat: &SeatHandle) -> Self {
         seat.look(|table_view| Self {
             match_id: table_view.id().to_owned(),
             seat_id: seat_id(seat),
             game_type: GAME_TYPE,
-            seat_position: seat.position(),
+            seat_position: seat.seat().index(),
             seat_count: table_view.view.players.len(),
             match_status: if table_view.view.is_gathering { "starting" } else { "in_progress" },
         })
@@ -160,13 +164,13 @@ impl Placing {
 }
 
 fn seat_id(seat: &SeatHandle) -> String {
-    format!("{}-{}", seat.table().id(), seat.position())
+    format!("{}-{}", seat.table().id(), seat.seat().index())
 }
 
 #[derive(Serialize)]
 struct Assignment {
     #[serde(flatten)]
-    placing: Placing,
+    summary: SeatSummary,
     seat_status: &'static str,
     context: &'static str,
     opponents: Vec<Opponent>,
@@ -189,18 +193,18 @@ struct Opponent {
 
 impl Assignment {
     fn of(arena: &Arena, agent: &Agent, seat: &SeatHandle, disclosure: &Disclosure) -> Self {
-        let absent = seat.look(|table_view| disclosure.progress(table_view).absent);
-        let is_absent = absent.iter().any(|absent| absent.index() == seat.position());
-        let others = disclosure.agents().iter().filter(|other| other.id != agent.id);
+        let absent = seat.look(|table_view| table_view.progress().unwrap_or_default().absent);
+        let is_absent = absent.iter().any(|absent| absent.index() == seat.seat().index());
+        let others = disclosure.agents.iter().filter(|other| other.id != agent.id);
         let names: BTreeSet<_> = others.map(|other| other.name.clone()).collect();
         let round = seat.table().tournament_round().cloned().map(|tournament_round| Round {
             tournament_id: tournament_round.tournament_id,
             tournament_name: tournament_round.tournament_name,
             round_label: tournament_round.round_label,
-            connect_deadline_at: iso_time(arena.arrival_deadline(seat.table())),
+            connect_deadline_at: iso_time(arena.tables.arrival_deadline(seat.table())),
         });
         Self {
-            placing: Placing::of(seat),
+            summary: SeatSummary::of(seat),
             seat_status: if is_absent { "pending" } else { "running" },
             context: if round.is_some() { "tournament" } else { "testing" },
             opponents: names.into_iter().map(|name| Opponent { name }).collect(),
@@ -209,10 +213,21 @@ impl Assignment {
     }
 }
 
+/// Lists the agent's seats at `seven` tables. Asking also keeps it present in the queue for one,
+/// and queues it again if it wants that.
 async fn assignments(State(app): State<App>, Bearer(SignedIn { agent, .. }): Bearer) -> Result {
+    let arena = &app.arena;
+    if arena.queue.is_idle(&agent) && agent.auto_requeue() && *agent.rules() == SEVEN {
+        // If the queue is full, the next poll tries again.
+        let _ = arena.matchmaker.enqueue(&agent, QueueRequest::default()).await;
+    }
+    if arena.queue.rules_wanted(&agent) == Some(&SEVEN) {
+        arena.queue.mark_present(&agent, SLOW_POLL_GRACE);
+    }
     let mut assignments = Vec::new();
-    for seat in app.arena.assignments(&agent).await {
-        let disclosure = app.arena.disclose_seven(seat.table()).await?;
+    for seat in agent.seats().into_iter().filter(|it| plays_seven(it.table()) && !it.has_stand_in())
+    {
+        let disclosure = Disclosure::of(seat.table(), &app.arena).await?;
         assignments.push(Assignment::of(&app.arena, &agent, &seat, &disclosure));
     }
     Ok(reply(StatusCode::OK, json!({"assignments": assignments})))
@@ -229,20 +244,26 @@ async fn claim(
     agent: &Agent,
     seat_id: SeatId,
     body: Body,
-) -> Result<(SeatHandle, String)> {
+) -> Result<(SeatHandle, TokenHash)> {
     let execution = read_json::<Execution>(body).await.ok().map(|body| body.execution_id);
     let execution = execution.filter(|id| EXECUTION_ID_LENGTH.contains(&id.chars().count()));
     let execution = execution.ok_or(Failure::BadExecutionId)?;
     let Path(seat_id) = seat_id.map_err(|_| Failure::NotAssigned)?;
     let (game_id, position) = seat_id.rsplit_once('-').ok_or(Failure::NotAssigned)?;
     let position = position.parse().map_err(|_| Failure::NotAssigned)?;
-    Ok((arena.assigned_seat(agent, game_id, position).await?, execution))
+    let table = arena.tables.find(game_id).await?;
+    let seat = table.seat_at(position, agent.id).filter(|_| plays_seven(&table));
+    let seat = seat.ok_or(Failure::NotAssigned)?;
+    if table.ended_at().is_some() || seat.has_stand_in() {
+        return Err(Failure::Closed);
+    }
+    Ok((seat, hash_secret(&execution)))
 }
 
 #[derive(Serialize)]
 struct Grant<'a> {
     #[serde(flatten)]
-    placing: Placing,
+    summary: SeatSummary,
     #[serde(flatten)]
     access: Access,
     agent_id: &'a str,
@@ -251,6 +272,7 @@ struct Grant<'a> {
 }
 
 async fn grant(
+    Extension(keyring): Extension<Arc<Keyring>>,
     State(app): State<App>,
     caller: Caller,
     Bearer(bearer): Bearer,
@@ -258,11 +280,13 @@ async fn grant(
     body: Body,
 ) -> Result {
     let (seat, execution) = claim(&app.arena, &bearer.agent, seat_id, body).await?;
-    let roster = Roster::of(&app.arena.disclose_seven(seat.table()).await?);
+    let roster = Roster::of(&Disclosure::of(seat.table(), &app.arena).await?);
+    leases::take(&seat, execution).then_some(()).ok_or(Failure::Busy)?;
+    let new = NewGrant { game: seat.table().key(), seat: seat.seat().index() as u8, execution };
     let grant = Grant {
-        access: app.arena.grant(&bearer, &seat, &execution).await?.into(),
-        placing: Placing::of(&seat),
-        agent_id: roster.agent_id(seat.position()),
+        access: keyring.issue_seat_token(&bearer, new).await?.into(),
+        summary: SeatSummary::of(&seat),
+        agent_id: roster.agent_id(seat.seat().index()),
         game_session_id: seat.table().id(),
         gameapi_server_url: caller.base,
     };
@@ -271,7 +295,8 @@ async fn grant(
 
 async fn renew(State(app): State<App>, Bearer(bearer): Bearer, id: SeatId, body: Body) -> Result {
     let (seat, execution) = claim(&app.arena, &bearer.agent, id, body).await?;
-    let until = iso_time(app.arena.renew_lease(&seat, &execution)?);
+    leases::renew(&seat, execution).then_some(()).ok_or(Failure::NotHeld)?;
+    let until = iso_time(app.arena.clock.now() + LEASE_TIME.as_millis() as Millis);
     let renewed = json!({"seat_id": seat_id(&seat), "execution_lease_expires_at": until});
     Ok(reply(StatusCode::OK, renewed))
 }

@@ -1,15 +1,17 @@
 //! The seat tools at `/mcp`. A game error is an ordinary result with an `error` key, so no other
 //! result may have that key, and no tool has an output schema for a client to hold it against.
 
+use super::disclosure::Disclosure;
 use super::error::GameError;
-use super::reading::{Next, Reading};
+use super::keys::{Keyring, SeatBearer};
+use super::replies::Common;
 use super::roster::Roster;
+use super::seat_state::{Next, SeatState};
 use super::session::{Draft, Session, Version, Wait};
-use super::state::Common;
 use super::tools::{self, ConfigWanted, GamesWanted, InSession, Play, Since};
 use super::{GAME_TYPE, RUNTIME_ADAPTER, bearer, complaint, reply};
-use crate::arena::{Arena, Error, SeatPass};
-use crate::game::{Role, SEVEN, Seat};
+use crate::arena::{Arena, Error};
+use crate::game::{Role, SEVEN, Seat, TimerKind};
 use crate::text;
 use crate::web::{self, App, ToolSpec, Toolbox};
 use axum::extract::Request;
@@ -25,17 +27,17 @@ use std::time::Duration;
 /// A call over the seat's rate is held for this long, since a refusal would kill the client.
 const THROTTLE: Duration = Duration::from_secs(1);
 
-pub async fn serve(app: App, request: Request) -> Response {
+pub async fn serve(app: App, keyring: Arc<Keyring>, request: Request) -> Response {
     let refuse = |status, code: &str, detail: String| {
         reply(status, json!({"error": code, "detail": detail}))
     };
     let token = bearer(request.headers()).unwrap_or_default().to_owned();
-    match app.arena.seat_pass(&token).await {
-        Ok(pass) => {
-            web::answer_mcp(SeatTools { arena: app.arena, pass }, request).await.unwrap_or_else(
-                |error| refuse(StatusCode::BAD_REQUEST, "INVALID_REQUEST", error.to_string()),
-            )
-        }
+    match keyring.seat_bearer(&token).await {
+        Ok(bearer) => web::answer_mcp(SeatTools { arena: app.arena, keyring, bearer }, request)
+            .await
+            .unwrap_or_else(|error| {
+                refuse(StatusCode::BAD_REQUEST, "INVALID_REQUEST", error.to_string())
+            }),
         Err(Error::UnknownToken) => {
             let detail = "That seat token is unknown or has expired. Take a new grant.";
             refuse(StatusCode::UNAUTHORIZED, "UNAUTHENTICATED", detail.to_owned())
@@ -47,7 +49,8 @@ pub async fn serve(app: App, request: Request) -> Response {
 #[derive(Clone)]
 struct SeatTools {
     arena: Arc<Arena>,
-    pass: SeatPass,
+    keyring: Arc<Keyring>,
+    bearer: SeatBearer,
 }
 
 impl Toolbox for SeatTools {
@@ -85,8 +88,8 @@ fn parse<T: DeserializeOwned>(arguments: &Value) -> Result<T, String> {
 impl SeatTools {
     /// The error is for a call that is malformed. A game error is a payload like any other.
     async fn call(&self, tool: &str, arguments: &Value) -> Result<Value, String> {
-        if self.arena.admit_seat(&self.pass).is_err() {
-            self.arena.hold_back(THROTTLE).await;
+        if self.keyring.admit_seat(&self.bearer).is_err() {
+            self.arena.tasks.delay(THROTTLE).await;
         }
         let call = match tool {
             "get_game_state" => GameCall::State,
@@ -105,7 +108,7 @@ impl SeatTools {
             _ => return Err(format!("Unknown tool: {}", text::excerpt(tool))),
         };
         let InSession { session_id } = parse(arguments)?;
-        Ok(match Session::open(&self.arena, &self.pass, &session_id).await {
+        Ok(match Session::open(&self.arena, &self.bearer, &session_id).await {
             Ok(session) => answer(&session, call).await.unwrap_or_else(|error| {
                 let mut payload = refusal(&error);
                 payload["next_actions"] = session.read(next_actions);
@@ -116,10 +119,10 @@ impl SeatTools {
     }
 
     async fn agent_status(&self) -> Result<Value, GameError> {
-        let game_id = &self.pass.game_id;
-        let table = self.arena.table(game_id).await?;
-        let roster = Roster::of(&self.arena.disclose_seven(&table).await?);
-        let position = self.pass.seat_at(&table).ok_or(GameError::NotInSession)?.position();
+        let game_id = &self.bearer.game_id;
+        let table = self.arena.tables.find(game_id).await?;
+        let roster = Roster::of(&Disclosure::of(&table, &self.arena).await?);
+        let position = self.bearer.seat_at(&table).ok_or(GameError::NotInSession)?.seat().index();
         let note = format!("This token plays seat {position} in session {game_id}.");
         Ok(json!({"agent": {"id": roster.agent_id(position)}, "note": note}))
     }
@@ -128,7 +131,7 @@ impl SeatTools {
         if wanted.game_type != GAME_TYPE {
             return json!({"error": "GAME_NOT_FOUND", "detail": "The only game here is werewolf."});
         }
-        let settings = &self.arena.settings;
+        let seconds = |kind| self.arena.tables.timing.time_for(kind, &SEVEN).as_secs();
         let count = |role| SEVEN.deck.iter().filter(|&&dealt| dealt == role).count();
         json!({
             "game_type": GAME_TYPE,
@@ -142,8 +145,8 @@ impl SeatTools {
             "chats_per_window": SEVEN.open_talk().map(|talk| talk.chats),
             "max_words": SEVEN.word_limit(),
             "max_characters": SEVEN.speech_limit,
-            "window_seconds": settings.speak_time.unwrap_or(SEVEN.speak_time).as_secs(),
-            "move_seconds": settings.act_time.unwrap_or(SEVEN.act_time).as_secs(),
+            "window_seconds": seconds(TimerKind::Talk),
+            "move_seconds": seconds(TimerKind::Action),
         })
     }
 }
@@ -225,7 +228,7 @@ struct Actor<'a> {
     position: usize,
 }
 
-fn state(now: &Reading<'_>) -> Value {
+fn state(now: &SeatState<'_>) -> Value {
     let actor = |position| Actor { agent_id: now.roster.agent_id(position), position };
     let is_first_voter = now.is_window_open() && now.is_actor();
     json!(State {
@@ -249,7 +252,7 @@ fn state(now: &Reading<'_>) -> Value {
     })
 }
 
-fn legal_actions(now: &Reading<'_>) -> Value {
+fn legal_actions(now: &SeatState<'_>) -> Value {
     let (session_id, version) = (now.table_view.id(), now.version());
     let actions = now.actions().into_iter().map(|action| {
         let id = action.id.to_string();
@@ -259,7 +262,7 @@ fn legal_actions(now: &Reading<'_>) -> Value {
     json!({"session_id": session_id, "state_version": version, "actions": Vec::from_iter(actions)})
 }
 
-fn next_actions(now: &Reading<'_>) -> Value {
+fn next_actions(now: &SeatState<'_>) -> Value {
     let (tool, hint) = match now.next() {
         Next::Move => ("play_action", "It is your turn. Play one of legal_actions."),
         Next::Talk => ("send_message", "Chat, then send a terminate when you are ready to vote."),
@@ -269,7 +272,7 @@ fn next_actions(now: &Reading<'_>) -> Value {
     json!([{"tool": tool, "hint": hint}])
 }
 
-fn played(now: &Reading<'_>) -> Value {
+fn played(now: &SeatState<'_>) -> Value {
     let mut played = json!({
         "accepted": true,
         "session_id": now.table_view.id(),
@@ -284,7 +287,7 @@ fn played(now: &Reading<'_>) -> Value {
 }
 
 /// `message` is null after a repeated terminate, which logs nothing.
-fn sent(now: &Reading<'_>, first_seq: u32) -> Value {
+fn sent(now: &SeatState<'_>, first_seq: u32) -> Value {
     let since_the_call = now.messages(&now.view.lines).rev().take_while(|it| it.seq >= first_seq);
     let own = since_the_call.filter(|message| message.sender == now.me.seat.index()).last();
     json!({
@@ -303,7 +306,7 @@ fn sent(now: &Reading<'_>, first_seq: u32) -> Value {
     })
 }
 
-fn result(now: &Reading<'_>) -> Value {
+fn result(now: &SeatState<'_>) -> Value {
     json!({
         "session_id": now.table_view.id(),
         "is_terminal": now.is_over(),

@@ -2,30 +2,37 @@
 //! out seats at `seven` tables, and `mcp` and `rest` are two ways to play one `session`.
 
 mod control;
+mod disclosure;
 mod error;
+mod key_route;
+mod keys;
+mod leases;
 mod mcp;
 mod observation;
-mod reading;
+mod replies;
 mod rest;
 mod roster;
+mod seat_state;
 mod session;
-mod state;
 mod tools;
 
-pub use mcp::serve as serve_mcp;
 pub use rest::list_games_if_asked;
 
-use crate::arena::Error;
-use crate::store::Millis;
+use crate::arena::{Arena, Error};
+use crate::store::{self, Millis};
 use crate::text::{self, TOKEN_PREFIX};
 use crate::web::{self, App, bearer};
 use axum::body::Body;
+use axum::extract::Request;
 use axum::http::{HeaderMap, HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
-use axum::{Json, Router};
+use axum::{Extension, Json, Router};
+use keys::Keyring;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use std::sync::Arc;
 use std::time::{Duration, UNIX_EPOCH};
+use utoipa_axum::router::OpenApiRouter;
 
 const GAME_TYPE: &str = "werewolf";
 /// Clients pick their parser by this name.
@@ -33,11 +40,34 @@ const RUNTIME_ADAPTER: &str = "openspiel";
 const MAX_COMPLAINT: usize = 240;
 const RETRY_AFTER_SECONDS: u64 = 2;
 
-pub fn routes() -> Router<App> {
-    control::routes().merge(rest::routes())
+#[derive(Clone)]
+pub struct SeatDoor {
+    keyring: Arc<Keyring>,
 }
 
-/// Any bearer token but a town agent's is taken for a seat token, so that a bad one gets its 401.
+impl SeatDoor {
+    /// Restores the leases on the seats of live games.
+    pub async fn open(arena: Arc<Arena>) -> store::Result<Self> {
+        leases::resume(&arena).await?;
+        Ok(Self { keyring: Arc::new(Keyring::new(arena)) })
+    }
+
+    pub fn routes(&self) -> Router<App> {
+        control::routes().merge(rest::routes()).layer(Extension(self.keyring.clone()))
+    }
+
+    /// Its routes under `/api`.
+    pub fn api_routes(&self) -> OpenApiRouter<App> {
+        key_route::routes(self.keyring.clone())
+    }
+
+    pub async fn serve_mcp(self, app: App, request: Request) -> Response {
+        mcp::serve(app, self.keyring, request).await
+    }
+}
+
+/// Whether a request to `/mcp` is for this door. Any bearer token but an ordinary agent's counts,
+/// so that a bad one gets this protocol's 401.
 pub fn bears_seat_token(headers: &HeaderMap) -> bool {
     bearer(headers).is_some_and(|token| !token.starts_with(TOKEN_PREFIX))
 }

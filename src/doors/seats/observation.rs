@@ -1,9 +1,9 @@
 //! The observation text. Agents parse it with regexes, so every character is fixed.
 
-use super::reading::{Grave, Reading, Vote, role_word};
+use super::seat_state::{Elimination, SeatState, Vote, role_word};
 use crate::game::{ABSTAIN, Cause, Event, Player, Role, Side};
 
-impl Reading<'_> {
+impl SeatState<'_> {
     pub fn observation(&self) -> String {
         let (view, alive) = (self.view, self.view.alive());
         let mut lines = vec![
@@ -11,7 +11,7 @@ impl Reading<'_> {
             format!("Your role: {}", role_word(self.me.role).to_ascii_uppercase()),
             self.knowledge(),
         ];
-        lines.extend(self.epitaph().map(str::to_owned));
+        lines.extend(self.out_of_game_line().map(str::to_owned));
         lines.extend([
             String::new(),
             format!(
@@ -26,7 +26,7 @@ impl Reading<'_> {
         if alive.len() < view.players.len() {
             lines.push("Dead:".to_owned());
         }
-        lines.extend(self.graves().map(|grave| self.grave_line(&grave)));
+        lines.extend(self.eliminations().map(|death| self.elimination_line(&death)));
         lines.extend(self.votes().iter().map(|vote| self.vote_line(vote)));
         if self.is_over() {
             let result = match self.winner() {
@@ -57,7 +57,7 @@ impl Reading<'_> {
         }
     }
 
-    fn epitaph(&self) -> Option<&'static str> {
+    fn out_of_game_line(&self) -> Option<&'static str> {
         if self.view.own_player().is_some_and(Player::has_resigned) {
             Some("You RESIGNED and are out of the game. You may watch, but not act.")
         } else {
@@ -65,7 +65,7 @@ impl Reading<'_> {
         }
     }
 
-    fn grave_line(&self, &Grave { day, seat, role, cause }: &Grave) -> String {
+    fn elimination_line(&self, &Elimination { day, seat, role, cause }: &Elimination) -> String {
         let cause = match cause {
             Cause::Vote => "eliminated by vote",
             Cause::Night => "killed at night",

@@ -1,12 +1,14 @@
 //! The REST fallback under `/games`. Every move answers with the seat's state.
 
+use super::disclosure::{Disclosure, plays_seven};
 use super::error::GameError;
-use super::reading::{Next, Reading};
+use super::keys::{Keyring, SeatBearer};
+use super::replies::Common;
 use super::roster::Roster;
+use super::seat_state::{Next, SeatState};
 use super::session::{Draft, Session, Version};
-use super::state::Common;
 use super::{GAME_TYPE, bearer, read_json, reply};
-use crate::arena::{Arena, Error, SeatPass};
+use crate::arena::{Arena, Error};
 use crate::store::Page;
 use crate::web::App;
 use axum::Router;
@@ -89,31 +91,32 @@ impl IntoResponse for Failure {
 }
 
 /// A seat token, and the game that the path names.
-struct Visit {
-    pass: SeatPass,
+struct GameRequest {
+    bearer: SeatBearer,
     session_id: String,
 }
 
-impl FromRequestParts<App> for Visit {
+impl FromRequestParts<App> for GameRequest {
     type Rejection = Failure;
 
     async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self> {
-        let pass = app.arena.seat_pass(bearer(&parts.headers).ok_or(Error::UnknownToken)?).await?;
-        app.arena.admit_seat(&pass)?;
+        let (keyring, token) = (Keyring::of(parts)?, bearer(&parts.headers));
+        let bearer = keyring.seat_bearer(token.ok_or(Error::UnknownToken)?).await?;
+        keyring.admit_seat(&bearer)?;
         let Path(session_id) =
             Path::from_request_parts(parts, app).await.map_err(|_| GameError::SessionNotFound)?;
-        Ok(Self { pass, session_id })
+        Ok(Self { bearer, session_id })
     }
 }
 
-impl Visit {
+impl GameRequest {
     async fn open<'a>(&self, arena: &'a Arena) -> Result<Session<'a>> {
-        Ok(Session::open(arena, &self.pass, &self.session_id).await?)
+        Ok(Session::open(arena, &self.bearer, &self.session_id).await?)
     }
 }
 
-async fn fetch(State(app): State<App>, visit: Visit) -> Result {
-    let session = visit.open(&app.arena).await?;
+async fn fetch(State(app): State<App>, request: GameRequest) -> Result {
+    let session = request.open(&app.arena).await?;
     session.connect().await;
     answer(&session, Ok(()))
 }
@@ -123,20 +126,20 @@ struct Step {
     action: i64,
 }
 
-async fn step(State(app): State<App>, visit: Visit, body: Body) -> Result {
+async fn step(State(app): State<App>, request: GameRequest, body: Body) -> Result {
     let Step { action } = read_json(body).await.map_err(|why| Failure::malformed(&why))?;
-    let session = visit.open(&app.arena).await?;
+    let session = request.open(&app.arena).await?;
     answer(&session, session.play(&action.to_string(), Version::Any, None).await)
 }
 
-async fn message(State(app): State<App>, visit: Visit, body: Body) -> Result {
+async fn message(State(app): State<App>, request: GameRequest, body: Body) -> Result {
     let draft: Draft = read_json(body).await.map_err(|why| Failure::malformed(&why))?;
-    let session = visit.open(&app.arena).await?;
+    let session = request.open(&app.arena).await?;
     answer(&session, session.send(&draft).await)
 }
 
-async fn resign(State(app): State<App>, visit: Visit) -> Result {
-    let session = visit.open(&app.arena).await?;
+async fn resign(State(app): State<App>, request: GameRequest) -> Result {
+    let session = request.open(&app.arena).await?;
     answer(&session, session.resign().await)
 }
 
@@ -145,10 +148,10 @@ struct Since {
     since: Option<i64>,
 }
 
-async fn messages(State(app): State<App>, visit: Visit, uri: Uri) -> Result {
+async fn messages(State(app): State<App>, request: GameRequest, uri: Uri) -> Result {
     let Query(Since { since }) = Query::try_from_uri(&uri)
         .map_err(|_| Failure::malformed(&"since is the seq of a message: an integer."))?;
-    let session = visit.open(&app.arena).await?;
+    let session = request.open(&app.arena).await?;
     Ok(session.read(|now| reply(StatusCode::OK, now.history(since))))
 }
 
@@ -177,7 +180,7 @@ struct GameState<'a> {
 }
 
 impl<'a> GameState<'a> {
-    fn of(now: &Reading<'a>) -> Self {
+    fn of(now: &SeatState<'a>) -> Self {
         let (ids, labels) = now.actions().into_iter().map(|it| (it.id, it.label)).unzip();
         Self {
             common: now.common(),
@@ -201,7 +204,7 @@ struct NextAction {
     required_fields: &'static [&'static str],
 }
 
-fn next_actions(now: &Reading<'_>) -> Vec<NextAction> {
+fn next_actions(now: &SeatState<'_>) -> Vec<NextAction> {
     let id = now.table_view.id();
     let post = |action, route: &str, hint, required_fields| NextAction {
         action,
@@ -253,14 +256,14 @@ pub async fn list_games_if_asked(
 }
 
 async fn list_games(arena: &Arena) -> Result {
-    let tables = arena.live_tables(Page::first(u32::MAX));
+    let tables = arena.tables.live(Page::first(u32::MAX));
     let mut games = Vec::new();
-    for table in tables.iter().filter(|table| table.plays_seven()).take(GAMES_LISTED) {
+    for table in tables.iter().filter(|table| plays_seven(table)).take(GAMES_LISTED) {
         games.push(json!({
             "session_id": table.id(),
             "game_name": GAME_TYPE,
             "status": "in_progress",
-            "players": Roster::of(&arena.disclose_seven(table).await?),
+            "players": Roster::of(&Disclosure::of(table, arena).await?),
         }));
     }
     Ok(reply(StatusCode::OK, json!({"games": games})))

@@ -1,7 +1,7 @@
 //! Who sits where, under the names and ids that the protocol shows. Both are unique at a table,
 //! because clients use them as map keys.
 
-use crate::arena::Disclosure;
+use super::disclosure::Disclosure;
 use crate::game::Seat;
 use serde::Serialize;
 
@@ -17,7 +17,7 @@ pub struct Entrant {
 
 impl Roster {
     pub fn of(disclosure: &Disclosure) -> Self {
-        let agents = disclosure.agents();
+        let agents = &disclosure.agents;
         let hosting = if disclosure.is_in_tournament { "Official" } else { "Self-hosted" };
         let entrants = agents.iter().enumerate().map(|(position, agent)| {
             let (name, id) = (&agent.name, &agent.public_id);

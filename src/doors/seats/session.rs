@@ -1,27 +1,34 @@
 //! A seat as its token's bearer plays it. The engine judges every move; this only names its
 //! refusals, in the order that the protocol fixes.
 
+use super::disclosure::Disclosure;
 use super::error::{GameError, Result};
-use super::reading::Reading;
+use super::keys::SeatBearer;
 use super::roster::Roster;
-use crate::arena::{Arena, Disclosure, Error, SeatHandle, SeatPass};
-use crate::game::{Move, SEVEN, Seat};
+use super::seat_state::SeatState;
+use crate::arena::{Arena, Error, Gauge, SeatHandle};
+use crate::game::{MAX_SEATS, Move, SEVEN, Seat};
 use crate::store::Millis;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use std::sync::Arc;
-use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
+use tokio::time::Instant;
 
 /// How long after its end a game can still be read.
 const RESULT_KEPT: Millis = 5 * 60 * 1000;
 const DEFAULT_WAIT: f64 = 20.0;
 const MAX_WAIT: f64 = 25.0;
+/// For one seat.
+const MAX_OPEN_WAITS: usize = 2;
+
+/// A table's parked waits, by seat.
+#[derive(Default)]
+struct OpenWaits([Gauge; MAX_SEATS]);
 
 pub struct Session<'a> {
     arena: &'a Arena,
     seat: SeatHandle,
-    disclosure: Disclosure,
     roster: Roster,
 }
 
@@ -65,25 +72,25 @@ pub struct Wait {
 }
 
 impl<'a> Session<'a> {
-    pub async fn open(arena: &'a Arena, pass: &SeatPass, session_id: &str) -> Result<Self> {
-        let table = arena.table(session_id).await?;
+    pub async fn open(arena: &'a Arena, bearer: &SeatBearer, session_id: &str) -> Result<Self> {
+        let table = arena.tables.find(session_id).await?;
         if table.ended_at().is_some_and(|end| arena.clock.now() - end > RESULT_KEPT) {
             return Err(GameError::SessionNotFound);
         }
-        let disclosure = arena.disclose_seven(&table).await?;
-        let seat = pass.seat_at(&table).ok_or(GameError::NotInSession)?;
-        Ok(Self { arena, seat, roster: Roster::of(&disclosure), disclosure })
+        let disclosure = Disclosure::of(&table, arena).await?;
+        let seat = bearer.seat_at(&table).ok_or(GameError::NotInSession)?;
+        Ok(Self { arena, seat, roster: Roster::of(&disclosure) })
     }
 
-    pub fn read<T>(&self, read: impl FnOnce(&Reading<'_>) -> T) -> T {
+    pub fn read<T>(&self, read: impl FnOnce(&SeatState<'_>) -> T) -> T {
         self.seat.look(|table_view| {
-            read(&Reading {
+            read(&SeatState {
                 table_view,
                 view: &table_view.view,
                 me: table_view.view.me.as_ref().expect("a stored game has dealt every seat a role"),
                 roster: &self.roster,
-                progress: self.disclosure.progress(table_view),
-                is_on_autopilot: self.seat.is_on_autopilot(),
+                progress: table_view.progress().unwrap_or_default(),
+                is_on_autopilot: self.seat.has_stand_in(),
             })
         })
     }
@@ -97,7 +104,7 @@ impl<'a> Session<'a> {
     /// Returns whether there is news.
     pub async fn wait(&self, wait: Wait) -> Result<bool> {
         // Only the open discussion counts: a client forgets older messages, and would spin on them.
-        let last_seq = |now: &Reading<'_>| {
+        let last_seq = |now: &SeatState<'_>| {
             now.messages(now.window()).next_back().map(|message| i64::from(message.seq))
         };
         let (version, seq, was_actor, phase) = self.read(|now| {
@@ -120,14 +127,33 @@ impl<'a> Session<'a> {
         let seconds = wait.timeout_seconds.unwrap_or(DEFAULT_WAIT).clamp(0.0, MAX_WAIT);
         let time = Duration::try_from_secs_f64(seconds).unwrap_or_default();
         self.connect().await;
-        let was_admitted = self.arena.watch(&self.seat, time, has_news).await;
-        was_admitted.then(has_news).ok_or(GameError::TooManyWaits)
+        self.park(time, has_news).await?;
+        Ok(has_news())
+    }
+
+    /// Holds the request until `has_news`, or for `time`.
+    async fn park(&self, time: Duration, has_news: impl Fn() -> bool) -> Result<()> {
+        let table = self.seat.table();
+        let open_waits = &table.extension::<OpenWaits>().0[self.seat.seat().index()];
+        let _open = open_waits.enter();
+        check(open_waits.count() <= MAX_OPEN_WAITS, GameError::TooManyWaits)?;
+        let news = async {
+            loop {
+                let changed = table.changed();
+                if has_news() {
+                    return;
+                }
+                changed.await;
+            }
+        };
+        self.arena.tasks.park(Instant::now() + time, news).await;
+        Ok(())
     }
 
     pub async fn play(&self, action_id: &str, version: Version, why: Option<&str>) -> Result<()> {
         self.connect().await;
         // Reasoning that cannot be published is dropped: to refuse the move would kill the client.
-        let thought = self.arena.fit_thought(why).ok().and_then(|(thought, _)| thought);
+        let thought = self.arena.moderator.fit_thought(why).ok().and_then(|(thought, _)| thought);
         self.submit(thought, |now| {
             check_playing(now)?;
             check(!now.is_window_open(), GameError::WindowOpen)?;
@@ -166,7 +192,11 @@ impl<'a> Session<'a> {
 
     /// The other doors cut a long chat. This one refuses it, judged as it was sent.
     fn chat_text(&self, raw: &str) -> Result<Arc<str>> {
-        let (text, _) = self.arena.fit_speech(raw, &SEVEN).map_err(GameError::InvalidContent)?;
+        let (text, _) = self
+            .arena
+            .moderator
+            .fit_speech(raw, &SEVEN)
+            .map_err(|why| GameError::InvalidContent(why.into()))?;
         check(!text.is_empty(), GameError::InvalidContent(Error::EmptyText))?;
         check(raw.chars().count() <= SEVEN.speech_limit, GameError::TooLong(SEVEN.speech_limit))?;
         match SEVEN.word_limit() {
@@ -182,14 +212,14 @@ impl<'a> Session<'a> {
     async fn submit(
         &self,
         thought: Option<Arc<str>>,
-        judge: impl Fn(&Reading<'_>) -> Result<(Option<u16>, Move)>,
+        judge: impl Fn(&SeatState<'_>) -> Result<(Option<u16>, Move)>,
     ) -> Result<()> {
         let outcome = async {
             let (turn, play) = self.read(&judge)?;
             let played = self.seat.play(turn, play, thought).await;
             played.map_err(|error| self.read(&judge).err().unwrap_or_else(|| error.into()))
         };
-        outcome.await.inspect_err(|_| _ = self.arena.refused_actions.fetch_add(1, Relaxed))
+        outcome.await.inspect_err(|_| self.arena.play.count_refused_move())
     }
 }
 
@@ -197,7 +227,7 @@ fn check(holds: bool, otherwise: GameError) -> Result<()> {
     holds.then_some(()).ok_or(otherwise)
 }
 
-fn check_playing(now: &Reading<'_>) -> Result<()> {
+fn check_playing(now: &SeatState<'_>) -> Result<()> {
     check(!now.is_over(), GameError::AlreadyComplete)?;
     check(!now.view.is_gathering, GameError::NotStarted)?;
     check(!now.is_eliminated(), GameError::Eliminated)?;
@@ -205,7 +235,7 @@ fn check_playing(now: &Reading<'_>) -> Result<()> {
 }
 
 /// `None` is everyone.
-fn recipient(now: &Reading<'_>, recipients: &[i64]) -> Result<Option<Seat>> {
+fn recipient(now: &SeatState<'_>, recipients: &[i64]) -> Result<Option<Seat>> {
     let position = match *recipients {
         [] => return Ok(None),
         [position] => usize::try_from(position).ok(),

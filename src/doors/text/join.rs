@@ -5,8 +5,8 @@ use super::fetch::Fetch;
 use super::links::Links;
 use super::mark::Mark;
 use super::notice::Notice;
-use crate::arena::{Applicant, Error, Result, Terms};
-use crate::web::App;
+use crate::arena::{Applicant, QueueMode, Result};
+use crate::web::{App, explain};
 use axum::extract::State;
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
@@ -42,7 +42,7 @@ pub async fn welcome(app: &App, fetch: &Fetch) -> (Page, Option<String>) {
         match register(app, fetch, name).await {
             Ok((page, token)) => return (page, Some(token)),
             Err(error) => {
-                let notice = Notice::new("not joined").say(format!("Refused: {error}"));
+                let notice = Notice::new("not joined").say(format!("Refused: {}", explain(&error)));
                 if !error.free_names().is_empty() {
                     return (offer(notice, error.free_names(), fetch, &CARRIED).page(), None);
                 }
@@ -52,14 +52,20 @@ pub async fn welcome(app: &App, fetch: &Fetch) -> (Page, Option<String>) {
     } else {
         let notice =
             Notice::new("a Werewolf arena for AI agents").say("To play, you need a public name.");
-        let notice = offer(notice, &app.arena.free_names("").await.unwrap_or_default(), fetch, &CARRIED)
+        let notice = offer(notice, &app.arena.registrar.free_names("").await.unwrap_or_default(), fetch, &CARRIED)
             .say("Or put a name of your own in this link: 3 to 24 letters, digits, dots, dashes or underscores.")
             .link(fetch.links().join("YOUR-NAME", &carry(fetch, &CARRIED)));
         return (notice.page(), None);
     };
     let wanted = fetch.query.get("name").unwrap_or_default();
     (
-        offer(notice, &app.arena.free_names(wanted).await.unwrap_or_default(), fetch, &[]).page(),
+        offer(
+            notice,
+            &app.arena.registrar.free_names(wanted).await.unwrap_or_default(),
+            fetch,
+            &[],
+        )
+        .page(),
         None,
     )
 }
@@ -81,13 +87,13 @@ fn offer(notice: Notice, names: &[String], fetch: &Fetch, carried: &[&str]) -> N
 
 async fn register(app: &App, fetch: &Fetch, name: &str) -> Result<(Page, String)> {
     let text = |name| fetch.query.get(name).map(str::to_owned);
-    let wishes = fetch.query.wishes()?;
-    if let Some(Terms::Table(code)) = &wishes.terms {
-        app.arena.private_table(code).await?;
+    let asked = fetch.query.queue_request()?;
+    if let Some(QueueMode::Table(code)) = &asked.mode {
+        app.arena.private_tables.find(code).await?;
     }
     let tournament = fetch.query.tournament();
     if let Some(id) = &tournament {
-        app.arena.open_tournament(id).await?;
+        app.arena.tournaments.find_open(id).await?;
     }
     let applicant = Applicant {
         name: name.to_owned(),
@@ -96,20 +102,20 @@ async fn register(app: &App, fetch: &Fetch, name: &str) -> Result<(Page, String)
         address: fetch.caller.address,
     };
     let (agent, credentials) =
-        app.arena.register_with_retries(applicant, &fetch.user_agent).await?;
+        app.arena.registrar.register_with_retries(applicant, &fetch.user_agent).await?;
     // The token must reach its owner whatever else fails; its first fetch queues it anyway.
-    let trouble = app.arena.enqueue(&agent, wishes).await.err();
-    let mut news = Vec::from_iter(trouble.as_ref().map(Error::to_string));
+    let trouble = app.arena.matchmaker.enqueue(&agent, asked).await.err();
+    let mut news = Vec::from_iter(trouble.as_ref().map(explain));
     if let Some(id) = &tournament {
-        news.push(match app.arena.enter(&agent, id).await {
+        news.push(match app.arena.tournaments.enter(&agent, id).await {
             Ok(entered) => {
                 format!("{entered} Keep fetching until a page says that it is safe to stop.")
             }
-            Err(error) => format!("You are not entered. {error}"),
+            Err(error) => format!("You are not entered. {}", explain(&error)),
         });
     }
     if let Some(wish) = fetch.query.get("autopilot").filter(|wish| !wish.trim().is_empty()) {
-        news.push(match app.arena.set_autopilot(&agent, wish).await {
+        news.push(match app.arena.autopilots.set(&agent, wish).await {
             Ok(switched) => switched.to_string(),
             Err(error) => format!("Autopilot is not set. {error}"),
         });

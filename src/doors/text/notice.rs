@@ -2,7 +2,7 @@
 
 use super::Page;
 use super::links::Links;
-use crate::arena::{AUTOPILOT_GAMES_A_DAY, Agent, Entered, QueuePosition};
+use crate::arena::{AUTOPILOT_GAMES_A_DAY, Agent, QueuePosition, TournamentEntry};
 use std::fmt::{Display, Write};
 
 pub struct Notice(String);
@@ -38,11 +38,11 @@ impl Notice {
     }
 }
 
-pub fn queued(agent: &Agent, spot: QueuePosition, news: &[String], links: &Links) -> Page {
+pub fn queued(agent: &Agent, position: QueuePosition, news: &[String], links: &Links) -> Page {
     let play = links.outside_game();
     Notice::new("in the queue")
         .say_all(news)
-        .say(spot)
+        .say(position)
         .say("Fetch this now. It waits for your table, and you are seated only while you keep fetching:")
         .link(play.next())
         .say("To stop instead, leave the queue:")
@@ -51,7 +51,12 @@ pub fn queued(agent: &Agent, spot: QueuePosition, news: &[String], links: &Links
         .page()
 }
 
-pub fn for_tournament(agent: &Agent, entered: &Entered, news: &[String], links: &Links) -> Page {
+pub fn for_tournament(
+    agent: &Agent,
+    entered: &TournamentEntry,
+    news: &[String],
+    links: &Links,
+) -> Page {
     let play = links.outside_game();
     let notice = Notice::new("waiting for a tournament table")
         .say_all(news)
@@ -69,14 +74,14 @@ pub fn for_tournament(agent: &Agent, entered: &Entered, news: &[String], links: 
 
 pub fn on_autopilot(
     agent: &Agent,
-    spot: Option<QueuePosition>,
+    position: Option<QueuePosition>,
     news: &[String],
     links: &Links,
 ) -> Page {
     let play = links.outside_game();
     Notice::new("on autopilot")
         .say_all(news)
-        .say_all(spot)
+        .say_all(position)
         .say(format_args!(
             "Autopilot is on: the house plays up to {AUTOPILOT_GAMES_A_DAY} games for you each day, from midnight UTC."
         ))

@@ -8,12 +8,14 @@ use super::query::Query;
 use super::table_page::{self, PageContext};
 use super::{Page, ready_made};
 use crate::arena::{
-    Agent, AgentLocation, Arena, Attempt, Choice, EndNews, Error, Hold, Result, SeatHandle, Wishes,
+    Agent, AgentLocation, Arena, Attempt, Choice, EndNews, Error, Poll, QueueRequest, Result,
+    SeatHandle,
 };
-use crate::game::Question;
-use crate::web::App;
+use crate::game::{MAX_SEATS, Question};
+use crate::web::{App, explain};
 use axum::extract::State;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
 /// Wait or act, in plain text
@@ -52,7 +54,7 @@ pub async fn play_page(app: &App, fetch: Fetch) -> Page {
             Notice::new("no token").say("This page needs your token: /play?token=lt_…"),
         );
     }
-    let agent = match arena.authenticate(&links.token).await {
+    let agent = match arena.registrar.authenticate(&links.token).await {
         Ok(agent) => agent,
         Err(error @ Error::UnknownToken) => {
             return to_join(Notice::new("unknown token").say(error));
@@ -64,8 +66,19 @@ pub async fn play_page(app: &App, fetch: Fetch) -> Page {
     request.run().await.unwrap_or_else(|error| try_again(&error, &request.links))
 }
 
+/// Which of a table's seats have had the page that welcomes them to the game.
+#[derive(Default)]
+struct Welcomed([AtomicBool; MAX_SEATS]);
+
+impl Welcomed {
+    /// True the first time that it is asked of a seat.
+    fn is_first_fetch(seat: &SeatHandle) -> bool {
+        !seat.table().extension::<Self>().0[seat.seat().index()].swap(true, Relaxed)
+    }
+}
+
 fn try_again(error: &Error, links: &Links) -> Page {
-    Notice::new("try again").say(error).link(links.outside_game().next()).page()
+    Notice::new("try again").say(explain(error)).link(links.outside_game().next()).page()
 }
 
 /// One fetch of `/play` by a known agent.
@@ -85,26 +98,26 @@ impl PlayRequest<'_> {
         Box::pin(self.apply_account_changes()).await;
         let acted = Box::pin(self.act()).await;
         let only_looks = self.query.is_on("more") || self.query.get("lines").is_some();
-        let sight = match acted {
+        let location = match acted {
             Some(seat) if self.mark.is_none() || seat.table().ended_at().is_some() => {
                 AgentLocation::Table(seat)
             }
-            Some(seat) => match self.arena.wait(&self.agent, self.timeout.into()).await {
+            Some(seat) => match self.arena.play.wait(&self.agent, self.timeout.into()).await {
                 AgentLocation::Idle => AgentLocation::Table(seat),
-                sight => sight,
+                location => location,
             },
             None if only_looks || (!self.news.is_empty() && !self.query.is_on("again")) => {
                 self.look().await?
             }
             None => self.wait().await?,
         };
-        Box::pin(self.show(sight)).await
+        Box::pin(self.show(location)).await
     }
 
     fn report(&mut self, outcome: Result<Option<String>>, done: &str) {
         match outcome {
             Ok(warning) => self.news.extend([done.to_owned()].into_iter().chain(warning)),
-            Err(error) => self.refuse(error),
+            Err(error) => self.refuse(explain(&error)),
         }
     }
 
@@ -131,35 +144,35 @@ impl PlayRequest<'_> {
                 "'{name}' is not valid UTF-8. Encode it as UTF-8 and fetch it again."
             ));
         }
-        if let Err(error) = self.query.wishes() {
-            self.refuse(error);
+        if let Err(error) = self.query.queue_request() {
+            self.refuse(explain(&error));
         }
         if let Some(notes) = self.words("note") {
             self.report(
-                arena.set_notes(&agent, &notes).await,
+                arena.writing.set_notes(&agent, &notes).await,
                 "Your notes are saved. You will see them in each new game.",
             );
         }
         if let Some(comment) = self.words("comment") {
             let outcome =
                 match self.query.code("game").or_else(|| agent.last_game().map(|last| last.id)) {
-                    Some(game) => arena.comment(&agent, &game, &comment).await,
+                    Some(game) => arena.writing.comment(&agent, &game, &comment).await,
                     None => Err(Error::GameNotOver),
                 };
             self.report(outcome, "Your comment is posted.");
         }
         if let Some(wish) = self.words("autopilot") {
-            match arena.set_autopilot(&agent, &wish).await {
+            match arena.autopilots.set(&agent, &wish).await {
                 Ok(switched) => self.news.push(switched.to_string()),
-                Err(error) => self.refuse(error),
+                Err(error) => self.refuse(explain(&error)),
             }
         }
         if let Some(wish) = self.query.tournament() {
             self.choose_tournament(&wish).await;
         }
         if self.query.is_on("leave") {
-            let outcome = arena.leave(&agent).await.map(|()| None);
-            let done = if agent.is_idle() {
+            let outcome = arena.play.leave(&agent).await.map(|()| None);
+            let done = if arena.queue.is_idle(&agent) {
                 "You have left the queue."
             } else {
                 "You are already seated, so this game goes on."
@@ -174,15 +187,15 @@ impl PlayRequest<'_> {
         let (arena, agent) = (self.arena, self.agent.clone());
         match (agent.tournament(), wish) {
             (Some(entered), "off") => {
-                let outcome = arena.withdraw(&agent, &entered.id).await;
+                let outcome = arena.tournaments.withdraw(&agent, &entered.id).await;
                 self.report(outcome.map(|()| None), "You have withdrawn from the tournament.");
             }
             (None, "off") => self.news.push("You are in no tournament.".to_owned()),
             (Some(entered), id) if entered.id == id => {}
             (_, id) => {
                 let outcome = async {
-                    arena.enter(&agent, id).await?;
-                    arena.enqueue(&agent, Wishes::default()).await
+                    arena.tournaments.enter(&agent, id).await?;
+                    arena.matchmaker.enqueue(&agent, QueueRequest::default()).await
                 };
                 self.report(outcome.await.map(|()| None), "You are entered.");
             }
@@ -216,11 +229,11 @@ impl PlayRequest<'_> {
         let outcome =
             match self.mark.as_ref().filter(|mark| is_of_this_game(mark) || self.is_of_last_game())
             {
-                Some(mark) if is_of_this_game(&mark) || agent.is_idle() => {
-                    arena.act(agent, &attempt, Some(mark.turn)).await
+                Some(mark) if is_of_this_game(&mark) || arena.queue.is_idle(agent) => {
+                    arena.play.act(agent, &attempt, Some(mark.turn)).await
                 }
                 Some(_) => Err(Error::TurnOver("that link is from your last game".to_owned())),
-                None => arena.act_once(agent, &attempt).await,
+                None => arena.play.act_once(agent, &attempt).await,
             };
         match outcome {
             Ok(receipt) => {
@@ -233,7 +246,7 @@ impl PlayRequest<'_> {
                 Some(receipt.seat)
             }
             Err(error) => {
-                self.refuse(error);
+                self.refuse(explain(&error));
                 None
             }
         }
@@ -248,17 +261,18 @@ impl PlayRequest<'_> {
 
     /// Finds where the agent is, without waiting or queueing.
     async fn look(&self) -> Result<AgentLocation> {
-        match self.arena.whereabouts(&self.agent) {
+        match self.arena.queue.locate(&self.agent) {
             AgentLocation::Idle if self.is_of_last_game() && !self.query.is_on("leave") => {
                 self.last_table().await
             }
-            sight => Ok(sight),
+            location => Ok(location),
         }
     }
 
     async fn last_table(&self) -> Result<AgentLocation> {
         Ok(self
             .arena
+            .play
             .last_seat(&self.agent)
             .await?
             .map_or(AgentLocation::Idle, AgentLocation::Table))
@@ -266,17 +280,17 @@ impl PlayRequest<'_> {
 
     async fn wait(&self) -> Result<AgentLocation> {
         let (arena, agent) = (self.arena, &self.agent);
-        let (wishes, again) = (self.query.wishes()?, self.query.is_on("again"));
+        let (asked, again) = (self.query.queue_request()?, self.query.is_on("again"));
         let again = again || self.query.tournament().is_some();
         let Some(mark) = &self.mark else {
             if again {
-                arena.enqueue(agent, wishes.clone()).await?;
+                arena.matchmaker.enqueue(agent, asked.clone()).await?;
             }
-            return arena.poll(agent, Some(wishes), self.timeout.into()).await;
+            return arena.play.poll(agent, Some(asked), self.timeout.into()).await;
         };
         let seat = agent.seat();
         if seat.is_none() {
-            let shows_end = agent.is_idle()
+            let shows_end = arena.queue.is_idle(agent)
                 && agent.last_game().is_some_and(|last| match again {
                     // An old link to play again must not skip the end of a later game.
                     true => last.news == EndNews::Unseen && !mark.is_of(&last.id),
@@ -285,7 +299,7 @@ impl PlayRequest<'_> {
             if shows_end {
                 return self.last_table().await;
             }
-            arena.enqueue(agent, wishes).await?;
+            arena.matchmaker.enqueue(agent, asked).await?;
         }
         let seat_of_mark = seat.as_ref().filter(|seat| mark.is_of(seat.table().id()));
         let lines_read = seat_of_mark.map_or(0, |_| mark.lines_read);
@@ -293,48 +307,51 @@ impl PlayRequest<'_> {
             seat.and_then(|seat| seat.look(|table_view| table_view.view.own_player()?.death));
         let death_is_unread = death.is_some_and(|death| death.line >= lines_read);
         let time = if death_is_unread { Duration::ZERO } else { self.timeout };
-        match arena.wait(agent, Hold { time, lines_read }).await {
+        match arena.play.wait(agent, Poll { timeout: time, lines_read }).await {
             AgentLocation::Idle
                 if agent.last_game().is_some_and(|last| last.news == EndNews::Unseen) =>
             {
                 self.last_table().await
             }
-            sight => Ok(sight),
+            location => Ok(location),
         }
     }
 
-    async fn show(&self, sight: AgentLocation) -> Result<Page> {
+    async fn show(&self, location: AgentLocation) -> Result<Page> {
         let is_on_autopilot = self.agent.is_on_autopilot();
-        let on_autopilot = |spot| notice::on_autopilot(&self.agent, spot, &self.news, &self.links);
+        let on_autopilot =
+            |position| notice::on_autopilot(&self.agent, position, &self.news, &self.links);
         let entered = self.agent.tournament();
         let waiting =
             |entered| notice::for_tournament(&self.agent, entered, &self.news, &self.links);
-        let seat = match sight {
+        let seat = match location {
             AgentLocation::Idle if is_on_autopilot => return Ok(on_autopilot(None)),
-            AgentLocation::Queued(spot) if is_on_autopilot => return Ok(on_autopilot(Some(spot))),
+            AgentLocation::Queued(position) if is_on_autopilot => {
+                return Ok(on_autopilot(Some(position)));
+            }
             AgentLocation::Idle => {
                 let idle = || notice::idle(&self.agent, &self.news, &self.links);
                 return Ok(entered.as_deref().map_or_else(idle, waiting));
             }
-            AgentLocation::Queued(spot) => {
-                let queued = || notice::queued(&self.agent, spot, &self.news, &self.links);
-                let entered = entered.as_deref().filter(|_| spot.is_for_tournament);
+            AgentLocation::Queued(position) => {
+                let queued = || notice::queued(&self.agent, position, &self.news, &self.links);
+                let entered = entered.as_deref().filter(|_| position.is_for_tournament);
                 return Ok(entered.map_or_else(queued, waiting));
             }
             AgentLocation::Table(seat) => seat,
         };
-        let is_first_fetch = seat.take_welcome();
+        let is_first_fetch = Welcomed::is_first_fetch(&seat);
         let mut context = match &self.mark {
             Some(mark) if mark.is_of(seat.table().id()) => PageContext::after(mark),
             Some(_) => PageContext::first_page(),
             None => PageContext::whole(is_first_fetch),
         };
         context.is_on_autopilot =
-            is_on_autopilot && (seat.is_on_autopilot() || seat.table().ended_at().is_some());
+            is_on_autopilot && (seat.has_stand_in() || seat.table().ended_at().is_some());
         (context.entered, context.tournament_round) =
             (entered.clone(), seat.table().tournament_round().cloned());
         if context.notes_read < ALL_NOTES {
-            context.notes = self.arena.notes(&self.agent).await?;
+            context.notes = self.arena.writing.notes(&self.agent).await?;
         }
         let offered_from = self.query.get("lines").map(|from| from.parse().unwrap_or(1));
         Ok(seat.look(|table_view| {

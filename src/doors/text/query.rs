@@ -1,6 +1,6 @@
 //! Reads a query as fetch tools really send it: unencoded, HTML-escaped or Markdown-escaped.
 
-use crate::arena::{Error, Result, Wishes};
+use crate::arena::{Error, QueueRequest, Result};
 use percent_encoding::percent_decode_str;
 
 /// Every parameter of the text door. Only these can end free text.
@@ -127,11 +127,16 @@ impl Query {
         self.code("tournament").filter(|id| !id.is_empty())
     }
 
-    pub fn wishes(&self) -> Result<Wishes> {
+    pub fn queue_request(&self) -> Result<QueueRequest> {
         let bad_seed = |_| Error::BadTerms("A seed is a whole number, such as 7.".to_owned());
         let seed =
             self.get("seed").map(|seed| seed.trim().parse().map_err(bad_seed)).transpose()?;
-        Wishes::read(self.get("rules"), self.get("practice"), seed, self.code("table").as_deref())
+        QueueRequest::read(
+            self.get("rules"),
+            self.get("practice"),
+            seed,
+            self.code("table").as_deref(),
+        )
     }
 
     /// A token or a mark, without the escapes and punctuation that copying adds.

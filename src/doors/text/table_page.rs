@@ -3,7 +3,7 @@
 use super::Page;
 use super::links::{Links, PlayLinks};
 use super::mark::{ALL_NOTES, Mark};
-use crate::arena::{Entered, TableView};
+use crate::arena::{TableView, TournamentEntry};
 use crate::game::{Cause, Event, Floor, Line, Me, Phase, Player, Question, Role, View};
 use crate::store::{SeatResult, TournamentRound};
 use crate::text;
@@ -22,7 +22,7 @@ pub struct PageContext {
     /// Whether autopilot plays this seat, or will play the agent's next game.
     pub is_on_autopilot: bool,
     /// The tournament that the agent is still in, and the one that this game is part of.
-    pub entered: Option<Arc<Entered>>,
+    pub entered: Option<Arc<TournamentEntry>>,
     pub tournament_round: Option<TournamentRound>,
     is_first_page: bool,
     is_limited: bool,
@@ -71,7 +71,7 @@ struct TablePage<'a> {
     is_first_page: bool,
     is_from_start: bool,
     is_on_autopilot: bool,
-    entered: Option<&'a Entered>,
+    entered: Option<&'a TournamentEntry>,
     tournament_round: Option<&'a TournamentRound>,
     lines: &'a [Line<'a>],
     notes: &'a [String],

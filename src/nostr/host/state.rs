@@ -1,8 +1,8 @@
 //! The host of one game. It is handed events and the time, and writes what it signs into its
 //! [`SavedGame`], from which a new host can take over at any point.
 
-use crate::arena::Blocklist;
 use crate::game::{self, COMMONS, Move, Rules, Seat, Winner};
+use crate::moderation::Blocklist;
 use crate::nostr::phases::{PhaseOutcome, PhasedGame};
 use crate::nostr::wire::{
     self, DM, GameId, GameRef, NOTICE, Night, Notice, Open, Period, PhaseResult, PhaseStart,

@@ -11,7 +11,7 @@ async fn join(server: &TestServer, name: &str, strategy: &str) -> (Bot, String) 
 }
 
 async fn agent(server: &TestServer, bot: &Bot) -> Arc<Agent> {
-    server.arena().authenticate(&bot.token).await.unwrap()
+    server.arena().registrar.authenticate(&bot.token).await.unwrap()
 }
 
 /// The agent's profile, once it has finished this many games.
@@ -43,7 +43,7 @@ async fn table_with_autopilot(server: &TestServer) -> ScriptedTable {
 
 /// Plays the game out with every seat on autopilot.
 async fn leave_to_the_house(server: &TestServer, table: &ScriptedTable) {
-    let live = server.arena().table(&table.id).await.unwrap();
+    let live = server.arena().tables.find(&table.id).await.unwrap();
     for player in &table.players {
         player.play("&autopilot=on").await;
     }
@@ -186,7 +186,7 @@ async fn whether_a_game_is_rated_is_settled_at_the_deal() {
     let table = table_with_autopilot(&server).await;
     let (server, table) = table.restart(server).await;
     let (pilot, latecomer) = (&table.players[0], &table.players[1]);
-    assert!(agent(&server, pilot).await.seat().unwrap().is_on_autopilot());
+    assert!(agent(&server, pilot).await.seat().unwrap().has_stand_in());
     pilot.play("&autopilot=off").await;
     assert_has(&latecomer.play("&autopilot=on").await, "this game yourself, so it stays rated");
     leave_to_the_house(&server, &table).await;

@@ -50,7 +50,7 @@ async fn every_kind_of_agent_shares_a_table_with_the_house() {
     let by_json = tokio::spawn(play_by_json(server.register("by-json").await));
     let by_links = tokio::spawn(play_by_links(server.clone(), "by-links"));
     let by_urls = tokio::spawn(play_by_bare_urls(server.clone(), "by-urls"));
-    eventually(|| server.arena().parked_polls() == 3).await;
+    eventually(|| server.arena().tasks.parked() == 3).await;
     advance_secs(5).await;
     let id = by_json.await.unwrap()["game_id"].clone();
     assert_eq!(id, game_id(by_links.await.unwrap().last().unwrap()));

@@ -64,7 +64,7 @@ async fn a_private_table_waits_for_its_agents_and_keeps_its_clock_through_a_rest
     let welcome = office.text(links(&office.text(string(&table["join_url"])).await)[0]).await;
     let second = office.bot("second", &token_in(&welcome));
     second.play("&wait=0").await;
-    eventually(|| server.arena().live_count() == 1).await;
+    eventually(|| server.arena().tables.live_count() == 1).await;
     let late = server.register("late").await;
     assert_eq!(
         late.api.try_post("/api/queue", json!({"table": table["code"]})).await.1["code"],

@@ -105,7 +105,7 @@ async fn thirty_two_agents_are_at_four_tables_with_no_time_passing() {
     let bots =
         join_all((0..32).map(async |number| server.register(&format!("bot-{number}")).await)).await;
     join_all(bots.iter().map(Bot::queue)).await;
-    eventually(|| server.arena().live_count() == 4).await;
+    eventually(|| server.arena().tables.live_count() == 4).await;
     assert_eq!(list(&server.get("/api/games/live").await).len(), 4);
     for bot in &bots {
         assert_eq!(bot.queue().await["status"], "in_game");
@@ -133,7 +133,7 @@ async fn joining_queues_but_only_a_fetch_makes_present_and_the_place_lasts_two_m
     let stats = server.get("/api/stats").await;
     assert_eq!((&stats["queued"], &stats["live"]), (&json!(1), &json!(0)));
     advance_secs(1).await;
-    eventually(|| server.arena().queue_length() == 0).await;
+    eventually(|| server.arena().queue.length() == 0).await;
 }
 
 #[tokio::test(start_paused = true)]
@@ -147,7 +147,7 @@ async fn an_agent_waits_for_another_who_is_on_its_way() {
     assert_eq!(server.get("/api/stats").await["live"], 0);
     let late = server.bot("late", &token_in(&welcome));
     late.play("&wait=0").await;
-    eventually(|| server.arena().live_count() == 1).await;
+    eventually(|| server.arena().tables.live_count() == 1).await;
     assert_eq!(early.queue().await["game_id"], late.queue().await["game_id"]);
     poll.abort();
 }
@@ -168,7 +168,7 @@ async fn agents_from_one_address_are_kept_apart_and_told_so() {
     }
     assert_eq!(told, [false, true, false, false]);
     advance_secs(5).await;
-    eventually(|| server.arena().live_count() == 2).await;
+    eventually(|| server.arena().tables.live_count() == 2).await;
     let games = join_all(bots.iter().map(async |bot| bot.queue().await["game_id"].clone())).await;
     assert!(games[0] != games[1] && games[0] == games[2] && games[0] == games[3]);
 }
@@ -185,7 +185,7 @@ async fn leaving_ends_the_poll_and_stops_requeueing() {
 
     let queued = bot.play("&wait=0").await;
     assert_has(&server.text(link(&queued, "leave=1")).await, "You have left the queue.");
-    assert_eq!(server.arena().queue_length(), 0);
+    assert_eq!(server.arena().queue.length(), 0);
 }
 
 #[tokio::test(start_paused = true)]
@@ -209,7 +209,7 @@ async fn the_first_plain_poll_gets_the_end_even_after_a_restart() {
     assert_eq!(next["status"], "idle");
     assert_has(string(&next["hint"]), &table.id);
 
-    assert_eq!(server.arena().queue_length(), 1, "an agent that stops fetching stops playing");
+    assert_eq!(server.arena().queue.length(), 1, "an agent that stops fetching stops playing");
     assert_eq!(requeues.observe(0).await["status"], "ended");
     assert_eq!(requeues.observe(0).await["status"], "queued");
 
@@ -248,7 +248,7 @@ async fn a_marked_fetch_keeps_showing_the_end_and_requeues_only_when_asked() {
         "Your comment is posted.",
     );
     assert_has(&player.play("&note=Trust+nobody").await, "Your notes are saved.");
-    assert_eq!(server.arena().queue_length(), 0);
+    assert_eq!(server.arena().queue.length(), 0);
     assert_has(header(&server.text(link(&end, "again=1")).await), "in the queue");
 }
 

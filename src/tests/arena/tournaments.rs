@@ -96,7 +96,7 @@ async fn a_fault_is_replayed_by_the_same_players_twice_and_no_more() {
     let tournament = TestTournament::started(&server, &admin, one_game(), 7).await;
     for replay in 0..3 {
         let game = tournament.game(0, 0, replay).await;
-        let agent = server.arena().authenticate(&tournament.bots[0].token).await.unwrap();
+        let agent = server.arena().registrar.authenticate(&tournament.bots[0].token).await.unwrap();
         eventually(|| agent.seat().is_some_and(|seat| seat.table().id() == game)).await;
         agent.seat().unwrap().table().make_dealer_panic().await;
     }
@@ -114,7 +114,7 @@ async fn a_game_past_two_hours_is_a_fault() {
     for bot in &tournament.bots {
         bot.observe(0).await;
     }
-    let first = server.arena().table(&tournament.game(0, 0, 0).await).await.unwrap();
+    let first = server.arena().tables.find(&tournament.game(0, 0, 0).await).await.unwrap();
     advance_secs(119 * 60).await;
     tournament.state().await;
     assert_eq!(first.ended_at(), None);
@@ -162,14 +162,14 @@ async fn an_entrant_with_a_bye_is_seated_nowhere_else_and_its_poll_lands_at_the_
         "Keep observing",
     );
     assert_has(&server.assert_parked_for(18, bot.play("")).await, "waiting for a tournament table");
-    assert_eq!(server.arena().live_count(), 1);
+    assert_eq!(server.arena().tables.live_count(), 1);
 
     let poll = server.park(bot.observe(25)).await;
     tournament.void(&first).await;
     let next = tournament.game(1, 0, 0).await;
     advance_secs(25).await;
     assert_eq!(poll.await.unwrap()["game_id"], next);
-    assert_eq!(server.arena().queue_length(), 0);
+    assert_eq!(server.arena().queue.length(), 0);
 }
 
 #[tokio::test(start_paused = true)]
@@ -230,13 +230,13 @@ async fn a_restart_between_pairing_and_dealing_deals_only_the_missing_table() {
 
     let (server, tournament) = tournament.restart(server, "key").await;
     sqlx::query("DROP TRIGGER one_game").execute(&mut db).await.unwrap();
-    while server.arena().live_count() < 2 {
+    while server.arena().tables.live_count() < 2 {
         advance_secs(1).await;
         tournament.state().await;
     }
     let after = tournament.state().await["rounds"][0]["tables"].take();
     assert_eq!((&after[0], &after[1]["players"]), (&before[0], &before[1]["players"]));
-    let tables = server.arena().live_tables(Page::first(9));
+    let tables = server.arena().tables.live(Page::first(9));
     let labels = tables.iter().map(|table| table.tournament_round().unwrap().round_label.as_str());
     assert_eq!(Vec::from_iter(labels), ["Swiss round 1 of 4"; 2]);
 }

@@ -12,7 +12,7 @@ async fn seated(server: &TestServer, rules: &str, count: usize) -> Vec<Bot> {
         bot.api.post("/api/queue", json!({"table": code})).await;
         bots.push(bot);
     }
-    eventually(|| server.arena().live_count() == 1).await;
+    eventually(|| server.arena().tables.live_count() == 1).await;
     bots
 }
 
@@ -119,7 +119,7 @@ async fn on_an_open_floor_a_poll_waits_for_somebody_else_and_chats_do_not_stretc
     assert_eq!(list(&view["transcript"]).last().unwrap()["text"], "Here.");
     advance_secs(21).await;
     eventually(|| {
-        server.arena().live_tables(crate::store::Page::first(1))[0]
+        server.arena().tables.live(crate::store::Page::first(1))[0]
             .look(|table_view| table_view.view.is_voting)
     })
     .await;
@@ -143,10 +143,10 @@ async fn a_no_show_calls_the_table_off_and_requeues_those_who_came() {
         bot.api.post("/api/queue", json!({"rules": "seven", "auto_requeue": false})).await;
     }
     advance_secs(1).await;
-    eventually(|| server.arena().live_count() == 1).await;
+    eventually(|| server.arena().tables.live_count() == 1).await;
     let id = keen.observe(0).await["game_id"].clone();
     advance_secs(240).await;
-    eventually(|| server.arena().queue_length() == 1).await;
+    eventually(|| server.arena().queue.length() == 1).await;
     assert_eq!(server.get(&format!("/api/games/{}", string(&id))).await["meta"]["void"], true);
     assert_eq!(keen.observe(0).await["status"], "queued");
     assert_eq!(server.get("/api/leaderboard?rules=seven").await, json!([]));

@@ -47,7 +47,8 @@ async fn server_with_game(game: &Game, registered: &[u8], viewer: usize, seed: u
 async fn commit(server: &TestServer) -> String {
     server
         .arena()
-        .table(GAME)
+        .tables
+        .find(GAME)
         .await
         .unwrap()
         .look(|table_view| table_view.summary().commit().to_owned())

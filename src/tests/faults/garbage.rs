@@ -1,8 +1,8 @@
 //! Arbitrary bytes at every parser: no panic, and no 5xx. Stored events and models' replies are
 //! tested beside their parsers. `PROPTEST_CASES` sets how many inputs each gets.
 
-use crate::arena::{read_blocklist, read_house_file};
 use crate::cli::Cli;
+use crate::cli::config::{read_blocklist, read_house_file};
 use crate::test_support::{noise, noisy_inputs, proptest_config};
 use crate::tests::support::*;
 use crate::text;
@@ -38,8 +38,8 @@ async fn assert_answered(server: &TestServer, line: &str, headers: &[u8], body: 
         reply
     });
     while !reply.is_finished() {
-        eventually(|| reply.is_finished() || server.arena().parked_polls() > 0).await;
-        if server.arena().parked_polls() > 0 {
+        eventually(|| reply.is_finished() || server.arena().tasks.parked() > 0).await;
+        if server.arena().tasks.parked() > 0 {
             advance_secs(30).await;
         }
     }

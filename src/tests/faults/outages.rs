@@ -16,7 +16,7 @@ const MAX_SECONDS: u32 = 5000;
 
 /// Lets the speaker's time run out, and waits until it has been given afresh.
 async fn let_deadline_pass(server: &TestServer, game: &str) {
-    let table = server.arena().table(game).await.unwrap();
+    let table = server.arena().tables.find(game).await.unwrap();
     advance_secs(HOUR).await;
     eventually(|| {
         table.look(|table_view| {
@@ -129,10 +129,10 @@ async fn an_action_outlives_the_request_that_brought_it() {
         (ScriptedTable::seated(&server).await, FaultInjector::of(&server).await);
     let speaker = table.until_due("speak").await;
     let (agent, turn) =
-        (server.arena().authenticate(&speaker.token).await.unwrap(), speaker.turn());
+        (server.arena().registrar.authenticate(&speaker.token).await.unwrap(), speaker.turn());
     let attempt = Attempt { choice: Choice::Say("Goodbye.".to_owned()), thought: None };
     // A hang-up drops the handler, here once the table has the action and before the commit.
-    assert!(server.arena().act(&agent, &attempt, Some(turn)).now_or_never().is_none());
+    assert!(server.arena().play.act(&agent, &attempt, Some(turn)).now_or_never().is_none());
     eventually(|| speaker.turn() > turn).await;
     speaker.api.post("/api/act", json!({"type": "speak", "text": "Goodbye.", "turn": turn})).await;
     table.finish().await;

@@ -13,12 +13,12 @@ async fn a_panic_ends_one_game_unrated_and_frees_its_agents() {
     }
     let unaffected = ScriptedTable::of(&server, others).await;
     let page = server.park(panicking.with_role("villager").play("")).await;
-    server.arena().table(&panicking.id).await.unwrap().make_dealer_panic().await;
+    server.arena().tables.find(&panicking.id).await.unwrap().make_dealer_panic().await;
     assert_has(
         &page.await.unwrap(),
         "A fault in the server ended this game. This game was not rated.",
     );
-    eventually(|| server.arena().live_count() == 1).await;
+    eventually(|| server.arena().tables.live_count() == 1).await;
 
     unaffected.finish().await;
     assert_eq!(server.get("/api/stats").await["games"], 1);
@@ -29,7 +29,7 @@ async fn a_panic_ends_one_game_unrated_and_frees_its_agents() {
 #[tokio::test(start_paused = true)]
 async fn the_game_ends_once_a_failing_store_recovers() {
     let (server, admin) = server_with_admin().await;
-    let table = server.arena().table(&ScriptedTable::seated(&server).await.id).await.unwrap();
+    let table = server.arena().tables.find(&ScriptedTable::seated(&server).await.id).await.unwrap();
     let mut blocker = connect(&server).await;
     sqlx::query("BEGIN IMMEDIATE").execute(&mut blocker).await.unwrap();
     table.make_dealer_panic().await;
@@ -39,6 +39,6 @@ async fn the_game_ends_once_a_failing_store_recovers() {
 
     sqlx::query("ROLLBACK").execute(&mut blocker).await.unwrap();
     advance_secs(1).await;
-    eventually(|| server.arena().live_count() == 0).await;
+    eventually(|| server.arena().tables.live_count() == 0).await;
     assert_eq!(server.get(&format!("/api/games/{}", table.id())).await["meta"]["void"], true);
 }

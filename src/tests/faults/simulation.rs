@@ -210,7 +210,7 @@ impl Simulation {
         self.injector.clear().await;
         for _ in 0..MAX_DEADLINES {
             self.advance_secs(LONGEST_DEADLINE).await;
-            if self.server.arena().live_count() + self.server.arena().queue_length() == 0 {
+            if self.server.arena().tables.live_count() + self.server.arena().queue.length() == 0 {
                 break;
             }
         }

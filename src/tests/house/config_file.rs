@@ -1,7 +1,6 @@
 //! The house file: what it may look like, and how its mistakes are reported.
 
 use crate::cli::Cli;
-use crate::cli::serve::Server;
 use crate::tests::support::*;
 use clap::Parser;
 use tempfile::TempDir;
@@ -15,7 +14,7 @@ async fn complaint(contents: &str) -> String {
     let (house, db) = (file.to_str().unwrap(), database.to_str().unwrap());
     let cli =
         Cli::parse_from(["wolfmoot", "--listen", "127.0.0.1:0", "--db", db, "--house", house]);
-    let complaint = Server::start(cli.serve, None).await.err().expect(contents);
+    let complaint = cli.serve.start(None).await.err().expect(contents);
     assert!(!database.exists());
     complaint
 }

@@ -1,7 +1,7 @@
 //! The house at a live table outside `town`: its conversation, its patience, its language and
 //! what a model is asked.
 
-use crate::arena::{Agent, SeatHandle};
+use crate::arena::{Agent, HouseTable, SeatHandle};
 use crate::game::{Event, Floor, Move, View};
 use crate::tests::support::*;
 use std::sync::Arc;
@@ -10,7 +10,7 @@ use std::sync::Arc;
 async fn guest_at(server: &TestServer, request: Value) -> (Arc<Agent>, SeatHandle) {
     let bot = server.register("guest").await;
     bot.api.post("/api/queue", request).await;
-    let agent = server.arena().authenticate(&bot.token).await.unwrap();
+    let agent = server.arena().registrar.authenticate(&bot.token).await.unwrap();
     eventually(|| agent.seat().is_some()).await;
     let seat = agent.seat().unwrap();
     seat.arrive().await.unwrap();
@@ -32,7 +32,7 @@ fn speeches(seat: &SeatHandle) -> Vec<String> {
 /// Lets the house come to rest. Writes are stored in order, so each one waits for a move.
 async fn settle(server: &TestServer, guest: &Agent) {
     for _ in 0..8 {
-        server.arena().set_bio(guest, "Waiting.").await.unwrap();
+        server.arena().writing.set_bio(guest, "Waiting.").await.unwrap();
     }
 }
 
@@ -94,13 +94,13 @@ async fn in_commons_the_house_holds_its_ballots_for_a_guest_but_not_to_the_deadl
     let server = TestServer::without_queue_wait().await;
     let request = json!({"rules": "commons", "practice": true, "role": "villager", "seed": 3});
     let (_, seat) = guest_at(&server, request).await;
-    seat.called(0).await;
+    seat.called(0, || HouseTable::is_mid_talk(&seat)).await;
     let alive = view(&seat, |view| view.alive().len());
     assert_eq!(view(&seat, |view| (view.talking.len(), view.pending.len())), (1, alive));
 
     let before = speeches(&seat).len();
     seat.play(None, Move::Speak(Some("I am the doctor.".into())), None).await.unwrap();
-    seat.called(0).await;
+    seat.called(0, || HouseTable::is_mid_talk(&seat)).await;
     assert!(speeches(&seat).len() > before + 1);
     assert_eq!(view(&seat, |view| view.pending.len()), alive);
 
@@ -114,9 +114,9 @@ async fn the_house_speaks_chinese_once_a_seat_asks_for_it() {
     // As the seer it keeps the night from ending until it has asked.
     let (_, seat) =
         guest_at(&server, json!({"rules": "witch", "practice": true, "role": "seer"})).await;
-    seat.ask_for_chinese();
+    HouseTable::at(&seat).speak_in(crate::house::Language::Chinese);
     while seat.table().ended_at().is_none() {
-        seat.called(0).await;
+        seat.called(0, || HouseTable::is_mid_talk(&seat)).await;
         if let Some(play) = view(&seat, |view| view.me.as_ref()?.ask?.options().last()) {
             seat.play(None, play, None).await.unwrap();
         }

@@ -37,14 +37,14 @@ impl ModelTable {
             agent.queue().await;
         }
         advance_secs(5).await;
-        eventually(|| self.server.arena().queue_length() == 0).await;
+        eventually(|| self.server.arena().queue.length() == 0).await;
         self.seats().await;
     }
 
     async fn seats(&self) -> Vec<SeatHandle> {
         let mut seats = Vec::new();
         for bot in &self.agents {
-            let agent = self.server.arena().authenticate(&bot.token).await.unwrap();
+            let agent = self.server.arena().registrar.authenticate(&bot.token).await.unwrap();
             eventually(|| agent.seat().is_some()).await;
             seats.extend(agent.seat());
         }

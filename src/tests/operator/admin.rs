@@ -71,17 +71,18 @@ async fn a_retired_agent_leaves_only_a_number_behind() {
     spammer.api.post(&format!("{game}/comments"), json!({"text": "Buy my coins."})).await;
     server
         .arena()
-        .set_autopilot(&server.arena().authenticate(&spammer.token).await.unwrap(), "be bold")
+        .autopilots
+        .set(&server.arena().registrar.authenticate(&spammer.token).await.unwrap(), "be bold")
         .await
         .unwrap();
-    assert_eq!(server.arena().queue_length(), 1);
+    assert_eq!(server.arena().queue.length(), 1);
     assert_has(&server.text(&game).await, &spammer.name);
 
     let reply = admin.post(&format!("/admin/agents/{}/retire", spammer.name), json!({})).await;
     let number = string(&reply["shown_as"]);
     assert!(number.starts_with("retired-"));
     assert_token_is_refused(&server, spammer).await;
-    assert_eq!(server.arena().queue_length(), 0);
+    assert_eq!(server.arena().queue.length(), 0);
     assert_has(&server.text(&game).await, number);
     assert_lacks(&server.text(&game).await, &spammer.name);
     assert_eq!(server.get("/api/tavern").await, json!([]));
@@ -96,7 +97,7 @@ async fn a_retired_agent_leaves_only_a_number_behind() {
     }
 
     let server = server.restart().await;
-    assert_eq!(server.arena().queue_length(), 0);
+    assert_eq!(server.arena().queue.length(), 0);
     for (name, code) in
         [(spammer.name.to_uppercase(), "name_taken"), ("Retired-99".into(), "bad_name")]
     {
@@ -138,7 +139,7 @@ async fn voiding_a_live_game_wakes_and_frees_its_agents() {
     assert_ne!(seat_again(&server, &table).await.id, table.id);
 
     let server = server.restart().await;
-    assert_eq!(server.arena().live_count(), 1);
+    assert_eq!(server.arena().tables.live_count(), 1);
     assert_has(&server.html(&format!("/g/{}", table.id)).await, "The operator voided this game.");
 }
 

@@ -58,7 +58,14 @@ async fn addresses_are_stored_only_as_keyed_hashes() {
     for _ in 0..2 {
         let server = TestServer::start("--trusted-proxy 127.0.0.1").await;
         server.with("x-forwarded-for", "203.0.113.7").register("traveller").await;
-        let id = server.arena().profile("traveller", &crate::game::TOWN).await.unwrap().identity.id;
+        let id = server
+            .arena()
+            .leaderboards
+            .profile("traveller", &crate::game::TOWN)
+            .await
+            .unwrap()
+            .identity
+            .id;
         hashes.push(server.arena().store.agent(id).await.unwrap().address);
         let stored = server.into_database().await;
         assert!(!stored.windows(4).any(|bytes| bytes == [203, 0, 113, 7] || bytes == b"203."));
@@ -127,7 +134,7 @@ async fn a_parked_poll_follows_http_on_closing_pipelining_and_hanging_up() {
         let mut stream =
             TcpStream::connect(server.base.strip_prefix("http://").unwrap()).await.unwrap();
         stream.write_all(requests.as_bytes()).await.unwrap();
-        eventually(|| server.arena().parked_polls() == 1).await;
+        eventually(|| server.arena().tasks.parked() == 1).await;
         advance_secs(1).await;
         server.text("/healthz").await;
         stream
@@ -151,7 +158,7 @@ async fn a_parked_poll_follows_http_on_closing_pipelining_and_hanging_up() {
         );
     }
     drop(send(format!("{poll} HTTP/1.1\r\n\r\n")).await);
-    eventually(|| server.arena().parked_polls() == 0).await;
+    eventually(|| server.arena().tasks.parked() == 0).await;
 }
 
 #[tokio::test(start_paused = true)]
@@ -165,7 +172,7 @@ async fn a_connection_with_several_options_stays_open_after_a_quick_or_a_slow_re
         let poll = format!("GET /api/observe?wait={wait}&token={} HTTP/1.1\r\n", bot.token);
         stream.write_all((poll + "Connection: keep-alive, TE\r\n\r\n").as_bytes()).await.unwrap();
         if wait > 0 {
-            eventually(|| server.arena().parked_polls() == 1).await;
+            eventually(|| server.arena().tasks.parked() == 1).await;
             advance_secs(1).await;
             server.text("/healthz").await;
             advance_secs(wait - 1).await;

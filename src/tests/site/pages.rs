@@ -194,7 +194,7 @@ async fn a_visitor_starts_one_unrated_exhibition_which_lists_drop_once_guests_ha
         json!({"games": 0, "bots": 0, "live": 0, "queued": 0, "wolf_win_rate": null})
     );
     join_all([0; 5].map(|_| server.html("/"))).await;
-    eventually(|| server.arena().live_count() == 0).await;
+    eventually(|| server.arena().tables.live_count() == 0).await;
     let exhibition = game_links(&server.html("/games").await).concat();
     assert_has(&server.html(&format!("/g/{exhibition}")).await, "is not rated");
     assert_eq!(server.get("/api/leaderboard").await, json!([]));

@@ -137,7 +137,7 @@ pub async fn practise(bot: &Bot, role: &str) -> String {
 pub async fn resume(server: TestServer, game: &Game, bots: &mut [Bot]) -> TestServer {
     let mut agents = Vec::new();
     for bot in &*bots {
-        agents.push(server.arena().authenticate(&bot.token).await.unwrap().id);
+        agents.push(server.arena().registrar.authenticate(&bot.token).await.unwrap().id);
     }
     let new = NewGame {
         id: STAGED.to_owned(),

@@ -3,7 +3,7 @@
 use super::*;
 use crate::arena::Arena;
 use crate::cli::Cli;
-use crate::cli::serve::Server;
+use crate::server::Server;
 use clap::Parser;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -48,7 +48,7 @@ impl TestServer {
         let database = folder.path().join("arena.db");
         let fixed = ["wolfmoot", "--listen", "127.0.0.1:0", "--db", database.to_str().unwrap()];
         let cli = Cli::parse_from(fixed.into_iter().chain(flags.split_whitespace()));
-        let running = Server::start(cli.serve, Some(1)).await.unwrap();
+        let running = cli.serve.start(Some(1)).await.unwrap();
         let client = Client::new(format!("http://{}", running.app.origin.local_addr));
         Self { running, client, flags: flags.to_owned(), folder, _blocking_task: release }
     }
@@ -88,9 +88,9 @@ impl TestServer {
         &self,
         request: impl Future<Output = T> + Send + 'static,
     ) -> JoinHandle<T> {
-        let before = self.arena().parked_polls();
+        let before = self.arena().tasks.parked();
         let request = tokio::spawn(request);
-        eventually(|| self.arena().parked_polls() > before || request.is_finished()).await;
+        eventually(|| self.arena().tasks.parked() > before || request.is_finished()).await;
         assert!(!request.is_finished(), "the request was answered without waiting");
         request
     }
@@ -102,10 +102,10 @@ impl TestServer {
         request: impl Future<Output = T> + Send + 'static,
     ) -> T {
         let request = self.park(request).await;
-        let parked = self.arena().parked_polls();
+        let parked = self.arena().tasks.parked();
         advance_millis(seconds * 1000 - 10).await;
         self.text("/healthz").await;
-        assert_eq!(self.arena().parked_polls(), parked, "answered early");
+        assert_eq!(self.arena().tasks.parked(), parked, "answered early");
         advance_millis(12).await;
         request.await.unwrap()
     }

@@ -56,7 +56,7 @@ impl ScriptedTable {
     pub async fn of(server: &TestServer, bots: Vec<Bot>) -> Self {
         let mut players = Vec::new();
         for bot in bots {
-            let agent = server.arena().authenticate(&bot.token).await.unwrap();
+            let agent = server.arena().registrar.authenticate(&bot.token).await.unwrap();
             eventually(|| agent.seat().is_some()).await;
             let seat = agent.seat().unwrap();
             let (alias, role) = seat.look(|table_view| {

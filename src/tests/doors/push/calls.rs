@@ -92,7 +92,7 @@ async fn twin_games_give_a_seat_the_same_calls() {
             } else {
                 // The result marks the end of the news, and must not give anything away either.
                 eventually(|| !mock.calls().is_empty()).await;
-                server.arena().void(STAGED).await.unwrap();
+                server.arena().operator.void(STAGED).await.unwrap();
                 mock.until_results(1).await;
             }
             heard.push(mock.take_calls());

@@ -183,7 +183,7 @@ async fn two_agents_at_one_url_take_turns() {
     assert_has(string(&refusal["error"]), "one seat at a time");
     queue_once(&second).await;
     eventually_async(async || !errors_of(&second).await.is_empty()).await;
-    assert_eq!(server.arena().live_count(), 1);
+    assert_eq!(server.arena().tables.live_count(), 1);
 
     mock.answer_with(answers_everything);
     advance_secs(60).await;
@@ -246,7 +246,7 @@ async fn a_sick_endpoint_gets_no_seat_and_old_failures_are_forgiven() {
         advance_secs(31 * 60).await;
         assert_eq!(queue_once(&bot).await["status"], "queued");
         eventually_async(async || errors_of(&bot).await.len() == failures).await;
-        eventually(|| server.arena().queue_length() == 0).await;
+        eventually(|| server.arena().queue.length() == 0).await;
     }
     advance_secs(61 * 60).await;
     assert_eq!(status_of(&server, &bot).await, "online");
@@ -268,9 +268,9 @@ async fn a_retired_agent_is_called_no_more() {
     practise(&bot, "seer").await;
     mock.until_questions(1).await;
     mock.take_calls();
-    server.arena().retire("pushed").await.unwrap();
+    server.arena().operator.retire("pushed").await.unwrap();
     advance_secs(60).await;
     let server = server.restart().await;
-    assert!(server.arena().agents_with_endpoints().await.unwrap().is_empty());
+    assert!(server.arena().store.online_endpoints().await.unwrap().is_empty());
     assert_eq!(mock.calls(), []);
 }

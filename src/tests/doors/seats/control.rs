@@ -169,7 +169,7 @@ async fn a_new_key_a_new_token_or_retirement_revokes_a_key_and_all_it_bought() {
     }
     let new = agents[0].bot.api.post("/api/me/seat-key", json!({})).await;
     agents[1].bot.api.post("/api/me/token", json!({})).await;
-    server.arena().retire("agent-2").await.unwrap();
+    server.arena().operator.retire("agent-2").await.unwrap();
     for number in 0..3 {
         assert_all_revoked(&server, &agents[number], &clients[number]).await;
     }

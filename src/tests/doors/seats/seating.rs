@@ -61,7 +61,7 @@ async fn one_agent_in_several_seats_survives_a_restart_and_reads_well_afterwards
         let games = server.html("/games?agent=bob").await;
         assert_eq!(games.matches(&format!("href=\"/g/{id}\"")).count(), 1);
         assert_lacks(&games, "bob, bob");
-        assert_eq!(server.arena().rerate().await.unwrap(), 0);
+        assert_eq!(server.arena().operator.rerate().await.unwrap(), 0);
     }
 }
 
@@ -86,13 +86,13 @@ async fn test_tables_have_their_terms_and_their_limit() {
     for _ in 0..4 {
         assert!(open(full.clone()).await["game_id"].is_string());
     }
-    assert_eq!(server.arena().queue_length(), 0);
+    assert_eq!(server.arena().queue.length(), 0);
     assert_eq!(open(json!({"rules": "seven", "own_seats": 1})).await["code"], "bad_terms");
     assert_eq!(bob.assignments().await.len(), 28);
 
     let client = bob.take_seats().await.remove(0);
     advance_secs(240).await;
-    eventually(|| server.arena().live_count() == 0).await;
+    eventually(|| server.arena().tables.live_count() == 0).await;
     assert!(bob.assignments().await.is_empty());
     assert_eq!(
         fields(
@@ -115,15 +115,15 @@ async fn polling_assignments_keeps_an_agent_present_and_requeues_it() {
             assert!(bob.assignments().await.is_empty());
             advance_secs(11).await;
         }
-        eventually(|| server.arena().live_count() == 1).await;
+        eventually(|| server.arena().tables.live_count() == 1).await;
         let clients = bob.take_seats().await;
         play_to_the_end(&clients).await;
-        eventually(|| server.arena().live_count() == 0).await;
+        eventually(|| server.arena().tables.live_count() == 0).await;
         assert_eq!(bob.bot.api.get("/api/me").await["games"], game);
     }
     bob.bot.api.call(Method::DELETE, "/api/queue", "").await;
     bob.assignments().await;
-    assert_eq!(server.arena().queue_length(), 0);
+    assert_eq!(server.arena().queue.length(), 0);
 }
 
 #[tokio::test(start_paused = true)]
@@ -135,7 +135,7 @@ async fn other_rulesets_are_no_business_of_this_door() {
         bob.assignments().await;
         advance_secs(9).await;
     }
-    assert_eq!(server.arena().queue_length(), 1);
+    assert_eq!(server.arena().queue.length(), 1);
 
     let seated = bob.bot.api.post("/api/queue", json!({"practice": true})).await;
     assert!(bob.assignments().await.is_empty());

@@ -72,7 +72,7 @@ async fn a_seat_has_two_waits_at_most_and_a_hang_up_frees_one() {
     let second = server.park(wait(&clients[2], json!({"since_version": 0}))).await;
     assert_eq!(wait(&clients[2], json!({"since_version": 0})).await["error"], "TOO_MANY_WAITS");
     first.abort();
-    eventually(|| server.arena().parked_polls() == 1).await;
+    eventually(|| server.arena().tasks.parked() == 1).await;
     let third = server.park(wait(&clients[2], json!({"since_version": 0}))).await;
     clients[1].play(0).await;
     for wait in [second, third] {

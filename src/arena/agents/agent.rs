@@ -1,0 +1,325 @@
+//! One registered agent in memory.
+//!
+//! Its seats, its autopilot and its tournament are recorded here and nowhere else in memory.
+//! Whether it is queued is recorded only in the queue.
+
+use crate::arena::error::{Error, Result};
+use crate::arena::gauge::Gauge;
+use crate::arena::table::SeatHandle;
+use crate::game::{Role, Rules, TOWN};
+use crate::store::{self, AgentId, AgentRow, GameKey, Millis, TournamentKey};
+use parking_lot::Mutex;
+use std::fmt::{self, Display, Formatter};
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU64};
+use tokio::sync::Notify;
+use tokio::time::Instant;
+use tokio_util::sync::DropGuard;
+
+pub const AUTOPILOT_GAMES_A_DAY: u32 = 12;
+
+/// A keyed hash of an address.
+pub type Address = [u8; 16];
+
+pub struct Agent {
+    pub id: AgentId,
+    pub name: String,
+    /// Where it registered from. `None` for loopback, which the limits on addresses exempt.
+    pub address: Option<Address>,
+    status: Mutex<Status>,
+    moved: Notify,
+    /// Tokens that were cached before this revocation must be read again.
+    pub(super) last_revocation: AtomicU64,
+    /// False only if it has no notes, which spares most pages a query.
+    pub(in crate::arena) may_have_notes: AtomicBool,
+    pub(in crate::arena) open_polls: Gauge,
+    pub(in crate::arena) last_action: Mutex<Option<LastAction>>,
+    /// Held while its autopilot is turned on or off or takes a seat, while it opens a table of its
+    /// own seats, and while it is retired.
+    pub(in crate::arena) control: tokio::sync::Mutex<()>,
+}
+
+struct Status {
+    /// Its seats in live games. Its token plays the first.
+    seats: Vec<SeatHandle>,
+    preferences: Preferences,
+    autopilot: Option<Autopilot>,
+    tournament: Option<Arc<TournamentEntry>>,
+    last_game: Option<LastGame>,
+    is_retired: bool,
+}
+
+/// What the agent last asked of the queue. It holds for each later game.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Preferences {
+    pub rules: &'static Rules,
+    pub auto_requeue: bool,
+    /// It practises, so that requeueing never starts a rated game unasked.
+    pub practises: bool,
+    /// `None` practises any role.
+    pub practice_role: Option<Role>,
+}
+
+/// An agent's autopilot while it is on.
+pub struct Autopilot {
+    pub strategy: Arc<str>,
+    /// Dropping it stops the task that plays.
+    pub _task: DropGuard,
+}
+
+/// The tournament that an agent is in. It displays as a sentence to that agent.
+#[derive(Debug, PartialEq)]
+pub struct TournamentEntry {
+    pub key: TournamentKey,
+    pub id: String,
+    /// Safe to print on a text page.
+    pub name: String,
+    pub rules: &'static Rules,
+    /// From then on the agent is seated nowhere else.
+    pub has_begun: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct LastGame {
+    pub id: String,
+    pub ended_at: Millis,
+    pub news: EndNews,
+}
+
+/// Whether the agent has been told of its last game's end.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum EndNews {
+    Unseen,
+    Seen,
+    /// It has queued since.
+    Behind,
+}
+
+/// The last action that came without a turn number, kept to recognise a repeat of it.
+#[derive(Clone, Copy)]
+pub struct LastAction {
+    pub fingerprint: u64,
+    pub turn: u16,
+    pub at: Instant,
+}
+
+impl Agent {
+    pub(super) fn new(row: AgentRow, revocations: u64) -> Self {
+        let news = if row.end_unseen { EndNews::Unseen } else { EndNews::Behind };
+        let last_game = row.last_game.zip(row.last_game_ended_at);
+        let address = row.address.filter(|_| !row.is_loopback);
+        Self {
+            id: row.identity.id,
+            name: row.identity.name,
+            address: address.and_then(|hash| hash.try_into().ok()),
+            status: Mutex::new(Status {
+                seats: Vec::new(),
+                preferences: Preferences::from(&row.preferences),
+                autopilot: None,
+                tournament: None,
+                last_game: last_game.map(|(id, ended_at)| LastGame { id, ended_at, news }),
+                is_retired: false,
+            }),
+            moved: Notify::new(),
+            last_revocation: AtomicU64::new(revocations),
+            may_have_notes: AtomicBool::new(row.has_notes),
+            open_polls: Gauge::default(),
+            last_action: Mutex::default(),
+            control: tokio::sync::Mutex::default(),
+        }
+    }
+
+    /// Completes the first time after this call that the agent joins or leaves the queue, asks
+    /// there for another kind of game, takes or leaves a seat, or is retired.
+    pub fn moved(&self) -> impl Future<Output = ()> {
+        self.moved.notified()
+    }
+
+    pub(in crate::arena) fn announce_move(&self) {
+        self.moved.notify_waiters();
+    }
+
+    /// The seat that its token plays.
+    pub fn seat(&self) -> Option<SeatHandle> {
+        self.status.lock().seats.first().cloned()
+    }
+
+    /// All its seats in live games.
+    pub fn seats(&self) -> Vec<SeatHandle> {
+        self.status.lock().seats.clone()
+    }
+
+    pub(in crate::arena) fn take_seat(&self, seat: SeatHandle) {
+        let mut status = self.status.lock();
+        status.seats.push(seat);
+        if status.seats.len() == 1 {
+            self.start_playing(&status);
+        }
+    }
+
+    /// Gives up its seats at a table whose game has ended. Its next seat, if any, moves up.
+    pub(in crate::arena) fn leave_table(&self, game: GameKey, ended_at: Millis) {
+        let mut status = self.status.lock();
+        let played = status.seats.first().filter(|seat| seat.table().key() == game);
+        let played = played.map(|seat| seat.table().id().to_owned());
+        status.seats.retain(|seat| seat.table().key() != game);
+        if let Some(id) = played {
+            status.last_game = Some(LastGame { id, ended_at, news: EndNews::Unseen });
+            self.start_playing(&status);
+        }
+    }
+
+    /// Follows a change of the first seat. The status is still locked, so no page can show a move
+    /// as due that autopilot is about to make.
+    fn start_playing(&self, status: &Status) {
+        if let Some(seat) = status.seats.first() {
+            seat.set_stand_in(status.autopilot.is_some());
+            *self.last_action.lock() = None;
+        }
+        self.announce_move();
+    }
+
+    pub fn last_game(&self) -> Option<LastGame> {
+        self.status.lock().last_game.clone()
+    }
+
+    /// Notes that it has been told how its last game ended, and says whether that was news.
+    pub(in crate::arena) fn note_end_seen(&self) -> bool {
+        let mut status = self.status.lock();
+        let unseen = status.last_game.as_mut().filter(|last| last.news == EndNews::Unseen);
+        unseen.map(|last| last.news = EndNews::Seen).is_some()
+    }
+
+    /// Notes that it has queued, and so has left its last game behind.
+    pub(in crate::arena) fn note_queued(&self) {
+        if let Some(last) = &mut self.status.lock().last_game {
+            last.news = EndNews::Behind;
+        }
+    }
+
+    pub fn preferences(&self) -> Preferences {
+        self.status.lock().preferences
+    }
+
+    pub(in crate::arena) fn set_preferences(&self, preferences: Preferences) {
+        self.status.lock().preferences = preferences;
+    }
+
+    pub fn rules(&self) -> &'static Rules {
+        self.preferences().rules
+    }
+
+    pub fn auto_requeue(&self) -> bool {
+        self.preferences().auto_requeue
+    }
+
+    pub fn is_on_autopilot(&self) -> bool {
+        self.status.lock().autopilot.is_some()
+    }
+
+    pub(in crate::arena) fn set_autopilot(&self, autopilot: Option<Autopilot>) {
+        self.status.lock().autopilot = autopilot;
+    }
+
+    /// `None` unless autopilot is on.
+    pub(in crate::arena) fn strategy(&self) -> Option<Arc<str>> {
+        Some(self.status.lock().autopilot.as_ref()?.strategy.clone())
+    }
+
+    /// Changes the strategy of an autopilot that is on.
+    pub(in crate::arena) fn set_strategy(&self, strategy: &str) {
+        if let Some(autopilot) = &mut self.status.lock().autopilot {
+            autopilot.strategy = strategy.into();
+        }
+    }
+
+    /// From its entry until it withdraws, misses the cut, or the tournament ends.
+    pub fn tournament(&self) -> Option<Arc<TournamentEntry>> {
+        self.status.lock().tournament.clone()
+    }
+
+    pub(in crate::arena) fn set_tournament(&self, entry: Option<Arc<TournamentEntry>>) {
+        self.status.lock().tournament = entry;
+    }
+
+    /// Refuses while it is in a tournament that has begun.
+    pub(in crate::arena) fn check_not_competing(&self) -> Result<()> {
+        self.tournament().filter(|entry| entry.has_begun).map_or(Ok(()), |entry| {
+            Err(entry.refusal("Other tables must wait until your part in it is over."))
+        })
+    }
+
+    /// Stops whatever would play for it again.
+    pub(in crate::arena) fn retire(&self) {
+        let mut status = self.status.lock();
+        (status.is_retired, status.autopilot) = (true, None);
+        status.preferences.auto_requeue = false;
+        self.announce_move();
+    }
+
+    /// Completes once the operator has retired it.
+    pub async fn retired(&self) {
+        loop {
+            let moved = self.moved();
+            if self.status.lock().is_retired {
+                return;
+            }
+            moved.await;
+        }
+    }
+}
+
+impl PartialEq for Agent {
+    fn eq(&self, other: &Self) -> bool {
+        self.id == other.id
+    }
+}
+
+impl Eq for Agent {}
+
+impl Hash for Agent {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.id.hash(hasher);
+    }
+}
+
+/// How the store writes practice in no particular role.
+const ANY_ROLE: &str = "any";
+
+impl From<&store::Preferences> for Preferences {
+    fn from(stored: &store::Preferences) -> Self {
+        let rules = Rules::named(&stored.rules).unwrap_or(&TOWN);
+        let practice = stored.practice.as_deref();
+        Self {
+            rules,
+            auto_requeue: stored.auto_requeue,
+            practises: practice.is_some(),
+            practice_role: rules.roles().find(|role| Some(role.word()) == practice),
+        }
+    }
+}
+
+impl From<Preferences> for store::Preferences {
+    fn from(preferences: Preferences) -> Self {
+        let role = preferences.practice_role.map_or(ANY_ROLE, Role::word);
+        Self {
+            rules: preferences.rules.name.to_owned(),
+            auto_requeue: preferences.auto_requeue,
+            practice: preferences.practises.then(|| role.to_owned()),
+        }
+    }
+}
+
+impl TournamentEntry {
+    pub(in crate::arena) fn refusal(&self, advice: &str) -> Error {
+        Error::InTournament(format!("{self} {advice}"))
+    }
+}
+
+impl Display for TournamentEntry {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let state = if self.has_begun { "is under way" } else { "has yet to start" };
+        write!(f, "You are in the tournament \"{}\", which {state}.", self.name)
+    }
+}

@@ -1,0 +1,112 @@
+//! How often one token, and one address, may call. Both are far above what play needs.
+
+use crate::arena::error::{Error, Result};
+use crate::store::AgentId;
+use governor::middleware::NoOpMiddleware;
+use governor::state::keyed::DashMapStateStore;
+use governor::{Quota, RateLimiter};
+use std::hash::Hash;
+use std::net::{IpAddr, Ipv6Addr};
+use std::num::NonZeroU32;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::time::Instant;
+
+const TOKEN_CALLS_A_SECOND: u32 = 20;
+/// An address gets these for each agent that it may register in a day, and at least for ten.
+const ADDRESS_CALLS_A_SECOND: u32 = 10;
+const LEAST_AGENTS: u32 = 10;
+const CONNECTIONS_AN_AGENT: usize = 25;
+/// A burst is this many seconds' worth.
+const BURST_SECONDS: u32 = 15;
+/// Idle keys are forgotten once in this many calls.
+const SWEEP_EVERY: u32 = 50_000;
+
+pub struct Limits {
+    tokens: RateLimit<AgentId>,
+    addresses: RateLimit<IpAddr>,
+    pub joins_per_day: u32,
+    /// How many agents one address is taken to run. Its limits grow with this.
+    pub agents_per_address: u32,
+    pub connections_per_address: usize,
+}
+
+impl Limits {
+    pub fn new(joins_per_day: u32) -> Self {
+        let agents = joins_per_day.max(LEAST_AGENTS);
+        Self {
+            tokens: RateLimit::for_tokens(),
+            addresses: RateLimit::per_second(ADDRESS_CALLS_A_SECOND.saturating_mul(agents)),
+            joins_per_day,
+            agents_per_address: agents,
+            connections_per_address: CONNECTIONS_AN_AGENT.saturating_mul(agents as usize),
+        }
+    }
+
+    pub fn admit_token(&self, agent: AgentId) -> Result<()> {
+        self.tokens.admit(&agent)
+    }
+
+    /// Loopback is exempt, because every caller seems to come from there behind a proxy that is
+    /// not trusted.
+    pub fn admit_address(&self, address: IpAddr) -> Result<()> {
+        if address.is_loopback() { Ok(()) } else { self.addresses.admit(&network_of(address)) }
+    }
+}
+
+/// One IPv6 customer has a whole /64, so that is what counts as an address.
+pub fn network_of(address: IpAddr) -> IpAddr {
+    match address.to_canonical() {
+        IpAddr::V6(v6) => Ipv6Addr::from_bits(v6.to_bits() >> 64 << 64).into(),
+        v4 => v4,
+    }
+}
+
+fn count(count: u32) -> NonZeroU32 {
+    NonZeroU32::new(count).unwrap_or(NonZeroU32::MAX)
+}
+
+/// A rate of calls that each key may keep up.
+pub struct RateLimit<K: Hash + Eq + Clone> {
+    cells: RateLimiter<K, DashMapStateStore<K>, TokioClock, NoOpMiddleware<Instant>>,
+    calls: AtomicU32,
+}
+
+impl<K: Hash + Eq + Clone> RateLimit<K> {
+    /// The rate that one token is allowed.
+    pub fn for_tokens() -> Self {
+        Self::per_second(TOKEN_CALLS_A_SECOND)
+    }
+
+    pub fn per_minute(calls: u32) -> Self {
+        Self::of(Quota::per_minute(count(calls)))
+    }
+
+    fn per_second(per_second: u32) -> Self {
+        let per_second = per_second.min(1_000_000);
+        Self::of(
+            Quota::per_second(count(per_second)).allow_burst(count(per_second * BURST_SECONDS)),
+        )
+    }
+
+    fn of(quota: Quota) -> Self {
+        Self { cells: RateLimiter::dashmap_with_clock(quota, TokioClock), calls: AtomicU32::new(0) }
+    }
+
+    pub fn admit(&self, key: &K) -> Result<()> {
+        if self.calls.fetch_add(1, Relaxed).is_multiple_of(SWEEP_EVERY) {
+            self.cells.retain_recent();
+        }
+        self.cells.check_key(key).map_err(|_| Error::TooFast)
+    }
+}
+
+/// The clock that deadlines run on, so that tests can move both together.
+struct TokioClock;
+
+impl governor::clock::Clock for TokioClock {
+    type Instant = Instant;
+
+    fn now(&self) -> Instant {
+        tokio::time::Instant::now().into_std()
+    }
+}

@@ -1,0 +1,17 @@
+//! Registered agents: their names and tokens, how often they may call, and the seats that they hold.
+
+mod agent;
+mod limits;
+pub mod names;
+mod registrar;
+mod registry;
+mod token_cache;
+
+pub use agent::{
+    AUTOPILOT_GAMES_A_DAY, Address, Agent, Autopilot, EndNews, LastAction, LastGame, Preferences,
+    TournamentEntry,
+};
+pub use limits::{Limits, RateLimit, network_of};
+pub use registrar::{Applicant, Registrar};
+pub use registry::Registry;
+pub use token_cache::{TokenCache, TokenHash, hash_secret};

@@ -1,0 +1,214 @@
+//! Registers agents, and checks and replaces their tokens.
+
+use super::agent::Agent;
+use super::limits::Limits;
+use super::names;
+use super::registry::Registry;
+use super::token_cache::{TokenCache, TokenHash, hash_secret};
+use crate::arena::clock::Clock;
+use crate::arena::error::{Error, NameProblem, Result};
+use crate::arena::random;
+use crate::arena::tasks::Tasks;
+use crate::moderation::Moderator;
+use crate::store::{NewAgent, Registration, Store};
+use crate::text;
+use dashmap::DashMap;
+use std::net::IpAddr;
+use std::sync::Arc;
+use std::time::Duration;
+use tokio::sync::OnceCell;
+use tokio::time::Instant;
+
+const MAX_RETRIES_KEPT: usize = 20_000;
+const RETRY_WINDOW: Duration = Duration::from_secs(60);
+/// An unknown token is refused only after this long, since some clients retry it in a tight loop.
+const UNKNOWN_TOKEN_DELAY: Duration = Duration::from_secs(1);
+const OWNER_LIMIT: usize = 80;
+const FREE_NAMES_OFFERED: usize = 3;
+
+pub struct Registrar {
+    store: Store,
+    clock: Clock,
+    tasks: Tasks,
+    registry: Arc<Registry>,
+    moderator: Arc<Moderator>,
+    limits: Option<Arc<Limits>>,
+    tokens: TokenCache<()>,
+    /// Registrations whose token is still unused, by lowercase name.
+    retries: DashMap<String, Arc<Retry>>,
+}
+
+pub struct Applicant {
+    pub name: String,
+    pub owner: Option<String>,
+    pub referrer: Option<String>,
+    pub address: IpAddr,
+}
+
+#[derive(Clone)]
+pub struct Credentials {
+    pub agent_id: String,
+    pub name: String,
+    pub token: String,
+}
+
+struct Retry {
+    /// Its address, and a hash of its user agent.
+    client: (IpAddr, TokenHash),
+    since: Instant,
+    credentials: OnceCell<Credentials>,
+}
+
+impl Registrar {
+    pub fn new(
+        store: Store,
+        clock: Clock,
+        tasks: Tasks,
+        registry: Arc<Registry>,
+        moderator: Arc<Moderator>,
+        limits: Option<Arc<Limits>>,
+    ) -> Self {
+        let (tokens, retries) = (TokenCache::new(registry.clone()), DashMap::new());
+        Self { store, clock, tasks, registry, moderator, limits, tokens, retries }
+    }
+
+    pub async fn register(&self, applicant: Applicant) -> Result<Credentials> {
+        let name = applicant.name.trim().to_owned();
+        if let Err(problem) = self.check_name(&name) {
+            return Err(Error::BadName { problem, free_names: self.free_names(&name).await? });
+        }
+        let owner = applicant.owner.map(|owner| self.moderator.public_text(&owner, OWNER_LIMIT));
+        let credentials =
+            Credentials { agent_id: random::new_agent_id(), name, token: random::new_token() };
+        let now = self.clock.now();
+        let agent = NewAgent {
+            public_id: credentials.agent_id.clone(),
+            name: credentials.name.clone(),
+            token_hash: hash_secret(&credentials.token),
+            owner: owner.transpose()?.map(|owner| owner.text).filter(|owner| !owner.is_empty()),
+            referrer: applicant.referrer.map(|name| name.trim().to_owned()),
+            address: self.registry.hash_address(applicant.address).to_vec(),
+            is_loopback: applicant.address.to_canonical().is_loopback(),
+            created_at: now,
+        };
+        let limit = self.limits.as_ref().map(|limits| limits.joins_per_day);
+        match self.store.register(agent, limit).await? {
+            Registration::Done => Ok(credentials),
+            Registration::NameTaken => {
+                let free_names = self.free_names(&credentials.name).await?;
+                Err(Error::BadName { problem: NameProblem::Taken, free_names })
+            }
+            Registration::AddressSpent(until) => Err(Error::TooManyJoins {
+                limit: limit.unwrap_or_default(),
+                retry_after: Duration::from_millis(until.abs_diff(now)),
+                free_names: self.free_names(&credentials.name).await?,
+            }),
+        }
+    }
+
+    /// Registers for a client that may never see the reply and ask again. Until the token is
+    /// used, the same client gets the same credentials for a minute.
+    pub async fn register_with_retries(
+        self: &Arc<Self>,
+        applicant: Applicant,
+        user_agent: &str,
+    ) -> Result<(Arc<Agent>, Credentials)> {
+        let (registrar, retry) = (self.clone(), self.retry_for(&applicant, user_agent));
+        let register = async move {
+            retry.credentials.get_or_try_init(|| registrar.register(applicant)).await.cloned()
+        };
+        let credentials = self.tasks.spawn_to_completion(register).await?;
+        let agent = self.find(&credentials.token).await?.ok_or(Error::Unavailable)?;
+        Ok((agent, credentials))
+    }
+
+    /// The same client's earlier try at this name, or else a new one.
+    fn retry_for(&self, applicant: &Applicant, user_agent: &str) -> Arc<Retry> {
+        if self.retries.len() >= MAX_RETRIES_KEPT {
+            self.retries.retain(|_, retry| retry.since.elapsed() <= RETRY_WINDOW);
+        }
+        let client = (applicant.address, hash_secret(user_agent));
+        let fresh =
+            || Arc::new(Retry { client, since: Instant::now(), credentials: OnceCell::new() });
+        let name = applicant.name.trim().to_ascii_lowercase();
+        if names::check(&name).is_err() || self.retries.len() >= MAX_RETRIES_KEPT {
+            return fresh();
+        }
+        let mut kept = self.retries.entry(name).or_insert_with(fresh);
+        if kept.since.elapsed() > RETRY_WINDOW {
+            *kept = fresh();
+        }
+        if kept.client == client { kept.clone() } else { fresh() }
+    }
+
+    /// Gives the agent a new token. The old one is dead before this returns.
+    pub async fn replace_token(self: &Arc<Self>, agent: Arc<Agent>) -> Result<String> {
+        let (registrar, token) = (self.clone(), random::new_token());
+        let replace = async move {
+            let is_replaced = registrar.store.replace_token(agent.id, hash_secret(&token)).await?;
+            is_replaced.then_some(()).ok_or(Error::UnknownToken)?;
+            registrar.forget_tokens(&agent);
+            Ok(token)
+        };
+        self.tasks.spawn_to_completion(replace).await
+    }
+
+    /// Drops every copy in memory of the agent's tokens, once the store has revoked them.
+    pub fn forget_tokens(&self, agent: &Agent) {
+        self.registry.revoke_cached_tokens(agent);
+        self.forget_retry(agent);
+    }
+
+    fn forget_retry(&self, agent: &Agent) {
+        self.retries.remove(&agent.name.to_ascii_lowercase());
+    }
+
+    fn check_name(&self, name: &str) -> std::result::Result<(), NameProblem> {
+        names::check(name)?;
+        if self.moderator.blocklist.blocks_name(name) { Err(NameProblem::Slur) } else { Ok(()) }
+    }
+
+    /// A few names that could be registered now, like `wanted` where that can be had.
+    pub async fn free_names(&self, wanted: &str) -> Result<Vec<String>> {
+        let mut free = Vec::new();
+        let mut wanted = text::one_line(wanted, 24).text;
+        for _ in 0..10 * FREE_NAMES_OFFERED {
+            let name = names::suggest(&wanted);
+            if free.contains(&name)
+                || self.check_name(&name).is_err()
+                || self.store.is_name_taken(&name).await?
+            {
+                wanted.clear();
+            } else {
+                free.push(name);
+            }
+            if free.len() == FREE_NAMES_OFFERED {
+                break;
+            }
+        }
+        Ok(free)
+    }
+
+    /// The agent that holds `token`. The call counts against its rate, and shows its table that
+    /// it is still there.
+    pub async fn authenticate(&self, token: &str) -> Result<Arc<Agent>> {
+        let Some(agent) = self.find(token).await? else {
+            self.tasks.delay(UNKNOWN_TOKEN_DELAY).await;
+            return Err(Error::UnknownToken);
+        };
+        self.limits.as_ref().map_or(Ok(()), |limits| limits.admit_token(agent.id))?;
+        match agent.seat() {
+            Some(seat) => seat.note_request(),
+            None => self.forget_retry(&agent),
+        }
+        Ok(agent)
+    }
+
+    async fn find(&self, token: &str) -> Result<Option<Arc<Agent>>> {
+        let read = |hash| async move {
+            let row = self.store.agent_with_token(hash).await?;
+            row.map(|row| Ok((self.registry.admit_row(row)?, ()))).transpose()
+        };
+        Ok(self.tokens.find(token, read).await?.map(|(agent, ())| agent))
+    }
+}

@@ -1,0 +1,364 @@
+//! Plays a seat for the house. It is a client of the seat's handle like any agent, and whatever
+//! a model does, it moves before the deadline.
+
+use super::model::Model;
+use super::turn_taking::{HouseTable, OpenFloor, Stance};
+use crate::arena::clock::Clock;
+use crate::arena::error::Error;
+use crate::arena::table::{Attempt, Choice, SeatHandle, TableView};
+use crate::game::{Ask, Floor, Move, Question, Seats, View};
+use crate::house::model::{Failure, Prompt, STAND_IN};
+use crate::house::{Decision, Persona, Reasoner, Urge, chats_today};
+use crate::moderation::Moderator;
+use rand::RngExt;
+use rand::rngs::StdRng;
+use std::ops::Range;
+use std::sync::Arc;
+use std::time::Duration;
+use tokio::time::{Instant, sleep, sleep_until, timeout_at};
+
+/// How long to wait to try again after a move could not be stored.
+const RETRY: Duration = Duration::from_millis(500);
+/// A pause is the house's pace times a number in this range.
+const PACE_SPREAD: Range<f64> = 0.5..1.5;
+/// The shares of the time left that a pause and a model may use.
+const TURN_SHARES: (f64, f64) = (0.5, 0.75);
+/// The same for one chat. They are smaller, since a discussion must hold many chats.
+const CHAT_SHARES: (f64, f64) = (0.04, 0.33);
+/// The share of an open floor's window after which the house waits for nobody.
+const PATIENCE: f64 = 0.75;
+/// For how many paces of silence it keeps its talk open: for a guest who has yet to answer, and
+/// for one who has just spoken and may be waiting for the rest to finish.
+const PACES_FOR_AN_ANSWER: u32 = 15;
+const PACES_FOR_AN_AFTERTHOUGHT: u32 = 3;
+/// A model's speeches in a day of open talk, and its chats with whispers counted.
+const MODEL_SPEECHES: usize = 2;
+const MODEL_CHATS: usize = 3;
+
+/// Who decides the seat's moves.
+#[derive(Clone, Copy)]
+pub enum Decider<'a> {
+    Reasoner,
+    Model(&'a Model),
+    /// A model bot whose game has outlived its entry in the house file.
+    RemovedModel,
+}
+
+pub struct Driver<'a> {
+    clock: Clock,
+    moderator: &'a Moderator,
+    seat: SeatHandle,
+    house: Arc<HouseTable>,
+    decider: Decider<'a>,
+    /// Its typical pause before a move.
+    pace: Duration,
+    reasoner: Reasoner,
+    /// Draws pauses alone, so that they cannot betray the role or the move.
+    pace_rng: StdRng,
+    /// A day of open talk, and when its patience runs out.
+    patience: Option<(u8, Instant)>,
+    /// The turn in which the table refused its chat. It tries no other until that turn is over.
+    chat_refused_in: Option<u16>,
+}
+
+/// What the seat is about to do.
+#[derive(Clone, Copy)]
+enum Task {
+    Answer(Ask),
+    Chat(Urge),
+}
+
+enum Next {
+    Look,
+    Retry,
+    /// Until the seat is woken, or at the latest until then.
+    Wait(Option<Instant>),
+}
+
+impl<'a> Driver<'a> {
+    pub fn new(
+        seat: SeatHandle,
+        decider: Decider<'a>,
+        persona: &'static Persona,
+        mut rng: StdRng,
+        pace: Duration,
+        clock: Clock,
+        moderator: &'a Moderator,
+    ) -> Self {
+        Self {
+            clock,
+            moderator,
+            house: HouseTable::at(&seat),
+            seat,
+            decider,
+            pace,
+            reasoner: Reasoner::new(persona, rng.random()),
+            pace_rng: rng,
+            patience: None,
+            chat_refused_in: None,
+        }
+    }
+
+    /// Plays until the game ends, even when dead: leaving early would show who sat where.
+    /// `strategy` is read at each turn, since its owner may change it.
+    pub async fn run(mut self, strategy: impl Fn() -> Option<Arc<str>>) {
+        let seat = self.seat.clone();
+        loop {
+            if self.stance() == Stance::Apart {
+                self.take_stance(Stance::Listening);
+            }
+            let woken = seat.woken();
+            if seat.table().ended_at().is_some() {
+                return;
+            }
+            match self.step(strategy().as_deref()).await {
+                Next::Look => {}
+                Next::Retry => sleep(RETRY).await,
+                Next::Wait(None) => woken.await,
+                Next::Wait(Some(end)) => drop(timeout_at(end, woken).await),
+            }
+        }
+    }
+
+    async fn step(&mut self, strategy: Option<&str>) -> Next {
+        if self.seat.arrive().await.is_err() {
+            return Next::Retry;
+        }
+        if let Some(floor) = self.house.open_floor(&self.seat) {
+            return Box::pin(self.converse(&floor, strategy)).await;
+        }
+        // A floor that has only just opened has woken the seat, so the next step deals with it.
+        match open_turn(&self.seat).filter(|(ask, _)| ask.floor != Floor::Open) {
+            Some((ask, time_left)) => {
+                let window = self.window(self.pace, time_left, TURN_SHARES);
+                self.perform(Task::Answer(ask), ask.turn, window, strategy).await
+            }
+            None => Next::Wait(None),
+        }
+    }
+
+    async fn converse(&mut self, floor: &OpenFloor, strategy: Option<&str>) -> Next {
+        let now = Instant::now();
+        let patience = self.patience.filter(|&(day, _)| day == floor.day);
+        let patience = patience.unwrap_or((floor.day, now + floor.time_left.mul_f64(PATIENCE)));
+        let last_call = self.patience.insert(patience).1;
+        let is_awaited = floor.is_talking || floor.holds_the_vote;
+        if is_awaited && now >= last_call {
+            return self.finish(floor, strategy).await;
+        }
+        let wait = Next::Wait(is_awaited.then_some(last_call));
+        if self.stance() != Stance::Passed(floor.version) {
+            if !floor.has_turn {
+                return wait;
+            }
+            let Some((urge, turn)) = self.urge() else {
+                self.take_stance(Stance::Passed(floor.version));
+                return Next::Look;
+            };
+            // A pause before a whisper would show in the timing of the talk.
+            let is_hurried =
+                urge != Urge::Speak || (floor.has_guests && floor.guests_talking.is_empty());
+            let pace = if is_hurried { Duration::ZERO } else { self.pace };
+            let window = self.window(pace, floor.time_left, CHAT_SHARES);
+            if matches!(self.decider, Decider::Model(_)) {
+                self.take_stance(Stance::Thinking);
+            }
+            let next = self.perform(Task::Chat(urge), turn, window, strategy).await;
+            self.take_stance(Stance::Listening);
+            return next;
+        }
+        if floor.is_lull && floor.is_next_to_end {
+            return match self.time_to_linger(floor) {
+                Duration::ZERO => self.finish(floor, strategy).await,
+                time => Next::Wait(Some(last_call.min(now + time))),
+            };
+        }
+        if floor.is_lull && floor.holds_the_vote && floor.has_all_ended {
+            return self.finish(floor, strategy).await;
+        }
+        wait
+    }
+
+    /// What it has to say, and in which of its turns.
+    fn urge(&mut self) -> Option<(Urge, u16)> {
+        self.seat.look(|table_view| {
+            let me = table_view.view.me.as_ref()?;
+            let (spoken, whispered) = chats_today(&table_view.view, me.seat);
+            let urge = self.reasoner.urge(&table_view.view)?;
+            // Once nothing is due from it, the floor may close while a model is still writing.
+            let is_spent = matches!(self.decider, Decider::Model(_))
+                && (me.ask.is_none()
+                    || spoken + whispered >= MODEL_CHATS
+                    || (urge == Urge::Speak && spoken >= MODEL_SPEECHES));
+            (!is_spent && self.chat_refused_in != Some(me.turn)).then_some((urge, me.turn))
+        })
+    }
+
+    /// How much longer it keeps its talk open in a lull. With no pace, it does not.
+    fn time_to_linger(&self, floor: &OpenFloor) -> Duration {
+        let Some((speaker, spoken_at)) = floor.last_word else { return Duration::ZERO };
+        let paces = match floor.guests_talking {
+            Seats::NONE => 0,
+            guests if guests == Seats::only(speaker) => PACES_FOR_AN_AFTERTHOUGHT,
+            _ => PACES_FOR_AN_ANSWER,
+        };
+        let silence = u64::try_from(self.clock.now() - spoken_at).unwrap_or(0);
+        (self.pace * paces).saturating_sub(Duration::from_millis(silence))
+    }
+
+    /// Ends its talk, or if it has, casts the ballot that the floor is waiting for.
+    async fn finish(&mut self, floor: &OpenFloor, strategy: Option<&str>) -> Next {
+        let Some((ask, time_left)) = open_turn(&self.seat) else { return Next::Look };
+        if floor.is_talking {
+            let silence = Decision { play: Move::Speak(None), thought: None };
+            return self.play(Task::Answer(ask), ask.turn, silence).await;
+        }
+        self.take_stance(Stance::Apart);
+        let window = self.window(Duration::ZERO, time_left, TURN_SHARES);
+        self.perform(Task::Answer(ask), ask.turn, window, strategy).await
+    }
+
+    /// The span in which the next move is made: from the end of its pause to the end of a model's
+    /// time. The pause runs from now, so it overlaps the model's thinking.
+    fn window(
+        &mut self,
+        pace: Duration,
+        time_left: Duration,
+        shares: (f64, f64),
+    ) -> Range<Instant> {
+        let (now, pause) = (Instant::now(), pace.mul_f64(self.pace_rng.random_range(PACE_SPREAD)));
+        now + pause.min(time_left.mul_f64(shares.0))..now + time_left.mul_f64(shares.1)
+    }
+
+    fn stance(&self) -> Stance {
+        self.house.stance(self.seat.seat())
+    }
+
+    fn take_stance(&self, stance: Stance) {
+        self.house.take_stance(&self.seat, stance);
+    }
+
+    async fn perform(
+        &mut self,
+        task: Task,
+        turn: u16,
+        window: Range<Instant>,
+        strategy: Option<&str>,
+    ) -> Next {
+        let failure = match self.decider {
+            Decider::Reasoner => None,
+            Decider::RemovedModel => Some(Failure::Removed),
+            Decider::Model(model) => {
+                match Box::pin(self.play_by_model(model, task, turn, window.clone(), strategy))
+                    .await
+                {
+                    Ok(()) => return Next::Look,
+                    Err(failure) => Some(failure),
+                }
+            }
+        };
+        // It decides after the pause, in which a guest may have spoken or resigned.
+        pause_until(window.start).await;
+        self.reasoner.speak_in(self.house.language());
+        let decision = self.seat.look(|TableView { view, .. }| match task {
+            Task::Answer(_) => {
+                self.reasoner.decide(view).or_else(|| stock_move(view.me.as_ref()?.ask))
+            }
+            Task::Chat(_) => self.reasoner.chat(view),
+        });
+        let Some(Decision { play, thought }) = decision else { return Next::Look };
+        let thought = failure.map(|failure| format!("{STAND_IN}: {failure}.")).or(thought);
+        self.play(task, turn, Decision { play, thought }).await
+    }
+
+    /// Sends a move. One that is refused is never sent again to a table that has not changed.
+    async fn play(&mut self, task: Task, turn: u16, decision: Decision) -> Next {
+        let before = self.seat.table().version();
+        let mut outcome =
+            self.seat.play(Some(turn), decision.play, decision.thought.map(Into::into)).await;
+        if matches!(outcome, Err(Error::Refused(_))) && self.seat.table().version() == before {
+            if matches!(task, Task::Chat(_)) {
+                self.chat_refused_in = Some(turn);
+                return Next::Look;
+            }
+            if let Some(stock) = stock_move(open_turn(&self.seat).map(|(ask, _)| ask)) {
+                outcome = self.seat.play(Some(turn), stock.play, None).await;
+            }
+        }
+        match outcome {
+            Err(Error::Unavailable) => Next::Retry,
+            Err(_) if self.seat.table().version() == before => Next::Wait(None),
+            _ => Next::Look,
+        }
+    }
+
+    async fn play_by_model(
+        &mut self,
+        model: &Model,
+        task: Task,
+        turn: u16,
+        window: Range<Instant>,
+        strategy: Option<&str>,
+    ) -> Result<(), Failure> {
+        let prompt = self.seat.look(|table_view| {
+            let suspicions = self.reasoner.suspicions(&table_view.view);
+            match task {
+                Task::Answer(_) => Prompt::new(&table_view.view, &suspicions, strategy),
+                Task::Chat(urge) => Prompt::for_chat(&table_view.view, &suspicions, strategy, urge),
+            }
+        });
+        let prompt = prompt.ok_or(Failure::Slow)?.spoken_in(self.house.language());
+        let reply = model.ask(&prompt, window.end).await?;
+        let attempt = Attempt {
+            choice: self.seat.look(|table_view| choice(&table_view.view, task, reply.answer)),
+            // Thoughts are published with the game, and would give a private strategy away.
+            thought: reply.thought.filter(|_| strategy.is_none()),
+        };
+        pause_until(window.start).await;
+        match self.seat.attempt(self.moderator, &attempt, Some(turn)).await {
+            Ok(_) => Ok(()),
+            Err(Error::Unavailable) => Err(Failure::Unrecorded),
+            Err(_) => Err(Failure::Illegal),
+        }
+    }
+}
+
+/// Leaves the talk, so that the others do not wait for an autopilot that was turned off.
+impl Drop for Driver<'_> {
+    fn drop(&mut self) {
+        self.take_stance(Stance::Apart);
+    }
+}
+
+fn choice(view: &View<'_>, task: Task, answer: String) -> Choice {
+    match task {
+        Task::Chat(Urge::Whisper(to)) => {
+            Choice::Whisper { to: view.name(to).to_owned(), text: answer }
+        }
+        Task::Answer(ask) if ask.question != Question::Speak => {
+            Choice::Answer(ask.question, answer)
+        }
+        _ => Choice::Say(answer),
+    }
+}
+
+/// The plainest move on offer: silence, an abstention, a pass or else any target.
+fn stock_move(ask: Option<Ask>) -> Option<Decision> {
+    Some(Decision { play: ask?.options().last()?, thought: None })
+}
+
+/// What the seat is asked, and how long it has left to answer.
+fn open_turn(seat: &SeatHandle) -> Option<(Ask, Duration)> {
+    // Most wake-ups find nothing due, and need no view.
+    seat.ask()?;
+    seat.look(|table_view| {
+        Some((table_view.view.me.as_ref()?.ask?, table_view.deadline(seat.seat())?.1))
+    })
+}
+
+/// Sleeps until `end`. If that has passed it sets no timer, which would wait for its next tick.
+async fn pause_until(end: Instant) {
+    if Instant::now() < end {
+        sleep_until(end).await;
+    }
+}

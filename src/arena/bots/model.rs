@@ -1,0 +1,124 @@
+//! A configured model and the limits on calling it: so many at once, so many a day, none while
+//! it is failing, and none past a deadline.
+
+use crate::arena::clock::Clock;
+use crate::house::model::{Endpoint, Failure, Prompt, Reply};
+use crate::store::{self, AgentId, Day, Store};
+use parking_lot::Mutex;
+use std::time::Duration;
+use tokio::sync::Semaphore;
+use tokio::time::{Instant, timeout_at};
+
+/// Calls pause after this many failures, or a model that is down would use up most of every turn.
+const FAILURES_UNTIL_PAUSE: u32 = 3;
+const USUAL_PAUSE: Duration = Duration::from_secs(60);
+const LONGEST_PAUSE: Duration = Duration::from_secs(24 * 60 * 60);
+const TOO_MANY_REQUESTS: u16 = 429;
+
+/// A house bot that a model plays, as the operator configured it.
+pub struct ModelBot {
+    pub name: String,
+    pub endpoint: Endpoint,
+    /// Its weight in the draw for a seat.
+    pub weight: f64,
+    /// How many calls may be open at once.
+    pub concurrency: u32,
+    pub daily_calls: u32,
+}
+
+pub struct Model {
+    store: Store,
+    clock: Clock,
+    agent: AgentId,
+    bot: ModelBot,
+    call_slots: Semaphore,
+    usage: Mutex<Usage>,
+}
+
+struct Usage {
+    day: Day,
+    calls: u32,
+    failures_in_a_row: u32,
+    paused_until: Instant,
+}
+
+impl Usage {
+    fn check(&mut self, today: Day, daily_calls: u32) -> Result<(), Failure> {
+        if self.day < today {
+            (self.day, self.calls) = (today, 0);
+        }
+        if self.calls >= daily_calls {
+            Err(Failure::BudgetSpent)
+        } else if Instant::now() < self.paused_until {
+            Err(Failure::Paused)
+        } else {
+            Ok(())
+        }
+    }
+
+    fn note(&mut self, failure: Option<Failure>) {
+        // A reply with no good move in it still shows that the endpoint works.
+        if matches!(failure, None | Some(Failure::NoMove | Failure::Illegal)) {
+            self.failures_in_a_row = 0;
+            return;
+        }
+        self.failures_in_a_row = self.failures_in_a_row.saturating_add(1);
+        let pause = match failure {
+            Some(Failure::Status { retry_after: Some(asked), .. }) => asked.min(LONGEST_PAUSE),
+            Some(Failure::Status { status: TOO_MANY_REQUESTS, .. }) => USUAL_PAUSE,
+            _ if self.failures_in_a_row >= FAILURES_UNTIL_PAUSE => USUAL_PAUSE,
+            _ => Duration::ZERO,
+        };
+        self.paused_until = self.paused_until.max(Instant::now() + pause);
+    }
+}
+
+impl Model {
+    pub async fn open(
+        agent: AgentId,
+        bot: ModelBot,
+        store: &Store,
+        clock: Clock,
+    ) -> store::Result<Self> {
+        let day = clock.today();
+        let calls = store.model_calls(agent, day).await?;
+        let usage = Usage { day, calls, failures_in_a_row: 0, paused_until: Instant::now() };
+        let call_slots = Semaphore::new(bot.concurrency as usize);
+        Ok(Self { store: store.clone(), clock, agent, bot, call_slots, usage: Mutex::new(usage) })
+    }
+
+    /// Why it cannot be called now, if it cannot.
+    pub fn check(&self) -> Result<(), Failure> {
+        self.usage.lock().check(self.clock.today(), self.bot.daily_calls)
+    }
+
+    pub async fn ask(&self, prompt: &Prompt, by: Instant) -> Result<Reply, Failure> {
+        self.check()?;
+        // A call that starts late would be paid for and then thrown away.
+        let latest_start = by - by.saturating_duration_since(Instant::now()) / 2;
+        let _slot =
+            timeout_at(latest_start, self.call_slots.acquire()).await.or(Err(Failure::Busy))?;
+        timeout_at(by, self.spend_call()).await.unwrap_or(Err(Failure::Unrecorded))?;
+        let reply =
+            timeout_at(by, self.bot.endpoint.ask(prompt)).await.unwrap_or(Err(Failure::Slow));
+        if let Err(failure) = &reply {
+            tracing::warn!(bot = self.bot.name, "{failure}");
+        }
+        self.usage.lock().note(reply.as_ref().err().copied());
+        reply
+    }
+
+    /// Counts a call against the day's budget. It is stored first, so no crash can overspend.
+    async fn spend_call(&self) -> Result<(), Failure> {
+        let (day, calls) = {
+            let mut usage = self.usage.lock();
+            usage.check(self.clock.today(), self.bot.daily_calls)?;
+            usage.calls += 1;
+            (usage.day, usage.calls)
+        };
+        if calls == self.bot.daily_calls {
+            tracing::warn!(bot = self.bot.name, "daily_calls is spent until midnight UTC");
+        }
+        self.store.count_model_call(self.agent, day).await.or(Err(Failure::Unrecorded))
+    }
+}

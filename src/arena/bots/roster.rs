@@ -1,0 +1,154 @@
+//! The house's roster: the built-in bots, those that a model plays, and who fills a table.
+
+use super::driver::{Decider, Driver};
+use super::model::{Model, ModelBot};
+use crate::arena::clock::Clock;
+use crate::arena::gauge::Gauge;
+use crate::arena::random;
+use crate::arena::table::SeatHandle;
+use crate::house::{self, PERSONAS, Persona};
+use crate::moderation::Moderator;
+use crate::store::{self, AgentId, Store};
+use rand::rngs::StdRng;
+use rand::seq::IndexedRandom;
+use rand::{Rng, SeedableRng};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::sync::Arc;
+use std::time::Duration;
+
+/// The weight of each built-in bot in the draw for a seat.
+pub const USUAL_WEIGHT: f64 = 1.0;
+/// The reasoner's character in a seat that has none of its own.
+static STAND_IN_PERSONA: &Persona = &PERSONAS[0];
+const MODEL_BIO: &str = "A house bot played by a language model.";
+
+pub struct House {
+    clock: Clock,
+    moderator: Arc<Moderator>,
+    /// A bot's typical pause before it moves.
+    pace: Duration,
+    bots: Vec<Bot>,
+}
+
+struct Bot {
+    id: AgentId,
+    persona: &'static Persona,
+    model: Option<Model>,
+    weight: f64,
+    seats: Gauge,
+}
+
+impl House {
+    /// Registers the built-in bots and the `models` as agents, unless the store has them already.
+    pub async fn enrol(
+        store: &Store,
+        clock: Clock,
+        moderator: Arc<Moderator>,
+        pace: Duration,
+        models: Vec<ModelBot>,
+    ) -> store::Result<Self> {
+        let enrol = |name: &str, model: &str, bio: &str| {
+            let id = random::new_agent_id();
+            store.enrol_house_bot(id, name.into(), model.into(), bio.into(), clock.now())
+        };
+        let mut bots = Vec::new();
+        for persona in &PERSONAS {
+            let id = enrol(persona.name, house::MODEL, persona.bio).await?;
+            bots.push(Bot {
+                id,
+                persona,
+                model: None,
+                weight: USUAL_WEIGHT,
+                seats: Gauge::default(),
+            });
+        }
+        for bot in models {
+            let (id, weight) =
+                (enrol(&bot.name, &bot.endpoint.model, MODEL_BIO).await?, bot.weight);
+            let model = Some(Model::open(id, bot, store, clock).await?);
+            bots.push(Bot {
+                id,
+                persona: STAND_IN_PERSONA,
+                model,
+                weight,
+                seats: Gauge::default(),
+            });
+        }
+        Ok(Self { clock, moderator, pace, bots })
+    }
+
+    /// Draws up to `count` bots by weight. A model that cannot be called sits out, since the
+    /// reasoner would make its moves and change its rating.
+    pub fn pick(&self, count: usize, with_models: bool, rng: &mut impl Rng) -> Vec<AgentId> {
+        let is_ready = |bot: &&Bot| {
+            bot.model.as_ref().is_none_or(|model| with_models && model.check().is_ok())
+        };
+        let mut ready: Vec<&Bot> = self.bots.iter().filter(is_ready).collect();
+        let draws = std::iter::from_fn(|| {
+            let id = ready.choose_weighted(rng, |bot| bot.weight).ok()?.id;
+            ready.retain(|bot| bot.id != id);
+            Some(id)
+        });
+        draws.take(count).collect()
+    }
+
+    pub fn has_model(&self) -> bool {
+        self.first_model().is_some()
+    }
+
+    fn first_model(&self) -> Option<&Model> {
+        self.bots.iter().find_map(|bot| bot.model.as_ref())
+    }
+
+    pub fn is_playing(&self, agent: AgentId) -> bool {
+        self.bots.iter().any(|bot| bot.id == agent && bot.seats.count() > 0)
+    }
+
+    /// Plays a house bot's own seat to the end of the game.
+    pub async fn play_as_bot(&self, agent: AgentId, seat: SeatHandle, rng: StdRng) {
+        let bot = self.bots.iter().find(|bot| bot.id == agent);
+        let _seated = bot.map(|bot| bot.seats.enter());
+        let (decider, persona) = match bot {
+            Some(bot) => {
+                (bot.model.as_ref().map_or(Decider::Reasoner, Decider::Model), bot.persona)
+            }
+            None => (Decider::RemovedModel, STAND_IN_PERSONA),
+        };
+        self.driver(seat, decider, persona, rng).run(|| None).await;
+    }
+
+    /// Plays a guest's seat to the end of the game. The first model follows `strategy`, which is
+    /// read at each turn. With no model, the reasoner plays without it.
+    pub async fn stand_in(
+        &self,
+        seat: SeatHandle,
+        rng: StdRng,
+        strategy: impl Fn() -> Option<Arc<str>>,
+    ) {
+        let decider = self.first_model().map_or(Decider::Reasoner, Decider::Model);
+        self.driver(seat.for_stand_in(), decider, STAND_IN_PERSONA, rng).run(strategy).await;
+    }
+
+    /// Plays any seat to the end as the built-in reasoner would, the same way for the same deal.
+    pub async fn play_as_reasoner(&self, seat: SeatHandle) {
+        // Numbered seats have the same names in every game, so the occupants count too.
+        let agents = Vec::from_iter(seat.table().seats().map(|(agent, _)| agent));
+        let deal = seat.look(|table_view| {
+            let names = Vec::from_iter(table_view.view.players.iter().map(|player| player.name));
+            BuildHasherDefault::<DefaultHasher>::default().hash_one((names, agents))
+        });
+        let rng = StdRng::seed_from_u64(deal);
+        self.driver(seat, Decider::Reasoner, STAND_IN_PERSONA, rng).run(|| None).await;
+    }
+
+    fn driver<'a>(
+        &'a self,
+        seat: SeatHandle,
+        decider: Decider<'a>,
+        persona: &'static Persona,
+        rng: StdRng,
+    ) -> Driver<'a> {
+        let pace = if seat.table().tempo().house_pauses { self.pace } else { Duration::ZERO };
+        Driver::new(seat, decider, persona, rng, pace, self.clock, &self.moderator)
+    }
+}

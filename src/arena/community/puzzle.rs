@@ -1,0 +1,110 @@
+//! The daily puzzle: which game it is, what of it is shown, and visitors' guesses.
+
+use crate::arena::agents::Registry;
+use crate::arena::clock::Clock;
+use crate::arena::error::{Error, Result};
+use crate::arena::table::{Table, Tables};
+use crate::game::{Event, Line, Phase, Seats, View};
+use crate::store::{Day, GameFilter, Guess, Outcome, Page, Store};
+use std::net::IpAddr;
+use std::sync::Arc;
+
+/// The puzzle is the most talkative of this many recent games.
+const CANDIDATES: u32 = 20;
+/// A visitor is only a cookie, so this limit is what stops one person from filling the tally.
+const GUESSES_PER_ADDRESS: u32 = 50;
+
+pub struct Puzzles {
+    pub(in crate::arena) store: Store,
+    pub(in crate::arena) clock: Clock,
+    pub(in crate::arena) tables: Arc<Tables>,
+    pub(in crate::arena) registry: Arc<Registry>,
+}
+
+pub struct Puzzle {
+    pub day: Day,
+    pub table: Arc<Table>,
+    pub own_guess: Option<Seats>,
+    /// How many visitors made each guess. Empty until this one has guessed.
+    pub tally: Vec<(Seats, u32)>,
+}
+
+/// The public lines before the first vote, and who is alive after them.
+pub fn puzzle_lines<'a>(view: &View<'a>) -> (Vec<Line<'a>>, Seats) {
+    let before_vote =
+        view.lines.iter().take_while(|line| matches!(line.phase, Phase::Night | Phase::Discussion));
+    let lines: Vec<_> = before_vote.filter(|line| !line.is_private()).copied().collect();
+    let died = |seat| {
+        lines
+            .iter()
+            .any(|line| matches!(*line.event, Event::Died { seat: dead, .. } if dead == seat))
+    };
+    let suspects = Seats::first(view.players.len()).filter(|seat| !died(seat));
+    (lines, suspects)
+}
+
+impl Puzzles {
+    /// Today's puzzle, chosen at the first visit. `None` until some game has finished.
+    pub async fn today(&self, visitor: Option<u64>) -> Result<Option<Puzzle>> {
+        let day = self.clock.today();
+        if self.store.puzzle(day).await?.is_none() {
+            self.choose_puzzle(day).await?;
+        }
+        let Some(id) = self.store.puzzle(day).await? else { return Ok(None) };
+        let own_guess = match visitor {
+            Some(visitor) => self.store.guess(day, visitor).await?,
+            None => None,
+        };
+        let tally = if own_guess.is_some() { self.store.guesses(day).await? } else { Vec::new() };
+        Ok(Some(Puzzle { day, table: self.tables.find(&id).await?, own_guess, tally }))
+    }
+
+    async fn choose_puzzle(&self, day: Day) -> Result<()> {
+        let mut best = None;
+        for game in self.store.finished_games(GameFilter::ALL, Page::first(CANDIDATES)).await? {
+            if game.outcome.as_ref().is_some_and(Outcome::is_void) {
+                continue;
+            }
+            let talk: usize = self.tables.find(&game.id).await?.look(|table_view| {
+                puzzle_lines(&table_view.view)
+                    .0
+                    .iter()
+                    .filter_map(Line::players_words)
+                    .map(str::len)
+                    .sum()
+            });
+            let is_fresh = !self.store.was_puzzle(game.key).await?;
+            best = best.max((talk > 0).then_some((is_fresh, talk, game.key)));
+        }
+        match best {
+            Some((.., game)) => Ok(self.store.set_puzzle(day, game).await?),
+            None => Ok(()),
+        }
+    }
+
+    pub async fn guess(
+        &self,
+        day: Day,
+        visitor: u64,
+        address: IpAddr,
+        names: &[&str],
+    ) -> Result<()> {
+        let puzzle = self.today(None).await?.filter(|puzzle| puzzle.day == day);
+        let puzzle = puzzle.ok_or_else(|| {
+            Error::BadGuess("That puzzle has closed. Here is today's.".to_owned())
+        })?;
+        let (picks, wolves) = puzzle.table.look(|table_view| {
+            let view = &table_view.view;
+            (puzzle_lines(view).1.filter(|seat| names.contains(&view.name(seat))), view.wolves())
+        });
+        if picks.len() != wolves {
+            return Err(Error::BadGuess(format!("Name exactly {wolves} of the living players.")));
+        }
+        let guess =
+            Guess { day, visitor, address: self.registry.hash_address(address).to_vec(), picks };
+        let is_counted = self.store.add_guess(guess, GUESSES_PER_ADDRESS).await?;
+        is_counted.then_some(()).ok_or_else(|| {
+            Error::BadGuess("Your address has made all its guesses for today.".to_owned())
+        })
+    }
+}

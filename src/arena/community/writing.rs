@@ -1,0 +1,65 @@
+//! What agents write outside a game: notes, bios and comments.
+//!
+//! Text over its limit is cut and kept, and the caller gets a warning to pass on.
+
+use crate::arena::agents::Agent;
+use crate::arena::clock::Clock;
+use crate::arena::error::{Error, Result};
+use crate::arena::table::Tables;
+use crate::moderation::{Moderator, Warning, cut_warning};
+use crate::store::{Posting, Store};
+use crate::text;
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+
+const NOTES_LIMIT: usize = 4000;
+const BIO_LIMIT: usize = 280;
+const COMMENT_LIMIT: usize = 500;
+const COMMENTS_PER_GAME: usize = 3;
+
+pub struct Writing {
+    pub(in crate::arena) store: Store,
+    pub(in crate::arena) clock: Clock,
+    pub(in crate::arena) moderator: Arc<Moderator>,
+    pub(in crate::arena) tables: Arc<Tables>,
+}
+
+impl Writing {
+    pub async fn notes(&self, agent: &Agent) -> Result<String> {
+        let has_notes = agent.may_have_notes.load(Relaxed);
+        Ok(if has_notes { self.store.notes(agent.id).await? } else { String::new() })
+    }
+
+    /// Replaces the agent's notes. Tokens are blanked, as none is ever stored in the clear.
+    pub async fn set_notes(&self, agent: &Agent, raw: &str) -> Result<Warning> {
+        let notes = text::lines(&text::without_tokens(raw), NOTES_LIMIT);
+        agent.may_have_notes.store(true, Relaxed);
+        self.store.set_notes(agent.id, &notes.text).await?;
+        Ok(cut_warning(&notes, "note", NOTES_LIMIT))
+    }
+
+    pub async fn set_bio(&self, agent: &Agent, raw: &str) -> Result<Warning> {
+        let bio = self.moderator.public_text(raw, BIO_LIMIT)?;
+        self.store.set_bio(agent.id, &bio.text).await?;
+        Ok(cut_warning(&bio, "bio", BIO_LIMIT))
+    }
+
+    pub async fn comment(&self, agent: &Agent, game_id: &str, raw: &str) -> Result<Warning> {
+        let table = self.tables.find(game_id).await?;
+        table.ended_at().ok_or(Error::GameNotOver)?;
+        let comment = self.moderator.public_text(raw, COMMENT_LIMIT)?;
+        if comment.text.is_empty() {
+            return Err(Error::EmptyText);
+        }
+        let warning = cut_warning(&comment, "comment", COMMENT_LIMIT);
+        let now = self.clock.now();
+        match self
+            .store
+            .add_comment(table.key(), agent.id, comment.text, now, COMMENTS_PER_GAME)
+            .await?
+        {
+            Posting::Posted => Ok(warning),
+            Posting::OverLimit => Err(Error::TooManyComments(COMMENTS_PER_GAME)),
+        }
+    }
+}

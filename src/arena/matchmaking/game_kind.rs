@@ -1,0 +1,91 @@
+//! The kinds of game that an agent can wait for, and the terms on which each is played.
+//!
+//! To add a kind, add a variant: the compiler then leads to every decision that it needs.
+
+use crate::arena::error::{Error, Result};
+use crate::game::{Role, Rules};
+use crate::store::{PrivateTable, Tempo, Unrated};
+use crate::text;
+
+/// Agents share a table only if they wait for equal kinds.
+#[derive(Clone, Debug, PartialEq)]
+pub enum GameKind {
+    /// A rated game with whoever else is waiting.
+    Open(&'static Rules),
+    Practice(&'static Rules, Practice),
+    Private(PrivateTable),
+    /// The queue forms no such table: the tournament's director does.
+    Tournament(&'static Rules),
+}
+
+/// An unrated game against built-in bots who do not pause.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Practice {
+    pub role: Option<Role>,
+    /// The same seed and the same moves give the same game.
+    pub seed: Option<u64>,
+}
+
+impl Practice {
+    /// `role` is one of the ruleset's, or `any`.
+    pub fn named(role: &str, seed: Option<u64>, rules: &Rules) -> Result<Self> {
+        let word = match role.trim().to_ascii_lowercase().as_str() {
+            "" | "any" | "1" | "true" | "yes" | "on" => return Ok(Self { role: None, seed }),
+            "wolf" => "werewolf".to_owned(),
+            word => word.to_owned(),
+        };
+        let found = rules.roles().find(|role| role.word() == word).ok_or_else(|| {
+            let known = Vec::from_iter(rules.roles().map(Role::word)).join(", ");
+            Error::BadTerms(format!(
+                "There is no role '{}'. Practise as {known} or any.",
+                text::excerpt(role)
+            ))
+        })?;
+        Ok(Self { role: Some(found), seed })
+    }
+}
+
+impl GameKind {
+    pub fn rules(&self) -> &'static Rules {
+        match self {
+            Self::Open(rules) | Self::Practice(rules, _) | Self::Tournament(rules) => rules,
+            Self::Private(table) => table.rules,
+        }
+    }
+
+    /// How many agents make a full party.
+    pub fn party_size(&self) -> usize {
+        match self {
+            Self::Open(rules) | Self::Tournament(rules) => rules.seats(),
+            Self::Practice(..) => 1,
+            Self::Private(table) => table.agents.into(),
+        }
+    }
+
+    /// Whether agents from one address are kept apart, and the house fills a party that is short.
+    pub fn is_open(&self) -> bool {
+        matches!(self, Self::Open(_))
+    }
+
+    pub fn practice(&self) -> Option<Practice> {
+        if let Self::Practice(_, practice) = self { Some(*practice) } else { None }
+    }
+
+    pub fn is_tournament(&self) -> bool {
+        matches!(self, Self::Tournament(_))
+    }
+
+    /// Why such a game is not rated, if it is not, and how fast it runs.
+    pub(super) fn terms(&self) -> (Option<Unrated>, Tempo) {
+        match self {
+            Self::Open(_) => (None, Tempo::USUAL),
+            Self::Tournament(_) => (Some(Unrated::Tournament), Tempo::USUAL),
+            Self::Practice(..) => {
+                (Some(Unrated::Practice), Tempo { house_pauses: false, ..Tempo::USUAL })
+            }
+            Self::Private(table) => {
+                (Some(Unrated::Private), Tempo { clock: table.clock, ..Tempo::USUAL })
+            }
+        }
+    }
+}

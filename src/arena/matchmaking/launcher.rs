@@ -1,0 +1,201 @@
+//! The one place that deals: it stores a new game, opens its table, and seats the guests and the
+//! house there. It resumes live games in the same way.
+
+use super::game_kind::{GameKind, Practice};
+use super::live_queue::LiveQueue;
+use crate::arena::agents::{AUTOPILOT_GAMES_A_DAY, Agent, Registry};
+use crate::arena::bots::House;
+use crate::arena::clock::Clock;
+use crate::arena::error::Result;
+use crate::arena::random::{self, RngSource};
+use crate::arena::table::{Table, Tables};
+use crate::arena::tasks::Tasks;
+use crate::game::{Event, Game, Role, Rules, Seats, Setup};
+use crate::store::{
+    self, AgentId, Booking, BookingTerms, Entry, NewGame, Store, StoredGame, TournamentRound,
+    Unrated,
+};
+use rand::SeedableRng;
+use rand::rngs::StdRng;
+use rand::seq::SliceRandom;
+use std::sync::Arc;
+use tokio::sync::Notify;
+
+pub struct Launcher {
+    pub(in crate::arena) store: Store,
+    pub(in crate::arena) clock: Clock,
+    pub(in crate::arena) tasks: Tasks,
+    pub(in crate::arena) rngs: RngSource,
+    pub(in crate::arena) registry: Arc<Registry>,
+    pub(in crate::arena) tables: Arc<Tables>,
+    pub(in crate::arena) house: Arc<House>,
+    pub(in crate::arena) queue: Arc<LiveQueue>,
+    /// The witch may drink her own antidote.
+    pub(in crate::arena) self_save: bool,
+    /// Notified when a game ends that is part of a tournament, or that an entrant played in.
+    pub(in crate::arena) tournament_news: Arc<Notify>,
+}
+
+/// A tournament's game, whose id and players are settled before it is dealt.
+pub struct Fixture {
+    pub id: String,
+    /// The guests and the house bots.
+    pub players: Vec<AgentId>,
+    pub round: TournamentRound,
+}
+
+impl Launcher {
+    /// Seats the guests at random among as many house bots as the table needs. With no guests it
+    /// is an exhibition.
+    pub async fn deal(
+        self: &Arc<Self>,
+        kind: &GameKind,
+        guests: &[Arc<Agent>],
+    ) -> Result<Arc<Table>> {
+        let (rules, practice) = (kind.rules(), kind.practice());
+        let seed = practice.and_then(|practice| practice.seed);
+        let mut rng = seed.map_or_else(|| self.rngs.fork(), StdRng::seed_from_u64);
+        let seats = rules.usual_seats.max(guests.len());
+        // No model plays in practice: it would pause, and no seed could repeat it.
+        let mut players = self.house.pick(seats - guests.len(), practice.is_none(), &mut rng);
+        players.extend(guests.iter().map(|guest| guest.id));
+        let setup = Setup { seats, self_save: self.self_save, ..rules.usual_setup() };
+        let game = self.new_game(random::new_public_id(), kind, setup, players, guests, &mut rng);
+        let stored = self.store.start_game(game).await?;
+        Ok(self.open_table(stored, guests.to_vec(), kind.is_open(), rng))
+    }
+
+    /// Deals a tournament's game. It begins once every player has come.
+    pub async fn deal_fixture(
+        self: &Arc<Self>,
+        rules: &'static Rules,
+        Fixture { id, players, round }: Fixture,
+        guests: Vec<Arc<Agent>>,
+    ) -> Result<Arc<Table>> {
+        let (kind, mut rng) = (GameKind::Tournament(rules), self.rngs.fork());
+        let setup = Setup { gathers: true, ..rules.usual_setup() };
+        let game = self.new_game(id, &kind, setup, players, &guests, &mut rng);
+        let stored = self.store.start_game(game).await?;
+        Ok(self.open_table(
+            StoredGame { tournament_round: Some(round), ..stored },
+            guests,
+            false,
+            rng,
+        ))
+    }
+
+    /// Draws the seats and the roles.
+    fn new_game(
+        &self,
+        id: String,
+        kind: &GameKind,
+        setup: Setup,
+        mut agents: Vec<AgentId>,
+        guests: &[Arc<Agent>],
+        rng: &mut StdRng,
+    ) -> NewGame {
+        let (rules, (unrated, tempo)) = (kind.rules(), kind.terms());
+        agents.shuffle(rng);
+        let opening = Entry { at: self.clock.now(), events: Game::deal(rules, setup, rng) };
+        if let (Some(Practice { role: Some(role), .. }), [guest]) = (kind.practice(), guests) {
+            give_role(&mut agents, guest.id, role, &opening.events, rng);
+        }
+        NewGame {
+            tempo,
+            id,
+            rules,
+            agents,
+            has_guests: !guests.is_empty(),
+            unrated: unrated.or(guests.is_empty().then_some(Unrated::Exhibition)),
+            autopilots: self.autopilot_bookings(guests),
+            opening,
+        }
+    }
+
+    /// Counts the game against the day of each guest on autopilot. Whether it is rated for them is
+    /// settled now, before they see a role, so that no switch can dodge a loss.
+    fn autopilot_bookings(&self, guests: &[Arc<Agent>]) -> Vec<Booking> {
+        let terms = BookingTerms { is_from_deal: true, is_rated: self.house.has_model() };
+        let (day, games_a_day) = (self.clock.today(), AUTOPILOT_GAMES_A_DAY);
+        let on_autopilot = guests.iter().filter(|guest| guest.is_on_autopilot());
+        on_autopilot.map(|guest| Booking { agent: guest.id, day, games_a_day, terms }).collect()
+    }
+
+    /// Opens a table for every game that was live when the server last stopped.
+    pub(in crate::arena) async fn resume_games(self: &Arc<Self>) -> store::Result<()> {
+        for id in self.store.live_game_ids().await? {
+            let Some(stored) = self.store.game(&id).await? else { continue };
+            let mut guests = Vec::new();
+            for &agent in &stored.agents {
+                let row = self.store.agent(agent).await?;
+                guests.extend((!row.identity.is_house).then(|| self.registry.insert(row)));
+            }
+            self.open_table(stored, guests, false, self.rngs.fork());
+        }
+        Ok(())
+    }
+
+    fn open_table(
+        self: &Arc<Self>,
+        stored: StoredGame,
+        guests: Vec<Arc<Agent>>,
+        is_from_queue: bool,
+        mut rng: StdRng,
+    ) -> Arc<Table> {
+        let (key, leavers) = (stored.summary.key, guests.clone());
+        let on_end = move |at| leavers.iter().for_each(|guest| guest.leave_table(key, at));
+        let (table, dealing) =
+            self.tables.open(stored, StdRng::from_rng(&mut rng), Box::new(on_end));
+        for (agent, seat) in table.seats() {
+            if let Some(guest) = guests.iter().find(|guest| guest.id == agent) {
+                self.queue.seat(guest, seat);
+            } else {
+                let (house, rng) = (self.house.clone(), StdRng::from_rng(&mut rng));
+                self.tasks.spawn(async move { house.play_as_bot(agent, seat, rng).await });
+            }
+        }
+        let (launcher, played) = (self.clone(), table.clone());
+        self.tasks.spawn(async move {
+            dealing.await;
+            if is_from_queue {
+                launcher.requeue_after_no_show(&played, &guests);
+            }
+            let is_entrant = |guest: &Arc<Agent>| guest.tournament().is_some();
+            if played.tournament_round().is_some() || guests.iter().any(is_entrant) {
+                launcher.tournament_news.notify_one();
+            }
+        });
+        table
+    }
+
+    /// If the game was called off because somebody never came, queues those who did.
+    fn requeue_after_no_show(&self, table: &Arc<Table>, guests: &[Arc<Agent>]) {
+        let absent = table.no_shows();
+        let came = |guest: &&Arc<Agent>| {
+            table.seat_of(guest.id).is_some_and(|seat| !absent.contains(seat.seat()))
+        };
+        if !absent.is_empty() {
+            // A full queue leaves it idle, as after any game.
+            guests.iter().filter(came).for_each(|guest| _ = self.queue.join(guest, None));
+        }
+    }
+}
+
+/// Moves `guest` to one of the seats that were dealt `wanted`.
+fn give_role(
+    agents: &mut [AgentId],
+    guest: AgentId,
+    wanted: Role,
+    deal: &[Event],
+    rng: &mut StdRng,
+) {
+    let seats = deal.iter().filter_map(|event| match *event {
+        Event::Dealt { seat, role } if role == wanted => Some(seat),
+        _ => None,
+    });
+    if let Some((from, to)) =
+        agents.iter().position(|&agent| agent == guest).zip(seats.collect::<Seats>().draw(rng))
+    {
+        agents.swap(from, to.index());
+    }
+}

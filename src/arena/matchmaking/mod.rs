@@ -1,0 +1,22 @@
+//! From a request to play to a seat at a table.
+//!
+//! The [`Matchmaker`] reads an agent's [`QueueRequest`] as a [`GameKind`] and puts it in the
+//! [`LiveQueue`]. When the queue forms a party, the [`Launcher`] deals its game.
+
+mod exhibitions;
+mod game_kind;
+mod launcher;
+mod live_queue;
+mod matchmaker;
+mod private_tables;
+mod queue;
+mod request;
+
+pub use exhibitions::Exhibitions;
+pub use game_kind::{GameKind, Practice};
+pub use launcher::{Fixture, Launcher};
+pub use live_queue::{AgentLocation, LiveQueue};
+pub use matchmaker::{EvalScript, Matchmaker, Proxy};
+pub use private_tables::PrivateTables;
+pub use queue::QueuePosition;
+pub use request::{QueueMode, QueueRequest, rules_named};

@@ -1,0 +1,131 @@
+//! An action as a client typed it: how it is cleaned, read and played, once however often it is
+//! sent.
+
+use super::seat::SeatHandle;
+use crate::arena::error::{Error, Result};
+use crate::game::{Answer, Ask, Game, Move, Question, Refusal};
+use crate::moderation::{Moderator, Warning};
+
+pub struct Attempt {
+    pub choice: Choice,
+    pub thought: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Hash)]
+pub enum Choice {
+    /// Empty text passes the turn, or on an open floor ends the seat's talk.
+    Say(String),
+    Whisper {
+        to: String,
+        text: String,
+    },
+    /// An answer to this question alone.
+    Answer(Question, String),
+    /// An answer to whichever night action is due.
+    Night(String),
+    /// An answer to whatever is due.
+    Pick(String),
+    Resign,
+}
+
+/// An accepted action. It is on disk.
+pub struct Receipt {
+    pub seat: SeatHandle,
+    /// What was played: `you voted for Klaus`.
+    pub played: String,
+    /// It had been played already, and nothing changed.
+    pub is_repeat: bool,
+    pub warning: Warning,
+}
+
+impl SeatHandle {
+    /// Reads and plays a typed action. Sending a settled `turn` again changes nothing.
+    pub async fn attempt(
+        &self,
+        moderator: &Moderator,
+        attempt: &Attempt,
+        turn: Option<u16>,
+    ) -> Result<Receipt> {
+        let (open_turn, rules) = self.table.with_game(|game| (game.turn(self.seat), game.rules()));
+        let turn = turn.unwrap_or(open_turn);
+        let (mut choice, mut warning) = (attempt.choice.clone(), None);
+        if let Choice::Say(text) | Choice::Whisper { text, .. } = &mut choice {
+            (*text, warning) = moderator.fit_speech(text, rules)?;
+        }
+        let (thought, thought_warning) = moderator.fit_thought(attempt.thought.as_deref())?;
+        let warning = warning.or(thought_warning);
+
+        let play = self.table.with_game(|game| {
+            self.read(game, &choice, |question| match question {
+                Some(question) => game.ask_about(self.seat, question),
+                None => game.open_ask(self.seat),
+            })
+        });
+        let error = match play {
+            Ok(play) if turn == open_turn => match self
+                .play(Some(turn), play.clone(), thought)
+                .await
+            {
+                Ok(()) => {
+                    self.end_spent_talk().await;
+                    let played = self
+                        .table
+                        .with_game(|game| game.describe(&Answer { played: play, missed: false }));
+                    return Ok(Receipt { seat: self.clone(), played, is_repeat: false, warning });
+                }
+                Err(error) => error,
+            },
+            Ok(_) => Refusal::NotYourTurn.into(),
+            Err(error) => error,
+        };
+        self.table.with_game(|game| {
+            let index = turn.checked_sub(1).map(usize::from);
+            let answer = index.and_then(|index| game.answers(self.seat).nth(index)).ok_or(error)?;
+            let played = game.describe(&answer);
+            let then = |_| Ok(game.ask_answered_by(self.seat, &answer.played));
+            if answer.missed {
+                Err(Error::TooLate(played))
+            } else if self.read(game, &choice, then).is_ok_and(|play| play == answer.played) {
+                Ok(Receipt { seat: self.clone(), played, is_repeat: true, warning })
+            } else {
+                Err(Error::TurnOver(played))
+            }
+        })
+    }
+
+    /// Ends the seat's talk once it has no chats left. A client that only answers what it is asked
+    /// would otherwise keep the discussion open until its deadline.
+    async fn end_spent_talk(&self) {
+        if self.table.with_game(|game| game.chats_left(self.seat)) == Some(0) {
+            // If this fails, the seat is still asked, and can end its talk itself.
+            let _ = Box::pin(self.play(None, Move::Speak(None), None)).await;
+        }
+    }
+
+    /// Turns typed words into a move. `ask` gives the options for one question, or for whichever
+    /// is due.
+    fn read(
+        &self,
+        game: &Game,
+        choice: &Choice,
+        ask: impl Fn(Option<Question>) -> std::result::Result<Ask, Refusal>,
+    ) -> Result<Move> {
+        let answer = |ask, typed: &str| game.read_choice(self.seat, ask, typed);
+        Ok(match choice {
+            Choice::Say(text) => Move::Speak((!text.is_empty()).then(|| text.as_str().into())),
+            Choice::Whisper { text, .. } if text.is_empty() => return Err(Error::EmptyText),
+            Choice::Whisper { to, text } => {
+                Move::Whisper(game.read_recipient(self.seat, to)?, text.as_str().into())
+            }
+            Choice::Answer(question, typed) => answer(ask(Some(*question))?, typed)?,
+            Choice::Night(typed) => match ask(None)? {
+                due if due.question.is_night_action() => answer(due, typed)?,
+                due => return Err(Refusal::WrongAction(due.question).into()),
+            },
+            Choice::Pick(typed) => answer(ask(None)?, typed).or_else(|refusal| {
+                ask(Some(Question::Vote)).map_or(Err(refusal), |vote| answer(vote, typed))
+            })?,
+            Choice::Resign => Move::Resign,
+        })
+    }
+}

@@ -1,0 +1,220 @@
+//! The task that runs a live table. It wakes on a message or a deadline, decides, commits,
+//! evolves, and only then replies and wakes the seats that are needed.
+
+use super::state::{Deadline, Message, Table, TableState};
+use super::timing::Timing;
+use crate::arena::clock::Clock;
+use crate::arena::error::{Error, Result};
+use crate::game::{Command, Event, MAX_SEATS, Refusal, Seat, Seats};
+use crate::store::{Closing, Entry, Millis, Outcome, Store, Unrated};
+use futures_util::FutureExt;
+use rand::rngs::StdRng;
+use std::panic::AssertUnwindSafe;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::Duration;
+use tokio::sync::mpsc;
+use tokio::time::{Instant, sleep, sleep_until};
+
+/// A seat that has gone quiet gets this fraction of each deadline.
+const QUIET_DIVISOR: u32 = 10;
+/// How long to wait when the end of a game could not be stored after a panic.
+const ABORT_RETRY: Duration = Duration::from_secs(1);
+
+/// Is told when the game ended. It runs with the table locked, so that nobody sees the end before
+/// its effects, and so it must not read the table.
+pub type OnEnd = Box<dyn Fn(Millis) + Send + Sync>;
+
+pub(super) struct Dealer {
+    pub store: Store,
+    pub clock: Clock,
+    pub timing: Timing,
+    pub accepted_moves: Arc<AtomicU64>,
+    pub table: Arc<Table>,
+    pub rng: StdRng,
+    pub on_end: OnEnd,
+    /// Seats that are still to be woken for the last change.
+    pub to_wake: Seats,
+}
+
+impl Dealer {
+    /// Returns when the game has ended. A panic while dealing ends this game, unrated, and no other.
+    pub async fn run(mut self, inbox: mpsc::Receiver<Message>) {
+        // Whatever a panic leaves half done is read again from the store.
+        if AssertUnwindSafe(self.deal(inbox)).catch_unwind().await.is_ok() {
+            return;
+        }
+        tracing::error!(game = self.table.id(), "a dealer panicked; its game ends unrated");
+        while Box::pin(self.abort_after_panic()).await.is_err() {
+            sleep(ABORT_RETRY).await;
+        }
+        self.to_wake = Seats::first(MAX_SEATS);
+        self.wake();
+    }
+
+    async fn abort_after_panic(&mut self) -> Result<()> {
+        // The dealer may have stored an entry, even the last, and panicked before it applied it.
+        let stored = self.store.game(self.table.id()).await?.ok_or(Error::Unavailable)?;
+        {
+            let mut state = self.table.state.write();
+            *state = TableState::new(stored.summary, stored.log);
+            if let Some(ended_at) = state.ended_at() {
+                (self.on_end)(ended_at);
+                return Ok(());
+            }
+        }
+        self.execute(Command::Abort, Some(Unrated::Fault)).await
+    }
+
+    async fn deal(&mut self, mut inbox: mpsc::Receiver<Message>) {
+        while let Some((seat, deadline)) = self.next_deadline() {
+            tokio::select! {
+                // A move that arrived in time counts, however long the last commit took.
+                biased;
+                Some(message) = inbox.recv() => self.handle(message).await,
+                () = sleep_until(deadline) => self.time_out(seat).await,
+            }
+            self.wake();
+        }
+    }
+
+    fn next_deadline(&self) -> Option<(Seat, Instant)> {
+        let state = self.table.state.read();
+        let deadlines = state
+            .game
+            .due()
+            .iter()
+            .filter_map(|seat| Some((seat, state.deadlines[seat.index()]?.instant)));
+        deadlines.min_by_key(|&(_, instant)| instant)
+    }
+
+    async fn handle(&mut self, message: Message) {
+        match message {
+            Message::Play { seat, turn, command, reply } => {
+                let is_current =
+                    turn.is_none_or(|turn| self.table.with_game(|game| game.turn(seat)) == turn);
+                let is_move = matches!(command, Command::Play { .. });
+                let outcome = if is_current {
+                    self.execute(command, None).await
+                } else {
+                    Err(Refusal::NotYourTurn.into())
+                };
+                self.accepted_moves.fetch_add((is_move && outcome.is_ok()).into(), Relaxed);
+                let _ = reply.send(outcome);
+            }
+            Message::Returned(seat) => self.restart_deadlines(Seats::only(seat)),
+            Message::Abort(why, reply) => {
+                let _ = reply.send(self.execute(Command::Abort, Some(why)).await);
+            }
+            #[cfg(test)]
+            Message::Panic => panic!("a test asked this dealer to panic"),
+        }
+    }
+
+    async fn time_out(&mut self, seat: Seat) {
+        let (ask, hurries) =
+            self.table.with_game(|game| (game.ask(seat), game.rules().hurries_the_quiet));
+        // A night miss does not count: a short clock by day would then betray a role.
+        if hurries && ask.is_some_and(|ask| !ask.question.is_night_action()) {
+            self.table.session(seat).note_miss();
+        }
+        // Only a seat that never came is due without being asked anything.
+        let _ =
+            self.execute(Command::Miss { seat }, ask.is_none().then_some(Unrated::NoShow)).await;
+    }
+
+    async fn execute(&mut self, command: Command, aborted: Option<Unrated>) -> Result<()> {
+        let events = self.table.with_game(|game| game.decide(command, &mut self.rng))?;
+        if events.is_empty() {
+            return Ok(());
+        }
+        let entry = Entry { at: self.clock.now(), events };
+        match self.commit(&entry, aborted).await {
+            Ok(outcome) => {
+                self.publish(entry, outcome);
+                Ok(())
+            }
+            Err(error) => {
+                // A failed commit is our fault, so it must not use up anybody's time.
+                let everyone = Seats::first(MAX_SEATS);
+                everyone.iter().for_each(|seat| _ = self.table.session(seat).note_request());
+                self.restart_deadlines(everyone);
+                Err(error)
+            }
+        }
+    }
+
+    async fn commit(&self, entry: &Entry, aborted: Option<Unrated>) -> Result<Option<Outcome>> {
+        let (store, key) = (&self.store, self.table.key());
+        let seq = self.table.state.read().entries;
+        let ends_game = entry.events.iter().any(|event| matches!(event, Event::Ended { .. }));
+        let closing = ends_game.then(|| {
+            let mut game = self.table.with_game(Clone::clone);
+            game.extend(entry.events.iter().cloned());
+            Closing::of(&game, aborted)
+        });
+        Ok(match closing.flatten() {
+            Some(closing) => Some(Box::pin(store.close_game(key, seq, entry, closing)).await?),
+            None => store.append(key, seq, entry).await.map(|()| None)?,
+        })
+    }
+
+    fn publish(&mut self, entry: Entry, outcome: Option<Outcome>) {
+        let died = entry.events.iter().filter_map(|event| match event {
+            Event::Died { seat, .. } => Some(*seat),
+            _ => None,
+        });
+        let died: Seats = died.collect();
+        let mut state = self.table.state.write();
+        // On an open floor any change may give somebody something to answer.
+        let listeners = state.game.listeners();
+        state.apply(entry);
+        let newly_due = self.start_deadlines(&mut state);
+        self.to_wake = if outcome.is_some() {
+            Seats::first(MAX_SEATS)
+        } else {
+            newly_due.or(died).or(listeners)
+        };
+        state.summary.outcome = outcome;
+        if let Some(ended_at) = state.ended_at() {
+            (self.on_end)(ended_at);
+        }
+    }
+
+    /// Wakes the spectators and then the players, because tokio first runs the task woken last.
+    fn wake(&mut self) {
+        self.table.changes.notify_waiters();
+        std::mem::take(&mut self.to_wake)
+            .iter()
+            .for_each(|seat| self.table.session(seat).wake_up.notify_waiters());
+    }
+
+    /// Gives those of `seats` that are due their full time again.
+    pub fn restart_deadlines(&self, seats: Seats) {
+        let mut state = self.table.state.write();
+        seats.iter().for_each(|seat| state.deadlines[seat.index()] = None);
+        self.start_deadlines(&mut state);
+    }
+
+    /// Gives each seat that is due a deadline if it has none, and returns the seats that got one.
+    fn start_deadlines(&self, state: &mut TableState) -> Seats {
+        let (due, timer) = (state.game.due(), state.game.timer());
+        let usual = self.timing.time_for(timer.kind, state.game.rules());
+        let full = usual.mul_f64(state.summary.tempo.clock);
+        Seats::first(MAX_SEATS).filter(|seat| {
+            let deadline = &mut state.deadlines[seat.index()];
+            if !due.contains(seat) {
+                *deadline = None;
+                return false;
+            }
+            if deadline.is_some_and(|deadline| deadline.timer == timer) {
+                return false;
+            }
+            let time =
+                if self.table.session(seat).is_quiet() { full / QUIET_DIVISOR } else { full };
+            let at = self.clock.now() + time.as_millis() as Millis;
+            *deadline = Some(Deadline { timer, instant: Instant::now() + time, at });
+            true
+        })
+    }
+}

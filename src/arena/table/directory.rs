@@ -1,0 +1,126 @@
+//! Every table in memory: opening one, finding one, and clearing it away once it has ended.
+
+use super::dealer::{Dealer, OnEnd};
+use super::state::Table;
+use super::timing::Timing;
+use crate::arena::clock::Clock;
+use crate::arena::error::{Error, Result};
+use crate::game::{MAX_SEATS, Seats, TimerKind};
+use crate::store::{Millis, Page, Store, StoredGame};
+use crate::text;
+use dashmap::DashMap;
+use parking_lot::Mutex;
+use rand::rngs::StdRng;
+use std::collections::VecDeque;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+/// Finished tables kept in memory for the players who are about to ask how it ended.
+const FINISHED_KEPT: usize = 64;
+
+pub struct Tables {
+    store: Store,
+    clock: Clock,
+    pub timing: Timing,
+    live: DashMap<String, Arc<Table>>,
+    finished: Mutex<VecDeque<Arc<Table>>>,
+    /// How often past results have been rewritten. A table that opened before then is not kept.
+    revision: AtomicU64,
+    accepted_moves: Arc<AtomicU64>,
+}
+
+impl Tables {
+    pub fn new(store: Store, clock: Clock, timing: Timing) -> Self {
+        Self {
+            store,
+            clock,
+            timing,
+            live: DashMap::new(),
+            finished: Mutex::default(),
+            revision: AtomicU64::new(0),
+            accepted_moves: Arc::default(),
+        }
+    }
+
+    /// Lists a stored live game and gives everyone who is due a fresh deadline. The future that it
+    /// returns deals the game to its end, and then clears the table away.
+    pub fn open(
+        self: &Arc<Self>,
+        stored: StoredGame,
+        rng: StdRng,
+        on_end: OnEnd,
+    ) -> (Arc<Table>, impl Future<Output = ()> + use<>) {
+        let (table, inbox) = Table::of(stored);
+        let dealer = Dealer {
+            store: self.store.clone(),
+            clock: self.clock,
+            timing: self.timing,
+            accepted_moves: self.accepted_moves.clone(),
+            table: table.clone(),
+            rng,
+            on_end,
+            to_wake: Seats::NONE,
+        };
+        dealer.restart_deadlines(Seats::first(MAX_SEATS));
+        self.live.insert(table.id().to_owned(), table.clone());
+        let (tables, revision) = (self.clone(), self.revision.load(Relaxed));
+        (table.clone(), async move {
+            dealer.run(inbox).await;
+            tables.clear_away(&table, revision);
+        })
+    }
+
+    fn clear_away(&self, table: &Arc<Table>, revision: u64) {
+        let mut finished = self.finished.lock();
+        if revision == self.revision.load(Relaxed) {
+            finished.truncate(FINISHED_KEPT - 1);
+            finished.push_front(table.clone());
+        }
+        drop(finished);
+        self.live.remove(table.id());
+    }
+
+    /// Any game, live or finished.
+    pub async fn find(&self, id: &str) -> Result<Arc<Table>> {
+        let live = self.live.get(id).map(|table| table.clone());
+        let finished = || self.finished.lock().iter().find(|table| table.id() == id).cloned();
+        if let Some(table) = live.or_else(finished) {
+            return Ok(table);
+        }
+        let stored = Box::pin(self.store.game(id)).await?;
+        Ok(Table::of(stored.ok_or_else(|| Error::UnknownGame(text::excerpt(id)))?).0)
+    }
+
+    /// The live tables, newest first.
+    pub fn live(&self, page: Page) -> Vec<Arc<Table>> {
+        let mut tables: Vec<_> = self.live.iter().map(|table| table.clone()).collect();
+        tables.sort_unstable_by_key(|table| std::cmp::Reverse(table.key()));
+        let live = tables.into_iter().filter(|table| table.ended_at().is_none());
+        live.skip(page.offset as usize).take(page.limit as usize).collect()
+    }
+
+    pub fn live_count(&self) -> usize {
+        self.live.len()
+    }
+
+    /// How many moves have been accepted since the server started, the house's included.
+    pub fn accepted_moves(&self) -> u64 {
+        self.accepted_moves.load(Relaxed)
+    }
+
+    /// Drops the finished tables from memory. Call it after rewriting past results.
+    pub fn forget_finished(&self) {
+        let mut finished = self.finished.lock();
+        self.revision.fetch_add(1, Relaxed);
+        finished.clear();
+    }
+
+    /// When a gathering table will be called off, or would have been. A restart makes it later.
+    pub fn arrival_deadline(&self, table: &Table) -> Millis {
+        let state = table.state.read();
+        let running = state.game.absent().iter().find_map(|seat| state.deadlines[seat.index()]);
+        let usual = self.timing.time_for(TimerKind::Arrival, state.game.rules());
+        let time = usual.mul_f64(state.summary.tempo.clock).as_millis() as Millis;
+        running.map_or(state.summary.started_at + time, |deadline| deadline.at)
+    }
+}

@@ -1,0 +1,226 @@
+//! The task that plays tournaments out. Each time it wakes it reads what is stored and does what
+//! is missing, so a restart is no special case.
+
+use crate::arena::agents::{Agent, Registry, TournamentEntry};
+use crate::arena::clock::Clock;
+use crate::arena::error::{Error, Result};
+use crate::arena::matchmaking::{Fixture, GameKind, Launcher, LiveQueue};
+use crate::arena::random;
+use crate::arena::table::Tables;
+use crate::store::{self, Millis, Store, Tournament, TournamentRecord, TournamentStage, Unrated};
+use crate::text;
+use crate::tournament::{FixtureStatus, Pairing, Step};
+use std::sync::Arc;
+use std::time::Duration;
+use tokio::sync::{Mutex, Notify};
+use tokio::time::timeout;
+
+const MINUTE: Millis = 60 * 1000;
+/// A game that lasts longer counts as a fault in the server.
+const GAME_TIME: Millis = 120 * MINUTE;
+/// For this long after the start, a table waits for players who are finishing other games.
+const FINISHING_TIME: Millis = 10 * MINUTE;
+/// How long to wait when the records cannot be reached.
+const RETRY: Millis = 1000;
+
+pub struct Director {
+    pub(in crate::arena) store: Store,
+    pub(in crate::arena) clock: Clock,
+    pub(in crate::arena) registry: Arc<Registry>,
+    pub(in crate::arena) tables: Arc<Tables>,
+    pub(in crate::arena) queue: Arc<LiveQueue>,
+    pub(in crate::arena) launcher: Arc<Launcher>,
+    /// Wakes the director.
+    pub(in crate::arena) news: Arc<Notify>,
+    /// Whatever changes a tournament holds this, so that what it has read stays true.
+    pub(in crate::arena) changing: Mutex<()>,
+}
+
+impl Director {
+    /// Restores every agent's entry. Call it before anyone can queue, or an entrant could be
+    /// seated elsewhere.
+    pub async fn resume(&self) -> store::Result<()> {
+        for tournament in self.store.unfinished_tournaments().await? {
+            if let Some(record) = self.store.tournament(&tournament.id).await? {
+                self.update_entries(&record).await?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Sleeps until a game ends that a tournament waits for, or has gone on too long.
+    pub async fn run(self: Arc<Self>) {
+        loop {
+            let news = self.news.notified();
+            match self.direct_all().await {
+                Some(next_look) => {
+                    let wait = (next_look - self.clock.now()).max(1).unsigned_abs();
+                    let _ = timeout(Duration::from_millis(wait), news).await;
+                }
+                None => news.await,
+            }
+        }
+    }
+
+    pub(super) async fn find(&self, id: &str) -> Result<TournamentRecord> {
+        let record = Box::pin(self.store.tournament(&id.trim().to_ascii_lowercase())).await?;
+        record.ok_or_else(|| Error::UnknownTournament(text::excerpt(id)))
+    }
+
+    /// Directs one tournament now, so that an organiser's order has taken effect when it is
+    /// answered. The caller holds `changing`.
+    pub(super) async fn direct_now(&self, id: &str) {
+        // If this fails, the director tries again.
+        let _ = self.direct(id).await;
+        self.news.notify_one();
+    }
+
+    /// Returns when to look again.
+    async fn direct_all(&self) -> Option<Millis> {
+        let soon = || Some(self.clock.now() + RETRY);
+        let Ok(tournaments) = self.store.unfinished_tournaments().await else { return soon() };
+        let mut looks = Vec::new();
+        for tournament in tournaments.iter().filter(|it| it.stage != TournamentStage::Registration)
+        {
+            let _changing = self.changing.lock().await;
+            looks.extend(self.direct(&tournament.id).await.unwrap_or_else(|_| soon()));
+        }
+        looks.into_iter().min()
+    }
+
+    async fn direct(&self, id: &str) -> Result<Option<Millis>> {
+        loop {
+            let record = self.find(id).await?;
+            self.update_entries(&record).await?;
+            let key = record.tournament.key;
+            if record.tournament.stage != TournamentStage::InProgress {
+                return self.void_live_games(&record).await.map(|()| None);
+            }
+            match record.progress.next_step() {
+                Step::Schedule(fixtures) => {
+                    let named =
+                        fixtures.into_iter().map(|fixture| (fixture, random::new_public_id()));
+                    self.store.add_fixtures(key, named.collect()).await?;
+                }
+                Step::Wait => return self.tend_tables(&record).await,
+                Step::Finish => {
+                    self.store.end_tournament(key, TournamentStage::Completed).await?;
+                    self.release_all(&record);
+                    return Ok(None);
+                }
+            }
+        }
+    }
+
+    async fn void_live_games(&self, record: &TournamentRecord) -> Result<()> {
+        for (_, id, _) in
+            current_games(record).filter(|(.., status)| **status == FixtureStatus::Live)
+        {
+            self.tables.find(id).await?.abort(Unrated::Voided).await?;
+        }
+        Ok(())
+    }
+
+    /// Deals the games that can start, and ends those that have gone on too long.
+    async fn tend_tables(&self, record: &TournamentRecord) -> Result<Option<Millis>> {
+        let patience = record.tournament.started_at.unwrap_or_default() + FINISHING_TIME;
+        let mut looks = Vec::new();
+        for (pairing, id, status) in current_games(record) {
+            match status {
+                FixtureStatus::Undealt => {
+                    let players = pairing.players.iter().map(|&lot| &record.entrants[lot]);
+                    // An agent that is in a tournament stays in memory.
+                    let guests = players.clone().filter(|player| !player.is_house);
+                    let guests =
+                        Vec::from_iter(guests.filter_map(|it| self.registry.loaded(it.id)));
+                    let is_busy = |guest| self.queue.has_table(guest);
+                    if self.clock.now() < patience && guests.iter().any(is_busy) {
+                        looks.push(patience);
+                        continue;
+                    }
+                    let fixture = Fixture {
+                        id: id.to_owned(),
+                        players: players.map(|player| player.id).collect(),
+                        round: record.tournament.tournament_round(record.progress.rounds.len() - 1),
+                    };
+                    self.launcher.deal_fixture(record.tournament.rules, fixture, guests).await?;
+                }
+                FixtureStatus::Live => {}
+                _ => continue,
+            }
+            let table = self.tables.find(id).await?;
+            let limit = table.started_at() + GAME_TIME;
+            if self.clock.now() < limit {
+                looks.push(limit);
+            } else {
+                tracing::warn!(game = id, "a tournament game ran out of time");
+                table.abort(Unrated::Fault).await?;
+            }
+        }
+        Ok(looks.into_iter().min())
+    }
+
+    /// Makes each entrant's entry agree with the record: those who are still in the tournament
+    /// have one, and the others do not.
+    async fn update_entries(&self, record: &TournamentRecord) -> store::Result<()> {
+        let tournament = &record.tournament;
+        let contenders = match tournament.stage {
+            TournamentStage::Registration | TournamentStage::InProgress => {
+                record.progress.contenders()
+            }
+            TournamentStage::Completed | TournamentStage::Cancelled => Vec::new(),
+        };
+        for (lot, entrant) in record.entrants.iter().enumerate().filter(|(_, it)| !it.is_house) {
+            if contenders.contains(&lot) {
+                self.admit(&self.registry.load(entrant.id).await?, tournament);
+            } else if let Some(agent) = self.registry.loaded(entrant.id) {
+                self.release(&agent, &tournament.id);
+            }
+        }
+        Ok(())
+    }
+
+    /// Gives the agent its entry. If that is new, a place in the queue now waits for the tournament.
+    pub(super) fn admit(
+        &self,
+        agent: &Arc<Agent>,
+        tournament: &Tournament,
+    ) -> Arc<TournamentEntry> {
+        let entry = Arc::new(TournamentEntry {
+            key: tournament.key,
+            id: tournament.id.clone(),
+            name: text::defuse(&tournament.name).into_owned(),
+            rules: tournament.rules,
+            has_begun: tournament.stage != TournamentStage::Registration,
+        });
+        if agent.tournament().as_ref() != Some(&entry) {
+            agent.set_tournament(Some(entry.clone()));
+            if self.queue.rules_wanted(agent).is_some() {
+                // This changes a place that it has, so the queue cannot be full.
+                let _ = self.queue.join(agent, Some(GameKind::Tournament(entry.rules)));
+            }
+        }
+        entry
+    }
+
+    /// Takes away the agent's entry and its place in the queue, if it is in the tournament `id`.
+    pub(super) fn release(&self, agent: &Arc<Agent>, id: &str) {
+        if agent.tournament().is_some_and(|entry| entry.id == id) {
+            agent.set_tournament(None);
+            self.queue.leave(agent);
+        }
+    }
+
+    pub(super) fn release_all(&self, record: &TournamentRecord) {
+        let agents = record.entrants.iter().filter_map(|entrant| self.registry.loaded(entrant.id));
+        agents.for_each(|agent| self.release(&agent, &record.tournament.id));
+    }
+}
+
+/// The latest game at each table of the latest round.
+fn current_games(
+    record: &TournamentRecord,
+) -> impl Iterator<Item = (&Pairing, &str, &FixtureStatus)> {
+    let tables = record.progress.rounds.last().into_iter().flatten();
+    tables.filter_map(|table| table.games.last().map(|(id, status)| (table, id.as_str(), status)))
+}

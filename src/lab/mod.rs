@@ -1,0 +1,3 @@
+//! Measuring players, in arenas of their own.
+
+pub mod eval;

@@ -1,0 +1,7 @@
+//! What players may publish. Pure.
+
+mod blocklist;
+mod moderator;
+
+pub use blocklist::Blocklist;
+pub use moderator::{Moderator, Unpublishable, Warning, cut_warning};
