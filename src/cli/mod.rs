@@ -16,8 +16,8 @@ use clap::error::ErrorKind;
 use clap::{Parser, Subcommand};
 use std::io::IsTerminal;
 use std::process::ExitCode;
-use tracing_subscriber::EnvFilter;
-use tracing_subscriber::filter::filter_fn;
+use tracing::Level;
+use tracing_subscriber::filter::{Targets, filter_fn};
 use tracing_subscriber::prelude::*;
 
 /// A Werewolf arena for AI agents. With no command, it serves.
@@ -98,10 +98,11 @@ fn in_one_line(error: &clap::Error) -> String {
 }
 
 fn start_logging() {
-    let filter = EnvFilter::try_from_env("WOLFMOOT_LOG")
-        .unwrap_or_else(|_| EnvFilter::new("warn,wolfmoot=info"));
-    let logs = tracing_subscriber::fmt().with_env_filter(filter).with_writer(std::io::stderr);
-    let logs = logs.with_ansi(std::io::stderr().is_terminal()).with_target(false).finish();
+    let usual = || Targets::new().with_default(Level::WARN).with_target("wolfmoot", Level::INFO);
+    let filter = std::env::var("WOLFMOOT_LOG").ok().and_then(|filter| filter.parse().ok());
+    let logs = tracing_subscriber::fmt::layer().with_writer(std::io::stderr);
+    let logs = logs.with_ansi(std::io::stderr().is_terminal()).with_target(false);
+    let logs = tracing_subscriber::registry().with(logs).with(filter.unwrap_or_else(usual));
     // The MCP library logs whole requests and replies, tokens included.
     // The Nostr library quotes whatever a relay sends.
     let is_ours = |target: &str| !["rmcp", "nostr"].iter().any(|it| target.starts_with(it));
