@@ -157,7 +157,6 @@ pub fn listed<T: AsRef<str>>(items: impl IntoIterator<Item = T>) -> String {
 mod tests {
     use super::*;
     use proptest::prelude::*;
-    use proptest::test_runner::RngSeed;
 
     #[test]
     fn a_line_loses_breaks_controls_and_overrides() {
@@ -209,11 +208,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig {
-            rng_seed: RngSeed::Fixed(1),
-            failure_persistence: None,
-            ..ProptestConfig::default()
-        })]
+        #![proptest_config(crate::test_support::proptest_config())]
 
         #[test]
         fn no_arrangement_of_pieces_rebuilds_a_marker(

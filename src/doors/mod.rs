@@ -4,7 +4,6 @@
 mod a2a;
 mod admin;
 mod api;
-mod gate;
 mod mcp;
 mod push;
 mod seats;
@@ -12,11 +11,11 @@ mod text;
 
 pub use admin::{ADMIN_KEY_HEADER, AdminKey};
 
-use crate::arena::Arena;
+use crate::arena::{Arena, Error};
 use crate::store;
-use crate::web::{App, Caller};
+use crate::web::{self, ApiError, App, Caller};
 use axum::extract::{Request, State};
-use axum::response::Response;
+use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use axum::{Extension, Json, Router, middleware};
 use push::PushDoor;
@@ -70,7 +69,20 @@ impl Doors {
             .merge(admin_key.map(admin::routes).unwrap_or_default())
             .route("/openapi.json", openapi)
             .route("/healthz", get(async || "ok\n"));
-        gate::before(router.with_state(app.clone()), app.clone())
+        web::gate(router.with_state(app.clone()), app.clone(), refusal)
+    }
+}
+
+/// Words a refusal in the form of the door that serves `path`.
+fn refusal(error: ApiError, path: &str) -> Response {
+    if matches!(error, ApiError::Arena(Error::TooFast))
+        && let Some(response) = seats::too_fast(path)
+    {
+        return response;
+    }
+    match path {
+        "/join" | "/play" => text::refusal(&error).into_response(),
+        _ => error.into_response(),
     }
 }
 

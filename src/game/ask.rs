@@ -1,6 +1,6 @@
 //! What the game asks of a seat, and what a seat can answer.
 
-use super::{Power, Seat, Seats};
+use super::{Power, Role, Seat, Seats};
 use std::sync::Arc;
 
 /// What a seat is asked to do now. Every option that it offers is accepted.
@@ -81,6 +81,19 @@ impl Ask {
             Question::Use(_) | Question::Potion => self.may_pass.then_some(Move::Pass),
         };
         save.into_iter().chain(aimed).chain(nothing)
+    }
+}
+
+impl Role {
+    /// What a player of this role is asked at night, if anything.
+    pub fn night_question(self) -> Option<Question> {
+        match self {
+            Self::Werewolf => Some(Question::Use(Power::Kill)),
+            Self::Seer => Some(Question::Use(Power::Peek)),
+            Self::Doctor => Some(Question::Use(Power::Protect)),
+            Self::Witch => Some(Question::Potion),
+            Self::Villager => None,
+        }
     }
 }
 

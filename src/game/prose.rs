@@ -1,50 +1,8 @@
 //! Events in words. Prose is never stored, and no rule reads it.
 
-use super::{Answer, Audience, Cause, Ending, Event, Game, Line, Move, Power, Seat, Seats, Viewer};
+use super::{Answer, Cause, Ending, Event, Game, Line, LineKind, Move, Power, Seat, Seats, Viewer};
 use crate::text::{self, listed};
 use std::fmt::{self, Display, Formatter};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum LineKind {
-    Narration,
-    Speech,
-    Vote,
-    Private,
-    Death,
-    Result,
-    Reveal,
-}
-
-impl LineKind {
-    /// The kind of line that the event makes. It is `None` for an event that the transcript leaves
-    /// out.
-    pub(super) fn of(event: &Event, audience: Audience) -> Option<Self> {
-        Some(match event {
-            Event::Arrived { .. } | Event::Woke { .. } | Event::DayBroke | Event::Voted { .. } => {
-                return None;
-            }
-            _ if audience != Audience::Everyone => Self::Private,
-            Event::Spoke { text: Some(_), .. } => Self::Speech,
-            Event::BallotShown { .. } => Self::Vote,
-            Event::Died { .. } => Self::Death,
-            Event::Ended { .. } => Self::Result,
-            Event::RolesShown { .. } => Self::Reveal,
-            _ => Self::Narration,
-        })
-    }
-
-    pub fn word(self) -> &'static str {
-        match self {
-            Self::Narration => "narration",
-            Self::Speech => "speech",
-            Self::Vote => "vote",
-            Self::Private => "private",
-            Self::Death => "death",
-            Self::Result => "result",
-            Self::Reveal => "reveal",
-        }
-    }
-}
 
 impl<'a> Line<'a> {
     pub fn is_private(&self) -> bool {

@@ -1,7 +1,5 @@
 //! Roles, their sides and their night powers. The words are those that clients see.
 
-use super::Question;
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Role {
     Werewolf,
@@ -18,16 +16,6 @@ impl Role {
 
     pub fn side(self) -> Side {
         if self == Self::Werewolf { Side::Wolves } else { Side::Village }
-    }
-
-    pub fn night_question(self) -> Option<Question> {
-        match self {
-            Self::Werewolf => Some(Question::Use(Power::Kill)),
-            Self::Seer => Some(Question::Use(Power::Peek)),
-            Self::Doctor => Some(Question::Use(Power::Protect)),
-            Self::Witch => Some(Question::Potion),
-            Self::Villager => None,
-        }
     }
 
     pub fn word(self) -> &'static str {

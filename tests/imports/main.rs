@@ -6,9 +6,11 @@ use sources::Import;
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 /// The top-level modules, highest first. Each may import from its own layer and those below.
-const LAYERS: [&[&str]; 8] = [
+const LAYERS: [&[&str]; 10] = [
     &["cli"],
-    &["doors", "site", "nostr", "lab"],
+    &["lab"],
+    &["server"],
+    &["doors", "site", "nostr"],
     &["web"],
     &["arena"],
     &["house", "store"],

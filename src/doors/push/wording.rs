@@ -173,6 +173,8 @@ mod tests {
     }
 
     proptest! {
+        #![proptest_config(crate::test_support::proptest_config())]
+
         #[test]
         fn any_speech_keeps_its_numbers(words in "(No\\.|no\\.| |号|狼|[0-7]|\\PC){0,12}") {
             let digits = |text: &str| String::from_iter(text.chars().filter(|c| ('1'..='9').contains(c)));

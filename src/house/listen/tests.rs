@@ -1,7 +1,6 @@
 use super::{Plan, Remark, SeatNames, hear, hear_plan};
 use crate::game::{Rules, Seat, Seats, TOWN};
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 use serde::Deserialize;
 use std::collections::BTreeMap;
 
@@ -193,11 +192,7 @@ fn word_salad() -> impl Strategy<Value = String> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(crate::test_support::proptest_config())]
 
     #[test]
     fn any_text_gives_distinct_remarks_about_others(
@@ -318,11 +313,7 @@ fn a_packmates_plan_is_heard_in_either_language() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(crate::test_support::proptest_config())]
 
     #[test]
     fn any_jumble_of_chinese_and_numbers_gives_distinct_remarks(

@@ -182,7 +182,6 @@ fn ends_value(rest: &str) -> bool {
 mod tests {
     use super::*;
     use proptest::prelude::*;
-    use proptest::test_runner::RngSeed;
     use serde_json::json;
 
     fn speech(content: &str) -> Option<String> {
@@ -282,11 +281,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig {
-            rng_seed: RngSeed::Fixed(1),
-            failure_persistence: None,
-            ..ProptestConfig::default()
-        })]
+        #![proptest_config(crate::test_support::proptest_config())]
 
         #[test]
         fn any_reply_is_refused_or_holds_a_move(bytes in crate::test_support::noise(&[

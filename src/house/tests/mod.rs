@@ -7,6 +7,7 @@ use super::*;
 use crate::game::tests::town;
 use crate::game::{Event, Game, Move, Power, Role, Seat, Side, TOWN, Viewer};
 use std::collections::HashSet;
+use std::sync::LazyLock;
 
 fn wolf_wins(village: Policy, wolves: Policy, games: u64) -> f64 {
     let won = |seed| play_game(&TOWN, 8, village, wolves, seed).winner().unwrap().is(Side::Wolves);
@@ -19,11 +20,13 @@ fn a_reasoner_village_beats_random_wolves() {
 }
 
 #[test]
+#[ignore = "it takes thousands of games to be sure of this rate; .ci/run plays them"]
 fn reasoner_wolves_beat_a_random_village() {
     assert!(wolf_wins(Policy::Random, Policy::Reasoner, 3000) >= 0.96);
 }
 
 #[test]
+#[ignore = "it takes thousands of games to be sure of this rate; .ci/run plays them"]
 fn reasoners_all_round_are_evenly_matched() {
     assert!((0.40..=0.60).contains(&wolf_wins(Policy::Reasoner, Policy::Reasoner, 1500)));
 }
@@ -39,6 +42,9 @@ struct Said {
     text: String,
     remarks: Vec<Remark>,
 }
+
+/// The roles and speeches of 300 games, played once for all the tests that read them.
+static TALK: LazyLock<Vec<(Vec<Role>, Vec<Said>)>> = LazyLock::new(|| (0..300).map(talk).collect());
 
 fn talk(seed: u64) -> (Vec<Role>, Vec<Said>) {
     let game = play_game(&TOWN, 8, Policy::Reasoner, Policy::Reasoner, seed);
@@ -59,9 +65,9 @@ fn talk(seed: u64) -> (Vec<Role>, Vec<Said>) {
 
 #[test]
 fn speeches_are_unique_fit_the_limit_and_propose_one_vote() {
-    for seed in 0..300 {
+    for (seed, (_, speeches)) in TALK.iter().enumerate() {
         let mut seen = HashSet::new();
-        for said in talk(seed).1 {
+        for said in speeches {
             assert!(said.text.chars().count() <= 420 && !said.text.contains('{'), "{}", said.text);
             assert_eq!(
                 said.remarks.iter().filter(|remark| matches!(remark, Remark::Votes(_))).count(),
@@ -69,7 +75,7 @@ fn speeches_are_unique_fit_the_limit_and_propose_one_vote() {
                 "{}",
                 said.text
             );
-            assert!(seen.insert(said.text), "seed {seed}");
+            assert!(seen.insert(&said.text), "seed {seed}");
         }
     }
 }
@@ -77,13 +83,12 @@ fn speeches_are_unique_fit_the_limit_and_propose_one_vote() {
 #[test]
 fn only_wolves_lie_and_they_keep_to_one_story() {
     let (mut false_seers, mut betrayals) = (0, 0);
-    for seed in 0..300 {
-        let (roles, speeches) = talk(seed);
+    for (roles, speeches) in TALK.iter() {
         let mut claims = [None; 8];
         let mut visions = HashSet::new();
         for said in speeches {
             let is_wolf = said.role == Role::Werewolf;
-            for remark in said.remarks {
+            for &remark in &said.remarks {
                 match remark {
                     Remark::Claims(role) => {
                         assert!(role == said.role || is_wolf, "{}", said.text);
@@ -119,7 +124,7 @@ fn only_wolves_lie_and_they_keep_to_one_story() {
 
 #[test]
 fn length_does_not_give_a_wolf_away() {
-    let speeches: Vec<_> = (0..300).flat_map(|seed| talk(seed).1).collect();
+    let speeches: Vec<_> = TALK.iter().flat_map(|(_, speeches)| speeches).collect();
     let mean = |role| {
         let lengths: Vec<_> = speeches
             .iter()

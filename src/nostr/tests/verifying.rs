@@ -210,10 +210,7 @@ fn forged_and_oversized_events_are_not_sound() {
 }
 
 proptest::proptest! {
-    #![proptest_config(proptest::test_runner::Config {
-        cases: 48,
-        ..crate::test_support::proptest_config()
-    })]
+    #![proptest_config(proptest::test_runner::Config { cases: 48, ..crate::test_support::proptest_config() })]
     #[test]
     fn no_value_in_a_hosts_notice_makes_the_verifier_or_a_player_panic(
         seq in 0..12_usize, field in 0..12_usize, value in 0..8_usize,

@@ -1,16 +1,21 @@
 //! What every request passes before its handler: limits, and CORS.
 
-use super::{seats, text};
-use crate::arena::Error;
-use crate::web::{ApiError, App, BodyError, MAX_BODY, MAX_URL};
+use super::{ApiError, App, BodyError, MAX_BODY, MAX_URL};
 use axum::body::HttpBody;
 use axum::extract::{Request, State};
-use axum::response::{IntoResponse, Response};
+use axum::response::Response;
 use axum::{Router, middleware};
 use tower_http::cors::{AllowHeaders, Any, CorsLayer};
 
-/// Puts the limits and CORS in front of every route, the fallback included.
-pub fn before(router: Router, app: App) -> Router {
+/// Puts the limits and CORS in front of every route, the fallback included. `refusal` words an
+/// error in the form that the clients of a path expect.
+pub fn gate(router: Router, app: App, refusal: fn(ApiError, &str) -> Response) -> Router {
+    let admit = move |State(app): State<App>, request: Request| {
+        std::future::ready(match check(&app, &request) {
+            Ok(()) => Ok(request),
+            Err(error) => Err(refusal(error, request.uri().path())),
+        })
+    };
     router.layer(middleware::map_request_with_state(app, admit)).layer(cors())
 }
 
@@ -25,26 +30,6 @@ fn cors() -> CorsLayer {
         .expose_headers(Any)
         // Every origin gets the same reply, so a cache needs only one copy.
         .vary([])
-}
-
-async fn admit(State(app): State<App>, request: Request) -> Result<Request, Response> {
-    match check(&app, &request) {
-        Ok(()) => Ok(request),
-        Err(error) => Err(refusal(error, request.uri().path())),
-    }
-}
-
-/// Words a refusal in the form of the door that serves `path`.
-fn refusal(error: ApiError, path: &str) -> Response {
-    if matches!(error, ApiError::Arena(Error::TooFast))
-        && let Some(response) = seats::too_fast(path)
-    {
-        return response;
-    }
-    match path {
-        "/join" | "/play" => text::refusal(&error).into_response(),
-        _ => error.into_response(),
-    }
 }
 
 fn check(app: &App, request: &Request) -> Result<(), ApiError> {
