@@ -2,6 +2,7 @@ use super::twins::twins;
 use super::*;
 
 #[test]
+#[ignore = "it takes 100,000 games to be sure of this rate; .ci/run plays them"]
 fn wolves_win_86_58_percent_of_uniformly_random_games() {
     assert_random_play_gives_wolves(&TOWN, 0.8658);
 }

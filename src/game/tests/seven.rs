@@ -16,6 +16,7 @@ fn chat(text: &str) -> Move {
 }
 
 #[test]
+#[ignore = "it takes 100,000 games to be sure of this rate; .ci/run plays them"]
 fn wolves_win_88_56_percent_of_uniformly_random_games() {
     assert_random_play_gives_wolves(&rulesets::SEVEN, 0.8856);
 }
