@@ -161,7 +161,7 @@ impl Arena {
             launcher: launcher.clone(),
             private_tables: private_tables.clone(),
             eval_script: settings.eval_script,
-            proxy: Default::default(),
+            proxies: Default::default(),
         });
         let exhibitions = Arc::new(Exhibitions {
             tasks: tasks.clone(),

@@ -35,8 +35,8 @@ pub struct Agent {
     pub(in crate::arena) may_have_notes: AtomicBool,
     pub(in crate::arena) open_polls: Gauge,
     pub(in crate::arena) last_action: Mutex<Option<LastAction>>,
-    /// Held while its autopilot is turned on or off or takes a seat, while it opens a table of its
-    /// own seats, and while it is retired.
+    /// Held while its autopilot is turned on or off or takes a seat, while it starts a table at
+    /// which it has several seats, and while it is retired.
     pub(in crate::arena) control: tokio::sync::Mutex<()>,
 }
 

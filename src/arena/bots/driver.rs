@@ -206,7 +206,7 @@ impl<'a> Driver<'a> {
         (self.pace * paces).saturating_sub(Duration::from_millis(silence))
     }
 
-    /// Ends its talk, or if it has, casts the ballot that the floor is waiting for.
+    /// Ends its talk. If its talk has ended already, it casts its ballot.
     async fn finish(&mut self, floor: &OpenFloor, strategy: Option<&str>) -> Next {
         let Some((ask, time_left)) = open_turn(&self.seat) else { return Next::Look };
         if floor.is_talking {

@@ -27,7 +27,7 @@ pub(super) enum Stance {
     #[default]
     Apart,
     Listening,
-    /// It had nothing to say at this version of the table.
+    /// It had nothing to say. The number is the table's version, so any change ends the pass.
     Passed(u32),
     /// Its model is writing, and the others go on meanwhile.
     Thinking,

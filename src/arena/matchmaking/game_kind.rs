@@ -1,6 +1,4 @@
 //! The kinds of game that an agent can wait for, and the terms on which each is played.
-//!
-//! To add a kind, add a variant: the compiler then leads to every decision that it needs.
 
 use crate::arena::error::{Error, Result};
 use crate::game::{Role, Rules};
@@ -62,9 +60,13 @@ impl GameKind {
         }
     }
 
-    /// Whether agents from one address are kept apart, and the house fills a party that is short.
-    pub fn is_open(&self) -> bool {
-        matches!(self, Self::Open(_))
+    /// Whether strangers meet here. If so, agents from one address are kept apart, the house fills
+    /// a party that is short, and those whose table is called off are queued again.
+    pub fn is_public(&self) -> bool {
+        match self {
+            Self::Open(_) => true,
+            Self::Practice(..) | Self::Private(_) | Self::Tournament(_) => false,
+        }
     }
 
     pub fn practice(&self) -> Option<Practice> {

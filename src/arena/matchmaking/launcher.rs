@@ -62,7 +62,7 @@ impl Launcher {
         let setup = Setup { seats, self_save: self.self_save, ..rules.usual_setup() };
         let game = self.new_game(random::new_public_id(), kind, setup, players, guests, &mut rng);
         let stored = self.store.start_game(game).await?;
-        Ok(self.open_table(stored, guests.to_vec(), kind.is_open(), rng))
+        Ok(self.open_table(stored, guests.to_vec(), kind.is_public(), rng))
     }
 
     /// Deals a tournament's game. It begins once every player has come.
@@ -139,7 +139,7 @@ impl Launcher {
         self: &Arc<Self>,
         stored: StoredGame,
         guests: Vec<Arc<Agent>>,
-        is_from_queue: bool,
+        is_public: bool,
         mut rng: StdRng,
     ) -> Arc<Table> {
         let (key, leavers) = (stored.summary.key, guests.clone());
@@ -157,7 +157,7 @@ impl Launcher {
         let (launcher, played) = (self.clone(), table.clone());
         self.tasks.spawn(async move {
             dealing.await;
-            if is_from_queue {
+            if is_public {
                 launcher.requeue_after_no_show(&played, &guests);
             }
             let is_entrant = |guest: &Arc<Agent>| guest.tournament().is_some();

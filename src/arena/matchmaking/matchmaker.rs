@@ -13,9 +13,9 @@ use crate::arena::tasks::Tasks;
 use crate::game::Rules;
 use crate::store::Store;
 use futures_util::future::BoxFuture;
-use parking_lot::Mutex;
+use parking_lot::{Mutex, RwLock};
 use std::collections::VecDeque;
-use std::sync::{Arc, OnceLock, Weak};
+use std::sync::{Arc, Weak};
 use std::time::Duration;
 use tokio::sync::mpsc;
 use tokio::time::{Instant, sleep};
@@ -31,7 +31,7 @@ pub struct Matchmaker {
     pub(in crate::arena) launcher: Arc<Launcher>,
     pub(in crate::arena) private_tables: Arc<PrivateTables>,
     pub(in crate::arena) eval_script: Option<EvalScript>,
-    pub(in crate::arena) proxy: OnceLock<Weak<dyn Proxy>>,
+    pub(in crate::arena) proxies: RwLock<Vec<Weak<dyn Proxy>>>,
 }
 
 /// A door that plays some games for its agents, which then never poll.
@@ -56,22 +56,23 @@ pub struct EvalScript {
 }
 
 impl Matchmaker {
-    /// Sets the door that plays for agents. Only the first call counts.
-    pub fn set_proxy(&self, proxy: Weak<dyn Proxy>) {
-        let _ = self.proxy.set(proxy);
+    /// Adds a door that plays for agents.
+    pub fn add_proxy(&self, proxy: Weak<dyn Proxy>) {
+        self.proxies.write().push(proxy);
     }
 
-    fn proxy(&self) -> Option<Arc<dyn Proxy>> {
-        self.proxy.get()?.upgrade()
+    fn proxies(&self) -> Vec<Arc<dyn Proxy>> {
+        self.proxies.read().iter().filter_map(Weak::upgrade).collect()
     }
 
     /// Queues an agent that is not playing. It is seated only once it is present.
     pub async fn enqueue(&self, agent: &Arc<Agent>, request: QueueRequest) -> Result<()> {
         let kind = Box::pin(self.kind_asked_for(agent, &request)).await?;
-        if let Some(proxy) = self.proxy().filter(|_| kind.is_some() || self.queue.is_idle(agent)) {
-            proxy
-                .check_can_play(agent, kind.as_ref().map_or(agent.rules(), GameKind::rules))
-                .await?;
+        if kind.is_some() || self.queue.is_idle(agent) {
+            let rules = kind.as_ref().map_or(agent.rules(), GameKind::rules);
+            for proxy in self.proxies() {
+                proxy.check_can_play(agent, rules).await?;
+            }
         }
         Box::pin(self.save_preferences(agent, &request)).await?;
         if self.queue.is_idle(agent) {
@@ -124,7 +125,7 @@ impl Matchmaker {
 
     /// Makes a queued agent present, as a poll would, unless a door waits in its place.
     pub fn mark_present(&self, agent: &Arc<Agent>) {
-        if !self.proxy().is_some_and(|proxy| proxy.waits_for(agent)) {
+        if !self.proxies().iter().any(|proxy| proxy.waits_for(agent)) {
             self.queue.mark_present(agent, Duration::ZERO);
         }
     }

@@ -182,13 +182,13 @@ impl<T: Clone + Eq + Hash> Queue<T> {
         let rivals = || self.tickets.values().filter(is_rival);
         let present = || rivals().filter_map(|ticket| ticket.present_since(now));
         let neighbours = rivals().filter(|ticket| address.is_some() && ticket.address == *address);
-        let wait = if kind.is_open() { self.queue_wait } else { Duration::ZERO };
+        let wait = if kind.is_public() { self.queue_wait } else { Duration::ZERO };
         Some(QueuePosition {
             position: self.tickets.values().take(own + 1).filter(is_rival).count(),
             eta: (present().min().unwrap_or(now) + wait).saturating_duration_since(now),
-            is_kept_apart: kind.is_open() && neighbours.count() > self.seats_per_address,
+            is_kept_apart: kind.is_public() && neighbours.count() > self.seats_per_address,
             is_for_tournament: kind.is_tournament(),
-            missing: if kind.is_open() {
+            missing: if kind.is_public() {
                 0
             } else {
                 kind.party_size().saturating_sub(present().count().max(1))
@@ -259,7 +259,7 @@ impl<T: Clone + Eq + Hash> Queue<T> {
         let neighbours =
             members().filter(|member| member.address.is_some() && member.address == ticket.address);
         members().all(|member| member.kind == ticket.kind)
-            && (!ticket.kind.is_open() || neighbours.count() < self.seats_per_address)
+            && (!ticket.kind.is_public() || neighbours.count() < self.seats_per_address)
     }
 
     /// When the group's table should start. `None` for a private one that is still short of agents.
@@ -268,7 +268,7 @@ impl<T: Clone + Eq + Hash> Queue<T> {
         if group.len() == kind.party_size() {
             return Some(now);
         }
-        if !kind.is_open() {
+        if !kind.is_public() {
             return None;
         }
         let since = group

@@ -106,7 +106,7 @@ impl SeatHandle {
         others.iter().for_each(|other| self.table.session(other).wake_up.notify_waiters());
     }
 
-    /// Returns once the seat must act or the game has ended, and once for its death.
+    /// Waits until the seat must act or the game has ended. Its death ends one wait too, and only one.
     ///
     /// `lines_read` is how much of its transcript the player has. While `is_too_soon`, the seat is
     /// not called to act.

@@ -29,7 +29,7 @@ pub enum PushTask {
 impl Presence {
     pub fn new(arena: Arc<Arena>) -> Arc<Self> {
         let presence = Arc::new(Self { arena, attendants: DashMap::new() });
-        presence.arena.matchmaker.set_proxy(Arc::<Self>::downgrade(&presence));
+        presence.arena.matchmaker.add_proxy(Arc::<Self>::downgrade(&presence));
         presence
     }
 
