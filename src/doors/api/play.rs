@@ -187,7 +187,7 @@ pub async fn observe(
         .unwrap_or_default();
     let requeue = agent.auto_requeue().then(QueueRequest::default);
     let location =
-        app.arena.play.poll(&agent, requeue, Poll { timeout: timeout, lines_read: since }).await?;
+        app.arena.play.poll(&agent, requeue, Poll { timeout, lines_read: since }).await?;
     let entered = agent.tournament();
     let (status, mut hint) = match location {
         AgentLocation::Table(seat) => {
