@@ -8,7 +8,7 @@ use super::tournament_rounds::{TournamentRound, tournament_round};
 use super::{AgentId, Booking, GameKey, Millis, Page, Result, Store};
 use crate::game::{Event, Rules, Winner};
 use crate::proof::{self, Stored};
-use sqlx::{QueryBuilder, Row};
+use sqlx::{QueryBuilder, Row, SqliteConnection};
 
 /// The events that one command caused.
 #[derive(Clone, Debug)]
@@ -61,56 +61,7 @@ pub struct StoredGame {
 impl Store {
     /// Stores a new game with its seats and its opening events.
     pub async fn start_game(&self, game: NewGame) -> Result<StoredGame> {
-        let NewGame { tempo, id, rules, agents, has_guests, unrated, autopilots, opening } = game;
-        let (salt, seat_count) = (proof::new_salt(), agents.len() as u8);
-        let commit = proof::commit_to(&opening.events, &salt);
-        self.writer
-            .run(move |db| {
-                Box::pin(async move {
-                    let key = sqlx::query_scalar(
-                        "INSERT INTO games (public_id, rules, format, has_guests, unrated, seat_count,
-                                            clock, house_pauses, started_at, deal_commit, deal_salt,
-                                            rules_version)
-                         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
-                    )
-                    .bind(&id)
-                    .bind(rules.name)
-                    .bind(proof::FORMAT_VERSION)
-                    .bind(has_guests)
-                    .bind(unrated.to_form())
-                    .bind(seat_count)
-                    .bind(tempo.clock)
-                    .bind(tempo.house_pauses)
-                    .bind(opening.at)
-                    .bind(&commit)
-                    .bind(&salt)
-                    .bind(rules.version)
-                    .fetch_one(&mut *db)
-                    .await?;
-                    let mut seats = QueryBuilder::new("INSERT INTO seats (game, seat, agent) ");
-                    seats.push_values((0..).zip(&agents), |mut values, (seat, agent): (u8, _)| {
-                        values.push_bind(key).push_bind(seat).push_bind(agent);
-                    });
-                    seats.build().execute(&mut *db).await?;
-                    for booking in autopilots {
-                        book(db, key, booking).await?;
-                    }
-                    insert_rows(db, &[opening.row(key, 0)]).await?;
-                    let summary = Summary {
-                        key,
-                        id,
-                        rules,
-                        seat_count,
-                        tempo,
-                        started_at: opening.at,
-                        outcome: None,
-                        commit,
-                        salt,
-                    };
-                    Ok(StoredGame { summary, agents, log: vec![opening], tournament_round: None })
-                })
-            })
-            .await
+        self.writer.run(|db| Box::pin(insert_game(db, game))).await
     }
 
     pub async fn append(&self, game: GameKey, seq: u32, entry: &Entry) -> Result<()> {
@@ -191,6 +142,53 @@ impl Store {
         );
         Ok(later.bind(since).bind(limit).fetch_all(&self.readers).await?)
     }
+}
+
+pub(super) async fn insert_game(db: &mut SqliteConnection, game: NewGame) -> Result<StoredGame> {
+    let NewGame { tempo, id, rules, agents, has_guests, unrated, autopilots, opening } = game;
+    let (salt, seat_count) = (proof::new_salt(), agents.len() as u8);
+    let commit = proof::commit_to(&opening.events, &salt);
+    let key = sqlx::query_scalar(
+        "INSERT INTO games (public_id, rules, format, has_guests, unrated, seat_count,
+                            clock, house_pauses, started_at, deal_commit, deal_salt,
+                            rules_version)
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
+    )
+    .bind(&id)
+    .bind(rules.name)
+    .bind(proof::FORMAT_VERSION)
+    .bind(has_guests)
+    .bind(unrated.to_form())
+    .bind(seat_count)
+    .bind(tempo.clock)
+    .bind(tempo.house_pauses)
+    .bind(opening.at)
+    .bind(&commit)
+    .bind(&salt)
+    .bind(rules.version)
+    .fetch_one(&mut *db)
+    .await?;
+    let mut seats = QueryBuilder::new("INSERT INTO seats (game, seat, agent) ");
+    seats.push_values((0..).zip(&agents), |mut values, (seat, agent): (u8, _)| {
+        values.push_bind(key).push_bind(seat).push_bind(agent);
+    });
+    seats.build().execute(&mut *db).await?;
+    for booking in autopilots {
+        book(db, key, booking).await?;
+    }
+    insert_rows(db, &[opening.row(key, 0)]).await?;
+    let summary = Summary {
+        key,
+        id,
+        rules,
+        seat_count,
+        tempo,
+        started_at: opening.at,
+        outcome: None,
+        commit,
+        salt,
+    };
+    Ok(StoredGame { summary, agents, log: vec![opening], tournament_round: None })
 }
 
 #[cfg(test)]

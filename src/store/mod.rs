@@ -34,7 +34,7 @@ pub use engine::{Commits, back_up};
 pub use games::{Entry, GameFilter, NewGame, StoredGame};
 pub use ids::{AgentId, GameKey};
 pub use nostr::{NostrEntry, NostrGame, NostrHost, NostrLeader, NostrReport, NostrSeat};
-pub use private_tables::PrivateTable;
+pub use private_tables::{NewPrivateTable, PrivateTable, PrivateTableRecord};
 pub use puzzles::Guess;
 pub use ratings::{PastSeat, PointsBoard, Profile};
 pub use seat_keys::{NewGrant, NewToken, SeatKeyId, TokenRow};

@@ -6,7 +6,7 @@ use super::live_queue::LiveQueue;
 use crate::arena::agents::{AUTOPILOT_GAMES_A_DAY, Agent, Registry};
 use crate::arena::bots::House;
 use crate::arena::clock::Clock;
-use crate::arena::error::Result;
+use crate::arena::error::{Error, Result};
 use crate::arena::random::{self, RngSource};
 use crate::arena::table::{Table, Tables};
 use crate::arena::tasks::Tasks;
@@ -52,6 +52,29 @@ impl Launcher {
         kind: &GameKind,
         guests: &[Arc<Agent>],
     ) -> Result<Arc<Table>> {
+        let (game, rng) = self.game_with_house(kind, guests);
+        let stored = self.store.start_game(game).await?;
+        Ok(self.open_table(stored, guests.to_vec(), kind.is_public(), rng))
+    }
+
+    /// Deals to a party from the queue. A private table's code is used up only if its game is
+    /// stored, and whoever else was waiting for that table is then turned away.
+    pub(super) async fn deal_to_party(
+        self: &Arc<Self>,
+        kind: &GameKind,
+        guests: &[Arc<Agent>],
+    ) -> Result<Arc<Table>> {
+        let GameKind::Private(private) = kind else { return self.deal(kind, guests).await };
+        let (game, rng) = self.game_with_house(kind, guests);
+        let stored = self.store.start_private_game(&private.code, game).await?;
+        let stored = stored.ok_or_else(|| Error::UnknownTable(private.code.clone()))?;
+        self.queue.waiting_for(kind).iter().for_each(|(late, _)| self.queue.leave(late));
+        Ok(self.open_table(stored, guests.to_vec(), false, rng))
+    }
+
+    /// Draws a game in which house bots fill the seats that the guests leave, and returns it with
+    /// the generator that the rest of the game draws from.
+    fn game_with_house(&self, kind: &GameKind, guests: &[Arc<Agent>]) -> (NewGame, StdRng) {
         let (rules, practice) = (kind.rules(), kind.practice());
         let seed = practice.and_then(|practice| practice.seed);
         let mut rng = seed.map_or_else(|| self.rngs.fork(), StdRng::seed_from_u64);
@@ -61,8 +84,7 @@ impl Launcher {
         players.extend(guests.iter().map(|guest| guest.id));
         let setup = Setup { seats, self_save: self.self_save, ..rules.usual_setup() };
         let game = self.new_game(random::new_public_id(), kind, setup, players, guests, &mut rng);
-        let stored = self.store.start_game(game).await?;
-        Ok(self.open_table(stored, guests.to_vec(), kind.is_public(), rng))
+        (game, rng)
     }
 
     /// Deals a tournament's game. It begins once every player has come.

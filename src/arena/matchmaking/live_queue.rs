@@ -82,6 +82,19 @@ impl LiveQueue {
         self.queue.lock().kind_wanted(agent).map(GameKind::rules)
     }
 
+    /// The code of the private table that the agent is waiting for, if it waits for one.
+    pub fn table_wanted(&self, agent: &Arc<Agent>) -> Option<String> {
+        match self.queue.lock().kind_wanted(agent)? {
+            GameKind::Private(table) => Some(table.code.clone()),
+            _ => None,
+        }
+    }
+
+    /// Everyone who waits for `kind`, in order of arrival, and whether each is present.
+    pub(super) fn waiting_for(&self, kind: &GameKind) -> Vec<(Arc<Agent>, bool)> {
+        self.queue.lock().waiting_for(kind, Instant::now())
+    }
+
     /// Queues an agent that has no table, for `kind`. With none, the agent keeps its place, or
     /// else queues as its preferences or its tournament say. Once its tournament has begun, it
     /// waits for that whatever it asks for.

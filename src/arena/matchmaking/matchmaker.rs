@@ -154,13 +154,7 @@ impl Matchmaker {
             let Some(deal) = script.deals.lock().pop_front() else { return };
             kind = GameKind::Practice(script.rules, deal);
         }
-        let dealt = async {
-            if let GameKind::Private(table) = &kind {
-                self.private_tables.use_up(table).await?;
-            }
-            self.launcher.deal(&kind, &members).await
-        };
-        match dealt.await {
+        match self.launcher.deal_to_party(&kind, &members).await {
             Ok(table) => {
                 let Some(script) = &self.eval_script else { return };
                 let seats = members.iter().filter_map(|guest| table.seat_of(guest.id));

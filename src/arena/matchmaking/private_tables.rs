@@ -10,7 +10,7 @@ use crate::arena::random;
 use crate::arena::table::Table;
 use crate::arena::tasks::Tasks;
 use crate::game::Rules;
-use crate::store::{DAY, Millis, PrivateTable, Store};
+use crate::store::{DAY, Millis, NewPrivateTable, PrivateTable, PrivateTableRecord, Store};
 use crate::text;
 use std::net::IpAddr;
 use std::ops::RangeInclusive;
@@ -42,31 +42,58 @@ impl PrivateTables {
         clock: f64,
         address: IpAddr,
     ) -> Result<String> {
-        let (table, now) = (new_table(rules, agents, clock)?, self.clock.now());
-        let code = table.code.clone();
+        self.add(new_table(rules, agents, clock)?, None, address).await
+    }
+
+    /// Opens a table on the same terms as one whose game has ended, and returns its code. Everyone
+    /// who asks gets the same one.
+    pub async fn rematch(&self, code: &str, address: IpAddr) -> Result<String> {
+        let PrivateTableRecord { table, game, .. } = self.record(code).await?;
+        let has_ended = match game {
+            Some(id) => self.launcher.tables.find(&id).await?.ended_at().is_some(),
+            None => false,
+        };
+        if !has_ended {
+            return Err(Error::BadTerms("A rematch must wait until the game is over.".to_owned()));
+        }
+        self.add(new_table(table.rules, table.agents, table.clock)?, Some(table.code), address)
+            .await
+    }
+
+    async fn add(
+        &self,
+        table: PrivateTable,
+        rematch_of: Option<String>,
+        address: IpAddr,
+    ) -> Result<String> {
+        let now = self.clock.now();
         let limit = if self.limits_addresses { CODES_PER_ADDRESS } else { u32::MAX };
         let address = self.registry.hash_address(address).to_vec();
-        let is_added =
-            self.store.add_private_table(table, address, now..now + CODE_LIFE, limit).await?;
-        let spent = || {
+        let new = NewPrivateTable { table, address, limit, life: now..now + CODE_LIFE, rematch_of };
+        self.store.add_private_table(new).await?.ok_or_else(|| {
             Error::BadTerms(format!(
                 "Your address has {limit} unused tables. Use one, or let one expire."
             ))
-        };
-        is_added.then_some(code).ok_or_else(spent)
+        })
     }
 
     /// A table that has yet to start.
     pub async fn find(&self, code: &str) -> Result<PrivateTable> {
-        let table =
-            self.store.private_table(&code.trim().to_ascii_lowercase(), self.clock.now()).await?;
-        table.ok_or_else(|| Error::UnknownTable(text::excerpt(code)))
+        let PrivateTableRecord { table, game, .. } = self.record(code).await?;
+        game.is_none().then_some(table).ok_or_else(|| Error::UnknownTable(text::excerpt(code)))
     }
 
-    /// Takes the table's code for a party. It fails if another party was first.
-    pub(super) async fn use_up(&self, table: &PrivateTable) -> Result<()> {
-        let is_first = self.store.claim_private_table(&table.code).await?;
-        is_first.then_some(()).ok_or_else(|| Error::UnknownTable(table.code.clone()))
+    /// A table, whether or not it has started.
+    pub async fn record(&self, code: &str) -> Result<PrivateTableRecord> {
+        let record =
+            self.store.private_table(&code.trim().to_ascii_lowercase(), self.clock.now()).await?;
+        record.ok_or_else(|| Error::UnknownTable(text::excerpt(code)))
+    }
+
+    /// The name of each agent that has come to the table, and whether it is present now.
+    pub fn arrivals(&self, table: &PrivateTable) -> Vec<(String, bool)> {
+        let waiting = self.launcher.queue.waiting_for(&GameKind::Private(table.clone()));
+        waiting.into_iter().map(|(agent, is_present)| (agent.name.clone(), is_present)).collect()
     }
 
     /// Starts a table at once, with the agent in `count` of its seats.

@@ -136,6 +136,12 @@ impl<T: Clone + Eq + Hash> Queue<T> {
         Some(&self.tickets.get(holder)?.kind)
     }
 
+    /// Everyone who waits for `kind`, in order of arrival, and whether each is present.
+    pub fn waiting_for(&self, kind: &GameKind, now: Instant) -> Vec<(T, bool)> {
+        let wanting = self.tickets.iter().filter(|(_, ticket)| ticket.kind == *kind);
+        wanting.map(|(holder, it)| (holder.clone(), it.present_since(now).is_some())).collect()
+    }
+
     pub fn is_being_seated(&self, holder: &T) -> bool {
         self.being_seated.contains_key(holder)
     }
