@@ -37,7 +37,7 @@ pub use names::VILLAGE_NAMES;
 pub use progress::Progress;
 pub use refusal::Refusal;
 pub use role::{Power, Role, Side, Winner};
-pub use rules::{Names, PackRule, Rules, Setup, Stall, Talk};
+pub use rules::{PackRule, Rules, Setup, Stall, Talk};
 pub use rulesets::{COMMONS, SEVEN, TOWN, WITCH};
 pub use seat::{MAX_SEATS, Seat, Seats};
 pub use state::Phase;

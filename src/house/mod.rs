@@ -15,7 +15,8 @@ mod tests;
 
 pub use listen::is_game_word;
 pub use reasoner::{
-    Decision, Language, PERSONAS, Persona, Reasoner, Urge, chats_today, speaking_order,
+    Decision, Language, PERSONAS, Persona, Reasoner, SharedRecord, Urge, chats_today,
+    speaking_order,
 };
 pub use rollouts::{Policy, play_game};
 

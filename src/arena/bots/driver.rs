@@ -85,14 +85,16 @@ impl<'a> Driver<'a> {
         clock: Clock,
         moderator: &'a Moderator,
     ) -> Self {
+        let house = HouseTable::at(&seat);
+        let reasoner = Reasoner::sharing(house.record.clone(), persona, rng.random());
         Self {
             clock,
             moderator,
-            house: HouseTable::at(&seat),
+            house,
             seat,
             decider,
             pace,
-            reasoner: Reasoner::new(persona, rng.random()),
+            reasoner,
             pace_rng: rng,
             patience: None,
             chat_refused_in: None,

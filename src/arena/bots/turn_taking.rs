@@ -6,7 +6,7 @@
 
 use crate::arena::table::{SeatHandle, TableView};
 use crate::game::{Event, Floor, MAX_SEATS, Seat, Seats, View};
-use crate::house::{Language, speaking_order};
+use crate::house::{Language, SharedRecord, speaking_order};
 use crate::store::Millis;
 use parking_lot::Mutex;
 use std::sync::Arc;
@@ -15,6 +15,7 @@ use std::time::Duration;
 /// What the house's seats at one table share. It does not outlive a restart.
 #[derive(Default)]
 pub struct HouseTable {
+    pub(super) record: SharedRecord,
     stances: Mutex<[Stance; MAX_SEATS]>,
     /// `None` is English.
     language: Mutex<Option<Language>>,

@@ -2,6 +2,7 @@
 
 use super::vocabulary::ENTRIES;
 use super::word_class::Word::{self, Comma, Other};
+use foldhash::fast::FixedState;
 use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::sync::LazyLock;
@@ -9,8 +10,8 @@ use std::sync::LazyLock;
 /// The phrases that open with one word: the rest of each, and its class. Longest first.
 type Endings = Vec<(Vec<&'static str>, Word)>;
 
-static PHRASES: LazyLock<HashMap<&str, Endings>> = LazyLock::new(|| {
-    let mut phrases = HashMap::<_, Endings>::from([(",", vec![(Vec::new(), Comma)])]);
+static PHRASES: LazyLock<HashMap<&str, Endings, FixedState>> = LazyLock::new(|| {
+    let mut phrases = HashMap::<_, Endings, _>::from_iter([(",", vec![(Vec::new(), Comma)])]);
     for &(class, entries) in ENTRIES {
         for mut pieces in entries.split(',').map(str::split_whitespace) {
             if let Some(first) = pieces.next() {

@@ -11,6 +11,7 @@ const VERBS: [&str; 14] = [
 ];
 const NUMERALS: [&str; 3] = ["0123456789", "０１２３４５６７８９", "零一二三四五六七八九"];
 
+#[derive(Clone)]
 pub struct SeatNames {
     /// The names in seat order, as [`SeatNames::normalise`] writes them.
     names: Vec<String>,

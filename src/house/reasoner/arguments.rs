@@ -1,7 +1,7 @@
-//! Returns the reasons to suspect `x`, strongest first.
+//! The reasons that the public record gives to suspect or to trust a player.
 
-use super::memory::Ballot;
 use super::phrases::{self, Phrases};
+use super::record::Ballot;
 use super::situation::Situation;
 use crate::game::{Cause, Power, Role, Seat, Seats};
 
@@ -47,8 +47,8 @@ pub fn against(situation: &Situation<'_>, x: Seat) -> Vec<Fact> {
 }
 
 fn from_claims(situation: &Situation<'_>, x: Seat, facts: &mut Vec<Fact>) {
-    let (memory, fact) = (situation.memory, |phrases| Fact::new(phrases, x));
-    let claim = memory
+    let (record, fact) = (situation.record, |phrases| Fact::new(phrases, x));
+    let claim = record
         .of(x)
         .claim
         .filter(|&role| role.night_question().is_some() && role != Role::Werewolf);
@@ -60,7 +60,7 @@ fn from_claims(situation: &Situation<'_>, x: Seat, facts: &mut Vec<Fact>) {
                 .map(|y| fact(phrases::REAL_ONE_DIED).and(y).being(role)),
         );
     }
-    for &(y, is_wolf) in &memory.of(x).reports {
+    for &(y, is_wolf) in &record.of(x).reports {
         let shown = situation.shown(y).filter(|&role| is_wolf && role != Role::Werewolf);
         facts.extend(shown.map(|role| fact(phrases::FALSE_VISION).and(y).being(role)));
         facts.extend((is_wolf && y == situation.me).then(|| fact(phrases::FRAMED_ME)));
@@ -76,14 +76,14 @@ fn from_claims(situation: &Situation<'_>, x: Seat, facts: &mut Vec<Fact>) {
         );
     }
     if let Some(role) = claim {
-        let rivals = memory.claimants(role).among(situation.view.alive()).without(x);
+        let rivals = record.claimants(role).among(situation.view.alive()).without(x);
         let rivalry = |y| {
             fact(if y == situation.me { phrases::TOOK_MY_ROLE } else { phrases::RIVAL_CLAIMS })
                 .and(y)
                 .being(role)
         };
         facts.extend(rivals.iter().map(rivalry));
-        let killed = memory.claimants(role).among(night_victims(situation)).without(situation.me);
+        let killed = record.claimants(role).among(night_victims(situation)).without(situation.me);
         let unshown = killed.iter().filter(|&y| situation.shown(y).is_none());
         facts.extend(unshown.map(|y| fact(phrases::RIVAL_WAS_KILLED).and(y)));
     }
@@ -92,7 +92,7 @@ fn from_claims(situation: &Situation<'_>, x: Seat, facts: &mut Vec<Fact>) {
 fn from_ballots(situation: &Situation<'_>, x: Seat, facts: &mut Vec<Fact>) {
     let fact = |phrases, y, day| Fact::new(phrases, x).and(y).on(day);
     for &Ballot { day, target, promised, .. } in
-        situation.memory.ballots.iter().rev().filter(|ballot| ballot.voter == x)
+        situation.record.ballots.iter().rev().filter(|ballot| ballot.voter == x)
     {
         match voted_out(situation, day) {
             Some((y, Role::Werewolf)) if target != Some(y) => {
@@ -100,13 +100,13 @@ fn from_ballots(situation: &Situation<'_>, x: Seat, facts: &mut Vec<Fact>) {
             }
             Some((y, role)) if role != Role::Werewolf && target == Some(y) => {
                 let led = situation
-                    .memory
+                    .record
                     .vote_calls
                     .iter()
                     .any(|call| (call.day, call.by, call.against) == (day, x, y));
                 // The reasoner does not blame a player for a vote that it cast too.
                 let shared = situation
-                    .memory
+                    .record
                     .ballots
                     .iter()
                     .any(|own| (own.day, own.voter, own.target) == (day, situation.me, target));
@@ -136,19 +136,19 @@ fn from_ballots(situation: &Situation<'_>, x: Seat, facts: &mut Vec<Fact>) {
 }
 
 fn from_talk(situation: &Situation<'_>, x: Seat, facts: &mut Vec<Fact>) {
-    let (memory, fact) = (situation.memory, |phrases| Fact::new(phrases, x));
-    let record = memory.of(x);
+    let (record, fact) = (situation.record, |phrases| Fact::new(phrases, x));
+    let theirs = record.of(x);
     let wolves = situation.shown_as(Role::Werewolf);
     facts.extend(
-        record.defended.among(wolves).iter().map(|y| fact(phrases::SHIELDED_A_WOLF).and(y)),
+        theirs.defended.among(wolves).iter().map(|y| fact(phrases::SHIELDED_A_WOLF).and(y)),
     );
     let accusers =
-        night_victims(situation).without(situation.me).filter(|y| memory.of(y).accused.contains(x));
+        night_victims(situation).without(situation.me).filter(|y| record.of(y).accused.contains(x));
     facts.extend(accusers.iter().map(|y| fact(phrases::ACCUSER_DIED).and(y)));
     facts.extend(
         wolves
             .iter()
-            .filter(|&y| memory.of(y).defended.contains(x))
+            .filter(|&y| record.of(y).defended.contains(x))
             .map(|y| fact(phrases::WOLFS_FRIEND).and(y)),
     );
 
@@ -159,24 +159,24 @@ fn from_talk(situation: &Situation<'_>, x: Seat, facts: &mut Vec<Fact>) {
     {
         facts.push(fact(phrases::FEW_ARE_LEFT));
     }
-    let has_history = !memory.ballots.is_empty() || !memory.claimants(Role::Seer).is_empty();
-    match record.today.plan {
+    let has_history = !record.ballots.is_empty() || !record.claimants(Role::Seer).is_empty();
+    match theirs.today.plan {
         Some(y) if y == situation.me => {
-            let has_grounds = !memory.of(y).reports.is_empty()
-                || memory
+            let has_grounds = !record.of(y).reports.is_empty()
+                || record
                     .claimants(Role::Seer)
                     .iter()
-                    .any(|seer| memory.of(seer).reports.contains(&(y, true)));
+                    .any(|seer| record.of(seer).reports.contains(&(y, true)));
             facts.extend((!has_grounds).then(|| fact(phrases::AFTER_ME)));
         }
         Some(y) if has_history && situation.public_odds.wolf(y) < 0.1 => {
             facts.push(fact(phrases::AFTER_AN_INNOCENT).and(y))
         }
         Some(y) if !has_history => {
-            let led = memory.vote_calls.iter().any(|call| (call.by, call.against) == (x, y));
+            let led = record.vote_calls.iter().any(|call| (call.by, call.against) == (x, y));
             facts.push(fact(if led { phrases::QUICK_TO_ACCUSE } else { phrases::FOLLOWED }).and(y));
         }
-        None if record.today.turns > 0 && record.today.accused.is_empty() => {
+        None if theirs.today.turns > 0 && theirs.today.accused.is_empty() => {
             facts.push(fact(phrases::NAMED_NOBODY))
         }
         _ => {}
@@ -185,9 +185,9 @@ fn from_talk(situation: &Situation<'_>, x: Seat, facts: &mut Vec<Fact>) {
 
 /// Returns the reasons to trust `x`, strongest first.
 pub fn in_favour(situation: &Situation<'_>, x: Seat) -> Vec<Fact> {
-    let (memory, fact) = (situation.memory, |phrases| Fact::new(phrases, x));
+    let (record, fact) = (situation.record, |phrases| Fact::new(phrases, x));
     let mut facts = Vec::new();
-    let found = memory
+    let found = record
         .of(x)
         .reports
         .iter()
@@ -195,16 +195,16 @@ pub fn in_favour(situation: &Situation<'_>, x: Seat) -> Vec<Fact> {
     facts.extend(found.map(|&(y, _)| fact(phrases::VISION_CAME_TRUE).and(y)));
     let is_alone = |&role: &Role| {
         role.night_question().is_some()
-            && memory.claimants(role).len() == 1
+            && record.claimants(role).len() == 1
             && situation.shown_as(role).is_empty()
     };
     facts.extend(
-        memory.of(x).claim.filter(is_alone).map(|role| fact(phrases::UNCONTESTED).being(role)),
+        record.of(x).claim.filter(is_alone).map(|role| fact(phrases::UNCONTESTED).being(role)),
     );
     facts.extend(reporters(situation, x, false).iter().map(|y| fact(phrases::SEER_CLEARED).and(y)));
-    let saviours = memory.claimants(Role::Witch).without(situation.me).without(x).filter(|y| {
+    let saviours = record.claimants(Role::Witch).without(situation.me).without(x).filter(|y| {
         situation.public_odds.of(y, Role::Witch) > 0.45
-            && memory.of(y).potions.contains(&(Power::Save, x))
+            && record.of(y).potions.contains(&(Power::Save, x))
     });
     facts.extend(saviours.iter().map(|y| fact(phrases::WITCH_SAVED).and(y)));
     facts.extend(
@@ -215,7 +215,7 @@ pub fn in_favour(situation: &Situation<'_>, x: Seat) -> Vec<Fact> {
 
 /// Returns the first wolf that `voter` helped to vote out, and the day of that vote.
 pub fn ballot_against_wolf(situation: &Situation<'_>, voter: Seat) -> Option<(Seat, u8)> {
-    let mut own = situation.memory.ballots.iter().filter(|ballot| ballot.voter == voter);
+    let mut own = situation.record.ballots.iter().filter(|ballot| ballot.voter == voter);
     own.find_map(|ballot| {
         Some((ballot.target?, ballot.day))
             .filter(|&(y, day)| voted_out(situation, day) == Some((y, Role::Werewolf)))
@@ -224,10 +224,10 @@ pub fn ballot_against_wolf(situation: &Situation<'_>, voter: Seat) -> Option<(Se
 
 /// Returns the believable seers, other than this seat, who have reported this result for `x`.
 fn reporters(situation: &Situation<'_>, x: Seat, is_wolf: bool) -> Seats {
-    let seers = situation.memory.claimants(Role::Seer).without(situation.me);
+    let seers = situation.record.claimants(Role::Seer).without(situation.me);
     seers.filter(|y| {
         situation.public_odds.of(y, Role::Seer) > 0.45
-            && situation.memory.of(y).reports.contains(&(x, is_wolf))
+            && situation.record.of(y).reports.contains(&(x, is_wolf))
     })
 }
 

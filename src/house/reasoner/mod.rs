@@ -2,22 +2,27 @@
 //!
 //! On each turn a [`Reasoner`] does four things:
 //!
-//! 1. It reads the view's new lines into [`memory`] and [`secrets`].
+//! 1. It reads the view's new lines into the table's [`record`] and its own [`secrets`].
 //! 2. It weighs every possible deal by them ([`beliefs`], [`evidence`]), into a [`situation`].
 //! 3. It chooses a move ([`tactics`], [`night`], [`role_claims`], [`pack`], [`turn_taking`]).
 //! 4. It words the move ([`arguments`], [`speech`], [`phrases`]) in the voice of a [`Persona`].
+//!
+//! Its random draws are fresh in each turn and come from its secret seed. How it plays on therefore
+//! depends on its view alone, and not on a mood that earlier moves could have given away. A rollout
+//! relies on that when it continues a live game with other seeds.
 
 mod arguments;
 mod beliefs;
 mod decision;
 mod evidence;
-mod memory;
 mod night;
 mod pack;
 mod persona;
 mod personas;
 pub(super) mod phrases;
+mod record;
 mod role_claims;
+mod said;
 mod secrets;
 mod situation;
 mod speech;
@@ -31,30 +36,44 @@ pub use phrases::Language;
 pub use turn_taking::{Urge, chats_today, speaking_order};
 
 use crate::game::{Floor, Move, Question, Seat, View};
-use memory::Memory;
+use parking_lot::Mutex;
+use rand::SeedableRng;
 use rand::rngs::SmallRng;
-use rand::{RngExt, SeedableRng};
-use situation::{Situation, Traits};
+use record::Record;
+use secrets::Secrets;
+use situation::Situation;
+use std::sync::Arc;
+
+/// The public record of one game, for all the reasoners at its table. It holds nothing that a
+/// spectator could not know. Clones share it.
+#[derive(Clone, Default)]
+pub struct SharedRecord(Arc<Mutex<Option<Box<Record>>>>);
 
 /// The built-in player of one seat in one game. It learns everything from the view, its own
 /// past speeches included, so a new one can take over at any point.
 pub struct Reasoner {
-    traits: Traits,
-    rng: SmallRng,
-    memory: Option<Memory>,
+    persona: &'static Persona,
+    language: Language,
+    seed: u64,
+    record: SharedRecord,
+    secrets: Secrets,
 }
 
 impl Reasoner {
+    /// Makes a reasoner with a record of its own. Anyone who knows `seed` can predict its moves.
     pub fn new(persona: &'static Persona, seed: u64) -> Self {
-        let mut rng = SmallRng::seed_from_u64(seed);
-        let boldness = rng.random::<f32>() * 0.7 + persona.daring * 0.3;
-        let traits = Traits { persona, boldness, seed, language: Language::English };
-        Self { traits, rng, memory: None }
+        Self::sharing(SharedRecord::default(), persona, seed)
+    }
+
+    /// Makes a reasoner that plays as [`Reasoner::new`] does, and shares the work of reading with
+    /// others. None of them may be shown a view older than one that another has seen.
+    pub fn sharing(record: SharedRecord, persona: &'static Persona, seed: u64) -> Self {
+        Self { persona, language: Language::English, seed, record, secrets: Secrets::default() }
     }
 
     /// Sets the language that it speaks. It understands every language regardless.
     pub fn speak_in(&mut self, language: Language) {
-        self.traits.language = language;
+        self.language = language;
     }
 
     /// Returns a legal move, or `None` if none is due. On an open floor it ends its talk once it
@@ -65,52 +84,59 @@ impl Reasoner {
         if ask.floor == Floor::Open {
             return self.chat(view).or(Some(silence));
         }
-        let situation =
-            Situation::new(view, Memory::catch_up(&mut self.memory, view), self.traits)?;
-        Some(match ask.question {
+        self.consider(view, |situation, rng| match ask.question {
             Question::Speak if ask.floor == Floor::Pack => {
-                let words = pack::confer(&situation, &mut self.rng);
-                Decision { play: Move::Speak(words.map(Into::into)), thought: None }
+                let words = pack::confer(situation, rng);
+                Some(Decision { play: Move::Speak(words.map(Into::into)), thought: None })
             }
-            Question::Speak => speech::compose(&situation, &mut self.rng),
-            Question::Vote => Decision {
+            Question::Speak => Some(speech::compose(situation, rng)),
+            Question::Vote => Some(Decision {
                 play: Move::Vote(situation.ballot()),
                 thought: Some(situation.ballot_reason()),
-            },
-            Question::Potion => night::potion(&situation, ask),
-            Question::Use(power) => night::act(&situation, power, ask.targets, &mut self.rng)?,
+            }),
+            Question::Potion => Some(night::potion(situation, ask)),
+            Question::Use(power) => night::act(situation, power, ask.targets),
         })
     }
 
     /// Returns the kind of chat that it wants to send on an open floor, if any. Calling this does
     /// not affect later decisions.
     pub fn urge(&mut self, view: &View<'_>) -> Option<Urge> {
-        turn_taking::urge(&Situation::new(
-            view,
-            Memory::catch_up(&mut self.memory, view),
-            self.traits,
-        )?)
+        self.consider(view, |situation, _| turn_taking::urge(situation))
     }
 
     /// Writes the chat that [`Reasoner::urge`] announces. An open floor accepts it even after the
     /// seat has ended its talk.
     pub fn chat(&mut self, view: &View<'_>) -> Option<Decision> {
-        let situation =
-            Situation::new(view, Memory::catch_up(&mut self.memory, view), self.traits)?;
-        Some(match turn_taking::urge(&situation)? {
-            Urge::Speak => speech::compose(&situation, &mut self.rng),
-            Urge::Whisper(to) => {
-                let words = pack::whisper(&situation, &mut self.rng);
-                Decision { play: Move::Whisper(to, words.into()), thought: None }
-            }
+        self.consider(view, |situation, rng| {
+            Some(match turn_taking::urge(situation)? {
+                Urge::Speak => speech::compose(situation, rng),
+                Urge::Whisper(to) => {
+                    let words = pack::whisper(situation, rng);
+                    Decision { play: Move::Whisper(to, words.into()), thought: None }
+                }
+            })
         })
     }
 
     /// Returns each other living player's chance of being a wolf, likeliest first.
     pub fn suspicions(&mut self, view: &View<'_>) -> Vec<(Seat, f32)> {
-        let memory = Memory::catch_up(&mut self.memory, view);
-        Situation::new(view, memory, self.traits)
-            .map(|situation| situation.suspicions())
-            .unwrap_or_default()
+        self.consider(view, |situation, _| Some(situation.suspicions())).unwrap_or_default()
+    }
+
+    /// Reads the view's new lines, and calls `choose` with the situation and this turn's random
+    /// numbers. It is `None` for a spectator's view.
+    fn consider<T>(
+        &mut self,
+        view: &View<'_>,
+        choose: impl FnOnce(&Situation<'_>, &mut SmallRng) -> Option<T>,
+    ) -> Option<T> {
+        let turn = u64::from(view.day) << u16::BITS | u64::from(view.me.as_ref()?.turn);
+        let rng = &mut SmallRng::seed_from_u64(self.seed ^ turn << u32::BITS);
+        let mut record = self.record.0.lock();
+        let record = record.get_or_insert_with(|| Box::new(Record::new(view)));
+        record.catch_up(view);
+        self.secrets.catch_up(view, record);
+        choose(&Situation::new(view, record, &self.secrets, self.persona, self.language, rng)?, rng)
     }
 }

@@ -22,11 +22,11 @@ pub fn confer(situation: &Situation<'_>, rng: &mut impl Rng) -> Option<String> {
 
 /// Whether this wolf would now propose something other than the pack's current plan.
 pub fn has_new_plan(situation: &Situation<'_>) -> bool {
-    proposal(situation) != situation.memory.secrets.plan
+    proposal(situation) != situation.secrets.plan
 }
 
 pub fn whisper(situation: &Situation<'_>, rng: &mut impl Rng) -> String {
-    let (secrets, plan) = (&situation.memory.secrets, proposal(situation));
+    let (secrets, plan) = (&situation.secrets, proposal(situation));
     let agrees = secrets.owes_answer && plan.vote == secrets.plan.vote.or(plan.vote);
     let vote = plan.vote.filter(|&seat| seat != situation.me).map(|seat| {
         let is_partner = situation.partners.contains(seat);
@@ -43,7 +43,7 @@ pub fn whisper(situation: &Situation<'_>, rng: &mut impl Rng) -> String {
 /// Returns the plan that this wolf would propose. It keeps what its partner has proposed and adds
 /// what is missing. Only its own earlier proposals may change.
 fn proposal(situation: &Situation<'_>) -> Plan {
-    let secrets = &situation.memory.secrets;
+    let secrets = &situation.secrets;
     let is_partners = secrets.planner != Some(situation.me);
     let standing =
         secrets.plan.vote.filter(|&seat| is_partners && situation.view.alive().contains(seat));

@@ -1,7 +1,6 @@
 //! When to claim a role, truly or not, and which visions and potions to report with it.
 
-use super::beliefs::best;
-use super::memory::protector_role;
+use super::beliefs::{best, protector_among};
 use super::situation::Situation;
 use crate::game::{Power, Role, Seat, Seats, Talk};
 
@@ -32,7 +31,7 @@ pub struct Claim {
 /// Returns what to claim in this speech: a role, or new visions or potions for the role that it has
 /// claimed already. It is `None` if there is nothing new to say.
 pub fn claim(situation: &Situation<'_>) -> Option<Claim> {
-    let own = situation.memory.of(situation.me);
+    let own = situation.record.of(situation.me);
     let role =
         own.claim.filter(|&role| role != Role::Villager).or_else(|| match situation.role {
             Role::Seer => seer_should_reveal(situation).then_some(Role::Seer),
@@ -48,7 +47,6 @@ pub fn claim(situation: &Situation<'_>) -> Option<Claim> {
     let reports = match role {
         Role::Seer if situation.is_wolf() => invented_visions(situation),
         Role::Seer => situation
-            .memory
             .secrets
             .visions
             .iter()
@@ -60,9 +58,9 @@ pub fn claim(situation: &Situation<'_>) -> Option<Claim> {
     let mut potions = match role {
         // A wolf knows as well as the witch who was saved.
         Role::Witch if situation.is_wolf() => {
-            situation.memory.secrets.saved.iter().take(1).map(|seat| (Power::Save, seat)).collect()
+            situation.secrets.saved.iter().take(1).map(|seat| (Power::Save, seat)).collect()
         }
-        Role::Witch => situation.memory.secrets.potions.clone(),
+        Role::Witch => situation.secrets.potions.clone(),
         _ => Vec::new(),
     };
     potions.retain(|potion| own.potions.iter().all(|told| told.0 != potion.0));
@@ -74,22 +72,23 @@ pub fn claim(situation: &Situation<'_>) -> Option<Claim> {
 /// more votes pledged against it.
 fn faces_elimination(situation: &Situation<'_>) -> bool {
     let is_urgent =
-        situation.is_final_speech() || situation.memory.backers(situation.me).len() >= 3;
+        situation.is_final_speech() || situation.record.backers(situation.me).len() >= 3;
     is_urgent && situation.front_runner() == Some(situation.me)
 }
 
 fn is_impersonated(situation: &Situation<'_>) -> bool {
-    !situation.memory.claimants(situation.role).among(situation.others).is_empty()
+    !situation.record.claimants(situation.role).among(situation.others).is_empty()
 }
 
 fn seer_should_reveal(situation: &Situation<'_>) -> bool {
-    let living = || {
-        situation.memory.secrets.visions.iter().filter(|(seat, _)| situation.others.contains(*seat))
-    };
+    let living =
+        || situation.secrets.visions.iter().filter(|(seat, _)| situation.others.contains(*seat));
     let is_final_speech = situation.is_final_speech();
+    let is_bold = situation.record.of(situation.me).today.turns == 0
+        && situation.boldness > BOLDNESS_TO_REVEAL_EARLY;
     living().any(|&(seat, is_wolf)| {
         is_wolf || (is_final_speech && situation.front_runner() == Some(seat))
-    }) || living().count() >= if situation.boldness > BOLDNESS_TO_REVEAL_EARLY { 1 } else { 2 }
+    }) || living().count() >= if is_bold { 1 } else { 2 }
         || is_impersonated(situation)
         || faces_elimination(situation)
         || situation.is_last_chance()
@@ -105,23 +104,27 @@ fn bluff(situation: &Situation<'_>) -> Option<Role> {
     let is_free = |role| {
         situation.view.deal().contains(&role)
             && situation.shown_as(role).is_empty()
-            && situation.memory.claimants(role).among(situation.partners).is_empty()
+            && situation.record.claimants(role).among(situation.partners).is_empty()
     };
-    let seers = situation.memory.claimants(Role::Seer).among(situation.others);
+    let seers = situation.record.claimants(Role::Seer).among(situation.others);
     let was_found =
-        |wolf| seers.iter().any(|seer| situation.memory.of(seer).reports.contains(&(wolf, true)));
+        |wolf| seers.iter().any(|seer| situation.record.of(seer).reports.contains(&(wolf, true)));
     let is_found = was_found(situation.me);
     // Lying for a partner who has been found gives away both, unless this vote ends the game.
     if !is_found && situation.partners.iter().any(was_found) && !situation.is_last_chance() {
         return None;
     }
-    let own = situation.memory.of(situation.me);
+    let own = situation.record.of(situation.me);
     // Apart from a last resort, a claim is made at the first chance, when it is most believable.
-    let boldness_needed = if is_found {
+    let boldness_needed = if own.undisputed.contains(&Role::Seer)
+        && (!is_found || own.today.accusers.among(seers).is_empty())
+    {
+        f32::INFINITY
+    } else if is_found {
         BOLDNESS_WHEN_FOUND
-    } else if !seers.is_empty() && !own.undisputed.contains(&Role::Seer) {
+    } else if !seers.is_empty() {
         BOLDNESS_TO_COUNTERCLAIM
-    } else if seers.is_empty() && own.today.turns == 0 {
+    } else if own.today.turns == 0 {
         if situation.view.rules.talk == Talk::Circle {
             BOLDNESS_TO_CLAIM_FIRST
         } else {
@@ -133,12 +136,12 @@ fn bluff(situation: &Situation<'_>) -> Option<Role> {
     let bonus =
         if situation.is_last_chance() && !seers.is_empty() { LAST_CHANCE_BOLDNESS } else { 0.0 };
     if is_free(Role::Seer)
-        && situation.memory.claimants(Role::Seer).len() < 2
+        && situation.record.claimants(Role::Seer).len() < 2
         && situation.boldness + bonus > boldness_needed
     {
         return Some(Role::Seer);
     }
-    protector_role(situation.view).filter(|&role| {
+    protector_among(situation.view.deal()).filter(|&role| {
         is_free(role)
             && faces_elimination(situation)
             && !is_found
@@ -149,13 +152,13 @@ fn bluff(situation: &Situation<'_>) -> Option<Role> {
 /// Makes up a vision for each night that a false seer has not reported yet. Nothing public
 /// contradicts them, so there are none once a death has shown the real seer.
 fn invented_visions(situation: &Situation<'_>) -> Vec<(Seat, bool)> {
-    let told = &situation.memory.of(situation.me).reports;
+    let told = &situation.record.of(situation.me).reports;
     let is_exposed = !situation.shown_as(Role::Seer).is_empty();
     let nights =
         if is_exposed { 0 } else { usize::from(situation.view.day).saturating_sub(told.len()) };
     let everyone = Seats::first(situation.view.players.len()).without(situation.me);
     let mut unchecked = everyone.except(told.iter().map(|&(seat, _)| seat).collect());
-    let rivals = situation.memory.claimants(Role::Seer).among(situation.others);
+    let rivals = situation.record.claimants(Role::Seer).among(situation.others);
     let has_framed = told.iter().any(|&(seat, is_wolf)| is_wolf && situation.others.contains(seat));
 
     // A rival seer is the safest player to call a wolf, since it votes against this seat anyway.
@@ -166,8 +169,8 @@ fn invented_visions(situation: &Situation<'_>) -> Vec<(Seat, bool)> {
         rivals
     };
     // The witch would not believe that the player whom she saved is a wolf.
-    let has_witch = protector_role(situation.view) == Some(Role::Witch);
-    let spared = situation.partners.or(situation.memory.secrets.saved.filter(|_| has_witch));
+    let has_witch = protector_among(situation.view.deal()) == Some(Role::Witch);
+    let spared = situation.partners.or(situation.secrets.saved.filter(|_| has_witch));
     let victim =
         best(victims.among(unchecked).except(spared), |seat| situation.public_odds.wolf(seat));
     let mut visions =
@@ -196,7 +199,7 @@ fn invented_visions(situation: &Situation<'_>) -> Vec<(Seat, bool)> {
             }
         };
         let Some(friend) = best(unchecked.filter(|seat| is_plausible(seat, night)), |seat| {
-            situation.boldness * situation.noise((0, seat)) - cost(seat)
+            situation.boldness * situation.hunch(seat) - cost(seat)
         }) else {
             break;
         };

@@ -1,10 +1,14 @@
-//! What a reasoner knows that the table does not: its own nights, and its pack's plan.
+//! What a reasoner knows that the table does not: its own nights, whispers and its pack's plan.
 
-use crate::game::{Cause, Event, Power, Seat, Seats, View};
-use crate::house::listen::{Plan, Remark, SeatNames, hear_plan};
+use super::beliefs::Beliefs;
+use super::evidence;
+use super::record::Record;
+use crate::game::{Cause, Event, LineKind, Power, Role, Seat, Seats, View};
+use crate::house::listen::{Plan, Remark, SeatNames, hear, hear_plan};
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Secrets {
     /// The seer's results, oldest first, as a target and whether it is a wolf.
     pub visions: Vec<(Seat, bool)>,
@@ -21,14 +25,53 @@ pub struct Secrets {
     pub owes_answer: bool,
     /// The wolf who speaks first tonight.
     pub opener: Option<Seat>,
-    /// What others have whispered to this seat, so that nothing counts twice.
-    pub whispers_heard: BTreeSet<(Seat, Remark)>,
+    /// What players outside its pack have whispered to this seat. The reasoner never quotes it.
+    whispers_heard: BTreeSet<(Seat, Remark)>,
     target_tonight: Option<Seat>,
     poisoned_tonight: Option<Seat>,
+    lines_read: usize,
+    /// How many of those lines were public, which is how [`Record`] numbers them.
+    public_lines_read: usize,
 }
 
 impl Secrets {
-    pub fn read(&mut self, view: &View<'_>, event: &Event, seat_names: &SeatNames) {
+    /// Reads the view's new lines. `record` must have read them already.
+    pub fn catch_up(&mut self, view: &View<'_>, record: &Record) {
+        while let Some(line) = view.lines.get(self.lines_read) {
+            self.read(view, line.event, &record.seat_names);
+            self.lines_read += 1;
+            if line.kind != LineKind::Private {
+                // The pack chose its victim without knowing of this claim.
+                if record.power_claims_at.contains(&self.public_lines_read) {
+                    self.plan.kill = None;
+                }
+                self.public_lines_read += 1;
+            }
+        }
+    }
+
+    /// Returns the record's beliefs, weighed by the claims and visions whispered to this seat.
+    pub fn beliefs<'a>(&self, record: &'a Record) -> Cow<'a, Beliefs> {
+        let mut beliefs = Cow::Borrowed(&record.beliefs);
+        for &(speaker, remark) in &self.whispers_heard {
+            match remark {
+                Remark::Claims(seer @ Role::Seer) if record.of(speaker).claim != Some(seer) => {
+                    beliefs.to_mut().weigh_role(speaker, |role, _| evidence::claim(role, seer));
+                }
+                Remark::Reports { target, is_wolf }
+                    if !record.of(speaker).reports.contains(&(target, is_wolf)) =>
+                {
+                    beliefs.to_mut().weigh_role(speaker, |role, wolves| {
+                        evidence::report(role, wolves, target, is_wolf)
+                    });
+                }
+                _ => {}
+            }
+        }
+        beliefs
+    }
+
+    fn read(&mut self, view: &View<'_>, event: &Event, seat_names: &SeatNames) {
         let Some(me) = &view.me else { return };
         match *event {
             Event::NightFell { .. } => (self.target_tonight, self.poisoned_tonight) = (None, None),
@@ -60,6 +103,10 @@ impl Secrets {
                 if me.pack.contains(seat) && me.pack.contains(to) =>
             {
                 self.adopt(hear_plan(text, seat_names, me.pack, false), seat, me.seat);
+            }
+            Event::Whispered { seat, ref text, .. } if seat != me.seat => {
+                let remarks = hear(text, seat, seat_names);
+                self.whispers_heard.extend(remarks.into_iter().map(|remark| (seat, remark)));
             }
             _ => {}
         }

@@ -1,33 +1,26 @@
 //! What one seat knows and believes at one moment. Every choice is made from it.
 
-use super::beliefs::{Deal, Odds, best};
-use super::memory::Memory;
+use super::beliefs::{Knowledge, Odds, best};
 use super::persona::Persona;
 use super::phrases::Language;
-use crate::game::{Cause, Floor, Names, Role, Seat, Seats, Stall, Talk, View};
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use super::record::Record;
+use super::secrets::Secrets;
+use crate::game::{Cause, Floor, MAX_SEATS, Role, Seat, Seats, Stall, Talk, View};
+use rand::{Rng, RngExt};
 
 /// A speech limit, in characters, below which small talk is left out.
 const SHORT_SPEECH_LIMIT: usize = 300;
 
-/// The traits that a reasoner keeps through a game.
-#[derive(Clone, Copy)]
-pub struct Traits {
-    pub persona: &'static Persona,
-    /// How willing it is to take risks in this game, from 0 to 1.
-    pub boldness: f32,
-    pub seed: u64,
-    pub language: Language,
-}
-
-/// A seat's view and memory, with the odds that follow from them.
+/// A seat's view, the public record and its own secrets, with the odds that follow from them.
 pub struct Situation<'a> {
     pub view: &'a View<'a>,
-    pub memory: &'a Memory,
+    pub record: &'a Record,
+    pub secrets: &'a Secrets,
     pub persona: &'a Persona,
-    pub boldness: f32,
     pub language: Language,
-    seed: u64,
+    /// How willing it is to take a risk in this turn, from 0 to 1.
+    pub boldness: f32,
+    hunches: [f32; MAX_SEATS],
     pub me: Seat,
     pub role: Role,
     /// Living fellow wolves.
@@ -42,43 +35,44 @@ pub struct Situation<'a> {
 }
 
 impl<'a> Situation<'a> {
-    /// Works out the odds for the view's seat. It is `None` for a spectator's view.
-    pub fn new(view: &'a View<'a>, memory: &'a Memory, traits: Traits) -> Option<Self> {
-        let (me, secrets) = (view.me.as_ref()?, &memory.secrets);
-        let agrees = |deal: &Deal, visions: &[(Seat, bool)]| {
-            visions.iter().all(|&(seat, is_wolf)| deal.is_wolf(seat) == is_wolf)
-        };
-        let fits = |deal: &Deal| {
-            deal.role(me.seat) == me.role
-                && me.pack.iter().all(|seat| deal.is_wolf(seat))
-                && agrees(deal, &secrets.visions)
-        };
+    /// Works out the odds for the view's seat, and draws its boldness and hunches. It is `None` for
+    /// a spectator's view.
+    pub fn new(
+        view: &'a View<'a>,
+        record: &'a Record,
+        secrets: &'a Secrets,
+        persona: &'a Persona,
+        language: Language,
+        rng: &mut impl Rng,
+    ) -> Option<Self> {
+        let (me, beliefs) = (view.me.as_ref()?, secrets.beliefs(record));
+        let known = Knowledge::of_role(me.seat, me.role)
+            .with_wolves(me.pack)
+            .with_visions(&secrets.visions);
         // An attacked player is taken to be innocent. Some rulesets let the wolves attack their
         // own, so the assumption is dropped if no deal fits it.
-        let prey = secrets.saved.or(secrets.attacked);
-        let private_odds = memory.beliefs.odds(|deal| fits(deal) && deal.wolves_among(prey) == 0);
-        let private_odds = private_odds.or_else(|| memory.beliefs.odds(fits)).unwrap_or_default();
+        let private_odds = beliefs.odds(known.with_innocents(secrets.saved.or(secrets.attacked)));
+        let private_odds = private_odds.or_else(|| beliefs.odds(known)).unwrap_or_default();
         let mut public_odds = private_odds;
         if me.role == Role::Werewolf {
-            let own = memory.of(me.seat);
-            let story =
-                |deal: &Deal| Some(deal.role(me.seat)) == own.claim && agrees(deal, &own.reports);
-            let innocent = || memory.beliefs.odds(|deal| !deal.is_wolf(me.seat));
+            let own = record.of(me.seat);
+            let story = |role| Knowledge::of_role(me.seat, role).with_visions(&own.reports);
+            let innocent = Knowledge::default().with_innocents(Seats::only(me.seat));
             public_odds = own
                 .claim
-                .and_then(|_| memory.beliefs.odds(story))
-                .or_else(innocent)
+                .and_then(|role| beliefs.odds(story(role)))
+                .or_else(|| beliefs.odds(innocent))
                 .unwrap_or_default();
         }
         let others = view.alive().without(me.seat);
-        let Traits { persona, boldness, seed, language } = traits;
         Some(Self {
             view,
-            memory,
+            record,
+            secrets,
             persona,
-            boldness,
             language,
-            seed,
+            boldness: 0.7 * rng.random::<f32>() + 0.3 * persona.daring,
+            hunches: rng.random(),
             me: me.seat,
             role: me.role,
             partners: me.pack.among(others),
@@ -103,7 +97,7 @@ impl<'a> Situation<'a> {
         match self.view.rules.talk {
             Talk::Rounds(_) => self.view.round.max(1),
             Talk::Circle => 2,
-            Talk::Open(_) => 1 + u8::from(self.memory.of(self.me).today.turns > 0),
+            Talk::Open(_) => 1 + u8::from(self.record.of(self.me).today.turns > 0),
         }
     }
 
@@ -163,24 +157,13 @@ impl<'a> Situation<'a> {
 
     /// Returns the player with the most votes pledged against them, if there are at least two.
     pub fn front_runner(&self) -> Option<Seat> {
-        let pledged = |seat| self.memory.backers(seat).len();
+        let pledged = |seat| self.record.backers(seat).len();
         best(self.view.alive(), |seat| pledged(seat) as f32).filter(|&seat| pledged(seat) >= 2)
     }
 
-    /// Returns a pseudo-random number from 0 to 1 that stays the same for `topic` all day.
-    ///
-    /// Where names are drawn, it is a hash of the names. It then differs between games but is the
-    /// same for every seat, so wolves who cannot talk still choose alike. Numbered seats have the
-    /// same names in every game, so there it is a hash of this reasoner's seed.
-    pub fn noise(&self, topic: (usize, Seat)) -> f32 {
-        let (hasher, day) = (BuildHasherDefault::<DefaultHasher>::default(), self.view.day);
-        let hash = match self.view.rules.names {
-            Names::Village => {
-                let table = Vec::from_iter(self.view.players.iter().map(|player| player.name));
-                hasher.hash_one((table, day, topic))
-            }
-            Names::Numbered { .. } => hasher.hash_one((self.seed, day, topic)),
-        };
-        (hash % 1024) as f32 / 1024.0
+    /// Returns this turn's random number for a seat, from 0 to 1. It settles what the evidence
+    /// leaves open.
+    pub fn hunch(&self, seat: Seat) -> f32 {
+        self.hunches[seat.index()]
     }
 }

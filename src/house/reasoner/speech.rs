@@ -3,11 +3,11 @@
 //! Every role uses the same code, so style and length do not reveal a role.
 
 use super::arguments::{self, Fact};
-use super::beliefs::best;
+use super::beliefs::{best, protector_among};
 use super::decision::Decision;
-use super::memory::protector_role;
 use super::phrases;
 use super::role_claims::{self, Claim};
+use super::said::main_sentence;
 use super::situation::Situation;
 use crate::game::{Cause, Move, Power, Role, Seat, Seats};
 use rand::{Rng, RngExt};
@@ -26,7 +26,7 @@ pub fn compose(situation: &Situation<'_>, rng: &mut impl Rng) -> Decision {
     let mut text = String::new();
     for _ in 0..DRAFTS {
         text = Draft { situation, rng, points: Vec::new() }.write(claim.as_ref());
-        if !situation.memory.said.lines().any(|said| said == text) {
+        if !situation.record.said.has(&text) {
             break;
         }
     }
@@ -52,6 +52,8 @@ struct Draft<'a, R> {
 }
 
 struct Point {
+    /// The wording, with its placeholders.
+    phrase: &'static str,
     sentence: String,
     /// Whether the point must stay. If the speech is too long, the other points are dropped, last
     /// first.
@@ -119,9 +121,9 @@ impl<R: Rng> Draft<'_, R> {
 
     fn claim(&mut self, claim: &Claim) {
         let situation = self.situation;
-        let is_new = situation.memory.of(situation.me).claim != Some(claim.role);
+        let is_new = situation.record.of(situation.me).claim != Some(claim.role);
         let opening =
-            match situation.memory.claimants(claim.role).among(situation.others).iter().next() {
+            match situation.record.claimants(claim.role).among(situation.others).iter().next() {
                 Some(rival) if is_new => Fact::new(phrases::COUNTERCLAIM, rival),
                 _ if !is_new => Fact::new(phrases::ANOTHER_VISION, situation.me),
                 _ if situation.is_dead() => Fact::new(phrases::LAST_CLAIM, situation.me),
@@ -147,7 +149,7 @@ impl<R: Rng> Draft<'_, R> {
         }
         if is_new
             && claim.role == Role::Seer
-            && protector_role(situation.view) == Some(Role::Doctor)
+            && protector_among(situation.view.deal()) == Some(Role::Doctor)
             && situation.shown_as(Role::Doctor).is_empty()
         {
             self.say(Fact::new(phrases::GUARD_ME, situation.me));
@@ -157,7 +159,7 @@ impl<R: Rng> Draft<'_, R> {
     fn say_last_words(&mut self) {
         let situation = self.situation;
         self.must_say(
-            match situation.memory.of(situation.me).claim.filter(|&role| role != Role::Villager) {
+            match situation.record.of(situation.me).claim.filter(|&role| role != Role::Villager) {
                 Some(role) => Fact::new(phrases::LAST_CLAIM, situation.me).being(role),
                 None => Fact::new(phrases::FAREWELL, situation.me),
             },
@@ -169,9 +171,9 @@ impl<R: Rng> Draft<'_, R> {
     fn open_the_day(&mut self) {
         let situation = self.situation;
         let spoken =
-            situation.view.alive().filter(|seat| situation.memory.of(seat).today.turns > 0).len();
+            situation.view.alive().filter(|seat| situation.record.of(seat).today.turns > 0).len();
         let most = if situation.has_short_speeches() { 0 } else { 2 };
-        let has_spoken = situation.memory.of(situation.me).today.turns > 0;
+        let has_spoken = situation.record.of(situation.me).today.turns > 0;
         if spoken > most || has_spoken || (spoken > 0 && !self.wants_optional_point(0.5)) {
             return;
         }
@@ -189,7 +191,7 @@ impl<R: Rng> Draft<'_, R> {
             }
             (None, Some((x, Some(role))), _) => Fact::new(phrases::LOST_A_POWER, x).being(role),
             (None, None, _) => Fact::new(
-                match protector_role(situation.view) {
+                match protector_among(situation.view.deal()) {
                     Some(Role::Doctor) => phrases::QUIET_NIGHT,
                     Some(_) => phrases::ANTIDOTE_NIGHT,
                     None => phrases::FIRST_MORNING,
@@ -201,10 +203,11 @@ impl<R: Rng> Draft<'_, R> {
 
     fn answer(&mut self, suspect: Option<Seat>) {
         let situation = self.situation;
-        let [accuser, asker] = [situation.memory.accusers, situation.memory.askers]
+        let today = situation.record.of(situation.me).today;
+        let [accuser, asker] = [today.accusers, today.askers]
             .map(|seats| seats.among(situation.others).draw(self.rng));
         let latest_claimant = situation
-            .memory
+            .record
             .latest_claimant
             .filter(|&seat| situation.is_on_open_floor() && seat != situation.me);
         if let Some(latest_claimant) = latest_claimant.filter(|_| accuser.is_none()) {
@@ -214,7 +217,7 @@ impl<R: Rng> Draft<'_, R> {
             if !self.say(Fact::new(situation.persona.denies(), accuser)) {
                 self.must_say(Fact::new(phrases::DENIAL, accuser));
             }
-            let own = situation.memory.of(situation.me);
+            let own = situation.record.of(situation.me);
             if let Some(role) = own.claim.filter(|&role| role != Role::Villager) {
                 self.say(Fact::new(phrases::STAND_BY_CLAIM, situation.me).being(role));
             } else if let Some((wolf, day)) =
@@ -233,13 +236,13 @@ impl<R: Rng> Draft<'_, R> {
 
     fn vouch(&mut self, suspect: Option<Seat>) {
         let situation = self.situation;
-        let unsaid = situation.others.except(situation.memory.of(situation.me).today.defended);
+        let unsaid = situation.others.except(situation.record.of(situation.me).today.defended);
         let trusted = unsaid.filter(|seat| {
             Some(seat) != suspect && situation.public_odds.wolf(seat) < 2.0 * TRUSTED
         });
         let has_case = trusted.filter(|seat| !arguments::in_favour(situation, seat).is_empty());
         let need = |seat| {
-            situation.memory.backers(seat).len() as f32 + situation.public_odds.of(seat, Role::Seer)
+            situation.record.backers(seat).len() as f32 + situation.public_odds.of(seat, Role::Seer)
         };
         if let Some(friend) = best(has_case, need).filter(|_| self.wants_optional_point(0.7))
             && arguments::in_favour(situation, friend).into_iter().any(|fact| self.say(fact))
@@ -251,7 +254,7 @@ impl<R: Rng> Draft<'_, R> {
 
     fn argue_against(&mut self, suspect: Seat) {
         let situation = self.situation;
-        let earlier = situation.memory.of(situation.me).today.plan;
+        let earlier = situation.record.of(situation.me).today.plan;
         if let Some(earlier) = earlier.filter(|&earlier| earlier != suspect) {
             self.must_say(Fact::new(situation.persona.retracts(), earlier));
         }
@@ -260,8 +263,8 @@ impl<R: Rng> Draft<'_, R> {
         if has_reason && self.wants_optional_point(0.5) {
             facts.any(|fact| self.say(fact));
         }
-        let backers = situation.memory.backers(suspect).among(situation.others);
-        let leader = best(backers, |seat| -(situation.memory.of(seat).today.planned_at as f32));
+        let backers = situation.record.backers(suspect).among(situation.others);
+        let leader = best(backers, |seat| -(situation.record.of(seat).today.planned_at as f32));
         if earlier == Some(suspect) {
             self.say(Fact::new(phrases::UNMOVED, suspect));
         } else if has_reason && (leader.is_none() || self.rng.random_bool(0.5)) {
@@ -275,7 +278,7 @@ impl<R: Rng> Draft<'_, R> {
                     .and(leader),
             );
         } else {
-            let is_unheard = situation.memory.of(suspect).today.turns == 0;
+            let is_unheard = situation.record.of(suspect).today.turns == 0;
             self.say(Fact::new(
                 if is_unheard { phrases::UNHEARD } else { phrases::HUNCH },
                 suspect,
@@ -292,15 +295,15 @@ impl<R: Rng> Draft<'_, R> {
                 .view
                 .alive()
                 .iter()
-                .any(|asker| situation.memory.of(asker).today.asked.contains(seat))
+                .any(|asker| situation.record.of(asker).today.asked.contains(seat))
         };
         let able = situation.others.filter(|seat| {
-            situation.memory.of(seat).today.turns < situation.turns_a_day() && !is_asked(seat)
+            situation.record.of(seat).today.turns < situation.turns_a_day() && !is_asked(seat)
         });
         let target = if able.contains(suspect) {
             Some(suspect)
         } else {
-            able.filter(|seat| situation.memory.of(seat).today.plan.is_none()).draw(self.rng)
+            able.filter(|seat| situation.record.of(seat).today.plan.is_none()).draw(self.rng)
         };
         if let Some(target) = target.filter(|_| self.wants_optional_point(0.5)) {
             self.say(Fact::new(situation.persona.asks(), target));
@@ -318,7 +321,11 @@ impl<R: Rng> Draft<'_, R> {
     fn say(&mut self, fact: Fact) -> bool {
         let sentence = self.unused_wording(fact);
         let is_said = sentence.is_some();
-        self.points.extend(sentence.map(|sentence| Point { sentence, is_essential: false }));
+        self.points.extend(sentence.map(|(phrase, sentence)| Point {
+            phrase,
+            sentence,
+            is_essential: false,
+        }));
         is_said
     }
 
@@ -326,29 +333,33 @@ impl<R: Rng> Draft<'_, R> {
     fn must_say(&mut self, fact: Fact) {
         let wordings = self.situation.language.wordings(fact.phrases);
         let any = wordings[self.rng.random_range(0..wordings.len())];
-        let sentence = self.unused_wording(fact).unwrap_or_else(|| fill(self.situation, any, fact));
-        self.points.push(Point { sentence, is_essential: true });
+        let (phrase, sentence) =
+            self.unused_wording(fact).unwrap_or_else(|| (any, fill(self.situation, any, fact)));
+        self.points.push(Point { phrase, sentence, is_essential: true });
     }
 
     /// Words the fact in a way that is new to this game. Failing that, it reuses a wording from an
     /// earlier day, as long as the whole sentence is new.
-    fn unused_wording(&mut self, fact: Fact) -> Option<String> {
-        let memory = self.situation.memory;
-        let wordings = self.situation.language.wordings(fact.phrases);
+    fn unused_wording(&mut self, fact: Fact) -> Option<(&'static str, String)> {
+        let Situation { view, record, language, .. } = *self.situation;
+        let wordings = language.wordings(fact.phrases);
         let start = self.rng.random_range(0..wordings.len());
-        let phrases = wordings[start..].iter().chain(&wordings[..start]);
-        let is_new = |phrase: &str, said: &str| {
-            let longest_part =
-                phrase.split(['{', '}']).max_by_key(|part| part.len()).unwrap_or(phrase);
-            !said.contains(longest_part)
-                && !self.points.iter().any(|point| point.sentence.contains(longest_part))
-        };
-        let unused = phrases.clone().filter(|phrase| is_new(phrase, &memory.said));
-        let unused_today = phrases.filter(|phrase| is_new(phrase, memory.said_today()));
-        unused
-            .chain(unused_today)
-            .map(|phrase| fill(self.situation, phrase, fact))
-            .find(|sentence| !memory.said.contains(sentence))
+        let mut reused = None;
+        for phrase in wordings[start..].iter().chain(&wordings[..start]) {
+            let text = fill(self.situation, phrase, fact);
+            if self.points.iter().any(|point| point.phrase == *phrase) {
+                continue;
+            }
+            let sentence = main_sentence(&text);
+            match record.said.wording_last_used(view, sentence) {
+                None => return Some((phrase, text)),
+                Some(day) if day < view.day && reused.is_none() && !record.said.has(sentence) => {
+                    reused = Some((*phrase, text));
+                }
+                Some(_) => {}
+            }
+        }
+        reused
     }
 
     fn finish(mut self) -> String {
@@ -373,12 +384,15 @@ impl<R: Rng> Draft<'_, R> {
 
 fn fill(situation: &Situation<'_>, phrase: &str, fact: Fact) -> String {
     let language = situation.language;
-    let pieces = phrase.split(['{', '}']).map(|piece| match piece {
-        "x" => language.name(situation.view.name(fact.about)),
-        "y" => language.name(situation.view.name(fact.other)),
-        "role" => language.role(fact.role).into(),
-        "day" => language.day(fact.day, situation.view.day).into(),
-        words => Cow::from(words),
-    });
-    pieces.collect()
+    let mut sentence = String::with_capacity(2 * phrase.len());
+    for piece in phrase.split(['{', '}']) {
+        sentence += &match piece {
+            "x" => language.name(situation.view.name(fact.about)),
+            "y" => language.name(situation.view.name(fact.other)),
+            "role" => language.role(fact.role).into(),
+            "day" => language.day(fact.day, situation.view.day).into(),
+            words => Cow::from(words),
+        };
+    }
+    sentence
 }

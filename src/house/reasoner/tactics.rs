@@ -9,9 +9,9 @@ use crate::text::listed;
 /// threshold.
 const ABANDON_PARTNER: f32 = 0.25;
 /// The bonus for the target that the reasoner has already said it will vote for.
-const KEPT_WORD_BONUS: f32 = 0.04;
-/// The most that noise adds to a target's score.
-const NOISE_WEIGHT: f32 = 0.05;
+const KEPT_WORD_BONUS: f32 = 0.06;
+/// The most that a hunch adds to a target's score, until the reasoner has named one.
+const HUNCH_WEIGHT: f32 = 0.05;
 /// The bonus, for a wolf, for the target that its partner has named in public.
 const PARTNER_BONUS: f32 = 0.12;
 /// The bonus, for a wolf, for the target that the pack has agreed on in secret.
@@ -21,21 +21,23 @@ impl Situation<'_> {
     /// Scores `target` as today's vote: its chance of being a wolf, plus the support that it has
     /// from others. Support counts because a split village loses to two wolves who vote together.
     fn vote_score(&self, target: Seat) -> f32 {
-        let backers = self.memory.firm_backers(self.view, target).among(self.others);
+        let backers = self.record.firm_backers(self.view, target).among(self.others);
         let support: f32 = backers.iter().map(|backer| 1.0 - self.public_odds.wolf(backer)).sum();
         let conformity = self.persona.conformity * f32::from(self.round()).powi(2);
         let suspicion = self.public_odds.wolf(target);
-        let keeps_word = f32::from(self.memory.of(self.me).today.plan == Some(target));
+        let leaning = match self.record.of(self.me).today.plan {
+            Some(plan) => KEPT_WORD_BONUS * f32::from(plan == target),
+            None => HUNCH_WEIGHT * self.hunch(target),
+        };
         let joins_pack = f32::from(!backers.among(self.partners).is_empty());
         // The bonuses shrink with suspicion, so a player who cannot be a wolf gets none.
         let plausibility = (5.0 * suspicion).min(1.0);
         suspicion
             + plausibility
                 * (conformity * support / self.others.len() as f32
-                    + KEPT_WORD_BONUS * keeps_word
+                    + leaning
                     + PARTNER_BONUS * joins_pack
                     + PLAN_BONUS * f32::from(self.planned_vote() == Some(target)))
-            + NOISE_WEIGHT * plausibility * self.noise((self.me.index(), target))
     }
 
     /// Returns the player, other than those in `spared`, whom this seat publicly wants voted out
@@ -44,7 +46,8 @@ impl Situation<'_> {
         let suspects = self.others.except(spared);
         let top_suspect = best(suspects, |seat| self.vote_score(seat))?;
         let is_lost = self.public_odds.wolf(top_suspect) > ABANDON_PARTNER + 0.4 * self.boldness
-            || 2 * self.memory.backers(top_suspect).len() > self.others.len();
+            || self.record.of(self.me).today.plan == Some(top_suspect)
+            || 2 * self.record.backers(top_suspect).len() > self.others.len();
         if self.partners.contains(top_suspect) && !is_lost {
             return best(suspects.except(self.partners), |seat| self.vote_score(seat))
                 .or(Some(top_suspect));
@@ -64,27 +67,25 @@ impl Situation<'_> {
 
     /// Returns whom the pack has agreed to vote for, unless that player is dead or a wolf.
     pub fn planned_vote(&self) -> Option<Seat> {
-        self.memory
-            .secrets
-            .plan
-            .vote
-            .filter(|&seat| self.others.except(self.partners).contains(seat))
+        self.secrets.plan.vote.filter(|&seat| self.others.except(self.partners).contains(seat))
     }
 
     /// Returns a wolf's ballot when the pack has agreed on nothing. It breaks its word only when
     /// that could decide the vote.
     pub fn best_for_the_pack(&self) -> Option<Seat> {
         let pack = self.partners.with(self.me);
-        let pledged = |seat| self.memory.firm_backers(self.view, seat).except(pack).len();
-        let latest = best(pack, |wolf| self.memory.of(wolf).today.planned_at as f32);
-        let packs_plan = latest.and_then(|wolf| self.memory.of(wolf).today.plan);
+        let pledged = |seat| self.record.firm_backers(self.view, seat).except(pack).len();
+        let plan_of = |wolf| self.record.of(wolf).today.plan.filter(|&seat| !pack.contains(seat));
+        let planners = pack.filter(|wolf| plan_of(wolf).is_some());
+        let packs_plan =
+            best(planners, |wolf| self.record.of(wolf).today.planned_at as f32).and_then(plan_of);
         let innocent = best(self.others.except(pack), |seat| {
             pledged(seat) as f32
                 + 0.5 * f32::from(packs_plan == Some(seat))
-                + 0.1 * self.noise((usize::MAX, seat))
+                + 0.1 * self.hunch(seat)
         })?;
         let threat = pack.iter().map(pledged).max().unwrap_or(0);
-        let promised = self.memory.of(self.me).today.plan;
+        let promised = self.record.of(self.me).today.plan;
         let is_urgent = self.is_last_chance()
             || promised.is_some_and(|seat| pledged(seat) + pack.len() <= threat + 1);
         let is_worth_a_lie =

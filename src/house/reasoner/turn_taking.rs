@@ -22,25 +22,21 @@ pub enum Urge {
 /// again only when something new has happened.
 pub fn urge(situation: &Situation<'_>) -> Option<Urge> {
     let chats_left = situation.view.me.as_ref()?.chats_left.filter(|&left| left > 0)?;
-    let (memory, today) = (situation.memory, situation.memory.of(situation.me).today);
+    let (record, today) = (situation.record, situation.record.of(situation.me).today);
     if today.turns == 0 || role_claims::claim(situation).is_some() {
         return Some(Urge::Speak);
     }
     let whisper = whisper_partner(situation).map(Urge::Whisper);
-    if whisper.is_some() && memory.secrets.owes_answer {
+    if whisper.is_some() && situation.secrets.owes_answer {
         return whisper;
     }
     // The last chat is kept for a claim.
     if chats_left == 1 {
         return None;
     }
-    let is_challenged = !memory
-        .accusers
-        .or(memory.askers)
-        .among(situation.others)
-        .except(today.answered)
-        .is_empty();
-    let has_news = memory.latest_claimant.is_some_and(|seat| seat != situation.me);
+    let is_challenged =
+        !today.accusers.or(today.askers).among(situation.others).except(today.answered).is_empty();
+    let has_news = record.latest_claimant.is_some_and(|seat| seat != situation.me);
     let has_lost_target = today.plan.is_some_and(|seat| !situation.others.contains(seat));
     let has_new_suspect = || situation.suspect_except(Seats::NONE) != today.plan;
     if (today.turns < TURNS_TO_ANSWER && (is_challenged || has_news || has_lost_target))

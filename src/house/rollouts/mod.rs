@@ -4,7 +4,7 @@ mod players;
 
 pub use players::Policy;
 
-use super::reasoner::{Language, PERSONAS, Reasoner, speaking_order};
+use super::reasoner::{Language, PERSONAS, Reasoner, SharedRecord, speaking_order};
 use crate::game::{Command, Floor, Game, Role, Rules, Seat, Setup, Viewer};
 use players::{Player, command};
 use rand::rngs::SmallRng;
@@ -33,6 +33,7 @@ pub(super) fn play_game_in(
     let mut game = Game::new(rules);
     game.extend(Game::deal(rules, Setup { seats, gathers: false, ..rules.usual_setup() }, rng));
     let personas: Vec<_> = PERSONAS.sample(rng, seats).collect();
+    let record = SharedRecord::default();
     let players = personas.into_iter().enumerate().map(|(index, persona)| {
         let role = Seat::new(index)
             .filter(|_| village != wolves)
@@ -40,7 +41,7 @@ pub(super) fn play_game_in(
         match if role == Some(Role::Werewolf) { wolves } else { village } {
             Policy::Random => Player::Random,
             Policy::Reasoner => {
-                let mut reasoner = Reasoner::new(persona, rng.random());
+                let mut reasoner = Reasoner::sharing(record.clone(), persona, rng.random());
                 reasoner.speak_in(language);
                 Player::Reasoner(Box::new(reasoner))
             }

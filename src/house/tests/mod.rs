@@ -5,7 +5,7 @@ use super::listen::{Remark, SeatNames, hear};
 use super::reasoner::phrases;
 use super::*;
 use crate::game::tests::town;
-use crate::game::{Event, Game, Move, Power, Role, Seat, Side, TOWN, Viewer};
+use crate::game::{Event, Game, Move, Power, Role, Rules, Seat, Side, TOWN, Viewer};
 use std::collections::HashSet;
 use std::sync::LazyLock;
 
@@ -155,6 +155,36 @@ fn discuss(game: &mut Game, speeches: &[(Seat, &str)], listener: Seat) {
                 speeches.iter().find(|speech| speech.0 == seat).map(|speech| speech.1.into()),
             ),
         );
+    }
+}
+
+#[test]
+fn nothing_public_tells_whom_the_wolves_kill_first() {
+    let (game, [wolf, ..]) = town();
+    let view = game.view(Viewer::Seat(wolf));
+    let victim = |seed| Reasoner::new(&PERSONAS[0], seed).decide(&view)?.play.target();
+    let victims = Vec::from_iter((0..300).filter_map(victim));
+    for seat in game.ask(wolf).unwrap().targets.iter() {
+        let times = victims.iter().filter(|&&victim| victim == seat).count();
+        assert!((25..=75).contains(&times), "{seat:?} is chosen {times} times in 300");
+    }
+}
+
+#[test]
+fn a_shared_record_passes_no_secret_from_one_seat_to_another() {
+    for rules in Rules::ALL {
+        let log = play_game(rules, rules.usual_seats, Policy::Reasoner, Policy::Reasoner, 1);
+        let (record, mut game) = (SharedRecord::default(), Game::new(rules));
+        let seated = |record| Reasoner::sharing(record, &PERSONAS[0], 1);
+        let mut pairs = [(); 9].map(|()| [record.clone(), SharedRecord::default()].map(seated));
+        for event in log.log() {
+            game.evolve(event.clone());
+            for seat in game.due().iter() {
+                let view = game.view(Viewer::Seat(seat));
+                let [sharing, alone] = &mut pairs[seat.index()];
+                assert_eq!(sharing.suspicions(&view), alone.suspicions(&view));
+            }
+        }
     }
 }
 

@@ -1,8 +1,8 @@
 //! How the reasoner plays `seven`, `witch` and `commons`.
 
 use super::*;
+use crate::game::Seats;
 use crate::game::tests::table;
-use crate::game::{Rules, Seats};
 
 fn rules(name: &str) -> &'static Rules {
     Rules::named(name).unwrap()

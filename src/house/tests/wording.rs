@@ -1,7 +1,6 @@
 //! The reasoner understands what it says, in each language.
 
 use super::*;
-use crate::game::Rules;
 use crate::game::tests::{NAMES, seats};
 use crate::house::listen::{Plan, hear_plan};
 use crate::house::reasoner::phrases::Phrases;

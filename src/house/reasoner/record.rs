@@ -1,15 +1,21 @@
-//! What a reasoner remembers: who said and did what, and the beliefs that follow from it.
+//! The public record of a game: who said and did what, and the beliefs that follow from it.
+//!
+//! It reads only the lines that everyone sees, so it is the same from whichever seat it is built.
+//! The reasoners at one table can therefore share one, and hear and weigh each speech once.
 
-use super::beliefs::Beliefs;
+use super::beliefs::{Beliefs, protector_among};
 use super::evidence;
-use super::secrets::Secrets;
-use crate::game::{Cause, Event, MAX_SEATS, Power, Role, Seat, Seats, Talk, View};
+use super::said::Said;
+use crate::game::{Cause, Event, LineKind, MAX_SEATS, Power, Role, Seat, Seats, Talk, View};
 use crate::house::listen::{self, Remark, SeatNames};
 
 /// One player's public record.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct PlayerRecord {
+    /// The role that they claim now.
     pub claim: Option<Role>,
+    /// Whether they have ever claimed each role.
+    has_claimed: [bool; Role::COUNT],
     /// The visions that they have reported, as a target and whether it was a wolf.
     pub reports: Vec<(Seat, bool)>,
     /// The potions that they say they have used.
@@ -32,6 +38,9 @@ pub struct Today {
     pub accused: Seats,
     pub defended: Seats,
     pub asked: Seats,
+    /// Who has accused or questioned this player since it last spoke.
+    pub accusers: Seats,
+    pub askers: Seats,
     /// The players whose accusation or question this player has had a turn to answer.
     pub answered: Seats,
 }
@@ -52,70 +61,62 @@ pub struct VoteCall {
     pub against: Seat,
 }
 
-pub struct Memory {
+#[derive(Clone)]
+pub struct Record {
     pub beliefs: Beliefs,
-    records: [PlayerRecord; MAX_SEATS],
+    players: [PlayerRecord; MAX_SEATS],
     pub ballots: Vec<Ballot>,
     pub vote_calls: Vec<VoteCall>,
-    /// Every speech so far, so that none is repeated.
-    pub said: String,
-    said_before_today: usize,
-    /// Who has accused or questioned this seat since it last spoke.
-    pub accusers: Seats,
-    pub askers: Seats,
+    pub said: Said,
     /// The player who has just claimed a power or reported a vision. It is cleared when somebody
     /// else speaks.
     pub latest_claimant: Option<Seat>,
     /// The number of the line that holds the latest claim to a power or reported vision.
     latest_claim_at: usize,
-    pub secrets: Secrets,
-    seat_names: SeatNames,
+    /// The numbers of the lines that hold a new claim to a power.
+    pub power_claims_at: Vec<usize>,
+    pub seat_names: SeatNames,
     /// Who was alive at the last line read.
     alive: Seats,
     /// The night's victims. They are kept until the day's talk begins, and then weighed together.
     night_victims: Option<Seats>,
     has_had_quiet_night: bool,
+    /// How many lines have been read. The record numbers lines by counting the public ones.
     lines_read: usize,
 }
 
-impl Memory {
-    /// Reads the view's new lines into the memory in `slot`, and returns it. An empty slot gets a
-    /// new memory.
-    pub fn catch_up<'a>(slot: &'a mut Option<Self>, view: &View<'_>) -> &'a Self {
-        let memory = slot.get_or_insert_with(|| Self {
+impl Record {
+    /// Makes an empty record for the view's table.
+    pub fn new(view: &View<'_>) -> Self {
+        let names = Vec::from_iter(view.players.iter().map(|player| player.name));
+        Self {
             beliefs: Beliefs::new(view.deal()),
-            records: Default::default(),
+            players: Default::default(),
             ballots: Vec::new(),
             vote_calls: Vec::new(),
-            said: String::new(),
-            said_before_today: 0,
-            accusers: Seats::NONE,
-            askers: Seats::NONE,
+            said: Said::default(),
             latest_claimant: None,
             latest_claim_at: 0,
-            secrets: Secrets::default(),
-            seat_names: SeatNames::new(
-                &Vec::from_iter(view.players.iter().map(|it| it.name)),
-                view.deal(),
-            ),
+            power_claims_at: Vec::new(),
+            seat_names: SeatNames::new(&names, view.deal()),
             alive: Seats::first(view.players.len()),
             night_victims: None,
             has_had_quiet_night: false,
             lines_read: 0,
-        });
-        while let Some(line) = view.lines.get(memory.lines_read) {
-            memory.read(view, line.event, line.day);
-            memory.lines_read += 1;
         }
-        memory
+    }
+
+    /// Reads the view's public lines that it has not read yet.
+    pub fn catch_up(&mut self, view: &View<'_>) {
+        let public = view.lines.iter().filter(|line| line.kind != LineKind::Private);
+        for line in public.skip(self.lines_read) {
+            self.read(view, line.event, line.day);
+            self.lines_read += 1;
+        }
     }
 
     pub fn of(&self, seat: Seat) -> &PlayerRecord {
-        &self.records[seat.index()]
-    }
-
-    pub fn said_today(&self) -> &str {
-        &self.said[self.said_before_today..]
+        &self.players[seat.index()]
     }
 
     pub fn claimants(&self, role: Role) -> Seats {
@@ -136,19 +137,17 @@ impl Memory {
     /// it without saying so. Where talk goes in rounds, everyone speaks again and no plan is
     /// outdated.
     fn is_outdated(&self, view: &View<'_>, seat: Seat) -> bool {
-        let record = self.of(seat);
+        let player = self.of(seat);
         !matches!(view.rules.talk, Talk::Rounds(_))
-            && record.today.planned_at < self.latest_claim_at
-            && record.today.plan.is_none_or(|target| !record.reports.contains(&(target, true)))
+            && player.today.planned_at < self.latest_claim_at
+            && player.today.plan.is_none_or(|target| !player.reports.contains(&(target, true)))
     }
 
     fn read(&mut self, view: &View<'_>, event: &Event, day: u8) {
-        self.secrets.read(view, event, &self.seat_names);
         match *event {
             Event::Spoke { seat, ref text, .. } => {
                 self.hear(view, seat, text.as_deref().unwrap_or_default(), day)
             }
-            Event::Whispered { seat, ref text, .. } => self.hear_whisper(view, seat, text),
             Event::BallotShown { seat, target } => self.note_ballot(view, seat, target, day),
             Event::Died { seat, cause, role } => self.note_death(seat, cause, role),
             Event::NobodyDied => {
@@ -159,10 +158,8 @@ impl Memory {
             }
             Event::RoundOpened { round: 1, .. } | Event::TalkOpened => {
                 self.weigh_hidden_deaths(view);
-                self.said_before_today = self.said.len();
-                self.records.iter_mut().for_each(|record| record.today = Today::default());
-                (self.accusers, self.askers, self.latest_claimant) =
-                    (Seats::NONE, Seats::NONE, None);
+                self.players.iter_mut().for_each(|player| player.today = Today::default());
+                self.latest_claimant = None;
             }
             _ => {}
         }
@@ -175,23 +172,21 @@ impl Memory {
         if view.rules.death_reveals_role {
             return;
         }
-        if let Some((victims, protector_role)) = night_victims.zip(protector_role(view)) {
-            self.beliefs
-                .weigh(|deal| evidence::dawn(deal, alive.or(victims), victims, protector_role));
+        if let Some((victims, protector)) = night_victims.zip(protector_among(view.deal())) {
+            self.beliefs.weigh_protector(alive.or(victims), |has_protector, wolves| {
+                evidence::dawn(has_protector, wolves, victims, protector)
+            });
         }
         self.beliefs
-            .rule_out(|deal| !(1..alive.len().div_ceil(2)).contains(&deal.wolves_among(alive)));
+            .rule_out(|wolves| !(1..alive.len().div_ceil(2)).contains(&wolves.among(alive).len()));
     }
 
     fn hear(&mut self, view: &View<'_>, speaker: Seat, text: &str, day: u8) {
-        let me = view.me.as_ref().map(|me| me.seat);
-        let today = &mut self.records[speaker.index()].today;
+        let today = &mut self.players[speaker.index()].today;
         today.turns += 1;
-        if me == Some(speaker) {
-            today.answered = today.answered.or(self.accusers).or(self.askers);
-            (self.accusers, self.askers) = (Seats::NONE, Seats::NONE);
-        }
-        self.said.extend([text, "\n"]);
+        today.answered = today.answered.or(today.accusers).or(today.askers);
+        (today.accusers, today.askers) = (Seats::NONE, Seats::NONE);
+        self.said.add(view, text, day);
         self.latest_claimant = self.latest_claimant.filter(|&seat| seat == speaker);
         let had_claimed = self.of(speaker).claim == Some(Role::Seer);
         for remark in listen::hear(text, speaker, &self.seat_names) {
@@ -209,64 +204,44 @@ impl Memory {
                 Remark::Defends(target) => self.note_defence(speaker, target),
                 Remark::Votes(target) => self.note_plan(speaker, target, day),
                 Remark::Asks(target) => {
-                    let today = &mut self.records[speaker.index()].today;
+                    let today = &mut self.players[speaker.index()].today;
                     today.asked = today.asked.with(target);
                 }
             }
             match remark {
-                Remark::Asks(target) if me == Some(target) => {
-                    self.askers = self.askers.with(speaker)
+                Remark::Asks(target) => {
+                    let today = &mut self.players[target.index()].today;
+                    today.askers = today.askers.with(speaker);
                 }
                 Remark::Accuses(target)
                 | Remark::Votes(target)
-                | Remark::Reports { target, is_wolf: true }
-                    if me == Some(target) =>
-                {
-                    self.accusers = self.accusers.with(speaker);
+                | Remark::Reports { target, is_wolf: true } => {
+                    let today = &mut self.players[target.index()].today;
+                    today.accusers = today.accusers.with(speaker);
                 }
                 _ => {}
             }
         }
         let claims_now = !had_claimed && self.of(speaker).claim == Some(Role::Seer);
-        let is_found = self.records.iter().any(|other| other.reports.contains(&(speaker, true)));
+        let is_found = self.players.iter().any(|other| other.reports.contains(&(speaker, true)));
         // This evidence is left out of `town`, where it would tip an even match towards the
         // village.
         if claims_now && is_found && !matches!(view.rules.talk, Talk::Rounds(_)) {
-            self.beliefs.weigh(|deal| evidence::claim_when_found(deal, speaker));
+            self.beliefs.weigh(|wolves| evidence::claim_when_found(wolves, speaker));
         }
         for role in [Role::Seer, Role::Witch] {
             let claimants = self.claimants(role);
-            let undisputed = &mut self.records[speaker.index()].undisputed;
+            let undisputed = &mut self.players[speaker.index()].undisputed;
             if !claimants.is_empty() && !claimants.contains(speaker) && !undisputed.contains(&role)
             {
                 undisputed.push(role);
-                self.beliefs.weigh(|deal| evidence::undisputed_claim(deal, speaker, role));
-            }
-        }
-    }
-
-    /// Weighs a claim or vision that was whispered to this seat. It enters no public record, so the
-    /// reasoner never quotes it.
-    fn hear_whisper(&mut self, view: &View<'_>, speaker: Seat, text: &str) {
-        if view.me.as_ref().is_none_or(|me| me.seat == speaker || me.pack.contains(speaker)) {
-            return;
-        }
-        for remark in listen::hear(text, speaker, &self.seat_names) {
-            match remark {
-                _ if !self.secrets.whispers_heard.insert((speaker, remark)) => {}
-                Remark::Claims(role @ Role::Seer) if self.of(speaker).claim != Some(role) => {
-                    self.beliefs.weigh(|deal| evidence::claim(deal, speaker, role));
-                }
-                Remark::Reports { target, is_wolf } => {
-                    self.beliefs.weigh(|deal| evidence::report(deal, speaker, target, is_wolf));
-                }
-                _ => {}
+                self.beliefs.weigh_role(speaker, |held, _| evidence::undisputed_claim(held, role));
             }
         }
     }
 
     fn note_potion(&mut self, speaker: Seat, power: Power, target: Seat) {
-        let potions = &mut self.records[speaker.index()].potions;
+        let potions = &mut self.players[speaker.index()].potions;
         if potions.iter().any(|&(used, _)| used == power) {
             return;
         }
@@ -276,62 +251,67 @@ impl Memory {
             _ => !self.alive.contains(target),
         };
         if !is_possible {
-            self.beliefs.weigh(|deal| evidence::impossible_potion(deal, speaker));
+            self.beliefs.weigh_role(speaker, |role, _| evidence::impossible_potion(role));
         } else if power == Power::Save {
-            self.beliefs.weigh(|deal| evidence::save(deal, speaker, target));
+            self.beliefs.weigh_role(speaker, |role, wolves| evidence::save(role, wolves, target));
         }
     }
 
-    fn note_claim(&mut self, speaker: Seat, role: Role) {
-        let claim = &mut self.records[speaker.index()].claim;
+    /// Records a claim. Going back to an earlier one adds no evidence.
+    fn note_claim(&mut self, speaker: Seat, claimed: Role) {
+        let player = &mut self.players[speaker.index()];
         // "A villager" often means only "on the village's side", so it does not replace an earlier
         // claim.
-        if *claim != Some(role) && (role != Role::Villager || claim.is_none()) {
-            *claim = Some(role);
-            self.beliefs.weigh(|deal| evidence::claim(deal, speaker, role));
-            if role != Role::Villager {
-                (self.latest_claimant, self.latest_claim_at) = (Some(speaker), self.lines_read);
-                // The pack chose its victim without knowing this.
-                self.secrets.plan.kill = None;
-            }
+        if player.claim == Some(claimed) || (claimed == Role::Villager && player.claim.is_some()) {
+            return;
+        }
+        player.claim = Some(claimed);
+        if !std::mem::replace(&mut player.has_claimed[claimed as usize], true) {
+            self.beliefs.weigh_role(speaker, |role, _| evidence::claim(role, claimed));
+        }
+        if claimed != Role::Villager {
+            (self.latest_claimant, self.latest_claim_at) = (Some(speaker), self.lines_read);
+            self.power_claims_at.push(self.lines_read);
         }
     }
 
     fn note_report(&mut self, speaker: Seat, target: Seat, is_wolf: bool, day: u8) {
         self.note_claim(speaker, Role::Seer);
-        let reports = &mut self.records[speaker.index()].reports;
+        let reports = &mut self.players[speaker.index()].reports;
         if !reports.contains(&(target, is_wolf)) {
             reports.push((target, is_wolf));
             (self.latest_claimant, self.latest_claim_at) = (Some(speaker), self.lines_read);
-            self.beliefs.weigh(|deal| evidence::report(deal, speaker, target, is_wolf));
+            self.beliefs.weigh_role(speaker, |role, wolves| {
+                evidence::report(role, wolves, target, is_wolf)
+            });
             if reports.len() > day.into() {
-                self.beliefs.weigh(|deal| evidence::too_many_reports(deal, speaker));
+                self.beliefs.weigh_role(speaker, |role, _| evidence::too_many_reports(role));
             }
         }
     }
 
     /// Records an accusation. Repeating one adds no evidence.
     fn note_accusation(&mut self, speaker: Seat, target: Seat) {
-        let record = &mut self.records[speaker.index()];
-        if !record.accused.contains(target) {
-            self.beliefs.weigh(|deal| evidence::accusation(deal, speaker, target));
+        let player = &mut self.players[speaker.index()];
+        if !player.accused.contains(target) {
+            self.beliefs.weigh(|wolves| evidence::accusation(wolves, speaker, target));
         }
-        record.accused = record.accused.with(target);
-        record.today.accused = record.today.accused.with(target);
+        player.accused = player.accused.with(target);
+        player.today.accused = player.today.accused.with(target);
     }
 
     fn note_defence(&mut self, speaker: Seat, target: Seat) {
-        let record = &mut self.records[speaker.index()];
-        if !record.defended.contains(target) {
-            self.beliefs.weigh(|deal| evidence::defence(deal, speaker, target));
+        let player = &mut self.players[speaker.index()];
+        if !player.defended.contains(target) {
+            self.beliefs.weigh(|wolves| evidence::defence(wolves, speaker, target));
         }
-        record.defended = record.defended.with(target);
-        record.today.defended = record.today.defended.with(target);
+        player.defended = player.defended.with(target);
+        player.today.defended = player.today.defended.with(target);
     }
 
     fn note_plan(&mut self, speaker: Seat, target: Seat, day: u8) {
         self.note_accusation(speaker, target);
-        let today = &mut self.records[speaker.index()].today;
+        let today = &mut self.players[speaker.index()].today;
         (today.plan, today.planned_at) = (Some(target), self.lines_read);
         if !self.vote_calls.iter().any(|call| (call.day, call.against) == (day, target)) {
             self.vote_calls.push(VoteCall { day, by: speaker, against: target });
@@ -342,7 +322,7 @@ impl Memory {
         let promised = self.of(voter).today.plan.filter(|_| !self.is_outdated(view, voter));
         self.ballots.push(Ballot { day, voter, target, promised });
         if let Some(target) = target {
-            self.beliefs.weigh(|deal| evidence::ballot(deal, voter, target));
+            self.beliefs.weigh(|wolves| evidence::ballot(wolves, voter, target));
         }
         let speakers = Seats::first(MAX_SEATS).filter(|seat| self.of(seat).today.turns > 0);
         let agreed =
@@ -351,7 +331,7 @@ impl Memory {
             .or(agreed.filter(|&agreed| agreed != voter))
             .is_some_and(|expected| target != Some(expected))
         {
-            self.beliefs.weigh(|deal| evidence::stray_ballot(deal, voter));
+            self.beliefs.weigh(|wolves| evidence::stray_ballot(wolves, voter));
         }
     }
 
@@ -361,15 +341,10 @@ impl Memory {
             self.night_victims = Some(self.night_victims.unwrap_or_default().with(seat));
         }
         if let Some(role) = role {
-            self.beliefs.rule_out(|deal| deal.role(seat) != role);
+            self.beliefs.reveal(seat, role);
         }
         if let Some(accused) = self.of(seat).today.plan.filter(|_| cause == Cause::Night) {
-            self.beliefs.weigh(|deal| evidence::killed_after_accusing(deal, accused));
+            self.beliefs.weigh(|wolves| evidence::killed_after_accusing(wolves, accused));
         }
     }
-}
-
-/// Returns the role at this table that can prevent a death, if there is one.
-pub fn protector_role(view: &View<'_>) -> Option<Role> {
-    [Role::Doctor, Role::Witch].into_iter().find(|role| view.deal().contains(role))
 }
