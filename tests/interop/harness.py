@@ -14,6 +14,13 @@ from urllib.request import ProxyHandler, build_opener
 ROOT = Path(__file__).resolve().parents[2]
 BOT = ROOT / "bot" / "bot.py"
 CHAMPION = ROOT / "bot" / "champion"
+# Replies with status 200 that hold no answer, each with words that the complaint must have.
+PROVIDER_FAULTS = [
+    ({"error": {"code": 502, "message": "Upstream is down"}}, "Upstream is down"),
+    ({"choices": [{"message": {"content": "Half a"}, "finish_reason": "error"}]}, "broke off"),
+    ({"choices": [{"message": {"content": None}, "finish_reason": "length"}]}, "reasoning_effort"),
+    ({"choices": [{"message": {"content": None, "reasoning": "Hm."}}]}, "holds no"),
+]
 
 
 def wait_for(condition, what, seconds=30):

@@ -1,13 +1,16 @@
 """The reference bot, run as its users run it."""
 
+import json
 import runpy
 import stat
 import subprocess
 import threading
 import time
+from argparse import Namespace
+from urllib.request import Request, urlopen
 
 import pytest
-from harness import BOT, bot_command, clean_env, completion, endpoint, wait_for
+from harness import BOT, PROVIDER_FAULTS, bot_command, clean_env, completion, endpoint, wait_for
 
 SANDBOX = ("--sandbox", "--queue-wait", "0s")
 NAME = ("--name", "my-agent")
@@ -234,3 +237,107 @@ def test_defaults_come_from_the_environment(monkeypatch, env, llm_url, key):
     monkeypatch.setattr("sys.argv", ["bot.py", "--model", "mock"])
     main()
     assert [(a.url, a.llm_url, a.key) for a in seen] == [("http://arena.test", llm_url, key)]
+
+
+@pytest.mark.parametrize("rules", ["seven", "witch", "commons"])
+def test_it_practises_a_role_in_any_ruleset(serve, bot, rules):
+    server = serve("--sandbox")
+    output = bot(server.url, *NAME, "--rules", rules, "--practice", "werewolf").finish()
+    assert "The move was refused" not in output
+    game = server.api("/api/games/" + output.rsplit("Game ", 1)[1].split()[0])["game"]
+    (mine,) = (player for player in game["players"] if player["bot"] == "my-agent")
+    assert (game["rules"], mine["role"], "unrated" in mine) == (rules, "werewolf", True)
+
+
+def test_it_sits_at_the_table_that_a_flag_names_or_that_it_was_entered_for(serve, bot):
+    server = serve(*SANDBOX)
+    code = server.api("/api/tables", {"agents": 2})["code"]
+    token = server.api("/api/bots", {"name": "entered"})["token"]
+    server.api(f"/api/queue?token={token}", {"table": code})
+    bots = [bot(server.url, WOLFMOOT_TOKEN=token), bot(server.url, *NAME, "--table", code)]
+    assert len({each.finish().splitlines()[-1] for each in bots}) == 1
+    assert "There is no table" in bot(server.url, *NAME, "--table", code).finish(status=1)
+
+
+def test_it_plays_a_whole_tournament_and_no_other_game(serve, bot):
+    server = serve(*SANDBOX, "--admin-key", "key")
+
+    def order(path, body):
+        request = Request(server.url + path, json.dumps(body).encode(), {"X-Admin-Key": "key"})
+        with urlopen(request) as response:
+            return json.load(response)
+
+    plan = {"name": "Cup", "swiss_rounds": 2, "finals_games": 0}
+    cup = order("/admin/tournaments", plan)["id"]
+    token = server.api("/api/bots", {"name": "entered"})["token"]
+    server.api(f"/api/tournaments/{cup}/entry?token={token}", {})
+    bots = [bot(server.url, *NAME, "--tournament", cup), bot(server.url, WOLFMOOT_TOKEN=token)]
+    wait_for(lambda: all("Entered" in each.output() for each in bots), "both to wait")
+    order(f"/admin/tournaments/{cup}/start", {"fill_to": 7})
+    for output in (each.finish() for each in bots):
+        assert output.count("is over. Winner:") == 2
+        assert output.endswith("The tournament has no more games for you.\n")
+    assert server.api("/api/stats")["queued"] == 0
+
+
+def test_loopback_calls_never_go_to_a_proxy(serve, bot):
+    server, captured = serve(*SANDBOX), []
+    with endpoint(lambda request: (captured.append(request) or 400, [])) as proxy:
+        bot(server.url, *NAME, http_proxy=proxy).finish()
+    assert captured == []
+
+
+def ask(respond, options=(), **settings):
+    """Put one question to a mock model as the bot does, and return its answer and the requests."""
+    requests = []
+    view = {
+        "you": {"name": "Cora", "role": "seer"},
+        "transcript": [],
+        "action_required": {"type": "vote", "options": options, "note": "", "max_chars": 9},
+    }
+    with endpoint(lambda request: requests.append(request.body) or respond(request.body)) as url:
+        args = Namespace(llm_url=url, key="", model="m", request=settings, takes_schema=True)
+        ask_model = runpy.run_path(str(BOT))["ask_model"]
+        return [ask_model(view, args, 20) for _ in range(2)][-1], requests
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "<thought>Secret.</thought>Hello.",
+        "Secret.\n</THINKING>Hello.",
+        "Hello. <reasoning>Secret.</reasoning>",
+        "Hello.<think>Secret.",
+        [{"type": "thinking", "thinking": "Secret."}, {"type": "text", "text": "Hello."}],
+    ],
+)
+def test_reasoning_is_never_part_of_the_answer(content):
+    assert ask(lambda _: (200, [completion(content)]))[0] == "Hello."
+
+
+@pytest.mark.parametrize(("body", "complaint"), PROVIDER_FAULTS)
+def test_a_provider_fault_is_named_and_nothing_is_said(body, complaint):
+    with pytest.raises(ValueError, match=complaint):
+        ask(lambda _: (200, [json.dumps(body).encode()]))
+
+
+def test_a_schema_is_offered_until_the_endpoint_refuses_it():
+    def respond(body):
+        return (400, []) if "response_format" in body else (200, [completion("Hugo")])
+
+    answer, requests = ask(respond, ["Hugo"], max_completion_tokens=9)
+    assert answer == "Hugo"
+    assert ["response_format" in body for body in requests] == [True, False, False]
+    schema = requests[0]["response_format"]["json_schema"]["schema"]
+    assert schema["properties"]["target"]["enum"] == ["Hugo"]
+    assert requests[-1]["max_completion_tokens"] == 9
+    assert "your secret role is seer" in requests[-1]["messages"][-1]["content"].splitlines()[-2]
+
+
+def test_an_endpoints_explanation_is_shown_without_the_key(serve, bot):
+    server, body = serve(*SANDBOX), b'{"error": {"message": "sk-secret has no credit"}}'
+    with endpoint(lambda _: (402, [body])) as url:
+        flags = (*with_model(url), "--practice", "seer")
+        output = bot(server.url, *flags, OPENAI_API_KEY="sk-secret").finish()
+    assert "has no credit" in output
+    assert "sk-secret" not in output

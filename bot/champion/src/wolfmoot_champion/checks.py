@@ -3,6 +3,8 @@
 import html
 import re
 
+from pydantic import BaseModel, ValidationError
+
 from .game import ABSTAIN, PASS, Answer, Choice, Question, Situation, Talk
 from .text import one_line
 
@@ -22,6 +24,23 @@ ARENA_TOKEN = re.compile(r"lt_[A-Za-z0-9]{32}")
 HAN = re.compile(r"[\u4e00-\u9fff]")
 WHOLE_SENTENCES = re.compile(r".*(?:[.!?](?=\s)|[。\uff01\uff1f])")
 CHINESE_OPTION_WORDS = {"不使用": PASS, "弃票": ABSTAIN, "救": "save ", "毒": "poison "}
+TAG = r"(?:think|thinking|thoughts?|reason|reasoning|reflection|analysis|scratchpad)"
+OPENS = re.compile(rf"<{TAG}(?:\s[^<>]*)?>|\[think\]", re.IGNORECASE)
+CLOSES = re.compile(rf"</{TAG}\s*>|\[/think\]", re.IGNORECASE)
+THINKING = re.compile(rf"(?:{OPENS.pattern}).*(?:{CLOSES.pattern})", re.IGNORECASE | re.DOTALL)
+# All that may stand before an option, so that "not Cy" is no choice of Cy.
+LEAD_IN = (
+    r"(?:[\s*_`\"':]|i|'ll|will|my|is|to|for|vote|choose|pick|kill|check|peek|protect|candidate"
+    r"|我|要|选择?|投票?|给|查验?|[刀杀])*"
+)
+# All that may stand after it: nothing, or a reason that is set off.
+SET_OFF = r"[\s*_`\"']*(?:$|[.,!:(\-\u2014。\uff0c\uff01]|because\b)"
+
+
+class SchemaReply(BaseModel):
+    """The reply of a model that was held to a JSON schema."""
+
+    answer: str
 
 
 class UnusableError(Exception):
@@ -47,16 +66,22 @@ def read_answer(reply: str, situation: Situation, question: Question) -> Answer:
 
 
 def read_option(reply: str, options: tuple[str, ...]) -> str:
-    """The one option inside the answer tags, or that makes up the whole reply."""
+    """The one option that is the answer: in its tags, in its field, or as the whole reply."""
     visible = without_thinking(reply)
-    if tagged := ANSWER.findall(visible):
-        said = in_option_words(tagged[-1][1])
+    try:
+        tagged = [SchemaReply.model_validate_json(visible).answer]
+    except ValidationError:
+        tagged = [words for _, words in ANSWER.findall(visible)]
+    if tagged:
+        said = in_option_words(tagged[-1])
         named = [option for option in options if mentions(said, option)]
     else:
         said = in_option_words(visible).strip(" .。*`\"'").casefold()
         named = [option for option in options if option.casefold() == said]
     if len(named) != 1:
         raise UnusableError(f"it names {len(named)} of the options")
+    if not re.match(LEAD_IN + re.escape(named[0]) + SET_OFF, said, re.IGNORECASE):
+        raise UnusableError("it mentions an option without choosing it")
     return named[0]
 
 
@@ -100,7 +125,7 @@ def shorten(speech: str, talk: Talk) -> str:
 
 def without_thinking(reply: str) -> str:
     """Reasoning models draft answers while they think, and may be cut off before they finish."""
-    return reply.rpartition("</think>")[2].partition("<think>")[0]
+    return OPENS.split(CLOSES.split(THINKING.sub(" ", reply))[-1])[0]
 
 
 def in_option_words(said: str) -> str:

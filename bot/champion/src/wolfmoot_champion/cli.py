@@ -65,11 +65,13 @@ def panel(options: Namespace, session: aiohttp.ClientSession) -> Panel | None:
     if not options.model:
         log.warning("No --model: every move is the fallback.")
         return None
-    writer = Model(session, options.llm_url, options.model, options.key)
+    writer = Model(session, options.llm_url, options.model, options.key, options.request)
     judge_url = options.judge_url or options.llm_url
     # A key goes only to the endpoint that it was meant for.
     judge_key = options.judge_key or (options.key if judge_url == options.llm_url else "")
-    judge = Model(session, judge_url, options.judge_model or options.model, judge_key)
+    judge_name = options.judge_model or options.model
+    is_writer = (judge_url, judge_name) == (options.llm_url, options.model)
+    judge = Model(session, judge_url, judge_name, judge_key, options.request if is_writer else {})
     return Panel(writer, judge, options.candidates, options.concurrency)
 
 

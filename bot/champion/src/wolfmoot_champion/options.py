@@ -1,6 +1,7 @@
 """The command line's flags and variables, and the checks on them."""
 
 import argparse
+import json
 import os
 from collections.abc import Callable
 from pathlib import Path
@@ -87,6 +88,8 @@ def add_brain_flags(parser: argparse.ArgumentParser) -> None:
     add("--candidates", type=count, default=3, metavar="N", help="for each move (default: 3)")
     add("--concurrency", type=count, default=3, metavar="N", help="calls at once (default: 3)")
     add("--think-time", type=seconds, default=90.0, metavar="S", help="per move (default: 90)")
+    extra = 'more fields for each call to --model, such as {"reasoning_effort": "low"}'
+    add("--request", type=json_object, default={}, metavar="JSON", help=extra)
     add("--prompts", type=Path, metavar="DIR", help="templates that replace the stock ones")
 
 
@@ -114,6 +117,12 @@ def http_url(text: str) -> str:
     if "@" in parts.netloc:
         raise argparse.ArgumentTypeError("give keys in the environment, not in a URL")
     return text.rstrip("/")
+
+
+def json_object(text: str) -> dict[str, object]:
+    if not isinstance(value := json.loads(text), dict):
+        raise argparse.ArgumentTypeError("must be a JSON object")
+    return value
 
 
 def between(kind: Callable[[str], float], low: float, high: float) -> Callable[[str], float]:

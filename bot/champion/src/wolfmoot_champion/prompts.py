@@ -38,6 +38,8 @@ class PromptError(ChampionError):
 class Prompt:
     system: str
     user: str
+    # The legal answers, if it asks for a choice.
+    options: tuple[str, ...] = ()
 
 
 class Prompts:
@@ -66,7 +68,9 @@ class Prompts:
         known = variables(situation, question)
         system = self._render("system.j2", known)
         angles = [self._angles[i % len(self._angles)] for i in range(count)]
-        return [Prompt(system, self._render("turn.j2", known | {"angle": a})) for a in angles]
+        options = question.options if isinstance(question, Choice) else ()
+        turns = (self._render("turn.j2", known | {"angle": angle}) for angle in angles)
+        return [Prompt(system, turn, options) for turn in turns]
 
     def judge(self, situation: Situation, question: Question, answers: Sequence[Answer]) -> Prompt:
         known = variables(situation, question)

@@ -1,9 +1,14 @@
 """One JSON request, with a bounded reply and no redirects."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from urllib.parse import urlsplit
+from urllib.request import getproxies, proxy_bypass
 
 import aiohttp
+
+LOOPBACK = re.compile(r"(.+\.)?localhost|127(\.\d+){3}|::1|0\.0\.0\.0")
 
 
 class TransportError(Exception):
@@ -18,12 +23,21 @@ class Reply:
 
 
 def open_session() -> aiohttp.ClientSession:
-    """Callers set their own deadlines. The usual proxy variables apply."""
+    """Callers set their own deadlines."""
+    # Without `trust_env`, which would also send the logins in ~/.netrc.
     return aiohttp.ClientSession(
         timeout=aiohttp.ClientTimeout(total=None),
         headers={"User-Agent": "wolfmoot-champion"},
-        trust_env=True,
     )
+
+
+def proxy_for(url: str) -> str | None:
+    """The proxy that the usual variables name. A call to this machine never goes to one."""
+    parts = urlsplit(url)
+    proxy = getproxies().get(parts.scheme)
+    if not proxy or LOOPBACK.fullmatch(parts.hostname or "") or proxy_bypass(parts.netloc):
+        return None
+    return proxy if "://" in proxy else f"http://{proxy}"
 
 
 async def request(
@@ -39,7 +53,7 @@ async def request(
     received = bytearray()
     try:
         async with session.request(
-            method, url, json=body, headers=headers, allow_redirects=False
+            method, url, json=body, headers=headers, allow_redirects=False, proxy=proxy_for(url)
         ) as response:
             async for chunk in response.content.iter_any():
                 received += chunk

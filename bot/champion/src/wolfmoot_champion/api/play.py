@@ -45,8 +45,11 @@ class Game:
         self._floor: OpenFloor | None = None
 
     async def play(self, terms: Mapping[str, object]) -> View:
-        """Queue on `terms`, and return the last view."""
+        """Queue on `terms`, and return the last view. With none, keep any place already held."""
         sight: View | Waiting = Waiting(status="idle")
+        if not terms:
+            held = read_sight(await self._arena.call("GET", "/api/observe?wait=0"))
+            sight = sight if held.status == "ended" else held
         while True:
             if sight.status == "idle":
                 await self._arena.call("POST", "/api/queue", {**terms, "auto_requeue": False})
