@@ -1,5 +1,11 @@
 //! Players' text: how it is cleaned on the way in and defused on the way out.
 
+mod reasoning;
+mod sentences;
+
+pub use reasoning::{Split, split_reasoning};
+pub use sentences::shorten;
+
 use aho_corasick::{AhoCorasick, MatchKind};
 use std::borrow::Cow;
 use std::ops::Range;

@@ -108,7 +108,7 @@ impl Error {
             Self::Unpublishable(Unpublishable::HoldsToken) => "holds_token",
             Self::Unpublishable(Unpublishable::Slur(_))
             | Self::BadName { problem: NameProblem::Slur, .. } => "slur",
-            Self::EmptyText => "empty_text",
+            Self::EmptyText | Self::Unpublishable(Unpublishable::OnlyReasoning) => "empty_text",
             Self::BadName { problem: NameProblem::Taken, .. } => "name_taken",
             Self::BadName { .. } => "bad_name",
             Self::TooManyJoins { .. } => "too_many_joins",

@@ -1,95 +1,99 @@
 //! Reads a choice as models type it, and names the options on offer.
+//!
+//! A choice is taken only where it stands as the answer: alone, first and set off from its reason,
+//! after a verb of choosing, or in a JSON field. A name that is merely mentioned is refused.
 
-use super::rules::Names;
+mod answer;
+mod clause;
+mod fields;
+mod vocabulary;
+mod words;
+
 use super::{Ask, Game, Move, Power, Question, Refusal, Seat, Seats};
 use crate::text;
+use answer::Answer;
+use clause::{Meaning, Pick, Target};
 use std::borrow::Cow;
+use vocabulary::Word;
 
 pub const ABSTAIN: &str = "abstain";
 
-const NOBODY: [&str; 9] =
-    [ABSTAIN, "abstains", "abstaining", "abstention", "nobody", "none", "nothing", "pass", "skip"];
-const ONESELF: [&str; 3] = ["me", "myself", "self"];
+/// A text with more clauses is refused. That is several pages of prose.
+const MAX_CLAUSES: usize = 400;
 
-/// Whether the word means something in a choice, and so cannot be a player's name.
+/// Whether the word is a choice by itself, and so cannot be a player's name.
 pub fn is_answer_word(word: &str) -> bool {
-    Typed(word).says_any(&NOBODY) || Typed(word).says_any(&ONESELF)
-}
-
-struct Typed<'a>(&'a str);
-
-impl Typed<'_> {
-    fn words(&self) -> impl Iterator<Item = &str> {
-        self.0.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty())
-    }
-
-    fn says(&self, wanted: &str) -> bool {
-        self.words().any(|word| word.eq_ignore_ascii_case(wanted))
-    }
-
-    fn says_any(&self, wanted: &[&str]) -> bool {
-        wanted.iter().any(|word| self.says(word))
-    }
-
-    fn has_number(&self, number: usize) -> bool {
-        self.0.split(|c: char| !c.is_ascii_digit()).any(|digits| digits.parse() == Ok(number))
-    }
-
-    fn declines(&self) -> bool {
-        self.says_any(&NOBODY)
-            || (self.says("no") && self.says("one"))
-            || ["弃票", "不使用"].iter().any(|word| self.0.contains(word))
-    }
-
-    /// The potion that the text asks for. It is `None` if the text names both or neither.
-    fn potion(&self) -> Option<Power> {
-        let saves = self.says_any(&["save", "heal", "antidote"]) || self.0.contains('救');
-        let poisons = self.says("poison") || self.0.contains('毒');
-        (saves != poisons).then_some(if saves { Power::Save } else { Power::Poison })
-    }
+    matches!(words::meaning_of(word), Some(Word::Abstain | Word::Nobody | Word::Oneself))
 }
 
 impl Game {
-    /// The move that `typed` means as an answer to `ask`. Its legality is judged later.
+    /// The move that `typed` means as an answer to `ask`. Reasoning in tags is passed over, and
+    /// the move's legality is judged later.
     pub fn read_choice(&self, seat: Seat, ask: Ask, typed: &str) -> Result<Move, Refusal> {
-        let typed = Typed(typed);
-        let declines = typed.declines();
+        let typed = text::split_reasoning(typed).public;
+        let play = self.read_answer(seat, ask, &typed).and_then(|answer| move_for(&answer, ask));
         if ask.question == Question::Speak {
-            let passes = declines && typed.words().count() <= 2;
-            return passes.then_some(Move::Speak(None)).ok_or(Refusal::WrongAction(ask.question));
+            let is_short = typed.split_whitespace().count() <= 2;
+            return play.filter(|_| is_short).ok_or(Refusal::WrongAction(ask.question));
         }
-        let mut named = self.named_in(&typed);
-        if named.is_empty() && !declines && typed.says_any(&ONESELF) {
-            named = Seats::only(seat);
-        }
-        let aimed = |target| match ask.question {
-            Question::Potion => Some(Move::Use(typed.potion()?, target)),
-            question => question.aimed_at(target),
+        play.ok_or_else(|| self.why_unread(seat, ask, &typed))
+    }
+
+    /// Returns `None` if the text gives answers that disagree.
+    fn read_answer(&self, seat: Seat, ask: Ask, typed: &str) -> Option<Answer> {
+        let clauses = |text: &str| {
+            let clauses = clause::clauses(&words::words(text, self, seat), ask.question);
+            (clauses.len() <= MAX_CLAUSES).then_some(clauses)
         };
-        let mut meant: Vec<Move> = named.iter().filter_map(aimed).collect();
-        if declines {
-            meant.extend(ask.options().filter(|option| option.target().is_none()));
-        } else if named.is_empty() && typed.potion() == Some(Power::Save) {
-            meant.extend(ask.victim.and_then(aimed));
+        let mut answer = Answer::default();
+        let Some((object, prose)) = fields::split_object(typed) else {
+            return answer.read(&clauses(typed)?, ask.victim).map(|()| answer);
+        };
+        let is_label = |name: &str| {
+            let words = words::words(name, self, seat);
+            let chooses = |word: &Word| match *word {
+                Word::Verb(verb) => verb.fits(ask.question),
+                word => matches!(word, Word::Abstain | Word::Antidote),
+            };
+            let is_small =
+                |word: &Word| matches!(word, Word::Aside | Word::Link | Word::For | Word::Subject);
+            words.iter().any(chooses) && words.iter().all(|word| chooses(word) || is_small(word))
+        };
+        for line in fields::answer_lines(&object, &is_label) {
+            let field = clauses(&line)?;
+            // A field that is not understood may say the opposite of the others.
+            field.first().filter(|clause| clause.meaning != Meaning::Prose)?;
+            answer.read(&field, ask.victim)?;
         }
-        let options = || self.option_list(ask);
-        match meant.as_slice() {
-            [choice] => Ok(choice.clone()),
-            [] => Err(Refusal::TargetUnknown { typed: text::excerpt(typed.0), options: options() }),
-            several => Err(Refusal::TargetAmbiguous {
-                names: text::listed(several.iter().map(|choice| self.option_name(choice))),
-                options: options(),
-            }),
+        answer.read(&clauses(&prose)?, ask.victim).map(|()| answer)
+    }
+
+    fn why_unread(&self, seat: Seat, ask: Ask, typed: &str) -> Refusal {
+        let (words, options) = (words::words(typed, self, seat), self.option_list(ask));
+        let mut names = Vec::from_iter(seats_in(&words).iter().map(|seat| self.name(seat)));
+        if words.contains(&Word::Abstain) {
+            names.push(if ask.question == Question::Vote { ABSTAIN } else { "pass" });
+        }
+        match names.len() {
+            0 => Refusal::TargetUnknown { typed: text::excerpt(typed), options },
+            1 => Refusal::ChoiceUnclear { typed: text::excerpt(typed), options },
+            _ => Refusal::TargetAmbiguous { names: text::listed(names), options },
         }
     }
 
     /// The one player that `typed` names, as the recipient of a whisper from `seat`.
     pub fn read_recipient(&self, seat: Seat, typed: &str) -> Result<Seat, Refusal> {
-        let (named, options) =
-            (self.named_in(&Typed(typed)), self.name_list(self.state.seats.without(seat)));
+        let words = words::words(typed, self, seat);
+        let (named, options) = (seats_in(&words), self.name_list(self.state.seats.without(seat)));
+        let is_plain = |word: &Word| {
+            matches!(word, Word::Seat(_) | Word::Link | Word::Toward | Word::Aside | Word::Break(_))
+        };
         match named.iter().next() {
-            Some(recipient) if named.len() == 1 => Ok(recipient),
-            Some(_) => Err(Refusal::TargetAmbiguous { names: self.name_list(named), options }),
+            _ if named.len() > 1 => {
+                Err(Refusal::TargetAmbiguous { names: self.name_list(named), options })
+            }
+            Some(recipient) if words.iter().all(is_plain) => Ok(recipient),
+            Some(_) => Err(Refusal::ChoiceUnclear { typed: text::excerpt(typed), options }),
             None => Err(Refusal::TargetUnknown { typed: text::excerpt(typed), options }),
         }
     }
@@ -100,13 +104,6 @@ impl Game {
         let question = played.question().or(by_role).unwrap_or(Question::Speak);
         let victim = played.target().filter(|_| question == Question::Potion);
         Ask { victim, may_pass: true, ..Ask::bare(0, question) }
-    }
-
-    fn named_in(&self, typed: &Typed<'_>) -> Seats {
-        self.state.seats.filter(|seat| match self.rules().names {
-            Names::Village => typed.says(self.name(seat)),
-            Names::Numbered { first, .. } => typed.has_number(first + seat.index()),
-        })
     }
 
     pub(super) fn option_name(&self, option: &Move) -> Cow<'_, str> {
@@ -131,5 +128,28 @@ impl Game {
 
     pub(super) fn name_list(&self, seats: Seats) -> String {
         Vec::from_iter(seats.iter().map(|seat| self.name(seat))).join(", ")
+    }
+}
+
+fn seats_in(words: &[Word]) -> Seats {
+    words
+        .iter()
+        .filter_map(|word| if let Word::Seat(seat) = *word { Some(seat) } else { None })
+        .collect()
+}
+
+/// The move that an answer makes. It is `None` if a part is missing, such as which potion.
+fn move_for(answer: &Answer, ask: Ask) -> Option<Move> {
+    let nothing = || ask.options().find(|option| option.target().is_none());
+    let Pick { potion, target } = answer.pick;
+    match (potion, target) {
+        (Some(potion), Some(Target::Seat(seat))) => Some(Move::Use(potion, seat)),
+        (Some(Power::Save), None) => Some(Move::Use(Power::Save, ask.victim?)),
+        (None, Some(Target::Seat(seat))) if ask.question != Question::Potion => {
+            ask.question.aimed_at(seat)
+        }
+        (None, Some(Target::Nobody)) => nothing(),
+        (None, None) if answer.declines_potion => nothing(),
+        _ => None,
     }
 }

@@ -28,6 +28,8 @@ pub enum Refusal {
     TargetNotAllowed { target: String, options: String },
     #[error("'{typed}' names nobody you can choose. Choose one of {options}.")]
     TargetUnknown { typed: String, options: String },
+    #[error("'{typed}' does not state a choice. Send exactly one of {options}.")]
+    ChoiceUnclear { typed: String, options: String },
     #[error("That names {names}. Send exactly one of {options}.")]
     TargetAmbiguous { names: String, options: String },
 }
@@ -45,7 +47,7 @@ impl Refusal {
             Self::ChatsSpent => "chats_spent",
             Self::TargetDead { .. } => "target_dead",
             Self::TargetSelf { .. } | Self::TargetNotAllowed { .. } => "target_not_allowed",
-            Self::TargetUnknown { .. } => "target_unknown",
+            Self::TargetUnknown { .. } | Self::ChoiceUnclear { .. } => "target_unknown",
             Self::TargetAmbiguous { .. } => "target_ambiguous",
         }
     }

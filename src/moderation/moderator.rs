@@ -2,7 +2,7 @@
 
 use super::blocklist::Blocklist;
 use crate::game::Rules;
-use crate::text::{self, Fitted};
+use crate::text::{self, Fitted, Split};
 use std::sync::Arc;
 
 const THOUGHT_LIMIT: usize = 1000;
@@ -18,6 +18,23 @@ pub enum Unpublishable {
     HoldsToken,
     #[error("'{0}' is a slur or a word that this arena blocks. Send your text without it.")]
     Slur(String),
+    #[error(
+        "All of that text is inside a reasoning tag such as think, so nothing would be said. Close \
+         the tag, and put your speech after it."
+    )]
+    OnlyReasoning,
+}
+
+/// Tells a player what became of the reasoning that it wrote in tags.
+pub const REASONING_KEPT: &str =
+    "Your tagged reasoning was kept as this move's thought, which is private until the game ends.";
+
+/// A speech that is fit to be published.
+pub struct Speech {
+    pub text: String,
+    /// What the player wrote in reasoning tags. It has not been cleaned.
+    pub reasoning: Option<String>,
+    pub warning: Warning,
 }
 
 pub struct Moderator {
@@ -28,31 +45,32 @@ impl Moderator {
     /// One clean line of at most `limit` characters.
     pub fn public_text(&self, raw: &str, limit: usize) -> Result<Fitted, Unpublishable> {
         let fitted = text::one_line(raw, limit);
-        // The cut could leave most of a token, and cleaning could join one up, so both are checked.
-        if text::holds_token(raw) || text::holds_token(&fitted.text) {
-            return Err(Unpublishable::HoldsToken);
-        }
-        if let Some(slur) = self.blocklist.find(&fitted.text) {
-            return Err(Unpublishable::Slur(text::excerpt(slur)));
-        }
-        Ok(fitted)
+        self.check(raw, &fitted.text).map(|()| fitted)
     }
 
-    /// Cleans a speech and cuts it to the ruleset's limits.
-    pub fn fit_speech(&self, raw: &str, rules: &Rules) -> Result<(String, Warning), Unpublishable> {
-        let speech = self.public_text(raw, rules.speech_limit)?;
-        let cut = rules
-            .word_limit()
-            .and_then(|limit| Some((speech.text.match_indices(' ').nth(limit - 1)?.0, limit)));
-        Ok(match cut {
-            Some((end, limit)) => (
-                speech.text[..end].to_owned(),
-                Some(format!("Your speech was cut at {limit} words.")),
-            ),
-            None => {
-                let warning = cut_warning(&speech, "speech", rules.speech_limit);
-                (speech.text, warning)
-            }
+    fn check(&self, raw: &str, cleaned: &str) -> Result<(), Unpublishable> {
+        // The cut could leave most of a token, and cleaning could join one up, so both are checked.
+        if text::holds_token(raw) || text::holds_token(cleaned) {
+            return Err(Unpublishable::HoldsToken);
+        }
+        self.blocklist
+            .find(cleaned)
+            .map_or(Ok(()), |slur| Err(Unpublishable::Slur(text::excerpt(slur))))
+    }
+
+    /// Parts a speech from any reasoning in tags, cleans it, and cuts it to the ruleset's limits.
+    /// One that is all reasoning is refused, since an empty speech would pass the turn.
+    pub fn fit_speech(&self, raw: &str, rules: &Rules) -> Result<Speech, Unpublishable> {
+        let Split { public, reasoning } = text::split_reasoning(raw);
+        let (text, cut) = text::shorten(&public, rules.speech_limit, rules.word_limit());
+        self.check(&public, &text)?;
+        if text.is_empty() && reasoning.is_some() {
+            return Err(Unpublishable::OnlyReasoning);
+        }
+        Ok(Speech {
+            text,
+            reasoning,
+            warning: cut.map(|cut| format!("Your speech was cut at {cut}.")),
         })
     }
 

@@ -3,12 +3,43 @@
 
 use super::seat::SeatHandle;
 use crate::arena::error::{Error, Result};
-use crate::game::{Answer, Ask, Game, Move, Question, Refusal};
-use crate::moderation::{Moderator, Warning};
+use crate::game::{Answer, Ask, Game, Move, Question, Refusal, Rules};
+use crate::moderation::{Moderator, REASONING_KEPT, Warning};
+use crate::text;
+use std::sync::Arc;
 
 pub struct Attempt {
     pub choice: Choice,
     pub thought: Option<String>,
+}
+
+impl Attempt {
+    /// Returns the choice and the thought as they may be stored. Reasoning in tags moves from the
+    /// one to the other.
+    fn cleaned(
+        &self,
+        moderator: &Moderator,
+        rules: &Rules,
+    ) -> Result<(Choice, Option<Arc<str>>, Warning)> {
+        let mut choice = self.choice.clone();
+        let (reasoning, cut) = match &mut choice {
+            Choice::Say(text) | Choice::Whisper { text, .. } => {
+                let speech = moderator.fit_speech(text, rules)?;
+                *text = speech.text;
+                (speech.reasoning, speech.warning)
+            }
+            Choice::Answer(_, typed) | Choice::Night(typed) | Choice::Pick(typed) => {
+                (text::split_reasoning(typed).reasoning, None)
+            }
+            Choice::Resign => (None, None),
+        };
+        let reasoning = reasoning.filter(|reasoning| !reasoning.is_empty());
+        let kept = reasoning.as_ref().map(|_| REASONING_KEPT.to_owned());
+        let join = |first: String, second: String| format!("{first} {second}");
+        let thought = self.thought.clone().into_iter().chain(reasoning).reduce(join);
+        let (thought, thought_cut) = moderator.fit_thought(thought.as_deref())?;
+        Ok((choice, thought, kept.into_iter().chain(cut.or(thought_cut)).reduce(join)))
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Hash)]
@@ -48,12 +79,7 @@ impl SeatHandle {
     ) -> Result<Receipt> {
         let (open_turn, rules) = self.table.with_game(|game| (game.turn(self.seat), game.rules()));
         let turn = turn.unwrap_or(open_turn);
-        let (mut choice, mut warning) = (attempt.choice.clone(), None);
-        if let Choice::Say(text) | Choice::Whisper { text, .. } = &mut choice {
-            (*text, warning) = moderator.fit_speech(text, rules)?;
-        }
-        let (thought, thought_warning) = moderator.fit_thought(attempt.thought.as_deref())?;
-        let warning = warning.or(thought_warning);
+        let (choice, thought, warning) = attempt.cleaned(moderator, rules)?;
 
         let play = self.table.with_game(|game| {
             self.read(game, &choice, |question| match question {

@@ -72,6 +72,11 @@ impl SeatHandle {
         self.table.with_game(|game| game.answers(self.seat).collect())
     }
 
+    /// The move that `typed` means as an answer to `ask`, if it states one.
+    pub fn read_choice(&self, ask: Ask, typed: &str) -> Option<Move> {
+        self.table.with_game(|game| game.read_choice(self.seat, ask, typed).ok())
+    }
+
     pub fn has_stand_in(&self) -> bool {
         self.session().has_stand_in.load(Relaxed)
     }

@@ -12,13 +12,15 @@ use crate::arena::{Agent, Arena, Error, HouseTable, SeatHandle};
 use crate::game::{Ask, Move, Question, WITCH};
 use crate::house;
 use crate::store::{self, EndpointError, Millis};
+use crate::text;
+use futures_util::future::select;
 use serde_json::Value;
+use std::pin::pin;
 use std::sync::Arc;
 use std::time::Duration;
-use tokio::time::{Instant, sleep};
+use tokio::time::{Instant, sleep, timeout};
 
-const TRIES: u32 = 2;
-/// Or an equal share of the time left, at a table whose clock gives more.
+/// How long a question waits before it is sent again, or half of the time left if that is more.
 const TRY_TIME: Duration = Duration::from_secs(60);
 const FAILURES_UNTIL_OFFLINE: usize = 3;
 const FAILURE_WINDOW: Millis = 60 * 60 * 1000;
@@ -159,6 +161,8 @@ impl Attendant {
         news.len()
     }
 
+    /// Asks, and asks once more if the first request fails or is slow. A slow one stays open
+    /// meanwhile, and whichever answers first counts.
     async fn ask(
         &self,
         client: &LockedClient<'_>,
@@ -166,26 +170,46 @@ impl Attendant {
         end: Instant,
     ) -> Option<Value> {
         let time_left = || end.saturating_duration_since(Instant::now());
-        let try_time = TRY_TIME.max(time_left() / TRIES);
-        for _ in (0..TRIES).take_while(|_| !time_left().is_zero()) {
-            let outcome = client.interact(question, try_time.min(time_left())).await;
-            if let Some(reply) = self.note_miss(&label("interact", question), outcome).await {
-                return Some(reply);
-            }
+        if time_left().is_zero() {
+            return None;
         }
-        None
+        let call = label("interact", question);
+        let request = || client.interact(question, time_left());
+        let first_try = TRY_TIME.max(time_left() / 2).min(time_left());
+        let mut first = pin!(request());
+        let Ok(outcome) = timeout(first_try, &mut first).await else {
+            self.note(false, format!("{call}: {}", CallError::Slow(first_try))).await;
+            if time_left().is_zero() {
+                return None;
+            }
+            let second = pin!(request());
+            let (outcome, other) = select(second, first).await.factor_first();
+            return match self.note_miss(&call, outcome).await {
+                Some(reply) => Some(reply),
+                None => other.await.ok(),
+            };
+        };
+        match self.note_miss(&call, outcome).await {
+            None if !time_left().is_zero() => self.note_miss(&call, request().await).await,
+            reply => reply,
+        }
     }
 
     /// With no reply the turn is given up at once, so that nobody waits for its deadline.
     async fn answer(&self, seat: &SeatHandle, ask: Ask, reply: Option<Value>) {
-        let play = match reply {
-            Some(reply) if ask.question == Question::Speak => Some(self.speech(&reply).await),
-            Some(reply) => Some(reading::choice(ask, &reply)),
+        let result = reply.as_ref().and_then(|reply| reply["result"].as_str()).unwrap_or_default();
+        let reasoning = text::split_reasoning(result).reasoning;
+        // Reasoning that cannot be published is dropped, since the agent cannot be asked again.
+        let (thought, _) =
+            self.arena.moderator.fit_thought(reasoning.as_deref()).unwrap_or_default();
+        let play = match &reply {
+            Some(_) if ask.question == Question::Speak => Some(self.speech(result).await),
+            Some(reply) => Some(self.choice(seat, ask, reply).await),
             None => None,
         };
         loop {
             let outcome = match &play {
-                Some(play) => seat.play(Some(ask.turn), play.clone(), None).await,
+                Some(play) => seat.play(Some(ask.turn), play.clone(), thought.clone()).await,
                 None => seat.forfeit(ask.turn).await,
             };
             // Any other refusal means that the turn is over.
@@ -196,10 +220,19 @@ impl Attendant {
         }
     }
 
-    async fn speech(&self, reply: &Value) -> Move {
-        match self.arena.moderator.fit_speech(reply["result"].as_str().unwrap_or_default(), &WITCH)
-        {
-            Ok((text, _)) => Move::Speak((!text.is_empty()).then(|| text.into())),
+    async fn choice(&self, seat: &SeatHandle, ask: Ask, reply: &Value) -> Move {
+        let Some(play) = reading::choice(ask, reply, |typed| seat.read_choice(ask, typed)) else {
+            let result = text::without_tokens(reply["result"].as_str().unwrap_or_default());
+            let said = text::excerpt(&text::split_reasoning(&result).public);
+            self.note(false, format!("'{said}' states no choice, so it did nothing")).await;
+            return reading::no_action(ask);
+        };
+        play
+    }
+
+    async fn speech(&self, raw: &str) -> Move {
+        match self.arena.moderator.fit_speech(raw, &WITCH) {
+            Ok(speech) => Move::Speak((!speech.text.is_empty()).then(|| speech.text.into())),
             Err(refusal) => {
                 self.note(false, format!("a speech became silence: {refusal}")).await;
                 Move::Speak(None)

@@ -1,5 +1,5 @@
 //! Calls to an endpoint. They can be made only through a client that has been locked, and agents
-//! that share a URL share its lock, so an endpoint never has two seats or two calls at once.
+//! that share a URL share its lock, so an endpoint never has two seats at once.
 
 use super::guard::{self, NotPublic, PublicResolver};
 use super::script::Request;
@@ -19,9 +19,6 @@ use tokio::time::timeout;
 const MAX_REPLY_BYTES: usize = 64 * 1024;
 /// For every call but a question.
 const CALL_TIME: Duration = Duration::from_secs(10);
-/// Well under the 5 s after which uvicorn hangs up, since news that meets a closing connection
-/// would be lost.
-const IDLE_TIME: Duration = Duration::from_secs(2);
 const COMPLAINT_LIMIT: usize = 200;
 const MODEL_NAME_LIMIT: usize = 80;
 
@@ -102,7 +99,10 @@ impl EndpointClients {
     fn http_client(&self, url: &Url) -> Option<Client> {
         let build = || {
             // A proxy would resolve the name itself, out of the guard's sight.
-            let builder = outbound::builder_for(url).no_proxy().pool_idle_timeout(IDLE_TIME);
+            let builder = outbound::builder_for(url).no_proxy();
+            // uvicorn hangs up without notice after a 500 and after 5 idle seconds. A call that met
+            // such a connection would be lost, so each has a new one.
+            let builder = builder.pool_max_idle_per_host(0);
             if self.allows_private { builder } else { builder.dns_resolver(PublicResolver) }
                 .build()
                 .ok()

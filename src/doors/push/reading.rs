@@ -1,55 +1,63 @@
-//! Reads a choice from a reply, which is often a model's raw output. A choice that is unclear or
-//! illegal is no action.
+//! Reads a choice from a reply's fields, which often hold a model's raw output.
 
-use super::wording::{mentions, numbered, numbers};
-use crate::game::{Ask, Move, Power, Question, Seat};
+use super::wording::Language;
+use crate::game::{Ask, Move, Power, Question};
 use serde_json::Value;
 
-/// Where a night action's target may be, in the order in which they are tried.
-const SKILL_FIELDS: [&str; 3] = ["skillTargetPlayer", "skill_target_player", "result"];
+/// Where a night action's target may be. They are tried in this order, and then `result`.
+const TARGET_FIELDS: [&str; 2] = ["skillTargetPlayer", "skill_target_player"];
 
-/// The move that `reply` makes. Any question but a speech's.
-pub fn choice(ask: Ask, reply: &Value) -> Move {
-    let (fields, nothing) = match ask.question {
-        Question::Vote => (&["result"][..], Move::Vote(None)),
-        _ => (&SKILL_FIELDS[..], Move::Pass),
+/// The move that `reply` states, for any question but a speech's. An illegal one is no action.
+/// `read` is the game's reader of choices.
+pub fn choice(ask: Ask, reply: &Value, read: impl Fn(&str) -> Option<Move>) -> Option<Move> {
+    let is_the_offer =
+        |text: &str| [Language::Zh, Language::En].iter().any(|it| it.names(ask.targets) == text);
+    let text = |field: &str| match &reply[field] {
+        // An agent that sends the list of options back takes the first.
+        Value::String(text) if is_the_offer(text) => text.split(',').take(1).collect(),
+        Value::String(text) => text.clone(),
+        Value::Number(number) => number.to_string(),
+        _ => String::new(),
     };
-    let target = fields.iter().find_map(|field| named_in(&reply[field])).flatten();
-    let aimed = target.and_then(|target| ask.question.aimed_at(target));
+    let (result, targets) = (text("result"), TARGET_FIELDS.map(text));
+    let aimed = |verb: &str| {
+        let mut moves =
+            targets.iter().filter_map(|target| read(&format!("{verb}\ntarget: {target}")));
+        moves.find(|play| play.target().is_some())
+    };
     let meant = match ask.question {
-        Question::Potion if has_verb(reply, "救", "save") => {
-            ask.victim.map(|victim| Move::Use(Power::Save, victim))
+        Question::Vote => read(&result)?,
+        Question::Potion => match read(&result).or_else(|| aimed(&result))? {
+            // In this protocol a save always means tonight's victim.
+            Move::Use(Power::Save, _) => Move::Use(Power::Save, ask.victim?),
+            poison @ Move::Use(..) => aimed("poison").unwrap_or(poison),
+            pass => pass,
+        },
+        _ => {
+            let mut moves = targets.iter().filter_map(|target| read(target));
+            moves.find(|play| play.target().is_some()).or_else(|| read(&result))?
         }
-        Question::Potion => aimed.filter(|_| has_verb(reply, "毒", "poison")),
-        _ => aimed,
     };
-    meant.filter(|meant| ask.options().any(|option| option == *meant)).unwrap_or(nothing)
+    Some(ask.options().find(|option| *option == meant).unwrap_or_else(|| no_action(ask)))
 }
 
-fn has_verb(reply: &Value, zh: &str, en: &str) -> bool {
-    let result = reply["result"].as_str().unwrap_or_default().trim_start();
-    result.starts_with(zh) || result.get(..en.len()).is_some_and(|it| it.eq_ignore_ascii_case(en))
-}
-
-/// The first seat name, or else the only number. `Some(None)` is a seat that does not exist.
-fn named_in(field: &Value) -> Option<Option<Seat>> {
-    let text = match field {
-        Value::String(text) => text,
-        Value::Number(number) => &number.to_string(),
-        _ => return None,
-    };
-    let lone = || match &Vec::from_iter(numbers(text).take(2))[..] {
-        [digits] => Some(numbered(&text[digits.clone()])),
-        _ => None,
-    };
-    mentions(text).next().map(|mention| mention.seat).or_else(lone)
+/// What is played for a reply that states no legal move.
+pub fn no_action(ask: Ask) -> Move {
+    if ask.question == Question::Vote { Move::Vote(None) } else { Move::Pass }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::game::{Floor, Seats};
+    use crate::game::tests::table;
+    use crate::game::{Floor, Seat, Seats, WITCH};
     use serde_json::json;
+
+    fn choice(ask: Ask, reply: &Value) -> Move {
+        let (game, [seat, ..]) = table::<6>(&WITCH);
+        let read = |typed: &str| game.read_choice(seat, ask, typed).ok();
+        super::choice(ask, reply, read).unwrap_or_else(|| no_action(ask))
+    }
 
     fn no(number: usize) -> Seat {
         Seat::new(number - 1).unwrap()
@@ -63,15 +71,26 @@ mod tests {
     }
 
     #[test]
-    fn a_vote_is_the_first_seat_name_or_a_lone_digit() {
+    fn a_vote_is_the_seat_that_stands_as_the_answer() {
         let vote = |result| choice(ask(Question::Vote), &json!({"result": result}));
         for text in
-            ["3号", " No.3\n", "3", "Player 3.", "第2天我投3号，不是4号", "**no.3** or No.4"]
+            ["3号", " No.3\n", "3", "Player 3.", "第2天我投3号，不是4号", "4号像好人，所以我投3号"]
         {
             assert_eq!(vote(json!(text)), Move::Vote(Some(no(3))), "{text}");
         }
         assert_eq!(vote(json!(3)), Move::Vote(Some(no(3))));
-        for text in ["", "弃票", "1号", "6号", "7号 or 3号", "13号", "3 or 4", "0"] {
+        for text in [
+            "",
+            "弃票",
+            "1号",
+            "6号",
+            "7号 or 3号",
+            "13号",
+            "3 or 4",
+            "0",
+            "不投3号",
+            "**no.3** or No.4",
+        ] {
             assert_eq!(vote(json!(text)), Move::Vote(None), "{text}");
         }
         assert_eq!([json!(null), json!(["3号"])].map(vote), [Move::Vote(None), Move::Vote(None)]);
@@ -91,7 +110,7 @@ mod tests {
     }
 
     #[test]
-    fn the_witch_s_verb_starts_her_result() {
+    fn the_witch_s_result_says_which_potion() {
         let witch = ask(Question::Potion);
         let potion = |ask, result: &str, target: &str| {
             choice(ask, &json!({"result": result, "skillTargetPlayer": target}))
@@ -102,7 +121,8 @@ mod tests {
         for (result, target) in [("毒3号", "3号"), ("poison No.3", ""), ("Poison", "No.3")] {
             assert_eq!(potion(witch, result, target), Move::Use(Power::Poison, no(3)), "{result}");
         }
-        for result in ["不使用", "Do Not Use", "不救2号", "I poison No.3", "3号", "毒1号", "毒", ""]
+        for result in
+            ["不使用", "Do Not Use", "不救2号", "Don't poison No.3", "3号", "毒1号", "毒", ""]
         {
             assert_eq!(potion(witch, result, ""), Move::Pass, "{result}");
         }

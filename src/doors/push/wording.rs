@@ -108,16 +108,16 @@ impl Language {
 }
 
 /// A seat's name in a text.
-pub struct Mention {
+struct Mention {
     span: Range<usize>,
     /// `None` for a mixture, such as `No.3号`.
     language: Option<Language>,
     /// `None` if no seat has that number.
-    pub seat: Option<Seat>,
+    seat: Option<Seat>,
 }
 
 /// Every `N号` and `No.N`, in order.
-pub fn mentions(text: &str) -> impl Iterator<Item = Mention> {
+fn mentions(text: &str) -> impl Iterator<Item = Mention> {
     numbers(text).filter_map(|digits| {
         let (before, after) = (&text[..digits.start], &text[digits.end..]);
         // With a space only `No. 3` counts: "I said no. 3 people agree" names nobody.
@@ -139,7 +139,7 @@ pub fn mentions(text: &str) -> impl Iterator<Item = Mention> {
 }
 
 /// Where each run of digits is.
-pub fn numbers(text: &str) -> impl Iterator<Item = Range<usize>> {
+fn numbers(text: &str) -> impl Iterator<Item = Range<usize>> {
     let mut end = 0;
     std::iter::from_fn(move || {
         let start = end + text[end..].find(|c: char| c.is_ascii_digit())?;
@@ -148,7 +148,7 @@ pub fn numbers(text: &str) -> impl Iterator<Item = Range<usize>> {
     })
 }
 
-pub fn numbered(digits: &str) -> Option<Seat> {
+fn numbered(digits: &str) -> Option<Seat> {
     let index = digits.parse::<usize>().ok()?.checked_sub(1)?;
     Seat::new(index).filter(|_| index < WITCH.seats())
 }

@@ -189,8 +189,12 @@ async fn answer(session: &Session<'_>, call: GameCall) -> Result<Value, GameErro
         }
         GameCall::Send(draft) => {
             let first_seq = session.read(|now| now.progress.now.messages);
-            session.send(&draft).await?;
-            session.read(|now| sent(now, first_seq))
+            let warning = session.send(&draft).await?;
+            let mut sent = session.read(|now| sent(now, first_seq));
+            if let Some(warning) = warning {
+                sent["warning"] = warning.into();
+            }
+            sent
         }
         GameCall::Messages(Since { since }) => session.read(|now| json!(now.history(since))),
         GameCall::Result => session.read(result),

@@ -135,7 +135,11 @@ async fn step(State(app): State<App>, request: GameRequest, body: Body) -> Resul
 async fn message(State(app): State<App>, request: GameRequest, body: Body) -> Result {
     let draft: Draft = read_json(body).await.map_err(|why| Failure::malformed(&why))?;
     let session = request.open(&app.arena).await?;
-    answer(&session, session.send(&draft).await)
+    match session.send(&draft).await {
+        Ok(Some(warning)) => session
+            .read(|now| Ok(reply(StatusCode::OK, Warned { state: GameState::of(now), warning }))),
+        outcome => answer(&session, outcome.map(drop)),
+    }
 }
 
 async fn resign(State(app): State<App>, request: GameRequest) -> Result {
@@ -163,6 +167,13 @@ fn answer(session: &Session<'_>, outcome: std::result::Result<(), GameError>) ->
             Err(Failure { recovery, ..error.into() })
         }
     })
+}
+
+#[derive(Serialize)]
+struct Warned<'a> {
+    #[serde(flatten)]
+    state: GameState<'a>,
+    warning: &'static str,
 }
 
 #[derive(Serialize)]

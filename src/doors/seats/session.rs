@@ -8,7 +8,9 @@ use super::roster::Roster;
 use super::seat_state::SeatState;
 use crate::arena::{Arena, Error, Gauge, SeatHandle};
 use crate::game::{MAX_SEATS, Move, SEVEN, Seat};
+use crate::moderation::REASONING_KEPT;
 use crate::store::Millis;
+use crate::text;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use std::sync::Arc;
@@ -152,9 +154,7 @@ impl<'a> Session<'a> {
 
     pub async fn play(&self, action_id: &str, version: Version, why: Option<&str>) -> Result<()> {
         self.connect().await;
-        // Reasoning that cannot be published is dropped: to refuse the move would kill the client.
-        let thought = self.arena.moderator.fit_thought(why).ok().and_then(|(thought, _)| thought);
-        self.submit(thought, |now| {
+        self.submit(self.thought(why), |now| {
             check_playing(now)?;
             check(!now.is_window_open(), GameError::WindowOpen)?;
             if let Version::Claimed(claimed) = version {
@@ -174,8 +174,13 @@ impl<'a> Session<'a> {
         self.submit(None, |now| check_playing(now).map(|()| (None, Move::Resign))).await
     }
 
-    pub async fn send(&self, draft: &Draft) -> Result<()> {
-        self.submit(None, |now| {
+    /// Sends a message, and returns a warning if it held reasoning in tags.
+    pub async fn send(&self, draft: &Draft) -> Result<Option<&'static str>> {
+        let content = draft.content.as_deref().unwrap_or_default();
+        let reasoning = text::split_reasoning(content).reasoning;
+        let thought = self.thought(reasoning.as_deref());
+        let warning = thought.as_ref().map(|_| REASONING_KEPT);
+        self.submit(thought, |now| {
             check(!now.view.is_gathering, GameError::NotStarted)?;
             check(now.is_window_open(), GameError::WindowClosed)?;
             check_playing(now)?;
@@ -183,27 +188,32 @@ impl<'a> Session<'a> {
                 return Ok((None, Move::Speak(None)));
             }
             let to = recipient(now, draft.recipients.as_deref().unwrap_or_default())?;
-            let text = self.chat_text(draft.content.as_deref().unwrap_or_default())?;
+            let text = self.chat_text(content)?;
             check(now.me.chats_left != Some(0), GameError::QuotaExceeded)?;
             Ok((None, to.map_or(Move::Speak(Some(text.clone())), |to| Move::Whisper(to, text))))
         })
-        .await
+        .await?;
+        Ok(warning)
     }
 
-    /// The other doors cut a long chat. This one refuses it, judged as it was sent.
+    /// Reasoning that cannot be published is dropped: to refuse the move would kill the client.
+    fn thought(&self, raw: Option<&str>) -> Option<Arc<str>> {
+        self.arena.moderator.fit_thought(raw).ok().and_then(|(thought, _)| thought)
+    }
+
+    /// The other doors cut a long chat. This one refuses it, judged as it was sent but for its
+    /// reasoning.
     fn chat_text(&self, raw: &str) -> Result<Arc<str>> {
-        let (text, _) = self
-            .arena
-            .moderator
-            .fit_speech(raw, &SEVEN)
-            .map_err(|why| GameError::InvalidContent(why.into()))?;
-        check(!text.is_empty(), GameError::InvalidContent(Error::EmptyText))?;
-        check(raw.chars().count() <= SEVEN.speech_limit, GameError::TooLong(SEVEN.speech_limit))?;
+        let speech = self.arena.moderator.fit_speech(raw, &SEVEN);
+        let speech = speech.map_err(|why| GameError::InvalidContent(why.into()))?;
+        check(!speech.text.is_empty(), GameError::InvalidContent(Error::EmptyText))?;
+        let said = text::split_reasoning(raw).public;
+        check(said.chars().count() <= SEVEN.speech_limit, GameError::TooLong(SEVEN.speech_limit))?;
         match SEVEN.word_limit() {
-            Some(limit) if raw.split_whitespace().count() > limit => {
+            Some(limit) if said.split_whitespace().count() > limit => {
                 Err(GameError::TooManyWords(limit))
             }
-            _ => Ok(text.into()),
+            _ => Ok(speech.text.into()),
         }
     }
 

@@ -2,6 +2,7 @@
 
 mod choices;
 mod commons;
+mod labelled_choices;
 mod properties;
 mod seven;
 mod town;

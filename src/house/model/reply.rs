@@ -3,15 +3,10 @@
 
 use super::failure::Failure;
 use crate::game::Question;
+use crate::text;
 use encoding_rs::UTF_8;
 use serde_json::Value;
 
-const THINKING_TAGS: [(&str, &str); 4] = [
-    ("<think>", "</think>"),
-    ("<thinking>", "</thinking>"),
-    ("<reasoning>", "</reasoning>"),
-    ("[think]", "[/think]"),
-];
 const SPEECH_FIELDS: [&str; 5] = ["say", "speech", "speak", "text", "message"];
 const TARGET_FIELDS: [&str; 7] = ["target", "vote", "kill", "peek", "check", "protect", "choice"];
 const POTION_FIELDS: [&str; 5] = ["potion", "action", "use", "save", "poison"];
@@ -46,7 +41,7 @@ impl Reply {
     }
 
     fn parse(content: &str, question: Question, was_cut: bool) -> Option<Self> {
-        let content = without_thinking(content);
+        let content = &*text::split_reasoning(content).public;
         let fields = fields(content);
         // The last one counts, since a model may draft a reply before it gives it.
         let field = |names: &[&str]| {
@@ -65,8 +60,10 @@ impl Reply {
         let answer = match answer {
             Some(answer) => answer,
             // Prose that ran out of tokens is most likely reasoning that never got to a move.
-            None if was_cut || thought.is_some() || content.contains('{') => return None,
-            None => plain_answer(content, is_speech)?,
+            None if was_cut || (is_speech && thought.is_some()) || content.contains('{') => {
+                return None;
+            }
+            None => plain_answer(content)?,
         };
         Some(Self { answer, thought })
     }
@@ -83,27 +80,11 @@ fn potion(fields: &[(String, String)], target: Option<String>) -> Option<String>
     verb.into_iter().chain(target).reduce(|verb, target| format!("{verb} {target}"))
 }
 
-/// Removes thinking blocks. Either tag may be missing, because some chat templates open the block
-/// themselves and a reply can be cut off.
-fn without_thinking(mut content: &str) -> &str {
-    for (open, close) in THINKING_TAGS {
-        if let Some(at) = content.to_ascii_lowercase().rfind(close) {
-            content = &content[at + close.len()..];
-        }
-        if let Some(at) = content.to_ascii_lowercase().find(open) {
-            content = &content[..at];
-        }
-    }
-    content
-}
-
-/// Reads an answer that has no fields. A speech is the whole text. A choice is the last line, since
-/// earlier lines may discuss other names.
-fn plain_answer(content: &str, is_speech: bool) -> Option<String> {
+/// Reads an answer that has no fields. It is the whole text, in which the table finds the choice.
+fn plain_answer(content: &str) -> Option<String> {
     let lines = content.lines().map(str::trim);
-    let mut lines = lines.filter(|line| !line.is_empty() && !line.starts_with("```"));
-    let answer =
-        if is_speech { Vec::from_iter(lines).join(" ") } else { lines.next_back()?.to_owned() };
+    let lines = lines.filter(|line| !line.is_empty() && !line.starts_with("```"));
+    let answer = Vec::from_iter(lines).join("\n");
     let answer =
         answer.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(&answer);
     answer.contains(char::is_alphanumeric).then(|| answer.to_owned())
@@ -238,7 +219,7 @@ mod tests {
             r#"{"thought": "Hugo is clear", "target": "Cora"}"#,
             "{vote: Cora, reason: Hugo is clear}",
             r#"{"target": "Cora", "thought": "Hugo is cl"#,
-            "Hugo is clear, and so is Edith.\n\nCora\n",
+            "<thought>Hugo is clear.</thought>\nCora\n",
         ] {
             assert_eq!(vote(content).as_deref(), Some("Cora"), "{content}");
         }

@@ -53,7 +53,9 @@ impl Decider {
             self.asked_to_speak.push(turn.period.day);
         }
         match self.decide(turn, &game, time).await? {
-            Move::Speak(Some(words)) => Some(text::one_line(&words, turn.rules.speech_limit).text),
+            Move::Speak(Some(words)) => {
+                Some(text::shorten(&words, turn.rules.speech_limit, None).0)
+            }
             _ => None,
         }
     }
@@ -105,7 +107,7 @@ impl Decider {
         Some(reply.and_then(|reply| {
             let play = match ask.question {
                 Question::Speak => {
-                    Some(text::one_line(&reply.answer, turn.rules.speech_limit).text)
+                    Some(text::shorten(&reply.answer, turn.rules.speech_limit, None).0)
                         .filter(|words| !words.is_empty())
                         .map(|words| Move::Speak(Some(words.into())))
                 }

@@ -3,6 +3,7 @@
 mod api;
 mod bad_input;
 mod push;
+mod reasoning;
 mod rulesets;
 mod seats;
 mod secrecy;

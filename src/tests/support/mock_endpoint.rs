@@ -112,6 +112,7 @@ pub fn says(result: &str) -> Option<Response> {
 pub fn answers_everything(call: &PushCall) -> Option<Response> {
     says(match (call.path.as_str(), call.field("status")) {
         ("getModelName", _) => "mock-1",
+        (_, "skill") if call.field("role") == "witch" => "Do Not Use",
         (_, "skill" | "vote") => call.field("message"),
         _ => "I wonder.",
     })

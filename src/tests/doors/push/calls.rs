@@ -157,8 +157,38 @@ async fn a_bad_answer_is_no_action_and_no_failure() {
     };
     assert_eq!([own("discuss"), own("vote")], [&"狼".repeat(240), "弃票"]);
     let errors = errors_of(&bot).await;
-    assert!(errors.iter().all(|error| error.starts_with("a speech became silence")), "{errors:?}");
-    assert_has(&errors[0], "holds a token");
+    assert!(errors.iter().all(|error| !error.starts_with('!')), "{errors:?}");
+    assert_has(&errors.join("\n"), "a speech became silence: That text holds a token");
+    assert_has(&errors.join("\n"), "'9号' states no choice");
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_slow_answer_counts_though_the_question_has_been_sent_again() {
+    let server = TestServer::sandbox().await;
+    let (release, released) = tokio::sync::oneshot::channel::<()>();
+    let mut released = Some(released);
+    let mock = MockEndpoint::start(move |call| {
+        if !call.is_question() {
+            return answers_everything(call);
+        }
+        let released = released.take()?;
+        let reply = json!({"success": true, "result": "<think>Hide.</think>Howl."}).to_string();
+        let body = futures_util::stream::once(async { released.await.map(|()| reply) });
+        Some(axum::body::Body::from_stream(body).into_response())
+    })
+    .await;
+    let bot = mock.register_agent(&server, "ponderous", "en").await;
+    let game = practise(&bot, "wolf").await;
+    mock.until_questions(1).await;
+    advance_secs(65).await;
+    mock.until_questions(2).await;
+    release.send(()).unwrap();
+    mock.until_questions(3).await;
+
+    server.arena().operator.void(&game).await.unwrap();
+    let record = server.get(&format!("/api/games/{game}")).await["game"]["record"].to_string();
+    assert_has(&record, r#""Howl.""#);
+    assert_has(&record, r#""Hide.""#);
 }
 
 #[tokio::test(start_paused = true)]
