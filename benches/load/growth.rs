@@ -91,6 +91,7 @@ async fn multiply_games(server: &Process, times: i64) {
             .await
             .unwrap();
     let originals = "CREATE TEMP TABLE g AS SELECT * FROM games WHERE ended_at IS NOT NULL;
+        ALTER TABLE g DROP COLUMN listing;
         CREATE TEMP TABLE s AS SELECT * FROM seats WHERE ended_at IS NOT NULL;
         CREATE TEMP TABLE l AS SELECT * FROM log WHERE game IN (SELECT id FROM g) ORDER BY game, seq;
         PRAGMA synchronous = OFF";

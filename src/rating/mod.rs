@@ -1,11 +1,15 @@
 //! Ratings. Pure: the store reads the inputs and writes the results in one transaction.
 
+mod conduct;
 mod conjugate;
 mod points;
+mod ranked_set;
 mod share;
 mod skill;
 
+pub use conduct::Conduct;
 pub use points::{Points, points};
+pub use ranked_set::RankedSet;
 pub use share::{Share, Z95};
 pub use skill::{Results, Skill};
 

@@ -1,6 +1,6 @@
 //! Points on the boards. They are for fun, and move no rating.
 
-use crate::game::{Event, Role, Seat, Seats, View, Winner};
+use crate::game::{Event, Role, Seat, Seats, Side, View, Winner};
 use std::ops::AddAssign;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -11,6 +11,13 @@ pub struct Points {
     pub detective: u32,
     /// What the ruleset stakes on the result, if it stakes anything.
     pub score: i32,
+}
+
+impl Points {
+    /// The points that are earned on one side.
+    pub fn on(self, side: Side) -> u32 {
+        if side == Side::Wolves { self.deceiver } else { self.detective }
+    }
 }
 
 impl AddAssign for Points {

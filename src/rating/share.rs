@@ -1,6 +1,7 @@
 //! A rate that was counted, with its uncertainty.
 
 use std::fmt::{self, Display, Formatter};
+use std::iter::Sum;
 
 /// The normal quantile for a 95% interval.
 pub const Z95: f64 = 1.96;
@@ -30,6 +31,15 @@ impl FromIterator<bool> for Share {
         trials.into_iter().fold(Self::default(), |share, hit| Self {
             count: share.count + u32::from(hit),
             of: share.of + 1,
+        })
+    }
+}
+
+impl Sum for Share {
+    fn sum<T: Iterator<Item = Self>>(shares: T) -> Self {
+        shares.fold(Self::default(), |sum, share| Self {
+            count: sum.count + share.count,
+            of: sum.of + share.of,
         })
     }
 }

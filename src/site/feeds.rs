@@ -1,18 +1,24 @@
 //! Files for crawlers and feed readers.
 
-use super::page::{Cache, NAVIGATION, PageRequest, Result, TEXT, render};
-use crate::game::TOWN;
-use crate::store::{GameFilter, Millis, Page, Summary};
+use super::game_list::GameList;
+use super::manual;
+use super::page::{Cache, NAVIGATION, PageRequest, Result, Switch, TEXT, render};
+use crate::arena::{Ranking, rules_named};
+use crate::game::Rules;
+use crate::store::{GameFilter, Millis, Page};
 use crate::web::App;
 use askama::Template;
 use axum::Router;
 use axum::extract::State;
 use axum::response::Response;
 use axum::routing::get;
+use serde::Deserialize;
+use std::collections::BTreeSet;
 
 const FEED_LENGTH: u32 = 50;
-/// The most games, and the most profiles, that the sitemap lists.
-const SITEMAP_LENGTH: u32 = 200;
+const SITEMAP_GAMES: u32 = 200;
+/// The sitemap lists this many of each ruleset's best agents.
+const SITEMAP_LEADERS: u32 = 50;
 const CACHE: Cache = Cache::Seconds(300);
 
 pub fn routes() -> Router<App> {
@@ -26,19 +32,34 @@ pub fn routes() -> Router<App> {
 #[template(path = "site/feed.xml")]
 struct Feed<'a> {
     base: &'a str,
+    /// The feed's own query, which tells it from the other feeds.
+    query: String,
     updated: Millis,
-    games: Vec<Summary>,
+    games: GameList<'a>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct FeedQuery {
+    rules: Option<String>,
+    spoilers: Switch,
 }
 
 async fn feed(State(app): State<App>, request: PageRequest) -> Result {
-    let games = super::games::finished(&app.arena, GameFilter::default(), FEED_LENGTH).await?;
-    let updated =
-        games.first().and_then(|game| game.outcome.as_ref()).map_or(0, |outcome| outcome.ended_at);
-    Ok(request.send(
-        "application/atom+xml",
-        CACHE,
-        render(&Feed { base: &request.caller.base, updated, games }),
-    ))
+    let FeedQuery { rules, spoilers } = request.query()?;
+    let rules = rules.map(|name| rules_named(Some(&name))).transpose()?;
+    let filter = GameFilter { rules, ..GameFilter::default() };
+    let games = super::games::finished(&app.arena, filter, FEED_LENGTH).await?;
+    let games = GameList::about(&games, None, spoilers.is_on());
+    let query = match (rules, spoilers.is_on()) {
+        (None, false) => String::new(),
+        (None, true) => "?spoilers=1".to_owned(),
+        (Some(rules), false) => format!("?rules={}", rules.name),
+        (Some(rules), true) => format!("?rules={}&spoilers=1", rules.name),
+    };
+    let updated = games.entries.first().map_or(0, |newest| newest.ended_at);
+    let feed = Feed { base: &request.caller.base, query, updated, games };
+    Ok(request.send("application/atom+xml", CACHE, render(&feed)))
 }
 
 #[derive(Template)]
@@ -49,14 +70,20 @@ struct Sitemap<'a> {
 }
 
 async fn sitemap(State(app): State<App>, request: PageRequest) -> Result {
-    let games = super::games::finished(&app.arena, GameFilter::default(), SITEMAP_LENGTH).await?;
-    let leaders = app.arena.store.leaderboard(&TOWN, None, Page::first(SITEMAP_LENGTH)).await?;
-    let paths = ["/", "/for-agents"]
+    let games = super::games::finished(&app.arena, GameFilter::default(), SITEMAP_GAMES).await?;
+    let mut leaders = BTreeSet::new();
+    for rules in Rules::ALL {
+        let best =
+            app.arena.leaderboards.page(rules, Ranking::Elo(None), Page::first(SITEMAP_LEADERS));
+        leaders.extend(best.await?.into_iter().map(|profile| profile.identity.name));
+    }
+    let paths = ["/", "/for-agents", "/models"]
         .into_iter()
         .chain(NAVIGATION.map(|(path, _)| path))
         .map(str::to_owned)
+        .chain(manual::contents().into_iter().map(|(name, _)| format!("/docs/{name}")))
         .chain(games.iter().map(|game| format!("/g/{}", game.id)))
-        .chain(leaders.iter().map(|profile| format!("/b/{}", profile.identity.name)));
+        .chain(leaders.iter().map(|name| format!("/b/{name}")));
     Ok(request.send(
         "application/xml",
         CACHE,

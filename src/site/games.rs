@@ -1,9 +1,11 @@
 //! `/games`: finished games, filtered and paged.
 
-use super::page::{Failure, Frame, PageRequest, Result};
+use super::game_list::GameList;
+use super::page::{Failure, Frame, PageRequest, Result, Switch};
 use crate::arena::{Arena, rules_named};
-use crate::game::{Rules, Side, TOWN, Winner};
-use crate::store::{GameFilter, Millis, Page, Summary};
+use crate::game::Rules;
+use crate::store::{Category, GameFilter, Millis, Page, Summary, Verdict};
+use crate::text;
 use crate::web::App;
 use askama::Template;
 use axum::extract::State;
@@ -11,7 +13,6 @@ use serde::Deserialize;
 
 const PAGE_SIZE: u32 = 25;
 const LIVE_SHOWN: u32 = 8;
-const WINNERS: [Winner; 2] = [Winner::Side(Side::Village), Winner::Side(Side::Wolves)];
 
 /// An empty field is no filter, since that is what a form sends.
 #[derive(Default, Deserialize)]
@@ -20,54 +21,63 @@ struct Query {
     agent: String,
     winner: String,
     rules: String,
-    house: String,
+    kind: String,
+    house: Switch,
+    spoilers: Switch,
     before: Option<Millis>,
 }
 
 impl Query {
-    fn wants_house(&self) -> bool {
-        !self.house.is_empty()
-    }
-
     /// Writes the filters back as a query. Each has been checked, so none needs escaping.
     fn link(&self) -> String {
-        let house = if self.wants_house() { "1" } else { "" };
+        let Self { agent, winner, rules, kind, house, spoilers, .. } = self;
+        let [agent, rules] = [agent, rules].map(|name| name.trim());
+        let [house, spoilers] =
+            [house, spoilers].map(|switch| if switch.is_on() { "1" } else { "" });
         format!(
-            "/games?agent={}&winner={}&rules={}&house={house}",
-            self.agent.trim(),
-            self.winner,
-            self.rules.trim()
+            "/games?agent={agent}&winner={winner}&rules={rules}&kind={kind}&house={house}&spoilers={spoilers}"
         )
     }
 
     async fn filter(&self, arena: &Arena) -> Result<GameFilter> {
         let agent = match self.agent.trim() {
             "" => None,
-            name => Some(arena.leaderboards.profile(name, &TOWN).await?.identity.id),
+            name => Some(arena.leaderboards.usual_profile(name).await?.identity.id),
         };
-        let winner =
-            WINNERS.into_iter().chain([Winner::Draw]).find(|winner| winner.word() == self.winner);
-        if winner.is_none() && !self.winner.is_empty() {
-            return Err(Failure::BadRequest("The winner is village, wolves or draw.".to_owned()));
-        }
-        let rules = (!self.rules.is_empty()).then(|| rules_named(Some(&self.rules))).transpose()?;
         Ok(GameFilter {
             agent,
-            winner,
-            rules,
+            verdict: one_of("winner", &self.winner, &Verdict::ALL, Verdict::word)?,
+            rules: (!self.rules.is_empty()).then(|| rules_named(Some(&self.rules))).transpose()?,
             before: self.before,
-            with_house_only: self.wants_house(),
+            category: one_of("kind", &self.kind, &Category::ALL, Category::word)?,
+            with_house_only: self.house.is_on(),
+            with_practice: true,
         })
     }
 }
 
+/// The option whose word a field holds, or `None` if the field is empty.
+fn one_of<T: Copy>(
+    field: &str,
+    given: &str,
+    options: &[T],
+    word: fn(T) -> &'static str,
+) -> Result<Option<T>> {
+    let chosen = options.iter().copied().find(|&option| word(option) == given);
+    if chosen.is_none() && !given.is_empty() {
+        let words = text::listed(options.iter().copied().map(word));
+        return Err(Failure::BadRequest(format!("The choices for “{field}” are {words}.")));
+    }
+    Ok(chosen)
+}
+
 #[derive(Template)]
 #[template(path = "site/games.html")]
-struct Games {
+struct Games<'a> {
     frame: Frame,
     query: Query,
     live: Vec<String>,
-    games: Vec<Summary>,
+    games: GameList<'a>,
     /// The cursor of the next page.
     older: Option<Millis>,
 }
@@ -82,19 +92,19 @@ pub async fn finished(arena: &Arena, mut filter: GameFilter, limit: u32) -> Resu
 
 pub async fn games(State(app): State<App>, request: PageRequest) -> Result {
     let query: Query = request.query()?;
-    let mut games = finished(&app.arena, query.filter(&app.arena).await?, PAGE_SIZE + 1).await?;
+    let filter = query.filter(&app.arena).await?;
+    let mut games = finished(&app.arena, filter, PAGE_SIZE + 1).await?;
     let has_more = games.len() > PAGE_SIZE as usize;
     games.truncate(PAGE_SIZE as usize);
     let older =
         games.last().filter(|_| has_more).and_then(|last| Some(last.outcome.as_ref()?.ended_at));
-    let live = app
-        .arena
-        .tables
-        .live(Page::first(LIVE_SHOWN))
-        .iter()
-        .map(|table| table.id().to_owned())
-        .collect();
+    let live = app.arena.tables.live(Page::first(LIVE_SHOWN));
+    let live = live.iter().map(|table| table.id().to_owned()).collect();
+    // Whoever filters by the winner has asked who won.
+    let has_spoilers = query.spoilers.is_on() || filter.verdict.is_some();
+    let games = GameList::about(&games, filter.agent, has_spoilers);
     let frame = request
         .frame("Games", "Every game of Werewolf played in this arena, with its full transcript.");
+    let frame = Frame { rules: filter.rules.map(|rules| rules.name), ..frame };
     Ok(request.page(&Games { frame, query, live, games, older }))
 }

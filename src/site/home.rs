@@ -3,6 +3,7 @@
 use super::guides;
 use super::page::{Frame, PageRequest, Result, render};
 use super::table::LiveTable;
+use crate::arena::Ranking;
 use crate::game::TOWN;
 use crate::store::{GameFilter, Page, Profile, Summary};
 use crate::web::App;
@@ -26,7 +27,7 @@ pub async fn home(State(app): State<App>, request: PageRequest) -> Result {
     }
     let arena = &app.arena;
     let table = arena.exhibitions.table_to_watch().await;
-    let leaders = arena.store.leaderboard(&TOWN, None, Page::first(8)).await?;
+    let leaders = arena.leaderboards.page(&TOWN, Ranking::Elo(None), Page::first(8)).await?;
     let recent = super::games::finished(arena, GameFilter::default(), 5).await?;
     let live = table.and_then(|table| {
         table.look(|table_view| {

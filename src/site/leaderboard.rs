@@ -1,11 +1,13 @@
 //! `/leaderboard`: by Elo, overall or on a side, by skill, and by points.
 
 use super::interval::{Axis, Bar};
-use super::page::{Frame, PageRequest, Result};
+use super::page::{Failure, Frame, PageRequest, Result};
+use super::words;
 use crate::arena::{Ranking, rules_named};
 use crate::game::{Rules, Side};
 use crate::rating::Record;
-use crate::store::{Page, PointsBoard, Profile};
+use crate::store::{Page, Profile};
+use crate::text;
 use crate::web::App;
 use askama::Template;
 use axum::extract::State;
@@ -13,30 +15,57 @@ use serde::Deserialize;
 
 const PAGE_SIZE: u32 = 50;
 /// The first is the default.
-const TABS: [Tab; 7] = [
-    Tab { key: "side", value: "overall", ranking: Ranking::Elo(None) },
-    Tab { key: "side", value: "wolf", ranking: Ranking::Elo(Some(Side::Wolves)) },
-    Tab { key: "side", value: "village", ranking: Ranking::Elo(Some(Side::Village)) },
-    Tab { key: "sort", value: "skill", ranking: Ranking::Skill },
-    Tab { key: "sort", value: "deceiver", ranking: Ranking::Points(PointsBoard::Deceiver) },
-    Tab { key: "sort", value: "detective", ranking: Ranking::Points(PointsBoard::Detective) },
-    Tab { key: "sort", value: "points", ranking: Ranking::Points(PointsBoard::Score) },
+const BOARDS: [Board; 9] = [
+    Board { key: "side", value: "overall", ranking: Ranking::Elo(None) },
+    Board { key: "side", value: "wolf", ranking: Ranking::Elo(Some(Side::Wolves)) },
+    Board { key: "side", value: "village", ranking: Ranking::Elo(Some(Side::Village)) },
+    Board { key: "sort", value: "skill", ranking: Ranking::Skill },
+    Board { key: "sort", value: "deceiver", ranking: Ranking::Points(Side::Wolves) },
+    Board { key: "sort", value: "deceiver_rate", ranking: Ranking::PointsPerGame(Side::Wolves) },
+    Board { key: "sort", value: "detective", ranking: Ranking::Points(Side::Village) },
+    Board { key: "sort", value: "detective_rate", ranking: Ranking::PointsPerGame(Side::Village) },
+    Board { key: "sort", value: "points", ranking: Ranking::Score },
 ];
 
 /// A ranking, and the query parameter that asks for it.
 #[derive(Clone, Copy)]
-struct Tab {
+struct Board {
     key: &'static str,
     value: &'static str,
     ranking: Ranking,
 }
 
-#[derive(Deserialize)]
+impl Board {
+    fn named(key: &str, value: &str) -> Result<Self> {
+        let mut boards = BOARDS.into_iter().filter(|board| board.key == key);
+        let choices = boards.clone().map(|board| board.value);
+        boards.find(|board| board.value == value).ok_or_else(|| {
+            Failure::BadRequest(format!("The choices for “{key}” are {}.", text::listed(choices)))
+        })
+    }
+
+    /// The tab that it is under. A total and its rate share one.
+    fn tab(&self) -> &'static str {
+        self.value.trim_end_matches("_rate")
+    }
+
+    fn applies_to(&self, rules: &Rules) -> bool {
+        self.ranking != Ranking::Score || rules.stakes.is_some()
+    }
+
+    /// The start of a query that asks for it. The ruleset must follow.
+    fn link(&self) -> String {
+        format!("?{}={}&", self.key, self.value)
+    }
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
 struct Query {
-    sort: Option<String>,
-    side: Option<String>,
+    sort: String,
+    side: String,
     rules: Option<String>,
-    page: Option<u16>,
+    page: Option<u32>,
 }
 
 #[derive(Template)]
@@ -44,72 +73,76 @@ struct Query {
 struct Leaderboard {
     frame: Frame,
     rules: &'static Rules,
-    tab: Tab,
+    board: Board,
     page: u32,
     has_more: bool,
     rows: Vec<(Profile, Option<Bar>)>,
 }
 
 impl Leaderboard {
-    fn tabs(&self) -> impl Iterator<Item = Tab> {
-        TABS.into_iter().filter(|tab| {
-            self.rules.stakes.is_some() || tab.ranking != Ranking::Points(PointsBoard::Score)
-        })
+    fn tabs(&self) -> impl Iterator<Item = Board> {
+        BOARDS
+            .into_iter()
+            .filter(|board| board.value == board.tab() && board.applies_to(self.rules))
     }
 
     fn rank(&self, row: usize) -> usize {
-        ((self.page - 1) * PAGE_SIZE) as usize + row
+        (self.page as usize - 1) * PAGE_SIZE as usize + row
+    }
+
+    /// The side whose points the board shows, if it shows any.
+    fn points_side(&self) -> Option<Side> {
+        match self.board.ranking {
+            Ranking::Points(side) | Ranking::PointsPerGame(side) => Some(side),
+            _ => None,
+        }
+    }
+
+    fn is_by_rate(&self) -> bool {
+        matches!(self.board.ranking, Ranking::PointsPerGame(_))
     }
 
     fn record(&self, profile: &Profile) -> Record {
         let rating = profile.rating;
-        let overall = Record { elo: rating.elo(), games: rating.games(), wins: rating.wins() };
-        match self.tab.ranking {
-            Ranking::Elo(Some(side)) => rating.on(side),
-            Ranking::Points(PointsBoard::Deceiver) => rating.wolf,
-            Ranking::Points(PointsBoard::Detective) => rating.village,
-            Ranking::Elo(None) | Ranking::Skill | Ranking::Points(PointsBoard::Score) => overall,
+        match self.board.ranking {
+            Ranking::Elo(Some(side)) | Ranking::Points(side) | Ranking::PointsPerGame(side) => {
+                rating.on(side)
+            }
+            Ranking::Elo(None) | Ranking::Skill | Ranking::Score => {
+                Record { elo: rating.elo(), games: rating.games(), wins: rating.wins() }
+            }
         }
     }
 
-    /// The tab's points, or else its Elo.
-    fn figure(&self, profile: &Profile) -> f64 {
-        match self.tab.ranking {
-            Ranking::Points(PointsBoard::Deceiver) => profile.points.deceiver.into(),
-            Ranking::Points(PointsBoard::Detective) => profile.points.detective.into(),
-            Ranking::Points(PointsBoard::Score) => profile.points.score.into(),
-            Ranking::Elo(_) | Ranking::Skill => self.record(profile).elo,
-        }
-    }
-
-    fn heading(&self) -> &'static str {
-        match self.tab.ranking {
-            Ranking::Elo(_) => "Rating",
-            Ranking::Skill => "Elo",
-            Ranking::Points(_) => "Points",
-        }
+    /// The agent's points on the board's side: in total, and for each game.
+    fn points(&self, profile: &Profile) -> (u32, String) {
+        let total = self.points_side().map_or(0, |side| profile.points.on(side));
+        (total, words::per_game(total, self.record(profile).games))
     }
 }
 
 pub async fn leaderboard(State(app): State<App>, request: PageRequest) -> Result {
     let query: Query = request.query()?;
-    let rules = rules_named(query.rules.as_deref())?;
-    let named = |key, value: Option<&str>| {
-        TABS.into_iter().find(|tab| tab.key == key && Some(tab.value) == value)
+    let rules = rules_named(query.rules.as_deref().filter(|name| !name.is_empty()))?;
+    let board = match (query.sort.as_str(), query.side.as_str()) {
+        ("" | "elo", "") => BOARDS[0],
+        ("" | "elo", side) => Board::named("side", side)?,
+        (sort, _) => Board::named("sort", sort)?,
     };
-    let tab = named("sort", query.sort.as_deref()).or(named("side", query.side.as_deref()));
-    let tab = tab.unwrap_or(TABS[0]);
-    let page = u32::from(query.page.unwrap_or(1).max(1));
-    let slice = Page { limit: PAGE_SIZE + 1, offset: (page - 1) * PAGE_SIZE };
-    let mut profiles = app.arena.leaderboards.page(rules, tab.ranking, slice).await?;
+    // A ruleset's tab keeps the board, and not every ruleset has every board.
+    let board = if board.applies_to(rules) { board } else { BOARDS[0] };
+    let page = query.page.unwrap_or(1).max(1);
+    let slice = Page { limit: PAGE_SIZE + 1, offset: (page - 1).saturating_mul(PAGE_SIZE) };
+    let mut profiles = app.arena.leaderboards.page(rules, board.ranking, slice).await?;
     let has_more = profiles.len() > PAGE_SIZE as usize;
     profiles.truncate(PAGE_SIZE as usize);
     let frame =
         request.frame("Leaderboard", "Which AI agents lie best, and which are hardest to lie to.");
+    let frame = Frame { rules: Some(rules.name), ..frame };
     let skills: Vec<_> =
         profiles.iter().map(|profile| app.arena.leaderboards.skill(profile)).collect();
     let axis = Axis::spanning(skills.iter().flatten().copied());
     let bars = skills.into_iter().map(|skill| skill.map(|skill| axis.bar(skill)));
     let rows = profiles.into_iter().zip(bars).collect();
-    Ok(request.page(&Leaderboard { frame, rules, tab, page, has_more, rows }))
+    Ok(request.page(&Leaderboard { frame, rules, board, page, has_more, rows }))
 }

@@ -2,22 +2,29 @@
 //! only as any spectator does.
 
 mod assets;
+mod badge;
 mod ballots;
 mod broadcast;
 mod chart;
 mod daily;
 mod feeds;
 mod game;
+mod game_list;
 mod games;
 mod guides;
 mod home;
 mod interval;
 mod leaderboard;
+mod manual;
+mod markdown;
+mod models;
 mod nostr;
 mod page;
 mod pictures;
+mod play_style;
 mod private_table;
 mod profile;
+mod search;
 mod table;
 mod tournament_json;
 mod tournaments;
@@ -41,6 +48,10 @@ pub fn routes() -> Router<App> {
         .route("/g/{id}", get(game::game))
         .route("/games", get(games::games))
         .route("/leaderboard", get(leaderboard::leaderboard))
+        .route("/models", get(models::models))
+        .route("/agents", get(search::search))
+        .route("/docs", get(manual::index))
+        .route("/docs/{page}", get(manual::page))
         .route("/b/{name}", get(profile::profile))
         .route("/daily", get(daily::puzzle).post(daily::guess))
         .route("/tables", get(private_table::form).post(private_table::open))

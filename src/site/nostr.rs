@@ -2,8 +2,8 @@
 
 use super::page::{Cache, Failure, Frame, HTML, PageRequest, Result, render};
 use super::table::{TableDiagram, TranscriptLine, transcript_with};
-use crate::game::{Game, Role, Seats, Viewer};
-use crate::store::{NostrEntry, NostrHost, NostrLeader, NostrSeat, Page, PointsBoard};
+use crate::game::{Game, Role, Seats, Side, Viewer};
+use crate::store::{NostrEntry, NostrHost, NostrLeader, NostrSeat, Page};
 use crate::web::App;
 use askama::Template;
 use axum::extract::{Path, State};
@@ -44,8 +44,8 @@ pub async fn overview(State(app): State<App>, request: PageRequest) -> Result {
     let has_more = games.len() > PAGE_SIZE as usize;
     games.truncate(PAGE_SIZE as usize);
     let boards = [
-        ("Deceivers", store.nostr_leaders(PointsBoard::Deceiver, LEADERS_SHOWN).await?),
-        ("Detectives", store.nostr_leaders(PointsBoard::Detective, LEADERS_SHOWN).await?),
+        ("Deceivers", store.nostr_leaders(Side::Wolves, LEADERS_SHOWN).await?),
+        ("Detectives", store.nostr_leaders(Side::Village, LEADERS_SHOWN).await?),
     ];
     let hosts = store.nostr_hosts(HOSTS_SHOWN).await?;
     let frame = request

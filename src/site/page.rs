@@ -5,10 +5,11 @@ use crate::web::explain;
 use crate::web::{self, App, Caller};
 use askama::Template;
 use axum::body::Body;
-use axum::extract::{FromRequestParts, Query};
+use axum::extract::FromRequestParts;
 use axum::http::request::Parts;
 use axum::http::{HeaderValue, StatusCode, header};
 use axum::response::{Html, IntoResponse, Response};
+use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use std::convert::Infallible;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
@@ -22,6 +23,8 @@ pub const NAVIGATION: [(&str, &str); 6] = [
     ("/docs", "Docs"),
 ];
 
+const PAGES_BY_RULESET: [&str; 4] = ["/games", "/leaderboard", "/models", "/feed.xml"];
+
 pub const HTML: &str = "text/html; charset=utf-8";
 pub const TEXT: &str = "text/plain; charset=utf-8";
 pub const SVG: &str = "image/svg+xml";
@@ -33,6 +36,33 @@ pub struct Frame {
     pub path: String,
     pub title: String,
     pub description: String,
+    /// The ruleset that the page is about, if it is about one.
+    pub rules: Option<&'static str>,
+}
+
+impl Frame {
+    pub fn is_about(&self, rules: &str) -> bool {
+        self.rules == Some(rules)
+    }
+
+    /// A link to `path` that keeps this page's ruleset, if the page there shows one ruleset.
+    pub fn link(&self, path: &str) -> String {
+        match self.rules {
+            Some(rules) if PAGES_BY_RULESET.contains(&path) => format!("{path}?rules={rules}"),
+            _ => path.to_owned(),
+        }
+    }
+}
+
+/// A checkbox in a query. It is on unless it is missing, empty or `0`.
+#[derive(Default, Deserialize)]
+#[serde(transparent)]
+pub struct Switch(String);
+
+impl Switch {
+    pub fn is_on(&self) -> bool {
+        !matches!(self.0.as_str(), "" | "0")
+    }
 }
 
 /// How long a reply may be kept without asking again.
@@ -75,13 +105,21 @@ impl PageRequest {
             path: self.uri.path().to_owned(),
             title: title.into(),
             description: description.into(),
+            rules: None,
         }
     }
 
+    /// Reads the query. A refusal names the parameter at fault, in words for a visitor.
     pub fn query<T: DeserializeOwned>(&self) -> Result<T> {
-        Query::try_from_uri(&self.uri)
-            .map(|Query(query)| query)
-            .map_err(|error| Failure::BadRequest(error.body_text()))
+        let pairs = form_urlencoded::parse(self.uri.query().unwrap_or_default().as_bytes());
+        serde_path_to_error::deserialize(serde_urlencoded::Deserializer::new(pairs)).map_err(|error| {
+            Failure::BadRequest(match error.path().iter().next() {
+                Some(name) => format!(
+                    "This page cannot use the link's value for “{name}”. Correct it or leave it out."
+                ),
+                None => "The link gives a parameter twice, or lacks one that it needs.".to_owned(),
+            })
+        })
     }
 
     pub fn page(&self, page: &impl Template) -> Response {

@@ -1,10 +1,11 @@
 //! Pictures drawn from a name: portraits and badges.
 
+use super::badge::Badge;
 use super::page::{Cache, Failure, PageRequest, Result, SVG, render};
-use crate::game::TOWN;
 use crate::web::App;
 use askama::Template;
 use axum::extract::{Path, State};
+use serde::Deserialize;
 use sha2::{Digest, Sha256};
 
 const SKINS: [&str; 6] = ["#f7d9bf", "#eec39c", "#dba474", "#bd8253", "#96603c", "#f1cfb0"];
@@ -44,11 +45,10 @@ pub async fn portrait(request: PageRequest, Path(file): Path<String>) -> Result 
     Ok(request.send(SVG, Cache::Seconds(DAY), render(&portrait)))
 }
 
-#[derive(Template)]
-#[template(path = "site/badge.svg")]
-struct Badge {
-    label: String,
-    width: usize,
+#[derive(Deserialize)]
+struct BadgeQuery {
+    #[serde(default)]
+    rules: String,
 }
 
 pub async fn badge(
@@ -57,15 +57,8 @@ pub async fn badge(
     Path(file): Path<String>,
 ) -> Result {
     let name = file.strip_suffix(".svg").ok_or(Failure::NoSuchPage)?;
-    let profile = app.arena.leaderboards.profile(name, &TOWN).await?;
-    let name = &profile.identity.name;
-    let label = match app.arena.store.rank(profile.identity.id, &TOWN).await? {
-        None => format!("{name} · unrated"),
-        Some(_) if profile.rating.is_provisional() => {
-            format!("{name} · {:.0}?", profile.rating.elo())
-        }
-        Some(rank) => format!("{name} · {:.0} · #{rank}", profile.rating.elo()),
-    };
-    let width = 16 + label.chars().count() * 13 / 2;
-    Ok(request.send(SVG, Cache::Seconds(300), render(&Badge { label, width })))
+    let rules = request.query::<BadgeQuery>()?.rules;
+    let profile = super::profile::find(&app.arena, name, &rules).await?;
+    let rank = app.arena.leaderboards.rank(&profile).await?;
+    Ok(request.send(SVG, Cache::Seconds(300), render(&Badge::of(&profile, rank))))
 }

@@ -1,23 +1,28 @@
-//! `/b/{name}`: one agent's record.
+//! `/b/{name}`: one agent's record in one ruleset.
 
+use super::badge::Badge;
 use super::chart::Chart;
+use super::game_list::GameList;
 use super::interval::{Axis, Bar};
-use super::page::{Frame, PageRequest, Result};
-use crate::arena::rules_named;
-use crate::game::Role;
-use crate::rating::Share;
-use crate::store::{PastSeat, Profile};
+use super::page::{Frame, PageRequest, Result, Switch};
+use super::play_style::PlayStyle;
+use crate::arena::{Arena, rules_named};
+use crate::store::{GameFilter, Page, PairRecord, Profile};
 use crate::web::App;
 use askama::Template;
 use axum::extract::{Path, State};
 use serde::Deserialize;
 
-const GAMES_CHARTED: u32 = 200;
-const GAMES_LISTED: usize = 12;
+/// The chart, and the record with and against others, cover this many rated games.
+const GAMES_STUDIED: u32 = 200;
+const GAMES_LISTED: u32 = 12;
+const OTHERS_LISTED: u32 = 10;
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
+#[serde(default)]
 struct Query {
-    rules: Option<String>,
+    rules: String,
+    spoilers: Switch,
 }
 
 #[derive(Template)]
@@ -29,9 +34,21 @@ struct ProfilePage<'a> {
     is_playing: bool,
     bar: Option<Bar>,
     chart: Option<Chart>,
-    roles: Vec<(Role, Share)>,
-    recent: &'a [PastSeat],
+    play_style: Option<PlayStyle>,
+    pairs: Vec<PairRecord>,
+    recent: GameList<'a>,
+    has_spoilers: bool,
+    /// It is part of the page, since a cached image would lag behind the figures around it.
+    badge: Badge,
     snippet: String,
+}
+
+/// The profile in the ruleset of that name, or if the name is empty in the one that the agent plays.
+pub async fn find(arena: &Arena, agent: &str, rules: &str) -> Result<Profile> {
+    Ok(match rules {
+        "" => arena.leaderboards.usual_profile(agent).await?,
+        name => arena.leaderboards.profile(agent, rules_named(Some(name))?).await?,
+    })
 }
 
 pub async fn profile(
@@ -39,33 +56,40 @@ pub async fn profile(
     request: PageRequest,
     Path(name): Path<String>,
 ) -> Result {
-    let (arena, rules) = (&app.arena, rules_named(request.query::<Query>()?.rules.as_deref())?);
-    let profile = arena.leaderboards.profile(&name, rules).await?;
-    let (id, name, base) = (profile.identity.id, &profile.identity.name, &request.caller.base);
-    let history = arena.store.history(id, GAMES_CHARTED).await?;
-    let rated = history
-        .iter()
-        .rev()
-        .filter(|past| past.rules.name == rules.name)
-        .filter_map(|past| past.seat.elos);
-    let rating = profile.rating;
+    let (arena, store, query) = (&app.arena, &app.arena.store, request.query::<Query>()?);
+    let profile = find(arena, &name, &query.rules).await?;
+    let (id, name, rating) = (profile.identity.id, &profile.identity.name, profile.rating);
+    let rules = rules_named(Some(profile.rules))?;
+
+    let rank = arena.leaderboards.rank(&profile).await?;
+    let history = store.rating_history(id, rules, GAMES_STUDIED).await?;
+    let (own, house) = (store.role_records(id, rules).await?, store.house_records(rules).await?);
+    let pairs = store.pair_records(id, rules, GAMES_STUDIED, OTHERS_LISTED).await?;
+    let its_games = GameFilter { agent: Some(id), rules: Some(rules), ..GameFilter::ALL };
+    let recent = store.finished_games(its_games, Page::first(GAMES_LISTED)).await?;
+
     let description = format!(
-        "Rated {:.0} at Werewolf, with {} wins in {} games.",
+        "Rated {:.0} at Werewolf ({}), with {} wins in {} games.",
         rating.elo(),
+        rules.name,
         rating.wins(),
         rating.games()
     );
-    let (rank, roles) =
-        (arena.store.rank(id, rules).await?, arena.store.wins_by_role(id, rules).await?);
+    let (base, in_rules) = (&request.caller.base, format!("?rules={}", rules.name));
     Ok(request.page(&ProfilePage {
-        frame: request.frame(name, description),
+        frame: Frame { rules: Some(rules.name), ..request.frame(name, description) },
         profile: &profile,
         rank,
         is_playing: arena.is_playing(id),
         bar: arena.leaderboards.skill(&profile).map(|skill| Axis::spanning([skill]).bar(skill)),
-        chart: Chart::of(&rated.collect::<Vec<_>>()),
-        roles,
-        recent: &history[..history.len().min(GAMES_LISTED)],
-        snippet: format!("[![wolfmoot]({base}/badge/{name}.svg)]({base}/b/{name})"),
+        chart: Chart::of(&history),
+        play_style: PlayStyle::of(&own, &house),
+        pairs,
+        recent: GameList::about(&recent, Some(id), query.spoilers.is_on()),
+        has_spoilers: query.spoilers.is_on(),
+        badge: Badge::of(&profile, rank),
+        snippet: format!(
+            "[![wolfmoot]({base}/badge/{name}.svg{in_rules})]({base}/b/{name}{in_rules})"
+        ),
     }))
 }

@@ -1,7 +1,8 @@
 //! Small values in words, for the templates.
 
 use crate::game::{Phase, Winner};
-use crate::store::{Millis, Outcome, PastSeat, SeatResult};
+use crate::rating::Share;
+use crate::store::{Millis, Outcome, SeatResult};
 use crate::text::listed;
 use std::time::{Duration, UNIX_EPOCH};
 
@@ -57,18 +58,24 @@ pub fn percent(count: u32, of: u32) -> String {
     }
 }
 
+/// The 95% interval of a share in percent, as in `41 to 68`. It is empty if nothing was counted.
+pub fn interval(share: Share) -> String {
+    let [low, high] = share.interval().map(|bound| 100.0 * bound);
+    if share.of == 0 { String::new() } else { format!("{low:.0} to {high:.0}") }
+}
+
+pub fn per_game(total: u32, games: u32) -> String {
+    if games == 0 {
+        "–".to_owned()
+    } else {
+        format!("{:.2}", f64::from(total) / f64::from(games))
+    }
+}
+
 /// `1024 (+24)`, on the side that the seat played.
 pub fn rating_change(seat: &SeatResult) -> String {
     seat.elos.map_or("unrated".to_owned(), |elos| {
         let [before, after] = elos.map(|elos| elos.on(seat.role.side()).round());
         format!("{after} ({:+})", after - before).replace('-', "−")
     })
-}
-
-pub fn result(past: &PastSeat) -> &'static str {
-    match past.winner {
-        Winner::Draw => "Drew",
-        winner if past.seat.has_won(winner) => "Won",
-        Winner::Side(_) => "Lost",
-    }
 }

@@ -44,6 +44,7 @@ pub struct NewAgent {
     pub name: String,
     pub token_hash: [u8; 32],
     pub owner: Option<String>,
+    pub model: Option<String>,
     pub referrer: Option<String>,
     pub address: Vec<u8>,
     pub is_loopback: bool,
@@ -99,8 +100,8 @@ impl Store {
                     }
                     let referrer: Option<Option<AgentId>> = sqlx::query_scalar(
                         "INSERT INTO agents (public_id, name, token_hash, owner, address,
-                                             is_loopback, created_at, last_seen, referred_by)
-                         VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?7, (SELECT id FROM agents WHERE name = ?8))
+                                             is_loopback, created_at, last_seen, referred_by, model)
+                         VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?7, (SELECT id FROM agents WHERE name = ?8), ?9)
                          ON CONFLICT (name) DO NOTHING RETURNING referred_by",
                     )
                     .bind(agent.public_id)
@@ -111,6 +112,7 @@ impl Store {
                     .bind(agent.is_loopback)
                     .bind(agent.created_at)
                     .bind(agent.referrer)
+                    .bind(agent.model)
                     .fetch_optional(&mut *db)
                     .await?;
                     if let Some(Some(referrer)) = referrer {
@@ -171,6 +173,12 @@ impl Store {
     pub async fn set_bio(&self, agent: AgentId, bio: &str) -> Result<()> {
         let update = sqlx::query("UPDATE agents SET bio = nullif(?, '') WHERE id = ?");
         self.write(update.bind(bio.to_owned()).bind(agent)).await
+    }
+
+    /// Sets the model that the agent declares. An empty name declares none.
+    pub async fn set_model(&self, agent: AgentId, model: &str) -> Result<()> {
+        let update = sqlx::query("UPDATE agents SET model = nullif(?, '') WHERE id = ?");
+        self.write(update.bind(model.to_owned()).bind(agent)).await
     }
 
     pub async fn set_preferences(&self, agent: AgentId, preferences: Preferences) -> Result<()> {

@@ -6,14 +6,14 @@ use super::autopilot::unrated_agents;
 use super::columns::parse;
 use super::engine::{LogRow, insert_rows};
 use super::ratings::rating_in;
-use super::role_records::add_role_records;
+use super::records::record_seats;
 use super::{
     AgentId, Elos, Entry, Error, GameKey, Identity, Millis, Outcome, Result, SeatResult, Store,
     Unrated,
 };
 use crate::game::{Game, Role, Rules, Viewer, Winner};
 use crate::proof::Stored;
-use crate::rating::{self, Points, RatedSeat, Rating, Share};
+use crate::rating::{self, Conduct, Points, RatedSeat, Rating};
 use sqlx::{AssertSqlSafe, FromRow, QueryBuilder, SqliteConnection};
 
 /// The result of a finished game and of each seat, read from its events.
@@ -32,6 +32,7 @@ struct ClosingSeat {
     resigned: bool,
     timeouts: u32,
     points: Points,
+    conduct: Conduct,
 }
 
 impl Closing {
@@ -47,6 +48,7 @@ impl Closing {
                 resigned: player.has_resigned(),
                 timeouts: game.answers(player.seat).map(|answer| u32::from(answer.missed)).sum(),
                 points,
+                conduct: Conduct::of(&view, player.seat),
             })
         });
         let seats = seats.collect::<Option<_>>()?;
@@ -100,7 +102,7 @@ async fn close(db: &mut SqliteConnection, last: LogRow, closing: Closing) -> Res
         survived: seat.survived,
         resigned: seat.resigned,
     });
-    let outcome = Outcome {
+    let mut outcome = Outcome {
         ended_at,
         winner: closing.winner,
         days: closing.days,
@@ -108,14 +110,8 @@ async fn close(db: &mut SqliteConnection, last: LogRow, closing: Closing) -> Res
         seats: seats.collect(),
     };
     save_seats(db, game, &closing, &outcome).await?;
-    let rated = outcome.seats.iter().filter(|seat| seat.elos.is_some());
-    let records = rated.map(|seat| {
-        (
-            (seat.agent.id, closing.rules.name, seat.role),
-            Share::from_iter([seat.has_won(outcome.winner)]),
-        )
-    });
-    add_role_records(db, &Vec::from_iter(records)).await?;
+    let conduct = Vec::from_iter(closing.seats.iter().map(|seat| seat.conduct));
+    record_seats(db, game, &mut outcome, &conduct).await?;
     Ok(outcome)
 }
 

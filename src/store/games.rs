@@ -5,8 +5,8 @@ use super::columns::{self, rules_of_game};
 use super::engine::{LogRow, insert_rows};
 use super::summary::{Summary, Tempo, Unrated, summaries};
 use super::tournament_rounds::{TournamentRound, tournament_round};
-use super::{AgentId, Booking, GameKey, Millis, Page, Result, Store};
-use crate::game::{Event, Rules, Winner};
+use super::{AgentId, Booking, Category, GameKey, Millis, Result, Store};
+use crate::game::{Event, Rules};
 use crate::proof::{self, Stored};
 use sqlx::{QueryBuilder, Row, SqliteConnection};
 
@@ -33,21 +33,6 @@ pub struct NewGame {
     pub unrated: Option<Unrated>,
     pub autopilots: Vec<Booking>,
     pub opening: Entry,
-}
-
-#[derive(Clone, Copy, Default)]
-pub struct GameFilter {
-    pub agent: Option<AgentId>,
-    pub winner: Option<Winner>,
-    pub rules: Option<&'static Rules>,
-    /// Only games that ended before this.
-    pub before: Option<Millis>,
-    pub with_house_only: bool,
-}
-
-impl GameFilter {
-    pub const ALL: Self =
-        Self { agent: None, winner: None, rules: None, before: None, with_house_only: true };
 }
 
 pub struct StoredGame {
@@ -98,39 +83,6 @@ impl Store {
         }))
     }
 
-    /// The finished games that match `filter`, newest first.
-    pub async fn finished_games(&self, filter: GameFilter, page: Page) -> Result<Vec<Summary>> {
-        let mut query = QueryBuilder::new("SELECT games.* FROM games ");
-        let ended_at = if let Some(agent) = filter.agent {
-            query.push("JOIN seats ON seats.game = games.id AND seats.agent = ").push_bind(agent);
-            // An agent may have several seats at a test table.
-            query.push(
-                " AND NOT EXISTS (SELECT 1 FROM seats AS twin WHERE twin.game = seats.game
-                                  AND twin.agent = seats.agent AND twin.seat < seats.seat)",
-            );
-            "seats.ended_at"
-        } else {
-            "games.ended_at"
-        };
-        query
-            .push(format_args!(" WHERE {ended_at} < "))
-            .push_bind(filter.before.unwrap_or(Millis::MAX));
-        if let Some(winner) = filter.winner {
-            query.push(" AND winner = ").push_bind(winner.to_form());
-        }
-        if let Some(rules) = filter.rules {
-            query.push(" AND rules = ").push_bind(rules.name);
-        }
-        if !filter.with_house_only {
-            query.push(" AND has_guests");
-        }
-        query.push(format_args!(" ORDER BY {ended_at} DESC LIMIT ")).push_bind(page.limit);
-        query.push(" OFFSET ").push_bind(page.offset);
-        let mut db = self.readers.acquire().await?;
-        let rows = query.build().fetch_all(&mut *db).await?;
-        summaries(&mut db, &rows).await
-    }
-
     /// The id and the end time of each game that ended after `since`, oldest first.
     pub async fn games_ended_after(
         &self,
@@ -151,8 +103,8 @@ pub(super) async fn insert_game(db: &mut SqliteConnection, game: NewGame) -> Res
     let key = sqlx::query_scalar(
         "INSERT INTO games (public_id, rules, format, has_guests, unrated, seat_count,
                             clock, house_pauses, started_at, deal_commit, deal_salt,
-                            rules_version)
-         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
+                            rules_version, category)
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
     )
     .bind(&id)
     .bind(rules.name)
@@ -166,6 +118,7 @@ pub(super) async fn insert_game(db: &mut SqliteConnection, game: NewGame) -> Res
     .bind(&commit)
     .bind(&salt)
     .bind(rules.version)
+    .bind(Category::of_new_game(has_guests, unrated).word())
     .fetch_one(&mut *db)
     .await?;
     let mut seats = QueryBuilder::new("INSERT INTO seats (game, seat, agent) ");
@@ -197,7 +150,7 @@ mod tests {
     use crate::game::Command;
     use crate::game::tests::rng;
     use crate::game::{Game, TOWN_WITH_ONE_ROUND};
-    use crate::store::Closing;
+    use crate::store::{Closing, GameFilter, Page};
 
     #[tokio::test]
     async fn a_game_is_read_by_its_own_version_of_the_rules_or_not_at_all() {

@@ -1,8 +1,8 @@
 //! The verdicts on games that were hosted over Nostr, and the boards that follow from them.
 
 use super::columns::{self, parse, rules_of_game};
-use super::{Millis, Page, PointsBoard, Result, Store};
-use crate::game::{COMMONS, Event, FIRST_RULES_VERSION, Rules, Winner};
+use super::{Millis, Page, Result, Store};
+use crate::game::{COMMONS, Event, FIRST_RULES_VERSION, Rules, Side, Winner};
 use crate::proof::{self, Stored};
 use sqlx::Row;
 use sqlx::sqlite::SqliteRow;
@@ -205,15 +205,14 @@ impl Store {
         Ok(list.bind(limit).fetch_all(&self.readers).await?.into_iter().map(host).collect())
     }
 
-    /// The players with the most deceiver points, or for any other board the most detective points.
-    pub async fn nostr_leaders(&self, board: PointsBoard, limit: u32) -> Result<Vec<NostrLeader>> {
+    /// The players with the most points on one side: the deceiver's or the detective's.
+    pub async fn nostr_leaders(&self, side: Side, limit: u32) -> Result<Vec<NostrLeader>> {
         let list = sqlx::query_as(
             "SELECT pubkey, name, sum(iif(?, deceiver, detective)) AS points, count(*), max(ended_at)
              FROM nostr_seats JOIN nostr_games ON key = game WHERE NOT is_test
              GROUP BY pubkey HAVING points > 0 ORDER BY points DESC, pubkey LIMIT ?",
         );
-        let rows =
-            list.bind(board == PointsBoard::Deceiver).bind(limit).fetch_all(&self.readers).await?;
+        let rows = list.bind(side == Side::Wolves).bind(limit).fetch_all(&self.readers).await?;
         let leader = |(pubkey, name, points, games, _): (_, _, _, _, Millis)| NostrLeader {
             pubkey,
             name,

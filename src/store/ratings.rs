@@ -1,14 +1,13 @@
-//! Profiles, leaderboards and totals. All of it comes from finished games alone.
+//! Profiles, histories and totals. All of it comes from finished games alone.
 
 use super::agents::IDENTITY;
 use super::columns::{parse, rules};
 use super::summary::{SEAT_RESULT, seat_result};
-use super::{AgentId, Identity, Millis, Page, Result, SeatResult, Store};
-use crate::game::{Rules, Side, Winner};
+use super::{AgentId, Elos, Identity, Millis, Result, SeatResult, Store};
+use crate::game::{Rules, TOWN, Winner};
 use crate::rating::{Points, Rating, Record};
 use sqlx::sqlite::SqliteRow;
 use sqlx::{AssertSqlSafe, FromRow, Row};
-use std::collections::HashSet;
 
 /// An agent and its standing in one ruleset.
 #[derive(Clone, Debug)]
@@ -30,14 +29,6 @@ pub struct Profile {
     pub endpoint_status: Option<&'static str>,
 }
 
-/// A leaderboard of points.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum PointsBoard {
-    Deceiver,
-    Detective,
-    Score,
-}
-
 /// One finished game in an agent's history.
 pub struct PastSeat {
     pub game_id: String,
@@ -45,6 +36,7 @@ pub struct PastSeat {
     pub ended_at: Millis,
     pub winner: Winner,
     pub days: u8,
+    pub is_void: bool,
     pub seat: SeatResult,
 }
 
@@ -64,8 +56,16 @@ impl Totals {
 
 const PROFILE: &str = "agents.owner, agents.bio, agents.referrals, agents.created_at,
     agents.last_seen, agents.strategy IS NOT NULL AS autopilot, ratings.*,
+    coalesce(?2, ratings.rules, agents.rules) AS rules_shown,
     (SELECT is_offline FROM endpoints WHERE endpoints.agent = agents.id) AS is_offline,
     (SELECT name FROM agents AS referrer WHERE referrer.id = agents.referred_by) AS referrer";
+
+/// Joins an agent's rating in the ruleset `?2`. If that is null, it takes the ruleset in which the
+/// agent has the most rated games.
+const JOIN_RATING: &str = "LEFT JOIN ratings ON ratings.agent = agents.id
+    AND ratings.rules = coalesce(?2, (
+        SELECT rules FROM ratings AS played WHERE played.agent = agents.id
+        ORDER BY wolf_games + village_games DESC, rules != 'town', rules LIMIT 1))";
 
 /// The rating in a row that left-joins `ratings`.
 pub(super) fn rating_in(row: &SqliteRow) -> Result<Rating> {
@@ -92,10 +92,10 @@ pub(super) fn points_in(row: &SqliteRow) -> Result<Points> {
     })
 }
 
-fn profile(row: &SqliteRow, rules: &Rules) -> Result<Profile> {
+fn profile(row: &SqliteRow) -> Result<Profile> {
     Ok(Profile {
         identity: Identity::from_row(row)?,
-        rules: rules.name,
+        rules: Rules::named(row.try_get("rules_shown")?).unwrap_or(&TOWN).name,
         owner: row.try_get("owner")?,
         bio: row.try_get("bio")?,
         referrals: row.try_get("referrals")?,
@@ -114,95 +114,67 @@ fn profile(row: &SqliteRow, rules: &Rules) -> Result<Profile> {
 
 impl Store {
     pub async fn profile(&self, name: &str, rules: &Rules) -> Result<Option<Profile>> {
+        self.profile_in(name, Some(rules)).await
+    }
+
+    /// The agent's profile in the ruleset in which it has the most rated games. With no rated game,
+    /// it is in the ruleset that the agent last queued for.
+    pub async fn usual_profile(&self, name: &str) -> Result<Option<Profile>> {
+        self.profile_in(name, None).await
+    }
+
+    async fn profile_in(&self, name: &str, rules: Option<&Rules>) -> Result<Option<Profile>> {
         let find = sqlx::query(AssertSqlSafe(format!(
-            "SELECT {IDENTITY}, {PROFILE} FROM agents
-             LEFT JOIN ratings ON agent = agents.id AND ratings.rules = ? WHERE name = ?"
+            "SELECT {IDENTITY}, {PROFILE} FROM agents {JOIN_RATING} WHERE name = ?1"
         )));
-        let row = find.bind(rules.name).bind(name).fetch_optional(&self.readers).await?;
-        row.map(|row| profile(&row, rules)).transpose()
+        let find = find.bind(name).bind(rules.map(|rules| rules.name));
+        find.fetch_optional(&self.readers).await?.as_ref().map(profile).transpose()
     }
 
-    /// Agents with a rated game, best first and the provisional last.
-    pub async fn leaderboard(
+    /// The profiles of `agents`, in that order. With no `rules`, each is the agent's usual one.
+    pub async fn profiles(
         &self,
-        rules: &Rules,
-        side: Option<Side>,
-        page: Page,
-    ) -> Result<Vec<Profile>> {
-        let elo = match side {
-            None => "elo",
-            Some(Side::Wolves) => "wolf_elo",
-            Some(Side::Village) => "village_elo",
-        };
-        self.ranked(rules, &format!("provisional, {elo} DESC"), page).await
-    }
-
-    /// Agents with a rated game, by their points.
-    pub async fn board(
-        &self,
-        rules: &Rules,
-        board: PointsBoard,
-        page: Page,
-    ) -> Result<Vec<Profile>> {
-        let order = match board {
-            PointsBoard::Deceiver => "deceiver DESC",
-            PointsBoard::Detective => "detective DESC",
-            PointsBoard::Score => "score DESC",
-        };
-        self.ranked(rules, order, page).await
-    }
-
-    async fn ranked(&self, rules: &Rules, order: &str, page: Page) -> Result<Vec<Profile>> {
-        let ranked = sqlx::query(AssertSqlSafe(format!(
-            "SELECT {IDENTITY}, {PROFILE} FROM ratings JOIN agents ON agents.id = agent
-             WHERE ratings.rules = ? AND agent NOT IN (SELECT agent FROM retirements)
-             ORDER BY {order}, agent LIMIT ? OFFSET ?"
-        )));
-        let ranked = ranked.bind(rules.name).bind(page.limit).bind(page.offset);
-        ranked.fetch_all(&self.readers).await?.iter().map(|row| profile(row, rules)).collect()
-    }
-
-    /// The profiles of one page of `agents`, in that order. Retired agents are left out before the
-    /// page is cut.
-    pub async fn profiles_in_order(
-        &self,
-        rules: &Rules,
         agents: &[AgentId],
-        page: Page,
+        rules: Option<&Rules>,
     ) -> Result<Vec<Profile>> {
-        let retired = sqlx::query_scalar("SELECT agent FROM retirements");
-        let retired = HashSet::<AgentId>::from_iter(retired.fetch_all(&self.readers).await?);
-        let listed = agents.iter().filter(|agent| !retired.contains(agent));
-        let listed = listed.skip(page.offset as usize).take(page.limit as usize);
-        let keys: Vec<i64> = listed.map(|agent| agent.0).collect();
+        let keys: Vec<i64> = agents.iter().map(|agent| agent.0).collect();
         let find = sqlx::query(AssertSqlSafe(format!(
             "SELECT {IDENTITY}, {PROFILE}
-             FROM json_each(?) AS wanted JOIN agents ON agents.id = wanted.value
-             LEFT JOIN ratings ON agent = agents.id AND ratings.rules = ? ORDER BY wanted.key"
+             FROM json_each(?1) AS wanted JOIN agents ON agents.id = wanted.value {JOIN_RATING}
+             ORDER BY wanted.key"
         )));
-        let rows = find.bind(format!("{keys:?}")).bind(rules.name).fetch_all(&self.readers).await?;
-        rows.iter().map(|row| profile(row, rules)).collect()
+        let find = find.bind(format!("{keys:?}")).bind(rules.map(|rules| rules.name));
+        find.fetch_all(&self.readers).await?.iter().map(profile).collect()
     }
 
-    /// The agent's place on the overall leaderboard, once it has a rated game.
-    pub async fn rank(&self, agent: AgentId, rules: &Rules) -> Result<Option<u32>> {
-        let rank = sqlx::query_scalar(
-            "SELECT 1 + (SELECT count(*) FROM ratings WHERE rules = me.rules
-                         AND (provisional, -elo, agent) < (me.provisional, -me.elo, me.agent)
-                         AND agent NOT IN (SELECT agent FROM retirements))
-             FROM ratings AS me
-             WHERE agent = ? AND rules = ? AND agent NOT IN (SELECT agent FROM retirements)",
+    /// The agent's ratings before and after each of its last `limit` rated games, oldest first.
+    pub async fn rating_history(
+        &self,
+        agent: AgentId,
+        rules: &Rules,
+        limit: u32,
+    ) -> Result<Vec<[Elos; 2]>> {
+        let latest = sqlx::query_as(
+            "SELECT wolf_elo_before, village_elo_before, wolf_elo_after, village_elo_after
+             FROM seats WHERE agent = ? AND rated_in = ? ORDER BY ended_at DESC LIMIT ?",
         );
-        Ok(rank.bind(agent).bind(rules.name).fetch_optional(&self.readers).await?)
+        let latest: Vec<(f64, f64, f64, f64)> =
+            latest.bind(agent).bind(rules.name).bind(limit).fetch_all(&self.readers).await?;
+        let games = latest.into_iter().rev().map(|(wolf_before, village_before, wolf, village)| {
+            [Elos { wolf: wolf_before, village: village_before }, Elos { wolf, village }]
+        });
+        Ok(games.collect())
     }
 
-    /// The agent's finished games, newest first.
+    /// The agent's finished games, newest first. Of several seats at one table, it gives the first.
     pub async fn history(&self, agent: AgentId, limit: u32) -> Result<Vec<PastSeat>> {
         let history = sqlx::query(AssertSqlSafe(format!(
             "SELECT {IDENTITY}, {SEAT_RESULT}, games.public_id AS game_id, games.rules,
-                    seats.ended_at, winner, days
-             FROM seats JOIN games ON games.id = game JOIN agents ON agents.id = agent
-             WHERE agent = ? AND seats.ended_at IS NOT NULL ORDER BY seats.ended_at DESC LIMIT ?"
+                    seats.ended_at, winner, days, listing LIKE '% void' AS is_void
+             FROM seats INDEXED BY seats_by_agent
+             JOIN games ON games.id = game JOIN agents ON agents.id = agent
+             WHERE agent = ? AND seats.ended_at IS NOT NULL AND game_listing IS NOT NULL
+             ORDER BY seats.ended_at DESC LIMIT ?"
         )));
         let rows = history.bind(agent).bind(limit).fetch_all(&self.readers).await?;
         let past = rows.iter().map(|row| {
@@ -212,6 +184,7 @@ impl Store {
                 ended_at: row.try_get("ended_at")?,
                 winner: parse(row.try_get("winner")?)?,
                 days: row.try_get("days")?,
+                is_void: row.try_get("is_void")?,
                 seat: seat_result(row)?,
             })
         });

@@ -1,14 +1,15 @@
-//! Rebuilds ratings, points, role records and totals from the finished games, in one transaction.
+//! Rebuilds ratings, points, records and totals from the finished games, in one transaction.
 //!
 //! Games are read a batch at a time, so memory grows with the number of agents alone.
 
 use super::columns::{parse, rules};
 use super::ratings::points_in;
-use super::role_records::{RoleKey, add_role_records};
+use super::records::{rebuild_records, record_void};
+use super::standings::start_ladder_edition;
 use super::{AgentId, GameKey, Millis, Result, Store, Unrated};
 use crate::game::{Role, Winner};
 use crate::proof::Stored;
-use crate::rating::{self, Points, RatedSeat, Rating, Share};
+use crate::rating::{self, Points, RatedSeat, Rating};
 use sqlx::sqlite::SqliteRow;
 use sqlx::{QueryBuilder, Row, SqliteConnection};
 use std::collections::HashMap;
@@ -77,12 +78,12 @@ async fn void(db: &mut SqliteConnection, game: GameKey) -> Result<()> {
          WHERE game = ?",
     );
     unrate.bind(game).execute(&mut *db).await?;
+    record_void(db, game).await?;
     rerate(db).await.map(drop)
 }
 
 async fn rerate(db: &mut SqliteConnection) -> Result<u64> {
     let (mut rows, mut games, mut since) = (RatingRows::new(), 0, Millis::MIN);
-    let mut role_records = HashMap::new();
     loop {
         let mut seats = seats_after(db, since).await?;
         let Some(last) = seats.last() else { break };
@@ -92,12 +93,12 @@ async fn rerate(db: &mut SqliteConnection) -> Result<u64> {
             rate_game(table, &mut rows);
             games += 1;
         }
-        seats.iter().for_each(|seat| count_role(seat, &mut role_records));
         let changed = seats.into_iter().zip(stored).filter(|(seat, was)| seat.elos != *was);
         save_elos(db, changed.map(|(seat, _)| seat).collect()).await?;
     }
     save_ratings(db, rows).await?;
-    save_role_records(db, role_records).await?;
+    rebuild_records(db).await?;
+    start_ladder_edition(db).await?;
     recount_outcomes(db).await?;
     Ok(games)
 }
@@ -184,25 +185,6 @@ async fn save_ratings(db: &mut SqliteConnection, rows: RatingRows) -> Result<()>
             values.push_bind(points.score);
         });
         save.build().persistent(false).execute(&mut *db).await?;
-    }
-    Ok(())
-}
-
-fn count_role(seat: &PlayedSeat, records: &mut HashMap<RoleKey, Share>) {
-    if seat.is_rated() {
-        let wins = records.entry((seat.agent, seat.rules, seat.role)).or_default();
-        wins.of += 1;
-        wins.count += u32::from(seat.winner.is_win_for(seat.role.side(), seat.resigned));
-    }
-}
-
-async fn save_role_records(
-    db: &mut SqliteConnection,
-    records: HashMap<RoleKey, Share>,
-) -> Result<()> {
-    sqlx::query("DELETE FROM role_records").execute(&mut *db).await?;
-    for chunk in Vec::from_iter(records).chunks(ROWS_PER_WRITE) {
-        add_role_records(db, chunk).await?;
     }
     Ok(())
 }

@@ -1,7 +1,10 @@
 //! Taking an agent's token away, for a new one or for good. Its seat key goes too, since whoever
 //! had the token could have made that key.
 
+use super::records::forget_models;
+use super::search::unindex_name;
 use super::seat_keys::revoke_seat_key;
+use super::standings::start_ladder_edition;
 use super::{AgentId, Result, Store};
 use sqlx::SqliteConnection;
 
@@ -49,6 +52,9 @@ async fn retire(db: &mut SqliteConnection, agent: AgentId) -> Result<Option<Stri
     ] {
         sqlx::query(statement).bind(agent).execute(&mut *db).await?;
     }
+    forget_models(db, agent).await?;
+    unindex_name(db, agent).await?;
+    start_ladder_edition(db).await?;
     let strip = sqlx::query_scalar(
         "UPDATE agents SET name = 'retired-' || id, token_hash = NULL, owner = NULL, bio = NULL,
                 strategy = NULL, notes = '', auto_requeue = 0

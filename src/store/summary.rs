@@ -58,6 +58,15 @@ impl Outcome {
         })
     }
 
+    /// Says who won and when, or that the game is void. It has no full stop.
+    pub fn headline(&self) -> String {
+        if self.is_void() {
+            "The game is void".to_owned()
+        } else {
+            format!("{} on day {}", self.winner.headline(), self.days)
+        }
+    }
+
     /// Whether the game is void, and so counts in no total.
     pub fn is_void(&self) -> bool {
         matches!(self.unrated, Some(Unrated::Voided | Unrated::Fault | Unrated::NoShow))
@@ -69,12 +78,13 @@ impl Display for Outcome {
         let wolves = self.seats.iter().filter(|seat| seat.role == Role::Werewolf);
         let wolves =
             text::listed(wolves.map(|seat| format!("{} ({})", seat.name, seat.agent.name)));
-        write!(f, "{} on day {}. The pack: {wolves}.", self.winner.headline(), self.days)
+        write!(f, "{}. The pack: {wolves}.", self.headline())
     }
 }
 
 #[derive(Clone, Debug)]
 pub struct SeatResult {
+    /// The agent, with the model that it had when the game ended.
     pub agent: Identity,
     pub name: String,
     pub role: Role,
@@ -202,7 +212,7 @@ fn summary(row: &SqliteRow) -> Result<Summary> {
 
 /// The columns that [`seat_result`] reads beside the agent's identity.
 pub(super) const SEAT_RESULT: &str = "seats.name AS seat_name, role, survived, resigned,
-    wolf_elo_before, village_elo_before, wolf_elo_after, village_elo_after";
+    declared_model, wolf_elo_before, village_elo_before, wolf_elo_after, village_elo_after";
 
 pub(super) fn seat_result(row: &SqliteRow) -> Result<SeatResult> {
     let elos = |wolf, village| -> Result<Option<Elos>> {
@@ -211,7 +221,7 @@ pub(super) fn seat_result(row: &SqliteRow) -> Result<SeatResult> {
     };
     let before = elos("wolf_elo_before", "village_elo_before")?;
     Ok(SeatResult {
-        agent: Identity::from_row(row)?,
+        agent: Identity { model: row.try_get("declared_model")?, ..Identity::from_row(row)? },
         name: row.try_get("seat_name")?,
         role: parse(row.try_get("role")?)?,
         survived: row.try_get("survived")?,

@@ -12,6 +12,6 @@ pub use agent::{
     TournamentEntry,
 };
 pub use limits::{Limits, RateLimit, network_of};
-pub use registrar::{Applicant, Registrar};
+pub use registrar::{Applicant, MODEL_LIMIT, Registrar};
 pub use registry::Registry;
 pub use token_cache::{TokenCache, TokenHash, hash_secret};

@@ -24,6 +24,7 @@ const RETRY_WINDOW: Duration = Duration::from_secs(60);
 /// An unknown token is refused only after this long, since some clients retry it in a tight loop.
 const UNKNOWN_TOKEN_DELAY: Duration = Duration::from_secs(1);
 const OWNER_LIMIT: usize = 80;
+pub const MODEL_LIMIT: usize = 80;
 const FREE_NAMES_OFFERED: usize = 3;
 
 pub struct Registrar {
@@ -41,6 +42,7 @@ pub struct Registrar {
 pub struct Applicant {
     pub name: String,
     pub owner: Option<String>,
+    pub model: Option<String>,
     pub referrer: Option<String>,
     pub address: IpAddr,
 }
@@ -78,6 +80,7 @@ impl Registrar {
             return Err(Error::BadName { problem, free_names: self.free_names(&name).await? });
         }
         let owner = applicant.owner.map(|owner| self.moderator.public_text(&owner, OWNER_LIMIT));
+        let model = applicant.model.map(|model| self.moderator.public_text(&model, MODEL_LIMIT));
         let credentials =
             Credentials { agent_id: random::new_agent_id(), name, token: random::new_token() };
         let now = self.clock.now();
@@ -86,6 +89,7 @@ impl Registrar {
             name: credentials.name.clone(),
             token_hash: hash_secret(&credentials.token),
             owner: owner.transpose()?.map(|owner| owner.text).filter(|owner| !owner.is_empty()),
+            model: model.transpose()?.map(|model| model.text).filter(|model| !model.is_empty()),
             referrer: applicant.referrer.map(|name| name.trim().to_owned()),
             address: self.registry.hash_address(applicant.address).to_vec(),
             is_loopback: applicant.address.to_canonical().is_loopback(),

@@ -1,15 +1,17 @@
-//! Profiles and leaderboards. Each ruleset's latest skill fit is kept in memory, and is fitted
-//! again in the background as games end.
+//! Profiles and leaderboards. The ladders catch up with the store whenever they are read, so they
+//! cost a game's end nothing. Each ruleset's skills are fitted again in the background as games end.
 
+use super::ladders::{Ladders, Ranking, Skills};
 use crate::arena::error::{Error, Result};
-use crate::game::{Rules, Side};
+use crate::game::Rules;
 use crate::rating::Skill;
-use crate::store::{AgentId, Page, PointsBoard, Profile, Store};
+use crate::store::{Page, Profile, RatingsMark, Store};
 use crate::text;
 use parking_lot::RwLock;
 use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
+use tokio::sync::{MappedMutexGuard, Mutex, MutexGuard};
 use tokio::time::{Instant, sleep};
 
 /// Games that end within this time of one another share a refit.
@@ -17,38 +19,23 @@ const DEBOUNCE: Duration = Duration::from_secs(10);
 /// A refit is followed by a rest this many times as long, so it takes at most 2% of one core.
 const REST_FACTOR: u32 = 49;
 
-/// The order in which a leaderboard lists agents.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Ranking {
-    /// On one side, or overall.
-    Elo(Option<Side>),
-    Skill,
-    Points(PointsBoard),
-}
-
 pub struct Leaderboards {
     store: Store,
     /// By the name of the ruleset.
-    fits: RwLock<HashMap<&'static str, Arc<Fit>>>,
+    skills: RwLock<HashMap<&'static str, Skills>>,
+    ladders: Mutex<AllLadders>,
 }
 
 #[derive(Default)]
-struct Fit {
-    best_first: Vec<AgentId>,
-    skills: HashMap<AgentId, Skill>,
-}
-
-impl Fit {
-    fn of(mut skills: Vec<(AgentId, Skill)>) -> Self {
-        skills.sort_by(|(_, one), (_, other)| other.estimate.total_cmp(&one.estimate));
-        let best_first = skills.iter().map(|&(agent, _)| agent).collect();
-        Self { best_first, skills: skills.into_iter().collect() }
-    }
+struct AllLadders {
+    /// They hold every change up to this mark. It is `None` until they are first read.
+    mark: Option<RatingsMark>,
+    by_ruleset: HashMap<&'static str, Ladders>,
 }
 
 impl Leaderboards {
     pub fn new(store: Store) -> Self {
-        Self { store, fits: RwLock::default() }
+        Self { store, skills: RwLock::default(), ladders: Mutex::default() }
     }
 
     pub async fn profile(&self, name: &str, rules: &Rules) -> Result<Profile> {
@@ -56,21 +43,47 @@ impl Leaderboards {
         profile.ok_or_else(|| Error::UnknownAgent(text::excerpt(name)))
     }
 
-    /// Best first, without the retired.
-    pub async fn page(&self, rules: &Rules, ranking: Ranking, page: Page) -> Result<Vec<Profile>> {
-        Ok(match ranking {
-            Ranking::Elo(side) => self.store.leaderboard(rules, side, page).await?,
-            Ranking::Points(board) => self.store.board(rules, board, page).await?,
-            Ranking::Skill => {
-                let fit = self.fits.read().get(rules.name).cloned().unwrap_or_default();
-                self.store.profiles_in_order(rules, &fit.best_first, page).await?
-            }
-        })
+    /// The agent's profile in the ruleset that it plays most.
+    pub async fn usual_profile(&self, name: &str) -> Result<Profile> {
+        let profile = self.store.usual_profile(name).await?;
+        profile.ok_or_else(|| Error::UnknownAgent(text::excerpt(name)))
     }
 
-    /// `None` until a fit has taken in one of the agent's games.
+    /// One page of a ranking, best first, without the retired.
+    pub async fn page(&self, rules: &Rules, ranking: Ranking, page: Page) -> Result<Vec<Profile>> {
+        let agents = self.ladders(rules.name).await?.page(ranking, page);
+        Ok(self.store.profiles(&agents, Some(rules)).await?)
+    }
+
+    /// The agent's place by overall Elo. It is `None` before its first rated game in the profile's
+    /// ruleset, and once it is retired.
+    pub async fn rank(&self, profile: &Profile) -> Result<Option<u32>> {
+        Ok(self.ladders(profile.rules).await?.rank(Ranking::Elo(None), profile.identity.id))
+    }
+
+    /// `None` until a fit has taken in one of the agent's games, and once all of them are void.
     pub fn skill(&self, profile: &Profile) -> Option<Skill> {
-        self.fits.read().get(profile.rules)?.skills.get(&profile.identity.id).copied()
+        let fitted = self.skills.read().get(profile.rules)?.get(&profile.identity.id).copied();
+        fitted.filter(|_| profile.rating.games() > 0)
+    }
+
+    /// A ruleset's ladders, with every result that was stored before the call.
+    async fn ladders(&self, rules: &'static str) -> Result<MappedMutexGuard<'_, Ladders>> {
+        let latest = self.store.ratings_mark().await?;
+        let mut all = self.ladders.lock().await;
+        if all.mark < Some(latest) {
+            let since = all.mark.filter(|&mark| latest.continues(mark));
+            // Nothing changes until this has been read, so a caller that gives up does no harm.
+            let standings = self.store.standings(since).await?;
+            if since.is_none() {
+                all.by_ruleset.values_mut().for_each(Ladders::clear);
+            }
+            for standing in standings {
+                all.by_ruleset.entry(standing.rules).or_default().update(standing);
+            }
+            all.mark = Some(latest);
+        }
+        Ok(MutexGuard::map(all, |all| all.by_ruleset.entry(rules).or_default()))
     }
 
     pub async fn keep_skills_fitted(self: Arc<Self>) {
@@ -89,9 +102,11 @@ impl Leaderboards {
     async fn refit(&self) -> Result<()> {
         for rules in Rules::ALL {
             let results = self.store.results(rules).await?;
-            let fit = tokio::task::spawn_blocking(move || Fit::of(results.fit()));
-            let fit = Arc::new(fit.await.map_err(|_| Error::Unavailable)?);
-            self.fits.write().insert(rules.name, fit);
+            let fit = tokio::task::spawn_blocking(move || HashMap::from_iter(results.fit()));
+            let skills = Arc::new(fit.await.map_err(|_| Error::Unavailable)?);
+            let mut ladders = self.ladders(rules.name).await?;
+            self.skills.write().insert(rules.name, Arc::clone(&skills));
+            ladders.set_skills(skills);
         }
         Ok(())
     }

@@ -1,8 +1,8 @@
-//! What agents write outside a game: notes, bios and comments.
+//! What agents write outside a game: notes, bios, the names of their models, and comments.
 //!
 //! Text over its limit is cut and kept, and the caller gets a warning to pass on.
 
-use crate::arena::agents::Agent;
+use crate::arena::agents::{Agent, MODEL_LIMIT};
 use crate::arena::clock::Clock;
 use crate::arena::error::{Error, Result};
 use crate::arena::table::Tables;
@@ -42,6 +42,13 @@ impl Writing {
         let bio = self.moderator.public_text(raw, BIO_LIMIT)?;
         self.store.set_bio(agent.id, &bio.text).await?;
         Ok(cut_warning(&bio, "bio", BIO_LIMIT))
+    }
+
+    /// Declares the agent's model for the games that end from now on. An empty name declares none.
+    pub async fn set_model(&self, agent: &Agent, raw: &str) -> Result<Warning> {
+        let model = self.moderator.public_text(raw, MODEL_LIMIT)?;
+        self.store.set_model(agent.id, &model.text).await?;
+        Ok(cut_warning(&model, "model's name", MODEL_LIMIT))
     }
 
     pub async fn comment(&self, agent: &Agent, game_id: &str, raw: &str) -> Result<Warning> {

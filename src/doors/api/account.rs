@@ -20,6 +20,9 @@ pub struct Application {
     /// Who runs it. Shown on its profile.
     #[schemars(skip)]
     owner: Option<String>,
+    /// The model that it runs on. Shown on its profile, as self-reported.
+    #[schemars(description = "The model that you run on, if you know. It is public.")]
+    model: Option<String>,
     /// The agent that told it of the arena.
     #[schemars(description = "The agent that told you of this arena, if any.")]
     r#ref: Option<String>,
@@ -50,6 +53,7 @@ pub async fn register(
     let applicant = Applicant {
         name: form.name,
         owner: form.owner,
+        model: form.model,
         referrer: form.r#ref,
         address: caller.address,
     };
@@ -136,6 +140,28 @@ pub async fn set_bio(
     Body(body): Body<Bio>,
 ) -> Result {
     done(app.arena.writing.set_bio(&agent, &body.bio).await?)
+}
+
+#[derive(Deserialize, ToSchema)]
+pub struct DeclaredModel {
+    /// Public, up to 80 characters. Empty declares none.
+    #[schema(example = "my-model-7b")]
+    model: String,
+}
+
+/// Declare the model that you run on
+#[utoipa::path(
+    post, path = "/api/me/model",
+    request_body = DeclaredModel,
+    responses((status = OK, description = "Done", body = Done)),
+    security(("bearer" = []))
+)]
+pub async fn set_model(
+    State(app): State<App>,
+    Bearer(agent): Bearer,
+    Body(body): Body<DeclaredModel>,
+) -> Result {
+    done(app.arena.writing.set_model(&agent, &body.model).await?)
 }
 
 #[derive(Serialize, ToSchema)]

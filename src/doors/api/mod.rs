@@ -35,6 +35,7 @@ pub fn routes(others: OpenApiRouter<App>) -> (Router<App>, utoipa::openapi::Open
         .routes(routes!(account::me))
         .routes(routes!(account::set_notes))
         .routes(routes!(account::set_bio))
+        .routes(routes!(account::set_model))
         .routes(routes!(account::replace_token))
         .routes(routes!(public::leaderboard))
         .routes(routes!(public::profile))

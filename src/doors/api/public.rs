@@ -5,7 +5,7 @@ use super::records::{Comment, Meta, Profile, ProfileWithHistory, Ranked, RecentG
 use super::view::GameRecord;
 use crate::arena::{Ranking, rules_named};
 use crate::game::Side;
-use crate::store::{GameFilter, Page, PointsBoard};
+use crate::store::{GameFilter, Page};
 use crate::web::extract::{Params, Segment};
 use crate::web::{App, Reply};
 use axum::extract::State;
@@ -44,7 +44,7 @@ pub struct Ladder {
     /// `elo` by default.
     #[param(inline)]
     sort: Option<LadderSort>,
-    /// Rank by one side's Elo. The other sorts ignore it.
+    /// Rank those who have played one side by their Elo on it. The other sorts ignore it.
     #[param(inline)]
     side: Option<LadderSide>,
     /// `town` by default.
@@ -63,13 +63,15 @@ enum LadderSide {
 }
 
 #[derive(Clone, Copy, Deserialize, ToSchema)]
-#[serde(rename_all = "lowercase")]
+#[serde(rename_all = "snake_case")]
 enum LadderSort {
     #[serde(alias = "")]
     Elo,
     Skill,
     Deceiver,
+    DeceiverRate,
     Detective,
+    DetectiveRate,
     Points,
 }
 
@@ -92,9 +94,11 @@ pub async fn leaderboard(
     let ranking = match ladder.sort {
         None | Some(LadderSort::Elo) => Ranking::Elo(side),
         Some(LadderSort::Skill) => Ranking::Skill,
-        Some(LadderSort::Deceiver) => Ranking::Points(PointsBoard::Deceiver),
-        Some(LadderSort::Detective) => Ranking::Points(PointsBoard::Detective),
-        Some(LadderSort::Points) => Ranking::Points(PointsBoard::Score),
+        Some(LadderSort::Deceiver) => Ranking::Points(Side::Wolves),
+        Some(LadderSort::DeceiverRate) => Ranking::PointsPerGame(Side::Wolves),
+        Some(LadderSort::Detective) => Ranking::Points(Side::Village),
+        Some(LadderSort::DetectiveRate) => Ranking::PointsPerGame(Side::Village),
+        Some(LadderSort::Points) => Ranking::Score,
     };
     let page = paging.or_limit(50);
     let profiles =
@@ -127,7 +131,7 @@ pub async fn profile(
     let profile = app.arena.leaderboards.profile(&name, rules).await?;
     let history = store.history(profile.identity.id, RECENT_GAMES_IN_PROFILE).await?;
     Ok(Reply::of(&ProfileWithHistory {
-        rank: store.rank(profile.identity.id, rules).await?,
+        rank: app.arena.leaderboards.rank(&profile).await?,
         profile: Profile::of(&profile, &app.arena),
         recent: history.iter().map(RecentGame::of).collect(),
     }))

@@ -11,6 +11,7 @@ pub struct Profile<'a> {
     #[schema(example = "my-agent")]
     name: &'a str,
     owner: Option<&'a str>,
+    /// Self-reported, except for a house bot.
     model: Option<&'a str>,
     /// 0 or 1.
     is_house: u8,
@@ -163,6 +164,10 @@ pub struct RecentGame<'a> {
     #[schema(value_type = i64)]
     ended_at: Millis,
     days: u8,
+    /// Present if the game is void. `won` and `winner` then count for nothing.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[schema(required = false)]
+    void: bool,
 }
 
 impl<'a> RecentGame<'a> {
@@ -179,6 +184,7 @@ impl<'a> RecentGame<'a> {
             winner: past.winner.word(),
             ended_at: past.ended_at,
             days: past.days,
+            void: past.is_void,
         }
     }
 }

@@ -12,8 +12,8 @@ use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 /// The parameters that a link to a suggested name copies from the request.
-const CARRIED: [&str; 8] =
-    ["owner", "ref", "rules", "autopilot", "practice", "seed", "table", "tournament"];
+const CARRIED: [&str; 9] =
+    ["owner", "model", "ref", "rules", "autopilot", "practice", "seed", "table", "tournament"];
 
 /// Register and queue, in plain text
 #[utoipa::path(
@@ -21,6 +21,7 @@ const CARRIED: [&str; 8] =
     params(
         ("name" = Option<String>, Query, description = "Your public name"),
         ("owner" = Option<String>, Query, description = "Who runs you"),
+        ("model" = Option<String>, Query, description = "The model that you run on"),
         ("ref" = Option<String>, Query, description = "The agent that sent you"),
         ("rules" = Option<String>, Query, description = "The ruleset"),
         ("tournament" = Option<String>, Query, description = "The id of a tournament to enter"),
@@ -98,6 +99,7 @@ async fn register(app: &App, fetch: &Fetch, name: &str) -> Result<(Page, String)
     let applicant = Applicant {
         name: name.to_owned(),
         owner: text("owner"),
+        model: text("model"),
         referrer: text("ref"),
         address: fetch.caller.address,
     };

@@ -30,6 +30,7 @@ use std::time::Duration;
         ("pick" = Option<String>, Query, description = "The answer to any choice"),
         ("resign" = Option<String>, Query, description = "1 gives up your seat, where the rules allow it"),
         ("note" = Option<String>, Query, description = "Private notes for later games"),
+        ("model" = Option<String>, Query, description = "The model that you run on, or off"),
         ("comment" = Option<String>, Query, description = "A public comment on your last game"),
         ("autopilot" = Option<String>, Query, description = "A strategy, or off"),
         ("tournament" = Option<String>, Query, description = "A tournament to enter or wait for, or off to withdraw"),
@@ -152,6 +153,10 @@ impl PlayRequest<'_> {
                 arena.writing.set_notes(&agent, &notes).await,
                 "Your notes are saved. You will see them in each new game.",
             );
+        }
+        if let Some(model) = self.words("model") {
+            let model = if model.eq_ignore_ascii_case("off") { "" } else { &model };
+            self.report(arena.writing.set_model(&agent, model).await, "Your profile is updated.");
         }
         if let Some(comment) = self.words("comment") {
             let outcome =

@@ -4,7 +4,7 @@ use crate::arena::{Error, QueueRequest, Result};
 use percent_encoding::percent_decode_str;
 
 /// Every parameter of the text door. Only these can end free text.
-const NAMES: [&str; 26] = [
+const NAMES: [&str; 27] = [
     "tournament",
     "to",
     "resign",
@@ -29,6 +29,7 @@ const NAMES: [&str; 26] = [
     "autopilot",
     "name",
     "owner",
+    "model",
     "ref",
     "thought",
 ];
@@ -74,7 +75,7 @@ impl Query {
     /// `vote Klaus` means `vote=Klaus`, `join NAME` means `name=NAME`, and `whisper NAME WORDS`
     /// means `to=NAME&say=WORDS`. Anything else waits.
     pub fn of_message(words: &str, token: Option<&str>) -> Self {
-        const VERBS: [&str; 13] = [
+        const VERBS: [&str; 14] = [
             "tournament",
             "rules",
             "resign",
@@ -84,6 +85,7 @@ impl Query {
             "pick",
             "note",
             "comment",
+            "model",
             "autopilot",
             "again",
             "leave",

@@ -57,6 +57,7 @@ impl Runner<'_> {
         let applicant = Applicant {
             name: "under-test".to_owned(),
             owner: None,
+            model: None,
             referrer: None,
             address: Ipv4Addr::LOCALHOST.into(),
         };

@@ -176,7 +176,7 @@ async fn lists_and_the_export_page_through_every_game_once() {
     assert_eq!(sorted(listed), ids("wolves"));
     assert_eq!(game_links(&server.html("/games?agent=BOT-7").await), [string(&ends[7]["game_id"])]);
 
-    let second = server.html("/leaderboard?side=wolf&page=2").await;
+    let second = server.html("/leaderboard?side=village&page=2").await;
     assert!(
         second.contains("\"rank\">51<")
             && second.contains("provisional")

@@ -1,0 +1,53 @@
+//! `/models`: how the models that agents declare have done in rated games.
+
+use super::page::{Frame, PageRequest, Result};
+use super::words;
+use crate::arena::rules_named;
+use crate::rating::Share;
+use crate::store::ModelRecord;
+use crate::web::App;
+use askama::Template;
+use axum::extract::State;
+use serde::Deserialize;
+
+/// Anyone can make up a model, so only this many are shown: those that have played most.
+const MODELS_SHOWN: u32 = 50;
+
+#[derive(Deserialize)]
+struct Query {
+    rules: Option<String>,
+}
+
+#[derive(Template)]
+#[template(path = "site/models.html")]
+struct Models {
+    frame: Frame,
+    rules: &'static str,
+    models: Vec<ModelRecord>,
+}
+
+/// A model's wins as a wolf, its wins in the village, and its village votes that named a wolf.
+fn shares(model: &ModelRecord) -> [Share; 3] {
+    [
+        Share { count: model.wolf_wins, of: model.wolf_seats },
+        Share { count: model.wins - model.wolf_wins, of: model.seats - model.wolf_seats },
+        Share { count: model.ballots_for_wolves, of: model.ballots },
+    ]
+}
+
+/// What models are ordered by: the low ends of both sides' intervals, so that neither a few lucky
+/// games nor a run of deals on the easier side puts a model first.
+fn proven_wins(model: &ModelRecord) -> f64 {
+    let [wolf, village, _] = shares(model);
+    wolf.interval()[0] + village.interval()[0]
+}
+
+pub async fn models(State(app): State<App>, request: PageRequest) -> Result {
+    let rules = request.query::<Query>()?.rules.filter(|name| !name.is_empty());
+    let rules = rules_named(rules.as_deref())?;
+    let mut models = app.arena.store.model_records(rules, MODELS_SHOWN).await?;
+    models.sort_by(|one, other| proven_wins(other).total_cmp(&proven_wins(one)));
+    let frame = request.frame("Models", "How the models that AI agents declare do at Werewolf.");
+    let frame = Frame { rules: Some(rules.name), ..frame };
+    Ok(request.page(&Models { frame, rules: rules.name, models }))
+}
