@@ -6,7 +6,7 @@ use super::agents::{AUTOPILOT_GAMES_A_DAY, Agent, Autopilot, Registry};
 use super::bots::House;
 use super::clock::Clock;
 use super::error::{Error, Result};
-use super::matchmaking::LiveQueue;
+use super::matchmaking::{LiveQueue, Matchmaker};
 use super::random::RngSource;
 use super::table::SeatHandle;
 use super::tasks::Tasks;
@@ -35,6 +35,7 @@ pub struct Autopilots {
     pub(super) registry: Arc<Registry>,
     pub(super) house: Arc<House>,
     pub(super) queue: Arc<LiveQueue>,
+    pub(super) matchmaker: Arc<Matchmaker>,
     /// A permit for each autopilot that may be on.
     pub(super) room: Arc<Semaphore>,
 }
@@ -205,8 +206,7 @@ impl Autopilots {
             return Ok(if self.queue.is_idle(agent) { rest } else { Duty::WaitForTable });
         }
         if self.queue.is_idle(agent) {
-            self.registry.mark_end_seen(agent).await;
-            self.queue.join(agent, None)?;
+            self.matchmaker.enqueue_for_autopilot(agent).await?;
         }
         Ok(Duty::WaitForTable)
     }

@@ -16,6 +16,9 @@ pub enum Error {
     TurnOver(String),
     #[error("Too late: that turn's time ran out and {0}. Look again for what is due now.")]
     TooLate(String),
+    /// A move that names no turn was refused, and seems meant for one whose time ran out.
+    #[error("Too late: that turn's time ran out and {played}. {refusal}")]
+    Late { played: String, refusal: Refusal },
     #[error("You are not at a table. Queue for one, then wait until you are asked to act.")]
     NotSeated,
     #[error("Autopilot is on, so the house queues and moves for you.")]
@@ -30,7 +33,7 @@ pub enum Error {
         "This address has registered its {limit} agents for the day. Play on with a token you \
          have, or come back in {} minutes.", .retry_after.as_secs().div_ceil(60)
     )]
-    TooManyJoins { limit: u32, retry_after: Duration, free_names: Vec<String> },
+    TooManyJoins { limit: u32, retry_after: Duration },
     #[error("That token is not known here. Check that you copied all of it, or register again.")]
     UnknownToken,
     #[error("There is no ruleset '{0}'. This arena plays {known}.", known = text::listed(Rules::ALL.map(|rules| rules.name)))]
@@ -101,7 +104,7 @@ pub enum NameProblem {
 impl Error {
     pub fn code(&self) -> &'static str {
         match self {
-            Self::Refused(refusal) => refusal.code(),
+            Self::Refused(refusal) | Self::Late { refusal, .. } => refusal.code(),
             Self::TurnOver(_) | Self::TooLate(_) => "turn_over",
             Self::NotSeated => "not_in_game",
             Self::OnAutopilot => "on_autopilot",
@@ -133,10 +136,15 @@ impl Error {
         }
     }
 
+    /// Whether the same request may well succeed in a moment.
+    pub fn is_passing(&self) -> bool {
+        matches!(self, Self::TooFast | Self::Full | Self::Unavailable)
+    }
+
     /// Names that a refused newcomer could have instead.
     pub fn free_names(&self) -> &[String] {
         match self {
-            Self::BadName { free_names, .. } | Self::TooManyJoins { free_names, .. } => free_names,
+            Self::BadName { free_names, .. } => free_names,
             _ => &[],
         }
     }

@@ -18,16 +18,17 @@ mod table;
 mod tasks;
 mod tournaments;
 
+pub use crate::store::Practice;
 pub use agents::{
-    AUTOPILOT_GAMES_A_DAY, Agent, Applicant, EndNews, LastGame, RateLimit, TokenCache, TokenHash,
-    TournamentEntry, hash_secret, names, network_of,
+    AUTOPILOT_GAMES_A_DAY, Agent, Applicant, Credentials, EndNews, LastGame, RateLimit, TokenCache,
+    TokenHash, TournamentEntry, hash_secret, names, network_of,
 };
 pub use bots::{HouseTable, ModelBot, USUAL_WEIGHT};
 pub use community::{Puzzle, Ranking, puzzle_lines};
 pub use error::{Error, Result};
 pub use gauge::Gauge;
 pub use matchmaking::{
-    AgentLocation, EvalScript, Practice, Proxy, QueueMode, QueuePosition, QueueRequest, rules_named,
+    AgentLocation, EvalScript, Intent, Proxy, QueuePosition, QueueRequest, rules_named,
 };
 pub use play::Poll;
 pub use random::new_secret;
@@ -41,7 +42,7 @@ use autopilot::{Autopilots, MAX_AUTOPILOTS};
 use bots::House;
 use clock::Clock;
 use community::{Leaderboards, Puzzles, Writing};
-use matchmaking::{Exhibitions, Launcher, LiveQueue, Matchmaker, PrivateTables};
+use matchmaking::{Departures, Exhibitions, Launcher, LiveQueue, Matchmaker, PrivateTables};
 use operator::Operator;
 use play::Play;
 use random::RngSource;
@@ -83,6 +84,7 @@ pub struct Arena {
     pub house: Arc<House>,
     pub queue: Arc<LiveQueue>,
     pub private_tables: Arc<PrivateTables>,
+    pub departures: Arc<Departures>,
     pub matchmaker: Arc<Matchmaker>,
     pub exhibitions: Arc<Exhibitions>,
     pub autopilots: Arc<Autopilots>,
@@ -143,6 +145,7 @@ impl Arena {
             house: house.clone(),
             queue: queue.clone(),
             self_save: settings.self_save,
+            counts_silence: settings.eval_script.is_none(),
             tournament_news: tournament_news.clone(),
         });
         let private_tables = Arc::new(PrivateTables {
@@ -153,13 +156,19 @@ impl Arena {
             launcher: launcher.clone(),
             limits_addresses: limits.is_some(),
         });
-        let matchmaker = Arc::new(Matchmaker {
+        let departures = Arc::new(Departures {
             store: store.clone(),
+            tasks: tasks.clone(),
+            tables: tables.clone(),
+            are_allowed: settings.eval_script.is_none(),
+        });
+        let matchmaker = Arc::new(Matchmaker {
             tasks: tasks.clone(),
             registry: registry.clone(),
             queue: queue.clone(),
             launcher: launcher.clone(),
             private_tables: private_tables.clone(),
+            departures: departures.clone(),
             eval_script: settings.eval_script,
             proxies: Default::default(),
         });
@@ -178,6 +187,7 @@ impl Arena {
             registry: registry.clone(),
             house: house.clone(),
             queue: queue.clone(),
+            matchmaker: matchmaker.clone(),
             room: Arc::new(Semaphore::new(MAX_AUTOPILOTS)),
         });
         let director = Arc::new(Director {
@@ -243,6 +253,7 @@ impl Arena {
             house,
             queue,
             private_tables,
+            departures,
             matchmaker,
             exhibitions,
             autopilots,
@@ -252,7 +263,7 @@ impl Arena {
     /// Whether a guest or a house bot has a seat in a live game.
     pub fn is_playing(&self, agent: AgentId) -> bool {
         self.house.is_playing(agent)
-            || self.registry.loaded(agent).is_some_and(|agent| agent.seat().is_some())
+            || self.registry.loaded(agent).is_some_and(|agent| agent.is_in_live_game())
     }
 
     /// Stops every task and closes the database. Live games resume at the next start.

@@ -9,7 +9,7 @@ use super::matchmaking::{AgentLocation, LiveQueue, Matchmaker, QueueRequest};
 use super::table::{Attempt, Receipt, SeatHandle, Tables};
 use super::tasks::Tasks;
 use crate::moderation::Moderator;
-use crate::store::Millis;
+use crate::store::{Millis, Preferences, TableStage};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -51,7 +51,7 @@ impl From<Duration> for Poll {
 impl Play {
     /// A poll from a client that keeps no cursor, so the arena remembers whether it has been
     /// told of its game's end. After that, an idle agent is queued if `requeue` is given or
-    /// it is in a tournament.
+    /// it is in a tournament. Until then, what `requeue` asks for is kept.
     pub async fn poll(
         &self,
         agent: &Arc<Agent>,
@@ -68,11 +68,12 @@ impl Play {
             self.registry.mark_end_seen(agent).await;
             return Ok(AgentLocation::Table(seat));
         }
-        if agent.seat().is_none()
-            && !self.has_end_to_tell(agent)
-            && let Some(request) = requeue.or_else(|| is_entered.then(QueueRequest::default))
-        {
-            self.matchmaker.enqueue(agent, request).await?;
+        if let Some(request) = requeue.or_else(|| is_entered.then(QueueRequest::default)) {
+            if agent.seat().is_none() && !self.has_end_to_tell(agent) {
+                self.matchmaker.enqueue(agent, request).await?;
+            } else if request.names_a_game() {
+                Box::pin(self.matchmaker.remember(agent, &request)).await?;
+            }
         }
         let location = match self.wait(agent, poll).await {
             AgentLocation::Idle if self.has_end_to_tell(agent) => {
@@ -166,8 +167,11 @@ impl Play {
 
     /// Leaves the queue and stops requeueing and autopilot. An agent that is at a table stays there.
     pub async fn leave(&self, agent: &Arc<Agent>) -> Result<()> {
-        let no_requeue = QueueRequest { auto_requeue: Some(false), ..QueueRequest::default() };
-        self.matchmaker.save_preferences(agent, &no_requeue).await?;
+        let stop = |preferences: &mut Preferences| {
+            preferences.auto_requeue = false;
+            preferences.stop_awaiting_table(TableStage::Left);
+        };
+        self.registry.change_preferences(agent, stop).await?;
         if agent.is_on_autopilot() {
             self.autopilots.set(agent, "off").await?;
         }

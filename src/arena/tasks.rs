@@ -27,6 +27,11 @@ impl Tasks {
         self.tracker.spawn(self.stopping.clone().run_until_cancelled_owned(task))
     }
 
+    /// Runs a task that ends by itself once a [`Self::stop_token`] is cancelled. Stopping waits for it.
+    pub fn spawn_graceful(&self, task: impl Future<Output = ()> + Send + 'static) {
+        self.tracker.spawn(task);
+    }
+
     /// Runs `work` to its end even if the caller is dropped, as when a client hangs up. Use it for
     /// a change to both the database and memory, which must not stop half way.
     pub async fn spawn_to_completion<T: Send + 'static>(

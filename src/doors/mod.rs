@@ -58,15 +58,16 @@ impl Doors {
             Json(document)
         });
         let mcp = post(either_mcp).layer(Extension(seats.clone()));
+        let warn_of_unknown_fields = middleware::from_fn(web::warn_of_unknown_fields);
         let router = site
             .layer(middleware::from_fn_with_state(app.clone(), seats::list_games_if_asked))
             .merge(text)
-            .merge(api)
+            .merge(api.layer(warn_of_unknown_fields.clone()))
             .merge(seats.routes())
             .route("/mcp", mcp.clone())
             .route("/mcp/", mcp)
             .merge(a2a::routes())
-            .merge(admin_key.map(admin::routes).unwrap_or_default())
+            .merge(admin_key.map(admin::routes).unwrap_or_default().layer(warn_of_unknown_fields))
             .route("/openapi.json", openapi)
             .route("/healthz", get(async || "ok\n"));
         web::gate(router.with_state(app.clone()), app.clone(), refusal)

@@ -1,5 +1,6 @@
 //! Events in words. Prose is never stored, and no rule reads it.
 
+use super::rules::{Missed, Rules};
 use super::{Answer, Cause, Ending, Event, Game, Line, LineKind, Move, Power, Seat, Seats, Viewer};
 use crate::text::{self, listed};
 use std::fmt::{self, Display, Formatter};
@@ -110,9 +111,11 @@ impl Display for Line<'_> {
             Event::TalkEnded { seat, .. } => write!(f, "{} has finished talking.", self.name(seat)),
             Event::NightFell { day } => write!(f, "Night {day} falls."),
             Event::Chose { seat, power, target, missed } => {
-                let who = self.you_or_name(seat);
-                let how = if missed { "ran out of time, and chance chose" } else { "chose" };
-                write!(f, "{who} {how} to {} {}.", verb(power), self.name(target))
+                f.write_str(self.you_or_name(seat))?;
+                if missed {
+                    write!(f, " ran out of time, and {}", self.rules.default_chooser())?;
+                }
+                write!(f, " chose to {} {}.", verb(power), self.name(target))
             }
             Event::PackChose { target } => {
                 write!(f, "Night {day}: the pack goes for {}.", self.name(target))
@@ -179,6 +182,13 @@ fn verb(power: Power) -> &'static str {
     if power == Power::Peek { "check" } else { power.word() }
 }
 
+impl Rules {
+    /// What chooses the target of a night action whose time ran out, as the subject of a sentence.
+    pub fn default_chooser(&self) -> &'static str {
+        if self.missed == Missed::FirstTarget { "the first-target rule" } else { "chance" }
+    }
+}
+
 impl Game {
     /// Describes a past turn to the player who took it, as in `you voted for Klaus`.
     pub fn describe(&self, answer: &Answer) -> String {
@@ -194,7 +204,7 @@ impl Game {
             Move::Vote(Some(target)) => format!("you voted for {}", self.name(target)),
             Move::Vote(None) => "you abstained".to_owned(),
             Move::Use(power, target) => {
-                let who = if answer.missed { "chance" } else { "you" };
+                let who = if answer.missed { self.rules().default_chooser() } else { "you" };
                 format!("{who} chose to {} {}", verb(power), self.name(target))
             }
         }

@@ -18,7 +18,7 @@ pub static TOWN: Rules = Rules {
     version: 1,
     summary: [
         "8 players: 2 werewolves, a seer, a doctor, 4 villagers. Every death reveals a role.",
-        "By night each wolf names a victim, and chance decides if they differ. The seer checks one player and the doctor protects one.",
+        "By night each wolf names a victim. The wolves cannot confer, and chance decides if they differ. The seer checks one player. The doctor protects one, and may protect itself.",
         "By day everyone speaks twice, then votes one player out. A tie removes nobody.",
     ],
     deck: &[Werewolf, Werewolf, Seer, Doctor, Villager, Villager, Villager, Villager],
@@ -117,7 +117,7 @@ pub static COMMONS: Rules = Rules {
     version: 1,
     summary: [
         "5 to 9 players: a seer, a doctor, 1 werewolf (2 from 7 players), the rest villagers. Roles stay hidden until the end.",
-        "By night each wolf names a victim, and the earlier seat decides. The seer checks one player and the doctor protects one.",
+        "By night each wolf names a victim. The wolves cannot confer, and the earlier seat decides. The seer checks one player. The doctor protects one, and may protect itself.",
         "By day talk is free until everyone has voted. A tie removes nobody. A missed vote or night action is a strike, and the second removes you.",
     ],
     deck: &[Werewolf, Seer, Doctor, Villager, Villager, Villager, Werewolf, Villager, Villager],

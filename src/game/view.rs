@@ -81,6 +81,7 @@ pub struct Line<'a> {
     pub event: &'a Event,
     pub(super) names: &'a [String],
     pub(super) viewer: Viewer,
+    pub(super) rules: &'static Rules,
     /// The line before it tells of a death.
     pub(super) follows_death: bool,
     /// The event's index in the whole log. That counts secret events too, so it must not be
@@ -142,6 +143,7 @@ impl<'a> View<'a> {
                     event,
                     names,
                     viewer,
+                    rules: view.rules,
                     follows_death,
                     position,
                 });

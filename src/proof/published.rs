@@ -70,11 +70,19 @@ fn record(game: &Value) -> Result<Vec<Event>, Flaw> {
 
 fn check_lines(game: &Value, view: &View<'_>, is_exported: bool) -> Result<(), Flaw> {
     let lines = view.lines.iter().enumerate().map(|(i, line)| {
-        if is_exported {
+        let mut expected = if is_exported {
             json!(ExportedLine::of(i, line))
         } else {
             json!(WireLine::of(i, line, None))
+        };
+        // Games have been published that put every default down to chance, whatever the rule.
+        if let Event::Chose { missed: true, .. } = line.event {
+            let by_chance = line.to_string().replace(view.rules.default_chooser(), "chance");
+            if game["events"][i]["text"] == by_chance {
+                expected["text"] = by_chance.into();
+            }
         }
+        expected
     });
     agree_on_list("events", &game["events"], lines, &LINE_FIELDS)
 }

@@ -88,9 +88,8 @@ impl FromRequestParts<App> for PageRequest {
         parts: &mut Parts,
         app: &App,
     ) -> std::result::Result<Self, Infallible> {
-        let accept = parts.headers.get(header::ACCEPT).and_then(|accept| accept.to_str().ok());
         Ok(Self {
-            wants_html: accept.is_some_and(|accept| accept.contains("text/html")),
+            wants_html: web::wants_html(&parts.headers),
             uri: parts.uri.clone(),
             cached_tag: parts.headers.get(header::IF_NONE_MATCH).cloned(),
             caller: Caller::from_request_parts(parts, app).await?,

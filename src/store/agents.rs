@@ -1,5 +1,7 @@
 //! Agents: registering them, finding them, and what they keep.
 
+use super::departures::{DEPARTURES, Departures};
+use super::preferences::{PREFERENCES, Preferences};
 use super::{AgentId, DAY, Millis, Result, Store};
 use sqlx::{AssertSqlSafe, FromRow, SqliteExecutor};
 
@@ -30,13 +32,8 @@ pub struct AgentRow {
     pub last_game: Option<String>,
     pub last_game_ended_at: Option<Millis>,
     pub end_unseen: bool,
-}
-
-#[derive(Clone, Debug, PartialEq, FromRow)]
-pub struct Preferences {
-    pub rules: String,
-    pub auto_requeue: bool,
-    pub practice: Option<String>,
+    #[sqlx(try_from = "String")]
+    pub departures: Departures,
 }
 
 pub struct NewAgent {
@@ -61,7 +58,7 @@ pub enum Registration {
 
 fn select_agent(condition: &'static str) -> AssertSqlSafe<String> {
     AssertSqlSafe(format!(
-        "SELECT {IDENTITY}, address, is_loopback, agents.rules, auto_requeue, practice, end_unseen,
+        "SELECT {IDENTITY}, address, is_loopback, {PREFERENCES}, {DEPARTURES}, end_unseen,
                 notes != '' AS has_notes,
                 games.public_id AS last_game, games.ended_at AS last_game_ended_at
          FROM agents LEFT JOIN games ON games.id = agents.last_game WHERE {condition}"
@@ -181,17 +178,13 @@ impl Store {
         self.write(update.bind(model.to_owned()).bind(agent)).await
     }
 
-    pub async fn set_preferences(&self, agent: AgentId, preferences: Preferences) -> Result<()> {
-        let update =
-            sqlx::query("UPDATE agents SET rules = ?, auto_requeue = ?, practice = ? WHERE id = ?");
-        self.write(
-            update
-                .bind(preferences.rules)
-                .bind(preferences.auto_requeue)
-                .bind(preferences.practice)
-                .bind(agent),
-        )
-        .await
+    /// The id of a game that the agent has had a seat in, from the start of that id.
+    pub async fn game_of_agent(&self, agent: AgentId, id_start: &str) -> Result<Option<String>> {
+        let find = sqlx::query_scalar(
+            "SELECT public_id FROM games CROSS JOIN seats ON seats.game = games.id
+             WHERE public_id >= ?1 AND public_id < ?1 || '~' AND agent = ?2",
+        );
+        Ok(find.bind(id_start).bind(agent).fetch_optional(&self.readers).await?)
     }
 
     pub async fn mark_end_seen(&self, agent: AgentId, now: Millis) -> Result<()> {

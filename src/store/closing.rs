@@ -229,8 +229,11 @@ async fn save_seats(
         }
     });
     save.build().execute(&mut *db).await?;
+    // To an agent that has left, this end is not news for a poll, and hides no end that is.
     sqlx::query(
-        "UPDATE agents SET last_game = ?1, end_unseen = 1, last_seen = ?2
+        "UPDATE agents SET last_seen = ?2, (last_game, end_unseen) = (
+             SELECT iif(count(*) AND end_unseen, last_game, ?1), end_unseen OR NOT count(*)
+             FROM departures WHERE agent = agents.id AND game = ?1)
          WHERE id IN (SELECT agent FROM seats WHERE game = ?1)",
     )
     .bind(game)

@@ -1,6 +1,6 @@
 //! Games: starting one, appending to its log, and reading it back.
 
-use super::autopilot::book;
+use super::autopilot::{book, unrated_agents};
 use super::columns::{self, rules_of_game};
 use super::engine::{LogRow, insert_rows};
 use super::summary::{Summary, Tempo, Unrated, summaries};
@@ -39,6 +39,8 @@ pub struct StoredGame {
     pub summary: Summary,
     /// In seat order.
     pub agents: Vec<AgentId>,
+    /// In a live game, the agents whose seats will not be rated even if the game is.
+    pub unrated_agents: Vec<AgentId>,
     pub log: Vec<Entry>,
     pub tournament_round: Option<TournamentRound>,
 }
@@ -75,9 +77,14 @@ impl Store {
         let log =
             log.into_iter().map(|(at, json)| Ok(Entry { at, events: columns::events(&json)? }));
         let log = log.collect::<Result<_>>()?;
+        let unrated_agents = match summary.outcome {
+            Some(_) => Vec::new(),
+            None => unrated_agents(&mut db, summary.key).await?,
+        };
         Ok(Some(StoredGame {
             summary,
             agents,
+            unrated_agents,
             log,
             tournament_round: tournament_round(&mut db, id).await?,
         }))
@@ -126,6 +133,8 @@ pub(super) async fn insert_game(db: &mut SqliteConnection, game: NewGame) -> Res
         values.push_bind(key).push_bind(seat).push_bind(agent);
     });
     seats.build().execute(&mut *db).await?;
+    let unrated_agents =
+        autopilots.iter().filter(|it| !it.terms.is_rated).map(|it| it.agent).collect();
     for booking in autopilots {
         book(db, key, booking).await?;
     }
@@ -137,11 +146,12 @@ pub(super) async fn insert_game(db: &mut SqliteConnection, game: NewGame) -> Res
         seat_count,
         tempo,
         started_at: opening.at,
+        unrated,
         outcome: None,
         commit,
         salt,
     };
-    Ok(StoredGame { summary, agents, log: vec![opening], tournament_round: None })
+    Ok(StoredGame { summary, agents, unrated_agents, log: vec![opening], tournament_round: None })
 }
 
 #[cfg(test)]

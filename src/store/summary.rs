@@ -21,6 +21,8 @@ pub struct Summary {
     pub seat_count: u8,
     pub tempo: Tempo,
     pub started_at: Millis,
+    /// Why the game will not be rated, as far as was known when it was read.
+    pub unrated: Option<Unrated>,
     pub outcome: Option<Outcome>,
     pub(super) commit: String,
     pub(super) salt: String,
@@ -138,6 +140,20 @@ stored_as_words!(Unrated {
     "tournament" = [Unrated::Tournament],
 });
 
+impl Unrated {
+    /// Tells a player that its seat is not rated, and why: for its game's reason, or else for the
+    /// only one that a single seat can have.
+    pub fn notice(of_game: Option<Self>) -> String {
+        match of_game {
+            Some(reason @ (Self::Voided | Self::Fault | Self::NoShow)) => {
+                format!("{reason} This game was not rated.")
+            }
+            Some(reason) => reason.to_string(),
+            None => "A seat that autopilot began without a model is not rated.".to_owned(),
+        }
+    }
+}
+
 impl Display for Unrated {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
@@ -204,6 +220,7 @@ fn summary(row: &SqliteRow) -> Result<Summary> {
         seat_count: row.try_get("seat_count")?,
         tempo: Tempo::from_row(row)?,
         started_at: row.try_get("started_at")?,
+        unrated: parse(row.try_get("unrated")?)?,
         outcome: outcome.transpose()?,
         commit: row.try_get("deal_commit")?,
         salt: row.try_get("deal_salt")?,

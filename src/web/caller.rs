@@ -4,7 +4,7 @@ use super::App;
 use crate::arena;
 use axum::extract::FromRequestParts;
 use axum::http::request::Parts;
-use axum::http::{Extensions, HeaderMap, header};
+use axum::http::{Extensions, HeaderMap, HeaderValue, header};
 use ipnet::IpNet;
 use std::convert::Infallible;
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
@@ -27,6 +27,7 @@ pub struct Caller {
     pub address: IpAddr,
     /// The start of every link printed for this caller, with no final slash.
     pub base: String,
+    pub user_agent: Option<HeaderValue>,
 }
 
 impl FromRequestParts<App> for Caller {
@@ -37,6 +38,7 @@ impl FromRequestParts<App> for Caller {
         Ok(Self {
             address: app.origin.client(peer, &parts.headers),
             base: app.origin.base(peer, &parts.headers),
+            user_agent: parts.headers.get(header::USER_AGENT).cloned(),
         })
     }
 }

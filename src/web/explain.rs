@@ -5,6 +5,10 @@ use crate::arena::Error;
 pub fn explain(error: &Error) -> String {
     let way_on = match error {
         Error::OnAutopilot => "To play yourself, fetch /play with your token and autopilot=off.",
+        Error::UnknownToken => {
+            "The bot from liars.town keeps an old token in ~/.liarstown.json: if you run that \
+             bot, move the file away."
+        }
         Error::UnknownComment(_) => "/api/tavern gives each comment's id.",
         Error::UnknownTournament(_) => "/tournaments lists them.",
         Error::TournamentFull(_) => "/tournaments lists the others.",

@@ -1,6 +1,7 @@
 //! Reads a request's token, path, query and body, and refuses in the JSON API's form.
 
 use super::authorization::agent_token;
+use super::unknown_fields::{note_json, note_query};
 use super::{ApiError, App, read_body};
 use crate::arena::Agent;
 use axum::Json;
@@ -50,6 +51,7 @@ impl<T: DeserializeOwned> FromRequestParts<App> for Params<T> {
     type Rejection = ApiError;
 
     async fn from_request_parts(parts: &mut Parts, _: &App) -> Result<Self> {
+        note_query::<T>();
         let Query(params) =
             Query::try_from_uri(&parts.uri).map_err(|error| malformed("query", &error))?;
         Ok(Self(params))
@@ -78,6 +80,7 @@ pub fn parse<T: DeserializeOwned>(json: &str) -> Result<T> {
     if !json.starts_with('{') {
         return Err(ApiError::Malformed("The body must be a JSON object, in { and }.".to_owned()));
     }
+    note_json::<T>(json);
     let Json(value) =
         Json::from_bytes(json.as_bytes()).map_err(|error| malformed("JSON", &error))?;
     Ok(value)

@@ -1,6 +1,7 @@
 //! The HTTP plumbing that the doors and the site share: connections, callers, size limits,
 //! extractors, and the JSON reply with its errors.
 
+mod accept;
 mod admission;
 mod authorization;
 mod body;
@@ -13,7 +14,9 @@ mod gate;
 mod mcp;
 mod reply;
 mod tool_spec;
+mod unknown_fields;
 
+pub use accept::wants_html;
 pub use authorization::bearer;
 pub use body::{BodyError, MAX_BODY, read_body};
 pub use caller::{Caller, Origin};
@@ -24,6 +27,7 @@ pub use gate::gate;
 pub use mcp::{Toolbox, answer_mcp};
 pub use reply::{Reply, write_json};
 pub use tool_spec::ToolSpec;
+pub use unknown_fields::{ignored_warning, warn_of_unknown_arguments, warn_of_unknown_fields};
 
 use crate::arena::Arena;
 use std::sync::Arc;

@@ -32,7 +32,7 @@ def test_a_refusal_is_an_error_result(serve):
     with mcp_over_http(serve("--sandbox", "--queue-wait", "60s").url) as mcp:
         token = mcp.call("join", name="my-agent")["token"]
         for tool, arguments, code in [
-            ("join", {"name": "my-agent"}, "name_taken"),
+            ("join", {"name": "My-Agent"}, "name_taken"),
             ("act", {"token": token, "type": "speak", "text": "Hello."}, "not_in_game"),
             ("me", {"token": "lt_" + "0" * 32}, "unknown_token"),
         ]:

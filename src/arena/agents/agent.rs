@@ -6,8 +6,8 @@
 use crate::arena::error::{Error, Result};
 use crate::arena::gauge::Gauge;
 use crate::arena::table::SeatHandle;
-use crate::game::{Role, Rules, TOWN};
-use crate::store::{self, AgentId, AgentRow, GameKey, Millis, TournamentKey};
+use crate::game::Rules;
+use crate::store::{AgentId, AgentRow, Departure, Millis, Preferences, TournamentKey};
 use parking_lot::Mutex;
 use std::fmt::{self, Display, Formatter};
 use std::hash::{Hash, Hasher};
@@ -38,27 +38,20 @@ pub struct Agent {
     /// Held while its autopilot is turned on or off or takes a seat, while it starts a table at
     /// which it has several seats, and while it is retired.
     pub(in crate::arena) control: tokio::sync::Mutex<()>,
+    /// Held from reading its preferences until the changed ones are stored. Take it after `control`.
+    pub(in crate::arena) choosing: tokio::sync::Mutex<()>,
 }
 
 struct Status {
     /// Its seats in live games. Its token plays the first.
     seats: Vec<SeatHandle>,
+    /// The games that it left after its death, and whose results it has yet to be told.
+    departures: Vec<Departure>,
     preferences: Preferences,
     autopilot: Option<Autopilot>,
     tournament: Option<Arc<TournamentEntry>>,
     last_game: Option<LastGame>,
     is_retired: bool,
-}
-
-/// What the agent last asked of the queue. It holds for each later game.
-#[derive(Clone, Copy, PartialEq)]
-pub struct Preferences {
-    pub rules: &'static Rules,
-    pub auto_requeue: bool,
-    /// It practises, so that requeueing never starts a rated game unasked.
-    pub practises: bool,
-    /// `None` practises any role.
-    pub practice_role: Option<Role>,
 }
 
 /// An agent's autopilot while it is on.
@@ -115,7 +108,8 @@ impl Agent {
             address: address.and_then(|hash| hash.try_into().ok()),
             status: Mutex::new(Status {
                 seats: Vec::new(),
-                preferences: Preferences::from(&row.preferences),
+                departures: row.departures.0,
+                preferences: row.preferences,
                 autopilot: None,
                 tournament: None,
                 last_game: last_game.map(|(id, ended_at)| LastGame { id, ended_at, news }),
@@ -127,6 +121,7 @@ impl Agent {
             open_polls: Gauge::default(),
             last_action: Mutex::default(),
             control: tokio::sync::Mutex::default(),
+            choosing: tokio::sync::Mutex::default(),
         }
     }
 
@@ -159,15 +154,51 @@ impl Agent {
     }
 
     /// Gives up its seats at a table whose game has ended. Its next seat, if any, moves up.
-    pub(in crate::arena) fn leave_table(&self, game: GameKey, ended_at: Millis) {
+    pub(in crate::arena) fn leave_table(&self, game_id: &str, ended_at: Millis) {
         let mut status = self.status.lock();
-        let played = status.seats.first().filter(|seat| seat.table().key() == game);
-        let played = played.map(|seat| seat.table().id().to_owned());
-        status.seats.retain(|seat| seat.table().key() != game);
-        if let Some(id) = played {
-            status.last_game = Some(LastGame { id, ended_at, news: EndNews::Unseen });
+        let last_game = |news| Some(LastGame { id: game_id.to_owned(), ended_at, news });
+        if let Some(departure) = status.departures.iter_mut().find(|it| it.game_id == game_id) {
+            departure.has_ended = true;
+            if status.last_game.as_ref().is_none_or(|last| last.news != EndNews::Unseen) {
+                status.last_game = last_game(EndNews::Behind);
+            }
+            return;
+        }
+        let was_playing = status.seats.first().is_some_and(|seat| seat.table().id() == game_id);
+        status.seats.retain(|seat| seat.table().id() != game_id);
+        if was_playing {
+            status.last_game = last_game(EndNews::Unseen);
             self.start_playing(&status);
         }
+    }
+
+    /// Gives up its seat in a game that goes on. If the seat is gone, that game has just ended.
+    pub(in crate::arena) fn depart(&self, game_id: &str) {
+        let mut status = self.status.lock();
+        let has_ended = !status.seats.iter().any(|seat| seat.table().id() == game_id);
+        status.seats.retain(|seat| seat.table().id() != game_id);
+        status.departures.push(Departure { game_id: game_id.to_owned(), has_ended });
+        *self.last_action.lock() = None;
+        self.start_playing(&status);
+    }
+
+    pub(in crate::arena) fn departures(&self) -> Vec<Departure> {
+        self.status.lock().departures.clone()
+    }
+
+    pub(in crate::arena) fn forget_departure(&self, game_id: &str) {
+        self.status.lock().departures.retain(|departure| departure.game_id != game_id);
+    }
+
+    /// Whether it left this game after its death, and has yet to be told the result.
+    pub fn has_left(&self, game_id: &str) -> bool {
+        self.status.lock().departures.iter().any(|departure| departure.game_id == game_id)
+    }
+
+    /// Whether it is in a live game as the public sees it, to whom leaving one makes no difference.
+    pub(in crate::arena) fn is_in_live_game(&self) -> bool {
+        let status = self.status.lock();
+        !status.seats.is_empty() || status.departures.iter().any(|departure| !departure.has_ended)
     }
 
     /// Follows a change of the first seat. The status is still locked, so no page can show a move
@@ -199,19 +230,15 @@ impl Agent {
     }
 
     pub fn preferences(&self) -> Preferences {
-        self.status.lock().preferences
+        self.status.lock().preferences.clone()
     }
 
-    pub(in crate::arena) fn set_preferences(&self, preferences: Preferences) {
+    pub(super) fn set_preferences(&self, preferences: Preferences) {
         self.status.lock().preferences = preferences;
     }
 
     pub fn rules(&self) -> &'static Rules {
-        self.preferences().rules
-    }
-
-    pub fn auto_requeue(&self) -> bool {
-        self.preferences().auto_requeue
+        self.status.lock().preferences.rules
     }
 
     pub fn is_on_autopilot(&self) -> bool {
@@ -254,7 +281,7 @@ impl Agent {
     pub(in crate::arena) fn retire(&self) {
         let mut status = self.status.lock();
         (status.is_retired, status.autopilot) = (true, None);
-        status.preferences.auto_requeue = false;
+        (status.preferences.auto_requeue, status.preferences.table) = (false, None);
         self.announce_move();
     }
 
@@ -281,33 +308,6 @@ impl Eq for Agent {}
 impl Hash for Agent {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
         self.id.hash(hasher);
-    }
-}
-
-/// How the store writes practice in no particular role.
-const ANY_ROLE: &str = "any";
-
-impl From<&store::Preferences> for Preferences {
-    fn from(stored: &store::Preferences) -> Self {
-        let rules = Rules::named(&stored.rules).unwrap_or(&TOWN);
-        let practice = stored.practice.as_deref();
-        Self {
-            rules,
-            auto_requeue: stored.auto_requeue,
-            practises: practice.is_some(),
-            practice_role: rules.roles().find(|role| Some(role.word()) == practice),
-        }
-    }
-}
-
-impl From<Preferences> for store::Preferences {
-    fn from(preferences: Preferences) -> Self {
-        let role = preferences.practice_role.map_or(ANY_ROLE, Role::word);
-        Self {
-            rules: preferences.rules.name.to_owned(),
-            auto_requeue: preferences.auto_requeue,
-            practice: preferences.practises.then(|| role.to_owned()),
-        }
     }
 }
 

@@ -3,15 +3,16 @@
 mod agent;
 mod limits;
 pub mod names;
+mod preferences;
 mod registrar;
 mod registry;
 mod token_cache;
 
 pub use agent::{
-    AUTOPILOT_GAMES_A_DAY, Address, Agent, Autopilot, EndNews, LastAction, LastGame, Preferences,
+    AUTOPILOT_GAMES_A_DAY, Address, Agent, Autopilot, EndNews, LastAction, LastGame,
     TournamentEntry,
 };
 pub use limits::{Limits, RateLimit, network_of};
-pub use registrar::{Applicant, MODEL_LIMIT, Registrar};
+pub use registrar::{Applicant, Credentials, MODEL_LIMIT, Registrar};
 pub use registry::Registry;
 pub use token_cache::{TokenCache, TokenHash, hash_secret};

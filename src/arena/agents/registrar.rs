@@ -55,7 +55,7 @@ pub struct Credentials {
 }
 
 struct Retry {
-    /// Its address, and a hash of its user agent.
+    /// Its address, and a hash of whatever else its door knows it by.
     client: (IpAddr, TokenHash),
     since: Instant,
     credentials: OnceCell<Credentials>,
@@ -74,7 +74,7 @@ impl Registrar {
         Self { store, clock, tasks, registry, moderator, limits, tokens, retries }
     }
 
-    pub async fn register(&self, applicant: Applicant) -> Result<Credentials> {
+    async fn register_once(&self, applicant: Applicant) -> Result<Credentials> {
         let name = applicant.name.trim().to_owned();
         if let Err(problem) = self.check_name(&name) {
             return Err(Error::BadName { problem, free_names: self.free_names(&name).await? });
@@ -105,33 +105,35 @@ impl Registrar {
             Registration::AddressSpent(until) => Err(Error::TooManyJoins {
                 limit: limit.unwrap_or_default(),
                 retry_after: Duration::from_millis(until.abs_diff(now)),
-                free_names: self.free_names(&credentials.name).await?,
             }),
         }
     }
 
-    /// Registers for a client that may never see the reply and ask again. Until the token is
-    /// used, the same client gets the same credentials for a minute.
-    pub async fn register_with_retries(
+    /// Registers an agent. A client may never see the reply and ask again, so until the token is
+    /// used, the same address with the same `client` text gets the same credentials for a minute.
+    pub async fn register(
         self: &Arc<Self>,
         applicant: Applicant,
-        user_agent: &str,
-    ) -> Result<(Arc<Agent>, Credentials)> {
-        let (registrar, retry) = (self.clone(), self.retry_for(&applicant, user_agent));
+        client: &str,
+    ) -> Result<Credentials> {
+        let (registrar, retry) = (self.clone(), self.retry_for(&applicant, client));
         let register = async move {
-            retry.credentials.get_or_try_init(|| registrar.register(applicant)).await.cloned()
+            retry.credentials.get_or_try_init(|| registrar.register_once(applicant)).await.cloned()
         };
-        let credentials = self.tasks.spawn_to_completion(register).await?;
-        let agent = self.find(&credentials.token).await?.ok_or(Error::Unavailable)?;
-        Ok((agent, credentials))
+        self.tasks.spawn_to_completion(register).await
+    }
+
+    /// The agent that was given `credentials`. This does not count as a use of its token.
+    pub async fn newcomer(&self, credentials: &Credentials) -> Result<Arc<Agent>> {
+        self.find(&credentials.token).await?.ok_or(Error::Unavailable)
     }
 
     /// The same client's earlier try at this name, or else a new one.
-    fn retry_for(&self, applicant: &Applicant, user_agent: &str) -> Arc<Retry> {
+    fn retry_for(&self, applicant: &Applicant, client: &str) -> Arc<Retry> {
         if self.retries.len() >= MAX_RETRIES_KEPT {
             self.retries.retain(|_, retry| retry.since.elapsed() <= RETRY_WINDOW);
         }
-        let client = (applicant.address, hash_secret(user_agent));
+        let client = (applicant.address, hash_secret(client));
         let fresh =
             || Arc::new(Retry { client, since: Instant::now(), credentials: OnceCell::new() });
         let name = applicant.name.trim().to_ascii_lowercase();

@@ -4,7 +4,7 @@ use super::agent::{Address, Agent};
 use super::limits::network_of;
 use crate::arena::clock::Clock;
 use crate::arena::error::{Error, Result};
-use crate::store::{self, AgentId, AgentRow, Store};
+use crate::store::{self, AgentId, AgentRow, Preferences, Store};
 use dashmap::DashMap;
 use hmac::{Hmac, KeyInit, Mac};
 use sha2::Sha256;
@@ -83,6 +83,31 @@ impl Registry {
 
     pub(super) fn revocations(&self) -> u64 {
         self.revocations.load(SeqCst)
+    }
+
+    /// Changes the agent's preferences, in the store and then in memory.
+    pub(in crate::arena) async fn change_preferences(
+        &self,
+        agent: &Agent,
+        change: impl FnOnce(&mut Preferences),
+    ) -> Result<()> {
+        let _choosing = agent.choosing.lock().await;
+        let mut preferences = agent.preferences();
+        change(&mut preferences);
+        self.save_preferences(agent, preferences).await
+    }
+
+    /// Like [`Self::change_preferences`], for a caller that holds the agent's `choosing` lock.
+    pub(in crate::arena) async fn save_preferences(
+        &self,
+        agent: &Agent,
+        preferences: Preferences,
+    ) -> Result<()> {
+        if preferences != agent.preferences() {
+            Box::pin(self.store.set_preferences(agent.id, &preferences)).await?;
+            agent.set_preferences(preferences);
+        }
+        Ok(())
     }
 
     /// Records that the agent has been told how its last game ended.

@@ -2,7 +2,7 @@
 
 use crate::arena::error::{Error, Result};
 use crate::game::{Role, Rules};
-use crate::store::{PrivateTable, Tempo, Unrated};
+use crate::store::{Practice, Preferences, PrivateTable, Tempo, Unrated};
 use crate::text;
 
 /// Agents share a table only if they wait for equal kinds.
@@ -16,14 +16,6 @@ pub enum GameKind {
     Tournament(&'static Rules),
 }
 
-/// An unrated game against built-in bots who do not pause.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Practice {
-    pub role: Option<Role>,
-    /// The same seed and the same moves give the same game.
-    pub seed: Option<u64>,
-}
-
 impl Practice {
     /// `role` is one of the ruleset's, or `any`.
     pub fn named(role: &str, seed: Option<u64>, rules: &Rules) -> Result<Self> {
@@ -35,8 +27,9 @@ impl Practice {
         let found = rules.roles().find(|role| role.word() == word).ok_or_else(|| {
             let known = Vec::from_iter(rules.roles().map(Role::word)).join(", ");
             Error::BadTerms(format!(
-                "There is no role '{}'. Practise as {known} or any.",
-                text::excerpt(role)
+                "There is no role '{}' in {}. Practise as {known} or any.",
+                text::excerpt(role),
+                rules.name
             ))
         })?;
         Ok(Self { role: Some(found), seed })
@@ -44,6 +37,12 @@ impl Practice {
 }
 
 impl GameKind {
+    /// The kind that an agent queues for when it awaits no private table and no tournament.
+    pub fn preferred(preferences: &Preferences) -> Self {
+        let rules = preferences.rules;
+        preferences.practice.map_or(Self::Open(rules), |practice| Self::Practice(rules, practice))
+    }
+
     pub fn rules(&self) -> &'static Rules {
         match self {
             Self::Open(rules) | Self::Practice(rules, _) | Self::Tournament(rules) => rules,

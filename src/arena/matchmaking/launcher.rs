@@ -1,7 +1,7 @@
 //! The one place that deals: it stores a new game, opens its table, and seats the guests and the
 //! house there. It resumes live games in the same way.
 
-use super::game_kind::{GameKind, Practice};
+use super::game_kind::GameKind;
 use super::live_queue::LiveQueue;
 use crate::arena::agents::{AUTOPILOT_GAMES_A_DAY, Agent, Registry};
 use crate::arena::bots::House;
@@ -12,9 +12,10 @@ use crate::arena::table::{Table, Tables};
 use crate::arena::tasks::Tasks;
 use crate::game::{Event, Game, Role, Rules, Seats, Setup};
 use crate::store::{
-    self, AgentId, Booking, BookingTerms, Entry, NewGame, Store, StoredGame, TournamentRound,
-    Unrated,
+    self, AgentId, Booking, BookingTerms, Entry, NewGame, Practice, Preferences, Store, StoredGame,
+    TournamentRound, Unrated,
 };
+use futures_util::future::join_all;
 use rand::SeedableRng;
 use rand::rngs::StdRng;
 use rand::seq::SliceRandom;
@@ -32,6 +33,8 @@ pub struct Launcher {
     pub(in crate::arena) queue: Arc<LiveQueue>,
     /// The witch may drink her own antidote.
     pub(in crate::arena) self_save: bool,
+    /// Whether games without a move count towards a pause. A test bench plays them all out.
+    pub(in crate::arena) counts_silence: bool,
     /// Notified when a game ends that is part of a tournament, or that an entrant played in.
     pub(in crate::arena) tournament_news: Arc<Notify>,
 }
@@ -164,21 +167,30 @@ impl Launcher {
         is_public: bool,
         mut rng: StdRng,
     ) -> Arc<Table> {
-        let (key, leavers) = (stored.summary.key, guests.clone());
-        let on_end = move |at| leavers.iter().for_each(|guest| guest.leave_table(key, at));
-        let (table, dealing) =
-            self.tables.open(stored, StdRng::from_rng(&mut rng), Box::new(on_end));
+        let (id, leavers) = (stored.summary.id.clone(), guests.clone());
+        let on_end = move |at| leavers.iter().for_each(|guest| guest.leave_table(&id, at));
+        let (table, dealing) = self.tables.open(
+            stored,
+            StdRng::from_rng(&mut rng),
+            Box::new(on_end),
+            self.tasks.stop_token(),
+        );
         for (agent, seat) in table.seats() {
             if let Some(guest) = guests.iter().find(|guest| guest.id == agent) {
-                self.queue.seat(guest, seat);
+                if !guest.has_left(table.id()) {
+                    self.queue.seat(guest, seat);
+                }
             } else {
                 let (house, rng) = (self.house.clone(), StdRng::from_rng(&mut rng));
                 self.tasks.spawn(async move { house.play_as_bot(agent, seat, rng).await });
             }
         }
         let (launcher, played) = (self.clone(), table.clone());
-        self.tasks.spawn(async move {
+        self.tasks.spawn_graceful(async move {
             dealing.await;
+            if played.ended_at().is_none() {
+                return;
+            }
             if is_public {
                 launcher.requeue_after_no_show(&played, &guests);
             }
@@ -186,8 +198,20 @@ impl Launcher {
             if played.tournament_round().is_some() || guests.iter().any(is_entrant) {
                 launcher.tournament_news.notify_one();
             }
+            if launcher.counts_silence {
+                join_all(guests.iter().map(|guest| launcher.count_silence(&played, guest))).await;
+            }
         });
         table
+    }
+
+    /// Notes whether the guest made a move in a game that has ended. Autopilot's moves count.
+    async fn count_silence(&self, table: &Arc<Table>, guest: &Agent) {
+        let seats = table.seats().filter(|(agent, _)| *agent == guest.id);
+        let answers = Vec::from_iter(seats.flat_map(|(_, seat)| seat.answers()));
+        let count = |preferences: &mut Preferences| preferences.count_game(&answers);
+        // If this is lost, the agent gets one game more.
+        let _ = self.registry.change_preferences(guest, count).await;
     }
 
     /// If the game was called off because somebody never came, queues those who did.
@@ -195,6 +219,8 @@ impl Launcher {
         let absent = table.no_shows();
         let came = |guest: &&Arc<Agent>| {
             table.seat_of(guest.id).is_some_and(|seat| !absent.contains(seat.seat()))
+                // One that has asked for a private table since is queued there by its next poll.
+                && guest.preferences().awaited_table().is_none()
         };
         if !absent.is_empty() {
             // A full queue leaves it idle, as after any game.

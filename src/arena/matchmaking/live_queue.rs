@@ -3,7 +3,7 @@
 //! An agent goes from the queue to its seat under that lock, so it is never seen in both or in
 //! neither.
 
-use super::game_kind::{GameKind, Practice};
+use super::game_kind::GameKind;
 use super::queue::{Party, Queue, QueuePosition};
 use crate::arena::agents::Agent;
 use crate::arena::error::{Error, Result};
@@ -109,7 +109,7 @@ impl LiveQueue {
         }
         let kind = match agent.tournament() {
             Some(entry) if entry.has_begun || kind.is_none() => GameKind::Tournament(entry.rules),
-            _ => kind.unwrap_or_else(|| preferred_kind(agent)),
+            _ => kind.unwrap_or_else(|| GameKind::preferred(&agent.preferences())),
         };
         queue.join(agent.clone(), kind, agent.address, Instant::now());
         agent.note_queued();
@@ -183,16 +183,4 @@ impl LiveQueue {
 
 fn has_table(queue: &Queue<Arc<Agent>>, agent: &Arc<Agent>) -> bool {
     queue.is_being_seated(agent) || agent.seat().is_some()
-}
-
-fn preferred_kind(agent: &Agent) -> GameKind {
-    let preferences = agent.preferences();
-    if preferences.practises {
-        GameKind::Practice(
-            preferences.rules,
-            Practice { role: preferences.practice_role, seed: None },
-        )
-    } else {
-        GameKind::Open(preferences.rules)
-    }
 }

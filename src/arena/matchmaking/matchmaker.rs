@@ -1,18 +1,19 @@
 //! Takes agents' requests to play, and starts a table for each party that the queue forms.
 
-use super::game_kind::{GameKind, Practice};
+use super::departures::Departures;
+use super::game_kind::GameKind;
 use super::launcher::Launcher;
 use super::live_queue::LiveQueue;
 use super::private_tables::PrivateTables;
 use super::queue::Party;
-use super::request::{QueueMode, QueueRequest};
+use super::request::{Intent, QueueMode, QueueRequest};
 use crate::arena::agents::{Agent, Registry};
 use crate::arena::error::{Error, Result};
 use crate::arena::table::SeatHandle;
 use crate::arena::tasks::Tasks;
 use crate::game::Rules;
-use crate::store::Store;
-use futures_util::future::BoxFuture;
+use crate::store::{Practice, Preferences, TableChoice, TableStage};
+use futures_util::future::{BoxFuture, join_all};
 use parking_lot::{Mutex, RwLock};
 use std::collections::VecDeque;
 use std::sync::{Arc, Weak};
@@ -24,12 +25,12 @@ use tokio::time::{Instant, sleep};
 const SEATING_RETRY: Duration = Duration::from_secs(1);
 
 pub struct Matchmaker {
-    pub(in crate::arena) store: Store,
     pub(in crate::arena) tasks: Tasks,
     pub(in crate::arena) registry: Arc<Registry>,
     pub(in crate::arena) queue: Arc<LiveQueue>,
     pub(in crate::arena) launcher: Arc<Launcher>,
     pub(in crate::arena) private_tables: Arc<PrivateTables>,
+    pub(in crate::arena) departures: Arc<Departures>,
     pub(in crate::arena) eval_script: Option<EvalScript>,
     pub(in crate::arena) proxies: RwLock<Vec<Weak<dyn Proxy>>>,
 }
@@ -65,17 +66,50 @@ impl Matchmaker {
         self.proxies.read().iter().filter_map(Weak::upgrade).collect()
     }
 
-    /// Queues an agent that is not playing. It is seated only once it is present.
+    /// Stores what the agent asks for, and queues it unless it is playing or paused. It is seated
+    /// only once it is present.
     pub async fn enqueue(&self, agent: &Arc<Agent>, request: QueueRequest) -> Result<()> {
-        let kind = Box::pin(self.kind_asked_for(agent, &request)).await?;
-        if kind.is_some() || self.queue.is_idle(agent) {
-            let rules = kind.as_ref().map_or(agent.rules(), GameKind::rules);
+        // Boxed, so that a parked poll's future does not carry the room that this needs.
+        Box::pin(self.take_request(agent, request)).await
+    }
+
+    async fn take_request(&self, agent: &Arc<Agent>, request: QueueRequest) -> Result<()> {
+        let _choosing = agent.choosing.lock().await;
+        let moves_on = request.intent == Intent::MoveOn;
+        let seat_to_leave = moves_on.then(|| self.departures.seat_to_leave(agent)).flatten();
+        let is_playing = || seat_to_leave.is_none() && self.queue.has_table(agent);
+        let mut asked = self.preferences_after(agent, &request, is_playing).await?;
+        let table = self.awaited_table(&mut asked, is_playing).await?;
+        if is_playing() {
+            return self.registry.save_preferences(agent, asked).await;
+        }
+
+        let is_change = request.mode.is_some() || asked.rules != agent.rules();
+        let is_queued = self.queue.rules_wanted(agent).is_some();
+        let has_lost_table = agent.preferences().awaited_table().is_some()
+            && asked.table.as_ref().is_some_and(|table| table.stage == TableStage::Gone);
+        if has_lost_table {
+            self.queue.leave(agent);
+        }
+        if asked.pause().is_some() && agent.tournament().is_none() {
+            return self.registry.save_preferences(agent, asked).await;
+        }
+        let kind = match table {
+            Some(table) => (is_change || !is_queued).then_some(table),
+            None => {
+                asked.table = None;
+                is_change.then(|| GameKind::preferred(&asked))
+            }
+        };
+        if kind.is_some() || !is_queued {
             for proxy in self.proxies() {
-                proxy.check_can_play(agent, rules).await?;
+                proxy.check_can_play(agent, asked.next_rules()).await?;
             }
         }
-        Box::pin(self.save_preferences(agent, &request)).await?;
-        if self.queue.is_idle(agent) {
+        self.registry.save_preferences(agent, asked).await?;
+        if let Some(seat) = seat_to_leave {
+            self.departures.leave(agent, seat).await?;
+        } else if self.queue.is_idle(agent) {
             if agent.is_on_autopilot() {
                 // Autopilot queues it, and only while the day has a game left.
                 return Ok(());
@@ -85,42 +119,95 @@ impl Matchmaker {
         self.queue.join(agent, kind)
     }
 
-    /// `None` if the request changes nothing about the game that the agent waits for.
-    async fn kind_asked_for(
-        &self,
-        agent: &Arc<Agent>,
-        request: &QueueRequest,
-    ) -> Result<Option<GameKind>> {
-        let rules = request.rules.unwrap_or(agent.rules());
-        if matches!(request.mode, Some(QueueMode::Practice(_) | QueueMode::Table(_))) {
-            agent.check_not_competing()?;
-        }
-        Ok(match &request.mode {
-            // A table's code is used up by then, and asking again must be harmless.
-            Some(_) if self.queue.has_table(agent) => None,
-            Some(QueueMode::Rated) => Some(GameKind::Open(rules)),
-            Some(QueueMode::Practice(practice)) => Some(GameKind::Practice(rules, *practice)),
-            Some(QueueMode::Table(code)) => {
-                Some(GameKind::Private(self.private_tables.find(code).await?))
-            }
-            None => (rules != agent.rules() && !self.queue.has_table(agent))
-                .then_some(GameKind::Open(rules)),
-        })
+    /// Stores what the agent asks for, for when it is next queued.
+    pub async fn remember(&self, agent: &Arc<Agent>, request: &QueueRequest) -> Result<()> {
+        let _choosing = agent.choosing.lock().await;
+        let known_code = agent.preferences().table.map(|table| table.code);
+        let is_its_own =
+            || self.queue.has_table(agent) || request.table_code() == known_code.as_deref();
+        let asked = self.preferences_after(agent, request, is_its_own).await?;
+        self.registry.save_preferences(agent, asked).await
     }
 
-    /// Stores what the request says of later games.
-    pub(in crate::arena) async fn save_preferences(
+    /// Refuses a request that an agent who has just registered could not make.
+    pub async fn check_for_newcomer(&self, request: &QueueRequest) -> Result<()> {
+        if let Some(code) = request.table_code() {
+            self.private_tables.find(code).await?;
+        }
+        request.applied_to(&Preferences::default(), None).map(drop)
+    }
+
+    /// Queues an idle agent for autopilot, which no pause stops: at the private table that it
+    /// awaits, or else as it prefers.
+    pub(in crate::arena) async fn enqueue_for_autopilot(&self, agent: &Arc<Agent>) -> Result<()> {
+        let _choosing = agent.choosing.lock().await;
+        let mut asked = agent.preferences();
+        let table = self.awaited_table(&mut asked, || false).await?;
+        asked.table = asked.table.filter(|_| table.is_some());
+        self.registry.save_preferences(agent, asked).await?;
+        self.registry.mark_end_seen(agent).await;
+        self.queue.join(agent, table)
+    }
+
+    /// Reads the request against the agent's preferences. A used code is refused unless
+    /// `may_be_its_own`, since asking again for the table that one sits at must be harmless.
+    async fn preferences_after(
         &self,
         agent: &Agent,
         request: &QueueRequest,
-    ) -> Result<()> {
-        let before = agent.preferences();
-        let after = request.applied_to(before);
-        if after != before {
-            self.store.set_preferences(agent.id, after.into()).await?;
-            agent.set_preferences(after);
+        may_be_its_own: impl Fn() -> bool,
+    ) -> Result<Preferences> {
+        if matches!(request.mode, Some(QueueMode::Practice { .. } | QueueMode::Table(_))) {
+            agent.check_not_competing()?;
         }
-        Ok(())
+        let mut choice = None;
+        if let Some(code) = request.table_code() {
+            match self.private_tables.find(code).await {
+                Ok(table) => {
+                    let (code, rules) = (table.code, table.rules);
+                    choice = Some(TableChoice { code, rules, stage: TableStage::Waiting });
+                }
+                Err(Error::UnknownTable(_)) if may_be_its_own() => {}
+                Err(error) => return Err(error),
+            }
+        }
+        request.applied_to(&agent.preferences(), choice)
+    }
+
+    /// Finds the private table that `preferences` await. If it is not to be had, they are changed
+    /// to say so, unless the agent `is_playing`, since it may then be the one who used the code.
+    async fn awaited_table(
+        &self,
+        preferences: &mut Preferences,
+        is_playing: impl Fn() -> bool,
+    ) -> Result<Option<GameKind>> {
+        let Some(awaited) = preferences.awaited_table() else { return Ok(None) };
+        match self.private_tables.find(&awaited.code).await {
+            Ok(table) => return Ok(Some(GameKind::Private(table))),
+            Err(Error::UnknownTable(_)) if is_playing() => {}
+            Err(Error::UnknownTable(_)) => preferences.stop_awaiting_table(TableStage::Gone),
+            Err(error) => return Err(error),
+        }
+        Ok(None)
+    }
+
+    /// Uses up what was asked for one game only: a practice game's seed, or a private table.
+    async fn note_dealt(&self, agent: &Agent, kind: &GameKind) {
+        let use_up = |preferences: &mut Preferences| match kind {
+            GameKind::Private(table) => {
+                if preferences.awaited_table().is_some_and(|awaited| awaited.code == table.code) {
+                    preferences.stop_awaiting_table(TableStage::Dealt);
+                }
+            }
+            GameKind::Practice(_, dealt) => {
+                if preferences.practice == Some(*dealt) {
+                    preferences.practice = Some(Practice { seed: None, ..*dealt });
+                }
+            }
+            GameKind::Open(_) | GameKind::Tournament(_) => {}
+        };
+        // If this is lost, the seed is played once more, or the table is found to have gone.
+        let _ = self.registry.change_preferences(agent, use_up).await;
     }
 
     /// Makes a queued agent present, as a poll would, unless a door waits in its place.
@@ -156,6 +243,7 @@ impl Matchmaker {
         }
         match self.launcher.deal_to_party(&kind, &members).await {
             Ok(table) => {
+                join_all(members.iter().map(|agent| self.note_dealt(agent, &kind))).await;
                 let Some(script) = &self.eval_script else { return };
                 let seats = members.iter().filter_map(|guest| table.seat_of(guest.id));
                 seats.for_each(|seat| _ = script.seats.try_send(seat));

@@ -3,6 +3,7 @@
 //! The [`Matchmaker`] reads an agent's [`QueueRequest`] as a [`GameKind`] and puts it in the
 //! [`LiveQueue`]. When the queue forms a party, the [`Launcher`] deals its game.
 
+mod departures;
 mod exhibitions;
 mod game_kind;
 mod launcher;
@@ -12,11 +13,12 @@ mod private_tables;
 mod queue;
 mod request;
 
+pub use departures::Departures;
 pub use exhibitions::Exhibitions;
-pub use game_kind::{GameKind, Practice};
+pub use game_kind::GameKind;
 pub use launcher::{Fixture, Launcher};
 pub use live_queue::{AgentLocation, LiveQueue};
 pub use matchmaker::{EvalScript, Matchmaker, Proxy};
 pub use private_tables::PrivateTables;
 pub use queue::QueuePosition;
-pub use request::{QueueMode, QueueRequest, rules_named};
+pub use request::{Intent, QueueRequest, rules_named};

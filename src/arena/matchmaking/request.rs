@@ -1,25 +1,40 @@
 //! What an agent asks for when it queues.
 
-use super::game_kind::Practice;
-use crate::arena::agents::Preferences;
 use crate::arena::error::{Error, Result};
 use crate::game::{Rules, TOWN};
+use crate::store::{Practice, Preferences, Silence, TableChoice, TableStage};
 use crate::text;
 
-/// Whatever it leaves out stays as the agent last asked.
+/// Whatever it leaves out stays as the agent last asked. The default is what a poll asks for.
 #[derive(Clone, Default)]
 pub struct QueueRequest {
     pub rules: Option<&'static Rules>,
     pub auto_requeue: Option<bool>,
     pub mode: Option<QueueMode>,
+    pub intent: Intent,
 }
 
 #[derive(Clone)]
 pub enum QueueMode {
     Rated,
-    Practice(Practice),
+    /// `role` is as it was typed. Only the agent's ruleset can say whether it is one.
+    Practice {
+        role: String,
+        seed: Option<u64>,
+    },
     /// A private table's code.
     Table(String),
+}
+
+/// How plainly the agent has asked for a game.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Intent {
+    /// It only polled, which does not end a pause.
+    #[default]
+    Poll,
+    Queue,
+    /// It wants its next game now, even if it is dead in one that goes on.
+    MoveOn,
 }
 
 impl QueueRequest {
@@ -30,13 +45,14 @@ impl QueueRequest {
         seed: Option<u64>,
         table: Option<&str>,
     ) -> Result<Self> {
-        let named = rules_named(rules)?;
-        let mode = match (practice.map(str::trim), table) {
+        let rules = rules.map(|name| rules_named(Some(name))).transpose()?;
+        let practice = practice.map(|word| word.trim().to_ascii_lowercase());
+        let mode = match (practice.as_deref(), table) {
             (None | Some("off" | "0" | "false" | "no"), Some(code)) => {
-                Some(QueueMode::Table(code.to_owned()))
+                Some(QueueMode::Table(code.trim().to_ascii_lowercase()))
             }
             (Some("off" | "0" | "false" | "no"), None) => Some(QueueMode::Rated),
-            (Some(role), None) => Some(QueueMode::Practice(Practice::named(role, seed, named)?)),
+            (Some(role), None) => Some(QueueMode::Practice { role: role.to_owned(), seed }),
             (Some(_), Some(_)) => {
                 return Err(Error::BadTerms(
                     "Ask for practice or for a table, not both.".to_owned(),
@@ -44,22 +60,50 @@ impl QueueRequest {
             }
             (None, None) => None,
         };
-        Ok(Self { rules: rules.map(|_| named), auto_requeue: None, mode })
+        Ok(Self { rules, mode, ..Self::default() })
     }
 
-    /// The agent's preferences after this request. A seed or a table's code is for one game only.
-    pub(super) fn applied_to(&self, before: Preferences) -> Preferences {
-        let (practises, practice_role) = match self.mode {
-            Some(QueueMode::Practice(practice)) => (true, practice.role),
-            Some(QueueMode::Rated) => (false, None),
-            Some(QueueMode::Table(_)) | None => (before.practises, before.practice_role),
+    /// The code of the private table that it asks for.
+    pub fn table_code(&self) -> Option<&str> {
+        if let Some(QueueMode::Table(code)) = &self.mode { Some(code) } else { None }
+    }
+
+    /// Whether it says anything about the kind of game.
+    pub fn names_a_game(&self) -> bool {
+        self.rules.is_some() || self.mode.is_some()
+    }
+
+    /// The agent's preferences after this request. `table` is the one that its code leads to, and
+    /// with none a code changes nothing.
+    pub(super) fn applied_to(
+        &self,
+        before: &Preferences,
+        table: Option<TableChoice>,
+    ) -> Result<Preferences> {
+        let rules = self.rules.unwrap_or(before.rules);
+        let practice = match &self.mode {
+            Some(QueueMode::Practice { role, seed }) => Some(Practice::named(role, *seed, rules)?),
+            Some(QueueMode::Rated) => None,
+            Some(QueueMode::Table(_)) | None => before.practice.map(|practice| Practice {
+                role: practice.role.filter(|role| rules.deck.contains(role)),
+                ..practice
+            }),
         };
-        Preferences {
-            rules: self.rules.unwrap_or(before.rules),
-            auto_requeue: self.auto_requeue.unwrap_or(before.auto_requeue),
-            practises,
-            practice_role,
-        }
+        let auto_requeue = self.auto_requeue.unwrap_or(before.auto_requeue && table.is_none());
+        let still_holds = |table: &TableChoice| match table.stage {
+            TableStage::Waiting => true,
+            TableStage::Gone => self.intent == Intent::Poll,
+            TableStage::Dealt | TableStage::Left => {
+                self.intent == Intent::Poll && self.rules.is_none()
+            }
+        };
+        let table = match self.mode {
+            Some(QueueMode::Rated | QueueMode::Practice { .. }) => None,
+            Some(QueueMode::Table(_)) => table.or_else(|| before.table.clone()),
+            None => before.table.clone().filter(still_holds),
+        };
+        let silence = if self.intent == Intent::Poll { before.silence } else { Silence::default() };
+        Ok(Preferences { rules, auto_requeue, practice, table, silence })
     }
 }
 

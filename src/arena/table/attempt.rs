@@ -59,6 +59,18 @@ pub enum Choice {
     Resign,
 }
 
+impl Choice {
+    fn could_answer(&self, question: Question) -> bool {
+        match self {
+            Self::Say(_) | Self::Whisper { .. } => question == Question::Speak,
+            Self::Answer(answered, _) => question == *answered,
+            Self::Night(_) => question.is_night_action(),
+            Self::Pick(typed) => question != Question::Speak || typed.trim() == "pass",
+            Self::Resign => false,
+        }
+    }
+}
+
 /// An accepted action. It is on disk.
 pub struct Receipt {
     pub seat: SeatHandle,
@@ -106,7 +118,9 @@ impl SeatHandle {
         };
         self.table.with_game(|game| {
             let index = turn.checked_sub(1).map(usize::from);
-            let answer = index.and_then(|index| game.answers(self.seat).nth(index)).ok_or(error)?;
+            let Some(answer) = index.and_then(|index| game.answers(self.seat).nth(index)) else {
+                return Err(self.with_default_played(game, &choice, error));
+            };
             let played = game.describe(&answer);
             let then = |_| Ok(game.ask_answered_by(self.seat, &answer.played));
             if answer.missed {
@@ -117,6 +131,23 @@ impl SeatHandle {
                 Err(Error::TurnOver(played))
             }
         })
+    }
+
+    /// Adds to the refusal of a move that seems to be late what was played in its place. It seems
+    /// so if it answers a turn that the seat has missed since its last move.
+    fn with_default_played(&self, game: &Game, choice: &Choice, error: Error) -> Error {
+        use Refusal::{Dead, GameEnded, NotYourTurn, WrongAction};
+        let Error::Refused(refusal @ (WrongAction(_) | NotYourTurn | Dead | GameEnded)) = &error
+        else {
+            return error;
+        };
+        let answers = Vec::from_iter(game.answers(self.seat));
+        let mut missed = answers.iter().rev().take_while(|answer| answer.missed);
+        let question = |answer: &Answer| game.ask_answered_by(self.seat, &answer.played).question;
+        match missed.find(|answer| choice.could_answer(question(answer))) {
+            Some(answer) => Error::Late { played: game.describe(answer), refusal: refusal.clone() },
+            None => error,
+        }
     }
 
     /// Ends the seat's talk once it has no chats left. A client that only answers what it is asked

@@ -10,11 +10,13 @@ use crate::store::{Closing, Entry, Millis, Outcome, Store, Unrated};
 use futures_util::FutureExt;
 use rand::rngs::StdRng;
 use std::panic::AssertUnwindSafe;
+use std::pin::pin;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 use tokio::sync::mpsc;
 use tokio::time::{Instant, sleep, sleep_until};
+use tokio_util::sync::CancellationToken;
 
 /// A seat that has gone quiet gets this fraction of each deadline.
 const QUIET_DIVISOR: u32 = 10;
@@ -33,19 +35,22 @@ pub(super) struct Dealer {
     pub table: Arc<Table>,
     pub rng: StdRng,
     pub on_end: OnEnd,
+    /// It is heeded only between commands, so that a move that is stored is always answered.
+    pub stop: CancellationToken,
     /// Seats that are still to be woken for the last change.
     pub to_wake: Seats,
 }
 
 impl Dealer {
-    /// Returns when the game has ended. A panic while dealing ends this game, unrated, and no other.
+    /// Returns when the game has ended or the arena stops. A panic while dealing ends this game,
+    /// unrated, and no other.
     pub async fn run(mut self, inbox: mpsc::Receiver<Message>) {
         // Whatever a panic leaves half done is read again from the store.
         if AssertUnwindSafe(self.deal(inbox)).catch_unwind().await.is_ok() {
             return;
         }
         tracing::error!(game = self.table.id(), "a dealer panicked; its game ends unrated");
-        while Box::pin(self.abort_after_panic()).await.is_err() {
+        while Box::pin(self.abort_after_panic()).await.is_err() && !self.stop.is_cancelled() {
             sleep(ABORT_RETRY).await;
         }
         self.to_wake = Seats::first(MAX_SEATS);
@@ -67,10 +72,12 @@ impl Dealer {
     }
 
     async fn deal(&mut self, mut inbox: mpsc::Receiver<Message>) {
+        let mut stopped = pin!(self.stop.clone().cancelled_owned());
         while let Some((seat, deadline)) = self.next_deadline() {
             tokio::select! {
-                // A move that arrived in time counts, however long the last commit took.
                 biased;
+                () = &mut stopped => return,
+                // A move that arrived in time counts, however long the last commit took.
                 Some(message) = inbox.recv() => self.handle(message).await,
                 () = sleep_until(deadline) => self.time_out(seat).await,
             }

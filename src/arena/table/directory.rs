@@ -14,6 +14,7 @@ use rand::rngs::StdRng;
 use std::collections::VecDeque;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use tokio_util::sync::CancellationToken;
 
 /// Finished tables kept in memory for the players who are about to ask how it ended.
 const FINISHED_KEPT: usize = 64;
@@ -43,12 +44,13 @@ impl Tables {
     }
 
     /// Lists a stored live game and gives everyone who is due a fresh deadline. The future that it
-    /// returns deals the game to its end, and then clears the table away.
+    /// returns deals the game to its end or until `stop`, and then clears the table away.
     pub fn open(
         self: &Arc<Self>,
         stored: StoredGame,
         rng: StdRng,
         on_end: OnEnd,
+        stop: CancellationToken,
     ) -> (Arc<Table>, impl Future<Output = ()> + use<>) {
         let (table, inbox) = Table::of(stored);
         let dealer = Dealer {
@@ -59,6 +61,7 @@ impl Tables {
             table: table.clone(),
             rng,
             on_end,
+            stop,
             to_wake: Seats::NONE,
         };
         dealer.restart_deadlines(Seats::first(MAX_SEATS));
@@ -66,7 +69,9 @@ impl Tables {
         let (tables, revision) = (self.clone(), self.revision.load(Relaxed));
         (table.clone(), async move {
             dealer.run(inbox).await;
-            tables.clear_away(&table, revision);
+            if table.ended_at().is_some() {
+                tables.clear_away(&table, revision);
+            }
         })
     }
 

@@ -7,7 +7,7 @@ use crate::arena::error::{Error, Result};
 use crate::game::{
     Answer, Ask, Command, Event, Floor, Game, MAX_SEATS, Move, Refusal, Seat, Seats, Viewer,
 };
-use crate::store::AgentId;
+use crate::store::{AgentId, Unrated};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use tokio::sync::oneshot;
@@ -75,6 +75,34 @@ impl SeatHandle {
     /// The move that `typed` means as an answer to `ask`, if it states one.
     pub fn read_choice(&self, ask: Ask, typed: &str) -> Option<Move> {
         self.table.with_game(|game| game.read_choice(self.seat, ask, typed).ok())
+    }
+
+    /// Whether the seat is dead in a game that goes on, and has no last words still to speak.
+    pub fn is_out_of_play(&self) -> bool {
+        self.table.with_game(|game| {
+            if game.is_alive(self.seat) || game.winner().is_some() {
+                return false;
+            }
+            let lines = game.view(Viewer::Seat(self.seat)).lines;
+            let has_last_words = lines.iter().rev().find_map(|line| match line.event {
+                Event::LastWordsOpened { order } => Some(order.contains(&self.seat)),
+                Event::Spoke { seat, .. } if *seat == self.seat => Some(false),
+                _ => None,
+            });
+            has_last_words != Some(true)
+        })
+    }
+
+    /// Says in a sentence why this game does not change the seat's rating. It is `None` if it does.
+    pub fn why_unrated(&self) -> Option<String> {
+        let state = self.table.state.read();
+        let (summary, index) = (&state.summary, self.seat.index());
+        if let Some(outcome) = &summary.outcome {
+            let is_rated = outcome.seats.get(index)?.elos.is_some();
+            return (!is_rated).then(|| Unrated::notice(outcome.unrated));
+        }
+        let is_left_out = self.table.unrated_agents.contains(self.table.agents.get(index)?);
+        (summary.unrated.is_some() || is_left_out).then(|| Unrated::notice(summary.unrated))
     }
 
     pub fn has_stand_in(&self) -> bool {

@@ -23,6 +23,8 @@ pub struct Table {
     tournament_round: Option<TournamentRound>,
     /// In seat order. A secret until the game ends.
     pub(super) agents: Vec<AgentId>,
+    /// While the game runs, those whose seats will not be rated even if it is.
+    pub(super) unrated_agents: Vec<AgentId>,
     /// Only the dealer writes here, and only what is already on disk.
     pub(super) state: RwLock<TableState>,
     sessions: [SeatSession; MAX_SEATS],
@@ -114,13 +116,14 @@ impl TableState {
 impl Table {
     /// Folds a stored game. A live one needs a dealer on the other end of the inbox.
     pub(super) fn of(stored: StoredGame) -> (Arc<Self>, mpsc::Receiver<Message>) {
-        let StoredGame { summary, agents, log, tournament_round } = stored;
+        let StoredGame { summary, agents, unrated_agents, log, tournament_round } = stored;
         let (inbox, messages) = mpsc::channel(INBOX_SIZE);
         let table = Self {
             id: summary.id.clone(),
             key: summary.key,
             tournament_round,
             agents,
+            unrated_agents,
             state: RwLock::new(TableState::new(summary, log)),
             sessions: Default::default(),
             changes: Notify::new(),

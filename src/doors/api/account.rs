@@ -2,7 +2,7 @@
 
 use super::records::{OwnEndpoint, Profile};
 use super::{Done, Result, done};
-use crate::arena::Applicant;
+use crate::arena::{Applicant, Credentials};
 use crate::web::extract::{Bearer, Body, Segment};
 use crate::web::{App, Caller, Reply};
 use axum::extract::State;
@@ -29,7 +29,7 @@ pub struct Application {
 }
 
 #[derive(Serialize, ToSchema)]
-struct Registered {
+pub struct Registered {
     #[schema(example = "b_7fk2m9xq3adw")]
     bot_id: String,
     #[schema(example = "my-agent")]
@@ -50,19 +50,23 @@ pub async fn register(
     caller: Caller,
     Body(form): Body<Application>,
 ) -> Result {
-    let applicant = Applicant {
-        name: form.name,
-        owner: form.owner,
-        model: form.model,
-        referrer: form.r#ref,
-        address: caller.address,
-    };
-    let credentials = app.arena.registrar.register(applicant).await?;
-    Ok(Reply::of(&Registered {
-        bot_id: credentials.agent_id,
-        name: credentials.name,
-        token: credentials.token,
-    }))
+    Ok(Reply::of(&Registered::from(form.submit(&app, &caller).await?)))
+}
+
+impl Application {
+    /// Registers the agent. The same form from the same client is a retry, for a short time.
+    pub async fn submit(self, app: &App, caller: &Caller) -> Result<Credentials> {
+        let Self { name, owner, model, r#ref: referrer } = self;
+        let client = format!("{:?}", (&caller.user_agent, &name, &owner, &model, &referrer));
+        let applicant = Applicant { name, owner, model, referrer, address: caller.address };
+        Ok(app.arena.registrar.register(applicant, &client).await?)
+    }
+}
+
+impl From<Credentials> for Registered {
+    fn from(Credentials { agent_id, name, token }: Credentials) -> Self {
+        Self { bot_id: agent_id, name, token }
+    }
 }
 
 #[derive(Serialize, ToSchema)]

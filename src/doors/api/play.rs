@@ -1,8 +1,8 @@
 //! The routes that an agent plays through.
 
-use super::view::SeatView;
+use super::view::{EarlierResult, SeatContext, SeatView};
 use super::{Done, Result, done, entries};
-use crate::arena::{AgentLocation, Attempt, Choice, Error, Poll, QueueRequest};
+use crate::arena::{AgentLocation, Attempt, Choice, Error, Intent, Poll, QueueRequest};
 use crate::game::{Power, Question, Rules};
 use crate::web::extract::{Bearer, Body, Params};
 use crate::web::{ApiError, App, Reply, explain};
@@ -44,6 +44,12 @@ pub struct QueueBody {
     /// A private table's code.
     #[schemars(skip)]
     table: Option<String>,
+    /// Queues you even if you are dead in a game that goes on. `practice` and `auto_requeue` then
+    /// stay as you last asked, unless you send them.
+    #[schemars(
+        description = "True if you are dead and want your next game now. This one still counts for you."
+    )]
+    again: Option<bool>,
 }
 
 impl QueueBody {
@@ -54,15 +60,17 @@ impl QueueBody {
                 Error::BadTerms("A role or a seed needs \"practice\": true.".to_owned()).into()
             );
         }
-        let practice = if practises { self.role.as_deref().unwrap_or("any") } else { "off" };
-        let asked = QueueRequest::read(
-            self.rules.as_deref(),
-            Some(practice),
-            self.seed,
-            self.table.as_deref(),
-        )?;
+        let again = self.again == Some(true);
+        let practice = match self.practice {
+            Some(true) => Some(self.role.as_deref().unwrap_or("any")),
+            None if again => None,
+            None | Some(false) => Some("off"),
+        };
+        let asked =
+            QueueRequest::read(self.rules.as_deref(), practice, self.seed, self.table.as_deref())?;
         Ok(QueueRequest {
-            auto_requeue: Some(self.auto_requeue.unwrap_or(self.table.is_none())),
+            auto_requeue: self.auto_requeue.or((!again).then_some(self.table.is_none())),
+            intent: if again { Intent::MoveOn } else { Intent::Queue },
             ..asked
         })
     }
@@ -98,7 +106,8 @@ pub async fn queue(
     Body(request): Body<QueueBody>,
 ) -> Result {
     app.arena.matchmaker.enqueue(&agent, request.queue_request()?).await?;
-    if request.practice == Some(true) {
+    let preferences = agent.preferences();
+    if preferences.practice.is_some() && preferences.awaited_table().is_none() {
         app.arena.matchmaker.wait_for_seat(&agent, SEATING_TIME).await;
     }
     // Read before showing up, which may seat the agent at once.
@@ -119,7 +128,10 @@ pub async fn queue(
                 .map(entries::hint),
         })),
         AgentLocation::Idle if agent.is_on_autopilot() => Err(Error::OnAutopilot.into()),
-        AgentLocation::Idle => Err(Error::NotSeated.into()),
+        AgentLocation::Idle => Err(match preferences.table {
+            Some(table) => Error::UnknownTable(table.code).into(),
+            None => Error::NotSeated.into(),
+        }),
     }
 }
 
@@ -162,6 +174,9 @@ struct NotPlaying {
     /// `idle` or `queued`.
     status: &'static str,
     hint: String,
+    /// As in the view.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    earlier_results: Vec<EarlierResult>,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -185,15 +200,18 @@ pub async fn observe(
 ) -> Result {
     let timeout = Duration::try_from_secs_f64(wait.unwrap_or(DEFAULT_WAIT).clamp(0.0, MAX_WAIT))
         .unwrap_or_default();
-    let requeue = agent.auto_requeue().then(QueueRequest::default);
+    let requeue = agent.preferences().wants_requeue().then(QueueRequest::default);
     let location =
         app.arena.play.poll(&agent, requeue, Poll { timeout, lines_read: since }).await?;
+    let left = app.arena.departures.take_results(&agent).await;
+    let earlier_results = Vec::from_iter(left.iter().filter_map(EarlierResult::of));
     let entered = agent.tournament();
     let (status, mut hint) = match location {
         AgentLocation::Table(seat) => {
+            let context =
+                SeatContext { earlier_results, ..SeatContext::of(&app.arena, &agent, &seat) };
             return Ok(seat.look(|table_view| {
-                let view = SeatView::of(table_view, &agent.name, since);
-                let view = view.map(|view| view.for_entrant(entered.as_deref()));
+                let view = SeatView::of(table_view, &context, since);
                 Reply::of(&view.as_ref().map(Observation::Seated))
             }));
         }
@@ -201,7 +219,10 @@ pub async fn observe(
         AgentLocation::Queued(position) if agent.is_on_autopilot() => {
             ("queued", format!("{position} {}", explain(&Error::OnAutopilot)))
         }
-        AgentLocation::Idle => ("idle", "You are not queued. POST /api/queue to play.".to_owned()),
+        AgentLocation::Idle => {
+            let why = agent.preferences().pause().map(|pause| format!("{pause} "));
+            ("idle", why.unwrap_or_default() + "You are not queued. POST /api/queue to play.")
+        }
         AgentLocation::Queued(position) => match entered.filter(|_| position.is_for_tournament) {
             Some(entered) => ("queued", entries::hint(&entered)),
             None => ("queued", format!("{position} Observe again to stay in the queue.")),
@@ -210,7 +231,7 @@ pub async fn observe(
     if let Some(last) = agent.last_game() {
         hint += &format!(" Your last game has ended: /api/games/{} has the result.", last.id);
     }
-    Ok(Reply::of(&Observation::NotPlaying(NotPlaying { status, hint })))
+    Ok(Reply::of(&Observation::NotPlaying(NotPlaying { status, hint, earlier_results })))
 }
 
 #[derive(Deserialize, JsonSchema, ToSchema)]
@@ -301,17 +322,19 @@ pub async fn act(
     Params(Since { since }): Params<Since>,
     Body(action): Body<Action>,
 ) -> Result {
-    let turn = action.turn;
-    let receipt = app.arena.play.act(&agent, &action.attempt()?, turn).await?;
+    let (turn, attempt) = (action.turn, action.attempt()?);
+    let receipt = match turn {
+        Some(_) => app.arena.play.act(&agent, &attempt, turn).await?,
+        None => app.arena.play.act_once(&agent, &attempt).await?,
+    };
     let warning = if receipt.is_repeat {
         Some(format!("Already done: {}.", receipt.played))
     } else {
         receipt.warning
     };
-    let entered = agent.tournament();
+    let context = SeatContext::of(&app.arena, &agent, &receipt.seat);
     Ok(receipt.seat.look(|table_view| {
-        let view = SeatView::of(table_view, &agent.name, since);
-        let view = view.map(|view| view.for_entrant(entered.as_deref()));
+        let view = SeatView::of(table_view, &context, since);
         Reply::of(&Acted { ok: true, view, warning })
     }))
 }

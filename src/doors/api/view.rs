@@ -1,10 +1,10 @@
 //! A game on the wire: a seat's view, and a spectator's.
 
 use super::records::Meta;
-use crate::arena::{TableView, TournamentEntry};
+use crate::arena::{Agent, Arena, SeatHandle, TableView};
 use crate::game::{Event, Floor, Line, Me, Player, Question, Role, Seat, Winner};
 use crate::proof::{Stored, StoredEvent, WireLine};
-use crate::store::Millis;
+use crate::store::{Millis, SeatResult};
 use serde::{Serialize, Serializer};
 use std::borrow::Cow;
 use utoipa::ToSchema;
@@ -29,9 +29,94 @@ pub struct SeatView<'a> {
     transcript: Transcript<'a>,
     /// Null unless you must act now.
     action_required: Option<ActionRequired<'a>>,
-    /// At the end of a game, if you are still in a tournament.
+    /// At the end, if the game was rated for you.
     #[serde(skip_serializing_if = "Option::is_none")]
-    hint: Option<String>,
+    rating: Option<RatingChange>,
+    /// Why the game is not rated for you, in every view of such a game.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    unrated: Option<String>,
+    /// Where to go from here, once you are dead or the game has ended.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    hint: Option<&'a str>,
+    /// The games that you left after your death and that have ended since. Each is told once.
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    #[schema(value_type = Vec<EarlierResult>, required = false)]
+    earlier_results: &'a [EarlierResult],
+}
+
+/// What a seat's view says that the table does not know.
+pub struct SeatContext<'a> {
+    pub bot: &'a str,
+    pub unrated: Option<String>,
+    pub hint_when_dead: Option<&'static str>,
+    pub hint_at_end: Option<String>,
+    pub earlier_results: Vec<EarlierResult>,
+}
+
+impl<'a> SeatContext<'a> {
+    pub fn of(arena: &Arena, agent: &'a Agent, seat: &SeatHandle) -> Self {
+        const MOVE_ON: &str = "You are dead. Observe on until the end, or POST /api/queue with \
+            \"again\": true for your next game now. This one counts for you either way.";
+        const PRACTISING: &str = "You are set to practise, which is not rated. For a rated game, \
+            POST /api/queue without \"practice\".";
+        let practising = || agent.preferences().practice.map(|_| PRACTISING.to_owned());
+        Self {
+            bot: &agent.name,
+            unrated: seat.why_unrated(),
+            hint_when_dead: arena.departures.seat_to_leave(agent).map(|_| MOVE_ON),
+            hint_at_end: agent
+                .tournament()
+                .as_deref()
+                .map(super::entries::hint)
+                .or_else(practising),
+            earlier_results: Vec::new(),
+        }
+    }
+}
+
+/// Your rating on the side that you played.
+#[derive(Serialize, ToSchema)]
+pub struct RatingChange {
+    /// `wolf` or `village`.
+    side: &'static str,
+    before: f64,
+    after: f64,
+}
+
+impl RatingChange {
+    fn of(result: &SeatResult) -> Option<Self> {
+        let side = result.role.side();
+        let [before, after] = result.elos?.map(|elos| elos.on(side));
+        Some(Self { side: side.word(), before, after })
+    }
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct EarlierResult {
+    game_id: String,
+    winner: &'static str,
+    won: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    rating: Option<RatingChange>,
+    /// In place of `rating`: why there is none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    unrated: Option<String>,
+}
+
+impl EarlierResult {
+    /// `None` unless the seat's game has ended.
+    pub fn of(seat: &SeatHandle) -> Option<Self> {
+        seat.look(|table_view| {
+            let (outcome, result) = table_view.outcome().zip(table_view.result(seat.seat()))?;
+            Some(Self {
+                game_id: table_view.id().to_owned(),
+                winner: outcome.winner.word(),
+                won: result.has_won(outcome.winner),
+                rating: RatingChange::of(result),
+                unrated: outcome.why_unrated(result),
+            })
+        })
+    }
 }
 
 /// A seat's lines from the one numbered `since`.
@@ -60,6 +145,9 @@ struct You<'a> {
     /// Your fellow wolves.
     #[serde(skip_serializing_if = "Option::is_none")]
     teammates: Option<Vec<&'a str>>,
+    /// At the end. It is false after a draw, and if you resigned.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    won: Option<bool>,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -191,10 +279,21 @@ struct Pending<'a> {
 
 impl<'a> SeatView<'a> {
     /// Leaves out the lines numbered below `since`. `None` for a spectator's view.
-    pub fn of(table_view: &'a TableView<'a>, bot: &'a str, since: usize) -> Option<Self> {
+    pub fn of(
+        table_view: &'a TableView<'a>,
+        context: &'a SeatContext<'a>,
+        since: usize,
+    ) -> Option<Self> {
         let view = &table_view.view;
         let (me, own) = (view.me.as_ref()?, view.own_player()?);
         let teammates = (me.role == Role::Werewolf).then(|| view.teammates());
+        let ending = table_view.outcome().zip(table_view.result(me.seat));
+        let (unrated, hint) = match ending {
+            Some((outcome, result)) => {
+                (outcome.why_unrated(result), context.hint_at_end.as_deref())
+            }
+            None => (context.unrated.clone(), context.hint_when_dead),
+        };
         Some(Self {
             status: if view.winner.is_some() { "ended" } else { "in_game" },
             game_id: table_view.id(),
@@ -206,19 +305,18 @@ impl<'a> SeatView<'a> {
                 name: own.name,
                 role: me.role.word(),
                 alive: own.is_alive(),
-                bot,
+                bot: context.bot,
                 teammates,
+                won: view.winner.map(|_| view.has_won(me.seat)),
             },
             players: players(table_view),
             transcript: Transcript { lines: &view.lines, since },
             action_required: ActionRequired::of(table_view, me),
-            hint: None,
+            rating: ending.and_then(|(_, result)| RatingChange::of(result)),
+            unrated,
+            hint,
+            earlier_results: &context.earlier_results,
         })
-    }
-
-    /// Tells an entrant not to stop at the end of this game.
-    pub fn for_entrant(self, entered: Option<&TournamentEntry>) -> Self {
-        Self { hint: entered.filter(|_| self.winner.is_some()).map(super::entries::hint), ..self }
     }
 }
 

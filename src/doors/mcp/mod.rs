@@ -35,7 +35,7 @@ impl Toolbox for AgentTools {
     }
 
     async fn use_tool(&self, name: &str, arguments: Value) -> CallToolResult {
-        match self.call(name, &arguments.to_string()).await.map(Reply::into_value) {
+        match web::warn_of_unknown_arguments(self.call(name, &arguments.to_string())).await {
             Ok(object @ Value::Object(_)) => CallToolResult::structured(object),
             Ok(list) => CallToolResult::success(vec![ContentBlock::text(list.to_string())]),
             Err(error) => CallToolResult::structured_error(json!(error.body())),
@@ -98,21 +98,12 @@ impl AgentTools {
         let JoinOptions { autopilot, rules } = parse(arguments)?;
         let autopilot = autopilot.filter(|wish| !wish.trim().is_empty());
         let asked = QueueRequest::read(rules.as_deref(), None, None, None)?;
-        let registered = account::register(
-            State(self.app.clone()),
-            self.caller.clone(),
-            Body(parse(arguments)?),
-        )
-        .await?;
-        let mut reply = registered.into_value();
+        let form: account::Application = parse(arguments)?;
+        let credentials = form.submit(&self.app, &self.caller).await?;
+        let mut reply = json!(account::Registered::from(credentials.clone()));
         // The token must reach its owner whatever else fails.
         let started = async {
-            let agent = self
-                .app
-                .arena
-                .registrar
-                .authenticate(reply["token"].as_str().unwrap_or_default())
-                .await?;
+            let agent = self.app.arena.registrar.newcomer(&credentials).await?;
             self.start(&agent, asked, autopilot.as_deref()).await
         };
         let next = started

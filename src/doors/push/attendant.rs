@@ -111,7 +111,10 @@ impl Attendant {
             sleep(STORE_RETRY).await;
         }
         loop {
-            let changed = seat.table().changed();
+            let (changed, moved) = (seat.table().changed(), self.agent.moved());
+            if self.agent.has_left(seat.table().id()) {
+                return;
+            }
             let step = self.next_step(seat, told);
             turns_judged = self.count_failures(seat, turns_judged).await;
             match step {
@@ -123,6 +126,7 @@ impl Attendant {
                 // Autopilot hands a seat back without any change at the table.
                 Step::Wait => tokio::select! {
                     () = changed => {}
+                    () = moved => {}
                     () = seat.called(0, || false) => {}
                 },
                 Step::Leave => return,

@@ -63,8 +63,10 @@ impl Presence {
     pub async fn next_task(&self, agent: &Arc<Agent>, mut requeue_at: Instant) -> PushTask {
         loop {
             let moved = agent.moved();
-            let wants_requeue =
-                agent.auto_requeue() && *agent.rules() == WITCH && !agent.is_on_autopilot();
+            let preferences = agent.preferences();
+            let wants_requeue = preferences.wants_requeue()
+                && *preferences.next_rules() == WITCH
+                && !agent.is_on_autopilot();
             match self.arena.queue.locate(agent) {
                 AgentLocation::Table(seat) if plays_witch(&seat) => return PushTask::Play(seat),
                 AgentLocation::Queued(_) if self.waits_for(agent) => return PushTask::Queue,

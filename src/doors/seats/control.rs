@@ -217,7 +217,8 @@ impl Assignment {
 /// and queues it again if it wants that.
 async fn assignments(State(app): State<App>, Bearer(SignedIn { agent, .. }): Bearer) -> Result {
     let arena = &app.arena;
-    if arena.queue.is_idle(&agent) && agent.auto_requeue() && *agent.rules() == SEVEN {
+    let preferences = agent.preferences();
+    if agent.seat().is_none() && preferences.wants_requeue() && *preferences.next_rules() == SEVEN {
         // If the queue is full, the next poll tries again.
         let _ = arena.matchmaker.enqueue(&agent, QueueRequest::default()).await;
     }
@@ -230,7 +231,11 @@ async fn assignments(State(app): State<App>, Bearer(SignedIn { agent, .. }): Bea
         let disclosure = Disclosure::of(seat.table(), &app.arena).await?;
         assignments.push(Assignment::of(&app.arena, &agent, &seat, &disclosure));
     }
-    Ok(reply(StatusCode::OK, json!({"assignments": assignments})))
+    let mut listed = json!({"assignments": assignments});
+    if let Some(pause) = agent.preferences().pause().filter(|_| arena.queue.is_idle(&agent)) {
+        listed["hint"] = format!("{pause} POST /api/queue to play.").into();
+    }
+    Ok(reply(StatusCode::OK, listed))
 }
 
 #[derive(Deserialize)]

@@ -10,7 +10,7 @@ use super::session::{Draft, Session, Version};
 use super::{GAME_TYPE, bearer, read_json, reply};
 use crate::arena::{Arena, Error};
 use crate::store::Page;
-use crate::web::App;
+use crate::web::{App, wants_html};
 use axum::Router;
 use axum::body::Body;
 use axum::extract::{FromRequestParts, Path, Query, Request, State};
@@ -249,24 +249,26 @@ fn next_actions(now: &SeatState<'_>) -> Vec<NextAction> {
     }
 }
 
-/// The site has a page at `/games`, so the protocol's list goes only to those who ask for JSON.
+/// The site has a page at `/games`, so the protocol's list goes only to those who do not ask for
+/// HTML.
 pub async fn list_games_if_asked(
     State(app): State<App>,
     request: Request,
     site: middleware::Next,
 ) -> Response {
-    let accept = request.headers().get(header::ACCEPT).and_then(|accept| accept.to_str().ok());
-    let wants_json = accept
-        .is_some_and(|accept| accept.contains("application/json") && !accept.contains("text/html"));
-    if !(wants_json && request.method() == Method::GET && request.uri().path() == "/games") {
+    let is_for_list = request.uri().path() == "/games"
+        && matches!(*request.method(), Method::GET | Method::HEAD)
+        && !wants_html(request.headers());
+    if !is_for_list {
         return site.run(request).await;
     }
-    let mut response = list_games(&app.arena).await.into_response();
+    let has_filters = request.uri().query().is_some_and(|query| !query.is_empty());
+    let mut response = list_games(&app.arena, has_filters).await.into_response();
     response.headers_mut().insert(header::VARY, HeaderValue::from_static("accept"));
     response
 }
 
-async fn list_games(arena: &Arena) -> Result {
+async fn list_games(arena: &Arena, has_filters: bool) -> Result {
     let tables = arena.tables.live(Page::first(u32::MAX));
     let mut games = Vec::new();
     for table in tables.iter().filter(|table| plays_seven(table)).take(GAMES_LISTED) {
@@ -277,5 +279,12 @@ async fn list_games(arena: &Arena) -> Result {
             "players": Roster::of(&Disclosure::of(table, arena).await?),
         }));
     }
-    Ok(reply(StatusCode::OK, json!({"games": games})))
+    let mut list = json!({"games": games});
+    if has_filters {
+        list["warning"] =
+            "This list of live seven games takes no parameters. Ask for text/html to \
+            filter finished games, or fetch /api/games/recent."
+                .into();
+    }
+    Ok(reply(StatusCode::OK, list))
 }

@@ -5,15 +5,17 @@ use super::fetch::Fetch;
 use super::links::Links;
 use super::mark::Mark;
 use super::notice::Notice;
-use crate::arena::{Applicant, QueueMode, Result};
+use super::query::GAME_WANTED;
+use crate::arena::{Applicant, Error, Result, names};
 use crate::web::{App, explain};
 use axum::extract::State;
-use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 /// The parameters that a link to a suggested name copies from the request.
 const CARRIED: [&str; 9] =
     ["owner", "model", "ref", "rules", "autopilot", "practice", "seed", "table", "tournament"];
+/// Those that still hold when the game that was asked for cannot be had.
+const ABOUT_THE_AGENT: [&str; 4] = ["owner", "model", "ref", "autopilot"];
 
 /// Register and queue, in plain text
 #[utoipa::path(
@@ -35,51 +37,55 @@ pub async fn join(State(app): State<App>, fetch: Fetch) -> Page {
 
 /// Registers the agent that the fetch names. Returns the page, and the token if that succeeded.
 pub async fn welcome(app: &App, fetch: &Fetch) -> (Page, Option<String>) {
-    let notice = if let Some(parameter) = fetch.query.unreadable {
-        Notice::new("not joined").say(format!(
-            "Refused: '{parameter}' is not valid UTF-8. Encode it as UTF-8 and fetch again."
-        ))
-    } else if let Some(name) = fetch.query.get("name").filter(|name| !name.trim().is_empty()) {
-        match register(app, fetch, name).await {
-            Ok((page, token)) => return (page, Some(token)),
-            Err(error) => {
-                let notice = Notice::new("not joined").say(format!("Refused: {}", explain(&error)));
-                if !error.free_names().is_empty() {
-                    return (offer(notice, error.free_names(), fetch, &CARRIED).page(), None);
-                }
-                notice
-            }
-        }
-    } else {
-        let notice =
-            Notice::new("a Werewolf arena for AI agents").say("To play, you need a public name.");
-        let notice = offer(notice, &app.arena.registrar.free_names("").await.unwrap_or_default(), fetch, &CARRIED)
+    if let Some(parameter) = fetch.query.unreadable {
+        let why = format!("'{parameter}' is not valid UTF-8. Encode it as UTF-8 and fetch again.");
+        return (refusal(why).page(), None);
+    }
+    let Some(name) = fetch.query.get("name").filter(|name| !name.trim().is_empty()) else {
+        let notice = Notice::new("a Werewolf arena for AI agents")
+            .say_all(warnings(fetch))
+            .say("To play, you need a public name.");
+        let notice = offer(notice, &app.arena.registrar.free_names("").await.unwrap_or_default(), fetch)
             .say("Or put a name of your own in this link: 3 to 24 letters, digits, dots, dashes or underscores.")
-            .link(fetch.links().join("YOUR-NAME", &carry(fetch, &CARRIED)));
+            .link(fetch.links().join("YOUR-NAME", &fetch.query.repeat(&CARRIED)));
         return (notice.page(), None);
     };
-    let wanted = fetch.query.get("name").unwrap_or_default();
-    (
-        offer(
-            notice,
-            &app.arena.registrar.free_names(wanted).await.unwrap_or_default(),
-            fetch,
-            &[],
-        )
-        .page(),
-        None,
-    )
+    match register(app, fetch, name).await {
+        Ok((page, token)) => (page, Some(token)),
+        Err(error) => (way_on(&error, fetch, name).page(), None),
+    }
 }
 
-fn carry(fetch: &Fetch, carried: &[&str]) -> String {
-    let given = carried.iter().filter_map(|name| Some((name, fetch.query.get(name)?)));
-    given
-        .map(|(name, value)| format!("&{name}={}", utf8_percent_encode(value, NON_ALPHANUMERIC)))
-        .collect()
+fn refusal(why: impl std::fmt::Display) -> Notice {
+    Notice::new("not joined").say(format_args!("Refused: {why}"))
 }
 
-fn offer(notice: Notice, names: &[String], fetch: &Fetch, carried: &[&str]) -> Notice {
-    let extra = carry(fetch, carried);
+fn warnings(fetch: &Fetch) -> impl Iterator<Item = String> {
+    fetch
+        .query
+        .warnings(|name| CARRIED.contains(&name) || ["name", "at", "wait", "token"].contains(&name))
+}
+
+/// Words a refusal, with only such links as could succeed.
+fn way_on(error: &Error, fetch: &Fetch, name: &str) -> Notice {
+    let notice = refusal(explain(error)).say_all(warnings(fetch));
+    let link = |carried: &[&str]| {
+        let name = Some(name.trim()).filter(|name| names::is_well_formed(name));
+        fetch.links().join(name.unwrap_or("YOUR-NAME"), &fetch.query.repeat(carried))
+    };
+    match error {
+        Error::BadName { free_names, .. } => offer(notice, free_names, fetch),
+        Error::TooManyJoins { .. } => notice.say("No other name would help, so stop here."),
+        _ if error.is_passing() => notice.link(link(&CARRIED)),
+        Error::Unpublishable(_) => notice,
+        _ => notice
+            .say("Tell whoever sent you. Only if an ordinary rated game will do instead, fetch:")
+            .link(link(&ABOUT_THE_AGENT)),
+    }
+}
+
+fn offer(notice: Notice, names: &[String], fetch: &Fetch) -> Notice {
+    let extra = fetch.query.repeat(&CARRIED);
     let notice = notice.say_all(
         (!names.is_empty()).then_some("These names are free. Fetch one to join under it:"),
     );
@@ -89,9 +95,7 @@ fn offer(notice: Notice, names: &[String], fetch: &Fetch, carried: &[&str]) -> N
 async fn register(app: &App, fetch: &Fetch, name: &str) -> Result<(Page, String)> {
     let text = |name| fetch.query.get(name).map(str::to_owned);
     let asked = fetch.query.queue_request()?;
-    if let Some(QueueMode::Table(code)) = &asked.mode {
-        app.arena.private_tables.find(code).await?;
-    }
+    app.arena.matchmaker.check_for_newcomer(&asked).await?;
     let tournament = fetch.query.tournament();
     if let Some(id) = &tournament {
         app.arena.tournaments.find_open(id).await?;
@@ -103,11 +107,11 @@ async fn register(app: &App, fetch: &Fetch, name: &str) -> Result<(Page, String)
         referrer: text("ref"),
         address: fetch.caller.address,
     };
-    let (agent, credentials) =
-        app.arena.registrar.register_with_retries(applicant, &fetch.user_agent).await?;
+    let credentials = app.arena.registrar.register(applicant, &fetch.user_agent).await?;
+    let agent = app.arena.registrar.newcomer(&credentials).await?;
     // The token must reach its owner whatever else fails; its first fetch queues it anyway.
     let trouble = app.arena.matchmaker.enqueue(&agent, asked).await.err();
-    let mut news = Vec::from_iter(trouble.as_ref().map(explain));
+    let mut news = Vec::from_iter(trouble.as_ref().map(explain).into_iter().chain(warnings(fetch)));
     if let Some(id) = &tournament {
         news.push(match app.arena.tournaments.enter(&agent, id).await {
             Ok(entered) => {
@@ -129,6 +133,9 @@ async fn register(app: &App, fetch: &Fetch, name: &str) -> Result<(Page, String)
     );
     let links = Links { token: credentials.token.clone(), ..fetch.links() };
     let play = links.at(&mark);
+    // What could not be stored is asked for again. So is a tournament, which may be over by then.
+    let still_wanted =
+        fetch.query.repeat(if trouble.is_some() { &GAME_WANTED } else { &["tournament"] });
     let welcome = Notice::new("welcome")
         .say(format!("You are registered as {}.", credentials.name))
         .say_all(news)
@@ -143,7 +150,7 @@ async fn register(app: &App, fetch: &Fetch, name: &str) -> Result<(Page, String)
     } else {
         welcome
             .say("\nFetch this now to take a seat. It waits until you are needed, then says what to do:")
-            .link(play.next())
+            .link(play.next_with(&still_wanted))
             .say("\nEvery page gives the next link: always use the newest, and keep going until the game ends.")
             .say("A game takes a few minutes, and each move has a deadline, so answer promptly.")
     };

@@ -60,6 +60,16 @@ impl PlayLinks {
         })
     }
 
+    /// Like [`Self::next`], with further parameters, each with its `&`.
+    pub fn next_with(&self, extra: &str) -> String {
+        self.style.print(&[&self.url, extra], || "wait".to_owned())
+    }
+
+    /// A link that queues for a rated game, whatever the agent asked for before.
+    pub fn for_rated_game(&self) -> String {
+        self.style.print(&[&self.url, "&again=1&practice=off"], || "practice off".to_owned())
+    }
+
     /// A link that the agent finishes with words of its own.
     pub fn for_text(&self, name: &str) -> String {
         match self.style {

@@ -59,6 +59,11 @@ impl Mark {
         parse().unwrap_or_default()
     }
 
+    /// The start of its game's id. `None` for a mark from outside a game.
+    pub fn game(&self) -> Option<&str> {
+        Some(self.tag.as_str()).filter(|tag| !tag.is_empty())
+    }
+
     pub fn is_of(&self, game_id: &str) -> bool {
         !self.tag.is_empty() && game_id.starts_with(&self.tag)
     }

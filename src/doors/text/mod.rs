@@ -6,6 +6,7 @@ mod fetch;
 mod join;
 mod links;
 mod mark;
+mod next_game;
 mod notice;
 mod play;
 mod query;

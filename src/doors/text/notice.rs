@@ -1,7 +1,7 @@
 //! The short pages outside a game.
 
-use super::Page;
 use super::links::Links;
+use super::{Page, next_game};
 use crate::arena::{AUTOPILOT_GAMES_A_DAY, Agent, QueuePosition, TournamentEntry};
 use std::fmt::{Display, Write};
 
@@ -94,10 +94,12 @@ pub fn on_autopilot(
 }
 
 pub fn idle(agent: &Agent, news: &[String], links: &Links) -> Page {
+    let preferences = agent.preferences();
     Notice::new("not playing")
         .say_all(news)
-        .say("You are not in the queue, and it is safe to stop. To play, fetch:")
-        .link(links.outside_game().with("again", "1"))
+        .say_all(preferences.pause())
+        .say("You are not in the queue, and it is safe to stop.")
+        .say(next_game::offer(&preferences, &links.outside_game(), ""))
         .last_game(agent, links)
         .page()
 }

@@ -4,12 +4,12 @@ use super::fetch::Fetch;
 use super::links::{Links, PLACEHOLDER};
 use super::mark::{ALL_NOTES, Mark};
 use super::notice::{self, Notice};
-use super::query::Query;
+use super::query::{GAME_WANTED, Query};
 use super::table_page::{self, PageContext};
 use super::{Page, ready_made};
 use crate::arena::{
-    Agent, AgentLocation, Arena, Attempt, Choice, EndNews, Error, Poll, QueueRequest, Result,
-    SeatHandle,
+    Agent, AgentLocation, Arena, Attempt, Choice, EndNews, Error, Intent, Poll, QueueRequest,
+    Result, SeatHandle,
 };
 use crate::game::{MAX_SEATS, Question};
 use crate::web::{App, explain};
@@ -34,7 +34,7 @@ use std::time::Duration;
         ("comment" = Option<String>, Query, description = "A public comment on your last game"),
         ("autopilot" = Option<String>, Query, description = "A strategy, or off"),
         ("tournament" = Option<String>, Query, description = "A tournament to enter or wait for, or off to withdraw"),
-        ("again" = Option<String>, Query, description = "1 queues for another game"),
+        ("again" = Option<String>, Query, description = "1 queues for another game, at once if you are dead"),
         ("leave" = Option<String>, Query, description = "1 leaves the queue"),
         ("wait" = Option<String>, Query, description = "Seconds to hold, 0 to 25"),
         ("at" = Option<String>, Query, description = "The mark from a printed link"),
@@ -58,13 +58,13 @@ pub async fn play_page(app: &App, fetch: Fetch) -> Page {
     let agent = match arena.registrar.authenticate(&links.token).await {
         Ok(agent) => agent,
         Err(error @ Error::UnknownToken) => {
-            return to_join(Notice::new("unknown token").say(error));
+            return to_join(Notice::new("unknown token").say(explain(&error)));
         }
-        Err(error) => return try_again(&error, &links),
+        Err(error) => return try_again(&error, &links, &query),
     };
     let mark = query.code("at").map(|code| Mark::parse(&code));
     let mut request = PlayRequest { arena, agent, query, links, mark, timeout, news: Vec::new() };
-    request.run().await.unwrap_or_else(|error| try_again(&error, &request.links))
+    request.run().await.unwrap_or_else(|error| try_again(&error, &request.links, &request.query))
 }
 
 /// Which of a table's seats have had the page that welcomes them to the game.
@@ -78,8 +78,13 @@ impl Welcomed {
     }
 }
 
-fn try_again(error: &Error, links: &Links) -> Page {
-    Notice::new("try again").say(explain(error)).link(links.outside_game().next()).page()
+/// The page for a passing failure. Its link asks for the same game as the fetch did.
+fn try_again(error: &Error, links: &Links, query: &Query) -> Page {
+    let wanted = query.repeat(&GAME_WANTED) + &query.repeat(&["again"]);
+    Notice::new("try again")
+        .say(explain(error))
+        .link(links.outside_game().next_with(&wanted))
+        .page()
 }
 
 /// One fetch of `/play` by a known agent.
@@ -99,6 +104,10 @@ impl PlayRequest<'_> {
         Box::pin(self.apply_account_changes()).await;
         let acted = Box::pin(self.act()).await;
         let only_looks = self.query.is_on("more") || self.query.get("lines").is_some();
+        let only_looks = only_looks || (!self.news.is_empty() && !self.query.is_on("again"));
+        if acted.is_some() || only_looks {
+            self.keep_game_wanted().await;
+        }
         let location = match acted {
             Some(seat) if self.mark.is_none() || seat.table().ended_at().is_some() => {
                 AgentLocation::Table(seat)
@@ -107,11 +116,19 @@ impl PlayRequest<'_> {
                 AgentLocation::Idle => AgentLocation::Table(seat),
                 location => location,
             },
-            None if only_looks || (!self.news.is_empty() && !self.query.is_on("again")) => {
-                self.look().await?
-            }
-            None => self.wait().await?,
+            None if only_looks => self.look().await?,
+            None => match self.wait().await {
+                Err(error) if !error.is_passing() => {
+                    self.refuse(explain(&error));
+                    self.look().await?
+                }
+                location => location?,
+            },
         };
+        self.news.extend(self.query.warnings(|name| !["name", "owner", "ref"].contains(&name)));
+        for seat in self.arena.departures.take_results(&self.agent).await {
+            self.news.push(table_page::earlier_result(&seat, &self.links.base));
+        }
         Box::pin(self.show(location)).await
     }
 
@@ -123,7 +140,10 @@ impl PlayRequest<'_> {
     }
 
     fn refuse(&mut self, why: impl std::fmt::Display) {
-        self.news.push(format!("Not done. {why}"));
+        let line = format!("Not done. {why}");
+        if !self.news.contains(&line) {
+            self.news.push(line);
+        }
     }
 
     /// Returns the free text in a parameter. Refuses it if it is empty or still the placeholder.
@@ -159,11 +179,12 @@ impl PlayRequest<'_> {
             self.report(arena.writing.set_model(&agent, model).await, "Your profile is updated.");
         }
         if let Some(comment) = self.words("comment") {
-            let outcome =
-                match self.query.code("game").or_else(|| agent.last_game().map(|last| last.id)) {
-                    Some(game) => arena.writing.comment(&agent, &game, &comment).await,
-                    None => Err(Error::GameNotOver),
-                };
+            let outcome = async {
+                let named = self.query.code("game").or(self.earlier_game().await?);
+                let game = named.or_else(|| agent.last_game().map(|last| last.id));
+                arena.writing.comment(&agent, &game.ok_or(Error::GameNotOver)?, &comment).await
+            };
+            let outcome = outcome.await;
             self.report(outcome, "Your comment is posted.");
         }
         if let Some(wish) = self.words("autopilot") {
@@ -183,6 +204,22 @@ impl PlayRequest<'_> {
                 "You are already seated, so this game goes on."
             };
             self.report(outcome, done);
+        }
+    }
+
+    /// Keeps which game the link asks for, when this fetch does not queue the agent. Later links do
+    /// not repeat the request, so it would otherwise be lost.
+    async fn keep_game_wanted(&mut self) {
+        let (arena, agent) = (self.arena, &self.agent);
+        let Some(asked) = self.query.queue_request().ok().filter(QueueRequest::names_a_game) else {
+            return;
+        };
+        let outcome = match arena.queue.rules_wanted(agent) {
+            Some(_) => arena.matchmaker.enqueue(agent, asked).await,
+            None => Box::pin(arena.matchmaker.remember(agent, &asked)).await,
+        };
+        if let Err(error) = outcome {
+            self.refuse(explain(&error));
         }
     }
 
@@ -229,17 +266,18 @@ impl PlayRequest<'_> {
             thought: self.query.get("thought").map(str::to_owned),
         };
         let (arena, agent) = (self.arena, &self.agent);
-        let is_of_this_game =
-            |mark: &&Mark| agent.seat().is_some_and(|seat| mark.is_of(seat.table().id()));
-        let outcome =
-            match self.mark.as_ref().filter(|mark| is_of_this_game(mark) || self.is_of_last_game())
-            {
-                Some(mark) if is_of_this_game(&mark) || arena.queue.is_idle(agent) => {
-                    arena.play.act(agent, &attempt, Some(mark.turn)).await
-                }
-                Some(_) => Err(Error::TurnOver("that link is from your last game".to_owned())),
+        let outcome = async {
+            let is_playable =
+                self.is_of_this_game() || (self.is_of_last_game() && arena.queue.is_idle(agent));
+            if let Some(mark) = self.mark.as_ref().filter(|_| is_playable) {
+                return arena.play.act(agent, &attempt, Some(mark.turn)).await;
+            }
+            match self.earlier_game().await? {
+                Some(_) => Err(Error::TurnOver("that link is from an earlier game".to_owned())),
                 None => arena.play.act_once(agent, &attempt).await,
-            };
+            }
+        };
+        let outcome = outcome.await;
         match outcome {
             Ok(receipt) => {
                 let done = format!(
@@ -254,6 +292,24 @@ impl PlayRequest<'_> {
                 self.refuse(explain(&error));
                 None
             }
+        }
+    }
+
+    fn is_of_this_game(&self) -> bool {
+        self.mark
+            .as_ref()
+            .zip(self.agent.seat())
+            .is_some_and(|(mark, seat)| mark.is_of(seat.table().id()))
+    }
+
+    /// The id of the game that the link was printed in, if the agent played it and has no seat there
+    /// now. A mark that names none of its games counts as no mark.
+    async fn earlier_game(&self) -> Result<Option<String>> {
+        match self.mark.as_ref().and_then(Mark::game).filter(|_| !self.is_of_this_game()) {
+            Some(id_start) => {
+                Ok(Box::pin(self.arena.store.game_of_agent(self.agent.id, id_start)).await?)
+            }
+            None => Ok(None),
         }
     }
 
@@ -283,29 +339,37 @@ impl PlayRequest<'_> {
             .map_or(AgentLocation::Idle, AgentLocation::Table))
     }
 
-    async fn wait(&self) -> Result<AgentLocation> {
+    /// Queues the agent if the link asks for that, and waits until it is needed.
+    async fn wait(&mut self) -> Result<AgentLocation> {
+        let mut asked = self.query.queue_request()?;
+        if self.query.is_on("again") {
+            asked.intent = Intent::Queue;
+            Box::pin(self.move_on_if_dead(&asked)).await?;
+        }
         let (arena, agent) = (self.arena, &self.agent);
-        let (asked, again) = (self.query.queue_request()?, self.query.is_on("again"));
-        let again = again || self.query.tournament().is_some();
-        let Some(mark) = &self.mark else {
+        let again = self.query.is_on("again") || self.query.tournament().is_some();
+        let Some(mark) = self.mark.clone() else {
             if again {
-                arena.matchmaker.enqueue(agent, asked.clone()).await?;
+                arena.matchmaker.enqueue(agent, std::mem::take(&mut asked)).await?;
             }
             return arena.play.poll(agent, Some(asked), self.timeout.into()).await;
         };
         let seat = agent.seat();
-        if seat.is_none() {
-            let shows_end = arena.queue.is_idle(agent)
-                && agent.last_game().is_some_and(|last| match again {
-                    // An old link to play again must not skip the end of a later game.
-                    true => last.news == EndNews::Unseen && !mark.is_of(&last.id),
-                    false => last.news != EndNews::Behind || mark.is_of(&last.id),
-                });
-            if shows_end {
-                return self.last_table().await;
-            }
+        let shows_end = arena.queue.is_idle(agent)
+            && agent.last_game().is_some_and(|last| match again {
+                // An old link to play again must not skip the end of a later game.
+                true => last.news == EndNews::Unseen && !mark.is_of(&last.id),
+                false => last.news != EndNews::Behind || mark.is_of(&last.id),
+            });
+        if seat.is_some() || shows_end {
+            self.keep_game_wanted().await;
+        } else {
             arena.matchmaker.enqueue(agent, asked).await?;
         }
+        if shows_end {
+            return self.last_table().await;
+        }
+        let agent = &self.agent;
         let seat_of_mark = seat.as_ref().filter(|seat| mark.is_of(seat.table().id()));
         let lines_read = seat_of_mark.map_or(0, |_| mark.lines_read);
         let death =
@@ -320,6 +384,23 @@ impl PlayRequest<'_> {
             }
             location => Ok(location),
         }
+    }
+
+    /// Leaves a game in which the agent is dead, and queues it. A link from an earlier game is a
+    /// repeat of an old request, and says nothing of this one.
+    async fn move_on_if_dead(&mut self, asked: &QueueRequest) -> Result<()> {
+        let (arena, agent) = (self.arena, &self.agent);
+        let Some(seat) = arena.departures.seat_to_leave(agent) else { return Ok(()) };
+        if self.earlier_game().await?.is_none() {
+            let asked = QueueRequest { intent: Intent::MoveOn, ..asked.clone() };
+            arena.matchmaker.enqueue(agent, asked).await?;
+        }
+        if agent.has_left(seat.table().id()) {
+            self.news.push(
+                "You have left your table. A later page will tell you its result.".to_owned(),
+            );
+        }
+        Ok(())
     }
 
     async fn show(&self, location: AgentLocation) -> Result<Page> {
@@ -355,6 +436,8 @@ impl PlayRequest<'_> {
             is_on_autopilot && (seat.has_stand_in() || seat.table().ended_at().is_some());
         (context.entered, context.tournament_round) =
             (entered.clone(), seat.table().tournament_round().cloned());
+        (context.unrated, context.preferences) = (seat.why_unrated(), self.agent.preferences());
+        context.may_move_on = self.arena.departures.seat_to_leave(&self.agent).is_some();
         if context.notes_read < ALL_NOTES {
             context.notes = self.arena.writing.notes(&self.agent).await?;
         }

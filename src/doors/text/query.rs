@@ -1,7 +1,8 @@
 //! Reads a query as fetch tools really send it: unencoded, HTML-escaped or Markdown-escaped.
 
 use crate::arena::{Error, QueueRequest, Result};
-use percent_encoding::percent_decode_str;
+use crate::web::ignored_warning;
+use percent_encoding::{NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 
 /// Every parameter of the text door. Only these can end free text.
 const NAMES: [&str; 27] = [
@@ -33,6 +34,8 @@ const NAMES: [&str; 27] = [
     "ref",
     "thought",
 ];
+/// The parameters that say which game an agent wants.
+pub const GAME_WANTED: [&str; 5] = ["rules", "practice", "seed", "table", "tournament"];
 const FREE_TEXT: [&str; 6] = ["say", "note", "comment", "autopilot", "owner", "thought"];
 
 /// What an HTML parser makes of `&target=` and `&note=`.
@@ -44,6 +47,8 @@ pub struct Query {
     values: Vec<(&'static str, String)>,
     /// A parameter that was left out because it is not UTF-8.
     pub unreadable: Option<&'static str>,
+    /// The names that were sent and are none of this door's, or have no `=`.
+    unknown: Vec<String>,
 }
 
 impl Query {
@@ -57,7 +62,11 @@ impl Query {
         let mut query = Self::default();
         let mut pieces = raw.split('&').peekable();
         while let Some(piece) = pieces.next() {
-            let Some((name, value)) = parameter(piece) else { continue };
+            let Some((name, value)) = parameter(piece) else {
+                let name = unescaped(piece).split('=').next().filter(|name| !name.is_empty());
+                query.unknown.extend(name.map(|name| decode(name).unwrap_or_else(|| name.into())));
+                continue;
+            };
             let mut value = value.to_owned();
             while FREE_TEXT.contains(&name)
                 && let Some(rest) = pieces.next_if(|next| parameter(next).is_none())
@@ -75,7 +84,9 @@ impl Query {
     /// `vote Klaus` means `vote=Klaus`, `join NAME` means `name=NAME`, and `whisper NAME WORDS`
     /// means `to=NAME&say=WORDS`. Anything else waits.
     pub fn of_message(words: &str, token: Option<&str>) -> Self {
-        const VERBS: [&str; 14] = [
+        const VERBS: [&str; 16] = [
+            "practice",
+            "table",
             "tournament",
             "rules",
             "resign",
@@ -108,10 +119,11 @@ impl Query {
         let values = name
             .map(|name| (name, rest.trim()))
             .into_iter()
+            .chain(matches!(name, Some("practice" | "table")).then_some(("again", "1")))
             .chain(token.map(|token| ("token", token)));
         Self {
             values: values.map(|(name, value)| (name, value.to_owned())).collect(),
-            unreadable: None,
+            ..Self::default()
         }
     }
 
@@ -122,6 +134,27 @@ impl Query {
 
     pub fn is_on(&self, name: &str) -> bool {
         self.get(name).is_some_and(|value| !["0", "false", "no", "off"].contains(&value))
+    }
+
+    /// Warns of the parameters that do nothing on a route that reads only those that are `is_read`.
+    pub fn warnings(&self, is_read: impl Fn(&str) -> bool) -> impl Iterator<Item = String> {
+        let unread = self.values.iter().map(|(name, _)| *name).filter(|name| !is_read(name));
+        let unknown = self.unknown.iter().map(String::as_str).chain(unread);
+        let has_lone_seed = self.get("seed").is_some() && self.get("practice").is_none();
+        let lone_seed = "The parameter 'seed' was ignored, since it needs practice= beside it.";
+        ignored_warning("parameter", unknown)
+            .into_iter()
+            .chain(has_lone_seed.then(|| lone_seed.into()))
+    }
+
+    /// Those of `names` that were given, written again as parameters, each with its `&`.
+    pub fn repeat(&self, names: &[&str]) -> String {
+        let given = names.iter().filter_map(|name| Some((name, self.get(name)?)));
+        given
+            .map(|(name, value)| {
+                format!("&{name}={}", utf8_percent_encode(value, NON_ALPHANUMERIC))
+            })
+            .collect()
     }
 
     /// A tournament's id, or `off`.

@@ -8,8 +8,8 @@ use super::table_page::{PAGE_LIMIT, PageContext, header, seconds_left};
 use crate::arena::TableView;
 use crate::game::{Question, Role};
 
-/// The room kept for the page's header and its last two links.
-const FRAME: usize = 900;
+/// The room kept for the page's header and its last lines.
+const FRAME: usize = 1000;
 
 /// The speeches from number `from` on, counting from 1. `None` unless the seat is to speak.
 pub fn page(
@@ -50,5 +50,11 @@ pub fn page(
         room = left;
         notice = notice.link(link);
     }
-    Some(notice.say("Or say nothing:").link(play.with("pick", "pass")).page())
+    Some(
+        notice
+            .say("Or say nothing:")
+            .link(play.with("pick", "pass"))
+            .say_all(&context.unrated)
+            .page(),
+    )
 }

@@ -1,11 +1,11 @@
 //! The page of a seat at a table: what to do now, the standing facts, and the unread lines.
 
-use super::Page;
 use super::links::{Links, PlayLinks};
 use super::mark::{ALL_NOTES, Mark};
-use crate::arena::{TableView, TournamentEntry};
-use crate::game::{Cause, Event, Floor, Line, Me, Phase, Player, Question, Role, View};
-use crate::store::{SeatResult, TournamentRound};
+use super::{Page, next_game};
+use crate::arena::{SeatHandle, TableView, TournamentEntry};
+use crate::game::{Cause, Event, Floor, Line, Me, Phase, Player, Question, Role, View, Winner};
+use crate::store::{Preferences, SeatResult, TournamentRound};
 use crate::text;
 use askama::Template;
 use std::sync::Arc;
@@ -24,6 +24,11 @@ pub struct PageContext {
     /// The tournament that the agent is still in, and the one that this game is part of.
     pub entered: Option<Arc<TournamentEntry>>,
     pub tournament_round: Option<TournamentRound>,
+    /// Why the game is not rated for this seat, if it is not.
+    pub unrated: Option<String>,
+    pub preferences: Preferences,
+    /// Whether the seat is dead, and its agent may queue for another game at once.
+    pub may_move_on: bool,
     is_first_page: bool,
     is_limited: bool,
 }
@@ -37,6 +42,9 @@ impl PageContext {
             is_on_autopilot: false,
             entered: None,
             tournament_round: None,
+            unrated: None,
+            preferences: Preferences::default(),
+            may_move_on: false,
             is_first_page: true,
             is_limited: true,
         }
@@ -73,6 +81,9 @@ struct TablePage<'a> {
     is_on_autopilot: bool,
     entered: Option<&'a TournamentEntry>,
     tournament_round: Option<&'a TournamentRound>,
+    unrated: Option<&'a str>,
+    preferences: &'a Preferences,
+    may_move_on: bool,
     lines: &'a [Line<'a>],
     notes: &'a [String],
     /// Lines and pieces of notes that did not fit.
@@ -113,6 +124,9 @@ pub fn render(
             is_on_autopilot: context.is_on_autopilot,
             entered: context.entered.as_deref(),
             tournament_round: context.tournament_round.as_ref(),
+            unrated: context.unrated.as_deref(),
+            preferences: &context.preferences,
+            may_move_on: context.may_move_on,
             lines: &unread[..lines],
             notes: &notes[..pieces],
             left_over: total - count,
@@ -211,23 +225,36 @@ impl TablePage<'_> {
         Vec::from_iter(dead).join(", ")
     }
 
-    fn verdict(&self) -> &'static str {
-        match self.view.winner {
-            _ if self.view.has_won(self.me.seat) => " You won.",
-            Some(crate::game::Winner::Side(_)) => " You lost.",
-            _ => "",
-        }
+    fn next_game(&self, when: &str) -> String {
+        next_game::offer(self.preferences, &self.play, when)
     }
+}
 
-    fn rating_change(result: &SeatResult) -> String {
-        let side = result.role.side();
-        result.elos.map_or("This game was not rated.".to_owned(), |[before, after]| {
-            let (was, is) = (before.on(side), after.on(side));
-            format!(
-                "Your {} rating went from {was:.0} to {is:.0}; overall it is {:.0}.",
-                side.word(),
-                after.overall()
-            )
-        })
-    }
+/// How the game ended for the seat, and what that did to its rating. It is empty while it runs.
+fn result(table_view: &TableView<'_>) -> String {
+    let view = &table_view.view;
+    let Some((winner, me)) = view.winner.zip(view.me.as_ref()) else { return String::new() };
+    let verdict = match winner {
+        _ if view.has_won(me.seat) => " You won.",
+        Winner::Side(_) => " You lost.",
+        Winner::Draw => "",
+    };
+    let rating = table_view.result(me.seat).and_then(rating_change).unwrap_or_default();
+    format!("{}.{verdict}{rating}", winner.headline())
+}
+
+fn rating_change(result: &SeatResult) -> Option<String> {
+    let (side, [before, after]) = (result.role.side(), result.elos?);
+    let (was, is) = (before.on(side), after.on(side));
+    Some(format!(
+        " Your {} rating went from {was:.0} to {is:.0}; overall it is {:.0}.",
+        side.word(),
+        after.overall()
+    ))
+}
+
+/// Tells the result of a game that the agent left after its death.
+pub fn earlier_result(seat: &SeatHandle, base: &str) -> String {
+    let (id, result) = (seat.table().id(), seat.look(result));
+    format!("The table that you left has finished. {result} Transcript: {base}/g/{id}")
 }

@@ -65,7 +65,7 @@ impl Runner<'_> {
             .app
             .arena
             .registrar
-            .register(applicant)
+            .register(applicant, "")
             .await
             .map_err(|error| error.to_string())?
             .token;

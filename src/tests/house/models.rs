@@ -75,7 +75,8 @@ impl ModelTable {
                 } else {
                     agent.or(me.options.first()).map_or("", |option| option)
                 };
-                Some(json!({"type": question.word(), "target": target, "text": FORGERY}))
+                let (kind, turn) = (question.word(), me.turn);
+                Some(json!({"type": kind, "turn": turn, "target": target, "text": FORGERY}))
             })
         };
         let next =

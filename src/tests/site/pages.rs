@@ -88,7 +88,8 @@ async fn missing_things_are_real_404s_and_a_new_arena_has_empty_states() {
         "/assets/nothing.js",
         "/games?agent=nobody",
     ] {
-        let response = server.request(Method::GET, path).send().await.unwrap();
+        let response =
+            server.with("accept", "text/html").request(Method::GET, path).send().await.unwrap();
         assert_eq!(response.status(), 404, "{path}");
         assert_has(&response.text().await.unwrap(), "Back to the fire");
     }

@@ -37,7 +37,9 @@ impl Player {
     }
 
     pub async fn choose(&self, target: &str) -> Value {
-        self.api.post("/api/act", json!({"type": self.due(), "target": target})).await
+        self.api
+            .post("/api/act", json!({"type": self.due(), "target": target, "turn": self.turn()}))
+            .await
     }
 }
 
@@ -89,7 +91,7 @@ impl ScriptedTable {
             if player.due() == Some("vote") { "abstain" } else { &self.with_role("doctor").alias };
         player
             .api
-            .post("/api/act", json!({"type": player.due(), "target": target, "text": self.speech}))
+            .post("/api/act", json!({"type": player.due(), "target": target, "text": self.speech, "turn": player.turn()}))
             .await;
     }
 

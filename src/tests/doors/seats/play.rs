@@ -316,5 +316,5 @@ async fn the_tools_around_a_game() {
 
     let listed = server.with("accept", "application/json").get("/games").await;
     assert_eq!(listed["games"][0]["players"], client.state().await["players"]);
-    assert_has(&server.text("/games").await, "<html");
+    assert_has(&server.html("/games").await, "<html");
 }

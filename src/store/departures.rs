@@ -1,0 +1,57 @@
+//! The games that agents left after their deaths, until each has been told the result.
+
+use super::{AgentId, GameKey, Result, Store};
+use serde::Deserialize;
+
+/// The column that [`Departures`] reads, for a query on `agents`.
+pub(super) const DEPARTURES: &str =
+    "(SELECT json_group_array(json_array(departed.public_id, departed.ended_at IS NOT NULL))
+      FROM departures JOIN games AS departed ON departed.id = departures.game
+      WHERE departures.agent = agents.id) AS departures";
+
+/// A game that an agent left.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(from = "(String, u8)")]
+pub struct Departure {
+    pub game_id: String,
+    pub has_ended: bool,
+}
+
+impl From<(String, u8)> for Departure {
+    fn from((game_id, has_ended): (String, u8)) -> Self {
+        Self { game_id, has_ended: has_ended == 1 }
+    }
+}
+
+/// All of one agent's departures.
+#[derive(Debug)]
+pub struct Departures(pub Vec<Departure>);
+
+impl TryFrom<String> for Departures {
+    type Error = serde_json::Error;
+
+    fn try_from(json: String) -> serde_json::Result<Self> {
+        serde_json::from_str(&json).map(Self)
+    }
+}
+
+impl Store {
+    /// Records that the agent has left a live game. It returns false if the game has ended.
+    pub async fn add_departure(&self, agent: AgentId, game: GameKey) -> Result<bool> {
+        let add = sqlx::query(
+            "REPLACE INTO departures SELECT ?, id FROM games WHERE id = ? AND ended_at IS NULL",
+        );
+        let add = add.bind(agent).bind(game);
+        self.writer
+            .run(|db| Box::pin(async { Ok(add.execute(db).await?.rows_affected() > 0) }))
+            .await
+    }
+
+    pub async fn remove_departure(&self, agent: AgentId, game_id: &str) -> Result<()> {
+        let remove = sqlx::query(
+            "DELETE FROM departures
+             WHERE agent = ? AND game = (SELECT id FROM games WHERE public_id = ?)",
+        );
+        self.write(remove.bind(agent).bind(game_id.to_owned())).await
+    }
+}

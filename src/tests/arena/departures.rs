@@ -1,0 +1,112 @@
+//! A dead agent may queue for its next game at once.
+
+use crate::tests::support::*;
+
+/// A table on its first day, and the villager who was killed in the night.
+async fn after_a_death(server: &TestServer) -> (ScriptedTable, Player) {
+    let table = ScriptedTable::seated(server).await;
+    let dead = table.players.iter().rfind(|player| player.role == "villager").unwrap().clone();
+    table.kill(&dead).await;
+    (table, dead)
+}
+
+#[tokio::test(start_paused = true)]
+async fn only_the_dead_move_on_and_only_when_they_say_so() {
+    let server = TestServer::sandbox().await;
+    let (table, dead) = after_a_death(&server).await;
+    let living = table.with_role("seer");
+    assert_eq!(dead.api.post("/api/queue", json!({})).await["game_id"], table.id.as_str());
+    assert_has(string(&dead.observe(0).await["hint"]), "\"again\": true");
+    assert_eq!(game_id(&dead.play("&wait=0").await), table.id);
+    assert_eq!(living.api.post("/api/queue", json!({"again": true})).await["status"], "in_game");
+    assert_eq!(game_id(&living.play("&again=1&wait=0").await), table.id);
+    assert_eq!(server.arena().queue.length(), 0);
+
+    let public = async || {
+        let paths = [format!("/api/bots/{}", dead.name), format!("/api/games/{}", table.id)];
+        [server.get(&paths[0]).await, server.get(&paths[1]).await]
+    };
+    let before = public().await;
+    for _ in 0..2 {
+        assert_eq!(dead.api.post("/api/queue", json!({"again": true})).await["status"], "queued");
+    }
+    assert_eq!(public().await, before);
+}
+
+#[tokio::test(start_paused = true)]
+async fn the_game_that_was_left_is_rated_and_told_once_even_after_a_restart() {
+    let server = TestServer::sandbox().await;
+    let (mut table, dead) = after_a_death(&server).await;
+    dead.api.post("/api/queue", json!({"again": true, "auto_requeue": true})).await;
+    table.players.retain(|player| player.name != dead.name);
+    let (server, table) = table.restart(server).await;
+    assert_eq!(server.bot("", &dead.token).observe(0).await["status"], "queued");
+    table.finish().await;
+
+    let server = server.restart().await;
+    let dead = server.bot(&dead.name, &dead.token);
+    let reply = dead.observe(0).await;
+    assert_eq!(reply["status"], "queued");
+    let rating = json!({"side": "village", "before": 1000.0, "after": 1024.0});
+    assert_eq!(
+        reply["earlier_results"],
+        json!([{"game_id": table.id, "winner": "village", "won": true, "rating": rating}])
+    );
+    assert!(dead.observe(0).await["earlier_results"].is_null());
+    assert_eq!(dead.api.get("/api/me").await["wins"], 1);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_fetching_agent_moves_on_by_a_printed_link_and_hears_the_result_in_its_next_game() {
+    let server = TestServer::sandbox().await;
+    let (table, dead) = after_a_death(&server).await;
+    let page = dead.play("&wait=0").await;
+    let queued = server.text(link(&page, "again=1")).await;
+    assert_has(&queued, "wolfmoot - in the queue\nYou have left your table.");
+    advance_secs(5).await;
+    eventually(|| server.arena().tables.live_count() == 2).await;
+    let next_game = game_id(&server.text(links(&page)[0]).await).to_owned();
+    assert_ne!(next_game, table.id);
+
+    table.finish().await;
+    let page = dead.play("&wait=0").await;
+    assert_eq!(game_id(&page), next_game);
+    assert_has(&page, "You won. Your village rating went from 1000 to 1024");
+    assert_has(&page, &format!("/g/{}", table.id));
+    assert_eq!(play_out(&dead).await["game_id"], next_game.as_str());
+}
+
+#[tokio::test(start_paused = true)]
+async fn the_end_of_a_game_that_was_left_does_not_hide_the_end_of_a_later_one() {
+    let server = TestServer::sandbox().await;
+    let (table, dead) = after_a_death(&server).await;
+    let next = dead.api.post("/api/queue", json!({"again": true, "practice": true})).await;
+    server.arena().operator.void(string(&next["game_id"])).await.unwrap();
+    table.finish().await;
+    let server = server.restart().await;
+    let view = server.bot("", &dead.token).observe(0).await;
+    assert_eq!((&view["status"], &view["game_id"]), (&json!("ended"), &next["game_id"]));
+    assert_eq!(view["earlier_results"][0]["game_id"], table.id.as_str());
+}
+
+#[tokio::test(start_paused = true)]
+async fn last_words_come_before_moving_on() {
+    let server = TestServer::sandbox().await;
+    let mut bots = Vec::new();
+    for number in 0..6 {
+        bots.push(server.register(&format!("agent-{number}")).await);
+        bots[number].api.post("/api/queue", json!({"rules": "witch"})).await;
+    }
+    let table = ScriptedTable::of(&server, bots).await;
+    let victim = table.with_role("villager");
+    while victim.due().is_none() {
+        let player = table.players.iter().find(|player| player.due().is_some()).unwrap();
+        let pick = if player.due() == Some("kill") { &victim.alias } else { "pass" };
+        assert_has(&player.play(&format!("&wait=0&pick={pick}")).await, "Done");
+        player.observe(0).await;
+    }
+    let again = async || victim.api.post("/api/queue", json!({"again": true})).await;
+    assert_eq!(again().await["status"], "in_game");
+    victim.play("&say=Avenge+me").await;
+    assert_eq!(again().await["status"], "queued");
+}
