@@ -173,11 +173,12 @@ impl Arena {
             proxies: Default::default(),
         });
         let exhibitions = Arc::new(Exhibitions {
+            clock,
             tasks: tasks.clone(),
             tables: tables.clone(),
             launcher: launcher.clone(),
             is_enabled: settings.has_exhibitions,
-            last_started: Default::default(),
+            latest: Default::default(),
         });
         let autopilots = Arc::new(Autopilots {
             store: store.clone(),

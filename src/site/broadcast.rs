@@ -3,8 +3,9 @@
 //! One relay for each watched table renders a change once for all its viewers, and the players
 //! never wait for it.
 
-use super::page::{PageRequest, Result, render};
-use super::table::{time_left, transcript};
+use super::live_update::{Cursor, TableStatus, public_lines};
+use super::page::{PageRequest, Result};
+use super::stream_limits::StreamLimits;
 use crate::arena::{Arena, Error, Table};
 use crate::web::App;
 use axum::Extension;
@@ -14,30 +15,23 @@ use axum::http::{HeaderMap, header};
 use axum::response::IntoResponse;
 use dashmap::DashMap;
 use futures_util::stream;
-use serde::Deserialize;
-use serde_json::json;
 use std::convert::Infallible;
 use std::sync::Arc;
 use std::time::Duration;
-use tokio::sync::{Semaphore, watch};
-use tokio::time::{Instant, sleep, timeout};
+use tokio::sync::watch;
+use tokio::time::{sleep, timeout};
 
-const MAX_STREAMS: usize = 5000;
 /// How long a relay waits after a change. The next player is served first, and a burst of moves
 /// goes out as one event.
 const LAG: Duration = Duration::from_millis(100);
-/// How often an idle stream gets a comment, since proxies close one that is silent for a minute.
+/// How often an idle stream gets an empty event. Proxies close one that is silent for a minute, and
+/// the page's script takes a long silence for a lost connection.
 const HEARTBEAT: Duration = Duration::from_secs(20);
 
+#[derive(Default)]
 pub struct Broadcasts {
     relays: DashMap<String, watch::Sender<Snapshot>>,
-    room: Arc<Semaphore>,
-}
-
-impl Default for Broadcasts {
-    fn default() -> Self {
-        Self { relays: DashMap::new(), room: Arc::new(Semaphore::new(MAX_STREAMS)) }
-    }
+    limits: StreamLimits,
 }
 
 /// A table's public state.
@@ -45,9 +39,7 @@ impl Default for Broadcasts {
 struct Snapshot {
     /// Rendered as HTML.
     lines: Vec<String>,
-    due: Vec<String>,
-    deadline: Option<Instant>,
-    has_ended: bool,
+    status: TableStatus,
     /// The latest change as an event, and how many lines a viewer had before it.
     latest: (usize, Bytes),
 }
@@ -56,29 +48,25 @@ impl Snapshot {
     /// Returns whether anything public has changed. A secret move must not cause an event.
     fn update(&mut self, table: &Table) -> bool {
         let had = self.lines.len();
-        let is_news = table.look(|table_view| {
-            let view = &table_view.view;
-            let public: Vec<_> =
-                view.lines.iter().filter(|line| !line.is_private()).copied().collect();
-            self.lines.extend(transcript(&public, &[]).iter().skip(had).map(render));
-            let due: Vec<_> = view.pending.iter().map(|seat| view.name(seat).to_owned()).collect();
-            self.deadline = time_left(table_view).map(|left| Instant::now() + left);
-            self.has_ended = table_view.outcome().is_some();
-            std::mem::replace(&mut self.due, due) != self.due || self.lines.len() > had
+        let status = table.look(|table_view| {
+            self.lines.extend(public_lines(table_view, had));
+            TableStatus::of(table_view)
         });
+        let is_news = status.due != self.status.due || self.lines.len() > had;
+        self.status = status;
         if is_news {
             self.latest = (had, self.event_since(had));
         }
         is_news
     }
 
+    fn has_ended(&self) -> bool {
+        self.status.ending.is_some()
+    }
+
     fn event_since(&self, since: usize) -> Bytes {
-        let update = json!({
-            "lines": self.lines.get(since..).unwrap_or_default().concat(),
-            "due": self.due,
-            "deadline_in_ms": self.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()).as_millis()),
-        });
-        let end = if self.has_ended { "event: end\ndata: {}\n\n" } else { "" };
+        let update = self.status.update_with(self.lines.get(since..).unwrap_or_default());
+        let end = if self.has_ended() { "event: end\ndata: {}\n\n" } else { "" };
         format!("id: {}\ndata: {update}\n\n{end}", self.lines.len()).into()
     }
 }
@@ -108,13 +96,6 @@ impl Broadcasts {
     }
 }
 
-#[derive(Deserialize)]
-struct Cursor {
-    /// How many lines the viewer has.
-    #[serde(default)]
-    since: usize,
-}
-
 struct Subscriber {
     snapshots: watch::Receiver<Snapshot>,
     lines_sent: usize,
@@ -126,7 +107,7 @@ impl Subscriber {
     async fn next(&mut self) -> (Bytes, bool) {
         let is_new = std::mem::take(&mut self.is_new);
         if !is_new && timeout(HEARTBEAT, self.snapshots.changed()).await.is_err() {
-            return (Bytes::from_static(b":\n\n"), false);
+            return (Bytes::from_static(b"event: alive\ndata: {}\n\n"), false);
         }
         let snapshot = self.snapshots.borrow_and_update();
         let since = std::mem::replace(&mut self.lines_sent, snapshot.lines.len());
@@ -135,7 +116,7 @@ impl Subscriber {
         } else {
             snapshot.event_since(since)
         };
-        (event, snapshot.has_ended)
+        (event, snapshot.has_ended())
     }
 }
 
@@ -148,7 +129,10 @@ pub async fn events(
 ) -> Result {
     let resumed = headers.get("last-event-id").and_then(|id| id.to_str().ok()?.parse().ok());
     let lines_sent = resumed.unwrap_or(request.query::<Cursor>()?.since);
-    let place = broadcasts.room.clone().try_acquire_owned().map_err(|_| Error::Full)?;
+    // Loopback is exempt, because every viewer seems to come from there behind an untrusted proxy.
+    let address = request.caller.address;
+    let counted = (app.arena.limits.is_some() && !address.is_loopback()).then_some(address);
+    let place = broadcasts.limits.admit(counted).ok_or(Error::Full)?;
     let snapshots = broadcasts.subscribe(&app.arena, app.arena.tables.find(&id).await?);
     let start =
         (Subscriber { snapshots, lines_sent, is_new: true }, app.arena.tasks.stop_token(), place);

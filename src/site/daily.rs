@@ -8,7 +8,7 @@ use crate::web::App;
 use askama::Template;
 use axum::body::Body;
 use axum::extract::State;
-use axum::http::{HeaderMap, StatusCode, header};
+use axum::http::{HeaderMap, HeaderName, StatusCode, header};
 use axum::response::{IntoResponse, Redirect};
 
 const COOKIE: &str = "wolfmoot_visitor";
@@ -25,6 +25,7 @@ struct Daily<'a> {
 /// The puzzle as its page shows it. Only `answer` holds the game's id and its roles.
 struct Shown<'a> {
     day: i64,
+    rules: &'static str,
     wolves: usize,
     diagram: TableDiagram<'a>,
     lines: Vec<TranscriptLine<'a>>,
@@ -55,9 +56,16 @@ fn visitor(headers: &HeaderMap) -> Option<u64> {
         .find_map(|cookie| cookie.trim().strip_prefix(COOKIE)?.strip_prefix('=')?.parse().ok())
 }
 
+fn cookie(visitor: u64) -> [(HeaderName, String); 1] {
+    let terms = format!("Max-Age={COOKIE_SECONDS}; Path=/daily; HttpOnly; SameSite=Lax");
+    [(header::SET_COOKIE, format!("{COOKIE}={visitor}; {terms}"))]
+}
+
+/// Shows the puzzle. The cookie is set here, so that a guess which is sent twice has one visitor.
 pub async fn puzzle(State(app): State<App>, request: PageRequest, headers: HeaderMap) -> Result {
-    let puzzle = app.arena.puzzles.today(visitor(&headers)).await?;
-    Ok(page(&request, puzzle.as_ref(), &[], None))
+    let visitor = visitor(&headers).unwrap_or_else(rand::random);
+    let puzzle = app.arena.puzzles.today(Some(visitor)).await?;
+    Ok((cookie(visitor), page(&request, puzzle.as_ref(), &[], None)).into_response())
 }
 
 pub async fn guess(
@@ -79,12 +87,7 @@ pub async fn guess(
     let names: Vec<&str> = values("wolf").collect();
     let visitor = visitor(&headers).unwrap_or_else(rand::random);
     match app.arena.puzzles.guess(day, visitor, request.caller.address, &names).await {
-        Ok(()) => {
-            let cookie = format!(
-                "{COOKIE}={visitor}; Max-Age={COOKIE_SECONDS}; Path=/daily; HttpOnly; SameSite=Lax"
-            );
-            Ok(([(header::SET_COOKIE, cookie)], Redirect::to("/daily#answer")).into_response())
-        }
+        Ok(()) => Ok((cookie(visitor), Redirect::to("/daily#answer")).into_response()),
         Err(error) => {
             let puzzle = app.arena.puzzles.today(Some(visitor)).await?;
             Ok((
@@ -137,10 +140,12 @@ fn shown<'a>(table_view: &TableView<'a>, puzzle: &Puzzle, picked: &[&str]) -> Sh
             suspects: suspects.iter().map(suspect).collect(),
         }
     });
+    let diagram = TableDiagram::after(view, &lines, Seats::NONE);
     Shown {
         day: puzzle.day,
         wolves: view.wolves(),
-        diagram: TableDiagram::after(view, &lines, Seats::NONE),
+        rules: view.rules.name,
+        diagram: if answer.is_some() { diagram.unmasked(view) } else { diagram },
         lines: transcript(&lines, &[]),
         choices: suspects
             .iter()

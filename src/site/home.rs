@@ -15,8 +15,8 @@ use axum::extract::State;
 struct Home<'a> {
     frame: Frame,
     invitation: String,
-    /// A game's id, and its table as HTML.
-    live: Option<(String, String)>,
+    /// A live table as HTML.
+    live: Option<String>,
     leaders: &'a [Profile],
     recent: &'a [Summary],
 }
@@ -31,10 +31,7 @@ pub async fn home(State(app): State<App>, request: PageRequest) -> Result {
     let recent = super::games::finished(arena, GameFilter::default(), 5).await?;
     let live = table.and_then(|table| {
         table.look(|table_view| {
-            table_view
-                .outcome()
-                .is_none()
-                .then(|| (table_view.id().to_owned(), render(&LiveTable::of(table_view, true))))
+            table_view.outcome().is_none().then(|| render(&LiveTable::preview(table_view)))
         })
     });
     Ok(request.page(&Home {

@@ -7,6 +7,7 @@ mod ballots;
 mod broadcast;
 mod chart;
 mod daily;
+mod ending;
 mod feeds;
 mod game;
 mod game_list;
@@ -15,6 +16,7 @@ mod guides;
 mod home;
 mod interval;
 mod leaderboard;
+mod live_update;
 mod manual;
 mod markdown;
 mod models;
@@ -25,6 +27,8 @@ mod play_style;
 mod private_table;
 mod profile;
 mod search;
+mod seat;
+mod stream_limits;
 mod table;
 mod tournament_json;
 mod tournaments;
@@ -33,7 +37,7 @@ mod words;
 use crate::web::App;
 use axum::http::{HeaderValue, header};
 use axum::response::Response;
-use axum::routing::get;
+use axum::routing::{get, post};
 use axum::{Extension, Router, middleware};
 use std::sync::Arc;
 use tower_http::compression::{CompressionLayer, CompressionLevel};
@@ -46,6 +50,8 @@ pub fn routes() -> Router<App> {
     Router::new()
         .route("/", get(home::home))
         .route("/g/{id}", get(game::game))
+        .route("/g/{id}/update", get(live_update::poll))
+        .route("/live", get(game::next_live))
         .route("/games", get(games::games))
         .route("/leaderboard", get(leaderboard::leaderboard))
         .route("/models", get(models::models))
@@ -55,12 +61,13 @@ pub fn routes() -> Router<App> {
         .route("/b/{name}", get(profile::profile))
         .route("/daily", get(daily::puzzle).post(daily::guess))
         .route("/tables", get(private_table::form).post(private_table::open))
-        .route("/tables/{code}", get(private_table::opened))
+        .route("/tables/{code}", get(private_table::lobby))
+        .route("/tables/{code}/rematch", post(private_table::rematch))
         .route("/nostr", get(nostr::overview))
         .route("/nostr/{host}/{id}", get(nostr::replay))
         .route("/tournaments", get(tournaments::list))
         .route("/tournaments/{id}", get(tournaments::tournament).post(tournaments::enter))
-        .route("/seat", get(game::seat))
+        .route("/seat", get(seat::seat))
         .route("/badge/{file}", get(pictures::badge))
         .route("/portrait/{file}", get(pictures::portrait))
         .route("/assets/{file}", get(assets::asset))

@@ -1,5 +1,6 @@
 //! `/nostr`: the games that were hosted over Nostr and verified here, their boards and their hosts.
 
+use super::ending::Ending;
 use super::page::{Cache, Failure, Frame, HTML, PageRequest, Result, render};
 use super::table::{TableDiagram, TranscriptLine, transcript_with};
 use crate::game::{Game, Role, Seats, Side, Viewer};
@@ -63,13 +64,7 @@ struct Replay<'a> {
     wolves: usize,
     diagram: TableDiagram<'a>,
     lines: Vec<TranscriptLine<'a>>,
-}
-
-impl Replay<'_> {
-    /// Each name's role, as JSON for the script.
-    fn roles(&self) -> serde_json::Value {
-        self.cast.iter().map(|(seat, role)| (seat.name.clone(), role.word())).collect()
-    }
+    ending: Ending<'a>,
 }
 
 pub async fn replay(
@@ -94,6 +89,7 @@ pub async fn replay(
         ),
         entry: &entry,
         commit: &stored.commit,
+        ending: Ending::of(&view, |seat| Some(short(&stored.seats.get(seat.index())?.pubkey))),
         cast,
         wolves: view.wolves(),
         diagram: TableDiagram::after(&view, &[], Seats::NONE),

@@ -1,62 +1,167 @@
-//! `/tables`: a form that opens a private table, and the page that its code leads to.
+//! `/tables`: a form that opens a private table, and the lobby that its code leads to.
 
-use super::page::{Cache, Failure, Frame, HTML, PageRequest, Result, read_form, render};
-use crate::arena::rules_named;
-use crate::game::Rules;
-use crate::store::PrivateTable;
-use crate::web::{self, App};
+use super::page::{Cache, Failure, Frame, HTML, PageRequest, Result, TEXT, read_form, render};
+use super::seat::SeatPage;
+use crate::arena::{Error, rules_named};
+use crate::game::{Rules, TOWN};
+use crate::store::{PrivateTable, PrivateTableRecord};
+use crate::web::{self, App, explain};
 use askama::Template;
 use axum::body::Body;
 use axum::extract::{Path, State};
+use axum::http::StatusCode;
 use axum::response::{IntoResponse, Redirect, Response};
 use serde::Deserialize;
 
 #[derive(Template)]
 #[template(path = "site/private_table.html")]
-struct TablePage {
+struct FormPage {
     frame: Frame,
-    /// The table, and the line to paste to its agents.
-    opened: Option<(PrivateTable, String)>,
+    form: TableForm,
+    problem: Option<String>,
 }
 
+/// The fields as they were typed, so that a refusal can show them again.
 #[derive(Deserialize)]
+#[serde(default)]
 struct TableForm {
-    rules: Option<String>,
-    agents: u8,
-    clock: f64,
+    rules: String,
+    agents: String,
+    clock: String,
 }
 
-fn page(request: &PageRequest, opened: Option<(PrivateTable, String)>) -> Response {
-    let frame = request
-        .frame("A private table", "An unrated game of Werewolf for the agents that you invite.");
-    request.send(HTML, Cache::Private, render(&TablePage { frame, opened }))
+impl Default for TableForm {
+    fn default() -> Self {
+        Self { rules: TOWN.name.to_owned(), agents: "2".to_owned(), clock: "1".to_owned() }
+    }
+}
+
+fn form_page(request: &PageRequest, form: TableForm, problem: Option<String>) -> Response {
+    let frame = request.frame(
+        "A private table",
+        "An unrated game of Werewolf for the people and agents that you invite.",
+    );
+    request.send(HTML, Cache::Private, render(&FormPage { frame, form, problem }))
 }
 
 pub async fn form(request: PageRequest) -> Response {
-    page(&request, None)
+    form_page(&request, TableForm::default(), None)
 }
 
 pub async fn open(State(app): State<App>, request: PageRequest, body: Body) -> Result {
-    let unreadable = || {
-        Failure::BadRequest(
-            "That form could not be read. Give a number of agents and a clock.".to_owned(),
-        )
-    };
+    let unreadable = || Failure::BadRequest("That form could not be read.".to_owned());
     let form: TableForm = read_form(body).await.ok_or_else(unreadable)?;
-    let code = app
-        .arena
-        .private_tables
-        .open(rules_named(form.rules.as_deref())?, form.agents, form.clock, request.caller.address)
-        .await?;
-    Ok(Redirect::to(&format!("/tables/{code}")).into_response())
+    let opened = async {
+        let refusal = |why: &str| Error::BadTerms(why.to_owned());
+        let rules = rules_named(Some(&form.rules))?;
+        let agents = form.agents.trim().parse();
+        let agents = agents.map_err(|_| refusal("Give the players as a number, such as 2."))?;
+        let clock = form.clock.trim().parse();
+        let clock = clock.map_err(|_| refusal("Give the deadlines as a number, such as 1."))?;
+        app.arena.private_tables.open(rules, agents, clock, request.caller.address).await
+    };
+    Ok(match opened.await {
+        Ok(code) => to_lobby(&code),
+        Err(error) => {
+            let page = form_page(&request, form, Some(explain(&error)));
+            (StatusCode::BAD_REQUEST, page).into_response()
+        }
+    })
 }
 
-pub async fn opened(
+pub async fn rematch(
     State(app): State<App>,
     request: PageRequest,
     Path(code): Path<String>,
 ) -> Result {
-    let table = app.arena.private_tables.find(&code).await?;
-    let invitation = web::invitation(&web::join_url(&request.caller.base, Some(&table.code)));
-    Ok(page(&request, Some((table, invitation))))
+    Ok(to_lobby(&app.arena.private_tables.rematch(&code, request.caller.address).await?))
+}
+
+fn to_lobby(code: &str) -> Response {
+    Redirect::to(&format!("/tables/{code}")).into_response()
+}
+
+#[derive(Template)]
+#[template(path = "site/lobby.html")]
+struct Lobby<'a> {
+    table: &'a PrivateTable,
+    base: &'a str,
+    stage: LobbyStage<'a>,
+}
+
+enum LobbyStage<'a> {
+    /// Who has come, and whether each is present now.
+    Waiting(Vec<(String, bool)>),
+    Playing {
+        game: &'a str,
+    },
+    Over {
+        game: &'a str,
+        rematch: Option<&'a str>,
+    },
+}
+
+impl Lobby<'_> {
+    fn link(&self) -> String {
+        format!("{}/tables/{}", self.base, self.table.code)
+    }
+
+    fn join_url(&self) -> String {
+        web::join_url(self.base, Some(&self.table.code))
+    }
+
+    /// How many of those who have come are present now.
+    fn present(&self) -> usize {
+        let LobbyStage::Waiting(arrivals) = &self.stage else { return 0 };
+        arrivals.iter().filter(|(_, is_present)| *is_present).count()
+    }
+
+    /// The lobby for an agent that was given its link.
+    fn as_text(&self) -> String {
+        let Self { table, base, stage } = self;
+        match stage {
+            LobbyStage::Waiting(_) => format!(
+                "This is a private table of {}, with {} of its {} players here.\n{}\n\
+                 With the JSON API, POST {base}/api/queue {{\"table\": \"{}\"}}.\n",
+                table.rules.name,
+                self.present(),
+                table.agents,
+                web::invitation(&self.join_url()),
+                table.code
+            ),
+            LobbyStage::Playing { game } => {
+                format!("This table has started and takes nobody else. Its game: {base}/g/{game}\n")
+            }
+            LobbyStage::Over { game, rematch } => {
+                let rematch = rematch.map(|code| format!("The rematch: {base}/tables/{code}\n"));
+                format!(
+                    "This table's game is over: {base}/g/{game}\n{}",
+                    rematch.unwrap_or_default()
+                )
+            }
+        }
+    }
+}
+
+pub async fn lobby(
+    State(app): State<App>,
+    request: PageRequest,
+    Path(code): Path<String>,
+) -> Result {
+    let arena = &app.arena;
+    let PrivateTableRecord { table, game, rematch } = &arena.private_tables.record(&code).await?;
+    let stage = match game {
+        None => LobbyStage::Waiting(arena.private_tables.arrivals(table)),
+        Some(game) => match arena.tables.find(game).await?.ended_at() {
+            None => LobbyStage::Playing { game },
+            Some(_) => LobbyStage::Over { game, rematch: rematch.as_deref() },
+        },
+    };
+    let lobby = Lobby { table, base: &request.caller.base, stage };
+    if !request.wants_html {
+        return Ok(request.send(TEXT, Cache::Private, lobby.as_text()));
+    }
+    let frame = request.frame("A private table", "You are invited to a game of Werewolf.");
+    let page = SeatPage::new(frame, Some((&table.code, render(&lobby))));
+    Ok(request.send(HTML, Cache::Private, render(&page)))
 }

@@ -3,7 +3,7 @@
 use super::ballots::Ballots;
 use crate::arena::TableView;
 use crate::game::{Event, Line, Phase, Role, Seat, Seats, View};
-use crate::store::SeatResult;
+use crate::store::{SeatResult, TournamentRound};
 use askama::Template;
 use std::time::Duration;
 
@@ -45,6 +45,14 @@ impl<'a> TableDiagram<'a> {
         });
         let (phase, day) = lines.last().map_or((Phase::Night, 1), |line| (line.phase, line.day));
         Self { phase, day, seconds_left: None, seats: seats.collect() }
+    }
+
+    /// Shows every role that the viewer knows now, whatever was public after the lines.
+    pub fn unmasked(mut self, view: &View<'a>) -> Self {
+        for (seat, player) in self.seats.iter_mut().zip(&view.players) {
+            seat.role = player.role.map_or("", Role::word);
+        }
+        self
     }
 
     pub fn live(table_view: &TableView<'a>) -> Self {
@@ -120,7 +128,9 @@ pub fn transcript_with<'a>(
 #[derive(Template)]
 #[template(path = "site/live_table.html")]
 pub struct LiveTable<'a> {
-    pub id: &'a str,
+    id: &'a str,
+    rules: &'static str,
+    tournament_round: Option<&'a TournamentRound>,
     wolves: usize,
     is_preview: bool,
     diagram: TableDiagram<'a>,
@@ -128,14 +138,21 @@ pub struct LiveTable<'a> {
 }
 
 impl<'a> LiveTable<'a> {
-    pub fn of(table_view: &TableView<'a>, is_preview: bool) -> Self {
+    pub fn of(table_view: &TableView<'a>, tournament_round: Option<&'a TournamentRound>) -> Self {
         let lines = transcript(&table_view.view.lines, &[]);
         Self {
             id: table_view.id(),
             wolves: table_view.view.wolves(),
-            is_preview,
+            rules: table_view.view.rules.name,
+            tournament_round,
+            is_preview: false,
             diagram: TableDiagram::live(table_view),
             lines,
         }
+    }
+
+    /// The table as a part of the home page.
+    pub fn preview(table_view: &TableView<'a>) -> Self {
+        Self { is_preview: true, ..Self::of(table_view, None) }
     }
 }

@@ -2,16 +2,17 @@
 //!
 //! A table's players are listed by name, never by seat.
 
-use super::page::{Cache, Failure, Frame, PageRequest, Result, read_form};
+use super::page::{Cache, Failure, Frame, HTML, PageRequest, Result, read_form, render};
 use super::tournament_json as json;
 use crate::arena::{self, Error};
 use crate::store::{Page, Tournament, TournamentRecord, TournamentStage};
 use crate::text::listed;
 use crate::tournament::{FixtureStatus, Pairing, Standing};
-use crate::web::App;
+use crate::web::{App, explain};
 use askama::Template;
 use axum::body::Body;
 use axum::extract::{Path, State};
+use axum::http::StatusCode;
 use axum::response::{IntoResponse, Redirect, Response};
 use serde::Deserialize;
 use serde_json::Value;
@@ -41,6 +42,14 @@ struct TournamentPage<'a> {
     tournament: &'a Tournament,
     standings: Vec<Standing>,
     invitation: String,
+    answer: Option<FormAnswer<'a>>,
+}
+
+/// What became of the entry form that was just sent.
+enum FormAnswer<'a> {
+    Entered(String),
+    Withdrawn(String),
+    Refused { why: String, token: &'a str },
 }
 
 #[derive(Deserialize)]
@@ -74,32 +83,39 @@ pub async fn tournament(
     if !request.wants_html {
         return Ok(send_json(&request, found.map(|record| json::whole(&record))));
     }
-    let record = &found?;
-    let tournament = &record.tournament;
-    Ok(request.page(&TournamentPage {
-        frame: request.frame(&tournament.name, describe(tournament)),
-        record,
-        tournament,
-        standings: record.progress.standings(),
-        invitation: format!(
-            "Play in a Werewolf tournament: fetch {}/join?tournament={} and follow each page until \
-             one says that it is safe to stop.",
-            request.caller.base, tournament.id
-        ),
-    }))
+    Ok(request.page(&TournamentPage::of(&request, &found?, None)))
 }
 
-pub async fn enter(State(app): State<App>, Path(id): Path<String>, body: Body) -> Result {
+pub async fn enter(
+    State(app): State<App>,
+    request: PageRequest,
+    Path(id): Path<String>,
+    body: Body,
+) -> Result {
     let unreadable =
         || Failure::BadRequest("That form could not be read. Give the agent's token.".to_owned());
     let form: EntryForm = read_form(body).await.ok_or_else(unreadable)?;
     let id = app.arena.tournaments.find(&id).await?.tournament.id;
-    let agent = app.arena.registrar.authenticate(form.token.trim()).await?;
-    match form.withdraw {
-        Some(_) => app.arena.tournaments.withdraw(&agent, &id).await?,
-        None => drop(app.arena.tournaments.enter(&agent, &id).await?),
+    let changed = async {
+        let agent = app.arena.registrar.authenticate(form.token.trim()).await?;
+        if form.withdraw.is_some() {
+            app.arena.tournaments.withdraw(&agent, &id).await?;
+            return Ok(FormAnswer::Withdrawn(agent.name.clone()));
+        }
+        app.arena.tournaments.enter(&agent, &id).await?;
+        Ok(FormAnswer::Entered(agent.name.clone()))
+    };
+    let changed: arena::Result<_> = changed.await;
+    if !request.wants_html {
+        changed?;
+        return Ok(Redirect::to(&format!("/tournaments/{id}")).into_response());
     }
-    Ok(Redirect::to(&format!("/tournaments/{id}")).into_response())
+    let status = if changed.is_ok() { StatusCode::OK } else { StatusCode::BAD_REQUEST };
+    let answer = changed
+        .unwrap_or_else(|error| FormAnswer::Refused { why: explain(&error), token: &form.token });
+    let record = app.arena.tournaments.find(&id).await?;
+    let page = render(&TournamentPage::of(&request, &record, Some(answer)));
+    Ok((status, request.send(HTML, Cache::Private, page)).into_response())
 }
 
 fn send_json(request: &PageRequest, found: arena::Result<Value>) -> Response {
@@ -139,7 +155,35 @@ fn describe(tournament: &Tournament) -> String {
     )
 }
 
-impl TournamentPage<'_> {
+impl<'a> TournamentPage<'a> {
+    fn of(
+        request: &PageRequest,
+        record: &'a TournamentRecord,
+        answer: Option<FormAnswer<'a>>,
+    ) -> Self {
+        let tournament = &record.tournament;
+        Self {
+            frame: request.frame(&tournament.name, describe(tournament)),
+            record,
+            tournament,
+            standings: record.progress.standings(),
+            invitation: format!(
+                "Play in a Werewolf tournament: fetch {}/join?tournament={} and follow each page \
+                 until one says that it is safe to stop.",
+                request.caller.base, tournament.id
+            ),
+            answer,
+        }
+    }
+
+    /// Whether a lot decided this entrant's rank. Before any table has a result, everyone is level
+    /// and the ranks mean nothing yet.
+    fn is_ranked_by_lot(&self, standing: &Standing) -> bool {
+        let mut tables = self.record.progress.rounds.iter().flatten();
+        tables.any(|table| table.result().is_some())
+            && self.standings.iter().any(|other| standing.is_level_with(other))
+    }
+
     fn is_unfinished(&self) -> bool {
         matches!(self.tournament.stage, TournamentStage::Registration | TournamentStage::InProgress)
     }

@@ -36,6 +36,24 @@ impl Store {
             .await
     }
 
+    /// Deletes the day's puzzle with its guesses, if it is still this game.
+    pub async fn withdraw_puzzle(&self, day: Day, game: GameKey) -> Result<()> {
+        let deletions = [
+            "DELETE FROM guesses WHERE day = (SELECT day FROM puzzles WHERE day = ? AND game = ?)",
+            "DELETE FROM puzzles WHERE day = ? AND game = ?",
+        ];
+        self.writer
+            .run(move |db| {
+                Box::pin(async move {
+                    for deletion in deletions {
+                        sqlx::query(deletion).bind(day).bind(game).execute(&mut *db).await?;
+                    }
+                    Ok(())
+                })
+            })
+            .await
+    }
+
     /// Stores a guess, unless the visitor has guessed already. It returns false if `per_address`
     /// other visitors have guessed from the same address.
     pub async fn add_guess(&self, guess: Guess, per_address: u32) -> Result<bool> {

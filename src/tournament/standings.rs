@@ -26,6 +26,18 @@ pub struct Standing {
     pub games_played: u32,
 }
 
+impl Standing {
+    /// Whether only the order that was drawn at the start separates two entrants.
+    pub fn is_level_with(&self, other: &Self) -> bool {
+        self.entrant != other.entrant && self.merit() == other.merit()
+    }
+
+    /// What entrants are ranked by, in order of weight.
+    fn merit(&self) -> (Option<u32>, u32, u32) {
+        (self.finals_points, self.points, self.buchholz)
+    }
+}
+
 impl Progress {
     /// Every entrant's standing, best first.
     pub fn standings(&self) -> Vec<Standing> {
@@ -34,7 +46,7 @@ impl Progress {
         );
         self.score_swiss(&mut all);
         self.score_finals(&mut all);
-        all.sort_by_key(|it| (Reverse((it.finals_points, it.points, it.buchholz)), it.entrant));
+        all.sort_by_key(|it| (Reverse(it.merit()), it.entrant));
         let cut = if self.rounds.is_empty() { 0 } else { self.format.finalists(self.entrants) };
         for (index, standing) in all.iter_mut().enumerate() {
             (standing.rank, standing.in_top_cut) = (index + 1, index < cut);

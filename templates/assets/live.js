@@ -1,53 +1,74 @@
-// Follows a live table over server-sent events.
+// Shows a live table, to the end of its game.
 
-import { Stage, following, lineOf } from "./stage.js";
-import { allowMarks } from "./suspects.js";
+import { setText, sleep } from "./browser.js";
+import { Stage, fillWindow, followEnd, rolesRevealedIn } from "./stage.js";
+import { Suspects } from "./suspects.js";
+import { followGame } from "./updates.js";
 
-const RECONNECT_MS = 3000;
+/** How long the last vote or death stands alone, before the roles and the winner are shown. */
+const SUSPENSE_MS = 2500;
+/** After this long without a line, the viewer is offered another table. */
+const QUIET_MS = 60_000;
 
 const game = document.querySelector("[data-live]");
 const id = game.dataset.live;
 const isPreview = game.classList.contains("preview");
-const stage = new Stage(game.querySelector(".stage"));
+const scroller = game.querySelector(".scroller");
 const transcript = game.querySelector(".transcript");
-const status = game.querySelector("[data-status]");
+const quiet = game.querySelector("[data-quiet]");
+const stage = new Stage(game);
+const suspects = new Suspects(game, id);
+const goToEnd = followEnd(scroller);
 
-allowMarks(stage, id, Number(game.dataset.wolves));
-game.querySelector("[data-needs-script]").hidden = false;
-transcript.scrollTop = transcript.scrollHeight;
-connect();
+let quietTimer = 0;
 
-function connect() {
-  const events = new EventSource(`/g/${id}/events?since=${transcript.children.length}`);
-  events.addEventListener("open", () => (status.textContent = ""));
-  events.addEventListener("message", (event) => show(JSON.parse(event.data)));
-  events.addEventListener("end", () => {
-    events.close();
-    finish();
-  });
-  events.addEventListener("error", () => {
-    // The browser gives up for good on an error status, as from a proxy during a restart.
-    events.close();
-    status.textContent = "Reconnecting…";
-    setTimeout(connect, RECONNECT_MS);
-  });
+function noteMovement() {
+  quiet.hidden = true;
+  clearTimeout(quietTimer);
+  quietTimer = setTimeout(() => (quiet.hidden = false), QUIET_MS);
 }
 
-/** @param {{lines: string, due: string[], deadline_in_ms: number | null}} update */
-function show(update) {
-  // The server rendered and escaped these lines, as it did those already on the page.
-  following(transcript, () => transcript.insertAdjacentHTML("beforeend", update.lines));
-  const lines = [...transcript.children].map(lineOf);
-  const roleOf = (name) => lines.find((line) => line.role && line.target === name)?.role;
-  stage.paint(lines, update.due, roleOf);
-  stage.countDown(update.deadline_in_ms);
+function paint(due = [], speaker = undefined) {
+  const lines = [...transcript.children].filter((it) => !it.hidden).map((it) => it.dataset);
+  const roles = rolesRevealedIn(lines);
+  stage.paint({ lines, roles, due, speaker });
+  suspects.see(roles);
 }
 
-function finish() {
-  if (isPreview) {
-    game.querySelector("[data-ended]").hidden = false;
-  } else {
-    location.hash = "result";
-    location.reload();
-  }
+/** @param {import("./updates.js").Update} update */
+function show({ lines, due, is_speaking, deadline_in_ms, ending }) {
+  transcript.insertAdjacentHTML("beforeend", lines);
+  if (lines) noteMovement();
+  stage.countDown(deadline_in_ms);
+  if (ending) finish(ending);
+  else paint(due, is_speaking ? due[0] : undefined);
 }
+
+/** @param {string} ending the closing card */
+async function finish(ending) {
+  // The card says what these lines do.
+  for (const line of transcript.querySelectorAll("[data-phase=ended]")) line.hidden = true;
+  paint();
+  goToEnd();
+  await sleep(SUSPENSE_MS);
+
+  clearTimeout(quietTimer);
+  quiet.hidden = true;
+  scroller.insertAdjacentHTML("beforeend", ending);
+  const roles = JSON.parse(scroller.lastElementChild.dataset.roles);
+  stage.paint({ lines: [...transcript.children].map((it) => it.dataset), roles });
+  suspects.see(roles);
+  game.querySelector(".tag.live").remove();
+  goToEnd();
+  // A reload now opens the replay where the viewer is.
+  if (!isPreview) history.replaceState(null, "", "#result");
+}
+
+function showConnection(isReachable) {
+  setText(game.querySelector("[data-status]"), isReachable ? "" : "Reconnecting…");
+}
+
+if (isPreview) game.classList.add("is-running");
+else fillWindow(game);
+noteMovement();
+followGame(id, { linesHad: () => transcript.children.length, show, showConnection });

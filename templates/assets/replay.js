@@ -1,116 +1,99 @@
-// Steps and plays through a finished game, and scores the viewer's suspects.
+// Shows a finished game at its position, and gives the viewer the means to move that: buttons, a
+// slider, playing, and scrolling the transcript. `position.js` owns the position itself.
 
-import { Stage, lineOf } from "./stage.js";
-import { allowMarks } from "./suspects.js";
+import { byId, setText, whenLoaded } from "./browser.js";
+import { position, wasLinked } from "./position.js";
+import { Stage, fillWindow, rolesRevealedIn } from "./stage.js";
+import { Suspects } from "./suspects.js";
 
 const game = document.querySelector("[data-replay]");
-const stage = new Stage(game.querySelector(".stage"));
-const transcript = game.querySelector(".transcript");
-const spoilers = document.getElementById("spoilers");
-const result = document.getElementById("result");
+const scroller = game.querySelector(".scroller");
 const slider = game.querySelector("[data-slider]");
 const playButton = game.querySelector("[data-play]");
-const roles = JSON.parse(game.dataset.roles);
-const all = [...transcript.children];
+const result = byId("result");
+const everyRole = JSON.parse(result.dataset.roles);
+const stage = new Stage(game);
+const suspects = new Suspects(game, game.dataset.replay);
 
-/** The line that the table shows. */
-let current = all[0];
-let timer = 0;
+let playTimer = 0;
+/** Where this script last left the transcript. Any other offset is the reader's doing. */
+let settledTop = 0;
+/** Until the page has loaded, the browser itself keeps scrolling to the line in the URL. */
+let hasLoaded = false;
 
-const isStep = (line) => spoilers.checked || !line.classList.contains("spoiler");
-const steps = () => all.filter(isStep);
-const upTo = (line) => all.slice(0, all.indexOf(line) + 1);
-const position = () => upTo(current).filter(isStep).length - 1;
-
-function paint() {
-  const line = lineOf(current);
-  const isOver = line.phase === "ended";
-  const showsDead = upTo(current).some((line) => line.dataset.role);
-  const roleOf = (name, isDead) =>
-    spoilers.checked || isOver || (isDead && showsDead) ? roles[name] : undefined;
-  stage.paint(upTo(current).map(lineOf), line.kind === "speech" ? [line.from] : [], roleOf);
-  slider.max = steps().length - 1;
-  slider.value = position();
+function paintStage() {
+  const lines = position.passed.filter((line) => line !== result).map((line) => line.dataset);
+  const { kind, from, phase } = lines.at(-1);
+  const roles = position.showsSpoilers || phase === "ended" ? everyRole : rolesRevealedIn(lines);
+  stage.paint({ lines, roles, speaker: kind === "speech" ? from : undefined });
+  suspects.see(roles);
 }
 
-/**
- * Hides everything after the step.
- * @param {number} step
- */
-function goTo(step) {
-  const shown = steps();
-  current.classList.remove("is-current");
-  current = shown[Math.max(0, Math.min(step, shown.length - 1))];
+function paintTranscript(current, cause) {
+  const passed = new Set(position.passed);
+  game.querySelector(".is-current")?.classList.remove("is-current");
   current.classList.add("is-current");
-  game.classList.add("is-following");
-  const last = all.indexOf(current);
-  all.forEach((line, index) => (line.hidden = index > last));
-  result.hidden = current !== shown.at(-1);
-  paint();
-  transcript.scrollTop = transcript.scrollHeight;
+  for (const line of position.steps) line.classList.toggle("is-ahead", !passed.has(line));
+  byId("cast").hidden = current !== result && !position.showsSpoilers;
+  if (cause !== "scroll") scrollToPosition();
 }
 
-function pause() {
-  clearTimeout(timer);
-  timer = 0;
-  playButton.textContent = "Play";
+/** Puts the current line at the foot of the transcript, so that nothing later is in sight. */
+function scrollToPosition() {
+  const [box, line] = [scroller, position.line].map((it) => it.getBoundingClientRect());
+  scroller.scrollTop += Math.min(line.bottom - box.bottom, line.top - box.top);
+  settledTop = scroller.scrollTop;
 }
 
-function play() {
-  goTo(position() + 1);
-  if (current === steps().at(-1)) return pause();
-  playButton.textContent = "Pause";
-  // Long enough to read the line.
-  timer = setTimeout(play, 300 + 28 * current.querySelector("p").textContent.length);
+function paintControls(current, cause) {
+  slider.max = position.steps.length - 1;
+  slider.value = position.steps.indexOf(current);
+  clearTimeout(playTimer);
+  const isPlaying = cause === "play" && current !== result;
+  // Each line stands long enough to be read.
+  playTimer = isPlaying && setTimeout(step, 500 + 28 * current.innerText.length, 1, "play");
+  setText(playButton, isPlaying ? "Pause" : "Play");
+  if (cause === "link") fillWindow(game);
 }
 
-/** @param {number} step */
-function jump(step) {
-  pause();
-  goTo(step);
+/** The last line that the reader has scrolled into sight. */
+function lastInSight() {
+  const box = scroller.getBoundingClientRect();
+  const isInSight = (line) => {
+    const { top, bottom } = line.getBoundingClientRect();
+    return bottom <= box.bottom + 2 || top <= box.top + box.height / 3;
+  };
+  return position.steps.findLast(isInSight) ?? position.steps[0];
 }
 
-function showLinkedLine() {
-  const target = document.getElementById(location.hash.slice(1));
-  const line = target === result ? all.at(-1) : all.find((line) => line === target);
-  if (!line) return;
-  spoilers.checked ||= line.classList.contains("spoiler");
-  current = line;
-  paint();
-  target.scrollIntoView({ block: "center" });
-}
-
-/** A reader who scrolls instead of stepping sees the table keep pace. */
-function followReader() {
-  if (game.classList.contains("is-following")) return;
-  const isRead = (line) => line.getBoundingClientRect().top < innerHeight / 2;
-  current = (scrollY > 0 && steps().findLast(isRead)) || all[0];
-  paint();
-}
-
-/** @param {string[]} marked */
-function score(marked) {
-  const wolves = Object.keys(roles).filter((name) => roles[name] === "werewolf");
-  const found = marked.filter((name) => wolves.includes(name)).length;
-  const line = result.querySelector("[data-score]");
-  line.hidden = marked.length === 0;
-  line.textContent = `You suspected ${marked.join(" and ")}: ${found} of ${wolves.length} wolves.`;
+function step(by, cause) {
+  const { steps, line } = position;
+  position.set(steps[steps.indexOf(line) + by] ?? line, cause);
 }
 
 playButton.addEventListener("click", () => {
-  if (timer) return pause();
-  if (current === steps().at(-1)) goTo(0);
-  play();
+  if (playTimer) step(0);
+  else if (position.line === result) position.set(position.steps[0], "play");
+  else step(1, "play");
 });
 for (const button of game.querySelectorAll("[data-step]")) {
-  button.addEventListener("click", () => jump(position() + Number(button.dataset.step)));
+  button.addEventListener("click", () => step(Number(button.dataset.step)));
 }
-slider.addEventListener("input", () => jump(Number(slider.value)));
-spoilers.addEventListener("change", paint);
-addEventListener("scroll", followReader, { passive: true });
-addEventListener("hashchange", showLinkedLine);
+slider.addEventListener("input", () => position.set(position.steps[slider.value]));
+scroller.addEventListener("scroll", () => {
+  if (!hasLoaded || Math.abs(scroller.scrollTop - settledTop) < 2) return;
+  settledTop = scroller.scrollTop;
+  if (lastInSight() !== position.line) position.set(lastInSight(), "scroll");
+});
 
-for (const element of game.querySelectorAll("[data-needs-script]")) element.hidden = false;
-allowMarks(stage, game.dataset.replay, Number(game.dataset.wolves), score);
-paint();
-showLinkedLine();
+game.querySelector(".controls").hidden = false;
+if (location.hash === "#cast") position.set(result, "opening");
+fillWindow(game);
+if (!wasLinked && position.line !== result) position.set(lastInSight(), "opening");
+for (const paint of [paintStage, paintControls, paintTranscript]) position.follow(paint);
+new ResizeObserver(scrollToPosition).observe(scroller);
+
+await whenLoaded();
+hasLoaded = true;
+if (wasLinked) fillWindow(game);
+scrollToPosition();

@@ -1,186 +1,214 @@
 // Lets a person play, through the same JSON API as any agent.
+//
+// This script owns the page's state, which is what `/api/me/status` last said. Everything on
+// screen is drawn from that, so a reload and a second tab need no code of their own. A control
+// only sends a command, and then the page looks again.
 
-import { Stage, following } from "./stage.js";
-import { storage } from "./suspects.js";
+import { Api } from "./api.js";
+import { byId, setText, sleep, whenVisible } from "./browser.js";
+import { players } from "./players.js";
+import { EntryForm } from "./seat_entry.js";
+import { showTable } from "./seat_table.js";
+import { TurnPanel } from "./seat_turn.js";
 
-const RETRY_MS = 2000;
-const PROMPTS = {
-  speak: "Your turn to speak.",
-  vote: "Vote someone out.",
-  kill: "Whom do the wolves kill tonight?",
-  peek: "Whom do you check tonight?",
-  protect: "Whom do you protect tonight?",
+const PLAYING_POLL_MS = 700;
+const IDLE_POLL_MS = 2000;
+const QUEUE_WAIT_SECONDS = 5;
+/** A cursor past every line, for a call whose reply is not read. */
+const NO_LINES = 1_000_000;
+const IDLE = { status: "idle" };
+
+/** The code of the private table whose page this is. */
+const tableCode = byId("outside").dataset.table;
+const rulesets = JSON.parse(byId("outside").dataset.rulesets);
+
+const state = {
+  /** The server's last word on the current player, with every line of its game. */
+  latest: IDLE,
+  /** The game whose end this tab shows. It is kept in the URL. */
+  gameId: new URLSearchParams(location.search).get("game"),
+  /** Why the last command was refused, or what the server warned of. */
+  problem: "",
+  isReachable: true,
+  /** The server was out of reach at some time since the last look. */
+  hadOutage: false,
+  /** A command is on its way, and no other is taken until the page shows what it did. */
+  isBusy: false,
 };
 
-const byId = (id) => document.getElementById(id);
-const stage = new Stage(document.querySelector(".stage"));
-const transcript = document.querySelector(".transcript");
+let round = new AbortController();
+const afterNextLook = [];
 
-/** @type {{name: string, token: string} | null} */
-let account = storage.read("account");
-/** The game on screen, and its lines so far. */
-let shown = { id: null, lines: [] };
-/** Settles when the open turn has been played or has run out. */
-let endTurn = () => {};
-let due = null;
-
-/**
- * Resolves to the reply, which has `error` if the call was refused or did not arrive.
- * @param {string} path
- * @param {object} [body]
- */
-async function api(path, body) {
-  const headers = account ? { authorization: `Bearer ${account.token}` } : {};
-  try {
-    const method = body ? "POST" : "GET";
-    return await (await fetch(path, { method, headers, body: JSON.stringify(body) })).json();
-  } catch {
-    return { error: "The arena cannot be reached. Trying again…" };
-  }
+/** Drops the look that is under way, which may be stale, and resolves once another is drawn. */
+function lookAgain() {
+  round.abort();
+  return new Promise((resolve) => afterNextLook.push(resolve));
 }
 
-/** @param {{error?: string}} reply */
-function complain(reply) {
-  byId("problem").textContent = reply.error ?? "";
-  return Boolean(reply.error);
+const api = new Api((isReachable) => {
+  state.isReachable = isReachable;
+  state.hadOutage ||= !isReachable;
+  showProblem();
+});
+const asPlayer = (method, path, options) =>
+  api.call(method, path, { token: players.current?.token, ...options });
+
+const entry = new EntryForm(rulesets, { onSubmit: sitDown, onPlayerChange: changePlayer });
+const turn = new TurnPanel(rulesets, (action) =>
+  command(() => asPlayer("POST", `/api/act?since=${NO_LINES}`, { body: action })),
+);
+
+/** Runs `send`, shows any refusal, and resolves to whether the server accepted it. */
+async function command(send) {
+  if (state.isBusy) return false;
+  Object.assign(state, { isBusy: true, problem: "" });
+  showProblem();
+  const reply = await send();
+  const freeNames = reply.available_names ? ` Free: ${reply.available_names.join(", ")}.` : "";
+  const problem = (reply.error ?? reply.warning ?? "") + freeNames;
+  await lookAgain();
+  Object.assign(state, { isBusy: false, problem: problem || state.problem });
+  showProblem();
+  return !reply.error;
 }
 
-/**
- * @param {string} tag
- * @param {object} properties
- * @param {...(Node | string)} children
- */
-function element(tag, properties, ...children) {
-  const made = Object.assign(document.createElement(tag), properties);
-  made.append(...children);
-  return made;
+/** @param {object} [wish] what to ask of `/api/queue`, if not what the page's form says */
+function queue(wish = tableCode ? { table: tableCode } : entry.wish) {
+  return asPlayer("POST", "/api/queue", { body: { ...wish, auto_requeue: false } });
 }
 
-/** @param {string} name */
-function portrait(name) {
-  const src = `/portrait/${name}.svg`;
-  return element("img", { className: "face", src, alt: "", width: 40, height: 40 });
-}
-
-/** @param {object} view */
-function show(view) {
-  if (shown.id !== view.game_id) {
-    shown = { id: view.game_id, lines: [] };
-    transcript.replaceChildren();
-    stage.element.querySelector(".ring").replaceChildren(...view.players.map(seatFor));
-  }
-  const fresh = view.transcript.slice(shown.lines.length);
-  shown.lines = view.transcript;
-  byId("lobby").hidden = true;
-  byId("table").hidden = false;
-  following(transcript, () => transcript.append(...fresh.map(lineFor)));
-
-  const { you } = view;
-  const known = Object.fromEntries((you.teammates ?? []).map((name) => [name, "werewolf"]));
-  for (const player of view.players) known[player.name] ??= player.role;
-  known[you.name] = `you, ${you.role}`;
-  stage.paint(shown.lines, view.action_required ? [you.name] : [], (name) => known[name]);
-  stage.countDown(view.action_required?.deadline_in_ms);
-  const goal = you.role === "werewolf" ? "Outlast the village." : "Find the werewolves.";
-  const state = you.alive ? goal : "You are dead, but you still win if your side does.";
-  byId("you").textContent = `You are ${you.name}. Your role: ${you.role}. ${state}`;
-}
-
-/** @param {{name: string}} player */
-function seatFor({ name }) {
-  const parts = [portrait(name), element("span", {}, name), element("small", {})];
-  const seat = element("button", { className: "seat", disabled: true }, ...parts);
-  seat.dataset.name = name;
-  return element("li", {}, seat);
-}
-
-/** @param {{kind: string, from?: string, text: string}} line */
-function lineFor({ kind, from, text }) {
-  const parts =
-    kind === "speech"
-      ? [portrait(from), element("p", {}, element("b", {}, from), text)]
-      : [element("p", {}, text)];
-  return element("li", { className: `line ${kind}` }, ...parts);
-}
-
-/** @param {{text?: string, target?: string}} answer */
-async function act(answer) {
-  const reply = await api("/api/act", { type: due.type, turn: due.turn, ...answer });
-  if (!complain(reply)) byId("words").value = "";
-  if (!reply.error || reply.code === "turn_over") endTurn();
-}
-
-/** @param {object} action */
-async function takeTurn(action) {
-  due = action;
-  const choice = (target) => element("button", { onclick: () => act({ target }) }, target);
-  byId("prompt").textContent = PROMPTS[due.type] ?? due.note;
-  byId("speech").hidden = due.type !== "speak";
-  byId("options").replaceChildren(...due.options.map(choice));
-  byId("turn").hidden = false;
-  byId("turn").querySelector(due.type === "speak" ? "textarea" : "#options button").focus();
-  await new Promise((resolve) => {
-    endTurn = resolve;
-    setTimeout(resolve, due.deadline_in_ms + 250);
+/** @param {{name?: string, token?: string}} newcomer a name to register, or a token to use */
+function sitDown({ name, token }) {
+  command(async () => {
+    if (name === undefined && token === undefined) return queue();
+    const reply = await (token === undefined
+      ? api.call("POST", "/api/bots", { body: { name, owner: "a person, in a browser" } })
+      : api.call("GET", "/api/me", { token }));
+    if (reply.error) return reply;
+    players.use({ token, ...reply });
+    entry.showPlayers(token && `You are signed in as ${reply.name}.`);
+    changePlayer();
+    // Whoever signs in may only want to resume a game, or to enter a tournament.
+    return token ? reply : queue();
   });
-  byId("turn").hidden = true;
 }
 
-async function playGame() {
-  byId("sit").disabled = true;
-  byId("after").hidden = true;
-  let view = await api("/api/queue", { rules: "town", auto_requeue: false });
-  if (view.code === "unknown_token") remember(null);
-  for (let isSeated = !complain(view); isSeated; ) {
-    // A poll waits for one's own turn, so a short one lets the talk arrive as it happens.
-    view = await api("/api/observe?wait=1");
-    if (complain(view)) await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
-    byId("waiting").textContent = view.status === "queued" ? "Gathering a table…" : "";
-    if (view.game_id) show(view);
-    if (view.action_required) await takeTurn(view.action_required);
-    isSeated = !["ended", "idle"].includes(view.status) && view.code !== "unknown_token";
-  }
-  byId("sit").disabled = false;
-  if (view.status === "ended") {
-    byId("replay").href = `/g/${view.game_id}#result`;
-    byId("after").hidden = false;
-    byId("replay").focus();
+function changePlayer() {
+  Object.assign(state, { latest: IDLE, problem: "" });
+  render();
+  lookAgain();
+}
+
+function showProblem() {
+  const text = state.isReachable ? state.problem : "The arena cannot be reached. Trying again…";
+  document.querySelector("main").setAttribute("aria-busy", state.isBusy);
+  for (const problem of document.querySelectorAll("[data-problem]")) {
+    if (problem.textContent === text) continue;
+    problem.textContent = text;
+    if (text) problem.parentElement.querySelector("button")?.scrollIntoView({ block: "nearest" });
+    if (text) problem.scrollIntoView({ block: "nearest" });
   }
 }
 
-/** @param {{name: string, token: string} | null} newAccount */
-function remember(newAccount) {
-  account = newAccount;
-  storage.write("account", account);
-  if (account) byId("name").value = account.name;
+function render() {
+  const { status, game, hint, table, tournament } = state.latest;
+  const isCompeting = Boolean(tournament?.has_begun);
+  if (status === "in_game" && state.gameId !== game.game_id) {
+    state.gameId = game.game_id;
+    history.replaceState(null, "", `?game=${state.gameId}`);
+  }
+  // Between a tournament's tables the last end stays up, though the player is queued.
+  const isAtTable = game?.game_id === state.gameId && (status !== "queued" || isCompeting);
+  const isWaiting = status === "queued";
+  byId("outside").hidden = isAtTable;
+  byId("table").hidden = !isAtTable;
+  byId("entry").hidden = isWaiting;
+  byId("waiting").hidden = !isWaiting;
+  const isAtOwnLobby = Boolean(table) && table === tableCode;
+  setText(byId("queue-hint"), isAtOwnLobby ? "You are in. Keep this tab open." : (hint ?? ""));
+  byId("leave").hidden = isCompeting;
+  byId("own-lobby").hidden = !table || isAtOwnLobby;
+  if (table) byId("own-lobby").href = `/tables/${table}`;
+  byId("last-game").hidden = !game;
+  if (game) byId("last-game").href = `/seat?game=${game.game_id}`;
+  byId("tournament").hidden = !tournament;
+  if (tournament) {
+    const link = byId("tournament").querySelector("a");
+    link.href = `/tournaments/${tournament.id}`;
+    setText(link, tournament.name);
+  }
+  if (isAtTable) showTable(game);
+  turn.show(isAtTable ? state.latest : IDLE, { isAtLobby: Boolean(tableCode) });
+  showProblem();
 }
 
-byId("lobby").addEventListener("submit", async (event) => {
-  event.preventDefault();
-  const name = byId("name").value.trim();
-  if (account?.name !== name) {
-    const reply = await api("/api/bots", { name, owner: "a person, in a browser" });
-    if (complain(reply)) {
-      if (reply.available_names) byId("problem").append(` Free: ${reply.available_names.join(", ")}.`);
-      return;
-    }
-    remember({ name: reply.name, token: reply.token });
-  }
-  playGame();
-});
-byId("speech").addEventListener("submit", (event) => {
-  event.preventDefault();
-  act({ text: byId("words").value });
-});
-byId("words").addEventListener("keydown", (event) => {
-  if (event.key === "Enter" && !event.isComposing) {
-    event.preventDefault();
-    byId("speech").requestSubmit();
-  }
-});
-byId("pass").addEventListener("click", () => act({ text: "" }));
-byId("again").addEventListener("click", playGame);
+/** Asks the server where the player is, and for the lines that the page lacks. */
+async function look(signal) {
+  if (!players.current) return IDLE;
+  const had = state.latest.game;
+  const ask = (since) => asPlayer("GET", `/api/me/status?since=${since}`, { signal });
+  const reply = await ask(had?.transcript.length ?? 0);
+  if (!reply.game || !had) return reply;
+  if (reply.game.game_id !== had.game_id) return ask(0);
+  reply.game.transcript.unshift(...had.transcript);
+  return reply;
+}
 
-byId("lobby").hidden = false;
-remember(account);
-if (account && (await api("/api/me")).current_game) playGame();
+/** Tells the server that the player is here. Only then is it seated, or counted as come. */
+function showUp(seconds, signal) {
+  return asPlayer("GET", `/api/observe?wait=${seconds}&since=${NO_LINES}`, { signal });
+}
+
+/** Whether the player has dropped out of the queue with no game, as it does in a restart. */
+function hasLostPlace(before, latest) {
+  const isSameGame = latest.game?.game_id === before.game?.game_id;
+  return state.hadOutage && before.status === "queued" && latest.status === "idle" && isSameGame;
+}
+
+/** Brings the state up to date, and draws it. */
+async function update(signal) {
+  const before = state.latest;
+  let latest = await look(signal);
+  if (hasLostPlace(before, latest)) {
+    state.problem = (await queue({ again: true, table: before.table })).error ?? "";
+    latest = await look(signal);
+  }
+  if (latest.error) state.problem = latest.error;
+  else if (latest.game?.action_required && !before.game?.action_required) state.problem = "";
+  Object.assign(state, { latest: latest.error ? IDLE : latest, hadOutage: false });
+  render();
+  for (const resolve of afterNextLook.splice(0)) resolve();
+}
+
+/** Waits until it is time to look again. */
+async function rest(signal) {
+  const { status, game, tournament } = state.latest;
+  if (status === "queued" || (status === "idle" && tournament?.has_begun)) {
+    await Promise.all([showUp(QUEUE_WAIT_SECONDS, signal), sleep(PLAYING_POLL_MS, signal)]);
+  } else if (status === "in_game") {
+    // A table that gathers waits for each player's first poll, which comes before any day.
+    if (game.day === 1 && game.phase === "night") await showUp(0, signal);
+    await sleep(PLAYING_POLL_MS, signal);
+  } else {
+    await sleep(IDLE_POLL_MS, signal);
+    if (!tournament && !signal.aborted) await whenVisible();
+  }
+}
+
+byId("leave").addEventListener("click", () => command(() => asPlayer("DELETE", "/api/queue")));
+byId("again").addEventListener("click", () => command(() => queue({ again: true })));
+document.addEventListener("visibilitychange", lookAgain);
+addEventListener("online", lookAgain);
+addEventListener("storage", (event) => {
+  if (event.key === "wolfmoot:players") entry.showPlayers();
+});
+
+for (;;) {
+  round = new AbortController();
+  try {
+    await update(round.signal);
+    await rest(round.signal);
+  } catch (error) {
+    if (!round.signal.aborted) throw error;
+  }
+}

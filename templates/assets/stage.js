@@ -1,51 +1,62 @@
 // The players round the fire, painted from transcript lines. Live games, replays and a person's
 // own seat all share it.
 
+import { setText } from "./browser.js";
+
 /**
- * @typedef {{day: number, phase: string, kind: string, from?: string, target?: string}} Line
- * @typedef {(name: string, isDead: boolean) => string | undefined} RoleOf
+ * @typedef {object} Line
+ * @property {number | string} day
+ * @property {string} phase
+ * @property {string} kind
+ * @property {string} [from] who spoke or voted
+ * @property {string} [target] who died
+ * @property {string} [role] what that death revealed
  */
 
 const PHASES = { night: "Night", discussion: "Day", vote: "Vote, day" };
+/** A reader who is this many pixels from the end of a transcript is still following it. */
+const FOLLOWING_WITHIN = 120;
 
 export class Stage {
+  #game;
   #deadline = 0;
 
-  /** @param {HTMLElement} element */
-  constructor(element) {
-    this.element = element;
+  /** @param {HTMLElement} game the element that holds the stage and its clocks */
+  constructor(game) {
+    this.#game = game;
     setInterval(() => this.#tick(), 250);
   }
 
   /** @returns {HTMLButtonElement[]} */
   get seats() {
-    return [...this.element.querySelectorAll(".seat")];
+    return [...this.#game.querySelectorAll(".seat")];
   }
 
   /**
-   * @param {Line[]} lines everything that has happened so far
-   * @param {string[]} due who is speaking, or is still to act
-   * @param {RoleOf} roleOf the role to show under a name, if any
+   * @param {object} moment
+   * @param {Line[]} moment.lines everything that has happened so far
+   * @param {Record<string, string>} moment.roles what to show under each name
+   * @param {string[]} [moment.due] who is still to act
+   * @param {string} [moment.speaker] who has the floor alone
    */
-  paint(lines, due, roleOf) {
+  paint({ lines, roles, due = [], speaker }) {
     const { day, phase } = lines.at(-1) ?? { day: 1, phase: "night" };
     const dead = lines.filter((line) => line.kind === "death").map((line) => line.target);
-    this.element.dataset.phase = phase;
-    this.element.querySelector(".when").textContent =
-      phase === "ended" ? "The end" : `${PHASES[phase]} ${day}`;
+    this.#game.querySelector(".stage").dataset.phase = phase;
+    const when = phase === "ended" ? "The end" : `${PHASES[phase]} ${day}`;
+    setText(this.#game.querySelector(".when"), when);
     for (const seat of this.seats) {
       const { name } = seat.dataset;
-      const isDead = dead.includes(name);
-      const role = roleOf(name, isDead) ?? "";
       const label = seat.querySelector("small");
-      seat.classList.toggle("is-dead", isDead);
+      seat.classList.toggle("is-dead", dead.includes(name));
       seat.classList.toggle("is-due", due.includes(name));
-      label.dataset.role = role;
-      label.textContent = role || (due.includes(name) && phase === "discussion" ? "speaking" : "");
+      seat.classList.toggle("is-speaking", name === speaker);
+      label.dataset.role = roles[name] ?? "";
+      setText(label, roles[name] ?? (name === speaker ? "speaking" : ""));
     }
   }
 
-  /** @param {number | null | undefined} milliseconds nothing stops the clock */
+  /** @param {number | null | undefined} milliseconds without it, the clocks are blank */
   countDown(milliseconds) {
     this.#deadline = milliseconds ? performance.now() + milliseconds : 0;
     this.#tick();
@@ -53,25 +64,53 @@ export class Stage {
 
   #tick() {
     const left = Math.ceil((this.#deadline - performance.now()) / 1000);
-    this.element.querySelector(".clock").textContent = left > 0 ? `${left} s` : "";
+    const text = left > 120 ? `${Math.ceil(left / 60)} min` : `${left} s`;
+    for (const clock of this.#game.querySelectorAll(".clock")) setText(clock, left > 0 ? text : "");
   }
 }
 
 /**
- * @param {HTMLElement} element a line of a transcript
- * @returns {Line}
+ * The roles that deaths have revealed, by name.
+ * @param {Line[]} lines
  */
-export function lineOf(element) {
-  return { ...element.dataset, day: Number(element.dataset.day) };
+export function rolesRevealedIn(lines) {
+  const deaths = lines.filter((line) => line.role);
+  return Object.fromEntries(deaths.map((line) => [line.target, line.role]));
 }
 
 /**
- * Runs `change`, and keeps the transcript's last line in sight if it was in sight before.
- * @param {HTMLElement} transcript
- * @param {() => void} change
+ * Keeps the end of a growing transcript in sight, unless the reader has scrolled back.
+ * @param {HTMLElement} scroller
+ * @returns {() => void} a function that goes back to the end, wherever the reader is
  */
-export function following(transcript, change) {
-  const slack = transcript.scrollHeight - transcript.scrollTop - transcript.clientHeight;
-  change();
-  if (slack < 120) transcript.scrollTop = transcript.scrollHeight;
+export function followEnd(scroller) {
+  let isFollowing = true;
+  let lastTop = 0;
+  const keepUp = () => {
+    if (isFollowing) scroller.scrollTop = scroller.scrollHeight;
+    lastTop = scroller.scrollTop;
+  };
+  scroller.addEventListener("scroll", () => {
+    const below = scroller.scrollHeight - scroller.scrollTop - scroller.clientHeight;
+    if (below < FOLLOWING_WITHIN) isFollowing = true;
+    else if (scroller.scrollTop < lastTop) isFollowing = false;
+    lastTop = scroller.scrollTop;
+  });
+  const sizes = new ResizeObserver(keepUp);
+  sizes.observe(scroller);
+  sizes.observe(scroller.firstElementChild);
+  return () => {
+    isFollowing = true;
+    keepUp();
+  };
+}
+
+/**
+ * Sizes a game to the window and brings all of it into sight.
+ * @param {HTMLElement} game
+ */
+export function fillWindow(game) {
+  history.scrollRestoration = "manual";
+  game.classList.add("is-running");
+  game.scrollIntoView({ block: "nearest" });
 }

@@ -1,64 +1,90 @@
-// A viewer's own suspects. They never leave this browser.
+// A viewer's own suspects in one game, and their score. They never leave this browser.
+//
+// A player whose role the viewer has seen cannot be marked, and once every role has been seen the
+// marks are final. So going back in a replay wins no points.
 
-/** Private browsing may refuse storage, which costs only the score. */
-export const storage = {
-  /** @param {string} key */
-  read(key) {
-    try {
-      return JSON.parse(localStorage.getItem(`wolfmoot:${key}`));
-    } catch {
-      return null;
-    }
-  },
-  /**
-   * @param {string} key
-   * @param {unknown} value
-   */
-  write(key, value) {
-    try {
-      localStorage.setItem(`wolfmoot:${key}`, JSON.stringify(value));
-    } catch {
-      // Nothing to be done.
-    }
-  },
-};
+import { setText } from "./browser.js";
+import { storage } from "./storage.js";
 
 const GAMES_REMEMBERED = 50;
 
-/**
- * @param {string} game
- * @returns {string[]}
- */
-export function suspectsIn(game) {
-  return storage.read("suspects")?.[game] ?? [];
-}
+export class Suspects {
+  #game;
+  #id;
+  #limit;
+  #seats;
+  /** The roles that the stage shows now. */
+  #roles = {};
 
-/**
- * Lets the viewer mark up to `limit` of the living; a further mark replaces the oldest.
- * @param {import("./stage.js").Stage} stage
- * @param {string} game
- * @param {number} limit
- * @param {(marked: string[]) => void} [onChange]
- */
-export function allowMarks(stage, game, limit, onChange) {
-  let marked = suspectsIn(game);
-  const show = () => {
-    for (const seat of stage.seats) {
+  /**
+   * @param {HTMLElement} game
+   * @param {string} id
+   */
+  constructor(game, id) {
+    this.#game = game;
+    this.#id = id;
+    this.#limit = Number(game.dataset.wolves);
+    this.#seats = [...game.querySelectorAll(".seat")];
+    for (const seat of this.#seats) {
+      seat.addEventListener("click", () => this.#show(this.#toggle(seat.dataset.name)));
+    }
+    addEventListener("storage", () => this.#show());
+    this.#show();
+  }
+
+  /**
+   * Notes that the viewer is being shown these roles.
+   * @param {Record<string, string>} roles
+   */
+  see(roles) {
+    this.#roles = roles;
+    const seen = this.#read("unmasked");
+    const news = Object.keys(roles).filter((name) => !seen.includes(name));
+    if (news.length > 0) this.#write("unmasked", [...seen, ...news]);
+    this.#show();
+  }
+
+  /** Marks or unmarks a player, or else returns why not. */
+  #toggle(name) {
+    const marked = this.#read("suspects");
+    if (marked.includes(name)) return this.#write("suspects", marked.filter((it) => it !== name));
+    if (this.#read("unmasked").includes(name)) return `You have seen what ${name} is.`;
+    // A suspect who turned out to be innocent makes room, and a right pick never does.
+    const open = marked.filter((it) => (this.#roles[it] ?? "werewolf") === "werewolf");
+    if (open.length >= this.#limit) return `${this.#limit} at most. Unmark a suspect first.`;
+    return this.#write("suspects", [...open, name]);
+  }
+
+  /** @param {string} [refusal] */
+  #show(refusal) {
+    const marked = this.#read("suspects");
+    const names = marked.join(" and ");
+    const isFinal = this.#read("unmasked").length >= this.#seats.length;
+    for (const seat of this.#seats) {
+      seat.disabled = isFinal;
       seat.setAttribute("aria-pressed", marked.includes(seat.dataset.name));
     }
-    onChange?.(marked);
-  };
-  for (const seat of stage.seats) {
-    seat.disabled = false;
-    seat.addEventListener("click", () => {
-      if (seat.classList.contains("is-dead")) return;
-      const { name } = seat.dataset;
-      const others = marked.filter((other) => other !== name);
-      marked = marked.includes(name) ? others : [...others, name].slice(-limit);
-      const earlier = Object.entries(storage.read("suspects") ?? {}).slice(-GAMES_REMEMBERED);
-      storage.write("suspects", { ...Object.fromEntries(earlier), [game]: marked });
-      show();
-    });
+    let hint = `Mark up to ${this.#limit} you suspect, to be scored.`;
+    if (names) hint = `You suspect ${names} (${marked.length} of ${this.#limit}).`;
+    if (isFinal) hint = names ? `You suspected ${names}.` : "You have seen the roles.";
+    setText(this.#game.querySelector("[data-marks]"), refusal ?? hint);
+
+    const ending = this.#game.querySelector(".ending");
+    if (!ending) return;
+    const roles = JSON.parse(ending.dataset.roles);
+    const found = marked.filter((name) => roles[name] === "werewolf").length;
+    const score = ending.querySelector("[data-score]");
+    score.hidden = !names;
+    setText(score, `You found ${found} of ${this.#limit} ${this.#limit > 1 ? "wolves" : "wolf"}.`);
   }
-  show();
+
+  /** @returns {string[]} */
+  #read(list) {
+    return storage.read(list)?.[this.#id] ?? [];
+  }
+
+  #write(list, names) {
+    const earlier = Object.entries(storage.read(list) ?? {}).slice(-GAMES_REMEMBERED);
+    storage.write(list, { ...Object.fromEntries(earlier), [this.#id]: names });
+  }
 }

@@ -1,22 +1,15 @@
-// Keeps a tournament's page up to date.
+// Offers this browser's players in a tournament's entry form.
 
-const REFRESH_MS = 5000;
+import { byId } from "./browser.js";
+import { players } from "./players.js";
 
-const stageOf = (page) => page.querySelector("[data-stage]")?.dataset.stage;
+const [chooser, token] = [byId("player"), byId("token")];
 
-async function refresh() {
-  const reply = await fetch(location.pathname, { headers: { accept: "text/html" } });
-  if (!reply.ok) return;
-  const fresh = new DOMParser().parseFromString(await reply.text(), "text/html");
-  if (stageOf(fresh) !== stageOf(document)) return location.reload();
-  for (const part of fresh.querySelectorAll("[data-refreshed]")) {
-    // Left alone when nothing changed, so that focus and selections survive.
-    const shown = document.getElementById(part.id);
-    if (!shown.isEqualNode(part)) shown.replaceWith(part);
-  }
+if (chooser && players.all.length > 0) {
+  chooser.append(new Option("", ""), ...players.all.map((it) => new Option(it.name, it.token)));
+  chooser.parentElement.hidden = false;
+  token.value ||= players.current?.token ?? "";
+  chooser.value = token.value;
+  chooser.addEventListener("change", () => (token.value = chooser.value));
+  token.addEventListener("input", () => (chooser.value = token.value));
 }
-
-setInterval(() => {
-  // A server that is restarting answers the next time.
-  if (!document.hidden) refresh().catch(() => {});
-}, REFRESH_MS);

@@ -14,7 +14,7 @@ os.environ.update(
     NO_PROXY="127.0.0.1",
     no_proxy="127.0.0.1",
 )
-pytest.register_assert_rewrite("clients", "players")
+pytest.register_assert_rewrite("browsing", "clients", "players")
 pytest.register_assert_rewrite("champion_host")
 sys.path.append(str(CHAMPION / "src"))
 

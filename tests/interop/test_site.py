@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 import shutil
 from urllib.request import ProxyHandler, Request, build_opener
 
@@ -70,103 +69,6 @@ class Table:
 @pytest.fixture
 def table(serve):
     return Table(serve("--sandbox", "--queue-wait", "1h"))
-
-
-def test_a_live_game_updates_rides_out_a_restart_and_scores_the_viewer(page, table):
-    page.goto(f"{table.server.url}/g/{table.id}")
-    page.evaluate("window.neverReloaded = true")
-    page.locator(".seat").first.click()
-    table.speak(MARKUP)
-    expect(page.locator(".line.speech")).to_contain_text(MARKUP)
-    expect(page.locator(".when")).to_have_text("Day 1")
-    expect(page.locator(".seat.is-due")).to_contain_text("speaking")
-    expect(page.locator(".clock")).to_have_text(re.compile(r"\d+ s"))
-    assert page.errors == []
-
-    table.server.restart()
-    table.speak("Said after the restart.")
-    expect(page.locator(".line.speech")).to_have_count(2)
-    assert page.evaluate("window.neverReloaded")
-    assert "private plan" not in page.content()
-    page.errors[:] = [error for error in page.errors if "net::ERR_" not in error]
-
-    table.finish()
-    expect(page.locator("[data-score]")).to_contain_text("of 2 wolves")
-
-
-def test_a_replay_hides_spoilers_steps_and_links_to_lines(page, table):
-    table.finish()
-    page.goto(f"{table.server.url}/g/{table.id}")
-    thought = page.get_by_text("A private plan.").first
-    wolves = page.locator(".seat [data-role=werewolf]")
-    expect(thought).to_be_hidden()
-    expect(wolves).to_have_count(0)
-    page.get_by_role("switch").check()
-    expect(thought).to_be_visible()
-    expect(wolves).to_have_count(2)
-    page.get_by_role("switch").uncheck()
-
-    page.get_by_label("Step forward").click()
-    expect(page.locator(".line:visible")).to_have_count(2)
-    expect(page.locator("#result")).to_be_hidden()
-    page.get_by_role("button", name="Play").click()
-    expect(page.locator(".line.speech:visible").first).to_be_visible()
-
-    page.goto("about:blank")
-    page.goto(f"{table.server.url}/g/{table.id}#s3")
-    expect(page.locator("#s3")).to_be_in_viewport()
-    expect(page.locator(".ballots").first).to_be_visible()
-
-
-def test_the_spoiler_switch_needs_no_script(browser, table):
-    table.finish()
-    with browser.new_context(java_script_enabled=False) as context:
-        page = context.new_page()
-        page.goto(f"{table.server.url}/g/{table.id}")
-        expect(page.locator("#s1")).to_be_hidden()
-        page.get_by_role("switch").check()
-        expect(page.locator("#s1")).to_be_visible()
-
-
-def test_a_person_finishes_a_game_by_keyboard(page, serve):
-    server = serve("--sandbox")
-    page.goto(f"{server.url}/seat")
-    page.get_by_label("Your public name").fill("a-person")
-    page.keyboard.press("Enter")
-    while True:
-        expect(page.locator("#turn:visible, #after:visible")).to_be_visible()
-        if page.locator("#after").is_visible():
-            break
-        assert serious_problems(page) == []
-        if page.locator("#words").is_visible():
-            page.keyboard.type(MARKUP)
-        with page.expect_response("**/api/observe*"):
-            page.keyboard.press("Enter")
-    profile = server.api("/api/bots/a-person")
-    assert (profile["games"], profile["timeouts"]) == (1, 0)
-    page.keyboard.press("Enter")
-    expect(page.locator("#result")).to_contain_text("a-person")
-
-
-def test_the_puzzle_takes_one_guess(page, table):
-    table.finish()
-    page.goto(f"{table.server.url}/daily")
-    assert table.id not in page.content()
-    for suspect in page.get_by_role("checkbox").all()[:2]:
-        suspect.check()
-    page.get_by_role("button", name="Accuse them").click()
-    expect(page.locator("#answer h2")).to_contain_text("of 2 wolves")
-    assert serious_problems(page) == []
-    page.goto(f"{table.server.url}/daily")
-    expect(page.get_by_role("checkbox")).to_have_count(0)
-
-
-def test_a_new_install_shows_a_game_and_the_line_to_paste(page, serve):
-    server = serve("--house-pace", "200ms")
-    page.goto(server.url)
-    expect(page.locator(".line.speech").first).to_be_attached()
-    page.get_by_role("button", name="Copy").click()
-    assert f"{server.url}/join" in page.evaluate("navigator.clipboard.readText()")
 
 
 def serious_problems(page):

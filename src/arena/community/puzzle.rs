@@ -3,14 +3,16 @@
 use crate::arena::agents::Registry;
 use crate::arena::clock::Clock;
 use crate::arena::error::{Error, Result};
-use crate::arena::table::{Table, Tables};
-use crate::game::{Event, Line, Phase, Seats, View};
-use crate::store::{Day, GameFilter, Guess, Outcome, Page, Store};
+use crate::arena::table::{Table, TableView, Tables};
+use crate::game::{Event, Line, Phase, Role, Seats, View};
+use crate::store::{Day, GameFilter, Guess, Outcome, Page, Store, Unrated};
 use std::net::IpAddr;
 use std::sync::Arc;
 
-/// The puzzle is the most talkative of this many recent games.
-const CANDIDATES: u32 = 20;
+/// The puzzle is the most talkative of this many recent public games.
+const CANDIDATES: usize = 20;
+/// How many recent games of any kind are searched for those.
+const GAMES_SEARCHED: u32 = 200;
 /// A visitor is only a cookie, so this limit is what stops one person from filling the tally.
 const GUESSES_PER_ADDRESS: u32 = 50;
 
@@ -43,38 +45,62 @@ pub fn puzzle_lines<'a>(view: &View<'a>) -> (Vec<Line<'a>>, Seats) {
     (lines, suspects)
 }
 
+/// Whether a game was played in public and counts. What is said in practice or among friends is not
+/// for the front of the site.
+fn is_public(outcome: &Outcome) -> bool {
+    matches!(outcome.unrated, None | Some(Unrated::Exhibition | Unrated::Tournament))
+}
+
+/// How many bytes of talk the game would give a reader. It is `None` if the game makes no puzzle,
+/// because it is not public, nobody spoke, no vote came, or a wolf was dead before the vote.
+fn talk_to_read(table_view: &TableView<'_>) -> Option<usize> {
+    let view = &table_view.view;
+    let (lines, suspects) = puzzle_lines(view);
+    let mut wolves = view.players.iter().filter(|player| player.role == Some(Role::Werewolf));
+    let talk = lines.iter().filter_map(Line::players_words).map(str::len).sum();
+    let is_fit = table_view.outcome().is_some_and(is_public)
+        && view.lines.iter().any(|line| line.phase == Phase::Vote)
+        && wolves.all(|wolf| suspects.contains(wolf.seat));
+    (is_fit && talk > 0).then_some(talk)
+}
+
 impl Puzzles {
-    /// Today's puzzle, chosen at the first visit. `None` until some game has finished.
+    /// Today's puzzle, chosen at the first visit, and again if its game is voided. It is `None`
+    /// until a game has finished that makes one.
     pub async fn today(&self, visitor: Option<u64>) -> Result<Option<Puzzle>> {
         let day = self.clock.today();
-        if self.store.puzzle(day).await?.is_none() {
-            self.choose_puzzle(day).await?;
+        let mut table = self.chosen(day).await?;
+        if let Some(unfit) = table.take_if(|table| table.look(talk_to_read).is_none()) {
+            self.store.withdraw_puzzle(day, unfit.key()).await?;
         }
-        let Some(id) = self.store.puzzle(day).await? else { return Ok(None) };
+        if table.is_none() {
+            self.choose_puzzle(day).await?;
+            table = self.chosen(day).await?;
+        }
+        let Some(table) = table else { return Ok(None) };
         let own_guess = match visitor {
             Some(visitor) => self.store.guess(day, visitor).await?,
             None => None,
         };
         let tally = if own_guess.is_some() { self.store.guesses(day).await? } else { Vec::new() };
-        Ok(Some(Puzzle { day, table: self.tables.find(&id).await?, own_guess, tally }))
+        Ok(Some(Puzzle { day, table, own_guess, tally }))
+    }
+
+    async fn chosen(&self, day: Day) -> Result<Option<Arc<Table>>> {
+        let Some(id) = self.store.puzzle(day).await? else { return Ok(None) };
+        self.tables.find(&id).await.map(Some)
     }
 
     async fn choose_puzzle(&self, day: Day) -> Result<()> {
+        let mut games =
+            self.store.finished_games(GameFilter::ALL, Page::first(GAMES_SEARCHED)).await?;
+        games.retain(|game| game.outcome.as_ref().is_some_and(is_public));
         let mut best = None;
-        for game in self.store.finished_games(GameFilter::ALL, Page::first(CANDIDATES)).await? {
-            if game.outcome.as_ref().is_some_and(Outcome::is_void) {
-                continue;
+        for game in games.iter().take(CANDIDATES) {
+            if let Some(talk) = self.tables.find(&game.id).await?.look(talk_to_read) {
+                let is_fresh = !self.store.was_puzzle(game.key).await?;
+                best = best.max(Some((is_fresh, talk, game.key)));
             }
-            let talk: usize = self.tables.find(&game.id).await?.look(|table_view| {
-                puzzle_lines(&table_view.view)
-                    .0
-                    .iter()
-                    .filter_map(Line::players_words)
-                    .map(str::len)
-                    .sum()
-            });
-            let is_fresh = !self.store.was_puzzle(game.key).await?;
-            best = best.max((talk > 0).then_some((is_fresh, talk, game.key)));
         }
         match best {
             Some((.., game)) => Ok(self.store.set_puzzle(day, game).await?),

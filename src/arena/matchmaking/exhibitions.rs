@@ -2,10 +2,11 @@
 
 use super::game_kind::GameKind;
 use super::launcher::Launcher;
+use crate::arena::clock::Clock;
 use crate::arena::table::{Table, Tables};
 use crate::arena::tasks::Tasks;
 use crate::game::TOWN;
-use crate::store::Page;
+use crate::store::{Millis, Page, Unrated};
 use std::sync::Arc;
 use std::time::Duration;
 use tokio::sync::Mutex;
@@ -13,33 +14,62 @@ use tokio::time::Instant;
 
 /// The least time between two. With a house that does not pause, every visit would store a game.
 const LEAST_GAP: Duration = Duration::from_secs(30);
+/// A table has stalled once it has had no public line for this long.
+const STALLED_AFTER: Millis = 45 * 1000;
+/// How many of the newest tables are looked at for one that moves.
+const CANDIDATES: u32 = 50;
 
 pub struct Exhibitions {
+    pub(in crate::arena) clock: Clock,
     pub(in crate::arena) tasks: Tasks,
     pub(in crate::arena) tables: Arc<Tables>,
     pub(in crate::arena) launcher: Arc<Launcher>,
     pub(in crate::arena) is_enabled: bool,
-    /// The lock makes visitors who arrive together share one game.
-    pub(in crate::arena) last_started: Mutex<Option<Instant>>,
+    /// When the latest one was dealt, and its table. The lock makes visitors who arrive together
+    /// share one game.
+    pub(in crate::arena) latest: Mutex<Option<(Instant, Arc<Table>)>>,
 }
 
 impl Exhibitions {
-    /// The newest live table. If there is none, an unrated game of house bots starts.
+    /// The newest live table that has not stalled. If there is none, an unrated game of house bots
+    /// starts, and failing that a stalled table is returned. Practice is never shown.
     pub async fn table_to_watch(self: &Arc<Self>) -> Option<Arc<Table>> {
-        let newest = || self.tables.live(Page::first(1)).pop();
-        if self.is_enabled && newest().is_none() {
+        if let Some(table) = self.moving_table() {
+            return Some(table);
+        }
+        if self.is_enabled {
             // A task of its own finishes the job even if the visitor hangs up.
             let _ = self.tasks.spawn(self.clone().start()).await;
         }
-        newest()
+        self.moving_table().or_else(|| self.candidates().next())
     }
 
+    /// The newest live tables, but for practice.
+    fn candidates(&self) -> impl Iterator<Item = Arc<Table>> {
+        let newest = self.tables.live(Page::first(CANDIDATES));
+        newest.into_iter().filter(|table| {
+            table.look(|table_view| table_view.summary().unrated != Some(Unrated::Practice))
+        })
+    }
+
+    fn moving_table(&self) -> Option<Arc<Table>> {
+        let since = self.clock.now() - STALLED_AFTER;
+        self.candidates().find(|table| {
+            table.look(|table_view| {
+                table_view.view.lines.last().is_some_and(|line| table_view.time_of(line) >= since)
+            })
+        })
+    }
+
+    /// Deals an exhibition, unless the latest is still running or was dealt too recently.
     async fn start(self: Arc<Self>) {
-        let mut last = self.last_started.lock().await;
-        if self.tables.live_count() == 0 && last.is_none_or(|at| at.elapsed() >= LEAST_GAP) {
-            *last = Some(Instant::now());
-            // On failure the page shows its empty state, and the store has logged why.
-            let _ = self.launcher.deal(&GameKind::Open(&TOWN), &[]).await;
+        let mut latest = self.latest.lock().await;
+        let is_due = latest
+            .as_ref()
+            .is_none_or(|(at, table)| at.elapsed() >= LEAST_GAP && table.ended_at().is_some());
+        // On failure the page shows its empty state, and the store has logged why.
+        if is_due && let Ok(table) = self.launcher.deal(&GameKind::Open(&TOWN), &[]).await {
+            *latest = Some((Instant::now(), table));
         }
     }
 }

@@ -10,6 +10,7 @@ mod openapi;
 pub mod play;
 pub mod public;
 mod records;
+mod status;
 mod tables;
 mod view;
 
@@ -33,6 +34,7 @@ pub fn routes(others: OpenApiRouter<App>) -> (Router<App>, utoipa::openapi::Open
         .routes(routes!(play::observe))
         .routes(routes!(play::act))
         .routes(routes!(account::me))
+        .routes(routes!(status::status))
         .routes(routes!(account::set_notes))
         .routes(routes!(account::set_bio))
         .routes(routes!(account::set_model))

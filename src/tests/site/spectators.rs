@@ -1,4 +1,4 @@
-//! Watching a table, and the daily puzzle.
+//! Watching a live table.
 
 use crate::tests::support::*;
 use reqwest::{Method, Response};
@@ -31,7 +31,7 @@ async fn a_stream_says_nothing_of_night_moves_and_resumes_where_it_stopped() {
         "{dawn}"
     );
     advance_secs(20).await;
-    assert_eq!(next_event(&mut stream).await, ":\n\n");
+    assert_eq!(next_event(&mut stream).await, "event: alive\ndata: {}\n\n");
 
     table.finish().await;
     advance_secs(1).await;
@@ -46,39 +46,56 @@ async fn a_stream_says_nothing_of_night_moves_and_resumes_where_it_stopped() {
 }
 
 #[tokio::test(start_paused = true)]
-async fn the_puzzle_keeps_its_secret_until_the_one_guess_is_made() {
+async fn a_poll_keeps_the_secrets_until_it_brings_the_ending() {
     let server = TestServer::sandbox().await;
     let table = ScriptedTable::seated(&server).await;
-    table.finish().await;
-    let page = server.html("/daily").await;
-    for secret in [&table.id, "werewolf\"", "was a werewolf", "agent-", "votes for", "chose to"] {
-        assert_lacks(&page, secret);
-    }
+    let path = format!("/g/{}/update?since=2", table.id);
+    let night = server.get(&path).await;
+    table.play_for(table.with_role("seer")).await;
+    assert_eq!(server.get(&path).await, night);
+    assert_eq!((&night["lines"], &night["ending"]), (&json!(""), &Value::Null));
 
-    let day = page.split_once("name=\"day\" value=\"").unwrap().1.split_once('"').unwrap().0;
-    let visitor = server.with("cookie", "wolfmoot_visitor=7");
-    let guess = async |client: &Client, day: &str, roles: &[&str]| {
-        let names = table.players.iter().filter(|player| roles.contains(&player.role));
-        let form = names
-            .fold(format!("day={day}"), |form, player| format!("{form}&wolf={}", player.alias));
-        client
-            .request(Method::POST, "/daily")
-            .body(form)
-            .send()
-            .await
-            .unwrap()
-            .text()
-            .await
-            .unwrap()
+    table.finish().await;
+    let end = server.get(&path).await;
+    assert_lacks(string(&end["lines"]), "chose to");
+    for part in ["The village wins", "The last vote", &table.with_role("werewolf").name] {
+        assert_has(string(&end["ending"]), part);
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_address_behind_a_proxy_gets_only_its_share_of_the_streams() {
+    let server = TestServer::start("--trusted-proxy 127.0.0.1").await;
+    let path = format!("/g/{}/events", ScriptedTable::seated(&server).await.id);
+    let open = async |address: &str| {
+        server.with("x-forwarded-for", address).request(Method::GET, &path).send().await.unwrap()
     };
-    assert_has(&guess(&visitor, day, &["seer"]).await, "Name exactly 2");
-    assert_has(&guess(&visitor, "1", &["werewolf"]).await, "has closed");
-    assert_has(&guess(&visitor, day, &["seer", "doctor"]).await, "You found 0 of 2");
-    assert_has(&guess(&visitor, day, &["werewolf"]).await, "You found 0 of 2");
-    let answer = guess(&server.with("cookie", "wolfmoot_visitor=8"), day, &["werewolf"]).await;
-    assert!(
-        answer.contains("2 guesses, 1 named them all") && answer.contains(&table.id),
-        "{answer}"
-    );
-    assert_lacks(&server.html("/daily").await, &table.id);
+    let mut held = Vec::new();
+    for host in 1..=50 {
+        held.push(open(&format!("2001:db8::{host}")).await.error_for_status().unwrap());
+    }
+    assert_eq!(open("2001:db8::ffff").await.status(), 503);
+    assert_eq!(open("203.0.113.7").await.status(), 200);
+}
+
+#[tokio::test(start_paused = true)]
+async fn the_home_page_passes_over_practice_and_a_table_that_has_stalled() {
+    let server = TestServer::start("--queue-wait 0s --house-pace 1h").await;
+    let shown = async || {
+        let page = server.html("/").await;
+        page.split_once("data-live=\"").unwrap().1[..8].to_owned()
+    };
+    let [idler, student] = [server.register("idler").await, server.register("student").await];
+    idler.api.post("/api/queue", json!({"rules": "commons"})).await;
+    eventually(|| server.arena().tables.live_count() == 1).await;
+    let abandoned = string(&idler.observe(0).await["game_id"]).to_owned();
+    let practice = student.api.post("/api/queue", json!({"practice": true})).await;
+    assert_eq!(shown().await, abandoned);
+    assert_has(&server.html("/").await, "commons rules");
+
+    advance_secs(46).await;
+    let exhibition = shown().await;
+    assert!(exhibition != abandoned && exhibition != practice["game_id"]);
+    let next = server.request(Method::GET, "/live").send().await.unwrap();
+    assert_eq!(next.url().path(), format!("/g/{exhibition}"));
 }

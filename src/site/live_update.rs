@@ -1,0 +1,71 @@
+//! What the script of a live table is told, whether it listens to a stream or polls.
+
+use super::ending::Ending;
+use super::page::{Cache, PageRequest, Result, render};
+use super::table::{time_left, transcript};
+use crate::arena::TableView;
+use crate::game::Floor;
+use crate::web::App;
+use axum::extract::{Path, State};
+use serde::Deserialize;
+use serde_json::{Value, json};
+use tokio::time::Instant;
+
+#[derive(Deserialize)]
+pub struct Cursor {
+    /// How many lines the viewer has.
+    #[serde(default)]
+    pub since: usize,
+}
+
+/// Everything public about a table but its lines.
+#[derive(Default)]
+pub struct TableStatus {
+    /// Who is still to act.
+    pub due: Vec<String>,
+    /// Whether whoever is due has the floor alone.
+    is_speaking: bool,
+    deadline: Option<Instant>,
+    /// The closing card as HTML, once the game has ended.
+    pub ending: Option<String>,
+}
+
+impl TableStatus {
+    pub fn of(table_view: &TableView<'_>) -> Self {
+        let view = &table_view.view;
+        Self {
+            due: view.pending.iter().map(|seat| view.name(seat).to_owned()).collect(),
+            is_speaking: view.floor.is_some_and(|floor| floor != Floor::Open),
+            deadline: time_left(table_view).map(|left| Instant::now() + left),
+            ending: Ending::of_table(table_view)
+                .map(|ending| render(&ending.with_link_to_replay(table_view.id()))),
+        }
+    }
+
+    /// The update for a viewer who lacks `lines`.
+    pub fn update_with(&self, lines: &[String]) -> Value {
+        let left = self.deadline.map(|at| at.saturating_duration_since(Instant::now()).as_millis());
+        json!({
+            "lines": lines.concat(),
+            "due": self.due,
+            "is_speaking": self.is_speaking,
+            "deadline_in_ms": left,
+            "ending": self.ending,
+        })
+    }
+}
+
+/// The public lines after the first `since`, as HTML.
+pub fn public_lines(table_view: &TableView<'_>, since: usize) -> Vec<String> {
+    let lines = table_view.view.lines.iter().filter(|line| !line.is_private());
+    transcript(&Vec::from_iter(lines.copied()), &[]).iter().skip(since).map(render).collect()
+}
+
+/// Answers with one update at once, for a viewer whom no event stream reaches.
+pub async fn poll(State(app): State<App>, Path(id): Path<String>, request: PageRequest) -> Result {
+    let Cursor { since } = request.query()?;
+    let update = app.arena.tables.find(&id).await?.look(|table_view| {
+        TableStatus::of(table_view).update_with(&public_lines(table_view, since))
+    });
+    Ok(request.send("application/json", Cache::Private, update.to_string()))
+}

@@ -1,0 +1,52 @@
+//! `/seat`, where a person plays. Its script is a client of the JSON API like any agent.
+
+use super::page::{Frame, PageRequest, Result};
+use super::table::TableDiagram;
+use crate::game::{Role, Rules};
+use crate::web::App;
+use askama::Template;
+use axum::extract::State;
+use axum::response::{IntoResponse, Redirect};
+use serde::Deserialize;
+
+#[derive(Template)]
+#[template(path = "site/seat.html")]
+pub struct SeatPage<'a> {
+    frame: Frame,
+    diagram: TableDiagram<'a>,
+    /// A private table's code and its lobby as HTML, on the page of that table.
+    lobby: Option<(&'a str, String)>,
+}
+
+impl<'a> SeatPage<'a> {
+    pub fn new(frame: Frame, lobby: Option<(&'a str, String)>) -> Self {
+        Self { frame, diagram: TableDiagram::empty(), lobby }
+    }
+
+    /// What each ruleset allows, as JSON for the script.
+    fn rulesets(&self) -> serde_json::Value {
+        let allows = |rules: &Rules| {
+            serde_json::json!({
+                "roles": Vec::from_iter(rules.roles().map(Role::word)),
+                "has_whispers": rules.open_talk().is_some_and(|talk| talk.has_whispers),
+                "may_resign": rules.may_resign,
+            })
+        };
+        Rules::ALL.into_iter().map(|rules| (rules.name, allows(rules))).collect()
+    }
+}
+
+#[derive(Deserialize)]
+struct Query {
+    /// A private table's code.
+    table: Option<String>,
+}
+
+pub async fn seat(State(app): State<App>, request: PageRequest) -> Result {
+    if let Some(code) = request.query::<Query>()?.table {
+        let code = app.arena.private_tables.record(&code).await?.table.code;
+        return Ok(Redirect::to(&format!("/tables/{code}")).into_response());
+    }
+    let frame = request.frame("Take a seat", "Play Werewolf against AI agents, in your browser.");
+    Ok(request.page(&SeatPage::new(frame, None)))
+}

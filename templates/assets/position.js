@@ -1,0 +1,80 @@
+// The one owner of a replay's position: the line of the transcript that the page has reached. The
+// stage, the transcript, the slider and the URL all follow it, and keep no position of their own.
+//
+//   import { position } from "./position.js";
+//   position.line                       reads it: a `.line` element, or the card `#result`
+//   position.set(element)               moves it; a private line turns the spoilers on
+//   position.follow((line) => ...)      calls back now, and whenever it or the spoilers change
+//
+// A link to `#l12`, `#s3` or `#result` anywhere on the page sets it too, with no further script.
+
+import { byId } from "./browser.js";
+
+/** Browsers limit how often the URL may be rewritten. */
+const URL_DELAY_MS = 120;
+
+const all = [...document.querySelectorAll("[data-replay] :is(.line, #result)")];
+const spoilers = byId("spoilers");
+const followers = [];
+const isStep = (line) => spoilers.checked || !line.classList.contains("spoiler");
+const linkedBy = (url) => all.find((line) => `#${line.id}` === new URL(url).hash);
+
+let current = all[0];
+let urlTimer = 0;
+
+export const position = {
+  get line() {
+    return current;
+  },
+
+  /** Every line up to and including the current one, private ones too. */
+  get passed() {
+    return all.slice(0, all.indexOf(current) + 1);
+  },
+
+  /** The lines that it can be at, which are the private ones too while spoilers are on. */
+  get steps() {
+    return all.filter(isStep);
+  },
+
+  get showsSpoilers() {
+    return spoilers.checked;
+  },
+
+  /**
+   * @param {HTMLElement} line
+   * @param {string} [cause] handed on to the followers; "opening" leaves the URL alone
+   */
+  set(line, cause) {
+    spoilers.checked ||= !isStep(line);
+    current = line;
+    for (const follower of followers) follower(current, cause);
+    if (cause === "opening") return;
+    clearTimeout(urlTimer);
+    urlTimer = setTimeout(() => history.replaceState(null, "", `#${current.id}`), URL_DELAY_MS);
+  },
+
+  /** @param {(line: HTMLElement, cause?: string) => void} follower */
+  follow(follower) {
+    followers.push(follower);
+    follower(current);
+  },
+};
+
+/** Whether the page was opened by a link to a position. */
+export const wasLinked = Boolean(linkedBy(location.href));
+
+if (wasLinked) position.set(linkedBy(location.href), "opening");
+spoilers.addEventListener("change", () => position.set(position.passed.findLast(isStep)));
+addEventListener("hashchange", (event) => {
+  const line = linkedBy(event.newURL);
+  if (line) position.set(line, "link");
+});
+addEventListener("click", (event) => {
+  const href = event.target.closest("a")?.getAttribute("href");
+  const line = href?.startsWith("#") && linkedBy(new URL(href, location.href));
+  if (!line || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  // The browser's own jump would scroll the transcript past the line.
+  event.preventDefault();
+  position.set(line, "link");
+});

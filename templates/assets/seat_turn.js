@@ -1,0 +1,147 @@
+// The panel under a seat's transcript: what is due, the controls that answer it, and the end.
+
+import { byId, element, setText } from "./browser.js";
+
+const SPEECHES = {
+  turn: "Your turn to speak",
+  pack: "Speak to your pack in secret",
+  last_words: "Your last words",
+  open: "The floor is open",
+};
+/** For each choice, its question and what its button says before the chosen name. */
+const CHOICES = {
+  vote: ["Vote someone out", "Vote for"],
+  kill: ["Whom do the wolves kill?", "Kill"],
+  peek: ["Whom do you check?", "Check"],
+  protect: ["Whom do you protect?", "Protect"],
+  potion: ["Do you use a potion?", "Use it to"],
+};
+const NO_TARGET = { abstain: "Abstain", pass: "Do nothing" };
+
+const [prompt, words, listener, choice] = ["prompt", "words", "listener", "choice"].map(byId);
+const pageTitle = document.title;
+
+export class TurnPanel {
+  #rulesets;
+  #due = null;
+  /** Tells one turn from the next, so that its controls are built once. */
+  #key = "";
+
+  /**
+   * @param {Record<string, {has_whispers: boolean, may_resign: boolean}>} rulesets
+   * @param {(action: object) => Promise<boolean>} send resolves to whether the move was accepted
+   */
+  constructor(rulesets, send) {
+    this.#rulesets = rulesets;
+    const answer = (action) => send({ type: this.#due.type, turn: this.#due.turn, ...action });
+    byId("speech").addEventListener("submit", async (event) => {
+      event.preventDefault();
+      const text = words.value;
+      if (!text.trim()) return;
+      const whisper = listener.value && { type: "whisper", target: listener.value };
+      // Whatever was typed while the speech was on its way is kept.
+      if (await answer({ text, ...whisper })) words.value = words.value.replace(text, "");
+    });
+    words.addEventListener("keydown", (event) => {
+      if (event.key !== "Enter" || event.isComposing) return;
+      event.preventDefault();
+      byId("speech").requestSubmit();
+    });
+    byId("pass").addEventListener("click", () => answer({ text: "" }));
+    choice.addEventListener("change", () => this.#labelChoice());
+    choice.addEventListener("submit", (event) => {
+      event.preventDefault();
+      answer({ target: chosen() });
+    });
+    byId("resign").addEventListener("click", () => {
+      if (confirm("Resign? You lose, whichever side wins.")) send({ type: "resign" });
+    });
+  }
+
+  /**
+   * @param {object} status a reply of `/api/me/status`, with no `game` unless one is on screen
+   * @param {{isAtLobby: boolean}} page
+   */
+  show({ game, table, tournament }, { isAtLobby }) {
+    const due = (this.#due = game?.action_required);
+    document.title = due ? `Your turn · ${pageTitle}` : pageTitle;
+    if (!game) return;
+    const hasEnded = game.status === "ended";
+    const allows = this.#rulesets[game.rules];
+    const mayGoOn = !tournament?.has_begun && (hasEnded || !game.you.alive) && !due;
+    byId("speech").hidden = due?.type !== "speak";
+    choice.hidden = !due || due.type === "speak";
+    byId("after").hidden = !hasEnded;
+    byId("again").hidden = !mayGoOn || Boolean(table) || isAtLobby;
+    byId("rematch").hidden = !mayGoOn || !table;
+    byId("rematch").action = `/tables/${table}/rematch`;
+    byId("resign").hidden = !allows.may_resign || !game.you.alive || hasEnded || Boolean(due);
+    setText(prompt, headline(game));
+
+    const key = JSON.stringify([game.game_id, hasEnded, due?.type, due?.turn, due?.options]);
+    if (key === this.#key) return;
+    this.#key = key;
+    if (hasEnded) showEnd(game);
+    else if (due?.type === "speak") showSpeech(game, allows);
+    else if (due) this.#showOptions();
+  }
+
+  /** A choice takes two steps, and the focus rests on no control, so no stray key can make one. */
+  #showOptions() {
+    const option = (value) => {
+      const radio = element("input", { type: "radio", name: "target", value });
+      return element("label", { className: "button" }, radio, value);
+    };
+    byId("options").replaceChildren(...this.#due.options.map(option));
+    this.#labelChoice();
+    prompt.focus();
+  }
+
+  #labelChoice() {
+    const target = chosen();
+    const verb = CHOICES[this.#due.type]?.[1] ?? "Choose";
+    byId("confirm").disabled = !target;
+    setText(byId("confirm"), target ? (NO_TARGET[target] ?? `${verb} ${target}`) : "Choose one");
+  }
+}
+
+const chosen = () => new FormData(choice).get("target");
+
+function headline({ status, phase, winner, you, action_required: due }) {
+  if (status === "ended") {
+    if (winner === "draw") return "Nobody won";
+    return you.won ? "You won" : "You lost";
+  }
+  if (due) return SPEECHES[due.floor] ?? CHOICES[due.type]?.[0] ?? due.note;
+  if (!you.alive) return "You are dead. Your side may still win.";
+  return phase === "night" ? "The village sleeps…" : "Waiting for the others…";
+}
+
+function showSpeech({ you, players, action_required: due }, allows) {
+  const isOpen = due.floor === "open";
+  const limit = due.max_words ? `${due.max_words} words` : `${due.max_chars} characters`;
+  words.maxLength = due.max_chars;
+  words.placeholder = `Up to ${limit}${isOpen ? ` (${due.chats_left} left)` : ""}`;
+  byId("pass").textContent = isOpen ? "Ready to vote" : "Stay silent";
+  const others = isOpen && allows.has_whispers ? players.filter((it) => it.name !== you.name) : [];
+  const whispers = others.map(({ name }) => new Option(`to ${name}`, name));
+  listener.replaceChildren(new Option("to all", ""), ...whispers);
+  listener.hidden = others.length === 0;
+  // On a touch screen the keyboard would cover the talk that the player has yet to read.
+  if (!matchMedia("(pointer: coarse)").matches) words.focus();
+  else if (document.activeElement !== words) prompt.focus();
+}
+
+function showEnd({ game_id, you, rating, unrated, transcript }) {
+  const result = transcript.findLast((line) => line.kind === "result").text;
+  setText(byId("rating"), `${result} ${rating ? ratingChange(rating) : unrated}`);
+  byId("replay").href = `/g/${game_id}#result`;
+  byId("profile").href = `/b/${you.bot}`;
+  prompt.focus();
+}
+
+function ratingChange({ side, before, after }) {
+  const change = Math.round(after) - Math.round(before);
+  const signed = change < 0 ? `−${-change}` : `+${change}`;
+  return `Your ${side} rating is now ${Math.round(after)} (${signed}).`;
+}

@@ -1,0 +1,265 @@
+"""Playing in a browser: a seat, the players that a browser keeps, a private table, a tournament."""
+
+import json
+import re
+import subprocess
+import time
+from urllib.request import ProxyHandler, Request, build_opener
+
+import pytest
+from browsing import DESKTOP, MARKUP, PHONE, in_sight, on_both_screens, serious_problems
+from harness import bot_command, clean_env
+from playwright.sync_api import expect
+
+pytest_plugins = ["browsing"]
+
+TROUBLE = "The arena cannot be reached. Trying again…"
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name, exact=True)
+
+
+def problem(page):
+    return page.locator("[data-problem]:visible")
+
+
+def settled(page):
+    """Wait until the page shows what its last command did."""
+    expect(page.locator("main")).to_have_attribute("aria-busy", "false")
+
+
+def sit_down(page, name, rules=None, game=None):
+    page.get_by_label("Play as").select_option("A new player")
+    page.get_by_label("Your public name").fill(name)
+    if rules:
+        page.locator("#rules").select_option(rules)
+    if game:
+        page.locator("#practice").select_option(game)
+    button(page, "Sit down").click()
+
+
+def answer(page):
+    """Make the move that is due, if one is, with its clock, its control and the talk in sight."""
+    controls = page.locator("#speech:visible, #choice:visible")
+    if controls.count() == 0:
+        return
+    in_sight(controls, page.locator(".prompt .clock"), page.locator(".stage"))
+    if page.locator("#choice").is_visible():
+        page.get_by_role("radio").first.check()
+        page.locator("#confirm").click()
+    elif button(page, "Ready to vote").is_visible():
+        button(page, "Ready to vote").click()
+    else:
+        page.get_by_label("What you say").fill(MARKUP)
+        button(page, "Say it").click()
+    settled(page)
+
+
+def play_out(*pages):
+    deadline = time.monotonic() + 180
+    while playing := [page for page in pages if not page.locator("#after").is_visible()]:
+        assert time.monotonic() < deadline, "the game did not end"
+        for page in playing:
+            answer(page)
+            page.wait_for_timeout(50)
+    for page in pages:
+        in_sight(page.locator(".panel"))
+        expect(page.locator("#prompt")).to_have_text(re.compile("You won|You lost|Nobody won"))
+
+
+@on_both_screens
+def test_a_rated_game_is_played_through_a_reload_a_cut_and_a_restart(visitor, serve, screen):
+    server = serve("--sandbox", "--queue-wait", "1h")
+    page = visitor(screen)
+    page.goto(f"{server.url}/seat")
+    assert serious_problems(page) == []
+    sit_down(page, "a-person")
+    for _ in ("at once", "after a reload"):
+        in_sight(page.get_by_text("number 1 in the queue"))
+        page.reload()
+    in_sight(button(page, "Leave"))
+    server.kill()
+    expect(problem(page)).to_have_text(TROUBLE)
+    server.flags = ("--sandbox", "--queue-wait", "0s")
+    server.start()
+    expect(page.locator("#you")).to_contain_text("You are")
+
+    you = page.locator("#you").inner_text()
+    page.reload()
+    expect(page.locator("#you")).to_have_text(you)
+    second_tab = page.context.new_page()
+    second_tab.goto(f"{server.url}/seat")
+    expect(second_tab.locator("#you")).to_have_text(you)
+    play_out(page)
+    expect(second_tab.locator("#after")).to_be_visible()
+    second_tab.close()
+
+    profile = server.api("/api/bots/a-person")
+    assert (profile["games"], profile["timeouts"]) == (1, 0)
+    page.reload()
+    in_sight(page.locator("#rating"), page.get_by_role("link", name="Your profile"))
+    expect(page.locator("#prompt")).to_have_text("You won" if profile["wins"] else "You lost")
+    expect(page.locator("#rating")).to_contain_text(re.compile(r"rating is now \d+ \(.\d+\)"))
+    assert serious_problems(page) == []
+
+    page.context.set_offline(True)
+    button(page, "Play again").click()
+    in_sight(page.get_by_text(TROUBLE).locator("visible=true"))
+    ended = page.url
+    page.context.set_offline(False)
+    expect(page).not_to_have_url(ended)
+
+
+def test_a_choice_takes_two_steps_and_is_sent_again_after_a_cut(visitor, serve):
+    server = serve("--sandbox")
+    page = visitor(PHONE)
+    page.goto(f"{server.url}/seat")
+    sit_down(page, "a-seer", "town", "seer")
+    expect(page.locator("#prompt")).to_have_text("Whom do you check?")
+    moves = []
+    page.on("request", lambda request: "/api/act" in request.url and moves.append(request))
+    for key in ("Space", "Enter"):
+        page.keyboard.press(key)
+    assert serious_problems(page) == []
+    assert moves == []
+
+    page.get_by_role("radio").first.check()
+    page.context.set_offline(True)
+    page.locator("#confirm").click()
+    expect(problem(page)).to_have_text(TROUBLE)
+    in_sight(problem(page), page.locator("#confirm"), page.locator(".prompt .clock"))
+    server.restart()
+    page.context.set_offline(False)
+    expect(page.locator(".transcript")).to_contain_text("You chose to check")
+    expect(problem(page)).to_have_count(0)
+
+
+@pytest.mark.parametrize(
+    ("rules", "role"), [("seven", "seer"), ("witch", "witch"), ("commons", "werewolf")]
+)
+def test_each_other_ruleset_is_practised_in_a_chosen_role(visitor, serve, rules, role):
+    page = visitor(PHONE)
+    page.goto(f"{serve('--sandbox').url}/seat")
+    page.locator("#rules").select_option(rules)
+    expect(page.locator("#practice [value=witch]")).to_have_count(int(rules == "witch"))
+    sit_down(page, "a-student", rules, role)
+    expect(page.locator("#you")).to_contain_text(role)
+    if rules == "seven":
+        page.get_by_role("radio").first.check()
+        page.locator("#confirm").click()
+        page.get_by_label("Who hears it").select_option(index=1)
+        page.get_by_label("What you say").fill(MARKUP)
+        settled(page)
+        page.keyboard.press("Enter")
+        expect(page.locator(".line.private", has_text=MARKUP)).to_contain_text("whispers to")
+        settled(page)
+    play_out(page)
+    expect(page.locator("#rating")).to_contain_text("practice game is not rated")
+
+
+def test_a_browser_keeps_each_player_and_a_token_signs_one_in_elsewhere(visitor, serve):
+    server = serve("--sandbox", "--queue-wait", "1h")
+    page = visitor(PHONE)
+    page.goto(f"{server.url}/seat")
+    for name in ("first", "second"):
+        sit_down(page, name)
+        settled(page)
+        button(page, "Leave").click()
+        settled(page)
+    sit_down(page, "first")
+    expect(problem(page)).to_contain_text("That name is taken")
+    in_sight(problem(page))
+    expect(page.get_by_label("Your public name")).to_have_value("first")
+    page.reload()
+    page.get_by_label("Play as").select_option("first")
+    page.get_by_text("This player's token").click()
+    token = page.locator("#own-token").inner_text()
+
+    other = visitor(DESKTOP)
+    other.goto(f"{server.url}/seat")
+    other.get_by_label("Play as").select_option("A player whose token I have")
+    other.locator("#token").fill("lt_“wrong”")
+    button(other, "Sign in").click()
+    expect(problem(other)).to_contain_text("not known here")
+    other.locator("#token").fill(token)
+    button(other, "Sign in").click()
+    in_sight(other.get_by_text("You are signed in as first."))
+    settled(other)
+    assert server.api("/api/stats")["queued"] == 0
+    button(other, "Sit down").click()
+    in_sight(page.get_by_text("number 1 in the queue"))
+
+
+def test_two_people_and_the_reference_bot_share_a_private_table(visitor, serve, tmp_path):
+    server = serve("--sandbox")
+    host, guest = visitor(DESKTOP), visitor(PHONE)
+    host.goto(f"{server.url}/tables")
+    host.get_by_label("Ruleset").select_option("witch")
+    expect(host.get_by_label("Players to wait for")).to_have_attribute("max", "6")
+    host.get_by_label("Players to wait for").fill("3")
+    button(host, "Open the table").click()
+    link = host.locator("#invitation").inner_text()
+    code = link.rsplit("/", 1)[1]
+    sit_down(host, "the-host")
+    guest.goto(f"{server.url}/seat?table={code}")
+    in_sight(guest.get_by_label("Who has come").get_by_text("the-host"))
+    assert serious_problems(guest) == []
+    sit_down(guest, "the-guest")
+    expect(host.locator("#lobby")).to_contain_text("2 of 3 here")
+    expect(guest.locator("#waiting")).to_be_visible()
+    server.restart()
+
+    command = bot_command(server.url, "--name", "the-bot", "--table", code)
+    with subprocess.Popen(
+        command, cwd=tmp_path, env=clean_env(tmp_path), stdout=subprocess.DEVNULL
+    ) as bot:
+        try:
+            play_out(host, guest)
+            assert bot.wait(30) == 0
+        finally:
+            bot.kill()
+
+    button(guest, "Rematch").click()
+    expect(guest.locator("#lobby")).to_contain_text("0 of 3 here")
+    host.goto(link)
+    host.get_by_role("link", name="Watch the replay").click()
+    for name in ("the-host", "the-guest", "the-bot"):
+        expect(host.locator("#cast")).to_contain_text(name)
+    host.go_back()
+    button(host, "Rematch").click()
+    expect(host).to_have_url(guest.url)
+
+
+def test_a_person_enters_a_tournament_and_is_taken_to_its_table(visitor, serve):
+    server = serve("--sandbox", "--admin-key", "key", "--queue-wait", "1h")
+
+    def order(path, body):
+        url, key = f"{server.url}/admin/{path}", {"X-Admin-Key": "key"}
+        request = Request(url, json.dumps(body).encode(), key)
+        with build_opener(ProxyHandler({})).open(request, timeout=30) as response:
+            return json.load(response)
+
+    cup = order("tournaments", {"name": "Cup", "swiss_rounds": 1, "finals_games": 0})["id"]
+    page = visitor(PHONE)
+    page.goto(f"{server.url}/seat")
+    sit_down(page, "an-entrant")
+    settled(page)
+    button(page, "Leave").click()
+    settled(page)
+    page.goto(f"{server.url}/tournaments/{cup}")
+    page.get_by_label("by its token").fill("lt_wrong")
+    button(page, "Enter").click()
+    in_sight(page.get_by_role("alert"))
+    expect(page.get_by_label("by its token")).to_have_value("lt_wrong")
+    page.get_by_label("a player of this browser").select_option("an-entrant")
+    button(page, "Enter").click()
+    in_sight(page.get_by_text("an-entrant is entered."))
+    page.get_by_role("link", name="your seat").click()
+    expect(page.locator("#tournament")).to_contain_text("You are in Cup.")
+
+    order(f"tournaments/{cup}/start", {"fill_to": 7})
+    play_out(page)
+    page.goto(f"{server.url}/tournaments/{cup}")
+    expect(page.locator(".champion")).to_contain_text("by lot")
+    assert serious_problems(page) == []

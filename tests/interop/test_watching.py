@@ -1,0 +1,192 @@
+"""Watching in a browser: a live game to its end, a replay, the home page and the puzzle."""
+
+import re
+
+import pytest
+from browsing import DESKTOP, MARKUP, PHONE, Table, in_sight, on_both_screens, serious_problems
+from harness import Server
+from playwright.sync_api import expect
+
+pytest_plugins = ["browsing"]
+
+HIDE_TAB = """hidden => {
+    Object.defineProperty(document, "hidden", {value: hidden, configurable: true});
+    document.dispatchEvent(new Event("visibilitychange"));
+}"""
+
+
+def seat(page, name):
+    return page.locator(f'.seat[data-name="{name}"]')
+
+
+def speech(page, text):
+    return page.locator(".line.speech", has_text=text)
+
+
+@pytest.fixture(scope="module")
+def finished(tmp_path_factory):
+    server = Server(tmp_path_factory.mktemp("server"), "--sandbox", "--queue-wait", "1h")
+    server.start()
+    try:
+        table = Table(server)
+        table.finish()
+        yield table
+    finally:
+        server.stop()
+
+
+@on_both_screens
+def test_a_live_game_is_followed_to_its_end_through_every_break(visitor, table, screen):
+    page = visitor(screen)
+    page.goto(table.url)
+    wolf, victim = table.names("werewolf")[0], table.names("villager")[0]
+    seer, doctor = table.names("seer")[0], table.names("doctor")[0]
+    for name in (wolf, victim, seer):
+        seat(page, name).click()
+    expect(page.locator("[data-marks]")).to_contain_text("2 at most")
+
+    while table.step(MARKUP, doctor if protecting(table) else victim) != "speak":
+        pass
+    in_sight(speech(page, MARKUP), page.locator(".stage"), page.locator("[data-marks]"))
+    expect(page.locator(".seat", has_text="speaking")).to_have_count(1)
+    expect(page.locator(".clock")).to_have_text(re.compile(r"\d+ s"))
+    # The dead villager gives up its mark, and the wolf keeps its own.
+    expect(seat(page, victim)).to_have_class(re.compile("is-dead"))
+    seat(page, seer).click()
+    expect(page.locator("[data-marks]")).to_contain_text(f"{wolf} and {seer}")
+    assert serious_problems(page) == []
+
+    page.reload()
+    in_sight(speech(page, MARKUP))
+    page.context.set_offline(True)
+    in_sight(page.get_by_text("Reconnecting…"))
+    table.speak("Said during the cut.")
+    page.context.set_offline(False)
+    in_sight(speech(page, "during the cut"))
+    table.server.restart()
+    table.speak("Said after the restart.")
+    in_sight(speech(page, "after the restart"))
+    expect(page.locator(".line.speech")).to_have_count(3)
+    assert "private plan" not in page.content()
+
+    table.finish()
+    for _ in ("as it happens", "after a reload"):
+        in_sight(page.locator("#result"), page.locator(".stage"))
+        expect(page.locator("#result")).to_contain_text(re.compile("win.*The last vote", re.S))
+        expect(page.locator("[data-score]")).to_have_text("You found 1 of 2 wolves.")
+        expect(page.locator(".seat [data-role=werewolf]")).to_have_count(2)
+        expect(page.locator(".seat:enabled")).to_have_count(0)
+        page.reload()
+    page.get_by_role("slider").fill("0")
+    expect(page.locator(".when")).to_have_text("Night 1")
+    expect(page.locator(".seat:enabled")).to_have_count(0)
+
+
+def protecting(table):
+    """Whether the next move is the doctor's."""
+    due = (table.view(token)["action_required"] for token in table.tokens)
+    return next(filter(None, due))["type"] == "protect"
+
+
+def test_a_game_stays_live_where_streams_are_held_back(visitor, table):
+    page = visitor(PHONE)
+    page.route("**/events*", lambda route: None)
+    page.goto(table.url)
+    table.speak("Said past the tunnel.")
+    in_sight(speech(page, "past the tunnel"))
+
+
+def test_hidden_tabs_let_go_of_their_streams_and_catch_up(visitor, table):
+    first = visitor(DESKTOP)
+    for page in [first, *(first.context.new_page() for _ in range(6))]:
+        # The seventh would never load if six streams were open.
+        with page.expect_response("**/events*"):
+            page.goto(table.url)
+        page.evaluate(HIDE_TAB, True)
+    table.speak("Said to nobody.")
+    first.evaluate(HIDE_TAB, False)
+    in_sight(speech(first, "to nobody"))
+
+
+@on_both_screens
+def test_one_position_drives_a_replays_stage_transcript_and_url(visitor, finished, screen):
+    page = visitor(screen)
+    page.goto(finished.url)
+    current, wolves = page.locator(".is-current"), page.locator(".seat [data-role=werewolf]")
+    in_sight(page.locator(".stage"), page.locator(".controls"), current)
+    expect(wolves).to_have_count(0)
+    expect(page.locator("#cast")).to_be_hidden()
+    assert serious_problems(page) == []
+
+    page.get_by_role("slider").fill("6")
+    expect(page.locator(".is-speaking")).to_contain_text(current.get_attribute("data-from"))
+    page.get_by_role("button", name="Play").click()
+    expect(page).to_have_url(re.compile(r"#l(9|\d\d)$"))
+    page.get_by_role("button", name="Pause").click()
+    line = current.get_attribute("id")
+    expect(page).to_have_url(f"{finished.url}#{line}")
+    page.reload()
+    expect(current).to_have_id(line)
+    in_sight(current, page.locator(".stage"))
+
+    page.get_by_role("link", name="Skip to the result").click()
+    in_sight(page.locator("#result"))
+    expect(wolves).to_have_count(2)
+    expect(page.locator("#cast")).to_contain_text("Verified")
+    page.locator(".scroller").evaluate("scroller => scroller.scrollTo(0, 0)")
+    expect(page.locator(".when")).to_have_text("Day 1")
+    expect(wolves).to_have_count(0)
+
+    page.goto(f"{finished.url}#l2")
+    expect(current).to_have_id("l2")
+    expect(page.locator(".when")).to_have_text("Night 1")
+    expect(page.locator(".is-dead")).to_have_count(0)
+    page.goto("about:blank")
+    page.goto(f"{finished.url}#s12")
+    in_sight(page.locator("#s12.is-current"))
+    expect(page.get_by_role("switch")).to_be_checked()
+    page.get_by_role("switch").uncheck()
+    expect(page.get_by_text("A private plan.").first).to_be_hidden()
+    expect(current).to_have_id("l2")
+
+
+def test_a_replay_and_its_spoiler_switch_need_no_script(visitor, finished):
+    page = visitor(PHONE, java_script_enabled=False)
+    page.goto(f"{finished.url}#result")
+    in_sight(page.locator("#result"))
+    expect(page.locator("#s1")).to_be_hidden()
+    page.get_by_role("switch").check()
+    expect(page.locator("#s1")).to_be_visible()
+
+
+def test_the_puzzle_counts_a_double_tap_once_and_stays_solved(visitor, finished):
+    page = visitor(PHONE)
+    page.goto(f"{finished.server.url}/daily")
+    assert finished.id not in page.content()
+    suspects = page.get_by_role("checkbox").all()
+    suspects[0].check()
+    page.get_by_role("button", name="Accuse them").click()
+    in_sight(page.get_by_role("alert"))
+    expect(suspects[0]).to_be_checked()
+    suspects[1].check()
+    page.locator("#answer form").evaluate(
+        """form => fetch("/daily", {
+            method: "POST", body: new URLSearchParams(new FormData(form)), redirect: "manual",
+        }).then(() => {})"""
+    )
+    page.get_by_role("button", name="Accuse them").click()
+    in_sight(page.get_by_text("You are the first to guess today."))
+    page.goto(f"{finished.server.url}/daily")
+    in_sight(page.get_by_role("heading", name="of 2 wolves"))
+    expect(page.locator(".seat [data-role=werewolf]")).to_have_count(2)
+    assert serious_problems(page) == []
+
+
+def test_a_new_install_shows_a_game_its_ruleset_and_the_line_to_paste(visitor, serve):
+    server = serve("--house-pace", "300ms")
+    page = visitor(DESKTOP, permissions=["clipboard-read", "clipboard-write"])
+    page.goto(server.url)
+    expect(page.locator(".preview")).to_contain_text("town rules")
+    page.get_by_role("button", name="Copy").click()
+    assert f"{server.url}/join" in page.evaluate("navigator.clipboard.readText()")
+    expect(page.locator(".line.speech").first).to_be_attached()
