@@ -4,6 +4,7 @@ mod arena;
 mod cli;
 mod doors;
 mod game;
+mod histogram;
 mod house;
 mod lab;
 mod moderation;

@@ -50,6 +50,7 @@ impl Server {
         let app =
             App { arena, origin: Arc::new(Origin { public_url, local_addr, trusted_proxies }) };
         let router = doors.map_err(|error| unusable(&error))?.into_router(&app, site::routes());
+        app.arena.tables.start_clocks().await;
         let stop = CancellationToken::new();
         let connections = tokio::spawn(web::serve(listener, app.clone(), router, stop.clone()));
         Ok(Self { app, stop, connections })

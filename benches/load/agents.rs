@@ -5,12 +5,13 @@ use parking_lot::Mutex;
 use std::collections::HashMap;
 use std::net::SocketAddr;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 use tokio::sync::watch;
 use tokio::task::JoinSet;
 use tokio::time::sleep;
 
-const SPEECH: &str = "I have gone back over what each of you said yesterday, and one story does not hold up. I want to hear it told again, slowly, before I make up my mind about where my vote is going to land this evening.";
+pub const SPEECH: &str = "I have gone back over what each of you said yesterday, and one story does not hold up. I want to hear it told again, slowly, before I make up my mind about where my vote is going to land this evening.";
 const _: () = assert!(SPEECH.len() == 200);
 
 #[derive(Clone, Copy, Debug)]
@@ -18,6 +19,10 @@ pub enum Door {
     Json,
     Links,
     BareUrls,
+    Mcp,
+    A2a,
+    Seats,
+    Push,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -32,6 +37,8 @@ struct Shared {
     /// When each game's latest speech was sent, until the next speaker hears of it.
     speeches: HashMap<String, Instant>,
     hand_offs: Vec<Duration>,
+    /// How long each paced action took to be answered.
+    action_times: Vec<Duration>,
 }
 
 /// Dropping it stops its agents.
@@ -44,29 +51,22 @@ pub struct Population {
 impl Population {
     /// A table acts once each `pace`. Only JSON agents keep a pace or time their hand-offs.
     pub async fn gather(address: SocketAddr, count: usize, door: Door, pace: Duration) -> Self {
-        static NAMES: std::sync::atomic::AtomicU32 = std::sync::atomic::AtomicU32::new(0);
         let (shared, mut agents) = (Arc::<Mutex<Shared>>::default(), JoinSet::new());
         let is_playing = watch::Sender::new(true);
-        for _ in 0..count {
-            let mut connection = Connection::open(address).await;
-            let name = format!(
-                r#"{{"name":"load-{}"}}"#,
-                NAMES.fetch_add(1, std::sync::atomic::Ordering::Relaxed)
-            );
-            let token = field(connection.post("/api/bots", &name).await, "\"token\":\"", '"')
-                .unwrap()
-                .to_owned();
-            let agent = Agent {
-                connection,
-                token,
-                pace,
-                shared: shared.clone(),
-                is_playing: is_playing.subscribe(),
-            };
+        for number in 0..count as u32 {
+            // Each has an address of its own, for a server that trusts a proxy to say so.
+            let mut connection = Connection::open(address).await.forwarded_for(10 << 24 | number);
+            let token = register(&mut connection).await;
+            let controls = Controls { shared: shared.clone(), is_playing: is_playing.subscribe() };
+            let agent = Agent { connection, token, pace, controls };
             match door {
                 Door::Json => agents.spawn(agent.play_by_json()),
                 Door::Links => agents.spawn(agent.play_by_links()),
                 Door::BareUrls => agents.spawn(agent.play_by_bare_urls()),
+                Door::Mcp => agents.spawn(agent.play_by_mcp()),
+                Door::A2a => agents.spawn(agent.play_by_a2a()),
+                Door::Seats => agents.spawn(agent.play_by_seats()),
+                Door::Push => agents.spawn(agent.play_by_push()),
             };
         }
         Self { shared, is_playing, _agents: agents }
@@ -74,6 +74,10 @@ impl Population {
 
     pub fn tally(&self) -> Tally {
         self.shared.lock().tally
+    }
+
+    pub fn take_action_times(&self) -> Vec<Duration> {
+        std::mem::take(&mut self.shared.lock().action_times)
     }
 
     pub fn take_hand_offs(&self) -> Vec<Duration> {
@@ -90,19 +94,38 @@ impl Population {
     }
 }
 
-struct Agent {
-    connection: Connection,
-    token: String,
-    pace: Duration,
+/// Registers an agent under a new name, and returns its token.
+pub async fn register(connection: &mut Connection) -> String {
+    static NAMES: AtomicU32 = AtomicU32::new(0);
+    let name = format!(r#"{{"name":"load-{}"}}"#, NAMES.fetch_add(1, Relaxed));
+    field(connection.post("/api/bots", &name).await, "\"token\":\"", '"').unwrap().to_owned()
+}
+
+/// An agent's ties to its population: the tally, and the signal to pause.
+#[derive(Clone)]
+pub struct Controls {
     shared: Arc<Mutex<Shared>>,
     is_playing: watch::Receiver<bool>,
 }
 
-impl Agent {
-    async fn sit_out_a_pause(&mut self) {
+impl Controls {
+    pub async fn sit_out_a_pause(&mut self) {
         let _ = self.is_playing.wait_for(|&is_playing| is_playing).await;
     }
 
+    pub fn count_action(&self) {
+        self.shared.lock().tally.actions += 1;
+    }
+}
+
+pub struct Agent {
+    pub connection: Connection,
+    pub token: String,
+    pace: Duration,
+    pub controls: Controls,
+}
+
+impl Agent {
     async fn play_by_json(mut self) {
         let token = self.token.clone();
         self.connection.post(&format!("/api/queue?token={token}"), "").await;
@@ -113,7 +136,7 @@ impl Agent {
                 .get(&format!("/api/observe?wait=28&since={since}&token={token}"))
                 .await;
             let heard = Instant::now();
-            self.shared.lock().tally.polls += 1;
+            self.controls.shared.lock().tally.polls += 1;
             if !view.starts_with(r#"{"status":"in_game""#) {
                 since = 0;
                 continue;
@@ -133,16 +156,20 @@ impl Agent {
             };
             let is_speech = kind == "speak";
             self.think(game, is_speech, heard).await;
-            self.sit_out_a_pause().await;
+            self.controls.sit_out_a_pause().await;
+            let sent = Instant::now();
             self.connection.post(&format!("/api/act?since={since}&token={token}"), &action).await;
-            self.shared.lock().tally.actions += 1;
+            self.controls.count_action();
+            if !self.pace.is_zero() {
+                self.controls.shared.lock().action_times.push(sent.elapsed());
+            }
         }
     }
 
     async fn think(&self, game: String, is_speech: bool, heard: Instant) {
         if !self.pace.is_zero() {
             {
-                let mut shared = self.shared.lock();
+                let mut shared = self.controls.shared.lock();
                 let sent = shared.speeches.remove(&game).filter(|_| is_speech);
                 shared.hand_offs.extend(sent.map(|sent| heard - sent));
             }
@@ -154,14 +181,14 @@ impl Agent {
             })
             .await;
             // Whole beats, so that after a pause the tables stand to one another as they did.
-            while !*self.is_playing.borrow() {
+            while !*self.controls.is_playing.borrow() {
                 sleep(self.pace).await;
             }
             // tokio's timers fire together on whole milliseconds, and real agents do not.
             let phase = Duration::from_micros(rand::random_range(0..1000));
             tokio::task::spawn_blocking(move || std::thread::sleep(phase)).await.unwrap();
             if is_speech {
-                self.shared.lock().speeches.insert(game, Instant::now());
+                self.controls.shared.lock().speeches.insert(game, Instant::now());
             }
         }
     }
@@ -169,9 +196,9 @@ impl Agent {
     async fn play_by_links(mut self) {
         let (mut next, speech) = (format!("/play?token={}", self.token), SPEECH.replace(' ', "+"));
         loop {
-            self.sit_out_a_pause().await;
+            self.controls.sit_out_a_pause().await;
             let page = self.connection.get(&next).await;
-            self.shared.lock().tally.actions +=
+            self.controls.shared.lock().tally.actions +=
                 u32::from(page.split('\n').nth(1).is_some_and(|line| line.starts_with("Done")));
             next = field(page, "\n  http://b", '\n').unwrap().to_owned();
             if next.ends_with("say=") {
@@ -200,9 +227,9 @@ impl Agent {
                 Some(name) => format!("{poll}&target={name}"),
                 None => format!("{poll}&say={speech}"),
             };
-            self.sit_out_a_pause().await;
+            self.controls.sit_out_a_pause().await;
             let page = self.connection.get(&action).await;
-            self.shared.lock().tally.actions +=
+            self.controls.shared.lock().tally.actions +=
                 u32::from(page.split('\n').nth(1).is_some_and(|line| line.starts_with("Done")));
         }
     }

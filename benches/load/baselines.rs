@@ -14,6 +14,9 @@ use tokio::task::JoinSet;
 use tokio::time::sleep;
 
 const REQUESTS_EACH: u32 = 40;
+const LONE_REQUESTS: usize = 200;
+/// About the gap between the requests of the slow agents.
+const LONE_GAP: Duration = Duration::from_millis(5);
 const SAMPLES: usize = 80;
 /// About the gap between actions in the crowd, so that threads are as likely to be asleep.
 const GAP: Duration = Duration::from_millis(1);
@@ -61,6 +64,16 @@ impl BareReplies {
         });
         self.connections = JoinSet::from_iter(clients).join_all().await;
         (self.server.cpu() - before) / (BUSY_AGENTS as u32 * REQUESTS_EACH)
+    }
+
+    /// For the same reply, when each request finds the server asleep.
+    pub async fn cpu_for_each_alone(&mut self) -> Duration {
+        let before = self.server.cpu();
+        for connection in &mut self.connections[..LONE_REQUESTS] {
+            sleep(LONE_GAP).await;
+            connection.get("/reply").await;
+        }
+        (self.server.cpu() - before) / LONE_REQUESTS as u32
     }
 }
 

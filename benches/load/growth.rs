@@ -45,7 +45,7 @@ pub async fn measure() {
     }
 }
 
-async fn reach(server: &Process, games: u32) {
+pub async fn reach(server: &Process, games: u32) {
     let mut connection = Connection::open(server.address).await;
     while field(connection.get("/api/stats").await, "\"games\":", ',')
         .unwrap()

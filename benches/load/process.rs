@@ -6,13 +6,16 @@ use std::io::{BufRead, BufReader};
 use std::net::SocketAddr;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
+use std::rc::Rc;
 use std::time::Duration;
 use tempfile::TempDir;
+
+pub const SANDBOX: &str = "--sandbox --queue-wait 1h --speak-time 1h --act-time 1h";
 
 pub struct Process {
     child: Child,
     pub address: SocketAddr,
-    folder: TempDir,
+    folder: Rc<TempDir>,
     thread_times: RefCell<HashMap<PathBuf, Duration>>,
 }
 
@@ -24,22 +27,38 @@ pub fn scratch_folder() -> TempDir {
 
 impl Process {
     pub fn wolfmoot() -> Self {
-        let flags = "--sandbox --listen 127.0.0.1:0 --queue-wait 1h --speak-time 1h --act-time 1h";
-        Self::start(Path::new(env!("CARGO_BIN_EXE_wolfmoot")), flags)
+        Self::wolfmoot_with(SANDBOX)
+    }
+
+    pub fn wolfmoot_with(flags: &str) -> Self {
+        Self::wolfmoot_in(Rc::new(scratch_folder()), flags)
+    }
+
+    /// Kills the server, and starts another on its database.
+    pub fn restart_with(self, flags: &str) -> Self {
+        let folder = self.folder.clone();
+        drop(self);
+        Self::wolfmoot_in(folder, flags)
+    }
+
+    fn wolfmoot_in(folder: Rc<TempDir>, flags: &str) -> Self {
+        let built = || env!("CARGO_BIN_EXE_wolfmoot").into();
+        let program = std::env::var_os("WOLFMOOT_BIN").map_or_else(built, PathBuf::from);
+        let flags = format!("--listen 127.0.0.1:0 {flags}");
+        Self::start(&program.canonicalize().expect("the server's binary"), &flags, folder)
     }
 
     pub fn bare() -> Self {
-        Self::start(&std::env::current_exe().unwrap(), "bare-server")
+        Self::start(&std::env::current_exe().unwrap(), "bare-server", Rc::new(scratch_folder()))
     }
 
     /// Starts a server through `setpriv`, so that the kernel ends it if the benchmark is killed.
-    fn start(program: &Path, arguments: &str) -> Self {
-        let folder = scratch_folder();
+    fn start(program: &Path, arguments: &str, folder: Rc<TempDir>) -> Self {
         let mut child = Command::new("setpriv")
             .args(["--pdeathsig", "KILL"])
             .arg(program)
             .args(arguments.split(' '))
-            .current_dir(&folder)
+            .current_dir(folder.path())
             .stdout(Stdio::piped())
             .stderr(Stdio::null())
             .spawn()

@@ -3,7 +3,8 @@
 
 use crate::game::{Refusal, Rules, UnknownRules};
 use crate::moderation::Unpublishable;
-use crate::{store, text};
+use crate::store::{self, InviteProblem};
+use crate::text;
 use std::time::Duration;
 
 pub type Result<T> = std::result::Result<T, Error>;
@@ -34,6 +35,15 @@ pub enum Error {
          have, or come back in {} minutes.", .retry_after.as_secs().div_ceil(60)
     )]
     TooManyJoins { limit: u32, retry_after: Duration },
+    #[error("That invite {0}.")]
+    BadInvite(InviteProblem),
+    #[error("This arena is by invitation. Ask its operator for a code, and send that as 'invite'.")]
+    InviteNeeded,
+    #[error(
+        "Practice, private tables and comments from this address have used their {mib} MiB for the \
+         day. Play rated games, or come back in {} minutes.", .retry_after.as_secs().div_ceil(60)
+    )]
+    StorageSpent { mib: u32, retry_after: Duration },
     #[error("That token is not known here. Check that you copied all of it, or register again.")]
     UnknownToken,
     #[error("There is no ruleset '{0}'. This arena plays {known}.", known = text::listed(Rules::ALL.map(|rules| rules.name)))]
@@ -42,6 +52,8 @@ pub enum Error {
     UnknownGame(String),
     #[error("Game {game} cannot be opened: {why}.")]
     UnknownRulesVersion { game: String, why: UnknownRules },
+    #[error("Game {game} is set aside, because it cannot be resumed: {why}.")]
+    SetAside { game: String, why: String },
     #[error("There is no agent '{0}'. Check the name.")]
     UnknownAgent(String),
     #[error("There is no comment '{0}'.")]
@@ -115,6 +127,10 @@ impl Error {
             Self::BadName { problem: NameProblem::Taken, .. } => "name_taken",
             Self::BadName { .. } => "bad_name",
             Self::TooManyJoins { .. } => "too_many_joins",
+            Self::BadInvite(_) => "bad_invite",
+            Self::InviteNeeded => "invite_needed",
+            Self::StorageSpent { .. } => "storage_spent",
+            Self::SetAside { .. } => "set_aside",
             Self::UnknownToken => "unknown_token",
             Self::UnknownRules(_) | Self::UnknownRulesVersion { .. } => "unknown_rules",
             Self::UnknownGame(_) => "unknown_game",

@@ -10,48 +10,69 @@ mod clock;
 mod community;
 mod error;
 mod gauge;
+mod limit_log;
 mod matchmaking;
 mod operator;
 mod play;
 mod random;
+mod refusals;
 mod table;
 mod tasks;
 mod tournaments;
 
 pub use crate::store::Practice;
 pub use agents::{
-    AUTOPILOT_GAMES_A_DAY, Agent, Applicant, Credentials, EndNews, LastGame, RateLimit, TokenCache,
-    TokenHash, TournamentEntry, hash_secret, names, network_of,
+    AUTOPILOT_GAMES_A_DAY, Agent, Applicant, Credentials, EndNews, LastGame, Limits, RateLimit,
+    TokenCache, TokenHash, TournamentEntry, hash_secret, names, network_of,
 };
 pub use bots::{HouseTable, ModelBot, USUAL_WEIGHT};
 pub use community::{Puzzle, Ranking, puzzle_lines};
 pub use error::{Error, Result};
 pub use gauge::Gauge;
+pub use limit_log::Limit;
 pub use matchmaking::{
     AgentLocation, EvalScript, Intent, Proxy, QueuePosition, QueueRequest, rules_named,
 };
 pub use play::Poll;
 pub use random::new_secret;
+pub use refusals::RefusalCount;
 pub use table::{Attempt, Choice, SeatHandle, Table, TableView, Timing};
 pub use tournaments::Plan;
 
 use crate::moderation::{Blocklist, Moderator};
 use crate::store::{self, AgentId, Store};
-use agents::{Limits, Registrar, Registry};
+use agents::{Registrar, Registry, StorageBudget};
 use autopilot::{Autopilots, MAX_AUTOPILOTS};
 use bots::House;
 use clock::Clock;
 use community::{Leaderboards, Puzzles, Writing};
-use matchmaking::{Departures, Exhibitions, Launcher, LiveQueue, Matchmaker, PrivateTables};
+use matchmaking::{
+    Departures, Exhibitions, Launcher, LiveQueue, Matchmaker, PrivateTables, TableCapacity,
+};
 use operator::Operator;
 use play::Play;
 use random::RngSource;
+use refusals::Refusals;
 use std::sync::Arc;
 use std::time::Duration;
 use table::Tables;
 use tasks::Tasks;
 use tokio::sync::{Notify, Semaphore};
 use tournaments::{Director, Tournaments};
+
+/// The bounds on who may join and on what they may use, beyond those by address or token.
+pub struct Bounds {
+    /// Only an agent with an invite may register.
+    pub is_invite_only: bool,
+    pub max_tables: usize,
+    /// What one address's unrated games and comments may add to the database in a day.
+    pub daily_storage_mib: Option<u32>,
+}
+
+impl Bounds {
+    pub const NONE: Self =
+        Self { is_invite_only: false, max_tables: usize::MAX, daily_storage_mib: None };
+}
 
 /// How the operator wants the arena run. A limit that is `None` is lifted.
 pub struct Settings {
@@ -60,6 +81,7 @@ pub struct Settings {
     /// With `None`, every limit by address or token is lifted.
     pub joins_per_day: Option<u32>,
     pub seats_per_address: Option<usize>,
+    pub bounds: Bounds,
     pub timing: Timing,
     /// The witch may drink her own antidote.
     pub self_save: bool,
@@ -76,6 +98,7 @@ pub struct Arena {
     pub store: Store,
     pub clock: Clock,
     pub tasks: Tasks,
+    pub refusals: Refusals,
     pub moderator: Arc<Moderator>,
     pub limits: Option<Arc<Limits>>,
     pub tables: Arc<Tables>,
@@ -108,10 +131,19 @@ impl Arena {
         director.resume().await?;
         matchmaker.launcher.resume_games().await?;
         arena.autopilots.resume().await?;
-        arena.tasks.spawn(matchmaker.clone().run());
-        arena.tasks.spawn(director.clone().run());
-        arena.tasks.spawn(arena.leaderboards.clone().keep_skills_fitted());
+        let (matchmaker, director) = (matchmaker.clone(), director.clone());
+        let (tables, leaderboards) = (arena.tables.clone(), arena.leaderboards.clone());
+        arena.tasks.supervise("matchmaker", move || matchmaker.clone().run());
+        arena.tasks.supervise("director", move || director.clone().run());
+        arena.tasks.supervise("pauses", move || tables.clone().make_up_for_pauses());
+        arena.tasks.supervise("skill fit", move || leaderboards.clone().keep_skills_fitted());
         Ok(Arc::new(arena))
+    }
+
+    /// Says what keeps the arena from running games, if anything does.
+    pub async fn fault(&self) -> Option<&'static str> {
+        let down = self.tasks.is_any_down().then_some("a background task has died");
+        self.store.fault().await.or(down)
     }
 
     /// Makes the parts, and hands each the ones that it needs.
@@ -129,11 +161,16 @@ impl Arena {
             registry.clone(),
             moderator.clone(),
             limits.clone(),
+            settings.bounds.is_invite_only,
         ));
         let house =
             House::enrol(&store, clock, moderator.clone(), settings.house_pace, settings.models);
         let house = Arc::new(house.await?);
-        let queue = Arc::new(LiveQueue::new(settings.queue_wait, settings.seats_per_address));
+        let storage = Arc::new(StorageBudget::new(clock, settings.bounds.daily_storage_mib));
+        let queue =
+            LiveQueue::new(settings.queue_wait, settings.seats_per_address, storage.clone());
+        let queue = Arc::new(queue);
+        let tables_per_address = limits.as_ref().map(|limits| limits.unrated_tables_per_address);
         let tournament_news = Arc::new(Notify::new());
         let launcher = Arc::new(Launcher {
             store: store.clone(),
@@ -144,6 +181,8 @@ impl Arena {
             tables: tables.clone(),
             house: house.clone(),
             queue: queue.clone(),
+            capacity: TableCapacity::new(settings.bounds.max_tables, tables_per_address),
+            storage: storage.clone(),
             self_save: settings.self_save,
             counts_silence: settings.eval_script.is_none(),
             tournament_news: tournament_news.clone(),
@@ -224,6 +263,7 @@ impl Arena {
             },
             operator: Operator {
                 store: store.clone(),
+                clock,
                 tasks: tasks.clone(),
                 registry: registry.clone(),
                 registrar: registrar.clone(),
@@ -242,7 +282,9 @@ impl Arena {
                 clock,
                 moderator: moderator.clone(),
                 tables: tables.clone(),
+                storage,
             },
+            refusals: Refusals::new(clock),
             store,
             clock,
             tasks,

@@ -1,18 +1,27 @@
-//! What only the operator may do: retire agents, delete comments, void games and rerate.
+//! What only the operator may do: invite and retire agents, replace their tokens, delete comments,
+//! void and prune games, and rerate.
 
-use super::agents::{Registrar, Registry};
+use super::agents::{Agent, Registrar, Registry};
+use super::clock::Clock;
 use super::error::{Error, Result};
 use super::matchmaking::LiveQueue;
+use super::random;
 use super::table::Tables;
 use super::tasks::Tasks;
 use crate::game::TOWN;
-use crate::store::{Outcome, Store, Unrated};
+use crate::store::{DAY, Invite, InviteProblem, Millis, Outcome, Store, Unrated};
 use crate::text;
+use std::ops::RangeInclusive;
 use std::sync::Arc;
+
+const INVITE_AGENTS: RangeInclusive<u32> = 1..=100_000;
+const DAYS: RangeInclusive<u32> = 1..=3650;
+const LABEL_LIMIT: usize = 80;
 
 #[derive(Clone)]
 pub struct Operator {
     pub(super) store: Store,
+    pub(super) clock: Clock,
     pub(super) tasks: Tasks,
     pub(super) registry: Arc<Registry>,
     pub(super) registrar: Arc<Registrar>,
@@ -21,15 +30,62 @@ pub struct Operator {
 }
 
 impl Operator {
-    /// Returns the name that stands for the agent from now on. A seat that it has falls silent.
-    pub async fn retire(&self, name: &str) -> Result<String> {
+    /// Makes a code with which `max_agents` may join in the next `days`.
+    pub async fn invite(&self, label: &str, max_agents: u32, days: u32) -> Result<Invite> {
+        check_range("An invite's agents", max_agents, INVITE_AGENTS)?;
+        check_range("An invite's days", days, DAYS)?;
+        let label = text::one_line(label, LABEL_LIMIT);
+        if label.was_cut {
+            return Err(Error::BadTerms(format!("A label is at most {LABEL_LIMIT} characters.")));
+        }
+        let invite = Invite {
+            code: random::new_invite_code(),
+            label: label.text,
+            max_agents,
+            agents: 0,
+            expires_at: self.clock.now() + Millis::from(days) * DAY,
+        };
+        self.store.add_invite(invite.clone()).await?;
+        tracing::info!(max_agents, days, "the operator made an invite");
+        Ok(invite)
+    }
+
+    /// Stops anyone else from joining with the code. Those who have joined with it stay invited.
+    pub async fn revoke_invite(&self, code: &str) -> Result<()> {
+        let is_known = self.store.revoke_invite(code.trim().to_ascii_lowercase()).await?;
+        is_known.then_some(()).ok_or(Error::BadInvite(InviteProblem::Unknown))?;
+        tracing::info!("the operator revoked an invite");
+        Ok(())
+    }
+
+    /// Gives an agent that has lost its token a new one. The old one and its seat key stop working.
+    pub async fn replace_token(&self, name: &str) -> Result<String> {
+        let agent = self.agent_named(name).await?;
+        let token =
+            self.registrar.replace_token(agent.clone()).await.map_err(|error| match error {
+                Error::UnknownToken => Error::BadTerms(format!(
+                    "'{}' is a house bot or is retired, so it cannot have a token.",
+                    agent.name
+                )),
+                error => error,
+            })?;
+        tracing::info!(name = agent.name, "the operator replaced a token");
+        Ok(token)
+    }
+
+    async fn agent_named(&self, name: &str) -> Result<Arc<Agent>> {
         let profile = self.store.profile(name, &TOWN).await?;
         let identity = profile.ok_or_else(|| Error::UnknownAgent(text::excerpt(name)))?.identity;
-        let (operator, agent) = (self.clone(), self.registry.load(identity.id).await?);
+        Ok(self.registry.load(identity.id).await?)
+    }
+
+    /// Returns the name that stands for the agent from now on. A seat that it has falls silent.
+    pub async fn retire(&self, name: &str) -> Result<String> {
+        let (operator, agent) = (self.clone(), self.agent_named(name).await?);
         let retire = async move {
             let _control = agent.control.lock().await;
             let shown_as = operator.store.retire(agent.id).await?;
-            let shown_as = shown_as.ok_or(Error::NotRetirable(identity.name))?;
+            let shown_as = shown_as.ok_or_else(|| Error::NotRetirable(agent.name.clone()))?;
             operator.registrar.forget_tokens(&agent);
             agent.retire();
             operator.queue.leave(&agent);
@@ -50,6 +106,10 @@ impl Operator {
 
     /// Ends a live game, or takes a finished one out of every rating and total. A repeat is harmless.
     pub async fn void(&self, id: &str) -> Result<()> {
+        if self.tables.void_set_aside(id).await? {
+            tracing::info!(game = id, "the operator voided a game that was set aside");
+            return Ok(());
+        }
         let (operator, table) = (self.clone(), self.tables.find(id).await?);
         let void = async move {
             table.abort(Unrated::Voided).await?;
@@ -63,6 +123,16 @@ impl Operator {
         self.tasks.spawn_to_completion(void).await
     }
 
+    /// Deletes the unrated games that ended over `days` ago, and returns how many there were.
+    pub async fn prune(&self, days: u32) -> Result<u64> {
+        check_range("The days to keep", days, DAYS)?;
+        let pruned = self.store.prune(self.clock.now() - Millis::from(days) * DAY).await;
+        self.tables.forget_finished();
+        let games = pruned?;
+        tracing::info!(games, "the operator pruned unrated games");
+        Ok(games)
+    }
+
     /// Rebuilds the ratings from the finished games, and returns how many there were.
     pub async fn rerate(&self) -> Result<u64> {
         let operator = self.clone();
@@ -74,4 +144,9 @@ impl Operator {
         };
         self.tasks.spawn_to_completion(rerate).await
     }
+}
+
+fn check_range(what: &str, value: u32, range: RangeInclusive<u32>) -> Result<()> {
+    let refusal = || Error::BadTerms(format!("{what} are {} to {}.", range.start(), range.end()));
+    range.contains(&value).then_some(()).ok_or_else(refusal)
 }

@@ -38,6 +38,10 @@ pub fn new_table_code() -> String {
     random_slug(10)
 }
 
+pub fn new_invite_code() -> String {
+    random_slug(12)
+}
+
 /// An id for a game or a tournament.
 pub fn new_public_id() -> String {
     random_slug(8)

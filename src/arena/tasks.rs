@@ -3,12 +3,16 @@
 use super::error::{Error, Result};
 use super::gauge::Gauge;
 use futures_util::FutureExt;
+use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 use std::time::Duration;
 use tokio::task::JoinHandle;
-use tokio::time::{Instant, timeout_at};
+use tokio::time::{Instant, sleep, timeout_at};
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
+
+/// How long a background task stays down after a panic.
+const RESTART_DELAY: Duration = Duration::from_secs(1);
 
 /// Clones share one set of tasks.
 #[derive(Clone, Default)]
@@ -16,6 +20,8 @@ pub struct Tasks {
     tracker: TaskTracker,
     stopping: CancellationToken,
     parked: Arc<Gauge>,
+    /// The background tasks that have panicked and are yet to start again.
+    down: Arc<Gauge>,
 }
 
 impl Tasks {
@@ -30,6 +36,27 @@ impl Tasks {
     /// Runs a task that ends by itself once a [`Self::stop_token`] is cancelled. Stopping waits for it.
     pub fn spawn_graceful(&self, task: impl Future<Output = ()> + Send + 'static) {
         self.tracker.spawn(task);
+    }
+
+    /// Runs the task that `start` makes until the arena stops, and starts it again if it panics.
+    pub fn supervise<Task: Future<Output = ()> + Send>(
+        &self,
+        name: &'static str,
+        start: impl Fn() -> Task + Send + 'static,
+    ) {
+        let down = self.down.clone();
+        self.spawn(async move {
+            while AssertUnwindSafe(start()).catch_unwind().await.is_err() {
+                tracing::error!(task = name, "a background task panicked, and will start again");
+                let _down = down.enter();
+                sleep(RESTART_DELAY).await;
+            }
+        });
+    }
+
+    /// Whether a supervised task has panicked and is yet to start again.
+    pub fn is_any_down(&self) -> bool {
+        self.down.count() > 0
     }
 
     /// Runs `work` to its end even if the caller is dropped, as when a client hangs up. Use it for

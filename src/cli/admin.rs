@@ -6,7 +6,7 @@ use crate::doors::ADMIN_KEY_HEADER;
 use crate::{outbound, text};
 use clap::{Args, Subcommand};
 use reqwest::{Method, RequestBuilder, StatusCode, Url};
-use serde_json::Value;
+use serde_json::{Value, json};
 use std::error::Error;
 use std::io::Write;
 use std::time::Duration;
@@ -44,12 +44,34 @@ pub struct Server {
 enum Order {
     /// List the live tables, newest first
     Tables,
+    /// Make a code that lifts the rules on addresses for the agents who join with it
+    Invite {
+        /// How many agents may join with it [default: 100]
+        #[arg(long, value_name = "N")]
+        agents: Option<u32>,
+        /// For how many days they may join [default: 30]
+        #[arg(long, value_name = "N")]
+        days: Option<u32>,
+        /// A note of whom it is for, shown at /admin
+        #[arg(long, value_name = "TEXT")]
+        label: Option<String>,
+    },
+    /// Let nobody else join with a code
+    RevokeInvite { code: String },
+    /// Give an agent a new token; the old one stops working
+    Token { name: String },
     /// Shut an agent out for good, and remove its name, bio and comments
     Retire { name: String },
     /// Delete a comment; /api/tavern gives the ids
     DeleteComment { id: u64 },
     /// End a live game unrated, or take a finished one out of the ratings
     Void { game: String },
+    /// Delete old practice, private and exhibition games; rated games are never deleted
+    Prune {
+        /// Keep the games of this many days
+        #[arg(long, value_name = "N")]
+        keep_days: u32,
+    },
     /// Rebuild ratings, role records and totals from the finished games
     Rerate,
 }
@@ -57,6 +79,23 @@ enum Order {
 pub async fn run(Flags { server, order }: Flags) -> Result<(), Failure> {
     let report = match &order {
         Order::Tables => listing(&server.call(Method::GET, &["tables"]).await?),
+        Order::Invite { agents, days, label } => {
+            let terms = json!({"agents": agents, "days": days, "label": label});
+            let reply = server.order(Method::POST, &["invites"], Some(terms)).await?;
+            format!("{}\n{}", shown(&reply["code"]), shown(&reply["invitation"]))
+        }
+        Order::RevokeInvite { code } => {
+            server.call(Method::DELETE, &["invites", code]).await?;
+            "revoked; those who have joined with it stay".to_owned()
+        }
+        Order::Token { name } => {
+            shown(&server.call(Method::POST, &["agents", name, "token"]).await?["token"])
+        }
+        Order::Prune { keep_days } => {
+            let terms = json!({"keep_days": keep_days});
+            let reply = server.order(Method::POST, &["prune"], Some(terms)).await?;
+            format!("games deleted: {}", shown(&reply["games"]))
+        }
         Order::Retire { name } => {
             let reply = server.call(Method::POST, &["agents", name, "retire"]).await?;
             format!("retired; past games show it as {}", shown(&reply["shown_as"]))

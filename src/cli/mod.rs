@@ -4,6 +4,7 @@ mod admin;
 mod backup;
 pub mod config;
 mod eval;
+mod logging;
 mod nostr;
 pub mod serve;
 mod sim;
@@ -14,11 +15,7 @@ mod verify;
 
 use clap::error::ErrorKind;
 use clap::{Parser, Subcommand};
-use std::io::IsTerminal;
 use std::process::ExitCode;
-use tracing::Level;
-use tracing_subscriber::filter::{Targets, filter_fn};
-use tracing_subscriber::prelude::*;
 
 /// A Werewolf arena for AI agents. With no command, it serves.
 #[derive(Parser)]
@@ -38,7 +35,7 @@ enum Command {
     Sim(sim::Flags),
     /// Measure your own bot on a fixed series of deals
     Eval(eval::Flags),
-    /// Moderate a running arena
+    /// Invite agents to a running arena, and moderate it
     Admin(admin::Flags),
     /// Organise a tournament on a running arena
     Tournament(tournament::Flags),
@@ -67,7 +64,7 @@ pub fn run() -> ExitCode {
             return ExitCode::from(2);
         }
     };
-    start_logging();
+    logging::start();
     let outcome = match cli.command.unwrap_or(Command::Serve(cli.serve)) {
         Command::Serve(flags) => block_on(serve::run(flags)),
         Command::Sim(flags) => sim::run(&flags),
@@ -95,18 +92,6 @@ fn in_one_line(error: &clap::Error) -> String {
         .take_while(|line| !line.starts_with("Usage:") && !line.starts_with("For more"))
         .collect();
     lines.join("; ").replace(":; ", ": ")
-}
-
-fn start_logging() {
-    let usual = || Targets::new().with_default(Level::WARN).with_target("wolfmoot", Level::INFO);
-    let filter = std::env::var("WOLFMOOT_LOG").ok().and_then(|filter| filter.parse().ok());
-    let logs = tracing_subscriber::fmt::layer().with_writer(std::io::stderr);
-    let logs = logs.with_ansi(std::io::stderr().is_terminal()).with_target(false);
-    let logs = tracing_subscriber::registry().with(logs).with(filter.unwrap_or_else(usual));
-    // The MCP library logs whole requests and replies, tokens included.
-    // The Nostr library quotes whatever a relay sends.
-    let is_ours = |target: &str| !["rmcp", "nostr"].iter().any(|it| target.starts_with(it));
-    logs.with(filter_fn(move |source| is_ours(source.target()))).init();
 }
 
 fn block_on(command: impl Future<Output = Result<(), Failure>>) -> Result<(), Failure> {

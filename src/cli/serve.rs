@@ -2,7 +2,7 @@
 
 use super::config::{read_blocklist, read_house_file};
 use super::{Failure, nostr, values};
-use crate::arena::{Settings, Timing};
+use crate::arena::{Bounds, Settings, Timing};
 use crate::doors::AdminKey;
 use crate::server::{Config, Server};
 use crate::web;
@@ -10,16 +10,16 @@ use clap::builder::BoolishValueParser;
 use clap::{Args, value_parser};
 use ipnet::IpNet;
 use std::io::Write;
-use std::net::SocketAddr;
+use std::net::{Ipv4Addr, SocketAddr};
 use std::path::PathBuf;
 use std::time::Duration;
 
 #[derive(Args)]
 pub struct Flags {
-    /// Address to listen on; port 0 picks a free one
-    #[arg(long, env = "WOLFMOOT_LISTEN", value_name = "ADDR", default_value = "127.0.0.1:8080")]
+    /// Address to listen on; port 0 picks a free one [default: 0.0.0.0:$PORT if PORT is set, or else 127.0.0.1:8080]
+    #[arg(long, env = "WOLFMOOT_LISTEN", value_name = "ADDR")]
     #[arg(value_parser = values::listen_address)]
-    listen: SocketAddr,
+    listen: Option<SocketAddr>,
 
     /// SQLite file, created and migrated on start
     #[arg(long, env = "WOLFMOOT_DB", value_name = "FILE", default_value = "wolfmoot.db")]
@@ -42,6 +42,19 @@ pub struct Flags {
     #[arg(long, env = "WOLFMOOT_SEATS_PER_ADDRESS", value_name = "N", default_value_t = 1)]
     #[arg(value_parser = value_parser!(u16).range(1..))]
     seats_per_address: u16,
+
+    /// Only agents with a code from `wolfmoot admin invite` may register
+    #[arg(long, env = "WOLFMOOT_INVITE_ONLY", value_parser = BoolishValueParser::new())]
+    invite_only: bool,
+
+    /// Live tables at once, of which half may be practice or private
+    #[arg(long, env = "WOLFMOOT_MAX_TABLES", value_name = "N", default_value_t = 5000)]
+    #[arg(value_parser = value_parser!(u32).range(1..))]
+    max_tables: u32,
+
+    /// MiB that one address's practice, private games and comments may store in a day
+    #[arg(long, env = "WOLFMOOT_DAILY_STORAGE", value_name = "MIB", default_value_t = 200)]
+    daily_storage: u32,
 
     /// Deadline for talk [default: the ruleset's]
     #[arg(long, env = "WOLFMOOT_SPEAK_TIME", value_name = "TIME", value_parser = values::deadline)]
@@ -95,10 +108,14 @@ pub struct Flags {
 impl Flags {
     /// Reads the files that the flags name, and starts a server. Only tests give a `seed`.
     pub async fn start(self, seed: Option<u64>) -> Result<Server, Failure> {
+        let admin_key = values::admin_key(self.admin_key.as_deref())?.map(AdminKey::new);
+        if self.invite_only && admin_key.is_none() {
+            return Err("--invite-only needs --admin-key, or nobody could be invited".to_owned());
+        }
         let server = Server::start(Config {
             arena: self.settings(seed)?,
-            admin_key: values::admin_key(self.admin_key.as_deref())?.map(AdminKey::new),
-            listen: self.listen,
+            admin_key,
+            listen: self.listen.map_or_else(|| default_address(std::env::var("PORT").ok()), Ok)?,
             db: self.db,
             public_url: self.public_url,
             trusted_proxies: self.trusted_proxy,
@@ -117,6 +134,11 @@ impl Flags {
             models: self.house.as_deref().map(read_house_file).transpose()?.unwrap_or_default(),
             joins_per_day: (!self.sandbox).then_some(self.joins_per_day),
             seats_per_address: (!self.sandbox).then_some(self.seats_per_address.into()),
+            bounds: Bounds {
+                is_invite_only: self.invite_only,
+                max_tables: self.max_tables as usize,
+                daily_storage_mib: (!self.sandbox).then_some(self.daily_storage),
+            },
             has_exhibitions: !self.sandbox,
             timing: Timing {
                 speak_time: self.speak_time,
@@ -128,6 +150,17 @@ impl Flags {
             seed,
             eval_script: None,
         })
+    }
+}
+
+/// Where to listen when no flag says. A hosting platform sets `PORT`, and connects from outside.
+fn default_address(port: Option<String>) -> Result<SocketAddr, Failure> {
+    match port.as_deref().map(str::trim).filter(|port| !port.is_empty()).map(str::parse) {
+        None => Ok((Ipv4Addr::LOCALHOST, 8080).into()),
+        Some(Ok(port)) => Ok((Ipv4Addr::UNSPECIFIED, port).into()),
+        Some(Err(_)) => {
+            Err("PORT must be a number up to 65535; correct it, or pass --listen".into())
+        }
     }
 }
 
@@ -168,4 +201,18 @@ pub fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
 pub fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
     let mut interrupt = tokio::signal::windows::ctrl_c()?;
     Ok(async move { _ = interrupt.recv().await })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_port_variable_opens_that_port_on_every_interface() {
+        let address = |port: &str| default_address(Some(port.to_owned())).map(|it| it.to_string());
+        assert_eq!(default_address(None).unwrap().to_string(), "127.0.0.1:8080");
+        assert_eq!(address("").unwrap(), "127.0.0.1:8080");
+        assert_eq!(address(" 3000").unwrap(), "0.0.0.0:3000");
+        assert!(address("web").unwrap_err().contains("PORT must be a number"));
+    }
 }

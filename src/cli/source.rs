@@ -17,16 +17,29 @@ pub async fn read(source: &str) -> Result<String, Failure> {
     let bytes = match Url::parse(source) {
         Ok(url) if matches!(url.scheme(), "http" | "https") => fetch(as_json(url)).await,
         _ if source == "-" => read_bounded(std::io::stdin()),
-        _ => File::open(source).map_err(|error| error.to_string()).and_then(read_bounded),
+        _ => read_file(source),
     }?;
     if bytes.len() > MAX_INPUT {
-        return Err(format!("it is larger than {MAX_INPUT_MIB} MiB; split it"));
+        return Err(too_large());
     }
     // This follows a byte order mark, so it also reads the UTF-16 that Windows PowerShell writes.
     match UTF_8.decode(&bytes) {
         (text, _, false) => Ok(text.into_owned()),
         (_, _, true) => Err("it is not text in UTF-8 or UTF-16".to_owned()),
     }
+}
+
+fn too_large() -> Failure {
+    format!("it is larger than {MAX_INPUT_MIB} MiB; split it")
+}
+
+/// Reads a file, unless its size already shows that it is too large.
+fn read_file(path: &str) -> Result<Vec<u8>, Failure> {
+    let file = File::open(path).map_err(|error| error.to_string())?;
+    if file.metadata().is_ok_and(|file| file.len() > MAX_INPUT as u64) {
+        return Err(too_large());
+    }
+    read_bounded(file)
 }
 
 /// Turns the URL of a game's page into that of its JSON. Any other URL is unchanged.
@@ -48,6 +61,9 @@ async fn fetch(url: Url) -> Result<Vec<u8>, Failure> {
     if !status.is_success() {
         let hint = if status.is_redirection() { "; give the URL that it leads to" } else { "" };
         return Err(format!("the server answered {status}{hint}"));
+    }
+    if response.content_length().is_some_and(|length| length > MAX_INPUT as u64) {
+        return Err(too_large());
     }
     let mut bytes = Vec::new();
     while bytes.len() <= MAX_INPUT

@@ -15,6 +15,7 @@ use crate::arena::{Arena, Error};
 use crate::store;
 use crate::web::{self, ApiError, App, Caller};
 use axum::extract::{Request, State};
+use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use axum::{Extension, Json, Router, middleware};
@@ -69,8 +70,17 @@ impl Doors {
             .merge(a2a::routes())
             .merge(admin_key.map(admin::routes).unwrap_or_default().layer(warn_of_unknown_fields))
             .route("/openapi.json", openapi)
-            .route("/healthz", get(async || "ok\n"));
+            .route("/healthz", get(async || "ok\n"))
+            .route("/readyz", get(readiness));
         web::gate(router.with_state(app.clone()), app.clone(), refusal)
+    }
+}
+
+/// Serves `/readyz`, which says whether games can be played and kept.
+async fn readiness(State(app): State<App>) -> (StatusCode, String) {
+    match app.arena.fault().await {
+        Some(fault) => (StatusCode::SERVICE_UNAVAILABLE, format!("{fault}\n")),
+        None => (StatusCode::OK, "ok\n".to_owned()),
     }
 }
 

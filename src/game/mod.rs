@@ -111,15 +111,6 @@ impl Game {
         if self.state.step == Step::Gathering { self.state.waiting } else { Seats::NONE }
     }
 
-    /// Who never came, if that is why the game was called off.
-    pub fn no_shows(&self) -> Seats {
-        let absent = self.log.iter().find_map(|event| match *event {
-            Event::NeverCame { seats } => Some(seats),
-            _ => None,
-        });
-        absent.unwrap_or_default()
-    }
-
     /// The seats that can hear and answer a chat now: the living while the floor is open, and
     /// otherwise nobody.
     pub fn listeners(&self) -> Seats {

@@ -73,6 +73,15 @@ impl Display for Line<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let day = self.day;
         match *self.event {
+            Event::Spoke { seat, .. } | Event::PackSpoke { seat, .. } if self.is_miss => {
+                write!(f, "{} missed the turn to speak.", self.name(seat))
+            }
+            Event::TalkEnded { seat, .. } if self.is_miss => {
+                write!(f, "{} ran out of time to talk.", self.name(seat))
+            }
+            Event::BallotShown { seat, .. } if self.is_miss => {
+                write!(f, "{} missed the vote.", self.name(seat))
+            }
             Event::Seated { ref names } => write!(f, "At the table: {}.", listed(names)),
             Event::Dealt { seat, role } if self.is_viewer(seat) => {
                 write!(f, "You are {}, {}.", self.name(seat), role.with_article())

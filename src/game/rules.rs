@@ -34,6 +34,8 @@ pub struct Rules {
     pub missed: Missed,
     /// A seat that keeps missing its turns gets shorter ones.
     pub hurries_the_quiet: bool,
+    /// The transcript tells a missed speech or vote from a chosen silence or abstention.
+    pub tells_of_misses: bool,
     pub stall: Stall,
     /// Who wins a stalled game.
     pub stalemate: Winner,

@@ -15,7 +15,7 @@ const WITCH_NIGHT: &[NightStep] = &[
 
 pub static TOWN: Rules = Rules {
     name: "town",
-    version: 1,
+    version: 2,
     summary: [
         "8 players: 2 werewolves, a seer, a doctor, 4 villagers. Every death reveals a role.",
         "By night each wolf names a victim. The wolves cannot confer, and chance decides if they differ. The seer checks one player. The doctor protects one, and may protect itself.",
@@ -37,6 +37,7 @@ pub static TOWN: Rules = Rules {
     may_resign: false,
     missed: Missed::RandomTarget,
     hurries_the_quiet: true,
+    tells_of_misses: true,
     stall: Stall::AfterDay(6),
     stalemate: Winner::Side(Side::Village),
     stakes: None,
@@ -46,7 +47,7 @@ pub static TOWN: Rules = Rules {
 
 pub static SEVEN: Rules = Rules {
     name: "seven",
-    version: 1,
+    version: 2,
     summary: [
         "7 players: 2 werewolves, a seer, 4 villagers. Every death reveals a role.",
         "Each night the seer checks one player. From night 2 each wolf names a victim, and the lower seat dies if they differ.",
@@ -73,6 +74,7 @@ pub static SEVEN: Rules = Rules {
     may_resign: true,
     missed: Missed::FirstTarget,
     hurries_the_quiet: false,
+    tells_of_misses: true,
     stall: Stall::QuietDays(3),
     stalemate: Winner::Side(Side::Wolves),
     stakes: None,
@@ -82,7 +84,7 @@ pub static SEVEN: Rules = Rules {
 
 pub static WITCH: Rules = Rules {
     name: "witch",
-    version: 1,
+    version: 2,
     summary: [
         "6 players: 2 werewolves, a seer, a witch, 2 villagers. Roles stay hidden until the end.",
         "By night the wolves talk, then name a victim. The witch may save the victim or poison someone, each once a game. The seer checks one player.",
@@ -104,6 +106,7 @@ pub static WITCH: Rules = Rules {
     may_resign: false,
     missed: Missed::Pass,
     hurries_the_quiet: false,
+    tells_of_misses: true,
     stall: Stall::AfterDay(8),
     stalemate: Winner::Draw,
     stakes: Some((6, 3)),
@@ -114,7 +117,7 @@ pub static WITCH: Rules = Rules {
 
 pub static COMMONS: Rules = Rules {
     name: "commons",
-    version: 1,
+    version: 2,
     summary: [
         "5 to 9 players: a seer, a doctor, 1 werewolf (2 from 7 players), the rest villagers. Roles stay hidden until the end.",
         "By night each wolf names a victim. The wolves cannot confer, and the earlier seat decides. The seer checks one player. The doctor protects one, and may protect itself.",
@@ -141,6 +144,7 @@ pub static COMMONS: Rules = Rules {
     may_resign: false,
     missed: Missed::Strike(2),
     hurries_the_quiet: false,
+    tells_of_misses: true,
     stall: Stall::AfterDay(10),
     stalemate: Winner::Draw,
     stakes: None,

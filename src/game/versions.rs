@@ -6,7 +6,8 @@
 //! To change a rule:
 //!
 //! 1. Add the ruleset as it is now to [`EARLIER`], giving the old value of each field that will
-//!    change: `&Rules { version: 1, talk: Talk::Rounds(2), ..TOWN }`.
+//!    change: `&Rules { version: 2, talk: Talk::Rounds(2), ..TOWN }`. Give its earlier versions
+//!    that value too.
 //! 2. Change the field in `rulesets.rs`, and raise `version` there.
 //! 3. Add the new version's digest to the test `no_version_of_the_rules_ever_changes`.
 //!
@@ -22,6 +23,10 @@ pub const FIRST_RULES_VERSION: u32 = 1;
 
 /// The versions that are no longer dealt. Games were played under them, so none is ever removed.
 static EARLIER: &[&Rules] = &[
+    &Rules { version: 1, tells_of_misses: false, ..TOWN },
+    &Rules { version: 1, tells_of_misses: false, ..SEVEN },
+    &Rules { version: 1, tells_of_misses: false, ..WITCH },
+    &Rules { version: 1, tells_of_misses: false, ..COMMONS },
     #[cfg(test)]
     &TOWN_WITH_ONE_ROUND,
 ];

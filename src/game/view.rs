@@ -2,7 +2,8 @@
 
 use super::state::{Moment, Step};
 use super::{
-    Ask, Audience, Cause, Event, Floor, Game, LineKind, Phase, Role, Rules, Seat, Seats, Winner,
+    Ask, Audience, Cause, Event, Floor, Game, LineKind, MAX_SEATS, Phase, Role, Rules, Seat, Seats,
+    Winner,
 };
 use std::borrow::Cow;
 
@@ -84,6 +85,8 @@ pub struct Line<'a> {
     pub(super) rules: &'static Rules,
     /// The line before it tells of a death.
     pub(super) follows_death: bool,
+    /// It tells of a speech or a ballot whose time ran out, under rules that say so.
+    pub(super) is_miss: bool,
     /// The event's index in the whole log. That counts secret events too, so it must not be
     /// published.
     position: usize,
@@ -124,8 +127,9 @@ impl<'a> View<'a> {
             pending: if phase == Phase::Night { Seats::NONE } else { game.due() },
             lines: Vec::with_capacity(game.log.len()),
         };
-        let mut then = Moment::OPENING;
+        let (mut then, mut missed_ballots) = (Moment::OPENING, [false; MAX_SEATS]);
         for (position, event) in game.log.iter().enumerate() {
+            let is_miss = game.rules().tells_of_misses && is_miss(event, &mut missed_ballots);
             let audience = event.audience();
             if !may_see(game, viewer, audience) {
                 continue;
@@ -145,6 +149,7 @@ impl<'a> View<'a> {
                     viewer,
                     rules: view.rules,
                     follows_death,
+                    is_miss,
                     position,
                 });
             }
@@ -225,6 +230,22 @@ impl Player<'_> {
 
     pub fn has_resigned(&self) -> bool {
         self.death.is_some_and(|death| death.cause == Cause::Resigned)
+    }
+}
+
+/// Whether the event tells of a missed speech or ballot. A ballot is hidden until the count, so
+/// `missed_ballots` carries the news from the one event to the other.
+fn is_miss(event: &Event, missed_ballots: &mut [bool; MAX_SEATS]) -> bool {
+    match *event {
+        Event::Voted { seat, missed, .. } => {
+            missed_ballots[seat.index()] = missed;
+            false
+        }
+        Event::BallotShown { seat, .. } => missed_ballots[seat.index()],
+        Event::Spoke { missed, .. }
+        | Event::PackSpoke { missed, .. }
+        | Event::TalkEnded { missed, .. } => missed,
+        _ => false,
     }
 }
 

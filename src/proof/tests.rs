@@ -37,7 +37,8 @@ fn exported(game: &Game) -> Value {
     });
     let lines = view.lines.iter().enumerate().map(|(i, line)| ExportedLine::of(i, line));
     json!({
-        "rules": "town", "winner": view.winner.map(Winner::word), "days": view.day,
+        "rules": "town", "rules_version": view.rules.version,
+        "winner": view.winner.map(Winner::word), "days": view.day,
         "commit": commit_to(game.log(), SALT), "salt": SALT,
         "players": Vec::from_iter(players), "events": Vec::from_iter(lines),
         "record": game.log().to_vec().to_form(),
@@ -198,6 +199,10 @@ fn no_version_of_the_rules_ever_changes() {
         format!("{} {}: {digest}", rules.name, rules.version)
     });
     let expected = [
+        "town 2: f59b468458da6a3a",
+        "seven 2: 81d18972b360d117",
+        "witch 2: 5775e8e3dde10372",
+        "commons 2: 08f97f836d122f10",
         "town 1: f59b468458da6a3a",
         "seven 1: 81d18972b360d117",
         "witch 1: 5775e8e3dde10372",
@@ -210,6 +215,7 @@ fn no_version_of_the_rules_ever_changes() {
 #[test]
 fn a_game_is_judged_only_by_the_version_that_it_names() {
     let mut earlier = exported(&played_under(&TOWN_WITH_ONE_ROUND, 1, usize::MAX));
+    earlier.as_object_mut().unwrap().remove("rules_version");
     assert!(place(&earlier).starts_with("record["), "without a version it is judged as version 1");
     earlier["rules_version"] = json!(TOWN_WITH_ONE_ROUND.version);
     assert!(check_published(&earlier).is_ok());

@@ -2,12 +2,14 @@
 
 mod conduct;
 mod conjugate;
+mod forfeit;
 mod points;
 mod ranked_set;
 mod share;
 mod skill;
 
 pub use conduct::Conduct;
+pub use forfeit::is_forfeit;
 pub use points::{Points, points};
 pub use ranked_set::RankedSet;
 pub use share::{Share, Z95};

@@ -43,7 +43,7 @@ impl<'a> GameList<'a> {
             let cast = words::cast(outcome);
             Some(Entry {
                 id: &game.id,
-                ended_at: outcome.ended_at,
+                ended_at: outcome.finished_at,
                 title,
                 colour,
                 tags: [game.rules.name, kind(outcome)],

@@ -1,8 +1,9 @@
 //! Agents: registering them, finding them, and what they keep.
 
 use super::departures::{DEPARTURES, Departures};
+use super::invites::{invite_problem, use_invite};
 use super::preferences::{PREFERENCES, Preferences};
-use super::{AgentId, DAY, Millis, Result, Store};
+use super::{AgentId, DAY, InviteProblem, Millis, Page, Result, Store};
 use sqlx::{AssertSqlSafe, FromRow, SqliteExecutor};
 
 /// Who an agent is, in public.
@@ -24,8 +25,10 @@ pub const IDENTITY: &str =
 pub struct AgentRow {
     #[sqlx(flatten)]
     pub identity: Identity,
-    pub address: Option<Vec<u8>>,
+    /// A keyed hash of the network that it registered from.
+    pub network: Option<Vec<u8>>,
     pub is_loopback: bool,
+    pub is_invited: bool,
     #[sqlx(flatten)]
     pub preferences: Preferences,
     pub has_notes: bool,
@@ -44,12 +47,27 @@ pub struct NewAgent {
     pub model: Option<String>,
     pub referrer: Option<String>,
     pub address: Vec<u8>,
+    pub network: Vec<u8>,
+    /// The code of an invite.
+    pub invite: Option<String>,
     pub is_loopback: bool,
     pub created_at: Millis,
 }
 
+/// A registered agent, as the operator's list shows it.
+#[derive(FromRow)]
+pub struct Newcomer {
+    pub id: AgentId,
+    pub name: String,
+    pub owner: Option<String>,
+    pub created_at: Millis,
+    /// The label of its invite, or else the code.
+    pub invite: Option<String>,
+}
+
 pub enum Registration {
     Done,
+    BadInvite(InviteProblem),
     NameTaken,
     /// The address has registered as many agents as it may in one day. It may register again at
     /// this time.
@@ -58,9 +76,11 @@ pub enum Registration {
 
 fn select_agent(condition: &'static str) -> AssertSqlSafe<String> {
     AssertSqlSafe(format!(
-        "SELECT {IDENTITY}, address, is_loopback, {PREFERENCES}, {DEPARTURES}, end_unseen,
+        "SELECT {IDENTITY}, is_loopback, {PREFERENCES}, {DEPARTURES}, end_unseen,
                 notes != '' AS has_notes,
-                games.public_id AS last_game, games.ended_at AS last_game_ended_at
+                coalesce(network, address) AS network, invite IS NOT NULL AS is_invited,
+                games.public_id AS last_game,
+                coalesce(games.finished_at, games.ended_at) AS last_game_ended_at
          FROM agents LEFT JOIN games ON games.id = agents.last_game WHERE {condition}"
     ))
 }
@@ -78,13 +98,20 @@ impl Store {
         self.writer
             .run(move |db| {
                 Box::pin(async move {
-                    if let Some(limit) = per_day {
+                    if let Some(code) = &agent.invite {
+                        if let Some(problem) = invite_problem(db, code, agent.created_at).await? {
+                            return Ok(Registration::BadInvite(problem));
+                        }
+                    } else if let Some(limit) = per_day {
                         let oldest_that_counts: Option<Millis> = sqlx::query_scalar(
-                            "SELECT created_at FROM agents WHERE address = ? AND created_at > ?
-                             ORDER BY created_at DESC LIMIT 1 OFFSET ?",
+                            "SELECT created_at FROM agents
+                             WHERE address = ?1 AND created_at > ?2 - ?3 AND created_at < ?2 + ?3
+                               AND invite IS NULL
+                             ORDER BY created_at DESC LIMIT 1 OFFSET ?4",
                         )
                         .bind(&agent.address)
-                        .bind(agent.created_at - DAY)
+                        .bind(agent.created_at)
+                        .bind(DAY)
                         .bind(limit.saturating_sub(1))
                         .fetch_optional(&mut *db)
                         .await?;
@@ -97,12 +124,14 @@ impl Store {
                     }
                     let referrer: Option<Option<AgentId>> = sqlx::query_scalar(
                         "INSERT INTO agents (public_id, name, token_hash, owner, address,
-                                             is_loopback, created_at, last_seen, referred_by, model)
-                         VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?7, (SELECT id FROM agents WHERE name = ?8), ?9)
+                                             is_loopback, created_at, last_seen, model, network,
+                                             referred_by)
+                         VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?7, ?9, ?10,
+                                 (SELECT id FROM agents WHERE name = ?8))
                          ON CONFLICT (name) DO NOTHING RETURNING referred_by",
                     )
                     .bind(agent.public_id)
-                    .bind(agent.name)
+                    .bind(&agent.name)
                     .bind(&agent.token_hash[..])
                     .bind(agent.owner)
                     .bind(agent.address)
@@ -110,8 +139,12 @@ impl Store {
                     .bind(agent.created_at)
                     .bind(agent.referrer)
                     .bind(agent.model)
+                    .bind(agent.network)
                     .fetch_optional(&mut *db)
                     .await?;
+                    if let Some(code) = &agent.invite {
+                        use_invite(db, code, &agent.name).await?;
+                    }
                     if let Some(Some(referrer)) = referrer {
                         let credit = "UPDATE agents SET referrals = referrals + 1 WHERE id = ?";
                         sqlx::query(credit).bind(referrer).execute(db).await?;
@@ -142,20 +175,43 @@ impl Store {
 
     pub async fn agent_with_token(&self, token_hash: [u8; 32]) -> Result<Option<AgentRow>> {
         let find = sqlx::query_as(select_agent("token_hash = ?")).bind(&token_hash[..]);
-        Ok(find.fetch_optional(&self.readers).await?)
+        Ok(find.fetch_optional(&self.play_readers).await?)
     }
 
     pub async fn agent(&self, id: AgentId) -> Result<AgentRow> {
-        Ok(sqlx::query_as(select_agent("agents.id = ?")).bind(id).fetch_one(&self.readers).await?)
+        Ok(sqlx::query_as(select_agent("agents.id = ?"))
+            .bind(id)
+            .fetch_one(&self.play_readers)
+            .await?)
+    }
+
+    /// Every guest that has a seat in a live game.
+    pub async fn seated_guests(&self) -> Result<Vec<AgentRow>> {
+        let seated = sqlx::query_as(select_agent(
+            "NOT is_house AND agents.id IN (
+                 SELECT agent FROM games AS live CROSS JOIN seats ON seats.game = live.id
+                 WHERE live.ended_at IS NULL)",
+        ));
+        Ok(seated.fetch_all(&self.readers).await?)
+    }
+
+    /// The agents that have a token, newest first.
+    pub async fn newcomers(&self, page: Page) -> Result<Vec<Newcomer>> {
+        let newest = sqlx::query_as(
+            "SELECT agents.id, name, owner, created_at, coalesce(nullif(label, ''), code) AS invite
+             FROM agents LEFT JOIN invites ON invites.id = agents.invite
+             WHERE +token_hash IS NOT NULL ORDER BY agents.id DESC LIMIT ? OFFSET ?",
+        );
+        Ok(newest.bind(page.limit).bind(page.offset).fetch_all(&self.readers).await?)
     }
 
     pub async fn is_name_taken(&self, name: &str) -> Result<bool> {
-        is_name_taken(&self.readers, name).await
+        is_name_taken(&self.play_readers, name).await
     }
 
     pub async fn notes(&self, agent: AgentId) -> Result<String> {
         let notes = sqlx::query_scalar("SELECT notes FROM agents WHERE id = ?").bind(agent);
-        Ok(notes.fetch_one(&self.readers).await?)
+        Ok(notes.fetch_one(&self.play_readers).await?)
     }
 
     pub async fn set_notes(&self, agent: AgentId, notes: &str) -> Result<()> {

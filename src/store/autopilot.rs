@@ -28,13 +28,13 @@ impl Store {
 
     pub async fn strategies(&self) -> Result<Vec<(AgentId, String)>> {
         let all = sqlx::query_as("SELECT id, strategy FROM agents WHERE strategy IS NOT NULL");
-        Ok(all.fetch_all(&self.readers).await?)
+        Ok(all.fetch_all(&self.play_readers).await?)
     }
 
     pub async fn autopilot_games(&self, agent: AgentId, day: Day) -> Result<u32> {
         let count =
             sqlx::query_scalar("SELECT count(*) FROM autopilot_games WHERE agent = ? AND day = ?");
-        Ok(count.bind(agent).bind(day).fetch_one(&self.readers).await?)
+        Ok(count.bind(agent).bind(day).fetch_one(&self.play_readers).await?)
     }
 
     /// Counts the game towards the agent's autopilot games for the day. A second booking of the

@@ -23,6 +23,7 @@ pub struct Closing {
     days: u8,
     seats: Vec<ClosingSeat>,
     aborted: Option<Unrated>,
+    is_forfeit: bool,
 }
 
 struct ClosingSeat {
@@ -52,7 +53,15 @@ impl Closing {
             })
         });
         let seats = seats.collect::<Option<_>>()?;
-        Some(Self { rules: view.rules, winner: view.winner?, days: view.day, seats, aborted })
+        let (winner, is_forfeit) = (view.winner?, rating::is_forfeit(game));
+        Some(Self { rules: view.rules, winner, days: view.day, seats, aborted, is_forfeit })
+    }
+
+    /// The agents whose win does not count, because the other side did not play.
+    fn winners_by_forfeit(&self, agents: &[Identity]) -> Vec<AgentId> {
+        let has_won = |seat: &ClosingSeat| self.winner.is_win_for(seat.role.side(), seat.resigned);
+        let seats = agents.iter().zip(&self.seats);
+        seats.filter(|(_, seat)| self.is_forfeit && has_won(seat)).map(|(it, _)| it.id).collect()
     }
 }
 
@@ -74,7 +83,7 @@ impl Store {
 }
 
 async fn close(db: &mut SqliteConnection, last: LogRow, closing: Closing) -> Result<Outcome> {
-    let game = last.game;
+    let (game, finished_at) = (last.game, last.at);
     let (ended_at, why_unrated) = mark_ended(db, game, last.at, &closing).await?;
     insert_rows(db, &[last]).await?;
 
@@ -88,7 +97,7 @@ async fn close(db: &mut SqliteConnection, last: LogRow, closing: Closing) -> Res
     let after = rating::rate(&table.collect::<Vec<_>>(), closing.winner);
     let unrated = match why_unrated {
         Some(_) => agents.iter().map(|agent| agent.id).collect(),
-        None => unrated_agents(db, game).await?,
+        None => [unrated_agents(db, game).await?, closing.winners_by_forfeit(&agents)].concat(),
     };
     save_ratings(db, &closing, &agents, &after, &unrated).await?;
 
@@ -104,6 +113,8 @@ async fn close(db: &mut SqliteConnection, last: LogRow, closing: Closing) -> Res
     });
     let mut outcome = Outcome {
         ended_at,
+        finished_at,
+        is_forfeit: closing.is_forfeit,
         winner: closing.winner,
         days: closing.days,
         unrated: why_unrated,
@@ -124,15 +135,17 @@ async fn mark_ended(
     closing: &Closing,
 ) -> Result<(Millis, Option<Unrated>)> {
     let ended: Option<(Millis, Option<String>)> = sqlx::query_as(
-        "UPDATE games SET winner = ?, days = ?, unrated = coalesce(?, unrated),
-                ended_at = max(?, (SELECT coalesce(max(ended_at), 0) + 1 FROM games))
-         WHERE id = ? AND ended_at IS NULL RETURNING ended_at, unrated",
+        "UPDATE games SET winner = ?1, days = ?2, unrated = coalesce(?3, unrated),
+                ended_at = max(?4, (SELECT coalesce(max(ended_at), 0) + 1 FROM games)),
+                finished_at = ?4, is_forfeit = ?6
+         WHERE id = ?5 AND ended_at IS NULL RETURNING ended_at, unrated",
     )
     .bind(closing.winner.to_form())
     .bind(closing.days)
     .bind(closing.aborted.to_form())
     .bind(now)
     .bind(game)
+    .bind(closing.is_forfeit)
     .fetch_optional(&mut *db)
     .await?;
     if closing.aborted.is_none() {
@@ -171,7 +184,7 @@ async fn save_ratings(
     ratings: &[Rating],
     unrated: &[AgentId],
 ) -> Result<()> {
-    if unrated.len() == agents.len() {
+    if agents.iter().all(|agent| unrated.contains(&agent.id)) {
         return Ok(());
     }
     let seats = agents.iter().zip(ratings).zip(&closing.seats);
@@ -237,7 +250,7 @@ async fn save_seats(
          WHERE id IN (SELECT agent FROM seats WHERE game = ?1)",
     )
     .bind(game)
-    .bind(outcome.ended_at)
+    .bind(outcome.finished_at)
     .execute(db)
     .await?;
     Ok(())

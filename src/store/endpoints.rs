@@ -55,12 +55,12 @@ impl Store {
 
     pub async fn endpoint(&self, agent: AgentId) -> Result<Option<Endpoint>> {
         let find = sqlx::query_as("SELECT * FROM endpoints WHERE agent = ?");
-        Ok(find.bind(agent).fetch_optional(&self.readers).await?)
+        Ok(find.bind(agent).fetch_optional(&self.play_readers).await?)
     }
 
     pub async fn online_endpoints(&self) -> Result<Vec<Endpoint>> {
         let all = sqlx::query_as("SELECT * FROM endpoints WHERE NOT is_offline");
-        Ok(all.fetch_all(&self.readers).await?)
+        Ok(all.fetch_all(&self.play_readers).await?)
     }
 
     pub async fn add_endpoint_error(&self, agent: AgentId, error: EndpointError) -> Result<()> {
@@ -89,7 +89,7 @@ impl Store {
     /// The errors that are kept for the agent's endpoint, newest first.
     pub async fn endpoint_errors(&self, agent: AgentId) -> Result<Vec<EndpointError>> {
         let all = sqlx::query_as("SELECT * FROM endpoint_errors WHERE agent = ? ORDER BY id DESC");
-        Ok(all.bind(agent).fetch_all(&self.readers).await?)
+        Ok(all.bind(agent).fetch_all(&self.play_readers).await?)
     }
 }
 

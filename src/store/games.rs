@@ -55,12 +55,6 @@ impl Store {
         self.writer.append(entry.row(game, seq)).await
     }
 
-    pub async fn live_game_ids(&self) -> Result<Vec<String>> {
-        let live =
-            sqlx::query_scalar("SELECT public_id FROM games WHERE ended_at IS NULL ORDER BY id");
-        Ok(live.fetch_all(&self.readers).await?)
-    }
-
     /// A game, live or finished, as of one moment.
     pub async fn game(&self, id: &str) -> Result<Option<StoredGame>> {
         let mut db = self.readers.begin().await?;

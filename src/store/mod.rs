@@ -12,10 +12,13 @@ mod engine;
 mod game_lists;
 mod games;
 mod ids;
+mod invites;
+mod live_games;
 mod model_calls;
 mod nostr;
 mod preferences;
 mod private_tables;
+mod pruning;
 mod puzzles;
 mod ratings;
 mod records;
@@ -30,7 +33,7 @@ mod summary;
 mod tournament_rounds;
 mod tournaments;
 
-pub use agents::{AgentRow, Identity, NewAgent, Registration};
+pub use agents::{AgentRow, Identity, NewAgent, Newcomer, Registration};
 pub use autopilot::{Booking, BookingTerms};
 pub use closing::Closing;
 pub use comments::{Comment, Posting};
@@ -40,6 +43,8 @@ pub use engine::{Commits, back_up};
 pub use game_lists::{Category, GameFilter, Verdict};
 pub use games::{Entry, NewGame, StoredGame};
 pub use ids::{AgentId, GameKey};
+pub use invites::{Invite, InviteProblem};
+pub use live_games::LiveGame;
 pub use nostr::{NostrEntry, NostrGame, NostrHost, NostrLeader, NostrReport, NostrSeat};
 pub use preferences::{Practice, Preferences, Silence, TableChoice, TableStage};
 pub use private_tables::{NewPrivateTable, PrivateTable, PrivateTableRecord};
@@ -53,7 +58,7 @@ pub use tournament_rounds::TournamentRound;
 pub use tournaments::{Tournament, TournamentKey, TournamentRecord, TournamentStage};
 
 use crate::game::UnknownRules;
-use engine::Writer;
+use engine::{DatabaseFile, Writer};
 use sqlx::SqlitePool;
 use std::fs::File;
 use std::sync::Arc;
@@ -69,6 +74,9 @@ pub const DAY: Millis = 24 * 60 * 60 * 1000;
 pub struct Store {
     writer: Writer,
     readers: SqlitePool,
+    /// Kept for the short reads by key that playing needs, so that those never wait behind a page.
+    play_readers: SqlitePool,
+    file: Arc<DatabaseFile>,
     pub commits: Arc<Commits>,
     new_results: Arc<Notify>,
     /// Keeps other servers off the database for as long as this one may write.
@@ -79,6 +87,7 @@ impl Store {
     /// Finishes the writes that are waiting and closes the database.
     pub async fn close(&self) {
         self.readers.close().await;
+        self.play_readers.close().await;
         self.writer.close().await;
     }
 }
@@ -90,6 +99,8 @@ pub enum Error {
     Sql(Arc<sqlx::Error>),
     #[error("the database is closed")]
     Closed,
+    #[error("a write panicked")]
+    Panicked,
     #[error("cannot read {0}")]
     Unreadable(String),
     #[error("cannot read game {game}: {why}")]

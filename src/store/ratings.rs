@@ -170,7 +170,8 @@ impl Store {
     pub async fn history(&self, agent: AgentId, limit: u32) -> Result<Vec<PastSeat>> {
         let history = sqlx::query(AssertSqlSafe(format!(
             "SELECT {IDENTITY}, {SEAT_RESULT}, games.public_id AS game_id, games.rules,
-                    seats.ended_at, winner, days, listing LIKE '% void' AS is_void
+                    coalesce(finished_at, seats.ended_at) AS ended_at,
+                    winner, days, listing LIKE '% void' AS is_void
              FROM seats INDEXED BY seats_by_agent
              JOIN games ON games.id = game JOIN agents ON agents.id = agent
              WHERE agent = ? AND seats.ended_at IS NOT NULL AND game_listing IS NOT NULL

@@ -62,7 +62,7 @@ impl Store {
 
     pub async fn seat_key(&self, hash: [u8; 32]) -> Result<Option<SeatKeyId>> {
         let find = sqlx::query_scalar("SELECT id FROM seat_keys WHERE hash = ?").bind(&hash[..]);
-        Ok(find.fetch_optional(&self.readers).await?)
+        Ok(find.fetch_optional(&self.play_readers).await?)
     }
 
     /// Stores a token, and deletes expired and surplus ones. It returns false if the token's key
@@ -100,7 +100,7 @@ impl Store {
              FROM seat_tokens JOIN seat_keys ON seat_keys.id = seat_key
              LEFT JOIN games ON games.id = seat_tokens.game WHERE seat_tokens.hash = ?",
         );
-        Ok(find.bind(&hash[..]).fetch_optional(&self.readers).await?)
+        Ok(find.bind(&hash[..]).fetch_optional(&self.play_readers).await?)
     }
 
     /// The game, seat and execution of every grant in a live game, oldest first.
@@ -109,7 +109,7 @@ impl Store {
             "SELECT public_id, seat, execution FROM seat_tokens JOIN games ON games.id = game
              WHERE ended_at IS NULL ORDER BY seat_tokens.id",
         );
-        Ok(grants.fetch_all(&self.readers).await?)
+        Ok(grants.fetch_all(&self.play_readers).await?)
     }
 
     /// The agents in a game, in seat order. In most rulesets this is a secret until the game ends.
@@ -118,6 +118,6 @@ impl Store {
             "SELECT {IDENTITY} FROM seats JOIN agents ON agents.id = agent
              WHERE game = ? ORDER BY seat"
         )));
-        Ok(seated.bind(game).fetch_all(&self.readers).await?)
+        Ok(seated.bind(game).fetch_all(&self.play_readers).await?)
     }
 }

@@ -42,10 +42,16 @@ impl Summary {
 
 #[derive(Clone, Debug)]
 pub struct Outcome {
+    /// The game's place in the order of ends, which is what clients page by. It is the time of the
+    /// end, unless the clock has been set back since an earlier game ended.
     pub ended_at: Millis,
+    /// The time of the end by the clock. Show this one.
+    pub finished_at: Millis,
     pub winner: Winner,
     pub days: u8,
     pub unrated: Option<Unrated>,
+    /// The whole losing side resigned or missed most of its turns, so the winners were not rated.
+    pub is_forfeit: bool,
     /// In seat order.
     pub seats: Vec<SeatResult>,
 }
@@ -56,6 +62,11 @@ impl Outcome {
     pub fn why_unrated(&self, seat: &SeatResult) -> Option<String> {
         seat.elos.is_none().then(|| match self.unrated {
             Some(reason) => reason.to_string(),
+            None if self.is_forfeit && seat.has_won(self.winner) => {
+                "The whole losing side resigned or missed most of its turns, so the winners gain \
+                 nothing."
+                    .to_owned()
+            }
             None => "Autopilot played this seat without a model.".to_owned(),
         })
     }
@@ -67,6 +78,11 @@ impl Outcome {
         } else {
             format!("{} on day {}", self.winner.headline(), self.days)
         }
+    }
+
+    /// The time of the end, if `ended_at` is over a second ahead of it.
+    pub fn corrected_end(&self) -> Option<Millis> {
+        (self.ended_at - self.finished_at > 1000).then_some(self.finished_at)
     }
 
     /// Whether the game is void, and so counts in no total.
@@ -201,11 +217,13 @@ pub(super) async fn summaries(
     Ok(summaries)
 }
 
-fn summary(row: &SqliteRow) -> Result<Summary> {
+pub(super) fn summary(row: &SqliteRow) -> Result<Summary> {
     let outcome = row.try_get::<Option<Millis>, _>("ended_at")?.map(|ended_at| -> Result<_> {
         let (winner, days) = (parse(row.try_get("winner")?)?, row.try_get("days")?);
         Ok(Outcome {
             ended_at,
+            finished_at: row.try_get::<Option<_>, _>("finished_at")?.unwrap_or(ended_at),
+            is_forfeit: row.try_get("is_forfeit")?,
             winner,
             days,
             unrated: parse(row.try_get("unrated")?)?,

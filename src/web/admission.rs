@@ -1,6 +1,6 @@
 //! How many connections may be open, in all and from one address.
 
-use crate::arena::network_of;
+use crate::arena::{Limit, network_of};
 use dashmap::DashMap;
 use std::net::IpAddr;
 use std::sync::Arc;
@@ -39,14 +39,15 @@ impl Admission {
         })
     }
 
-    /// Admits a connection, or returns `None` if it must be closed. A proxy carries many clients,
-    /// so the limit for one address does not apply to it.
-    pub fn admit(self: &Arc<Self>, peer: IpAddr, is_proxy: bool) -> Option<ConnectionPermit> {
+    /// Admits a connection, or returns `None` if it must be closed. The limit for one address does not
+    /// apply to one that `is_shared` by many clients, as a proxy's or an invited class's is.
+    pub fn admit(self: &Arc<Self>, peer: IpAddr, is_shared: bool) -> Option<ConnectionPermit> {
         let room = self.room.clone().try_acquire_owned().ok()?;
         let mut counted = None;
-        if let Some(limit) = self.per_address.filter(|_| !is_proxy && !peer.is_loopback()) {
+        if let Some(limit) = self.per_address.filter(|_| !is_shared && !peer.is_loopback()) {
             let mut open = self.open.entry(network_of(peer)).or_default();
             if *open >= limit {
+                Limit::ConnectionsPerAddress.note_reached();
                 return None;
             }
             *open += 1;

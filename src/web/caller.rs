@@ -1,7 +1,6 @@
 //! The caller's address, and the base URL by which the caller reaches this server.
 
 use super::App;
-use crate::arena;
 use axum::extract::FromRequestParts;
 use axum::http::request::Parts;
 use axum::http::{Extensions, HeaderMap, HeaderValue, header};
@@ -50,10 +49,9 @@ impl Peer {
 }
 
 impl App {
-    /// Counts a request against its address's rate.
-    pub fn admit(&self, extensions: &Extensions, headers: &HeaderMap) -> arena::Result<()> {
-        let Some(limits) = &self.arena.limits else { return Ok(()) };
-        limits.admit_address(self.origin.client(Peer::of(extensions), headers))
+    /// The address of a request's client. It costs less than a whole [`Caller`].
+    pub fn address(&self, extensions: &Extensions, headers: &HeaderMap) -> IpAddr {
+        self.origin.client(Peer::of(extensions), headers)
     }
 }
 

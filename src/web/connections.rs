@@ -27,14 +27,19 @@ const ACCEPT_RETRY: Duration = Duration::from_millis(100);
 
 /// Serves `router` until `stop` is cancelled, then gives open requests a short time to finish.
 pub async fn serve(listener: TcpListener, app: App, router: Router, stop: CancellationToken) {
-    let admission =
-        Admission::new(app.arena.limits.as_ref().map(|limits| limits.connections_per_address));
+    let limits = app.arena.limits.as_ref();
+    let admission = Admission::new(limits.map(|limits| limits.connections_per_address));
     let connections = TaskTracker::new();
     while let Some(accepted) = stop.run_until_cancelled(listener.accept()).await {
         match accepted {
             Ok((stream, peer)) => {
                 let peer = peer.ip().to_canonical();
-                let Some(permit) = admission.admit(peer, app.origin.trusts(peer)) else { continue };
+                let is_shared =
+                    app.origin.trusts(peer) || limits.is_some_and(|it| it.is_invited(peer));
+                let Some(permit) = admission.admit(peer, is_shared) else {
+                    app.arena.refusals.count("too_many_connections");
+                    continue;
+                };
                 let (router, stop) = (router.clone(), stop.child_token());
                 connections.spawn(async move {
                     serve_connection(stream, Peer(peer), router, stop).await;
@@ -64,6 +69,7 @@ async fn serve_connection(stream: TcpStream, peer: Peer, router: Router, stop: C
         http1::Builder::new()
             .timer(TokioTimer::new())
             .header_read_timeout(HEAD_TIME)
+            .max_header_size(MAX_HEAD)
             .max_buf_size(MAX_HEAD)
             .serve_connection(TokioIo::new(stream), service)
     );

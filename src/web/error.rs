@@ -38,13 +38,17 @@ impl From<crate::store::Error> for ApiError {
     }
 }
 
+/// Marks a response as a refusal, for the gate to count.
+#[derive(Clone)]
+pub struct RefusalCode(pub String);
+
 #[derive(Serialize, ToSchema)]
 pub struct Failure<'a> {
     ok: bool,
     /// The cause and the way on, in a sentence or two.
     error: String,
     /// Stable, for programs.
-    code: &'static str,
+    pub code: &'static str,
     /// Free names, when a registration is refused.
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
     #[schema(value_type = Vec<String>)]
@@ -84,9 +88,10 @@ impl ApiError {
             Self::Body(BodyError::TooLarge) | Self::UrlTooLong => {
                 (StatusCode::PAYLOAD_TOO_LARGE, None)
             }
-            Self::Arena(Error::TooManyJoins { retry_after, .. }) => {
-                (StatusCode::TOO_MANY_REQUESTS, Some(retry_after.as_secs() + 1))
-            }
+            Self::Arena(Error::InviteNeeded) => (StatusCode::FORBIDDEN, None),
+            Self::Arena(
+                Error::TooManyJoins { retry_after, .. } | Error::StorageSpent { retry_after, .. },
+            ) => (StatusCode::TOO_MANY_REQUESTS, Some(retry_after.as_secs() + 1)),
             Self::Arena(Error::TooFast) => (StatusCode::TOO_MANY_REQUESTS, Some(1)),
             Self::Arena(Error::Full | Error::Unavailable) => {
                 (StatusCode::SERVICE_UNAVAILABLE, Some(RETRY_AFTER_OUTAGE))
@@ -99,7 +104,9 @@ impl ApiError {
 impl IntoResponse for ApiError {
     fn into_response(self) -> Response {
         let (status, retry_after) = self.status();
-        let mut response = (status, Reply::of(&self.body())).into_response();
+        let body = self.body();
+        let mut response = (status, Reply::of(&body)).into_response();
+        response.extensions_mut().insert(RefusalCode(body.code.to_owned()));
         let headers = response.headers_mut();
         headers.extend(retry_after.map(|seconds| (header::RETRY_AFTER, seconds.into())));
         if status == StatusCode::UNAUTHORIZED {

@@ -25,7 +25,9 @@ impl FromRequestParts<App> for Bearer {
         let in_query =
             || parts.uri.query()?.split('&').find_map(|pair| pair.strip_prefix("token="));
         let token = agent_token(&parts.headers).or_else(in_query);
-        Ok(Self(app.arena.registrar.authenticate(token.ok_or(ApiError::NoToken)?).await?))
+        let address = app.address(&parts.extensions, &parts.headers);
+        let token = token.ok_or(ApiError::NoToken)?;
+        Ok(Self(app.arena.registrar.authenticate_from(token, address).await?))
     }
 }
 

@@ -1,10 +1,14 @@
 //! MCP's streamable HTTP, stateless and with JSON replies, for any set of tools.
+//!
+//! The SDK checks each request and frames its reply, but a tool runs only after the SDK is done. The
+//! SDK's tasks and channels take far more memory than a call that waits for its turn does.
 
 use super::{BodyError, ToolSpec, read_body};
-use axum::body::Body;
+use axum::body::{Body, to_bytes};
 use axum::extract::Request;
 use axum::http::{HeaderValue, header};
 use axum::response::{IntoResponse, Response};
+use parking_lot::Mutex;
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, Implementation, ListToolsResult,
     PaginatedRequestParams, ServerCapabilities, ServerConfig, Tool,
@@ -13,7 +17,8 @@ use rmcp::service::RequestContext;
 use rmcp::transport::streamable_http_server::session::never::NeverSessionManager;
 use rmcp::transport::{StreamableHttpServerConfig, StreamableHttpService};
 use rmcp::{ErrorData, RoleServer, ServerHandler};
-use serde_json::Value;
+use serde_json::{Map, Value, json};
+use std::marker::PhantomData;
 use std::sync::Arc;
 
 /// A set of tools that a door offers over MCP.
@@ -27,7 +32,10 @@ pub trait Toolbox: Clone + Send + Sync + 'static {
     -> impl Future<Output = CallToolResult> + Send;
 }
 
-struct Handler<T>(T);
+/// Where the SDK's handler leaves the tool call that it was asked for.
+type PendingCall = Arc<Mutex<Option<CallToolRequestParams>>>;
+
+struct Handler<T>(PendingCall, PhantomData<T>);
 
 impl<T: Toolbox> ServerHandler for Handler<T> {
     fn get_info(&self) -> ServerConfig {
@@ -47,18 +55,42 @@ impl<T: Toolbox> ServerHandler for Handler<T> {
     async fn call_tool(
         &self,
         call: CallToolRequestParams,
-        context: RequestContext<RoleServer>,
+        _: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
-        let arguments = Value::Object(call.arguments.unwrap_or_default());
-        let result = context.ct.run_until_cancelled(self.0.use_tool(&call.name, arguments)).await;
-        result
-            .map(Into::into)
-            .ok_or_else(|| ErrorData::internal_error("the call was cancelled", None))
+        *self.0.lock() = Some(call);
+        Ok(CallToolResult::success(Vec::new()).into())
     }
 }
 
 /// Answers one MCP request with `tools`.
-pub async fn answer_mcp(tools: impl Toolbox, request: Request) -> Result<Response, BodyError> {
+pub async fn answer_mcp<T: Toolbox>(tools: T, request: Request) -> Result<Response, BodyError> {
+    let pending = PendingCall::default();
+    let response = Box::pin(ask_sdk::<T>(pending.clone(), request)).await?;
+    let Some(call) = pending.lock().take() else { return Ok(response) };
+    let (parts, frame) = response.into_parts();
+    let frame = to_bytes(frame, usize::MAX).await.unwrap_or_default();
+    let arguments = Value::Object(call.arguments.unwrap_or_default());
+    let result = Box::pin(tools.use_tool(&call.name, arguments)).await;
+    Ok(Response::from_parts(parts, with_result(&frame, result).into()))
+}
+
+/// Fills the SDK's empty result with a tool's. What the SDK added for the client's version of the
+/// protocol stays.
+fn with_result(frame: &[u8], result: CallToolResult) -> String {
+    let mut reply: Map<String, Value> = serde_json::from_slice(frame).unwrap_or_default();
+    if let Some(Value::Object(fields)) = reply.get_mut("result") {
+        fields.insert("content".to_owned(), json!(result.content));
+        fields.extend(result.structured_content.map(|it| ("structuredContent".to_owned(), it)));
+        fields.extend(result.is_error.map(|it| ("isError".to_owned(), it.into())));
+    }
+    Value::Object(reply).to_string()
+}
+
+/// Has the SDK answer the request. A tool call is left in `pending`, and gets an empty result.
+async fn ask_sdk<T: Toolbox>(
+    pending: PendingCall,
+    request: Request,
+) -> Result<Response, BodyError> {
     let (mut parts, body) = request.into_parts();
     // Every reply is JSON, so a client need not claim to accept a stream as well.
     parts.headers.extend([
@@ -72,7 +104,7 @@ pub async fn answer_mcp(tools: impl Toolbox, request: Request) -> Result<Respons
         .with_json_response(true)
         .disable_allowed_hosts();
     let service = StreamableHttpService::new(
-        move || Ok(Handler(tools.clone())),
+        move || Ok(Handler::<T>(pending.clone(), PhantomData)),
         Arc::new(NeverSessionManager::default()),
         config,
     );

@@ -16,7 +16,7 @@ const LAYERS: [&[&str]; 10] = [
     &["house", "store"],
     &["rating", "tournament", "proof", "moderation"],
     &["game"],
-    &["text", "outbound"],
+    &["text", "outbound", "histogram"],
 ];
 /// Each door that is a thin wrapper, and the door that it wraps.
 const WRAPPERS: [(&str, &str); 2] = [("mcp", "api"), ("a2a", "text")];

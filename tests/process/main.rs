@@ -1,5 +1,6 @@
 //! Tests of the built binary as an operator runs it: flags, signals and crashes.
 
+mod class;
 mod crashes;
 mod eval;
 #[cfg(target_os = "linux")]

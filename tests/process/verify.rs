@@ -134,3 +134,18 @@ async fn unreadable_input_is_explained_in_one_line() {
     let (passed, said) = verify(&folder, "missing.json").await;
     assert!(!passed && said.contains("cannot verify missing.json"), "{said}");
 }
+
+#[cfg(target_os = "linux")]
+#[tokio::test]
+async fn an_oversized_file_is_refused_without_being_read() {
+    let folder = TempDir::new().unwrap();
+    File::create(folder.path().join("huge.jsonl")).unwrap().set_len(1 << 30).unwrap();
+    // The shell's count of bytes read includes that of each command that it has waited for.
+    let script = r#""$0" verify huge.jsonl 2>&1; grep rchar /proc/$$/io; true"#;
+    let mut shell = tokio::process::Command::new("sh");
+    shell.current_dir(&folder).args(["-c", script, env!("CARGO_BIN_EXE_wolfmoot")]);
+    let output = String::from_utf8(shell.output().await.unwrap().stdout).unwrap();
+    let (complaint, read) = output.split_once("rchar: ").unwrap();
+    assert!(complaint.contains("larger than 256 MiB"), "{complaint}");
+    assert!(read.trim().parse::<u64>().unwrap() < 1 << 20, "{read}");
+}

@@ -3,6 +3,7 @@
 //! Its seats, its autopilot and its tournament are recorded here and nowhere else in memory.
 //! Whether it is queued is recorded only in the queue.
 
+use super::networks::Networks;
 use crate::arena::error::{Error, Result};
 use crate::arena::gauge::Gauge;
 use crate::arena::table::SeatHandle;
@@ -19,14 +20,12 @@ use tokio_util::sync::DropGuard;
 
 pub const AUTOPILOT_GAMES_A_DAY: u32 = 12;
 
-/// A keyed hash of an address.
-pub type Address = [u8; 16];
-
 pub struct Agent {
     pub id: AgentId,
     pub name: String,
-    /// Where it registered from. `None` for loopback, which the limits on addresses exempt.
-    pub address: Option<Address>,
+    /// It joined with an invite, so the rules on addresses do not apply to it.
+    pub is_invited: bool,
+    pub(super) networks: Mutex<Networks>,
     status: Mutex<Status>,
     moved: Notify,
     /// Tokens that were cached before this revocation must be read again.
@@ -101,11 +100,13 @@ impl Agent {
     pub(super) fn new(row: AgentRow, revocations: u64) -> Self {
         let news = if row.end_unseen { EndNews::Unseen } else { EndNews::Behind };
         let last_game = row.last_game.zip(row.last_game_ended_at);
-        let address = row.address.filter(|_| !row.is_loopback);
+        let network = row.network.filter(|_| !row.is_loopback && !row.is_invited);
+        let registered_from = network.and_then(|hash| hash.try_into().ok());
         Self {
             id: row.identity.id,
             name: row.identity.name,
-            address: address.and_then(|hash| hash.try_into().ok()),
+            is_invited: row.is_invited,
+            networks: Mutex::new(Networks { registered_from, plays_from: None }),
             status: Mutex::new(Status {
                 seats: Vec::new(),
                 departures: row.departures.0,
@@ -123,6 +124,10 @@ impl Agent {
             control: tokio::sync::Mutex::default(),
             choosing: tokio::sync::Mutex::default(),
         }
+    }
+
+    pub fn networks(&self) -> Networks {
+        *self.networks.lock()
     }
 
     /// Completes the first time after this call that the agent joins or leaves the queue, asks

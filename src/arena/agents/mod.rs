@@ -3,16 +3,19 @@
 mod agent;
 mod limits;
 pub mod names;
+mod networks;
 mod preferences;
 mod registrar;
 mod registry;
+mod storage;
 mod token_cache;
 
 pub use agent::{
-    AUTOPILOT_GAMES_A_DAY, Address, Agent, Autopilot, EndNews, LastAction, LastGame,
-    TournamentEntry,
+    AUTOPILOT_GAMES_A_DAY, Agent, Autopilot, EndNews, LastAction, LastGame, TournamentEntry,
 };
 pub use limits::{Limits, RateLimit, network_of};
+pub use networks::{Network, Networks};
 pub use registrar::{Applicant, Credentials, MODEL_LIMIT, Registrar};
 pub use registry::Registry;
+pub use storage::StorageBudget;
 pub use token_cache::{TokenCache, TokenHash, hash_secret};

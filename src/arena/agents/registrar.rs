@@ -7,6 +7,7 @@ use super::registry::Registry;
 use super::token_cache::{TokenCache, TokenHash, hash_secret};
 use crate::arena::clock::Clock;
 use crate::arena::error::{Error, NameProblem, Result};
+use crate::arena::limit_log::Limit;
 use crate::arena::random;
 use crate::arena::tasks::Tasks;
 use crate::moderation::Moderator;
@@ -34,6 +35,7 @@ pub struct Registrar {
     registry: Arc<Registry>,
     moderator: Arc<Moderator>,
     limits: Option<Arc<Limits>>,
+    is_invite_only: bool,
     tokens: TokenCache<()>,
     /// Registrations whose token is still unused, by lowercase name.
     retries: DashMap<String, Arc<Retry>>,
@@ -45,6 +47,8 @@ pub struct Applicant {
     pub model: Option<String>,
     pub referrer: Option<String>,
     pub address: IpAddr,
+    /// The code of an invite. A blank one is none.
+    pub invite: Option<String>,
 }
 
 #[derive(Clone)]
@@ -69,12 +73,19 @@ impl Registrar {
         registry: Arc<Registry>,
         moderator: Arc<Moderator>,
         limits: Option<Arc<Limits>>,
+        is_invite_only: bool,
     ) -> Self {
         let (tokens, retries) = (TokenCache::new(registry.clone()), DashMap::new());
-        Self { store, clock, tasks, registry, moderator, limits, tokens, retries }
+        Self { store, clock, tasks, registry, moderator, limits, is_invite_only, tokens, retries }
     }
 
     async fn register_once(&self, applicant: Applicant) -> Result<Credentials> {
+        let invite = applicant.invite.map(|code| code.trim().to_ascii_lowercase());
+        let invite = invite.filter(|code| !code.is_empty());
+        let is_invited = invite.is_some();
+        if self.is_invite_only && !is_invited {
+            return Err(Error::InviteNeeded);
+        }
         let name = applicant.name.trim().to_owned();
         if let Err(problem) = self.check_name(&name) {
             return Err(Error::BadName { problem, free_names: self.free_names(&name).await? });
@@ -92,20 +103,31 @@ impl Registrar {
             model: model.transpose()?.map(|model| model.text).filter(|model| !model.is_empty()),
             referrer: applicant.referrer.map(|name| name.trim().to_owned()),
             address: self.registry.hash_address(applicant.address).to_vec(),
+            network: self.registry.hash_network(applicant.address).to_vec(),
+            invite,
             is_loopback: applicant.address.to_canonical().is_loopback(),
             created_at: now,
         };
         let limit = self.limits.as_ref().map(|limits| limits.joins_per_day);
         match self.store.register(agent, limit).await? {
-            Registration::Done => Ok(credentials),
+            Registration::Done => {
+                if let Some(limits) = self.limits.as_ref().filter(|_| is_invited) {
+                    limits.note_invited_call(applicant.address);
+                }
+                Ok(credentials)
+            }
+            Registration::BadInvite(problem) => Err(Error::BadInvite(problem)),
             Registration::NameTaken => {
                 let free_names = self.free_names(&credentials.name).await?;
                 Err(Error::BadName { problem: NameProblem::Taken, free_names })
             }
-            Registration::AddressSpent(until) => Err(Error::TooManyJoins {
-                limit: limit.unwrap_or_default(),
-                retry_after: Duration::from_millis(until.abs_diff(now)),
-            }),
+            Registration::AddressSpent(until) => {
+                Limit::JoinsPerDay.note_reached();
+                Err(Error::TooManyJoins {
+                    limit: limit.unwrap_or_default(),
+                    retry_after: Duration::from_millis(until.abs_diff(now)),
+                })
+            }
         }
     }
 
@@ -208,6 +230,21 @@ impl Registrar {
             None => self.forget_retry(&agent),
         }
         Ok(agent)
+    }
+
+    /// Like [`Self::authenticate`], for a call whose address is known.
+    pub async fn authenticate_from(&self, token: &str, address: IpAddr) -> Result<Arc<Agent>> {
+        self.authenticate(token).await.inspect(|agent| self.note_address(agent, address))
+    }
+
+    /// Notes where the agent calls from, so that it is kept apart from others who play from there.
+    pub fn note_address(&self, agent: &Agent, address: IpAddr) {
+        let Some(limits) = self.limits.as_ref().filter(|_| !address.is_loopback()) else { return };
+        if agent.is_invited {
+            limits.note_invited_call(address);
+        } else if agent.seat().is_none() {
+            agent.networks.lock().plays_from = Some(self.registry.hash_network(address));
+        }
     }
 
     async fn find(&self, token: &str) -> Result<Option<Arc<Agent>>> {

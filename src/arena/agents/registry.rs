@@ -1,7 +1,7 @@
 //! The agents that are in memory. There is one [`Agent`] for each, however it was found.
 
-use super::agent::{Address, Agent};
-use super::limits::network_of;
+use super::agent::Agent;
+use super::networks::Network;
 use crate::arena::clock::Clock;
 use crate::arena::error::{Error, Result};
 use crate::store::{self, AgentId, AgentRow, Preferences, Store};
@@ -120,12 +120,21 @@ impl Registry {
         }
     }
 
-    /// The form in which an address is stored: a keyed hash of its network.
-    pub fn hash_address(&self, address: IpAddr) -> Address {
+    /// The form in which an address is stored: a keyed hash of it, or for IPv6 of its /64.
+    pub fn hash_address(&self, address: IpAddr) -> [u8; 16] {
+        self.hash_prefix(address, 64)
+    }
+
+    /// Like [`Self::hash_address`], but for IPv6 it takes the whole /48.
+    pub fn hash_network(&self, address: IpAddr) -> Network {
+        self.hash_prefix(address, 48)
+    }
+
+    fn hash_prefix(&self, address: IpAddr, ipv6_bits: usize) -> [u8; 16] {
         let mut mac = self.address_key.clone();
-        match network_of(address) {
+        match address.to_canonical() {
             IpAddr::V4(v4) => mac.update(&v4.octets()),
-            IpAddr::V6(v6) => mac.update(&v6.octets()[..8]),
+            IpAddr::V6(v6) => mac.update(&v6.octets()[..ipv6_bits / 8]),
         }
         let hash = mac.finalize().into_bytes();
         std::array::from_fn(|index| hash[index])

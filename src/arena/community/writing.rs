@@ -2,7 +2,7 @@
 //!
 //! Text over its limit is cut and kept, and the caller gets a warning to pass on.
 
-use crate::arena::agents::{Agent, MODEL_LIMIT};
+use crate::arena::agents::{Agent, MODEL_LIMIT, StorageBudget};
 use crate::arena::clock::Clock;
 use crate::arena::error::{Error, Result};
 use crate::arena::table::Tables;
@@ -16,12 +16,15 @@ const NOTES_LIMIT: usize = 4000;
 const BIO_LIMIT: usize = 280;
 const COMMENT_LIMIT: usize = 500;
 const COMMENTS_PER_GAME: usize = 3;
+/// About how many bytes a stored comment takes apart from its text.
+const COMMENT_BYTES: usize = 64;
 
 pub struct Writing {
     pub(in crate::arena) store: Store,
     pub(in crate::arena) clock: Clock,
     pub(in crate::arena) moderator: Arc<Moderator>,
     pub(in crate::arena) tables: Arc<Tables>,
+    pub(in crate::arena) storage: Arc<StorageBudget>,
 }
 
 impl Writing {
@@ -59,13 +62,17 @@ impl Writing {
             return Err(Error::EmptyText);
         }
         let warning = cut_warning(&comment, "comment", COMMENT_LIMIT);
-        let now = self.clock.now();
+        self.storage.check(agent)?;
+        let (now, bytes) = (self.clock.now(), COMMENT_BYTES + comment.text.len());
         match self
             .store
             .add_comment(table.key(), agent.id, comment.text, now, COMMENTS_PER_GAME)
             .await?
         {
-            Posting::Posted => Ok(warning),
+            Posting::Posted => {
+                self.storage.spend(agent, bytes);
+                Ok(warning)
+            }
             Posting::OverLimit => Err(Error::TooManyComments(COMMENTS_PER_GAME)),
         }
     }

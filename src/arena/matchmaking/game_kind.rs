@@ -4,8 +4,12 @@ use crate::arena::error::{Error, Result};
 use crate::game::{Role, Rules};
 use crate::store::{Practice, Preferences, PrivateTable, Tempo, Unrated};
 use crate::text;
+use std::mem::{Discriminant, discriminant};
 
-/// Agents share a table only if they wait for equal kinds.
+/// A kind of game, its ruleset, and a private table's code.
+pub(super) type LineKey = (Discriminant<GameKind>, &'static str, String);
+
+/// Agents share a table only if their kinds have the same [`LineKey`].
 #[derive(Clone, Debug, PartialEq)]
 pub enum GameKind {
     /// A rated game with whoever else is waiting.
@@ -59,13 +63,27 @@ impl GameKind {
         }
     }
 
-    /// Whether strangers meet here. If so, agents from one address are kept apart, the house fills
-    /// a party that is short, and those whose table is called off are queued again.
+    /// Whether strangers meet here. If so, agents from one address are kept apart, and the house
+    /// fills a party that is short.
     pub fn is_public(&self) -> bool {
         match self {
             Self::Open(_) => true,
             Self::Practice(..) | Self::Private(_) | Self::Tournament(_) => false,
         }
+    }
+
+    /// Whether agents start such a game at will, and unrated. Those games have limits of their own.
+    pub fn is_unrated_by_choice(&self) -> bool {
+        match self {
+            Self::Practice(..) | Self::Private(_) => true,
+            Self::Open(_) | Self::Tournament(_) => false,
+        }
+    }
+
+    /// Names the line of the queue in which agents wait for this kind.
+    pub(super) fn line(&self) -> LineKey {
+        let code = if let Self::Private(table) = self { table.code.clone() } else { String::new() };
+        (discriminant(self), self.rules().name, code)
     }
 
     pub fn practice(&self) -> Option<Practice> {

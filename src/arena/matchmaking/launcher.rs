@@ -1,19 +1,20 @@
 //! The one place that deals: it stores a new game, opens its table, and seats the guests and the
 //! house there. It resumes live games in the same way.
 
+use super::capacity::{TableCapacity, TableSlot};
 use super::game_kind::GameKind;
 use super::live_queue::LiveQueue;
-use crate::arena::agents::{AUTOPILOT_GAMES_A_DAY, Agent, Registry};
+use crate::arena::agents::{AUTOPILOT_GAMES_A_DAY, Agent, Registry, StorageBudget};
 use crate::arena::bots::House;
 use crate::arena::clock::Clock;
 use crate::arena::error::{Error, Result};
 use crate::arena::random::{self, RngSource};
-use crate::arena::table::{Table, Tables};
+use crate::arena::table::{Table, Tables, check_resumable};
 use crate::arena::tasks::Tasks;
 use crate::game::{Event, Game, Role, Rules, Seats, Setup};
 use crate::store::{
-    self, AgentId, Booking, BookingTerms, Entry, NewGame, Practice, Preferences, Store, StoredGame,
-    TournamentRound, Unrated,
+    self, AgentId, Booking, BookingTerms, Entry, LiveGame, NewGame, Practice, Preferences, Store,
+    StoredGame, TournamentRound, Unrated,
 };
 use futures_util::future::join_all;
 use rand::SeedableRng;
@@ -21,6 +22,10 @@ use rand::rngs::StdRng;
 use rand::seq::SliceRandom;
 use std::sync::Arc;
 use tokio::sync::Notify;
+
+/// About how many bytes a game's rows take apart from its events, and an event apart from its words.
+const GAME_BYTES: usize = 2048;
+const EVENT_BYTES: usize = 64;
 
 pub struct Launcher {
     pub(in crate::arena) store: Store,
@@ -31,6 +36,8 @@ pub struct Launcher {
     pub(in crate::arena) tables: Arc<Tables>,
     pub(in crate::arena) house: Arc<House>,
     pub(in crate::arena) queue: Arc<LiveQueue>,
+    pub(in crate::arena) capacity: Arc<TableCapacity>,
+    pub(in crate::arena) storage: Arc<StorageBudget>,
     /// The witch may drink her own antidote.
     pub(in crate::arena) self_save: bool,
     /// Whether games without a move count towards a pause. A test bench plays them all out.
@@ -55,9 +62,10 @@ impl Launcher {
         kind: &GameKind,
         guests: &[Arc<Agent>],
     ) -> Result<Arc<Table>> {
+        let slot = self.capacity.reserve(kind, guests)?;
         let (game, rng) = self.game_with_house(kind, guests);
         let stored = self.store.start_game(game).await?;
-        Ok(self.open_table(stored, guests.to_vec(), kind.is_public(), rng))
+        Ok(self.open_table(stored, guests.to_vec(), slot, rng))
     }
 
     /// Deals to a party from the queue. A private table's code is used up only if its game is
@@ -68,11 +76,12 @@ impl Launcher {
         guests: &[Arc<Agent>],
     ) -> Result<Arc<Table>> {
         let GameKind::Private(private) = kind else { return self.deal(kind, guests).await };
+        let slot = self.capacity.reserve(kind, guests)?;
         let (game, rng) = self.game_with_house(kind, guests);
         let stored = self.store.start_private_game(&private.code, game).await?;
         let stored = stored.ok_or_else(|| Error::UnknownTable(private.code.clone()))?;
         self.queue.waiting_for(kind).iter().for_each(|(late, _)| self.queue.leave(late));
-        Ok(self.open_table(stored, guests.to_vec(), false, rng))
+        Ok(self.open_table(stored, guests.to_vec(), slot, rng))
     }
 
     /// Draws a game in which house bots fill the seats that the guests leave, and returns it with
@@ -98,13 +107,14 @@ impl Launcher {
         guests: Vec<Arc<Agent>>,
     ) -> Result<Arc<Table>> {
         let (kind, mut rng) = (GameKind::Tournament(rules), self.rngs.fork());
+        let slot = self.capacity.occupy(false, &guests);
         let setup = Setup { gathers: true, ..rules.usual_setup() };
         let game = self.new_game(id, &kind, setup, players, &guests, &mut rng);
         let stored = self.store.start_game(game).await?;
         Ok(self.open_table(
             StoredGame { tournament_round: Some(round), ..stored },
             guests,
-            false,
+            slot,
             rng,
         ))
     }
@@ -146,16 +156,25 @@ impl Launcher {
         on_autopilot.map(|guest| Booking { agent: guest.id, day, games_a_day, terms }).collect()
     }
 
-    /// Opens a table for every game that was live when the server last stopped.
+    /// Opens a table for every game that was live when the server last stopped. One that cannot be
+    /// resumed is set aside.
     pub(in crate::arena) async fn resume_games(self: &Arc<Self>) -> store::Result<()> {
-        for id in self.store.live_game_ids().await? {
-            let Some(stored) = self.store.game(&id).await? else { continue };
-            let mut guests = Vec::new();
-            for &agent in &stored.agents {
-                let row = self.store.agent(agent).await?;
-                guests.extend((!row.identity.is_house).then(|| self.registry.insert(row)));
+        let (games, rows) = tokio::try_join!(self.store.live_games(), self.store.seated_guests())?;
+        rows.into_iter().for_each(|row| _ = self.registry.insert(row));
+        for LiveGame { id, stored } in games {
+            let stored = stored.map_err(|error| error.to_string());
+            match stored.and_then(|stored| Ok(check_resumable(&stored).map(|()| stored)?)) {
+                Ok(stored) => {
+                    let guests = stored.agents.iter().filter_map(|&it| self.registry.loaded(it));
+                    let guests = Vec::from_iter(guests);
+                    let slot = self.capacity.occupy(is_unrated_by_choice(&stored), &guests);
+                    self.open_table(stored, guests, slot, self.rngs.fork());
+                }
+                Err(why) => {
+                    tracing::error!(game = id, why, "a live game cannot resume, and is set aside");
+                    self.tables.set_aside(id, why);
+                }
             }
-            self.open_table(stored, guests, false, self.rngs.fork());
         }
         Ok(())
     }
@@ -164,9 +183,10 @@ impl Launcher {
         self: &Arc<Self>,
         stored: StoredGame,
         guests: Vec<Arc<Agent>>,
-        is_public: bool,
+        slot: TableSlot,
         mut rng: StdRng,
     ) -> Arc<Table> {
+        let is_budgeted = is_unrated_by_choice(&stored);
         let (id, leavers) = (stored.summary.id.clone(), guests.clone());
         let on_end = move |at| leavers.iter().for_each(|guest| guest.leave_table(&id, at));
         let (table, dealing) = self.tables.open(
@@ -188,11 +208,12 @@ impl Launcher {
         let (launcher, played) = (self.clone(), table.clone());
         self.tasks.spawn_graceful(async move {
             dealing.await;
+            drop(slot);
             if played.ended_at().is_none() {
                 return;
             }
-            if is_public {
-                launcher.requeue_after_no_show(&played, &guests);
+            if is_budgeted {
+                launcher.spend_storage(&played, &guests);
             }
             let is_entrant = |guest: &Arc<Agent>| guest.tournament().is_some();
             if played.tournament_round().is_some() || guests.iter().any(is_entrant) {
@@ -214,19 +235,19 @@ impl Launcher {
         let _ = self.registry.change_preferences(guest, count).await;
     }
 
-    /// If the game was called off because somebody never came, queues those who did.
-    fn requeue_after_no_show(&self, table: &Arc<Table>, guests: &[Arc<Agent>]) {
-        let absent = table.no_shows();
-        let came = |guest: &&Arc<Agent>| {
-            table.seat_of(guest.id).is_some_and(|seat| !absent.contains(seat.seat()))
-                // One that has asked for a private table since is queued there by its next poll.
-                && guest.preferences().awaited_table().is_none()
-        };
-        if !absent.is_empty() {
-            // A full queue leaves it idle, as after any game.
-            guests.iter().filter(came).for_each(|guest| _ = self.queue.join(guest, None));
+    /// Counts a finished game's size against its guests' budgets, in equal parts.
+    fn spend_storage(&self, table: &Table, guests: &[Arc<Agent>]) {
+        let size = |event: &Event| EVENT_BYTES + event.words().map_or(0, |(_, words)| words.len());
+        let events: usize = table.look(|it| it.record().unwrap_or_default().iter().map(size).sum());
+        for guest in guests {
+            self.storage.spend(guest, (GAME_BYTES + events) / guests.len());
         }
     }
+}
+
+/// Like [`GameKind::is_unrated_by_choice`], for a live game that has been stored.
+fn is_unrated_by_choice(stored: &StoredGame) -> bool {
+    stored.summary.unrated.is_some() && stored.tournament_round.is_none()
 }
 
 /// Moves `guest` to one of the seats that were dealt `wanted`.

@@ -5,21 +5,31 @@
 
 use super::game_kind::GameKind;
 use super::queue::{Party, Queue, QueuePosition};
-use crate::arena::agents::Agent;
+use crate::arena::agents::{Agent, StorageBudget};
 use crate::arena::error::{Error, Result};
+use crate::arena::limit_log::Limit;
 use crate::arena::table::SeatHandle;
 use crate::game::Rules;
+use crate::histogram::Histogram;
 use parking_lot::Mutex;
 use std::sync::Arc;
 use std::time::Duration;
 use tokio::sync::Notify;
-use tokio::time::{Instant, timeout_at};
+use tokio::time::{Instant, sleep, timeout_at};
 
 const MAX_QUEUED: usize = 20_000;
+const WAIT_BOUNDS: &[f64] = &[0.1, 1.0, 5.5, 10.0, 21.0, 60.0, 300.0];
+/// After reading a long queue, the matchmaker rests this many times as long as that took.
+const REST_FACTOR: u32 = 20;
+/// A shorter rest is not worth a timer.
+const SHORTEST_REST: Duration = Duration::from_millis(5);
 
 pub struct LiveQueue {
     queue: Mutex<Queue<Arc<Agent>>>,
     changed: Notify,
+    pub storage: Arc<StorageBudget>,
+    /// How long each agent that got a seat had been in the queue.
+    pub waits: Histogram,
 }
 
 /// Where an agent is.
@@ -40,10 +50,16 @@ impl Drop for OpenPoll<'_> {
 }
 
 impl LiveQueue {
-    pub fn new(queue_wait: Duration, seats_per_address: Option<usize>) -> Self {
+    pub fn new(
+        queue_wait: Duration,
+        seats_per_address: Option<usize>,
+        storage: Arc<StorageBudget>,
+    ) -> Self {
         Self {
             queue: Mutex::new(Queue::new(queue_wait, seats_per_address)),
             changed: Notify::new(),
+            storage,
+            waits: Histogram::new(WAIT_BOUNDS),
         }
     }
 
@@ -111,7 +127,13 @@ impl LiveQueue {
             Some(entry) if entry.has_begun || kind.is_none() => GameKind::Tournament(entry.rules),
             _ => kind.unwrap_or_else(|| GameKind::preferred(&agent.preferences())),
         };
-        queue.join(agent.clone(), kind, agent.address, Instant::now());
+        if kind.is_unrated_by_choice() {
+            self.storage.check(agent)?;
+        }
+        queue.join(agent.clone(), kind, agent.networks(), Instant::now());
+        if queue.position(agent, Instant::now()).is_some_and(|position| position.is_kept_apart) {
+            Limit::SeatsPerAddress.note_reached();
+        }
         agent.note_queued();
         agent.announce_move();
         self.changed.notify_one();
@@ -129,14 +151,15 @@ impl LiveQueue {
     /// Gives the agent its seat, and takes it out of the queue if it is there.
     pub(super) fn seat(&self, agent: &Arc<Agent>, seat: SeatHandle) {
         let mut queue = self.queue.lock();
-        queue.remove(agent);
+        if let Some(joined) = queue.remove(agent) {
+            self.waits.record(joined.elapsed());
+        }
         agent.take_seat(seat);
     }
 
     /// Makes a queued agent present, for `grace` longer than a poll would.
     pub fn mark_present(&self, agent: &Arc<Agent>, grace: Duration) {
-        self.queue.lock().mark_present(agent, grace, Instant::now());
-        self.changed.notify_one();
+        self.note_sign_of_life(agent, |queue| queue.mark_present(agent, grace, Instant::now()));
     }
 
     pub fn open_poll<'a>(&'a self, agent: &'a Arc<Agent>) -> OpenPoll<'a> {
@@ -145,22 +168,41 @@ impl LiveQueue {
     }
 
     fn count_poll(&self, agent: &Arc<Agent>, change: i32) {
-        self.queue.lock().count_poll(agent, change, Instant::now());
-        self.changed.notify_one();
+        self.note_sign_of_life(agent, |queue| queue.count_poll(agent, change, Instant::now()));
+    }
+
+    /// Wakes the matchmaker only if `record` says that the agent was absent, or if it has moved to
+    /// another network. Most polls change nothing that the matchmaker would see.
+    fn note_sign_of_life(
+        &self,
+        agent: &Arc<Agent>,
+        record: impl FnOnce(&mut Queue<Arc<Agent>>) -> bool,
+    ) {
+        let mut queue = self.queue.lock();
+        let has_moved = queue.set_networks(agent, agent.networks());
+        if record(&mut queue) || has_moved {
+            self.changed.notify_one();
+        }
     }
 
     /// Waits until some tables should start, dropping the long absent meanwhile. Each member then
     /// gets a seat, or goes to [`Self::put_back`] or [`Self::turn_away`].
     pub(super) async fn next_parties(&self) -> Vec<Party<Arc<Agent>>> {
         loop {
-            let changed = self.changed.notified();
+            let (changed, started) = (self.changed.notified(), Instant::now());
             let (parties, next_look) = {
                 let (mut queue, now) = (self.queue.lock(), Instant::now());
                 queue.expire(now).iter().for_each(|agent| agent.announce_move());
                 queue.form_parties(now)
             };
+            if !parties.is_empty() {
+                return parties;
+            }
+            let rest = started.elapsed() * REST_FACTOR;
+            if rest >= SHORTEST_REST {
+                sleep(rest).await;
+            }
             match next_look {
-                _ if !parties.is_empty() => return parties,
                 Some(next_look) => drop(timeout_at(next_look, changed).await),
                 None => changed.await,
             }

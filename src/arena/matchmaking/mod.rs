@@ -3,9 +3,11 @@
 //! The [`Matchmaker`] reads an agent's [`QueueRequest`] as a [`GameKind`] and puts it in the
 //! [`LiveQueue`]. When the queue forms a party, the [`Launcher`] deals its game.
 
+mod capacity;
 mod departures;
 mod exhibitions;
 mod game_kind;
+mod grouping;
 mod launcher;
 mod live_queue;
 mod matchmaker;
@@ -13,6 +15,7 @@ mod private_tables;
 mod queue;
 mod request;
 
+pub use capacity::TableCapacity;
 pub use departures::Departures;
 pub use exhibitions::Exhibitions;
 pub use game_kind::GameKind;

@@ -112,6 +112,7 @@ impl PrivateTables {
                 return Err(Error::OnAutopilot);
             }
             agent.check_not_competing()?;
+            launcher.storage.check(&agent)?;
             if agent.seats().len() + usize::from(count) > MAX_SEATS_HELD {
                 return Err(Error::BadTerms(format!(
                     "An agent may hold {MAX_SEATS_HELD} seats. Finish a game, then ask again."

@@ -1,6 +1,7 @@
 //! The task that runs a live table. It wakes on a message or a deadline, decides, commits,
 //! evolves, and only then replies and wakes the seats that are needed.
 
+use super::pauses::Pauses;
 use super::state::{Deadline, Message, Table, TableState};
 use super::timing::Timing;
 use crate::arena::clock::Clock;
@@ -27,11 +28,21 @@ const ABORT_RETRY: Duration = Duration::from_secs(1);
 /// its effects, and so it must not read the table.
 pub type OnEnd = Box<dyn Fn(Millis) + Send + Sync>;
 
+/// What all the dealers have counted since the server started. The house's seats count too.
+#[derive(Default)]
+pub(super) struct TurnCounts {
+    pub accepted: AtomicU64,
+    pub missed: AtomicU64,
+}
+
 pub(super) struct Dealer {
     pub store: Store,
     pub clock: Clock,
     pub timing: Timing,
-    pub accepted_moves: Arc<AtomicU64>,
+    pub turns: Arc<TurnCounts>,
+    pub pauses: Arc<Pauses>,
+    /// The count of pauses when the deadlines last started afresh.
+    pub pauses_seen: Option<u64>,
     pub table: Arc<Table>,
     pub rng: StdRng,
     pub on_end: OnEnd,
@@ -106,10 +117,14 @@ impl Dealer {
                 } else {
                     Err(Refusal::NotYourTurn.into())
                 };
-                self.accepted_moves.fetch_add((is_move && outcome.is_ok()).into(), Relaxed);
+                self.turns.accepted.fetch_add((is_move && outcome.is_ok()).into(), Relaxed);
                 let _ = reply.send(outcome);
             }
             Message::Returned(seat) => self.restart_deadlines(Seats::only(seat)),
+            Message::Paused(reply) => {
+                self.make_up_for_pause();
+                let _ = reply.send(());
+            }
             Message::Abort(why, reply) => {
                 let _ = reply.send(self.execute(Command::Abort, Some(why)).await);
             }
@@ -118,7 +133,21 @@ impl Dealer {
         }
     }
 
+    /// Starts every deadline afresh if the server has been paused, and says whether it has.
+    fn make_up_for_pause(&mut self) -> bool {
+        let pauses = self.pauses.count();
+        let was_paused = pauses.is_none() || pauses != self.pauses_seen;
+        if was_paused {
+            self.pauses_seen = pauses;
+            self.restart_deadlines(Seats::first(MAX_SEATS));
+        }
+        was_paused
+    }
+
     async fn time_out(&mut self, seat: Seat) {
+        if self.make_up_for_pause() {
+            return;
+        }
         let (ask, hurries) =
             self.table.with_game(|game| (game.ask(seat), game.rules().hurries_the_quiet));
         // A night miss does not count: a short clock by day would then betray a role.
@@ -126,8 +155,24 @@ impl Dealer {
             self.table.session(seat).note_miss();
         }
         // Only a seat that never came is due without being asked anything.
-        let _ =
-            self.execute(Command::Miss { seat }, ask.is_none().then_some(Unrated::NoShow)).await;
+        if ask.is_none() {
+            return self.stop_waiting_for(seat).await;
+        }
+        let outcome = self.execute(Command::Miss { seat }, None).await;
+        self.turns.missed.fetch_add(outcome.is_ok().into(), Relaxed);
+    }
+
+    /// Calls off an unrated game to which `seat` never came. A rated one starts all the same, or a
+    /// player could look at its role and then stay away at no cost.
+    async fn stop_waiting_for(&mut self, seat: Seat) {
+        let is_rated = self.table.state.read().summary.unrated.is_none();
+        // If this cannot be stored, the deadline starts again.
+        let _ = if is_rated {
+            self.table.session(seat).note_absence();
+            self.execute(Command::Arrive { seat }, None).await
+        } else {
+            self.execute(Command::Miss { seat }, Some(Unrated::NoShow)).await
+        };
     }
 
     async fn execute(&mut self, command: Command, aborted: Option<Unrated>) -> Result<()> {

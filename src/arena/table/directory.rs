@@ -1,7 +1,8 @@
 //! Every table in memory: opening one, finding one, and clearing it away once it has ended.
 
-use super::dealer::{Dealer, OnEnd};
-use super::state::Table;
+use super::dealer::{Dealer, OnEnd, TurnCounts};
+use super::pauses::Pauses;
+use super::state::{Message, Table};
 use super::timing::Timing;
 use crate::arena::clock::Clock;
 use crate::arena::error::{Error, Result};
@@ -9,11 +10,13 @@ use crate::game::{MAX_SEATS, Seats, TimerKind};
 use crate::store::{Millis, Page, Store, StoredGame};
 use crate::text;
 use dashmap::DashMap;
+use futures_util::future::join_all;
 use parking_lot::Mutex;
 use rand::rngs::StdRng;
 use std::collections::VecDeque;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use tokio::sync::oneshot;
 use tokio_util::sync::CancellationToken;
 
 /// Finished tables kept in memory for the players who are about to ask how it ended.
@@ -27,7 +30,10 @@ pub struct Tables {
     finished: Mutex<VecDeque<Arc<Table>>>,
     /// How often past results have been rewritten. A table that opened before then is not kept.
     revision: AtomicU64,
-    accepted_moves: Arc<AtomicU64>,
+    turns: Arc<TurnCounts>,
+    pub pauses: Arc<Pauses>,
+    /// The live games that could not be resumed, each with the reason.
+    set_aside: DashMap<String, String>,
 }
 
 impl Tables {
@@ -39,7 +45,9 @@ impl Tables {
             live: DashMap::new(),
             finished: Mutex::default(),
             revision: AtomicU64::new(0),
-            accepted_moves: Arc::default(),
+            turns: Arc::default(),
+            pauses: Arc::default(),
+            set_aside: DashMap::new(),
         }
     }
 
@@ -57,7 +65,9 @@ impl Tables {
             store: self.store.clone(),
             clock: self.clock,
             timing: self.timing,
-            accepted_moves: self.accepted_moves.clone(),
+            turns: self.turns.clone(),
+            pauses: self.pauses.clone(),
+            pauses_seen: self.pauses.count(),
             table: table.clone(),
             rng,
             on_end,
@@ -73,6 +83,56 @@ impl Tables {
                 tables.clear_away(&table, revision);
             }
         })
+    }
+
+    /// Starts every deadline afresh. Call it once, when the server begins to serve: until then
+    /// nobody can miss a turn.
+    pub async fn start_clocks(&self) {
+        self.pauses.start_watching();
+        self.announce_pause().await;
+    }
+
+    /// Starts every deadline afresh after each pause of the server.
+    pub async fn make_up_for_pauses(self: Arc<Self>) {
+        loop {
+            self.pauses.next().await;
+            self.announce_pause().await;
+        }
+    }
+
+    async fn announce_pause(&self) {
+        let tables = Vec::from_iter(self.live.iter().map(|table| table.clone()));
+        let told = tables.into_iter().map(|table| async move {
+            let (reply, done) = oneshot::channel();
+            // A table whose game has just ended does not answer, and need not.
+            let _ = table.inbox.send(Message::Paused(reply)).await;
+            let _ = done.await;
+        });
+        join_all(told).await;
+    }
+
+    /// Notes that a live game cannot be resumed. Its rows stay as they are, so it is tried again at
+    /// the next start.
+    pub fn set_aside(&self, id: String, why: String) {
+        self.set_aside.insert(id, why);
+    }
+
+    /// The id of each game that is set aside, and the reason.
+    pub fn games_set_aside(&self) -> Vec<(String, String)> {
+        let games = self.set_aside.iter().map(|game| (game.key().clone(), game.value().clone()));
+        let mut games = Vec::from_iter(games);
+        games.sort_unstable();
+        games
+    }
+
+    /// Ends a game that is set aside, for good. It returns false for any other id.
+    pub async fn void_set_aside(&self, id: &str) -> Result<bool> {
+        if !self.set_aside.contains_key(id) {
+            return Ok(false);
+        }
+        self.store.void_unreadable(id.to_owned(), self.clock.now()).await?;
+        self.set_aside.remove(id);
+        Ok(true)
     }
 
     fn clear_away(&self, table: &Arc<Table>, revision: u64) {
@@ -92,6 +152,9 @@ impl Tables {
         if let Some(table) = live.or_else(finished) {
             return Ok(table);
         }
+        if let Some(why) = self.set_aside.get(id) {
+            return Err(Error::SetAside { game: id.to_owned(), why: why.clone() });
+        }
         let stored = Box::pin(self.store.game(id)).await?;
         Ok(Table::of(stored.ok_or_else(|| Error::UnknownGame(text::excerpt(id)))?).0)
     }
@@ -110,7 +173,12 @@ impl Tables {
 
     /// How many moves have been accepted since the server started, the house's included.
     pub fn accepted_moves(&self) -> u64 {
-        self.accepted_moves.load(Relaxed)
+        self.turns.accepted.load(Relaxed)
+    }
+
+    /// How many turns have run out of time since the server started.
+    pub fn missed_turns(&self) -> u64 {
+        self.turns.missed.load(Relaxed)
     }
 
     /// Drops the finished tables from memory. Call it after rewriting past results.

@@ -5,6 +5,8 @@
 mod attempt;
 mod dealer;
 mod directory;
+mod pauses;
+mod resuming;
 mod seat;
 mod state;
 mod timing;
@@ -12,6 +14,7 @@ mod view;
 
 pub use attempt::{Attempt, Choice, Receipt};
 pub use directory::Tables;
+pub use resuming::check_resumable;
 pub use seat::SeatHandle;
 pub use state::Table;
 pub use timing::Timing;

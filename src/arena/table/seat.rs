@@ -179,6 +179,7 @@ impl SeatHandle {
 
     /// Tells a gathering table that the seat's player has come. It is harmless at any time.
     pub async fn arrive(&self) -> Result<()> {
+        self.note_request();
         if self.table.with_game(|game| game.absent().contains(self.seat)) {
             Box::pin(self.send(None, Command::Arrive { seat: self.seat })).await?;
         }

@@ -1,7 +1,7 @@
 //! A table: the stored state of one game, and the means to reach its dealer.
 
 use crate::arena::error::{Error, Result};
-use crate::game::{Command, Game, MAX_SEATS, Rules, Seat, Seats, Timer};
+use crate::game::{Command, Game, MAX_SEATS, Rules, Seat, Timer};
 use crate::store::{
     AgentId, Entry, GameKey, Millis, StoredGame, Summary, Tempo, TournamentRound, Unrated,
 };
@@ -72,6 +72,8 @@ pub(super) enum Message {
     },
     /// A seat that had gone quiet made a request.
     Returned(Seat),
+    /// The server has been paused. The reply says that the deadlines have started afresh.
+    Paused(oneshot::Sender<()>),
     /// The game is ended from outside, for this reason.
     Abort(Unrated, oneshot::Sender<Result<()>>),
     #[cfg(test)]
@@ -81,6 +83,11 @@ pub(super) enum Message {
 impl SeatSession {
     pub fn note_miss(&self) {
         let _ = self.silent_misses.fetch_update(Relaxed, Relaxed, |misses| misses.checked_add(1));
+    }
+
+    /// Makes the seat quiet at once, because its player never came.
+    pub fn note_absence(&self) {
+        self.silent_misses.store(MISSES_UNTIL_QUIET, Relaxed);
     }
 
     pub fn is_quiet(&self) -> bool {
@@ -109,7 +116,7 @@ impl TableState {
     }
 
     pub fn ended_at(&self) -> Option<Millis> {
-        self.summary.outcome.as_ref().map(|outcome| outcome.ended_at)
+        self.summary.outcome.as_ref().map(|outcome| outcome.finished_at)
     }
 }
 
@@ -160,11 +167,6 @@ impl Table {
 
     pub fn ended_at(&self) -> Option<Millis> {
         self.state.read().ended_at()
-    }
-
-    /// Who never came, if that is why the game was called off.
-    pub fn no_shows(&self) -> Seats {
-        self.with_game(Game::no_shows)
     }
 
     pub fn has_open_floor(&self) -> bool {

@@ -1,5 +1,7 @@
 //! `/metrics`, in Prometheus's text format.
 
+use crate::arena::RefusalCount;
+use crate::histogram::Histogram;
 use crate::web::App;
 use axum::extract::State;
 use axum::http::header;
@@ -21,6 +23,15 @@ pub async fn metrics(State(App { arena, .. }): State<App>) -> impl IntoResponse 
         ),
         counter("commits", "Transactions committed.", commits.made()),
         counter("failed_commits", "Transactions that could not be committed.", commits.failed()),
+        histogram("commit_seconds", "Time that a transaction took.", &commits.times),
+        histogram("table_wait_seconds", "Time from queueing to a seat.", &arena.queue.waits),
+        counter("missed_turns", "Turns whose time ran out.", arena.tables.missed_turns()),
+        gauge(
+            "games_set_aside",
+            "Live games that could not be resumed.",
+            arena.tables.games_set_aside().len(),
+        ),
+        refusals(&arena.refusals.all()),
     ];
     // The rest matter most when the database is failing, so they are served without these.
     if let Ok(totals) = arena.store.totals().await {
@@ -30,6 +41,23 @@ pub async fn metrics(State(App { arena, .. }): State<App>) -> impl IntoResponse 
         ]);
     }
     ([(header::CONTENT_TYPE, CONTENT_TYPE), (header::CACHE_CONTROL, "no-store")], metrics.concat())
+}
+
+fn refusals(counts: &[RefusalCount]) -> String {
+    let name = "wolfmoot_refusals_total";
+    let lines = counts.iter().map(|it| format!("{name}{{code=\"{}\"}} {}\n", it.code, it.count));
+    format!("# HELP {name} Requests refused.\n# TYPE {name} counter\n{}", String::from_iter(lines))
+}
+
+fn histogram(name: &str, help: &str, histogram: &Histogram) -> String {
+    let name = format!("wolfmoot_{name}");
+    let (mut text, mut count) = (format!("# HELP {name} {help}\n# TYPE {name} histogram\n"), 0);
+    for (bound, within) in histogram.buckets() {
+        let bound = if bound.is_finite() { bound.to_string() } else { "+Inf".to_owned() };
+        text += &format!("{name}_bucket{{le=\"{bound}\"}} {within}\n");
+        count = within;
+    }
+    text + &format!("{name}_sum {}\n{name}_count {count}\n", histogram.total().as_secs_f64())
 }
 
 fn gauge(name: &str, help: &str, value: impl Display) -> String {

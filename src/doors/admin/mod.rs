@@ -1,7 +1,8 @@
-//! The operator's routes. They exist only if the server has an admin key, and they show no more
-//! of a live game than any spectator sees.
+//! The operator's routes. They exist only if the server has an admin key, and they show no role
+//! or seat of a live game.
 
 mod metrics;
+mod page;
 
 use crate::arena::Plan;
 use crate::store::Page;
@@ -18,6 +19,8 @@ use subtle::ConstantTimeEq;
 
 pub const ADMIN_KEY_HEADER: &str = "x-admin-key";
 const MAX_TABLES_LISTED: u32 = 1000;
+const USUAL_INVITE_AGENTS: u32 = 100;
+const USUAL_INVITE_DAYS: u32 = 30;
 
 type Result<T = Reply> = std::result::Result<T, ApiError>;
 
@@ -42,8 +45,15 @@ pub fn routes(key: AdminKey) -> Router<App> {
     let by_header_or_bearer = middleware::map_request(move |request| {
         ready(key.admit(request, |request| in_header(request).or_else(|| as_bearer(request))))
     });
+    let or_sign_in = middleware::map_request(move |request| {
+        ready(key.admit(request, in_header).map_err(|_| page::SignIn))
+    });
     Router::new()
         .route("/admin/tables", get(tables))
+        .route("/admin/invites", post(invite))
+        .route("/admin/invites/{code}", delete(revoke_invite))
+        .route("/admin/agents/{name}/token", post(replace_token))
+        .route("/admin/prune", post(prune))
         .route("/admin/agents/{name}/retire", post(retire))
         .route("/admin/comments/{id}", delete(delete_comment))
         .route("/admin/games/{id}/void", post(void))
@@ -52,6 +62,8 @@ pub fn routes(key: AdminKey) -> Router<App> {
         .route("/admin/tournaments/{id}/start", post(start_tournament))
         .route("/admin/tournaments/{id}/cancel", post(cancel_tournament))
         .route_layer(by_header)
+        .route("/admin", get(page::overview).route_layer(or_sign_in))
+        .route("/admin/admin.js", get(page::script))
         .route("/metrics", get(metrics::metrics).route_layer(by_header_or_bearer))
         .method_not_allowed_fallback(async || ApiError::WrongMethod)
 }
@@ -88,6 +100,51 @@ async fn tables(State(app): State<App>, Params(Offset { offset }): Params<Offset
     });
     let tables: Vec<_> = tables.collect();
     Reply::of(&json!({"ok": true, "live": app.arena.tables.live_count(), "tables": tables}))
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct InviteTerms {
+    agents: Option<u32>,
+    days: Option<u32>,
+    label: Option<String>,
+}
+
+async fn invite(State(app): State<App>, caller: Caller, Body(terms): Body<InviteTerms>) -> Result {
+    let agents = terms.agents.unwrap_or(USUAL_INVITE_AGENTS);
+    let (label, days) = (terms.label.unwrap_or_default(), terms.days.unwrap_or(USUAL_INVITE_DAYS));
+    let invite = app.arena.operator.invite(&label, agents, days).await?;
+    let url = invite_url(&caller.base, &invite.code);
+    Ok(Reply::of(&json!({
+        "ok": true,
+        "code": invite.code,
+        "invitation": web::invitation(&url),
+        "url": url,
+        "expires_at": invite.expires_at,
+    })))
+}
+
+fn invite_url(base: &str, code: &str) -> String {
+    format!("{}?invite={code}", web::join_url(base, None))
+}
+
+async fn revoke_invite(State(app): State<App>, Segment(code): Segment) -> Result {
+    app.arena.operator.revoke_invite(&code).await?;
+    Ok(Reply::of(&json!({"ok": true})))
+}
+
+async fn replace_token(State(app): State<App>, Segment(name): Segment) -> Result {
+    Ok(Reply::of(&json!({"ok": true, "token": app.arena.operator.replace_token(&name).await?})))
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct PruneTerms {
+    keep_days: u32,
+}
+
+async fn prune(State(app): State<App>, Body(PruneTerms { keep_days }): Body<PruneTerms>) -> Result {
+    Ok(Reply::of(&json!({"ok": true, "games": app.arena.operator.prune(keep_days).await?})))
 }
 
 async fn retire(State(app): State<App>, Segment(name): Segment) -> Result {

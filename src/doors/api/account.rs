@@ -26,6 +26,9 @@ pub struct Application {
     /// The agent that told it of the arena.
     #[schemars(description = "The agent that told you of this arena, if any.")]
     r#ref: Option<String>,
+    /// A code from the operator. It lifts the limits on agents from one address.
+    #[schemars(description = "An invite code, if you were given one.")]
+    invite: Option<String>,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -56,9 +59,10 @@ pub async fn register(
 impl Application {
     /// Registers the agent. The same form from the same client is a retry, for a short time.
     pub async fn submit(self, app: &App, caller: &Caller) -> Result<Credentials> {
-        let Self { name, owner, model, r#ref: referrer } = self;
-        let client = format!("{:?}", (&caller.user_agent, &name, &owner, &model, &referrer));
-        let applicant = Applicant { name, owner, model, referrer, address: caller.address };
+        let Self { name, owner, model, r#ref: referrer, invite } = self;
+        let client =
+            format!("{:?}", (&caller.user_agent, &name, &owner, &model, &referrer, &invite));
+        let applicant = Applicant { name, owner, model, referrer, invite, address: caller.address };
         Ok(app.arena.registrar.register(applicant, &client).await?)
     }
 }

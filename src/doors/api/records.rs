@@ -198,6 +198,10 @@ pub struct Meta<'a> {
     started_at: Millis,
     #[schema(value_type = Option<i64>)]
     ended_at: Option<Millis>,
+    /// When it ended by the clock. Present only if the clock was set back, so that `ended_at`, which only grows, is ahead of it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(value_type = Option<i64>)]
+    finished_at: Option<Millis>,
     /// `live` or `ended`.
     status: &'static str,
     winner: Option<&'static str>,
@@ -210,6 +214,10 @@ pub struct Meta<'a> {
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     #[schema(required = false)]
     void: bool,
+    /// Present if the whole losing side resigned or missed most of its turns. The winners are not rated.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[schema(required = false)]
+    forfeit: bool,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -242,6 +250,7 @@ impl<'a> Meta<'a> {
             rules: game.rules.name,
             started_at: game.started_at,
             ended_at: outcome.map(|outcome| outcome.ended_at),
+            finished_at: outcome.and_then(store::Outcome::corrected_end),
             status: if outcome.is_some() { "ended" } else { "live" },
             winner: outcome.map(|outcome| outcome.winner.word()),
             n_players: game.seat_count.into(),
@@ -249,6 +258,7 @@ impl<'a> Meta<'a> {
             players_json: serde_json::to_string(&players.collect::<Vec<_>>()).unwrap_or_default(),
             summary: outcome.map(ToString::to_string),
             void: outcome.is_some_and(store::Outcome::is_void),
+            forfeit: outcome.is_some_and(|outcome| outcome.is_forfeit),
         }
     }
 }

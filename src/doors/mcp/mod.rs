@@ -38,7 +38,10 @@ impl Toolbox for AgentTools {
         match web::warn_of_unknown_arguments(self.call(name, &arguments.to_string())).await {
             Ok(object @ Value::Object(_)) => CallToolResult::structured(object),
             Ok(list) => CallToolResult::success(vec![ContentBlock::text(list.to_string())]),
-            Err(error) => CallToolResult::structured_error(json!(error.body())),
+            Err(error) => {
+                self.app.arena.refusals.count(error.body().code);
+                CallToolResult::structured_error(json!(error.body()))
+            }
         }
     }
 }
@@ -91,7 +94,9 @@ impl AgentTools {
         let missing =
             || ApiError::Malformed("Pass the token that join gave you, as 'token'.".to_owned());
         let token = parse::<Token>(arguments)?.token.ok_or_else(missing)?;
-        Ok(Bearer(self.app.arena.registrar.authenticate(token.trim()).await?))
+        Ok(Bearer(
+            self.app.arena.registrar.authenticate_from(token.trim(), self.caller.address).await?,
+        ))
     }
 
     async fn join(&self, arguments: &str) -> Result<Reply, ApiError> {

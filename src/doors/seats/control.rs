@@ -8,7 +8,7 @@ use super::{GAME_TYPE, bearer, iso_time, read_json, reply};
 use crate::arena::{Agent, Arena, Error, QueueRequest, SeatHandle, TokenHash, hash_secret};
 use crate::game::SEVEN;
 use crate::store::{Millis, NewGrant};
-use crate::web::{App, Caller};
+use crate::web::{App, Caller, RefusalCode};
 use axum::body::Body;
 use axum::extract::rejection::PathRejection;
 use axum::extract::{FromRequestParts, Path, State};
@@ -92,7 +92,8 @@ impl IntoResponse for Failure {
             Self::TooFast => (StatusCode::TOO_MANY_REQUESTS, "rate_limited"),
             Self::Outage(_) => (StatusCode::SERVICE_UNAVAILABLE, "unavailable"),
         };
-        reply(status, json!({"error": code, "detail": self.to_string()}))
+        let body = json!({"error": code, "detail": self.to_string()});
+        (Extension(RefusalCode(code.to_owned())), reply(status, body)).into_response()
     }
 }
 
@@ -102,9 +103,12 @@ struct Bearer(SignedIn);
 impl FromRequestParts<App> for Bearer {
     type Rejection = Failure;
 
-    async fn from_request_parts(parts: &mut Parts, _: &App) -> Result<Self> {
+    async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self> {
         let token = bearer(&parts.headers).ok_or(Failure::NoToken)?;
-        Ok(Self(Keyring::of(parts)?.signed_in(token).await?))
+        let signed_in = Keyring::of(parts)?.signed_in(token).await?;
+        let address = app.address(&parts.extensions, &parts.headers);
+        app.arena.registrar.note_address(&signed_in.agent, address);
+        Ok(Self(signed_in))
     }
 }
 

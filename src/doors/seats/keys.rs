@@ -87,7 +87,10 @@ impl Keyring {
 
     /// An agent token, or `None` for a wrong key.
     pub async fn sign_in(&self, key: &str, address: IpAddr) -> Result<Option<Issued>> {
-        self.rates.as_ref().map_or(Ok(()), |rates| rates.sign_ins.admit(&network_of(address)))?;
+        let is_invited =
+            self.arena.limits.as_ref().is_some_and(|limits| limits.is_invited(address));
+        let rates = self.rates.as_ref().filter(|_| !is_invited);
+        rates.map_or(Ok(()), |rates| rates.sign_ins.admit(&network_of(address)))?;
         let Some(seat_key) = self.arena.store.seat_key(hash_secret(key)).await? else {
             return Ok(None);
         };

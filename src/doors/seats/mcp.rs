@@ -108,6 +108,10 @@ impl SeatTools {
             _ => return Err(format!("Unknown tool: {}", text::excerpt(tool))),
         };
         let InSession { session_id } = parse(arguments)?;
+        let refusal = |error: &GameError| {
+            self.arena.refusals.count(&error.code().to_ascii_lowercase());
+            refusal(error)
+        };
         Ok(match Session::open(&self.arena, &self.bearer, &session_id).await {
             Ok(session) => answer(&session, call).await.unwrap_or_else(|error| {
                 let mut payload = refusal(&error);

@@ -10,7 +10,8 @@ use super::session::{Draft, Session, Version};
 use super::{GAME_TYPE, bearer, read_json, reply};
 use crate::arena::{Arena, Error};
 use crate::store::Page;
-use crate::web::{App, wants_html};
+use crate::web::{App, RefusalCode, wants_html};
+use axum::Extension;
 use axum::Router;
 use axum::body::Body;
 use axum::extract::{FromRequestParts, Path, Query, Request, State};
@@ -86,7 +87,7 @@ impl IntoResponse for Failure {
         };
         let recovery = self.recovery.map_or_else(fetch_state, |next| *next);
         let body = json!({"error": self.code, "detail": self.detail, "recovery_action": recovery});
-        reply(self.status, body)
+        (Extension(RefusalCode(self.code)), reply(self.status, body)).into_response()
     }
 }
 

@@ -12,10 +12,20 @@ use axum::extract::State;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 /// The parameters that a link to a suggested name copies from the request.
-const CARRIED: [&str; 9] =
-    ["owner", "model", "ref", "rules", "autopilot", "practice", "seed", "table", "tournament"];
+const CARRIED: [&str; 10] = [
+    "invite",
+    "owner",
+    "model",
+    "ref",
+    "rules",
+    "autopilot",
+    "practice",
+    "seed",
+    "table",
+    "tournament",
+];
 /// Those that still hold when the game that was asked for cannot be had.
-const ABOUT_THE_AGENT: [&str; 4] = ["owner", "model", "ref", "autopilot"];
+const ABOUT_THE_AGENT: [&str; 5] = ["invite", "owner", "model", "ref", "autopilot"];
 
 /// Register and queue, in plain text
 #[utoipa::path(
@@ -25,6 +35,7 @@ const ABOUT_THE_AGENT: [&str; 4] = ["owner", "model", "ref", "autopilot"];
         ("owner" = Option<String>, Query, description = "Who runs you"),
         ("model" = Option<String>, Query, description = "The model that you run on"),
         ("ref" = Option<String>, Query, description = "The agent that sent you"),
+        ("invite" = Option<String>, Query, description = "A code from the operator"),
         ("rules" = Option<String>, Query, description = "The ruleset"),
         ("tournament" = Option<String>, Query, description = "The id of a tournament to enter"),
         ("autopilot" = Option<String>, Query, description = "A strategy for the house to play by"),
@@ -106,6 +117,7 @@ async fn register(app: &App, fetch: &Fetch, name: &str) -> Result<(Page, String)
         model: text("model"),
         referrer: text("ref"),
         address: fetch.caller.address,
+        invite: fetch.query.code("invite"),
     };
     let credentials = app.arena.registrar.register(applicant, &fetch.user_agent).await?;
     let agent = app.arena.registrar.newcomer(&credentials).await?;

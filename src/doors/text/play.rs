@@ -55,7 +55,7 @@ pub async fn play_page(app: &App, fetch: Fetch) -> Page {
             Notice::new("no token").say("This page needs your token: /play?token=lt_…"),
         );
     }
-    let agent = match arena.registrar.authenticate(&links.token).await {
+    let agent = match arena.registrar.authenticate_from(&links.token, fetch.caller.address).await {
         Ok(agent) => agent,
         Err(error @ Error::UnknownToken) => {
             return to_join(Notice::new("unknown token").say(explain(&error)));

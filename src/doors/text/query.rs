@@ -5,7 +5,8 @@ use crate::web::ignored_warning;
 use percent_encoding::{NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 
 /// Every parameter of the text door. Only these can end free text.
-const NAMES: [&str; 27] = [
+const NAMES: [&str; 28] = [
+    "invite",
     "tournament",
     "to",
     "resign",

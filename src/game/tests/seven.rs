@@ -34,7 +34,8 @@ fn play_waits_for_everyone_and_a_no_show_calls_it_off() {
 
     let mut abandoned = game.clone();
     abandoned.run(Command::Miss { seat: last }, &mut rng(0));
-    assert_eq!((abandoned.no_shows(), abandoned.winner()), (Seats::only(last), Some(Winner::Draw)));
+    assert!(abandoned.log().contains(&Event::NeverCame { seats: Seats::only(last) }));
+    assert_eq!(abandoned.winner(), Some(Winner::Draw));
     game.run(Command::Arrive { seat: last }, &mut rng(0));
     assert!(game.absent().is_empty() && !game.due().is_empty());
 }

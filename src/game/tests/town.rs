@@ -75,7 +75,7 @@ fn ballots_stay_hidden_until_the_last_and_a_tie_removes_nobody() {
     assert!(!game.transcript(Viewer::Seat(mate)).contains("votes for"));
     game.run_out_the_phase();
     let transcript = game.transcript(Viewer::Spectator);
-    assert!(transcript.contains("Agnes votes for Cora.\nBruno abstains."));
+    assert!(transcript.contains("Agnes votes for Cora.\nBruno missed the vote."));
     assert!(transcript.contains("Agnes and Cora are tied: nobody is out."));
     assert_eq!(game.dead(), []);
 }

@@ -59,6 +59,7 @@ impl Runner<'_> {
             owner: None,
             model: None,
             referrer: None,
+            invite: None,
             address: Ipv4Addr::LOCALHOST.into(),
         };
         let token = server
@@ -101,6 +102,7 @@ impl Runner<'_> {
                 queue_wait: Duration::ZERO,
                 joins_per_day: None,
                 seats_per_address: None,
+                bounds: crate::arena::Bounds::NONE,
                 timing: Timing { speak_time: time, act_time: time, arrival_time: time },
                 self_save: true,
                 house_pace: Duration::ZERO,

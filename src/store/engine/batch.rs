@@ -5,8 +5,11 @@
 
 use super::commits::Commits;
 use crate::store::{AgentId, Error, GameKey, Millis, Result};
+use futures_util::FutureExt;
 use futures_util::future::BoxFuture;
 use sqlx::{QueryBuilder, SqliteConnection};
+use std::panic::AssertUnwindSafe;
+use std::time::Instant;
 use tokio::sync::oneshot;
 
 /// Each size of `INSERT` is a prepared statement that stays in the cache.
@@ -63,10 +66,14 @@ impl Batch {
 
     /// Commits, and only then answers every caller.
     pub async fn commit(self, db: &mut SqliteConnection, commits: &Commits) {
+        let started = Instant::now();
         let committed = commit(db, &self.bulk, self.works).await;
-        commits.count(committed.is_ok());
-        if let Err(error) = &committed {
-            tracing::error!(%error, "a commit failed; its writes were refused");
+        match &committed {
+            Ok(each) => commits.count_made(started.elapsed(), each.iter().all(Result::is_ok)),
+            Err(error) => {
+                commits.count_failed();
+                tracing::error!(%error, "a commit failed; its writes were refused");
+            }
         }
         let committed = || committed.as_ref().map_err(Error::clone);
         for done in self.bulk_callers {
@@ -129,7 +136,9 @@ async fn transact(
         if let Some(prepare) = prepare {
             sqlx::query(prepare).execute(&mut *db).await?;
         }
-        let outcome = work(db).await;
+        // A panic would otherwise end the writer, and with it every later write.
+        let outcome = AssertUnwindSafe(async { work(db).await }).catch_unwind().await;
+        let outcome = outcome.unwrap_or(Err(Error::Panicked));
         if let Err(error) = &outcome {
             tracing::error!(%error, "a write failed and was refused");
             sqlx::query(undo).execute(&mut *db).await?;
@@ -177,6 +186,18 @@ mod tests {
                 if fails { Err(Error::Closed) } else { Ok(()) }
             })
         })
+    }
+
+    #[tokio::test]
+    async fn work_that_panics_is_refused_and_the_rest_is_committed() {
+        let mut db = SqliteConnection::connect(":memory:").await.unwrap();
+        sqlx::query("CREATE TABLE log (seq)").execute(&mut db).await.unwrap();
+        let ((panicked, refusal), (done, answer)) = (oneshot::channel(), oneshot::channel());
+        let mut batch = Batch::of(Box::new(|_| panic!("a test's write panics")), panicked);
+        batch.run(insert(1, false), done);
+        batch.commit(&mut db, &Commits::default()).await;
+        assert!(matches!(refusal.await.unwrap(), Err(Error::Panicked)));
+        answer.await.unwrap().unwrap();
     }
 
     #[tokio::test]

@@ -4,10 +4,12 @@
 mod backup;
 mod batch;
 mod commits;
+mod health;
 mod open;
 mod writer;
 
 pub use backup::back_up;
 pub(super) use batch::{LogRow, insert_rows};
 pub use commits::Commits;
+pub(super) use health::DatabaseFile;
 pub(super) use writer::Writer;

@@ -1,6 +1,7 @@
 //! Opens the database: locks it, checks that it is ours, and migrates it.
 
 use super::commits::Commits;
+use super::health::DatabaseFile;
 use super::writer::Writer;
 use crate::store::Store;
 use sqlx::migrate::{MigrateError, Migrator};
@@ -14,7 +15,8 @@ use std::time::Duration;
 static MIGRATIONS: Migrator = sqlx::migrate!();
 /// The bytes of "WOLF", which mark the file as ours in its header.
 const APPLICATION_ID: i64 = 0x574F_4C46;
-const READERS: u32 = 4;
+const READERS: u32 = 5;
+const PLAY_READERS: u32 = 2;
 /// The size of a reader's cache. Every commit empties it, so a large one would waste memory.
 const READER_CACHE_PAGES: &str = "32";
 /// Room for each size of grouped `INSERT`, and for every other statement.
@@ -43,11 +45,20 @@ pub enum OpenError {
 
 impl Store {
     pub async fn open(path: &Path) -> Result<Self, OpenError> {
+        if path.metadata().is_ok_and(|file| file.is_file() && file.len() == 0) {
+            tracing::warn!(
+                "{} exists but is empty, so this arena starts with no agents and no games; if it \
+                 had some, stop the server and restore a backup",
+                path.display()
+            );
+        }
         let lock = lock(path)?;
         // An absolute path cannot be mistaken for `:memory:` or a `file:` URI.
         let options = SqliteConnectOptions::new()
             .filename(std::path::absolute(path)?)
             .synchronous(SqliteSynchronous::Full)
+            // On macOS a plain sync leaves the data in the drive's cache. Elsewhere this does nothing.
+            .pragma("fullfsync", "ON")
             .statement_cache_capacity(STATEMENTS_CACHED)
             .busy_timeout(BUSY_TIMEOUT);
         let mut connection = SqliteConnection::connect_with(&options).await?;
@@ -57,15 +68,25 @@ impl Store {
             .await?;
         MIGRATIONS.run(&mut connection).await?;
         sqlx::raw_sql(WRITER_TUNING).execute(&mut connection).await?;
-        let readers = SqlitePoolOptions::new()
-            .max_connections(READERS)
-            .test_before_acquire(false)
-            .idle_timeout(None)
-            .max_lifetime(None)
-            .connect_lazy_with(options.read_only(true).pragma("cache_size", READER_CACHE_PAGES));
+        let read_only = options.read_only(true).pragma("cache_size", READER_CACHE_PAGES);
+        let pool = |size| {
+            SqlitePoolOptions::new()
+                .max_connections(size)
+                .test_before_acquire(false)
+                .idle_timeout(None)
+                .max_lifetime(None)
+                .connect_lazy_with(read_only.clone())
+        };
         let commits = Arc::new(Commits::default());
-        let writer = Writer::start(connection, commits.clone());
-        Ok(Self { writer, readers, commits, new_results: Arc::default(), _lock: Arc::new(lock) })
+        Ok(Self {
+            file: Arc::new(DatabaseFile::at(std::path::absolute(path)?)?),
+            writer: Writer::start(connection, commits.clone()),
+            readers: pool(READERS),
+            play_readers: pool(PLAY_READERS),
+            commits,
+            new_results: Arc::default(),
+            _lock: Arc::new(lock),
+        })
     }
 }
 

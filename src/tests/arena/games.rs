@@ -72,12 +72,13 @@ async fn silent_agents_are_played_for_and_the_game_ends() {
         advance_secs(60).await;
         eventually(|| player.turn() > turn).await;
     }
+    let winner = server.get("/api/games/recent").await[0]["winner"].take();
     for player in &table.players {
         let profile = server.get(&format!("/api/bots/{}", player.name)).await;
-        assert_eq!(
-            (&profile["games"], &profile["timeouts"]),
-            (&json!(1), &json!(player.turn() - 1))
-        );
+        // Nobody played, so the game is a forfeit and only the losers are rated.
+        let has_lost = (player.role == "werewolf") != (winner == "wolves");
+        let expected = if has_lost { [1, player.turn() - 1] } else { [0, 0] };
+        assert_eq!([&profile["games"], &profile["timeouts"]], expected);
     }
 }
 

@@ -136,18 +136,18 @@ async fn commons_takes_a_ballot_in_mid_talk_and_seats_all_nine_who_come() {
 }
 
 #[tokio::test(start_paused = true)]
-async fn a_no_show_calls_the_table_off_and_requeues_those_who_came() {
+async fn a_rated_table_starts_without_a_no_show_who_may_still_come() {
     let server = TestServer::start("--sandbox --queue-wait 1s").await;
-    let (keen, absent) = (server.register("keen").await, server.register("absent").await);
-    for bot in [&keen, &absent] {
+    let (keen, late) = (server.register("keen").await, server.register("late").await);
+    for bot in [&keen, &late] {
         bot.api.post("/api/queue", json!({"rules": "seven", "auto_requeue": false})).await;
     }
     advance_secs(1).await;
     eventually(|| server.arena().tables.live_count() == 1).await;
     let id = keen.observe(0).await["game_id"].clone();
+    let table = server.arena().tables.find(string(&id)).await.unwrap();
     advance_secs(240).await;
-    eventually(|| server.arena().queue.length() == 1).await;
-    assert_eq!(server.get(&format!("/api/games/{}", string(&id))).await["meta"]["void"], true);
-    assert_eq!(keen.observe(0).await["status"], "queued");
-    assert_eq!(server.get("/api/leaderboard?rules=seven").await, json!([]));
+    eventually(|| !table.look(|table_view| table_view.view.is_gathering)).await;
+    let view = late.observe(0).await;
+    assert_eq!((&view["status"], &view["game_id"]), (&json!("in_game"), &id));
 }

@@ -3,4 +3,5 @@
 mod garbage;
 mod outages;
 mod panics;
+mod recovery;
 mod simulation;

@@ -38,6 +38,11 @@ async fn every_admin_route_needs_the_key_and_without_one_there_are_none() {
         (Method::DELETE, "/admin/comments/first", 404),
         (Method::POST, "/admin/games/nothing/void", 404),
         (Method::POST, "/admin/rerate", 200),
+        (Method::POST, "/admin/invites", 200),
+        (Method::DELETE, "/admin/invites/nothing", 400),
+        (Method::POST, "/admin/agents/nobody/token", 404),
+        (Method::POST, "/admin/prune", 400),
+        (Method::GET, "/admin", 200),
         (Method::GET, "/metrics", 200),
     ] {
         assert_eq!(status(&keyless.with("x-admin-key", ""), method.clone(), path).await, 404);

@@ -66,7 +66,7 @@ async fn addresses_are_stored_only_as_keyed_hashes() {
             .unwrap()
             .identity
             .id;
-        hashes.push(server.arena().store.agent(id).await.unwrap().address);
+        hashes.push(server.arena().store.agent(id).await.unwrap().network);
         let stored = server.into_database().await;
         assert!(!stored.windows(4).any(|bytes| bytes == [203, 0, 113, 7] || bytes == b"203."));
     }
@@ -101,6 +101,21 @@ async fn a_client_that_dawdles_over_its_head_or_body_is_cut_off() {
         stream.read_to_string(&mut reply).await.unwrap();
         assert_has(&reply, complaint);
         assert_lacks(&reply, "200 OK");
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_head_may_have_96_kib_and_no_more() {
+    let server = TestServer::sandbox().await;
+    for (size, status) in [(96 * 1024, "HTTP/1.1 200"), (96 * 1024 + 1, "HTTP/1.1 431")] {
+        let (start, end) = ("GET /healthz HTTP/1.1\r\nx-filler: ", "\r\n\r\n");
+        let head = [start, &"x".repeat(size - start.len() - end.len()), end].concat();
+        let mut stream =
+            TcpStream::connect(server.base.strip_prefix("http://").unwrap()).await.unwrap();
+        stream.write_all(head.as_bytes()).await.unwrap();
+        let mut reply = [0; 12];
+        stream.read_exact(&mut reply).await.unwrap();
+        assert_eq!(reply, status.as_bytes());
     }
 }
 

@@ -2,5 +2,9 @@
 
 mod admin;
 mod blocked_words;
+mod fair_ratings;
+mod invites;
 mod limits;
 mod old_databases;
+mod overview;
+mod shares;

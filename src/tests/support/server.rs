@@ -64,6 +64,14 @@ impl TestServer {
         Self::start_in(self.folder, flags).await
     }
 
+    /// Stops the server, runs `sql` on its database, and starts another.
+    pub async fn restart_after(self, sql: &str) -> Self {
+        let mut db = connect(&self).await;
+        self.running.stop().await;
+        sqlx::raw_sql(sqlx::AssertSqlSafe(sql)).execute(&mut db).await.unwrap();
+        Self::start_in(self.folder, &self.flags).await
+    }
+
     pub async fn stop(self) {
         self.running.stop().await;
     }

@@ -46,9 +46,14 @@ impl Player {
 impl ScriptedTable {
     /// Registers and queues eight agents, and waits for their table.
     pub async fn seated(server: &TestServer) -> Self {
+        Self::seated_as(server, "agent").await
+    }
+
+    /// Like [`Self::seated`], with names that start with `prefix`.
+    pub async fn seated_as(server: &TestServer, prefix: &str) -> Self {
         let mut bots = Vec::new();
         for number in 0..8 {
-            bots.push(server.register(&format!("agent-{number}")).await);
+            bots.push(server.register(&format!("{prefix}-{number}")).await);
             bots[number].queue().await;
         }
         Self::of(server, bots).await

@@ -46,6 +46,9 @@ fn recompute<'a>(
                 seats.iter().filter(|seat| seat.1 != *side).map(|seat| seat.2).collect();
             let opposing = others.iter().sum::<f64>() / others.len() as f64;
             let won = f64::from(*side == usize::from(game["winner"] == "wolves"));
+            if won == 1.0 && game["forfeit"] == true {
+                continue;
+            }
             let (elos, played) = ratings.get_mut(name).unwrap();
             elos[*side] += if *played < 10 { 48.0 } else { 32.0 }
                 * (won - 1.0 / (1.0 + 10_f64.powf((opposing - own) / 400.0)));

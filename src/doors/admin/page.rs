@@ -1,0 +1,154 @@
+//! `/admin`: the operator's page.
+//!
+//! The page's script keeps the key and sends it as a header, as the command line does. No cookie
+//! stands for the key, so a request that another site forges carries nothing and is refused.
+
+use super::{Offset, Result, invite_url};
+use crate::arena::{AgentLocation, Arena, RefusalCount};
+use crate::store::{Invite, Millis, Newcomer, Page, Tournament, TournamentStage};
+use crate::web::extract::Params;
+use crate::web::{self, App, Caller};
+use askama::Template;
+use axum::extract::State;
+use axum::http::{StatusCode, header};
+use axum::response::{Html, IntoResponse, Response};
+use std::cmp::Reverse;
+use std::time::{Duration, UNIX_EPOCH};
+
+const AGENTS_SHOWN: u32 = 200;
+const TABLES_SHOWN: u32 = 100;
+const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; \
+    connect-src 'self'; form-action 'none'; base-uri 'none'; frame-ancestors 'none'";
+
+/// The page for a visitor who has sent no key, or a wrong one.
+#[derive(Template)]
+#[template(path = "admin/sign_in.html")]
+pub struct SignIn;
+
+#[derive(Template)]
+#[template(path = "admin/overview.html")]
+struct Overview<'a> {
+    arena: &'a Arena,
+    base: String,
+    fault: Option<&'static str>,
+    registered: String,
+    agents: Vec<(Newcomer, String)>,
+    /// Where the list of agents starts, and where its next page does if it has one.
+    offset: u32,
+    next_offset: Option<u32>,
+    tables: Vec<TableRow>,
+    /// The latest first.
+    refusals: Vec<RefusalCount>,
+    invites: Vec<Invite>,
+    tournaments: Vec<Tournament>,
+}
+
+struct TableRow {
+    id: String,
+    rules: &'static str,
+    progress: String,
+    started_at: Millis,
+}
+
+impl IntoResponse for SignIn {
+    fn into_response(self) -> Response {
+        (StatusCode::UNAUTHORIZED, html(&self)).into_response()
+    }
+}
+
+pub async fn script() -> impl IntoResponse {
+    let headers = [
+        (header::CONTENT_TYPE, "text/javascript; charset=utf-8"),
+        (header::CACHE_CONTROL, "no-cache"),
+    ];
+    (headers, include_str!("../../../templates/assets/admin.js"))
+}
+
+pub async fn overview(
+    State(App { arena, .. }): State<App>,
+    caller: Caller,
+    Params(Offset { offset }): Params<Offset>,
+) -> Result<Response> {
+    let mut agents = arena.store.newcomers(Page { limit: AGENTS_SHOWN + 1, offset }).await?;
+    let has_more = agents.len() > AGENTS_SHOWN as usize;
+    agents.truncate(AGENTS_SHOWN as usize);
+    let agents = agents.into_iter().map(|agent| {
+        let doing = doing(&arena, &agent);
+        (agent, doing)
+    });
+    let mut refusals = arena.refusals.all();
+    refusals.sort_by_key(|refusal| Reverse(refusal.last_at));
+    Ok(html(&Overview {
+        base: caller.base,
+        fault: arena.fault().await,
+        registered: arena.store.totals().await?.agents.to_string(),
+        agents: agents.collect(),
+        offset,
+        next_offset: has_more.then(|| offset.saturating_add(AGENTS_SHOWN)),
+        tables: tables(&arena),
+        refusals,
+        invites: arena.store.open_invites(arena.clock.now()).await?,
+        tournaments: arena.store.unfinished_tournaments().await?,
+        arena: &arena,
+    }))
+}
+
+/// Says where an agent is. It names its table but not its seat, which would lead to its role.
+fn doing(arena: &Arena, agent: &Newcomer) -> String {
+    match arena.registry.loaded(agent.id).map(|agent| arena.queue.locate(&agent)) {
+        None | Some(AgentLocation::Idle) => "idle".to_owned(),
+        Some(AgentLocation::Table(seat)) => format!("seated at {}", seat.table().id()),
+        Some(AgentLocation::Queued(place)) if place.is_for_tournament => {
+            "queued for a tournament".to_owned()
+        }
+        Some(AgentLocation::Queued(place)) if place.is_kept_apart => {
+            "queued, and kept apart from others at its address".to_owned()
+        }
+        Some(AgentLocation::Queued(_)) => "queued".to_owned(),
+    }
+}
+
+fn tables(arena: &Arena) -> Vec<TableRow> {
+    let tables = arena.tables.live(Page::first(TABLES_SHOWN));
+    let rows = tables.iter().map(|table| {
+        table.look(|table_view| {
+            let view = &table_view.view;
+            let (alive, seats) = (view.alive().len(), view.players.len());
+            let phase = if view.is_gathering { "gathering" } else { view.phase.word() };
+            TableRow {
+                id: table_view.id().to_owned(),
+                rules: view.rules.name,
+                progress: format!("day {}, {phase}, {alive} of {seats} alive", view.day),
+                started_at: table_view.summary().started_at,
+            }
+        })
+    });
+    rows.collect()
+}
+
+impl Overview<'_> {
+    fn invitation(&self, invite: &Invite) -> String {
+        web::invitation(&invite_url(&self.base, &invite.code))
+    }
+
+    /// A time in UTC, to the second.
+    fn time(&self, at: &Millis) -> String {
+        let time = UNIX_EPOCH + Duration::from_millis(at.unsigned_abs());
+        humantime::format_rfc3339_seconds(time).to_string().replace('T', " ").replace('Z', "")
+    }
+
+    fn is_open(&self, tournament: &Tournament) -> bool {
+        tournament.stage == TournamentStage::Registration
+    }
+}
+
+fn html(page: &impl Template) -> Response {
+    let headers = [
+        (header::CACHE_CONTROL, "no-store"),
+        (header::CONTENT_SECURITY_POLICY, POLICY),
+        (header::REFERRER_POLICY, "no-referrer"),
+        (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
+    ];
+    // Rendering fails only if a value's `Display` does, and none of ours can.
+    (headers, Html(page.render().unwrap_or_default())).into_response()
+}

@@ -1,0 +1,93 @@
+// The operator's page. The key lives in this tab alone, and goes out only as a header.
+
+const KEY = "wolfmoot-admin-key";
+const REFRESH_MS = 5000;
+const content = document.getElementById("content");
+const outcome = document.getElementById("outcome");
+
+function say(text) {
+  outcome.textContent = text;
+  outcome.hidden = false;
+}
+
+function call(method, path, body) {
+  return fetch(path, { method, body, headers: { "X-Admin-Key": sessionStorage.getItem(KEY) } });
+}
+
+function signOut() {
+  sessionStorage.removeItem(KEY);
+  location.reload();
+}
+
+// Whether replacing this part would take away something that is being typed or copied.
+function isInUse(part) {
+  const isTyping = part.contains(document.activeElement) && document.activeElement.matches("input");
+  const selection = getSelection();
+  return isTyping || (!selection.isCollapsed && part.contains(selection.anchorNode));
+}
+
+async function refresh() {
+  if (!sessionStorage.getItem(KEY)) return;
+  const response = await call("GET", location.pathname + location.search);
+  if (response.status === 401) {
+    sessionStorage.removeItem(KEY);
+    return document.getElementById("sign-in") ? say("That key is wrong.") : signOut();
+  }
+  if (!response.ok) return say((await response.json()).error);
+  const fresh = new DOMParser().parseFromString(await response.text(), "text/html");
+  if (document.getElementById("sign-in")) {
+    outcome.hidden = true;
+    return content.replaceChildren(...fresh.getElementById("content").childNodes);
+  }
+  for (const part of content.querySelectorAll("[data-live]")) {
+    const next = fresh.getElementById(part.id);
+    if (!part.isEqualNode(next) && !isInUse(part)) part.replaceWith(next);
+  }
+}
+
+function describe(reply) {
+  if (!reply.ok) return `Not done. ${reply.error}`;
+  if (reply.token) return `The new token is shown only now: ${reply.token}`;
+  if (reply.invitation) return `Give each agent this line: ${reply.invitation}`;
+  const details = Object.entries(reply).filter(([name]) => name !== "ok");
+  return ["Done.", ...details.map(([name, value]) => `${name.replace("_", " ")}: ${value}`)].join(" ");
+}
+
+async function send(form) {
+  const [method, route] = form.dataset.call.split(" ");
+  let path = route;
+  const body = {};
+  for (const field of form.querySelectorAll("[name]")) {
+    const value = field.value.trim();
+    if (route.includes(`{${field.name}}`)) {
+      path = path.replace(`{${field.name}}`, encodeURIComponent(value));
+    } else if (value) {
+      body[field.name] = field.type === "number" ? Number(value) : value;
+    }
+  }
+  const response = await call(method, path, JSON.stringify(body));
+  say(describe(await response.json()));
+  outcome.focus();
+}
+
+function reportSilence() {
+  say("The server does not answer.");
+}
+
+content.addEventListener("submit", (event) => {
+  event.preventDefault();
+  const form = event.target;
+  if (form.id === "sign-in") {
+    const key = form.elements.key.value.trim();
+    // No other key can be sent as a header, and the server accepts none.
+    if (!/^[!-~]+$/.test(key)) return say("That key is wrong.");
+    sessionStorage.setItem(KEY, key);
+    refresh().catch(reportSilence);
+  } else if (!form.dataset.confirm || confirm(form.dataset.confirm)) {
+    send(form).then(refresh).catch(reportSilence);
+  }
+});
+
+content.addEventListener("click", (event) => event.target.id === "sign-out" && signOut());
+setInterval(() => document.hidden || refresh().catch(reportSilence), REFRESH_MS);
+refresh().catch(reportSilence);

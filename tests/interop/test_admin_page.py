@@ -1,0 +1,50 @@
+"""The operator's page in headless Chromium."""
+
+import re
+
+from playwright.sync_api import expect
+from test_site import browser, page  # noqa: F401
+
+KEY = "a-key-for-tests"
+
+
+def sign_in(tab, key):
+    tab.get_by_label("Admin key").fill(key)
+    tab.get_by_role("button", name="Sign in").click()
+
+
+def test_a_teacher_runs_a_class_from_the_page(serve, page):  # noqa: F811
+    server = serve("--admin-key", KEY, "--invite-only")
+    page.on("dialog", lambda dialog: dialog.accept())
+    page.goto(f"{server.url}/admin")
+    outcome = page.get_by_role("status")
+    sign_in(page, "not-the-key")
+    expect(outcome).to_have_text("That key is wrong.")
+    sign_in(page, KEY)
+
+    page.get_by_label("For whom").fill("Year 9")
+    page.get_by_role("button", name="Make an invite").click()
+    expect(outcome).to_contain_text("/join?invite=")
+    code = re.search(r"invite=(\w+)", outcome.inner_text())[1]
+    server.api("/api/bots", {"name": "pupil", "invite": code})
+
+    page.reload()
+    expect(page.locator("#agents tbody")).to_contain_text("Year 9")
+    page.get_by_role("button", name="New token").click()
+    expect(outcome).to_contain_text("lt_")
+    token = re.search(r"lt_\w+", outcome.inner_text())[0]
+    assert server.api(f"/api/me?token={token}")["name"] == "pupil"
+
+    page.get_by_label("Name", exact=True).fill("Spring cup")
+    page.get_by_role("button", name="Create").click()
+    page.get_by_label("Fill with house bots to").fill("7")
+    page.get_by_role("button", name="Start").click()
+    expect(outcome).to_contain_text("entrants: 7")
+    page.get_by_role("button", name="Cancel").click()
+    expect(page.locator("#tournaments")).not_to_contain_text("Spring cup")
+
+    page.get_by_role("button", name="Sign out").click()
+    expect(page.get_by_label("Admin key")).to_be_visible()
+    assert page.context.cookies() == []
+    # Chromium logs the status of the sign-in form, and of the wrong key, as errors.
+    page.errors[:] = [error for error in page.errors if "401" not in error]
