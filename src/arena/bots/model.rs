@@ -35,6 +35,16 @@ pub struct Model {
     usage: Mutex<Usage>,
 }
 
+/// How a model is doing, for the operator.
+pub struct ModelHealth {
+    pub name: String,
+    /// Why it cannot be called now, if it cannot.
+    pub trouble: Option<Failure>,
+    pub failures_in_a_row: u32,
+    pub calls_today: u32,
+    pub daily_calls: u32,
+}
+
 struct Usage {
     day: Day,
     calls: u32,
@@ -106,6 +116,18 @@ impl Model {
         }
         self.usage.lock().note(reply.as_ref().err().copied());
         reply
+    }
+
+    pub fn health(&self) -> ModelHealth {
+        let trouble = self.check().err();
+        let usage = self.usage.lock();
+        ModelHealth {
+            name: self.bot.name.clone(),
+            trouble,
+            failures_in_a_row: usage.failures_in_a_row,
+            calls_today: usage.calls,
+            daily_calls: self.bot.daily_calls,
+        }
     }
 
     /// Counts a call against the day's budget. It is stored first, so no crash can overspend.

@@ -104,6 +104,10 @@ impl House {
         self.bots.iter().any(|bot| bot.id == agent && bot.seats.count() > 0)
     }
 
+    pub fn model_health(&self) -> Vec<super::model::ModelHealth> {
+        self.bots.iter().filter_map(|bot| Some(bot.model.as_ref()?.health())).collect()
+    }
+
     /// Plays a house bot's own seat to the end of the game.
     pub async fn play_as_bot(&self, agent: AgentId, seat: SeatHandle, rng: StdRng) {
         let bot = self.bots.iter().find(|bot| bot.id == agent);

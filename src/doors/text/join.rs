@@ -63,7 +63,10 @@ pub async fn welcome(app: &App, fetch: &Fetch) -> (Page, Option<String>) {
     };
     match register(app, fetch, name).await {
         Ok((page, token)) => (page, Some(token)),
-        Err(error) => (way_on(&error, fetch, name).page(), None),
+        Err(error) => {
+            app.arena.refusals.count(error.code());
+            (way_on(&error, fetch, name).page(), None)
+        }
     }
 }
 

@@ -55,7 +55,9 @@ pub async fn play_page(app: &App, fetch: Fetch) -> Page {
             Notice::new("no token").say("This page needs your token: /play?token=lt_…"),
         );
     }
-    let agent = match arena.registrar.authenticate_from(&links.token, fetch.caller.address).await {
+    let count = |error: &Error| arena.refusals.count(error.code());
+    let agent = arena.registrar.authenticate_from(&links.token, fetch.caller.address).await;
+    let agent = match agent.inspect_err(count) {
         Ok(agent) => agent,
         Err(error @ Error::UnknownToken) => {
             return to_join(Notice::new("unknown token").say(explain(&error)));
@@ -64,7 +66,8 @@ pub async fn play_page(app: &App, fetch: Fetch) -> Page {
     };
     let mark = query.code("at").map(|code| Mark::parse(&code));
     let mut request = PlayRequest { arena, agent, query, links, mark, timeout, news: Vec::new() };
-    request.run().await.unwrap_or_else(|error| try_again(&error, &request.links, &request.query))
+    let page = request.run().await.inspect_err(count);
+    page.unwrap_or_else(|error| try_again(&error, &request.links, &request.query))
 }
 
 /// Which of a table's seats have had the page that welcomes them to the game.
@@ -119,7 +122,7 @@ impl PlayRequest<'_> {
             None if only_looks => self.look().await?,
             None => match self.wait().await {
                 Err(error) if !error.is_passing() => {
-                    self.refuse(explain(&error));
+                    self.refuse_for(&error);
                     self.look().await?
                 }
                 location => location?,
@@ -135,8 +138,13 @@ impl PlayRequest<'_> {
     fn report(&mut self, outcome: Result<Option<String>>, done: &str) {
         match outcome {
             Ok(warning) => self.news.extend([done.to_owned()].into_iter().chain(warning)),
-            Err(error) => self.refuse(explain(&error)),
+            Err(error) => self.refuse_for(&error),
         }
+    }
+
+    fn refuse_for(&mut self, error: &Error) {
+        self.arena.refusals.count(error.code());
+        self.refuse(explain(error));
     }
 
     fn refuse(&mut self, why: impl std::fmt::Display) {
@@ -166,7 +174,7 @@ impl PlayRequest<'_> {
             ));
         }
         if let Err(error) = self.query.queue_request() {
-            self.refuse(explain(&error));
+            self.refuse_for(&error);
         }
         if let Some(notes) = self.words("note") {
             self.report(
@@ -190,7 +198,7 @@ impl PlayRequest<'_> {
         if let Some(wish) = self.words("autopilot") {
             match arena.autopilots.set(&agent, &wish).await {
                 Ok(switched) => self.news.push(switched.to_string()),
-                Err(error) => self.refuse(explain(&error)),
+                Err(error) => self.refuse_for(&error),
             }
         }
         if let Some(wish) = self.query.tournament() {
@@ -219,7 +227,7 @@ impl PlayRequest<'_> {
             None => Box::pin(arena.matchmaker.remember(agent, &asked)).await,
         };
         if let Err(error) = outcome {
-            self.refuse(explain(&error));
+            self.refuse_for(&error);
         }
     }
 
@@ -289,7 +297,7 @@ impl PlayRequest<'_> {
                 Some(receipt.seat)
             }
             Err(error) => {
-                self.refuse(explain(&error));
+                self.refuse_for(&error);
                 None
             }
         }

@@ -44,8 +44,8 @@ async fn the_page_sets_no_cookie_and_shows_a_stranger_only_the_form() {
 async fn metrics_count_refusals_missed_turns_waits_and_commit_times() {
     let (server, admin) = server_with_admin().await;
     let table = ScriptedTable::seated(&server).await;
-    server.try_post("/api/bots", json!({"name": "agent-0"})).await;
-    server.try_post("/api/bots", json!({"name": "agent-1"})).await;
+    server.try_post("/api/bots", json!({"name": "AGENT-0"})).await;
+    server.text("/join?name=agent-1").await;
     assert_eq!(metric(&admin, "refusals_total{code=\"name_taken\"}").await, 2);
 
     let speaker = table.until_due("speak").await;
