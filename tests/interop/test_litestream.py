@@ -61,7 +61,8 @@ def test_a_restored_copy_has_the_ratings_and_resumes_the_live_games(serve, tmp_p
         play(server, join(server, "veteran", {}), turns=1000)
         veteran = server.api("/api/bots/veteran")
         # A wolf lives through the first night, so each of these games waits for its agent.
-        tokens = [join(server, f"agent-{n}", {"practice": "werewolf"}) for n in range(3)]
+        as_wolf = {"practice": True, "role": "werewolf"}
+        tokens = [join(server, f"agent-{n}", as_wolf) for n in range(3)]
         views = [play(server, token, turns=1) for token in tokens]
         server.api("/api/bots", {"name": "the-last-write"})
 
