@@ -2,8 +2,8 @@
 
 import re
 
+from browsing import DESKTOP, browser, visitor  # noqa: F401
 from playwright.sync_api import expect
-from test_site import browser, page  # noqa: F401
 
 KEY = "a-key-for-tests"
 
@@ -13,7 +13,8 @@ def sign_in(tab, key):
     tab.get_by_role("button", name="Sign in").click()
 
 
-def test_a_teacher_runs_a_class_from_the_page(serve, page):  # noqa: F811
+def test_a_teacher_runs_a_class_from_the_page(serve, visitor):  # noqa: F811
+    page = visitor(DESKTOP)
     server = serve("--admin-key", KEY, "--invite-only")
     page.on("dialog", lambda dialog: dialog.accept())
     page.goto(f"{server.url}/admin")
@@ -46,5 +47,3 @@ def test_a_teacher_runs_a_class_from_the_page(serve, page):  # noqa: F811
     page.get_by_role("button", name="Sign out").click()
     expect(page.get_by_label("Admin key")).to_be_visible()
     assert page.context.cookies() == []
-    # Chromium logs the status of the sign-in form, and of the wrong key, as errors.
-    page.errors[:] = [error for error in page.errors if "401" not in error]
