@@ -2,8 +2,10 @@
 
 import re
 
-from browsing import DESKTOP, browser, visitor  # noqa: F401
+from browsing import DESKTOP
 from playwright.sync_api import expect
+
+pytest_plugins = ["browsing"]
 
 KEY = "a-key-for-tests"
 
@@ -13,7 +15,7 @@ def sign_in(tab, key):
     tab.get_by_role("button", name="Sign in").click()
 
 
-def test_a_teacher_runs_a_class_from_the_page(serve, visitor):  # noqa: F811
+def test_a_teacher_runs_a_class_from_the_page(serve, visitor):
     page = visitor(DESKTOP)
     server = serve("--admin-key", KEY, "--invite-only")
     page.on("dialog", lambda dialog: dialog.accept())
