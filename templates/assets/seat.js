@@ -16,6 +16,7 @@ const IDLE_POLL_MS = 2000;
 const QUEUE_WAIT_SECONDS = 5;
 /** A cursor past every line, for a call whose reply is not read. */
 const NO_LINES = 1_000_000;
+/** Stands in for the server's word before there is any. */
 const IDLE = { status: "idle" };
 
 /** The code of the private table whose page this is. */
@@ -87,7 +88,7 @@ function sitDown({ name, token }) {
     if (reply.error) return reply;
     players.use({ token, ...reply });
     entry.showPlayers(token && `You are signed in as ${reply.name}.`);
-    changePlayer();
+    await changePlayer();
     // Whoever signs in may only want to resume a game, or to enter a tournament.
     return token ? reply : queue();
   });
@@ -96,7 +97,7 @@ function sitDown({ name, token }) {
 function changePlayer() {
   Object.assign(state, { latest: IDLE, problem: "" });
   render();
-  lookAgain();
+  return lookAgain();
 }
 
 function showProblem() {
@@ -113,10 +114,6 @@ function showProblem() {
 function render() {
   const { status, game, hint, table, tournament } = state.latest;
   const isCompeting = Boolean(tournament?.has_begun);
-  if (status === "in_game" && state.gameId !== game.game_id) {
-    state.gameId = game.game_id;
-    history.replaceState(null, "", `?game=${state.gameId}`);
-  }
   // Between a tournament's tables the last end stays up, though the player is queued.
   const isAtTable = game?.game_id === state.gameId && (status !== "queued" || isCompeting);
   const isWaiting = status === "queued";
@@ -165,6 +162,11 @@ function hasLostPlace(before, latest) {
   return state.hadOutage && before.status === "queued" && latest.status === "idle" && isSameGame;
 }
 
+function keepInUrl(gameId) {
+  if (state.gameId !== gameId) history.replaceState(null, "", `?game=${gameId}`);
+  state.gameId = gameId;
+}
+
 /** Brings the state up to date, and draws it. */
 async function update(signal) {
   const before = state.latest;
@@ -173,6 +175,9 @@ async function update(signal) {
     state.problem = (await queue({ again: true, table: before.table })).error ?? "";
     latest = await look(signal);
   }
+  // A game without pauses can be dealt and over between two looks, and its end must still be seen.
+  const isNewGame = before !== IDLE && latest.game?.game_id !== before.game?.game_id;
+  if (latest.game && (latest.status === "in_game" || isNewGame)) keepInUrl(latest.game.game_id);
   if (latest.error) state.problem = latest.error;
   else if (latest.game?.action_required && !before.game?.action_required) state.problem = "";
   Object.assign(state, { latest: latest.error ? IDLE : latest, hadOutage: false });

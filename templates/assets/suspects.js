@@ -64,7 +64,7 @@ export class Suspects {
       seat.disabled = isFinal;
       seat.setAttribute("aria-pressed", marked.includes(seat.dataset.name));
     }
-    let hint = `Mark up to ${this.#limit} you suspect, to be scored.`;
+    let hint = `Mark ${this.#limit > 1 ? `up to ${this.#limit} suspects` : "a suspect"} for a score.`;
     if (names) hint = `You suspect ${names} (${marked.length} of ${this.#limit}).`;
     if (isFinal) hint = names ? `You suspected ${names}.` : "You have seen the roles.";
     setText(this.#game.querySelector("[data-marks]"), refusal ?? hint);

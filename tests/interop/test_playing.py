@@ -8,7 +8,7 @@ from urllib.request import ProxyHandler, Request, build_opener
 
 import pytest
 from browsing import DESKTOP, MARKUP, PHONE, in_sight, on_both_screens, serious_problems
-from harness import bot_command, clean_env
+from harness import bot_command, clean_env, wait_for
 from playwright.sync_api import expect
 
 pytest_plugins = ["browsing"]
@@ -89,7 +89,7 @@ def test_a_rated_game_is_played_through_a_reload_a_cut_and_a_restart(visitor, se
     page.reload()
     expect(page.locator("#you")).to_have_text(you)
     second_tab = page.context.new_page()
-    second_tab.goto(f"{server.url}/seat")
+    second_tab.goto(page.url)
     expect(second_tab.locator("#you")).to_have_text(you)
     play_out(page)
     expect(second_tab.locator("#after")).to_be_visible()
@@ -133,6 +133,21 @@ def test_a_choice_takes_two_steps_and_is_sent_again_after_a_cut(visitor, serve):
     page.context.set_offline(False)
     expect(page.locator(".transcript")).to_contain_text("You chose to check")
     expect(problem(page)).to_have_count(0)
+
+
+def test_the_end_is_shown_of_a_game_that_the_page_never_saw_running(visitor, serve):
+    server = serve("--sandbox", "--act-time", "1ms", "--speak-time", "1ms")
+    page = visitor(PHONE)
+    page.goto(f"{server.url}/seat")
+
+    def answer_late(route):
+        reply = route.fetch()
+        wait_for(lambda: server.api("/api/stats")["live"] == 0, "the game to end")
+        route.fulfill(response=reply)
+
+    page.route("**/api/queue", answer_late)
+    sit_down(page, "a-sleeper", "town", "villager")
+    in_sight(page.locator("#rating"))
 
 
 @pytest.mark.parametrize(
