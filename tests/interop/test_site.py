@@ -6,14 +6,10 @@ import shutil
 from urllib.request import ProxyHandler, Request, build_opener
 
 import pytest
-from harness import ROOT
+from browsing import MARKUP, QUIET, serious_problems
 from playwright.sync_api import expect, sync_playwright
 
-AXE = ROOT / "target/interop/node/node_modules/axe-core/axe.min.js"
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
-MARKUP = "<img src=x onerror=alert(1)><script>alert(2)</script>"
-
-expect.set_options(timeout=30_000)
+pytest_plugins = ["browsing"]
 
 
 @pytest.fixture(scope="module")
@@ -33,52 +29,6 @@ def page(browser):
     yield page
     context.close()
     assert page.errors == []
-
-
-class Table:
-    """Eight agents who move only when told to."""
-
-    def __init__(self, server):
-        self.server = server
-        self.tokens = [server.api("/api/bots", {"name": f"agent-{n}"})["token"] for n in range(8)]
-        for token in self.tokens:
-            server.api(f"/api/queue?token={token}", {"auto_requeue": False})
-        while "game_id" not in (view := server.api(f"/api/observe?wait=0&token={token}")):
-            pass
-        self.id = view["game_id"]
-
-    def step(self, text="I wonder."):
-        """Make one move, and return its type. Nothing is due once the game has ended."""
-        for token in self.tokens:
-            if due := self.server.api(f"/api/observe?wait=0&token={token}").get("action_required"):
-                action = {"type": due["type"], "text": text, "thought": "A private plan."}
-                action["target"] = next(iter(due["options"]), None)
-                self.server.api(f"/api/act?token={token}", action)
-                return due["type"]
-        return None
-
-    def speak(self, text):
-        while self.step(text) != "speak":
-            pass
-
-    def finish(self):
-        while self.step():
-            pass
-
-
-@pytest.fixture
-def table(serve):
-    return Table(serve("--sandbox", "--queue-wait", "1h"))
-
-
-def serious_problems(page):
-    page.evaluate(AXE.read_text())
-    violations = page.evaluate("axe.run(document, {preload: false})")["violations"]
-    return [
-        (page.url, violation["id"], violation["nodes"][0]["html"])
-        for violation in violations
-        if violation["impact"] in ("serious", "critical")
-    ]
 
 
 @pytest.mark.parametrize(("scheme", "width"), [("light", 360), ("dark", 1200)])
