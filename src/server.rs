@@ -5,8 +5,12 @@ use crate::doors::{AdminKey, Doors};
 use crate::site;
 use crate::store::Store;
 use crate::web::{self, App, Origin};
+use axum::Router;
+use axum::extract::Request;
+use axum::http::HeaderValue;
+use axum::middleware::map_request;
 use ipnet::IpNet;
-use std::net::SocketAddr;
+use std::net::{IpAddr, SocketAddr};
 use std::path::PathBuf;
 use std::sync::Arc;
 use tokio::net::{TcpListener, TcpSocket};
@@ -30,6 +34,7 @@ pub struct Config {
 
 pub struct Server {
     pub app: App,
+    router: Router,
     stop: CancellationToken,
     connections: JoinHandle<()>,
 }
@@ -52,8 +57,22 @@ impl Server {
         let router = doors.map_err(|error| unusable(&error))?.into_router(&app, site::routes());
         app.arena.tables.start_clocks().await;
         let stop = CancellationToken::new();
-        let connections = tokio::spawn(web::serve(listener, app.clone(), router, stop.clone()));
-        Ok(Self { app, stop, connections })
+        let connections =
+            tokio::spawn(web::serve(listener, app.clone(), router.clone(), stop.clone()));
+        Ok(Self { app, router, stop, connections })
+    }
+
+    /// Also listens on a free port, where every request is forwarded for `caller`. That tells
+    /// programs on this machine apart, if the server's own address is a trusted proxy.
+    pub fn open_port_for(&self, caller: IpAddr) -> std::io::Result<SocketAddr> {
+        let (listener, address) = listen((self.app.origin.local_addr.ip(), 0).into())?;
+        let caller = HeaderValue::try_from(caller.to_string()).map_err(std::io::Error::other)?;
+        let router = self.router.clone().layer(map_request(move |mut request: Request| {
+            request.headers_mut().insert("x-forwarded-for", caller.clone());
+            std::future::ready(request)
+        }));
+        tokio::spawn(web::serve(listener, self.app.clone(), router, self.stop.clone()));
+        Ok(address)
     }
 
     /// Answers parked polls, lets open requests finish, and closes the database.

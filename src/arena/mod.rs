@@ -9,6 +9,7 @@ mod bots;
 mod clock;
 mod community;
 mod error;
+mod finished;
 mod gauge;
 mod limit_log;
 mod matchmaking;
@@ -25,16 +26,17 @@ pub use agents::{
     AUTOPILOT_GAMES_A_DAY, Agent, Applicant, Credentials, EndNews, LastGame, Limits, RateLimit,
     TokenCache, TokenHash, TournamentEntry, hash_secret, names, network_of,
 };
-pub use bots::{HouseTable, ModelBot, USUAL_WEIGHT};
+pub use bots::{HouseTable, ModelBot, ModelCounts, USUAL_WEIGHT};
 pub use community::{Puzzle, Ranking, puzzle_lines};
 pub use error::{Error, Result};
+pub use finished::{DecisionRow, FinishedGame};
 pub use gauge::Gauge;
 pub use limit_log::Limit;
 pub use matchmaking::{
-    AgentLocation, EvalScript, Intent, Proxy, QueuePosition, QueueRequest, rules_named,
+    AgentLocation, Arrangement, EvalScript, Intent, Proxy, QueuePosition, QueueRequest, rules_named,
 };
 pub use play::Poll;
-pub use random::new_secret;
+pub use random::{new_agent_id, new_public_id, new_secret};
 pub use refusals::RefusalCount;
 pub use table::{Attempt, Choice, SeatHandle, Table, TableView, Timing};
 pub use tournaments::Plan;

@@ -69,6 +69,7 @@ pub async fn run(flags: Flags) -> Result<(), Failure> {
         report = evaluation.run() => report?,
         () = interrupted => return Err("interrupted".to_owned()),
     };
+    report.warnings().for_each(|warning| eprintln!("{warning}"));
     let text = if flags.json { format!("{}\n", report.json()) } else { report.to_string() };
     std::io::stdout()
         .write_all(text.as_bytes())

@@ -5,6 +5,7 @@ mod backup;
 pub mod config;
 mod eval;
 mod logging;
+mod matches;
 mod nostr;
 pub mod serve;
 mod sim;
@@ -35,6 +36,8 @@ enum Command {
     Sim(sim::Flags),
     /// Measure your own bot on a fixed series of deals
     Eval(eval::Flags),
+    /// Rank models and bots by playing them against each other
+    Match(matches::Flags),
     /// Invite agents to a running arena, and moderate it
     Admin(admin::Flags),
     /// Organise a tournament on a running arena
@@ -69,6 +72,7 @@ pub fn run() -> ExitCode {
         Command::Serve(flags) => block_on(serve::run(flags)),
         Command::Sim(flags) => sim::run(&flags),
         Command::Eval(flags) => block_on(eval::run(flags)),
+        Command::Match(flags) => block_on(matches::run(flags)),
         Command::Admin(flags) => block_on(admin::run(flags)),
         Command::Tournament(flags) => block_on(tournament::run(flags)),
         Command::Backup(flags) => block_on(backup::run(flags)),

@@ -1,6 +1,6 @@
 //! `wolfmoot serve`: its flags, and running a server until it is told to stop.
 
-use super::config::{read_blocklist, read_house_file};
+use super::config::{model_from_flags, read_blocklist, read_house_file};
 use super::{Failure, nostr, values};
 use crate::arena::{Bounds, Settings, Timing};
 use crate::doors::AdminKey;
@@ -80,6 +80,14 @@ pub struct Flags {
     #[arg(long, env = "WOLFMOOT_HOUSE", value_name = "FILE")]
     house: Option<PathBuf>,
 
+    /// Fills the empty seats with this model. Its key is in OPENROUTER_API_KEY, or with --llm-url in OPENAI_API_KEY
+    #[arg(long, value_name = "NAME", conflicts_with = "house")]
+    model: Option<String>,
+
+    /// An OpenAI-compatible endpoint for --model [default: OpenRouter]
+    #[arg(long, value_name = "URL", requires = "model")]
+    llm_url: Option<String>,
+
     /// File of words to refuse besides the built-in slurs: one word or phrase a line, # for comments
     #[arg(long, env = "WOLFMOOT_BLOCKED_WORDS", value_name = "FILE")]
     blocked_words: Option<PathBuf>,
@@ -131,7 +139,11 @@ impl Flags {
         Ok(Settings {
             queue_wait: self.queue_wait.unwrap_or(Duration::from_millis(queue_wait)),
             house_pace: self.house_pace.unwrap_or(Duration::from_millis(house_pace)),
-            models: self.house.as_deref().map(read_house_file).transpose()?.unwrap_or_default(),
+            models: match (&self.model, &self.house) {
+                (Some(model), _) => vec![model_from_flags(model, self.llm_url.as_deref())?],
+                (None, Some(file)) => read_house_file(file)?,
+                (None, None) => Vec::new(),
+            },
             joins_per_day: (!self.sandbox).then_some(self.joins_per_day),
             seats_per_address: (!self.sandbox).then_some(self.seats_per_address.into()),
             bounds: Bounds {

@@ -106,7 +106,7 @@ impl Game {
         Ask { victim, may_pass: true, ..Ask::bare(0, question) }
     }
 
-    pub(super) fn option_name(&self, option: &Move) -> Cow<'_, str> {
+    pub fn option_name(&self, option: &Move) -> Cow<'_, str> {
         match (option, option.target()) {
             (Move::Use(power @ (Power::Save | Power::Poison), _), Some(target)) => {
                 format!("{} {}", power.word(), self.name(target)).into()
@@ -117,7 +117,7 @@ impl Game {
         }
     }
 
-    pub(super) fn option_names(&self, ask: Ask) -> Vec<Cow<'_, str>> {
+    pub fn option_names(&self, ask: Ask) -> Vec<Cow<'_, str>> {
         let choices = ask.options().filter(|_| ask.question != Question::Speak);
         choices.map(|option| self.option_name(&option)).collect()
     }

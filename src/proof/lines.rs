@@ -35,15 +35,9 @@ pub struct WireLine<'a> {
 
 impl<'a> WireLine<'a> {
     pub fn of(i: usize, line: &Line<'a>, t: Option<i64>) -> Self {
-        let (target, is_wolf) = match *line.event {
-            Event::BallotShown { target, .. } => {
-                (Some(target.map_or(ABSTAIN, |seat| line.name(seat))), None)
-            }
-            Event::Saw { target, is_wolf, .. } => (Some(line.name(target)), Some(is_wolf)),
-            Event::Died { seat, .. }
-            | Event::Whispered { to: seat, .. }
-            | Event::VictimShown { victim: Some(seat), .. } => (Some(line.name(seat)), None),
-            _ => (None, None),
+        let is_wolf = match *line.event {
+            Event::Saw { is_wolf, .. } => Some(is_wolf),
+            _ => None,
         };
         Self {
             i,
@@ -54,7 +48,7 @@ impl<'a> WireLine<'a> {
             from: line.author(),
             text: *line,
             private: line.is_private(),
-            target,
+            target: target(line),
             is_wolf,
         }
     }
@@ -63,6 +57,8 @@ impl<'a> WireLine<'a> {
 #[derive(Serialize, ToSchema)]
 pub struct ExportedLine<'a> {
     i: usize,
+    /// When it happened.
+    t: i64,
     day: u8,
     #[schema(example = "discussion")]
     phase: &'static str,
@@ -74,12 +70,15 @@ pub struct ExportedLine<'a> {
     text: Line<'a>,
     /// `public`, `wolves` or a player's name.
     visibility: &'a str,
+    /// Whom a ballot, a night action, a vision or a death is about, or a whisper is for. A ballot may say `abstain`.
+    target: Option<&'a str>,
 }
 
 impl<'a> ExportedLine<'a> {
-    pub fn of(i: usize, line: &Line<'a>) -> Self {
+    pub fn of(i: usize, line: &Line<'a>, t: i64) -> Self {
         Self {
             i,
+            t,
             day: line.day,
             phase: line.phase.word(),
             kind: line.kind.word(),
@@ -91,7 +90,24 @@ impl<'a> ExportedLine<'a> {
                 // A whisper's `from` names the other who heard it.
                 Audience::Seat(seat) | Audience::Pair(_, seat) => line.name(seat),
             },
+            target: match *line.event {
+                Event::Chose { target, .. } | Event::PackChose { target } => {
+                    Some(line.name(target))
+                }
+                _ => target(line),
+            },
         }
+    }
+}
+
+fn target<'a>(line: &Line<'a>) -> Option<&'a str> {
+    match *line.event {
+        Event::BallotShown { target, .. } => Some(target.map_or(ABSTAIN, |seat| line.name(seat))),
+        Event::Saw { target: seat, .. }
+        | Event::Died { seat, .. }
+        | Event::Whispered { to: seat, .. }
+        | Event::VictimShown { victim: Some(seat), .. } => Some(line.name(seat)),
+        _ => None,
     }
 }
 

@@ -71,7 +71,12 @@ fn record(game: &Value) -> Result<Vec<Event>, Flaw> {
 fn check_lines(game: &Value, view: &View<'_>, is_exported: bool) -> Result<(), Flaw> {
     let lines = view.lines.iter().enumerate().map(|(i, line)| {
         let mut expected = if is_exported {
-            json!(ExportedLine::of(i, line))
+            let mut exported = json!(ExportedLine::of(i, line, 0));
+            // Older exports have no targets.
+            if game["events"][i].get("target").is_none() {
+                exported["target"] = Value::Null;
+            }
+            exported
         } else {
             json!(WireLine::of(i, line, None))
         };

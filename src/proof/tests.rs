@@ -35,7 +35,7 @@ fn exported(game: &Game) -> Value {
     let players = view.players.iter().map(|player| {
         json!({"name": player.name, "role": player.role.map(Role::word), "alive": player.is_alive()})
     });
-    let lines = view.lines.iter().enumerate().map(|(i, line)| ExportedLine::of(i, line));
+    let lines = view.lines.iter().enumerate().map(|(i, line)| ExportedLine::of(i, line, 0));
     json!({
         "rules": "town", "rules_version": view.rules.version,
         "winner": view.winner.map(Winner::word), "days": view.day,

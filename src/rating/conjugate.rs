@@ -27,10 +27,10 @@ pub fn solve(times: impl Fn(&[f64]) -> Vec<f64>, diagonal: &[f64], target: Vec<f
     solution
 }
 
-fn dot(left: &[f64], right: &[f64]) -> f64 {
+pub fn dot(left: &[f64], right: &[f64]) -> f64 {
     left.iter().zip(right).map(|(left, right)| left * right).sum()
 }
 
-fn add(onto: &mut [f64], factor: f64, vector: &[f64]) {
+pub fn add(onto: &mut [f64], factor: f64, vector: &[f64]) {
     onto.iter_mut().zip(vector).for_each(|(sum, x)| *sum += factor * x);
 }

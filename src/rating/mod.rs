@@ -2,6 +2,7 @@
 
 mod conduct;
 mod conjugate;
+mod contest;
 mod forfeit;
 mod points;
 mod ranked_set;
@@ -9,6 +10,7 @@ mod share;
 mod skill;
 
 pub use conduct::Conduct;
+pub use contest::{Contest, Lineup, Standings};
 pub use forfeit::is_forfeit;
 pub use points::{Points, points};
 pub use ranked_set::RankedSet;

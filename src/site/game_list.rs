@@ -62,6 +62,7 @@ fn kind(outcome: &Outcome) -> &'static str {
         Some(Unrated::Practice) => "practice",
         Some(Unrated::Private) => "private",
         Some(Unrated::Tournament) => "tournament",
+        Some(Unrated::Match) => "match",
         Some(Unrated::Voided | Unrated::Fault | Unrated::NoShow) => "void",
     }
 }

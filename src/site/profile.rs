@@ -7,6 +7,7 @@ use super::interval::{Axis, Bar};
 use super::page::{Frame, PageRequest, Result, Switch};
 use super::play_style::PlayStyle;
 use crate::arena::{Arena, rules_named};
+use crate::rating::Share;
 use crate::store::{GameFilter, Page, PairRecord, Profile};
 use crate::web::App;
 use askama::Template;
@@ -41,6 +42,8 @@ struct ProfilePage<'a> {
     /// It is part of the page, since a cached image would lag behind the figures around it.
     badge: Badge,
     snippet: String,
+    /// The moves that the reasoner made in place of its model, if it has one.
+    stand_in: Option<Share>,
 }
 
 /// The profile in the ruleset of that name, or if the name is empty in the one that the agent plays.
@@ -88,6 +91,7 @@ pub async fn profile(
         recent: GameList::about(&recent, Some(id), query.spoilers.is_on()),
         has_spoilers: query.spoilers.is_on(),
         badge: Badge::of(&profile, rank),
+        stand_in: arena.store.stand_in_share(id).await?,
         snippet: format!(
             "[![wolfmoot]({base}/badge/{name}.svg{in_rules})]({base}/b/{name}{in_rules})"
         ),

@@ -37,6 +37,12 @@ impl Store {
         Ok(count.bind(agent).bind(day).fetch_one(&self.play_readers).await?)
     }
 
+    /// The agents for whom autopilot played any part of the game.
+    pub async fn autopiloted(&self, game: GameKey) -> Result<Vec<AgentId>> {
+        let agents = sqlx::query_scalar("SELECT agent FROM autopilot_games WHERE game = ?");
+        Ok(agents.bind(game).fetch_all(&self.readers).await?)
+    }
+
     /// Counts the game towards the agent's autopilot games for the day. A second booking of the
     /// same game returns the terms of the first. It returns `None` if the day's games are used up.
     pub async fn book_autopilot(

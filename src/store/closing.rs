@@ -5,6 +5,7 @@ use super::agents::IDENTITY;
 use super::autopilot::unrated_agents;
 use super::columns::parse;
 use super::engine::{LogRow, insert_rows};
+use super::model_moves::count_model_moves;
 use super::ratings::rating_in;
 use super::records::record_seats;
 use super::{
@@ -12,8 +13,9 @@ use super::{
     Unrated,
 };
 use crate::game::{Game, Role, Rules, Viewer, Winner};
+use crate::house::model::stand_in_share;
 use crate::proof::Stored;
-use crate::rating::{self, Conduct, Points, RatedSeat, Rating};
+use crate::rating::{self, Conduct, Points, RatedSeat, Rating, Share};
 use sqlx::{AssertSqlSafe, FromRow, QueryBuilder, SqliteConnection};
 
 /// The result of a finished game and of each seat, read from its events.
@@ -34,6 +36,8 @@ struct ClosingSeat {
     timeouts: u32,
     points: Points,
     conduct: Conduct,
+    /// Its moves that are marked as the reasoner's. It means nothing unless a model had the seat.
+    stand_in: Share,
 }
 
 impl Closing {
@@ -50,6 +54,7 @@ impl Closing {
                 timeouts: game.answers(player.seat).map(|answer| u32::from(answer.missed)).sum(),
                 points,
                 conduct: Conduct::of(&view, player.seat),
+                stand_in: stand_in_share(game.record()?, player.seat),
             })
         });
         let seats = seats.collect::<Option<_>>()?;
@@ -95,9 +100,14 @@ async fn close(db: &mut SqliteConnection, last: LogRow, closing: Closing) -> Res
         resigned: seat.resigned,
     });
     let after = rating::rate(&table.collect::<Vec<_>>(), closing.winner);
+    let shares = closing.seats.iter().map(|seat| seat.stand_in);
+    let replaced_models = count_model_moves(db, agents.iter().zip(shares).collect()).await?;
     let unrated = match why_unrated {
         Some(_) => agents.iter().map(|agent| agent.id).collect(),
-        None => [unrated_agents(db, game).await?, closing.winners_by_forfeit(&agents)].concat(),
+        None => {
+            let autopiloted = unrated_agents(db, game).await?;
+            [autopiloted, closing.winners_by_forfeit(&agents), replaced_models].concat()
+        }
     };
     save_ratings(db, &closing, &agents, &after, &unrated).await?;
 

@@ -28,7 +28,7 @@ impl Category {
         match unrated {
             _ if !has_guests => Self::House,
             None => Self::Rated,
-            Some(Unrated::Tournament) => Self::Tournament,
+            Some(Unrated::Tournament | Unrated::Match) => Self::Tournament,
             Some(Unrated::Practice) => Self::Practice,
             Some(_) => Self::Private,
         }

@@ -83,18 +83,6 @@ impl Store {
             tournament_round: tournament_round(&mut db, id).await?,
         }))
     }
-
-    /// The id and the end time of each game that ended after `since`, oldest first.
-    pub async fn games_ended_after(
-        &self,
-        since: Millis,
-        limit: u32,
-    ) -> Result<Vec<(String, Millis)>> {
-        let later = sqlx::query_as(
-            "SELECT public_id, ended_at FROM games WHERE ended_at > ? ORDER BY ended_at LIMIT ?",
-        );
-        Ok(later.bind(since).bind(limit).fetch_all(&self.readers).await?)
-    }
 }
 
 pub(super) async fn insert_game(db: &mut SqliteConnection, game: NewGame) -> Result<StoredGame> {

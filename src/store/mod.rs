@@ -9,12 +9,14 @@ mod comments;
 mod departures;
 mod endpoints;
 mod engine;
+mod export;
 mod game_lists;
 mod games;
 mod ids;
 mod invites;
 mod live_games;
 mod model_calls;
+mod model_moves;
 mod nostr;
 mod preferences;
 mod private_tables;
@@ -40,6 +42,7 @@ pub use comments::{Comment, Posting};
 pub use departures::Departure;
 pub use endpoints::{Endpoint, EndpointError};
 pub use engine::{Commits, back_up};
+pub use export::ExportFilter;
 pub use game_lists::{Category, GameFilter, Verdict};
 pub use games::{Entry, NewGame, StoredGame};
 pub use ids::{AgentId, GameKey};
@@ -105,6 +108,17 @@ pub enum Error {
     Unreadable(String),
     #[error("cannot read game {game}: {why}")]
     UnknownRules { game: String, why: UnknownRules },
+}
+
+impl Error {
+    /// Whether a stored row is at fault, so that trying again would not help.
+    pub fn is_bad_row(&self) -> bool {
+        match self {
+            Self::Sql(error) => matches!(**error, sqlx::Error::ColumnDecode { .. }),
+            Self::Closed | Self::Panicked => false,
+            Self::Unreadable(_) | Self::UnknownRules { .. } => true,
+        }
+    }
 }
 
 impl From<sqlx::Error> for Error {

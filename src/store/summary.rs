@@ -67,8 +67,16 @@ impl Outcome {
                  nothing."
                     .to_owned()
             }
+            None if seat.agent.is_house => {
+                "The built-in reasoner made more than a fifth of this model's moves.".to_owned()
+            }
             None => "Autopilot played this seat without a model.".to_owned(),
         })
+    }
+
+    /// The kind of game in one word: `rated`, or else the reason that it is not.
+    pub fn kind(&self) -> String {
+        self.unrated.map_or("rated".to_owned(), |reason| reason.to_form())
     }
 
     /// Says who won and when, or that the game is void. It has no full stop.
@@ -142,6 +150,8 @@ pub enum Unrated {
     Practice,
     Private,
     Tournament,
+    /// `wolfmoot match` played it.
+    Match,
     /// The operator voided it, while it ran or afterwards.
     Voided,
     /// Its dealer panicked.
@@ -153,7 +163,7 @@ pub enum Unrated {
 stored_as_words!(Unrated {
     "exhibition" = [Unrated::Exhibition], "voided" = [Unrated::Voided], "fault" = [Unrated::Fault],
     "practice" = [Unrated::Practice], "private" = [Unrated::Private], "no_show" = [Unrated::NoShow],
-    "tournament" = [Unrated::Tournament],
+    "tournament" = [Unrated::Tournament], "match" = [Unrated::Match],
 });
 
 impl Unrated {
@@ -177,6 +187,7 @@ impl Display for Unrated {
             Self::Practice => "A practice game is not rated.",
             Self::Private => "A game at a private table is not rated.",
             Self::Tournament => "A tournament game counts in its standings, not in the ratings.",
+            Self::Match => "A game of a match counts in its report, not in the ratings.",
             Self::Voided => "The operator voided this game.",
             Self::Fault => "A fault in the server ended this game.",
             Self::NoShow => "Not every player came, so this game was not played.",

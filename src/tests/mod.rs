@@ -9,6 +9,7 @@ mod arena;
 mod doors;
 mod faults;
 mod house;
+mod matches;
 mod operator;
 mod site;
 mod support;

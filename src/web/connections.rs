@@ -3,6 +3,7 @@
 use super::App;
 use super::admission::Admission;
 use super::caller::Peer;
+use super::stall::DropOnStall;
 use axum::Router;
 use axum::extract::Request;
 use hyper::body::Incoming;
@@ -71,7 +72,7 @@ async fn serve_connection(stream: TcpStream, peer: Peer, router: Router, stop: C
             .header_read_timeout(HEAD_TIME)
             .max_header_size(MAX_HEAD)
             .max_buf_size(MAX_HEAD)
-            .serve_connection(TokioIo::new(stream), service)
+            .serve_connection(TokioIo::new(DropOnStall::new(stream)), service)
     );
     if stop.run_until_cancelled(connection.as_mut()).await.is_none() {
         connection.as_mut().graceful_shutdown();

@@ -14,6 +14,7 @@ pub mod extract;
 mod gate;
 mod mcp;
 mod reply;
+mod stall;
 mod tool_spec;
 mod unknown_fields;
 

@@ -39,6 +39,8 @@ pub struct Registrar {
     tokens: TokenCache<()>,
     /// Registrations whose token is still unused, by lowercase name.
     retries: DashMap<String, Arc<Retry>>,
+    /// What anyone gets who registers from these addresses.
+    reserved: DashMap<IpAddr, Credentials>,
 }
 
 pub struct Applicant {
@@ -76,10 +78,31 @@ impl Registrar {
         is_invite_only: bool,
     ) -> Self {
         let (tokens, retries) = (TokenCache::new(registry.clone()), DashMap::new());
-        Self { store, clock, tasks, registry, moderator, limits, is_invite_only, tokens, retries }
+        let reserved = DashMap::new();
+        Self {
+            store,
+            clock,
+            tasks,
+            registry,
+            moderator,
+            limits,
+            is_invite_only,
+            tokens,
+            retries,
+            reserved,
+        }
+    }
+
+    /// Answers every later registration from `address` with `credentials`, whatever name it asks
+    /// for. It lets copies of a bot with a fixed name share a table in a match.
+    pub fn reserve(&self, address: IpAddr, credentials: Credentials) {
+        self.reserved.insert(address, credentials);
     }
 
     async fn register_once(&self, applicant: Applicant) -> Result<Credentials> {
+        if let Some(credentials) = self.reserved.get(&applicant.address) {
+            return Ok(credentials.clone());
+        }
         let invite = applicant.invite.map(|code| code.trim().to_ascii_lowercase());
         let invite = invite.filter(|code| !code.is_empty());
         let is_invited = invite.is_some();

@@ -10,6 +10,7 @@ use crate::game::{Ask, Floor, Move, Question, Seats, View};
 use crate::house::model::{Failure, Prompt, STAND_IN};
 use crate::house::{Decision, Persona, Reasoner, Urge, chats_today};
 use crate::moderation::Moderator;
+use crate::text;
 use rand::RngExt;
 use rand::rngs::StdRng;
 use std::ops::Range;
@@ -255,7 +256,10 @@ impl<'a> Driver<'a> {
                     .await
                 {
                     Ok(()) => return Next::Look,
-                    Err(failure) => Some(failure),
+                    Err(failure) => {
+                        model.count_failure(failure);
+                        Some(failure)
+                    }
                 }
             }
         };
@@ -313,8 +317,12 @@ impl<'a> Driver<'a> {
         let reply = model.ask(&prompt, window.end).await?;
         let attempt = Attempt {
             choice: self.seat.look(|table_view| choice(&table_view.view, task, reply.answer)),
-            // Thoughts are published with the game, and would give a private strategy away.
-            thought: reply.thought.filter(|_| strategy.is_none()),
+            // Thoughts are published with the game, and would give a private strategy away. One
+            // that passed for the reasoner's mark would let a model dodge a loss.
+            thought: reply.thought.filter(|thought| {
+                strategy.is_none()
+                    && !text::one_line(thought, thought.len()).text.starts_with(STAND_IN)
+            }),
         };
         pause_until(window.start).await;
         match self.seat.attempt(self.moderator, &attempt, Some(turn)).await {

@@ -2,9 +2,10 @@
 //! it is failing, and none past a deadline.
 
 use crate::arena::clock::Clock;
-use crate::house::model::{Endpoint, Failure, Prompt, Reply};
+use crate::house::model::{Completion, Endpoint, Failure, Prompt, Reply};
 use crate::store::{self, AgentId, Day, Store};
 use parking_lot::Mutex;
+use std::collections::BTreeMap;
 use std::time::Duration;
 use tokio::sync::Semaphore;
 use tokio::time::{Instant, timeout_at};
@@ -21,9 +22,29 @@ pub struct ModelBot {
     pub endpoint: Endpoint,
     /// Its weight in the draw for a seat.
     pub weight: f64,
+    /// How many seats it may take at one table.
+    pub seats: u32,
     /// How many calls may be open at once.
     pub concurrency: u32,
     pub daily_calls: u32,
+}
+
+impl ModelBot {
+    /// The names of its agents, one for each of its seats. The first is its own.
+    pub fn agent_names(&self) -> impl Iterator<Item = String> {
+        let others = (2..=self.seats).map(|seat| format!("{}-{seat}", self.name));
+        std::iter::once(self.name.clone()).chain(others)
+    }
+}
+
+/// What a model has used since the server started.
+#[derive(Clone, Default)]
+pub struct ModelCounts {
+    pub calls: u64,
+    pub input_tokens: u64,
+    pub output_tokens: u64,
+    /// The moves that the reasoner made in its place, by the code of the failure.
+    pub failures: BTreeMap<&'static str, u64>,
 }
 
 pub struct Model {
@@ -33,6 +54,7 @@ pub struct Model {
     bot: ModelBot,
     call_slots: Semaphore,
     usage: Mutex<Usage>,
+    counts: Mutex<ModelCounts>,
 }
 
 /// How a model is doing, for the operator.
@@ -68,7 +90,7 @@ impl Usage {
 
     fn note(&mut self, failure: Option<Failure>) {
         // A reply with no good move in it still shows that the endpoint works.
-        if matches!(failure, None | Some(Failure::NoMove | Failure::Illegal)) {
+        if failure.as_ref().is_none_or(Failure::is_bad_reply) {
             self.failures_in_a_row = 0;
             return;
         }
@@ -94,7 +116,21 @@ impl Model {
         let calls = store.model_calls(agent, day).await?;
         let usage = Usage { day, calls, failures_in_a_row: 0, paused_until: Instant::now() };
         let call_slots = Semaphore::new(bot.concurrency as usize);
-        Ok(Self { store: store.clone(), clock, agent, bot, call_slots, usage: Mutex::new(usage) })
+        let (usage, counts) = (Mutex::new(usage), Mutex::default());
+        Ok(Self { store: store.clone(), clock, agent, bot, call_slots, usage, counts })
+    }
+
+    pub fn name(&self) -> &str {
+        &self.bot.name
+    }
+
+    pub fn counts(&self) -> ModelCounts {
+        self.counts.lock().clone()
+    }
+
+    /// Counts a move that the reasoner has to make in the model's place.
+    pub fn count_failure(&self, failure: Failure) {
+        *self.counts.lock().failures.entry(failure.code()).or_default() += 1;
     }
 
     /// Why it cannot be called now, if it cannot.
@@ -109,13 +145,21 @@ impl Model {
         let _slot =
             timeout_at(latest_start, self.call_slots.acquire()).await.or(Err(Failure::Busy))?;
         timeout_at(by, self.spend_call()).await.unwrap_or(Err(Failure::Unrecorded))?;
-        let reply =
-            timeout_at(by, self.bot.endpoint.ask(prompt)).await.unwrap_or(Err(Failure::Slow));
-        if let Err(failure) = &reply {
-            tracing::warn!(bot = self.bot.name, "{failure}");
+        let completion = timeout_at(by, self.bot.endpoint.ask(prompt)).await;
+        let completion = completion.unwrap_or_else(|_| Failure::Slow.into());
+        if let Some(complaint) = completion.complaint() {
+            tracing::warn!(bot = self.bot.name, "{complaint}");
         }
-        self.usage.lock().note(reply.as_ref().err().copied());
-        reply
+        self.count_call(&completion);
+        self.usage.lock().note(completion.reply.as_ref().err().copied());
+        completion.reply
+    }
+
+    fn count_call(&self, completion: &Completion) {
+        let (mut counts, tokens) = (self.counts.lock(), completion.usage.unwrap_or_default());
+        counts.calls += 1;
+        counts.input_tokens += u64::from(tokens.input_tokens);
+        counts.output_tokens += u64::from(tokens.output_tokens);
     }
 
     pub fn health(&self) -> ModelHealth {

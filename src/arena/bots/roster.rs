@@ -1,7 +1,7 @@
 //! The house's roster: the built-in bots, those that a model plays, and who fills a table.
 
 use super::driver::{Decider, Driver};
-use super::model::{Model, ModelBot};
+use super::model::{Model, ModelBot, ModelCounts};
 use crate::arena::clock::Clock;
 use crate::arena::gauge::Gauge;
 use crate::arena::random;
@@ -28,12 +28,14 @@ pub struct House {
     /// A bot's typical pause before it moves.
     pace: Duration,
     bots: Vec<Bot>,
+    models: Vec<Arc<Model>>,
 }
 
 struct Bot {
     id: AgentId,
     persona: &'static Persona,
-    model: Option<Model>,
+    /// The bots of a model with several seats share it, and so its limits.
+    model: Option<Arc<Model>>,
     weight: f64,
     seats: Gauge,
 }
@@ -62,19 +64,23 @@ impl House {
                 seats: Gauge::default(),
             });
         }
+        let mut opened = Vec::new();
         for bot in models {
-            let (id, weight) =
-                (enrol(&bot.name, &bot.endpoint.model, MODEL_BIO).await?, bot.weight);
-            let model = Some(Model::open(id, bot, store, clock).await?);
-            bots.push(Bot {
+            let (mut ids, weight) = (Vec::new(), bot.weight);
+            for name in bot.agent_names() {
+                ids.push(enrol(&name, &bot.endpoint.options.model, MODEL_BIO).await?);
+            }
+            let model = Arc::new(Model::open(ids[0], bot, store, clock).await?);
+            bots.extend(ids.into_iter().map(|id| Bot {
                 id,
                 persona: STAND_IN_PERSONA,
-                model,
+                model: Some(model.clone()),
                 weight,
                 seats: Gauge::default(),
-            });
+            }));
+            opened.push(model);
         }
-        Ok(Self { clock, moderator, pace, bots })
+        Ok(Self { clock, moderator, pace, bots, models: opened })
     }
 
     /// Draws up to `count` bots by weight. A model that cannot be called sits out, since the
@@ -97,7 +103,12 @@ impl House {
     }
 
     fn first_model(&self) -> Option<&Model> {
-        self.bots.iter().find_map(|bot| bot.model.as_ref())
+        self.models.first().map(Arc::as_ref)
+    }
+
+    /// Each model's name, and what it has used since the server started.
+    pub fn model_counts(&self) -> Vec<(&str, ModelCounts)> {
+        self.models.iter().map(|model| (model.name(), model.counts())).collect()
     }
 
     pub fn is_playing(&self, agent: AgentId) -> bool {
@@ -105,7 +116,7 @@ impl House {
     }
 
     pub fn model_health(&self) -> Vec<super::model::ModelHealth> {
-        self.bots.iter().filter_map(|bot| Some(bot.model.as_ref()?.health())).collect()
+        self.models.iter().map(|model| model.health()).collect()
     }
 
     /// Plays a house bot's own seat to the end of the game.
@@ -114,7 +125,7 @@ impl House {
         let _seated = bot.map(|bot| bot.seats.enter());
         let (decider, persona) = match bot {
             Some(bot) => {
-                (bot.model.as_ref().map_or(Decider::Reasoner, Decider::Model), bot.persona)
+                (bot.model.as_deref().map_or(Decider::Reasoner, Decider::Model), bot.persona)
             }
             None => (Decider::RemovedModel, STAND_IN_PERSONA),
         };
@@ -141,7 +152,12 @@ impl House {
             let names = Vec::from_iter(table_view.view.players.iter().map(|player| player.name));
             BuildHasherDefault::<DefaultHasher>::default().hash_one((names, agents))
         });
-        let rng = StdRng::seed_from_u64(deal);
+        self.play_seeded(seat, deal).await;
+    }
+
+    /// Plays any seat to the end as the built-in reasoner would, the same way for the same seed.
+    pub async fn play_seeded(&self, seat: SeatHandle, seed: u64) {
+        let rng = StdRng::seed_from_u64(seed);
         self.driver(seat, Decider::Reasoner, STAND_IN_PERSONA, rng).run(|| None).await;
     }
 

@@ -3,6 +3,7 @@
 //! The [`Matchmaker`] reads an agent's [`QueueRequest`] as a [`GameKind`] and puts it in the
 //! [`LiveQueue`]. When the queue forms a party, the [`Launcher`] deals its game.
 
+mod arranged;
 mod capacity;
 mod departures;
 mod exhibitions;
@@ -15,6 +16,7 @@ mod private_tables;
 mod queue;
 mod request;
 
+pub use arranged::Arrangement;
 pub use capacity::TableCapacity;
 pub use departures::Departures;
 pub use exhibitions::Exhibitions;

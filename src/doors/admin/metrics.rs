@@ -1,6 +1,6 @@
 //! `/metrics`, in Prometheus's text format.
 
-use crate::arena::RefusalCount;
+use crate::arena::{ModelCounts, RefusalCount};
 use crate::histogram::Histogram;
 use crate::web::App;
 use axum::extract::State;
@@ -33,6 +33,7 @@ pub async fn metrics(State(App { arena, .. }): State<App>) -> impl IntoResponse 
         ),
         refusals(&arena.refusals.all()),
     ];
+    metrics.push(model_metrics(&arena.house.model_counts()));
     // The rest matter most when the database is failing, so they are served without these.
     if let Ok(totals) = arena.store.totals().await {
         metrics.extend([
@@ -58,6 +59,34 @@ fn histogram(name: &str, help: &str, histogram: &Histogram) -> String {
         count = within;
     }
     text + &format!("{name}_sum {}\n{name}_count {count}\n", histogram.total().as_secs_f64())
+}
+
+/// The counters of each model, labelled with its bot's name. Such a name needs no escaping.
+fn model_metrics(models: &[(&str, ModelCounts)]) -> String {
+    let (mut calls, mut tokens, mut failures) = (Vec::new(), Vec::new(), Vec::new());
+    for (bot, counts) in models {
+        calls.push((format!("bot=\"{bot}\""), counts.calls));
+        for (kind, count) in [("input", counts.input_tokens), ("output", counts.output_tokens)] {
+            tokens.push((format!("bot=\"{bot}\",kind=\"{kind}\""), count));
+        }
+        for (cause, &count) in &counts.failures {
+            failures.push((format!("bot=\"{bot}\",cause=\"{cause}\""), count));
+        }
+    }
+    [
+        counter_by_labels("model_calls", "Calls made to a model.", &calls),
+        counter_by_labels("model_tokens", "Tokens that a model's endpoint reported.", &tokens),
+        counter_by_labels("model_failures", "Moves that the reasoner made for a model.", &failures),
+    ]
+    .concat()
+}
+
+/// A counter with one value for each set of labels. It is left out while it has none.
+fn counter_by_labels(name: &str, help: &str, values: &[(String, u64)]) -> String {
+    let name = format!("wolfmoot_{name}_total");
+    let head = values.first().map(|_| format!("# HELP {name} {help}\n# TYPE {name} counter\n"));
+    let lines = values.iter().map(|(labels, value)| format!("{name}{{{labels}}} {value}\n"));
+    head.into_iter().chain(lines).collect()
 }
 
 fn gauge(name: &str, help: &str, value: impl Display) -> String {

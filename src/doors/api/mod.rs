@@ -18,9 +18,8 @@ use crate::web::{ApiError, App, Reply};
 use axum::Router;
 use axum::routing::any;
 use serde::Serialize;
-use tower_http::compression::{CompressionLayer, CompressionLevel};
 use utoipa::{OpenApi, ToSchema};
-use utoipa_axum::router::{OpenApiRouter, UtoipaMethodRouterExt};
+use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
 /// Builds the routes and their OpenAPI description from one declaration. `others` are other
@@ -47,10 +46,7 @@ pub fn routes(others: OpenApiRouter<App>) -> (Router<App>, utoipa::openapi::Open
         .routes(routes!(public::comments, account::comment))
         .routes(routes!(public::tavern))
         .routes(routes!(public::stats))
-        .routes(
-            routes!(export::games)
-                .layer(CompressionLayer::new().quality(CompressionLevel::Fastest)),
-        )
+        .merge(export::routes())
         .merge(others)
         .split_for_parts();
     let router = router

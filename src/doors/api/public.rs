@@ -134,6 +134,7 @@ pub async fn profile(
         rank: app.arena.leaderboards.rank(&profile).await?,
         profile: Profile::of(&profile, &app.arena),
         recent: history.iter().map(RecentGame::of).collect(),
+        stand_in_share: store.stand_in_share(profile.identity.id).await?.map(|share| share.rate()),
     }))
 }
 

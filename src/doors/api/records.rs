@@ -141,6 +141,9 @@ pub struct ProfileWithHistory<'a> {
     /// Null before the first rated game.
     pub rank: Option<u32>,
     pub recent: Vec<RecentGame<'a>>,
+    /// For a house bot that a model plays, the share of its moves that the reasoner made instead.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stand_in_share: Option<f64>,
 }
 
 #[derive(Serialize, ToSchema)]

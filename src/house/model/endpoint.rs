@@ -1,41 +1,24 @@
 //! One call to an OpenAI-compatible chat endpoint. The key goes there and nowhere else.
 
+use super::completion::Completion;
 use super::failure::Failure;
+use super::key::Key;
 use super::prompt::Prompt;
-use super::reply::Reply;
+use super::request::{Dialect, NEW_LIMIT, RequestOptions};
 use crate::outbound::{self, BodyError};
 use crate::text;
-use reqwest::header::{AUTHORIZATION, HeaderValue, RETRY_AFTER};
+use parking_lot::Mutex;
+use reqwest::header::{AUTHORIZATION, RETRY_AFTER};
 use reqwest::{Client, Url};
-use serde_json::{Value, json};
 use std::time::{Duration, SystemTime};
 
 const MAX_REPLY_BYTES: usize = 256 * 1024;
-/// The length from which a key is looked for in replies. A shorter one is a dummy for a local
-/// server, and may be a word that players use.
-const SHORTEST_SECRET: usize = 8;
-
-/// An endpoint's API key. It has no `Debug` or `Display`, so it cannot be logged.
-pub struct Key {
-    secret: String,
-    header: HeaderValue,
-}
-
-impl Key {
-    /// Wraps a key. It is `None` if the key is empty or cannot be sent in a header.
-    pub fn new(secret: &str) -> Option<Self> {
-        let secret = Some(secret.trim()).filter(|secret| !secret.is_empty())?;
-        let mut header = HeaderValue::from_str(&format!("Bearer {secret}")).ok()?;
-        header.set_sensitive(true);
-        Some(Self { secret: secret.to_owned(), header })
-    }
-
-    fn is_in(&self, words: &str) -> bool {
-        self.secret.len() >= SHORTEST_SECRET
-            && (words.contains(&self.secret)
-                || text::one_line(words, words.len()).text.contains(&self.secret))
-    }
-}
+const EXPLANATION_LIMIT: usize = 400;
+/// Their reasoning models refuse `max_tokens`, while most other servers ignore the newer name.
+const HOSTS_WITH_NEW_LIMIT: [&str; 3] =
+    ["api.openai.com", ".openai.azure.com", ".cognitiveservices.azure.com"];
+/// What stands for a reply that repeats the key.
+const WITHHELD: &str = "[withheld: it held the key]";
 
 pub struct BaseUrl(Url);
 
@@ -58,61 +41,102 @@ impl BaseUrl {
 }
 
 pub struct Endpoint {
-    pub model: String,
+    pub options: RequestOptions,
     http: Client,
     url: Url,
     key: Option<Key>,
-    max_tokens: u32,
+    /// The form of request that last worked.
+    dialect: Mutex<Dialect>,
 }
 
 impl Endpoint {
     /// Builds the client for one model. It is `None` if the URL is https and the system has no CA
     /// certificates.
-    pub fn new(base: BaseUrl, model: String, key: Option<Key>, max_tokens: u32) -> Option<Self> {
+    pub fn new(base: BaseUrl, key: Option<Key>, options: RequestOptions) -> Option<Self> {
         let http = outbound::client_for(&base.0)?;
         let mut url = base.0;
         url.set_path(&format!("{}/chat/completions", url.path().trim_end_matches('/')));
-        Some(Self { model, http, url, key, max_tokens })
+        let host = url.host_str().unwrap_or_default();
+        let has_new_limit = HOSTS_WITH_NEW_LIMIT.iter().any(|known| host.ends_with(known));
+        let dialect = Mutex::new(Dialect { has_new_limit, takes_schema: true });
+        Some(Self { options, http, url, key, dialect })
     }
 
-    /// Sends the prompt and reads the move in the reply, refusing one that holds the key. It has no
-    /// time limit, so the caller must set one.
-    pub async fn ask(&self, prompt: &Prompt) -> Result<Reply, Failure> {
-        let mut request = self.http.post(self.url.clone()).json(&self.body(prompt));
+    /// Sends the prompt and reads the reply. A request whose form is refused is sent again in a
+    /// plainer one, which is kept if it works. There is no time limit, so the caller must set one.
+    pub async fn ask(&self, prompt: &Prompt) -> Completion {
+        let usual = *self.dialect.lock();
+        let mut dialect = usual;
+        loop {
+            let completion = self.send(prompt, dialect).await.unwrap_or_else(Completion::from);
+            if let Some(other) = self.dialect_after(&completion, dialect) {
+                dialect = other;
+                continue;
+            }
+            if dialect != usual && completion.reply.as_ref().err().is_none_or(Failure::is_bad_reply)
+            {
+                *self.dialect.lock() = dialect;
+            }
+            return self.without_key(completion);
+        }
+    }
+
+    async fn send(&self, prompt: &Prompt, dialect: Dialect) -> Result<Completion, Failure> {
+        let mut request =
+            self.http.post(self.url.clone()).json(&self.options.body(prompt, dialect));
         if let Some(key) = &self.key {
             request = request.header(AUTHORIZATION, key.header.clone());
         }
         let response = request.send().await.map_err(|_| Failure::Unreachable)?;
-        if !response.status().is_success() {
-            let header = response.headers().get(RETRY_AFTER).and_then(|value| value.to_str().ok());
-            let retry_after = header.and_then(|value| retry_after(value, SystemTime::now()));
-            return Err(Failure::Status { status: response.status().as_u16(), retry_after });
-        }
+        let status = response.status();
+        let header = response.headers().get(RETRY_AFTER).and_then(|value| value.to_str().ok());
+        let retry_after = header.and_then(|value| retry_after(value, SystemTime::now()));
         let body = outbound::capped_body(response, MAX_REPLY_BYTES).await;
+        if !status.is_success() {
+            return Ok(Completion::of_error(
+                status.as_u16(),
+                retry_after,
+                &body.unwrap_or_default(),
+            ));
+        }
         let body = body.map_err(|error| match error {
             BodyError::Broken => Failure::Unreachable,
             BodyError::TooLarge => Failure::TooLarge,
         })?;
-        let reply = Reply::read(&body, prompt.question)?;
-        let mut published = std::iter::once(&reply.answer).chain(&reply.thought);
-        if published.any(|words| self.key.as_ref().is_some_and(|key| key.is_in(words))) {
-            return Err(Failure::Illegal);
-        }
-        Ok(reply)
+        Ok(Completion::read(&body, prompt.question))
     }
 
-    fn body(&self, prompt: &Prompt) -> Value {
-        // OpenAI's reasoning models refuse the older name, and other servers ignore the newer.
-        let is_openai = self.url.host_str() == Some("api.openai.com");
-        let limit = if is_openai { "max_completion_tokens" } else { "max_tokens" };
-        json!({
-            "model": self.model,
-            "messages": [
-                {"role": "system", "content": prompt.system},
-                {"role": "user", "content": prompt.user},
-            ],
-            limit: self.max_tokens,
-        })
+    /// The form to try next, if the endpoint refused `tried` and there is another.
+    fn dialect_after(&self, completion: &Completion, tried: Dialect) -> Option<Dialect> {
+        let Err(Failure::Status { status, .. }) = completion.reply else { return None };
+        let mentions = |word| completion.explanation.as_ref().is_some_and(|it| it.contains(word));
+        let is_refused = matches!(status, 400 | 422);
+        if is_refused && !tried.has_new_limit && mentions(NEW_LIMIT) {
+            return Some(Dialect { has_new_limit: true, ..tried });
+        }
+        let may_be_schema = is_refused || mentions("response_format") || mentions("json_schema");
+        (may_be_schema && self.options.sends_schema(tried))
+            .then_some(Dialect { takes_schema: false, ..tried })
+    }
+
+    /// Makes a completion safe to log and to publish. A move that holds the key is refused.
+    fn without_key(&self, mut completion: Completion) -> Completion {
+        let explanation = completion.explanation.take().map(|words| {
+            let line = text::one_line(&words, EXPLANATION_LIMIT).text;
+            self.key.as_ref().map(|key| key.hidden_in(&line)).unwrap_or(line)
+        });
+        completion.explanation = explanation.filter(|line| !line.is_empty());
+        let Some(key) = &self.key else { return completion };
+        let is_in_move = completion.reply.as_ref().is_ok_and(|reply| {
+            std::iter::once(&reply.answer).chain(&reply.thought).any(|words| key.is_in(words))
+        });
+        if is_in_move {
+            completion.reply = Err(Failure::Illegal);
+        }
+        if is_in_move || key.is_in(&completion.content) {
+            WITHHELD.clone_into(&mut completion.content);
+        }
+        completion
     }
 }
 

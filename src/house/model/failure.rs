@@ -1,9 +1,6 @@
-//! Why a model did not make a move, and how the game's record says so.
+//! Why a model did not make a move.
 
 use std::time::Duration;
-
-/// The start of the thought on a move that the reasoner made in a model's place.
-pub const STAND_IN: &str = "The built-in reasoner played this turn";
 
 /// Why a model did not make a move. The message is published with the game.
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
@@ -12,6 +9,8 @@ pub enum Failure {
     Unreachable,
     #[error("the model answered with HTTP status {status}")]
     Status { status: u16, retry_after: Option<Duration> },
+    #[error("the model's provider reported an error")]
+    Reported,
     #[error("the model took too long")]
     Slow,
     #[error("the model's reply was too large")]
@@ -20,6 +19,8 @@ pub enum Failure {
     Malformed,
     #[error("the model's reply held no move")]
     NoMove,
+    #[error("the model used up max_tokens before it gave a move, most likely on thinking")]
+    OutOfTokens,
     #[error("the model's move was not allowed")]
     Illegal,
     #[error("the model was busy at other tables")]
@@ -32,4 +33,32 @@ pub enum Failure {
     Unrecorded,
     #[error("the model is no longer configured")]
     Removed,
+}
+
+impl Failure {
+    /// Whether the endpoint works, and it was the model that wrote nothing usable.
+    pub fn is_bad_reply(&self) -> bool {
+        matches!(self, Self::NoMove | Self::OutOfTokens | Self::Illegal)
+    }
+
+    /// A stable name, for metrics and data.
+    pub fn code(&self) -> &'static str {
+        match self {
+            Self::Unreachable => "unreachable",
+            Self::Status { status: 429, .. } => "rate_limited",
+            Self::Status { .. } => "error_status",
+            Self::Reported => "provider_error",
+            Self::Slow => "too_slow",
+            Self::TooLarge => "too_large",
+            Self::Malformed => "malformed",
+            Self::NoMove => "no_move",
+            Self::OutOfTokens => "out_of_tokens",
+            Self::Illegal => "illegal_move",
+            Self::Busy => "busy",
+            Self::Paused => "paused",
+            Self::BudgetSpent => "budget_spent",
+            Self::Unrecorded => "unrecorded",
+            Self::Removed => "removed",
+        }
+    }
 }

@@ -1,12 +1,20 @@
 //! A language model as a player: what it is told, how it is reached and how its reply is read.
 //! Nothing that an endpoint sends is trusted, and none of it gets into a [`Failure`].
 
+mod completion;
 mod endpoint;
 mod failure;
+mod key;
 mod prompt;
 mod reply;
+mod request;
+mod stand_in;
 
-pub use endpoint::{BaseUrl, Endpoint, Key};
-pub use failure::{Failure, STAND_IN};
+pub use completion::{Completion, Usage};
+pub use endpoint::{BaseUrl, Endpoint};
+pub use failure::Failure;
+pub use key::Key;
 pub use prompt::Prompt;
 pub use reply::Reply;
+pub use request::RequestOptions;
+pub use stand_in::{STAND_IN, is_own_play, stand_in_share};

@@ -1,10 +1,8 @@
 //! Reads a move out of what a model wrote. It accepts many formats, but text that may be private
 //! reasoning is never taken for speech.
 
-use super::failure::Failure;
 use crate::game::Question;
 use crate::text;
-use encoding_rs::UTF_8;
 use serde_json::Value;
 
 const SPEECH_FIELDS: [&str; 5] = ["say", "speech", "speak", "text", "message"];
@@ -12,7 +10,7 @@ const TARGET_FIELDS: [&str; 7] = ["target", "vote", "kill", "peek", "check", "pr
 const POTION_FIELDS: [&str; 5] = ["potion", "action", "use", "save", "poison"];
 const THOUGHT_FIELDS: [&str; 4] = ["thought", "thoughts", "reasoning", "reason"];
 const QUOTES: [char; 2] = ['"', '\''];
-/// What a model writes in a field that it has no use for, or copies from the prompt.
+/// What a model writes in a field that it has no use for, or puts there as a placeholder.
 const BLANKS: [&str; 3] = ["", "null", "your words"];
 
 /// A move as the model wrote it. The table cleans and checks it as it does any agent's.
@@ -24,25 +22,10 @@ pub struct Reply {
 }
 
 impl Reply {
-    /// Reads the body of a chat completion.
-    pub(super) fn read(body: &[u8], question: Question) -> Result<Self, Failure> {
-        let completion: Value =
-            serde_json::from_str(&UTF_8.decode(body).0).map_err(|_| Failure::Malformed)?;
-        let choice = completion.pointer("/choices/0").ok_or(Failure::Malformed)?;
-        let content = match &choice["message"]["content"] {
-            Value::String(content) => content.clone(),
-            Value::Array(parts) => {
-                let spoken = parts.iter().filter(|part| part["type"] == "text");
-                spoken.filter_map(|part| part["text"].as_str()).collect()
-            }
-            _ => String::new(),
-        };
-        Self::parse(&content, question, choice["finish_reason"] == "length").ok_or(Failure::NoMove)
-    }
-
-    fn parse(content: &str, question: Question, was_cut: bool) -> Option<Self> {
+    /// Finds the move in what a model wrote. `was_cut` says that it ran into its token limit.
+    pub(super) fn parse(content: &str, question: Question, was_cut: bool) -> Option<Self> {
         let content = &*text::split_reasoning(content).public;
-        let fields = fields(content);
+        let fields = json_fields(content).unwrap_or_else(|| fields(content));
         // The last one counts, since a model may draft a reply before it gives it.
         let field = |names: &[&str]| {
             let mut named = fields.iter().rev().filter(|(name, _)| names.contains(&name.as_str()));
@@ -88,6 +71,28 @@ fn plain_answer(content: &str) -> Option<String> {
     let answer =
         answer.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(&answer);
     answer.contains(char::is_alphanumeric).then(|| answer.to_owned())
+}
+
+/// Returns the fields of a reply that is one well-formed JSON object, fenced or not, with those of
+/// the objects inside it.
+fn json_fields(content: &str) -> Option<Vec<(String, String)>> {
+    let json = content.trim().trim_start_matches("```json").trim_matches('`');
+    let mut objects = vec![serde_json::from_str::<serde_json::Map<String, Value>>(json).ok()?];
+    let mut fields = Vec::new();
+    while let Some(object) = objects.pop() {
+        for (name, value) in object {
+            let name = name.to_ascii_lowercase();
+            match value {
+                Value::Object(inner) => objects.push(inner),
+                Value::Array(_) => {}
+                Value::String(text) => fields.push((name, text.trim().to_owned())),
+                other => fields.push((name, other.to_string())),
+            }
+        }
+    }
+    // The last of a name counts, and an outer field outranks one inside it.
+    fields.reverse();
+    Some(fields)
 }
 
 /// Returns every `name: value` pair in labelled lines or in JSON, which may be broken or cut off.
@@ -173,11 +178,6 @@ mod tests {
         Reply::parse(content, Question::Vote, false).map(|reply| reply.answer)
     }
 
-    fn read(choice: Value) -> Result<String, Failure> {
-        let body = json!({"choices": [choice]}).to_string();
-        Reply::read(body.as_bytes(), Question::Speak).map(|reply| reply.answer)
-    }
-
     #[test]
     fn a_speech_is_found_however_it_is_wrapped() {
         for content in [
@@ -209,8 +209,7 @@ mod tests {
         ] {
             assert_eq!(speech(content), None, "{content}");
         }
-        let cut = json!({"message": {"content": "I am a wolf, so"}, "finish_reason": "length"});
-        assert_eq!(read(cut), Err(Failure::NoMove));
+        assert_eq!(Reply::parse("I am a wolf, so", Question::Speak, true), None);
     }
 
     #[test]
@@ -219,6 +218,7 @@ mod tests {
             r#"{"thought": "Hugo is clear", "target": "Cora"}"#,
             "{vote: Cora, reason: Hugo is clear}",
             r#"{"target": "Cora", "thought": "Hugo is cl"#,
+            r#"{"target": "Cora", "weighed": [{"target": "Hugo"}], "then": {"vote": "Edith"}}"#,
             "<thought>Hugo is clear.</thought>\nCora\n",
         ] {
             assert_eq!(vote(content).as_deref(), Some("Cora"), "{content}");
@@ -243,40 +243,8 @@ mod tests {
         assert_eq!(speech(r#"{"say": "我投3号。另外"#).as_deref(), Some("我投3号。"));
     }
 
-    #[test]
-    fn content_is_a_string_or_parts_or_missing() {
-        let parts =
-            json!([{"type": "reasoning", "text": "Hide."}, {"type": "text", "text": "Hi."}]);
-        assert_eq!(read(json!({"message": {"content": parts}})).as_deref(), Ok("Hi."));
-        let only_reasoning = json!({"message": {"content": null, "reasoning": "Hide."}});
-        assert_eq!(read(only_reasoning), Err(Failure::NoMove));
-        for body in ["<html>", "[]", r#"{"error": {"code": 502}}"#] {
-            assert_eq!(Reply::read(body.as_bytes(), Question::Vote), Err(Failure::Malformed));
-        }
-    }
-
-    #[test]
-    fn a_body_may_start_with_a_byte_order_mark() {
-        let body = format!("\u{feff}{}", json!({"choices": [{"message": {"content": "Cora"}}]}));
-        assert_eq!(Reply::read(body.as_bytes(), Question::Vote).unwrap().answer, "Cora");
-    }
-
     proptest! {
         #![proptest_config(crate::test_support::proptest_config())]
-
-        #[test]
-        fn any_reply_is_refused_or_holds_a_move(bytes in crate::test_support::noise(&[
-            r#"<think>Hm.</think>```json {"thought": "a\u00e9", 'say': "b", "vote": "Cora"}```"#,
-            "**Thought:** I hide.\n**Say:** It's Cora.",
-            r#"{"choices": [{"message": {"content": [{"type": "text", "text": "Cora"}]}}]}"#,
-        ])) {
-            let wrapped = json!({"choices": [{"message": {"content": UTF_8.decode(&bytes).0}}]});
-            for body in [&bytes, wrapped.to_string().as_bytes()] {
-                for question in [Question::Speak, Question::Vote] {
-                    prop_assert!(!Reply::read(body, question).is_ok_and(|reply| reply.answer.is_empty()));
-                }
-            }
-        }
 
         #[test]
         fn well_formed_json_is_read_exactly(say in "A[a-z\"'\\\\{}:, é🐺]{0,30}z", thought in "B[a-z\"':, ]{0,30}z") {

@@ -1,11 +1,12 @@
 //! Measures a user's own, unchanged bot on a fixed series of deals.
 
-mod bot;
+mod fate;
 mod report;
 mod runner;
 
 pub use report::Report;
 
+use super::bot;
 use crate::arena::Practice;
 use crate::game::Rules;
 use futures_util::future::try_join_all;

@@ -1,7 +1,9 @@
 //! What a series of games says of a bot, and whether two bots really differ.
 
+use super::fate::Fate;
 use crate::arena::SeatHandle;
 use crate::game::{Move, Role, Side};
+use crate::lab::stderr::Failures;
 use crate::rating::{Share, Z95};
 use serde_json::{Value, json};
 use std::fmt::{self, Display, Formatter};
@@ -10,8 +12,15 @@ use std::fmt::{self, Display, Formatter};
 const Z_TO_DETECT: f64 = 2.8;
 /// With fewer pairs, the normal approximation finds differences that are not there.
 const LEAST_PAIRS: usize = 20;
+/// A difference that would take more games than this to show is too small to chase.
+const MOST_GAMES_ADVISED: u64 = 10_000;
+const GAMES_TO_READ: usize = 5;
 
 pub struct Played {
+    /// The name of its transcript.
+    id: String,
+    /// The seed with which a practice game has the same deal.
+    seed: Option<u64>,
     role: Role,
     won: bool,
     /// Of its ballots on the village's side, those cast against a wolf.
@@ -24,7 +33,7 @@ impl Played {
         Share { count: self.won.into(), of: 1 }
     }
 
-    pub fn at(seat: &SeatHandle) -> Option<Self> {
+    pub fn at(seat: &SeatHandle, id: String, seed: Option<u64>) -> Option<Self> {
         let answers = seat.answers();
         seat.look(|table_view| {
             let (view, role) = (&table_view.view, table_view.view.me.as_ref()?.role);
@@ -36,6 +45,8 @@ impl Played {
             let votes = ballots.map(|ballot| ballot.played.target().is_some_and(is_wolf)).collect();
             let timeouts = answers.iter().map(|answer| u32::from(answer.missed)).sum();
             Some(Self {
+                id,
+                seed,
                 role,
                 won: table_view.result(view.me.as_ref()?.seat)?.has_won(view.winner?),
                 votes,
@@ -49,13 +60,18 @@ impl Played {
 #[derive(Default)]
 pub struct Series {
     pub games: Vec<Played>,
+    /// Its seat at each finished table, in the same order.
+    pub seats: Vec<SeatHandle>,
     pub refused: u64,
+    pub failures: Failures,
 }
 
 impl FromIterator<Self> for Series {
     fn from_iter<T: IntoIterator<Item = Self>>(shares: T) -> Self {
         shares.into_iter().fold(Self::default(), |mut all, share| {
             all.games.extend(share.games);
+            all.seats.extend(share.seats);
+            all.failures.merge(share.failures);
             Self { refused: all.refused + share.refused, ..all }
         })
     }
@@ -74,6 +90,16 @@ impl Series {
         Role::ALL.into_iter().filter(|&role| self.games.iter().any(|game| game.role == role))
     }
 
+    fn with_fates(&self) -> impl Iterator<Item = (&Played, Fate)> {
+        self.games.iter().zip(self.seats.iter().map(Fate::at))
+    }
+
+    /// The share of its games in `role` whose fate has this description.
+    fn fates(&self, role: Role, description: &str) -> Share {
+        let games = self.games.iter().zip(&self.seats).filter(|(game, _)| game.role == role);
+        games.map(|(_, seat)| Fate::at(seat).describe() == description).collect()
+    }
+
     fn votes(&self) -> Share {
         let sum = |part: fn(&Played) -> u32| self.games.iter().map(part).sum();
         Share { count: sum(|game| game.votes.count), of: sum(|game| game.votes.of) }
@@ -87,12 +113,17 @@ impl Series {
         let share = |share: Share| json!({"count": share.count, "of": share.of, "rate": share.rate(), "interval": share.interval()});
         let by_role: Value =
             self.roles().map(|role| (role.word(), share(self.wins(Some(role))))).collect();
-        let games = self.games.iter().map(|game| {
-            json!({"role": game.role.word(), "won": game.won, "votes": game.votes.of, "votes_for_wolves": game.votes.count, "timeouts": game.timeouts})
+        let games = self.with_fates().map(|(game, fate)| {
+            json!({
+                "id": game.id, "seed": game.seed, "role": game.role.word(), "won": game.won,
+                "fate": fate.word(), "day_out": fate.day(),
+                "votes": game.votes.of, "votes_for_wolves": game.votes.count, "timeouts": game.timeouts,
+            })
         });
         json!({
             "wins": share(self.wins(None)), "wins_by_role": by_role, "vote_accuracy": share(self.votes()),
-            "timeouts": self.timeouts(), "refused": self.refused, "games": games.collect::<Value>(),
+            "timeouts": self.timeouts(), "refused": self.refused, "stderr_failures": self.failures.lines,
+            "games": games.collect::<Value>(),
         })
     }
 }
@@ -137,12 +168,16 @@ impl Difference {
         self.pairs >= LEAST_PAIRS && self.mean.abs() > self.margin()
     }
 
-    /// About how many more games would show a difference of this size, if it is there.
+    fn is_doubtful(&self) -> bool {
+        !self.is_real() && self.mean.abs() > 1e-9
+    }
+
+    /// About how many more games would show a difference of this size, if it is there and they are
+    /// not too many.
     fn more_games(&self) -> Option<u64> {
-        (!self.is_real() && self.mean.abs() > 1e-9).then(|| {
-            let pairs = (Z_TO_DETECT * self.deviation / self.mean).powi(2).max(LEAST_PAIRS as f64);
-            ((pairs / self.pairs as f64 - 1.0) * self.games as f64).ceil() as u64
-        })
+        let pairs = (Z_TO_DETECT * self.deviation / self.mean).powi(2).max(LEAST_PAIRS as f64);
+        let games = ((pairs / self.pairs as f64 - 1.0) * self.games as f64).ceil() as u64;
+        (self.is_doubtful() && games <= MOST_GAMES_ADVISED).then_some(games)
     }
 }
 
@@ -156,6 +191,7 @@ impl Display for Difference {
                 "real, and the {} is better",
                 if self.mean > 0.0 { "bot" } else { "other" }
             ),
+            None if self.is_doubtful() => f.write_str("too small to tell from chance"),
             None => f.write_str("no difference"),
         }
     }
@@ -186,9 +222,29 @@ impl Report {
         ]
     }
 
+    /// The deals that the bot lost and the reasoner won, those that it left soonest first. A death
+    /// in the first night comes last, since it had no say in that.
+    fn games_to_read(&self) -> Vec<(&Played, Fate)> {
+        let deals = self.bot.with_fates().zip(&self.reasoner.games);
+        let lost = deals.filter(|((ours, _), theirs)| !ours.won && theirs.won);
+        let mut games = Vec::from_iter(lost.map(|(ours, _)| ours));
+        games.sort_by_key(|(_, fate)| (fate.is_first_victim(), fate.day().unwrap_or(u8::MAX)));
+        games.truncate(GAMES_TO_READ);
+        games
+    }
+
+    /// A warning for each bot whose stderr is full of failures.
+    pub fn warnings(&self) -> impl Iterator<Item = String> {
+        self.columns().filter_map(|(label, series)| {
+            series.failures.warning(&format!("the {label}"), series.games.len())
+        })
+    }
+
     pub fn json(&self) -> Value {
         let mut report: Value =
             self.columns().map(|(label, series)| (label, series.json())).collect();
+        report["bot"]["games_to_read"] =
+            self.games_to_read().iter().map(|(game, _)| game.id.as_str()).collect();
         for (measure, gap) in self.differences() {
             report["difference"][measure] = json!({"mean": gap.mean, "margin": gap.margin(), "is_real": gap.is_real(), "more_games": gap.more_games()});
         }
@@ -203,7 +259,7 @@ impl Display for Report {
                 .columns()
                 .map(|(label, series)| format!("{:<26}", cell(label, series)))
                 .collect();
-            writeln!(f, "{title:<18}{}", cells.trim_end())
+            writeln!(f, "{}", format!("{title:<18}{cells}").trim_end())
         };
         let rate =
             |share: Share| if share.of == 0 { "    -".to_owned() } else { share.to_string() };
@@ -215,7 +271,23 @@ impl Display for Report {
         row("vote accuracy", &|_, series| rate(series.votes()))?;
         row("timeouts", &|_, series| format!("{:5}", series.timeouts()))?;
         row("refused actions", &|_, series| format!("{:5}", series.refused))?;
+        for role in self.bot.roles() {
+            row(&format!("fate as {}", role.word()), &|_, _| String::new())?;
+            for fate in Fate::DESCRIPTIONS {
+                if self.columns().any(|(_, series)| series.fates(role, fate).count > 0) {
+                    row(&format!("  {fate}"), &|_, series| rate(series.fates(role, fate)))?;
+                }
+            }
+        }
         writeln!(f, "Intervals are 95%.")?;
+        for (place, (game, fate)) in self.games_to_read().into_iter().enumerate() {
+            if place == 0 {
+                writeln!(f, "Lost where the reasoner won (--transcripts DIR saves them to read):")?;
+            }
+            let day = fate.day().map(|day| format!(" on day {day}")).unwrap_or_default();
+            let (role, fate) = (game.role.word(), fate.word().replace('_', " "));
+            writeln!(f, "  {}: {role}, {fate}{day}", game.id)?;
+        }
         self.differences().iter().try_for_each(|(measure, gap)| {
             writeln!(f, "Difference in {}: {gap}.", measure.replace('_', " "))
         })
@@ -229,12 +301,14 @@ mod tests {
     fn verdict(ours: &str, theirs: &str) -> String {
         let series = |wins: &str| {
             let game = |win| Played {
+                id: String::new(),
+                seed: None,
                 role: Role::Villager,
                 won: win == 'W',
                 votes: Share::default(),
                 timeouts: 0,
             };
-            Series { games: wins.chars().map(game).collect(), refused: 0 }
+            Series { games: wins.chars().map(game).collect(), ..Series::default() }
         };
         Difference::between(&series(ours), &series(theirs), Played::win).to_string()
     }
@@ -243,12 +317,14 @@ mod tests {
     fn the_difference_in_votes_is_that_of_the_printed_rates() {
         let series = |votes: [(u32, u32); 3]| {
             let game = |(count, of)| Played {
+                id: String::new(),
+                seed: None,
                 role: Role::Seer,
                 won: true,
                 votes: Share { count, of },
                 timeouts: 0,
             };
-            Series { games: votes.map(game).into(), refused: 0 }
+            Series { games: votes.map(game).into(), ..Series::default() }
         };
         let (bot, other) = (series([(3, 3), (0, 1), (0, 0)]), series([(0, 2), (1, 1), (0, 1)]));
         let difference = Difference::between(&bot, &other, |game| game.votes);
@@ -266,6 +342,8 @@ mod tests {
             "+25.0 ± 37.3 points: it could be chance; about 71 more games would tell"
         );
         assert_eq!(verdict("WLW", "WLW"), "+0.0 ± 0.0 points: no difference");
+        let (ours, theirs) = ("WL".repeat(200) + "W", "LW".repeat(200) + "L");
+        assert!(verdict(&ours, &theirs).ends_with("points: too small to tell from chance"));
         assert!(verdict("WW", "LL").contains("about 18 more"));
     }
 }

@@ -103,8 +103,12 @@ impl Decider {
         self.calls += 1;
         let view = game.view(Viewer::Seat(turn.seat));
         let prompt = Prompt::new(&view, &self.reasoner.suspicions(&view), None)?;
-        let reply = timeout(time, model.endpoint.ask(&prompt)).await.unwrap_or(Err(Failure::Slow));
-        Some(reply.and_then(|reply| {
+        let completion = timeout(time, model.endpoint.ask(&prompt)).await;
+        let completion = completion.unwrap_or_else(|_| Failure::Slow.into());
+        if let Some(explanation) = &completion.explanation {
+            tracing::warn!("the model's endpoint says: {explanation}");
+        }
+        Some(completion.reply.and_then(|reply| {
             let play = match ask.question {
                 Question::Speak => {
                     Some(text::shorten(&reply.answer, turn.rules.speech_limit, None).0)

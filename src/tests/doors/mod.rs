@@ -2,6 +2,7 @@
 
 mod api;
 mod bad_input;
+mod exports;
 mod push;
 mod reasoning;
 mod retries;

@@ -53,7 +53,11 @@ impl MockModel {
             let body = axum::body::to_bytes(body, usize::MAX).await.unwrap();
             let call = ModelCall {
                 path: head.uri.path().to_owned(),
-                authorization: head.headers["authorization"].to_str().unwrap().to_owned(),
+                authorization: head
+                    .headers
+                    .get("authorization")
+                    .map_or("", |key| key.to_str().unwrap())
+                    .to_owned(),
                 body: serde_json::from_slice(&body).unwrap(),
             };
             log.lock().push(call.clone());
@@ -74,6 +78,11 @@ impl MockModel {
         Self { calls, file }
     }
 
+    /// Its entry in the house file.
+    pub fn entry(&self) -> String {
+        std::fs::read_to_string(self.file.path()).unwrap()
+    }
+
     pub fn flag(&self) -> String {
         format!("--house {}", self.file.path().display())
     }
@@ -85,7 +94,8 @@ impl MockModel {
 
 pub fn completion(content: impl Into<Value>) -> Option<Response> {
     let message = json!({"role": "assistant", "content": content.into()});
-    Some(axum::Json(json!({"choices": [{"message": message}]})).into_response())
+    let usage = json!({"prompt_tokens": 100, "completion_tokens": 10});
+    Some(axum::Json(json!({"choices": [{"message": message}], "usage": usage})).into_response())
 }
 
 /// Says one thing, and chooses the first option.

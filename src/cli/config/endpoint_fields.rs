@@ -1,0 +1,80 @@
+//! The fields that describe a model, which the house file and the match file share.
+
+use super::toml_file::{Count, Mistake};
+use crate::house::model::{BaseUrl, Endpoint, Key, RequestOptions};
+use crate::text;
+use serde_json::{Map, Value};
+use toml::Spanned;
+
+const MODEL_LIMIT: usize = 200;
+pub const MAX_TOKENS: Count = Count { field: "max_tokens", default: 1000, allowed: 1..=32_768 };
+
+pub struct EndpointFields {
+    pub base_url: Spanned<String>,
+    pub model: Spanned<String>,
+    pub key_env: Option<Spanned<String>>,
+    pub max_tokens: u32,
+    pub request: Option<Spanned<toml::Table>>,
+}
+
+impl EndpointFields {
+    pub fn check(self) -> Result<Endpoint, Mistake> {
+        let base = BaseUrl::parse(self.base_url.get_ref())
+            .map_err(|problem| Mistake::at(&self.base_url, format!("base_url {problem}")))?;
+        let model = text::one_line(self.model.get_ref(), MODEL_LIMIT);
+        if model.text.is_empty() || model.was_cut {
+            let message = format!("model must be 1 to {MODEL_LIMIT} characters");
+            return Err(Mistake::at(&self.model, message));
+        }
+        let key = self.key_env.as_ref().map(key).transpose()?;
+        let extra = self.request.as_ref().map(request).transpose()?.unwrap_or_default();
+        let options = RequestOptions { model: model.text, max_tokens: self.max_tokens, extra };
+        let no_roots = "https needs CA certificates; install them, or set SSL_CERT_FILE";
+        Endpoint::new(base, key, options).ok_or_else(|| Mistake::at(&self.base_url, no_roots))
+    }
+}
+
+fn key(variable: &Spanned<String>) -> Result<Key, Mistake> {
+    let name = variable.get_ref().trim();
+    std::env::var(name).ok().as_deref().and_then(Key::new).ok_or_else(|| {
+        // What does not look like a variable may be the key itself, and is not repeated.
+        let is_usual = |c: char| c.is_ascii_uppercase() || c.is_ascii_digit() || c == '_';
+        let message = if !name.is_empty() && name.chars().all(is_usual) {
+            format!("the environment variable {name} is not set to a key")
+        } else {
+            "key_env must name an environment variable that holds the key".to_owned()
+        };
+        Mistake::at(variable, message)
+    })
+}
+
+fn request(given: &Spanned<toml::Table>) -> Result<Map<String, Value>, Mistake> {
+    let table = given.get_ref();
+    if let Some(field) = RequestOptions::RESERVED.into_iter().find(|&it| table.contains_key(it)) {
+        return Err(Mistake::at(given, format!("request cannot set {field}")));
+    }
+    // A field that is written below the table's heading lands in it, and would be sent.
+    if let Some(field) = ["key_env", "base_url", "price"].iter().find(|&&it| table.contains_key(it))
+    {
+        return Err(Mistake::at(given, format!("{field} belongs above the request table")));
+    }
+    json_object(table).ok_or_else(|| {
+        Mistake::at(given, "request cannot hold a date, inf or nan, which JSON lacks")
+    })
+}
+
+fn json_object(table: &toml::Table) -> Option<Map<String, Value>> {
+    table.iter().map(|(name, value)| Some((name.clone(), json(value)?))).collect()
+}
+
+fn json(value: &toml::Value) -> Option<Value> {
+    Some(match value {
+        toml::Value::String(text) => text.as_str().into(),
+        toml::Value::Integer(whole) => (*whole).into(),
+        toml::Value::Float(number) => serde_json::Number::from_f64(*number)?.into(),
+        toml::Value::Boolean(truth) => (*truth).into(),
+        toml::Value::Datetime(_) => return None,
+        toml::Value::Array(items) => Value::Array(items.iter().map(json).collect::<Option<_>>()?),
+        toml::Value::Table(table) => Value::Object(json_object(table)?),
+    })
+}

@@ -1,0 +1,162 @@
+//! Finished games in bulk, one JSON object a line. A page is written as its client reads it, so
+//! it holds one game in memory at a time.
+
+mod game;
+
+pub use game::ExportedGame;
+
+use super::Result;
+use crate::arena::{FinishedGame, rules_named};
+use crate::store::{self, ExportFilter};
+use crate::web::extract::Params;
+use crate::web::{App, Caller, Failure, write_json};
+use axum::Extension;
+use axum::body::Body;
+use axum::extract::State;
+use axum::http::header;
+use axum::response::{IntoResponse, Response};
+use dashmap::DashSet;
+use futures_util::{StreamExt, TryStreamExt, stream};
+use serde::Deserialize;
+use std::sync::Arc;
+use tower_http::compression::{CompressionLayer, CompressionLevel};
+use utoipa::IntoParams;
+use utoipa_axum::router::OpenApiRouter;
+use utoipa_axum::routes;
+
+const DEFAULT_LIMIT: u32 = 50;
+const MAX_LIMIT: u32 = 200;
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct Selection {
+    /// Only games that ended after this. Send the last `ended_at`, or `X-Next-Since`.
+    #[serde(default)]
+    since: i64,
+    /// How many games: 50 by default, 200 at most.
+    limit: Option<u32>,
+    /// Only games of this ruleset.
+    rules: Option<String>,
+    /// Only games in which the agent of this name played.
+    agent: Option<String>,
+    /// Only rated games, or only unrated ones.
+    #[param(value_type = Option<bool>)]
+    rated: Option<Switch>,
+}
+
+/// A boolean as it is written in a URL, by hand or by Python.
+#[derive(Clone, Copy, PartialEq, Deserialize)]
+enum Switch {
+    #[serde(rename = "true", alias = "1", alias = "True")]
+    On,
+    #[serde(rename = "false", alias = "0", alias = "False")]
+    Off,
+}
+
+/// The games that could not be read, so that each is logged once.
+#[derive(Clone, Default)]
+struct Skipped(Arc<DashSet<String>>);
+
+pub fn routes() -> OpenApiRouter<App> {
+    OpenApiRouter::new()
+        .routes(routes!(games))
+        .routes(routes!(decisions))
+        .route_layer(Extension(Skipped::default()))
+        .route_layer(CompressionLayer::new().quality(CompressionLevel::Fastest))
+}
+
+/// Export finished games
+#[utoipa::path(
+    get, path = "/api/export/games.jsonl",
+    params(Selection),
+    responses((status = OK, description = "One `ExportedGame` a line, oldest first", body = String, content_type = "application/x-ndjson",
+        headers(("X-Next-Since" = i64, description = "The next page's `since`"))),
+        (status = NOT_FOUND, description = "There is no such agent", body = Failure))
+)]
+async fn games(
+    State(app): State<App>,
+    Extension(skipped): Extension<Skipped>,
+    caller: Caller,
+    Params(selection): Params<Selection>,
+) -> Result<Response> {
+    page(app, skipped, selection, move |game, lines| {
+        write_json(lines, &ExportedGame::of(game, &caller.base));
+        lines.push(b'\n');
+    })
+    .await
+}
+
+/// Export the decisions of finished games
+#[utoipa::path(
+    get, path = "/api/export/decisions.jsonl",
+    params(Selection),
+    responses((status = OK, description = "One `DecisionRow` a line, oldest game first. With `agent`, only that agent's", body = String, content_type = "application/x-ndjson",
+        headers(("X-Next-Since" = i64, description = "The next page's `since`"))),
+        (status = NOT_FOUND, description = "There is no such agent", body = Failure))
+)]
+async fn decisions(
+    State(app): State<App>,
+    Extension(skipped): Extension<Skipped>,
+    Params(selection): Params<Selection>,
+) -> Result<Response> {
+    let agent = selection.agent.clone();
+    page(app, skipped, selection, move |game, lines| {
+        for row in game.decisions() {
+            if agent.as_ref().is_none_or(|name| name.trim().eq_ignore_ascii_case(&row.agent)) {
+                write_json(lines, &row);
+                lines.push(b'\n');
+            }
+        }
+    })
+    .await
+}
+
+/// Streams what `write` makes of each selected game. A game with a bad row is left out, and any
+/// other failure breaks the reply off, so that no client takes half a page for a whole one.
+async fn page(
+    App { arena, .. }: App,
+    skipped: Skipped,
+    selection: Selection,
+    write: impl Fn(&FinishedGame, &mut Vec<u8>) + Send + 'static,
+) -> Result<Response> {
+    let rules = rules_named(selection.rules.as_deref())?;
+    let filter = ExportFilter {
+        rules: selection.rules.is_some().then_some(rules),
+        agent: match &selection.agent {
+            Some(name) => Some(arena.leaderboards.profile(name.trim(), rules).await?.identity.id),
+            None => None,
+        },
+        rated: selection.rated.map(|rated| rated == Switch::On),
+    };
+    let limit = selection.limit.unwrap_or(DEFAULT_LIMIT).min(MAX_LIMIT);
+    let games = arena.store.games_ended_after(selection.since, filter, limit).await?;
+    let next = games.last().map_or(selection.since, |&(_, ended_at)| ended_at);
+
+    let read = move |(id, _): (String, _)| {
+        let (store, skipped) = (arena.store.clone(), skipped.clone());
+        async move { FinishedGame::read(&store, &id).await.or_else(|error| skipped.note(id, error)) }
+    };
+    let lines = stream::iter(games).then(read).map_ok(move |game| {
+        let mut lines = Vec::new();
+        if let Some(game) = game {
+            write(&game, &mut lines);
+        }
+        lines
+    });
+    let headers =
+        [(header::CONTENT_TYPE, "application/x-ndjson"), (header::CACHE_CONTROL, "no-cache")];
+    Ok((headers, [("x-next-since", next.to_string())], Body::from_stream(lines)).into_response())
+}
+
+impl Skipped {
+    /// Skips game `id` if `error` says that it has a bad row, and otherwise returns the error.
+    fn note(&self, id: String, error: store::Error) -> store::Result<Option<FinishedGame>> {
+        if !error.is_bad_row() {
+            return Err(error);
+        }
+        if self.0.insert(id.clone()) {
+            tracing::error!(game = id, %error, "the exports skip a game that cannot be read");
+        }
+        Ok(None)
+    }
+}

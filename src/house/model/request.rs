@@ -1,0 +1,110 @@
+//! The body of a call, and the two ways in which endpoints differ about it.
+
+use super::prompt::{Expected, Prompt};
+use serde::Serialize;
+use serde_json::{Map, Value, json};
+
+/// The longest thought that the schema allows. Without a limit, a small model may never stop.
+const THOUGHT_LENGTH: usize = 200;
+const OLD_LIMIT: &str = "max_tokens";
+pub(super) const NEW_LIMIT: &str = "max_completion_tokens";
+
+/// What the user wants in every request to one model.
+pub struct RequestOptions {
+    pub model: String,
+    pub max_tokens: u32,
+    /// Fields that are sent as they are. They take the place of our token limit and schema.
+    pub extra: Map<String, Value>,
+}
+
+/// The form of request that an endpoint takes.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Dialect {
+    /// The limit on a reply is called `max_completion_tokens`, and not `max_tokens`.
+    pub has_new_limit: bool,
+    pub takes_schema: bool,
+}
+
+#[derive(Serialize)]
+pub(super) struct Body<'a> {
+    model: &'a str,
+    messages: [Message<'a>; 2],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    max_tokens: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    max_completion_tokens: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    response_format: Option<ResponseFormat>,
+    #[serde(flatten)]
+    extra: &'a Map<String, Value>,
+}
+
+#[derive(Serialize)]
+struct Message<'a> {
+    role: &'static str,
+    content: &'a str,
+}
+
+#[derive(Serialize)]
+#[serde(tag = "type", content = "json_schema", rename_all = "snake_case")]
+enum ResponseFormat {
+    JsonSchema { name: &'static str, strict: bool, schema: Schema },
+}
+
+#[derive(Serialize)]
+#[serde(tag = "type", rename = "object", rename_all = "camelCase")]
+struct Schema {
+    properties: Properties,
+    required: [&'static str; 2],
+    additional_properties: bool,
+}
+
+/// A model writes these in order, so the thought must come before the move. A JSON map would sort
+/// them.
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Properties {
+    Speech { thought: Value, say: Value },
+    Choice { thought: Value, target: Value },
+}
+
+impl RequestOptions {
+    /// The fields that `extra` may not hold, since every call depends on them.
+    pub const RESERVED: [&str; 3] = ["model", "messages", "stream"];
+
+    pub(super) fn body<'a>(&'a self, prompt: &'a Prompt, dialect: Dialect) -> Body<'a> {
+        let has_own_limit = [OLD_LIMIT, NEW_LIMIT].iter().any(|&it| self.extra.contains_key(it));
+        let limit = (!has_own_limit).then_some(self.max_tokens);
+        Body {
+            model: &self.model,
+            messages: [
+                Message { role: "system", content: &prompt.system },
+                Message { role: "user", content: &prompt.user },
+            ],
+            max_tokens: limit.filter(|_| !dialect.has_new_limit),
+            max_completion_tokens: limit.filter(|_| dialect.has_new_limit),
+            response_format: self.sends_schema(dialect).then(|| response_format(prompt)),
+            extra: &self.extra,
+        }
+    }
+
+    pub(super) fn sends_schema(&self, dialect: Dialect) -> bool {
+        dialect.takes_schema && !self.extra.contains_key("response_format")
+    }
+}
+
+fn response_format(prompt: &Prompt) -> ResponseFormat {
+    let thought = json!({"type": "string", "maxLength": THOUGHT_LENGTH});
+    let (field, properties) = match &prompt.expected {
+        Expected::Speech { limit } => {
+            let say = json!({"type": "string", "minLength": 1, "maxLength": limit});
+            ("say", Properties::Speech { thought, say })
+        }
+        Expected::OneOf(options) => {
+            let target = json!({"type": "string", "enum": options});
+            ("target", Properties::Choice { thought, target })
+        }
+    };
+    let schema = Schema { properties, required: ["thought", field], additional_properties: false };
+    ResponseFormat::JsonSchema { name: "move", strict: true, schema }
+}

@@ -1,0 +1,198 @@
+//! The folder of a match, written so that the process may be killed at any moment.
+//!
+//! A game in play has a file in `playing`, to which each call is added as it returns. When the game
+//! ends its rows go to `decisions.jsonl`, then its line to the journal, and then that file is
+//! removed. The journal's line is what makes the game count.
+
+use super::record::{Call, Dealt, Record};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+use std::fs::{self, File};
+use std::io::{self, ErrorKind, Write};
+use std::path::{Path, PathBuf};
+
+const DATABASE: &str = "wolfmoot.db";
+const DECISIONS: &str = "decisions.jsonl";
+const JOURNAL: &str = "journal.jsonl";
+const REPORT: &str = "index.html";
+const PLAYING: &str = "playing";
+const REPLAYS: &str = "games";
+
+pub struct Folder {
+    path: PathBuf,
+}
+
+/// The file of one game's calls.
+pub struct CallLog {
+    file: File,
+    path: PathBuf,
+}
+
+impl Folder {
+    pub fn at(path: &Path) -> Self {
+        Self { path: path.to_owned() }
+    }
+
+    pub fn database(&self) -> PathBuf {
+        self.path.join(DATABASE)
+    }
+
+    /// Reads the records of the match that is here, and changes nothing. It is `None` if the match
+    /// has yet to begin, and fails if the folder holds something else that would be overwritten.
+    pub fn read(&self, fingerprint: &str) -> Result<Option<Vec<Record>>, String> {
+        let (folder, journal) = (self.path.display(), self.path.join(JOURNAL));
+        let Some((head, records)) = read_lines::<Value, Record>(&journal)? else {
+            let ours = [DATABASE, DECISIONS, REPORT, PLAYING];
+            return match ours.into_iter().find(|name| self.path.join(name).exists()) {
+                Some(name) => {
+                    Err(format!("{folder} has its own {name} and no match; choose another --out"))
+                }
+                None => Ok(None),
+            };
+        };
+        if head["match"] == fingerprint {
+            Ok(Some(records))
+        } else if records.iter().any(|record| record.result.is_some()) {
+            Err(format!(
+                "{folder} holds a match with other players, rules or seed; choose another --out"
+            ))
+        } else {
+            Ok(None)
+        }
+    }
+
+    /// Makes the folder, and marks it as a match's unless it is marked already.
+    pub fn claim(&self) -> Result<(), String> {
+        fs::create_dir_all(&self.path).map_err(cannot_write(&self.path))?;
+        let journal = self.path.join(JOURNAL);
+        match fs::metadata(&journal) {
+            Ok(file) if file.len() > 0 => Ok(()),
+            _ => fs::write(&journal, "{}\n").map_err(cannot_write(&journal)),
+        }
+    }
+
+    /// Makes the files agree with `records`, dropping what a kill left half written. With none, it
+    /// begins a new match. The caller must hold the database, which keeps other runs out.
+    pub fn open(&self, fingerprint: &str, records: Option<&[Record]>) -> Result<(), String> {
+        let playing = self.path.join(PLAYING);
+        if records.is_none() && playing.exists() {
+            fs::remove_dir_all(&playing).map_err(cannot_write(&playing))?;
+        }
+        for folder in [playing, self.path.join(REPLAYS)] {
+            fs::create_dir_all(&folder).map_err(cannot_write(&folder))?;
+        }
+        let records = records.unwrap_or_default();
+        let mut journal = line(&json!({"match": fingerprint}));
+        journal.extend(records.iter().flat_map(line));
+        replace(&self.path.join(JOURNAL), &journal)?;
+
+        let decisions = self.path.join(DECISIONS);
+        let end = records.iter().map(|record| record.decisions_end).max().unwrap_or(0);
+        let cut = || {
+            let file = File::options().create(true).write(true).truncate(false).open(&decisions)?;
+            file.set_len(end.min(file.metadata()?.len()))
+        };
+        cut().map_err(cannot_write(&decisions))
+    }
+
+    pub fn begin_game(&self, dealt: &Dealt) -> Result<CallLog, String> {
+        let path = self.call_file(&dealt.id);
+        let file = append(&path, &line(dealt))?;
+        Ok(CallLog { file, path })
+    }
+
+    /// The ids of the games that were begun and not closed.
+    pub fn open_games(&self) -> Result<Vec<String>, String> {
+        let playing = self.path.join(PLAYING);
+        let files = fs::read_dir(&playing).map_err(cannot_read(&playing))?;
+        let names = files.filter_map(|file| file.ok()?.file_name().into_string().ok());
+        Ok(names.filter_map(|name| Some(name.strip_suffix(".jsonl")?.to_owned())).collect())
+    }
+
+    /// Reads the file of an open game. It is `None` if not even its first line was written.
+    pub fn calls(&self, id: &str) -> Result<Option<(Dealt, Vec<Call>)>, String> {
+        read_lines(&self.call_file(id))
+    }
+
+    /// Adds `rows` to the decisions and then `record` to the journal. Calls must not overlap.
+    pub fn add_record(&self, record: &mut Record, rows: &[u8]) -> Result<(), String> {
+        let decisions = self.path.join(DECISIONS);
+        let file = append(&decisions, rows)?;
+        record.decisions_end = file.metadata().map_err(cannot_read(&decisions))?.len();
+        append(&self.path.join(JOURNAL), &line(record)).map(drop)
+    }
+
+    pub fn close_game(&self, id: &str) -> Result<(), String> {
+        let path = self.call_file(id);
+        fs::remove_file(&path).map_err(cannot_write(&path))
+    }
+
+    pub fn write_replay(&self, id: &str, html: &str) -> Result<(), String> {
+        let path = self.path.join(REPLAYS).join(format!("{id}.html"));
+        fs::write(&path, html).map_err(cannot_write(&path))
+    }
+
+    pub fn write_report(&self, html: &str) -> Result<(), String> {
+        // This succeeds only if no game is open.
+        let _ = fs::remove_dir(self.path.join(PLAYING));
+        replace(&self.path.join(REPORT), html.as_bytes())
+    }
+
+    fn call_file(&self, id: &str) -> PathBuf {
+        self.path.join(PLAYING).join(format!("{id}.jsonl"))
+    }
+}
+
+impl CallLog {
+    pub fn add(&self, call: &Call) -> Result<(), String> {
+        (&self.file).write_all(&line(call)).map_err(cannot_write(&self.path))
+    }
+}
+
+/// Writes `value` as one line of JSON.
+pub fn line(value: &impl Serialize) -> Vec<u8> {
+    let mut line = Vec::new();
+    crate::web::write_json(&mut line, value);
+    line.push(b'\n');
+    line
+}
+
+/// Reads a first line of one type and the rest of another. A last line with no end was cut short by
+/// a kill, and is left out. It is `None` if the file is missing or has no whole line.
+fn read_lines<H: DeserializeOwned, T: DeserializeOwned>(
+    path: &Path,
+) -> Result<Option<(H, Vec<T>)>, String> {
+    let bytes = match fs::read(path) {
+        Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
+        read => read.map_err(cannot_read(path))?,
+    };
+    let lines = bytes.split_inclusive(|&byte| byte == b'\n').filter(|line| line.ends_with(b"\n"));
+    let mut lines = lines.zip(1..);
+    let Some(head) = lines.next() else { return Ok(None) };
+    Ok(Some((parse(path, head)?, lines.map(|line| parse(path, line)).collect::<Result<_, _>>()?)))
+}
+
+fn parse<T: DeserializeOwned>(path: &Path, (line, number): (&[u8], usize)) -> Result<T, String> {
+    serde_json::from_slice(line)
+        .map_err(|_| format!("{}, line {number}, is damaged", path.display()))
+}
+
+fn append(path: &Path, bytes: &[u8]) -> Result<File, String> {
+    let file = File::options().create(true).append(true).open(path);
+    file.and_then(|mut file| file.write_all(bytes).map(|()| file)).map_err(cannot_write(path))
+}
+
+/// Writes a file so that it is at every moment either the old one or the new.
+fn replace(path: &Path, bytes: &[u8]) -> Result<(), String> {
+    let draft = path.with_extension("draft");
+    fs::write(&draft, bytes).and_then(|()| fs::rename(&draft, path)).map_err(cannot_write(path))
+}
+
+fn cannot_read(path: &Path) -> impl Fn(io::Error) -> String {
+    move |error| format!("cannot read {}: {error}", path.display())
+}
+
+fn cannot_write(path: &Path) -> impl Fn(io::Error) -> String {
+    move |error| format!("cannot write {}: {error}", path.display())
+}

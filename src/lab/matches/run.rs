@@ -1,0 +1,177 @@
+//! One run of a match: it starts games while it may, and records each as it ends.
+
+use super::closing::close;
+use super::model_seat::Halt;
+use super::record::Record;
+use super::report::Ending;
+use super::schedule::Schedule;
+use super::table::Venue;
+use crate::arena::new_public_id;
+use std::collections::HashMap;
+use std::sync::Arc;
+use tokio::task::JoinSet;
+
+/// A deal that is abandoned this often ends the run.
+const MOST_ABANDONMENTS: u32 = 3;
+
+pub struct Run {
+    venue: Arc<Venue>,
+    pub records: Vec<Record>,
+    finished: usize,
+    /// The dollars in the records.
+    recorded_cost: f64,
+    running: JoinSet<Result<Ended, String>>,
+    /// How often each game has been abandoned in this run.
+    abandonments: HashMap<usize, u32>,
+}
+
+/// A game that has ended and has yet to be recorded.
+struct Ended {
+    number: usize,
+    id: String,
+    halt: Option<Halt>,
+    record: Record,
+    rows: Vec<u8>,
+}
+
+impl Run {
+    /// Takes up the `records` of earlier runs, and closes the games that they left open.
+    pub async fn resume(venue: Arc<Venue>, records: Vec<Record>) -> Result<Self, String> {
+        let (running, abandonments) = Default::default();
+        let mut run = Self {
+            venue,
+            records: Vec::new(),
+            finished: 0,
+            recorded_cost: 0.0,
+            running,
+            abandonments,
+        };
+        records.into_iter().for_each(|record| run.count(record));
+        run.close_open_games().await?;
+        Ok(run)
+    }
+
+    /// Starts the meter from what has been recorded, with the run's `trial` calls.
+    pub fn begin(&mut self, trial: Option<Record>) -> Result<(), String> {
+        if let Some(trial) = trial.filter(|trial| !trial.tallies.is_empty()) {
+            self.add(trial, &[])?;
+        }
+        self.venue.meter.spend(self.recorded_cost);
+        Ok(())
+    }
+
+    /// Plays until the schedule or the budget is used up. After a failure it starts no more games,
+    /// but lets those in play finish, since they have been paid for.
+    pub async fn play(&mut self, mut schedule: Schedule, jobs: usize) -> Result<Ending, String> {
+        let mut failure = None;
+        loop {
+            while failure.is_none() && self.running.len() < jobs && self.can_afford_next(&schedule)
+            {
+                let Some(number) = schedule.take_next() else { break };
+                self.running.spawn(play_game(self.venue.clone(), number));
+            }
+            let planned = self.finished + self.running.len() + schedule.games_left();
+            self.venue.meter.show_games(self.finished, planned);
+            let Some(ended) = self.running.join_next().await else { break };
+            let Ended { number, id, halt, record, rows } = ended.map_err(|it| it.to_string())??;
+            match record.scored() {
+                Some((_, result)) => schedule.finish(number, result),
+                None => {
+                    schedule.put_back(number);
+                    failure = failure.or(self.note_abandoned(number, halt));
+                }
+            }
+            if record.dealt.is_some() {
+                self.add(record, &rows)?;
+                self.venue.folder.close_game(&id)?;
+            }
+        }
+        Ok(match failure {
+            Some(failure) => Ending::Failed(failure),
+            None if schedule.is_settled() => Ending::Settled,
+            None if schedule.games_left() > 0 => Ending::Budget,
+            None => Ending::Complete,
+        })
+    }
+
+    /// Whether the budget should cover the games in play and the next set, at the mean cost so far.
+    /// Until a game has shown that cost, only one set is played.
+    fn can_afford_next(&self, schedule: &Schedule) -> bool {
+        let Some(budget) = self.venue.meter.budget else { return true };
+        if self.venue.meter.is_budget_spent() {
+            return false;
+        }
+        if !schedule.is_at_new_set() {
+            return true;
+        }
+        if self.finished == 0 {
+            return self.running.is_empty();
+        }
+        let games = self.finished + self.running.len() + self.venue.format.set_size();
+        self.recorded_cost / self.finished as f64 * games as f64 <= budget
+    }
+
+    /// Reports a game that was not played out, and returns the failure if it ends the run.
+    fn note_abandoned(&mut self, number: usize, halt: Option<Halt>) -> Option<String> {
+        let cause = match halt {
+            Some(Halt::Budget) => return None,
+            Some(Halt::Fatal(failure)) => return Some(failure),
+            Some(Halt::Outage(cause)) => cause,
+            None => "the arena ended it".to_owned(),
+        };
+        let (game, times) = (number + 1, self.abandonments.entry(number).or_default());
+        *times += 1;
+        if *times >= MOST_ABANDONMENTS {
+            return Some(format!("game {game} was abandoned {times} times: {cause}"));
+        }
+        self.venue.meter.say(&format!("game {game} is abandoned and will be dealt again: {cause}"));
+        None
+    }
+
+    /// Drops the games in play, and returns once none of them holds the venue.
+    pub async fn stop_games(&mut self) {
+        self.running.shutdown().await;
+    }
+
+    /// Records every game that has a file and no record. One that did not end has only its bill.
+    pub async fn close_open_games(&mut self) -> Result<(), String> {
+        let venue = self.venue.clone();
+        for id in venue.folder.open_games()? {
+            let mut dealt = self.records.iter().filter_map(|record| record.dealt.as_ref());
+            if !dealt.any(|dealt| dealt.id == id) {
+                let (record, rows) =
+                    close(&venue.field, &venue.arena().store, &venue.folder, &id).await?;
+                self.add(record, &rows)?;
+            }
+            venue.folder.close_game(&id)?;
+        }
+        Ok(())
+    }
+
+    fn add(&mut self, mut record: Record, rows: &[u8]) -> Result<(), String> {
+        self.venue.folder.add_record(&mut record, rows)?;
+        self.count(record);
+        Ok(())
+    }
+
+    fn count(&mut self, record: Record) {
+        let costs = record.tallies.iter().filter_map(|(&player, tally)| {
+            let kind = &self.venue.field.players.get(player)?.kind;
+            kind.cost(tally.input_tokens, tally.output_tokens, tally.stated_cost)
+        });
+        self.recorded_cost += costs.sum::<f64>();
+        self.finished += usize::from(record.result.is_some());
+        self.records.push(record);
+    }
+
+    pub fn into_records(self) -> Vec<Record> {
+        self.records
+    }
+}
+
+async fn play_game(venue: Arc<Venue>, number: usize) -> Result<Ended, String> {
+    let id = new_public_id();
+    let halt = venue.play(number, &id).await.err();
+    let (record, rows) = close(&venue.field, &venue.arena().store, &venue.folder, &id).await?;
+    Ok(Ended { number, id, halt, record, rows })
+}

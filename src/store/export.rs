@@ -1,0 +1,75 @@
+//! Finds the finished games for a page of an export.
+
+use super::{AgentId, Millis, Result, Store};
+use crate::game::Rules;
+use sqlx::QueryBuilder;
+
+/// Which games an export holds. Whatever is `None` leaves them all in.
+#[derive(Clone, Copy)]
+pub struct ExportFilter {
+    pub rules: Option<&'static Rules>,
+    pub agent: Option<AgentId>,
+    pub rated: Option<bool>,
+}
+
+impl Store {
+    /// The id and the end time of each matching game that ended after `since`, oldest first.
+    pub async fn games_ended_after(
+        &self,
+        since: Millis,
+        filter: ExportFilter,
+        limit: u32,
+    ) -> Result<Vec<(String, Millis)>> {
+        let mut games = Vec::new();
+        for part in filter.indexed_parts() {
+            games.extend(self.part_ended_after(since, part, limit).await?);
+        }
+        games.sort_unstable_by_key(|&(_, ended_at)| ended_at);
+        games.truncate(limit as usize);
+        Ok(games)
+    }
+
+    async fn part_ended_after(
+        &self,
+        since: Millis,
+        filter: ExportFilter,
+        limit: u32,
+    ) -> Result<Vec<(String, Millis)>> {
+        let mut query = QueryBuilder::new("SELECT public_id, games.ended_at FROM ");
+        let ended_at = if let Some(agent) = filter.agent {
+            query.push("seats CROSS JOIN games ON games.id = game AND agent = ").push_bind(agent);
+            "seats.ended_at"
+        } else {
+            query.push("games");
+            "games.ended_at"
+        };
+        query.push(format_args!(" WHERE {ended_at} > ")).push_bind(since);
+        if let Some(rules) = filter.rules {
+            query.push(" AND rules = ").push_bind(rules.name);
+        }
+        if let Some(rated) = filter.rated {
+            query.push(" AND (unrated IS NULL) = ").push_bind(rated);
+        }
+        // An agent may have several seats in one game.
+        query
+            .push(format_args!(" GROUP BY {ended_at} ORDER BY {ended_at} LIMIT "))
+            .push_bind(limit);
+        Ok(query.build_query_as().fetch_all(&self.readers).await?)
+    }
+}
+
+impl ExportFilter {
+    /// Splits the filter into parts that are each one range of an index, so that a page does not
+    /// read the games that it leaves out.
+    fn indexed_parts(self) -> Vec<Self> {
+        match self {
+            Self { agent: None, rules: Some(_), rated: None } => {
+                [false, true].map(|rated| Self { rated: Some(rated), ..self }).into()
+            }
+            Self { agent: None, rules: None, rated: Some(_) } => {
+                Rules::ALL.map(|rules| Self { rules: Some(rules), ..self }).into()
+            }
+            _ => vec![self],
+        }
+    }
+}
