@@ -72,8 +72,8 @@ async fn nobody_gains_from_a_side_that_misses_its_turns_and_the_transcript_says_
     let live = server.arena().tables.find(&table.id).await.unwrap();
     let wolves = Vec::from_iter(table.players.iter().filter(|player| player.role == "werewolf"));
     while live.ended_at().is_none() {
-        let villagers = table.players.iter().filter(|player| player.role != "werewolf");
-        let Some(player) = villagers.into_iter().find(|player| player.due().is_some()) else {
+        let mut villagers = table.players.iter().filter(|player| player.role != "werewolf");
+        let Some(player) = villagers.find(|player| player.due().is_some()) else {
             let version = live.version();
             advance_secs(60).await;
             eventually(|| live.version() > version).await;
