@@ -256,7 +256,8 @@ mod tests {
                 "SELECT seat, has_won, exit_cause, exit_day, ballots, ballots_for_wolves
                  FROM seats WHERE game = ? AND rated_in IS NOT NULL",
             );
-            let noted: Vec<(u8, bool, Option<String>, Option<u8>, u32, u32)> =
+            type NotedSeat = (u8, bool, Option<String>, Option<u8>, u32, u32);
+            let noted: Vec<NotedSeat> =
                 noted.bind(summary.key).fetch_all(&store.readers).await.unwrap();
             for (index, has_won, cause, day, of, count) in noted {
                 let seat = view.players[usize::from(index)].seat;
