@@ -47,7 +47,7 @@ impl Game {
         };
         let mut answer = Answer::default();
         let Some((object, prose)) = fields::split_object(typed) else {
-            return answer.read(&clauses(typed)?, ask.victim).map(|()| answer);
+            return answer.read(&clauses(typed)?, ask).map(|()| answer);
         };
         let is_label = |name: &str| {
             let words = words::words(name, self, seat);
@@ -63,9 +63,9 @@ impl Game {
             let field = clauses(&line)?;
             // A field that is not understood may say the opposite of the others.
             field.first().filter(|clause| clause.meaning != Meaning::Prose)?;
-            answer.read(&field, ask.victim)?;
+            answer.read(&field, ask)?;
         }
-        answer.read(&clauses(&prose)?, ask.victim).map(|()| answer)
+        answer.read(&clauses(&prose)?, ask).map(|()| answer)
     }
 
     fn why_unread(&self, seat: Seat, ask: Ask, typed: &str) -> Refusal {

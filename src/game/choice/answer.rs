@@ -2,7 +2,7 @@
 
 use super::clause::{Clause, Meaning, Pick, Target};
 use super::vocabulary::{Break, Verb, Word};
-use crate::game::{Power, Seat};
+use crate::game::{Ask, Power, Question, Seat};
 
 /// Collects the parts of one choice.
 #[derive(Default)]
@@ -14,13 +14,17 @@ pub struct Answer {
 
 impl Answer {
     /// Adds what a text answers. It returns `None` if the text is in two minds, or disagrees with
-    /// what was added before. `victim` is whom the antidote would save.
-    pub fn read(&mut self, clauses: &[Clause], victim: Option<Seat>) -> Option<()> {
+    /// what was added before.
+    pub fn read(&mut self, clauses: &[Clause], ask: Ask) -> Option<()> {
+        let victim = ask.victim;
         let mut first = None;
         for (at, clause) in clauses.iter().enumerate() {
             let place = Place { clauses, at };
             match clause.meaning {
                 Meaning::Stated(pick) if place.is_asserted() => self.add(pick)?,
+                Meaning::Bare(_) if ask.question == Question::Vote && place.is_praised() => {
+                    continue;
+                }
                 Meaning::Bare(pick)
                     if place.is_asserted() && place.is_set_off() && !place.is_heading() =>
                 {
@@ -135,6 +139,7 @@ impl Place<'_> {
             || (!has_subject && before.iter().any(|it| is_left_open(it) && it.words.len() > 1));
         let follows_prose = previous.meaning == Meaning::Prose
             || previous.has(Word::Because)
+            || previous.has(Word::Given)
             || previous.has(Word::Purpose);
         match clause.opener {
             Break::So => true,
@@ -169,6 +174,15 @@ impl Place<'_> {
         clause.opener != Break::But
             && !runs_on
             && !after.iter().any(|later| later.opener == Break::ClosingBracket)
+    }
+
+    /// Whether this clause is a name, and the next speaks well of it: `Cora, innocent`.
+    fn is_praised(&self) -> bool {
+        let names_seat =
+            |clause: &Clause| clause.words.iter().any(|it| matches!(it, Word::Seat(_)));
+        let praises =
+            |next: &Clause| next.has(Word::Praise) && !next.has(Word::Not) && !names_seat(next);
+        names_seat(self.clause()) && self.clauses.get(self.at + 1).is_some_and(praises)
     }
 
     /// Whether a name with no verb only heads a remark, in a text that states its choice in another

@@ -6,6 +6,8 @@ use std::mem::take;
 
 /// A label, such as `My final vote`, has at most this many words.
 const LONGEST_LABEL: usize = 12;
+/// After more words than this, `I` may belong to a clause within the opening.
+const LONGEST_PREAMBLE: usize = 3;
 
 pub struct Clause {
     /// What parts it from the clause before.
@@ -95,11 +97,15 @@ fn split(words: &[Word]) -> (Vec<Span>, Vec<Break>) {
             _ if open.is_empty() => false,
             Word::Break(kind) if awaits_object(&open, kind) => continue,
             Word::Break(_) => true,
-            Word::Not => open.last().is_some_and(|&last| ends_choice(last)),
+            Word::Not => {
+                open.iter().rfind(|&&it| it != Word::Aside).is_some_and(|&it| ends_choice(it))
+            }
+            Word::Subject => is_preamble(&open),
             _ => false,
         };
         if ends_clause {
             spans.push((take(&mut breaks), take(&mut open)));
+            breaks.extend((word == Word::Subject).then_some(Break::Comma));
         }
         match word {
             Word::Break(kind) => breaks.push(kind),
@@ -110,6 +116,13 @@ fn split(words: &[Word]) -> (Vec<Span>, Vec<Break>) {
         spans.push((take(&mut breaks), open));
     }
     (spans, breaks)
+}
+
+/// Whether the words are an opening such as `given all that`, whose comma may be left out.
+fn is_preamble(open: &[Word]) -> bool {
+    let [Word::Given, rest @ ..] = open else { return false };
+    (1..=LONGEST_PREAMBLE).contains(&rest.len())
+        && rest.iter().all(|word| matches!(word, Word::Other | Word::Link))
 }
 
 fn ends_choice(word: Word) -> bool {
@@ -154,7 +167,7 @@ impl Parts {
             let is_complete = parts.object.is_some() || parts.verbs.contains(&Verb::Save);
             match word {
                 Word::Aside | Word::SecondThought | Word::Retraction => {}
-                Word::Because if is_complete => break,
+                Word::Because | Word::Given if is_complete => break,
                 Word::Purpose | Word::For if parts.takes_a_purpose() => break,
                 Word::Closing => is_closed = true,
                 _ if is_closed => return None,

@@ -4,8 +4,8 @@ use serde_json::{Map, Value};
 
 /// Fields that name the target only when no other field does, since they may name the sender.
 const LAST_RESORT: [&str; 4] = ["player", "name", "seat", "result"];
-/// Fields that hold a verb, though their names are not verbs of choosing.
-const VERB_FIELDS: [&str; 1] = ["type"];
+/// Fields that may hold a verb alone.
+const VERB_FIELDS: [&str; 2] = ["action", "type"];
 
 /// Splits off the JSON object in `text`, if it has one, from the text around it.
 pub fn split_object(text: &str) -> Option<(Map<String, Value>, String)> {
@@ -19,7 +19,7 @@ pub fn split_object(text: &str) -> Option<(Map<String, Value>, String)> {
 pub fn answer_lines(object: &Map<String, Value>, is_label: &impl Fn(&str) -> bool) -> Vec<String> {
     let mut lines = Vec::new();
     for (name, value) in object {
-        let label = if VERB_FIELDS.contains(&name.as_str()) { "choice" } else { name };
+        let label = &label_of(name);
         match value {
             _ if !is_label(label) => {}
             Value::Object(inner) => lines.extend(answer_lines(inner, is_label)),
@@ -28,12 +28,28 @@ pub fn answer_lines(object: &Map<String, Value>, is_label: &impl Fn(&str) -> boo
             value => lines.extend(text_of(value).map(|text| format!("{label}: {text}"))),
         }
     }
-    if !object.iter().any(|(name, value)| is_label(name) && (name != "action" || value.is_object()))
-    {
+    if !object.iter().any(|(name, value)| {
+        is_label(&label_of(name)) && (!VERB_FIELDS.contains(&name.as_str()) || value.is_object())
+    }) {
         let named = LAST_RESORT.iter().filter_map(|name| text_of(object.get(*name)?));
         lines.extend(named.map(|text| format!("choice: {text}")));
     }
     lines
+}
+
+/// Writes a field's name as words: `targetPlayer` becomes `target Player`.
+fn label_of(name: &str) -> String {
+    if VERB_FIELDS.contains(&name) {
+        return "choice".to_owned();
+    }
+    let mut label = String::new();
+    for c in name.chars() {
+        if c.is_ascii_uppercase() && label.ends_with(|last: char| last.is_ascii_lowercase()) {
+            label.push(' ');
+        }
+        label.push(c);
+    }
+    label
 }
 
 fn text_of(value: &Value) -> Option<String> {

@@ -42,6 +42,8 @@ pub enum Word {
     Closing,
     /// Starts a reason, which runs to the end of the clause.
     Because,
+    /// Like [`Self::Because`], and may also open a sentence: `given all that I vote Cora`.
+    Given,
     /// Starts a reason only after a verb that says what is done: `check Cora to see`.
     Purpose,
     /// Makes the rest of the sentence depend on something, or puts it off.
@@ -52,6 +54,8 @@ pub enum Word {
     Retraction,
     /// Introduces somebody else's words.
     Said,
+    /// Speaks well of a player, which is no reason to vote for them.
+    Praise,
     /// Shows that a name before it was called, not chosen.
     Address,
     /// Starts what is said of a subject, and cannot be part of an answer.
@@ -131,7 +135,8 @@ pub const PHRASES: &[(Word, &str)] = &[
     (
         Word::Verb(Verb::Choose),
         "choose|choosing|chosen|choice|pick|picking|select|selecting|selection|target|targeting|\
-         answer|decision|decide|decided|action|move|go with|going with|go for|going for|\
+         answer|decision|decide|decided|have decided|have chosen|\
+         action|move|go with|going with|go for|going for|\
          stick with|sticking with|settle on|take|lock in|locking in|vote to|voting to|conclusion|\
          选|选择|目标|对象|答案|决定|结论|行动|锁定",
     ),
@@ -142,7 +147,7 @@ pub const PHRASES: &[(Word, &str)] = &[
     (
         Word::Verb(Verb::Vote),
         "vote|voting|ballot|vote out|voting out|vote off|vote against|voting against|lynch|exile|\
-         banish|hang|nominate|投|投票|票|一票|投出|票出|出|放逐|归票",
+         banish|hang|nominate|accuse|投|投票|票|一票|投出|票出|出|放逐|归票",
     ),
     (
         Word::Verb(Verb::Remove),
@@ -166,20 +171,21 @@ pub const PHRASES: &[(Word, &str)] = &[
     (Word::Subject, "i|i'll|i'm|i've|we|we'll|we're|let's|let me|my|our|我|我们"),
     (
         Word::Link,
-        "to|the|a|on|at|am|be|do|going|gonna|go|goes|cast|casting|put|place|like|need|both|any|\
-         either|putting|here|here's|switch|switching|change|changing|player|\
+        "to|the|a|on|at|am|be|do|going|gonna|go|goes|cast|casting|put|place|both|any|\
+         like to|need to|have to|has to|got to|either|putting|here|here's|switch|switching|change|changing|player|\
          要|会|将|的|是|为|来|去|向|这|任何|两瓶|改|玩家|结果|挂在",
     ),
-    (Word::Auxiliary, "is|are|will|shall|must|has|have"),
+    (Word::Auxiliary, "is|are|will|shall|must"),
     (Word::For, "for"),
     (Word::Toward, "对|给|把"),
-    (Word::Wish, "would|i'd|want|should|probably|intend|plan|想|打算|准备|应该"),
+    (Word::Wish, "would|i'd|want|should|probably|intend|plan|prefer|想|打算|准备|应该"),
     (
         Word::Aside,
         "today|tonight|today's|tonight's|now|for now|this round|this turn|this time|this night|\
-         again|please|sorry|final|finally|ok|okay|alright|all right|well|hmm|hm|sure|for sure|yes|yeah|true|\
-         definitely|obviously|clearly|of course|just|still|officially|hereby|then|i think|\
-         i guess|i believe|i'd say|it's|it has to be|it must be|for me|as my target|as the target|\
+         again|please|final|finally|ok|okay|alright|all right|well|hmm|hm|sure|for sure|yes|yeah|true|\
+         definitely|obviously|clearly|of course|just|still|officially|hereby|i think|\
+         i guess|i believe|i'd say|it's|it has to be|it must be|it's got to be|\
+         for me|as my target|as the target|\
          as my choice|as my vote|with the antidote|with my antidote|with the poison|\
          with my poison|as the seer|as the doctor|as the witch|as a wolf|best|firmly|\
          ultimately|作为预言家|作为女巫|作为狼人|身上|boxed|text|json|\
@@ -190,22 +196,24 @@ pub const PHRASES: &[(Word, &str)] = &[
         Word::Verdict,
         "it is|gets my vote|has my vote|is my vote|is my choice|is my pick|is my target|\
          is the target|is my answer|is my final answer|is my final vote|\
-         will be my vote|will be my target|must go|has to go",
+         will be my vote|will be my target|is who i'm voting for|must go|has to go",
     ),
-    (Word::Closing, "out|off|了|出局|出去|的身份"),
+    (Word::Closing, "out|off|from the game|了|出局|出去|的身份"),
     (
         Word::Because,
-        "because|since|due to|based on|for being|over|rather than|instead of|因为|理由|原因|由于|而不是",
+        "because|since|due to|as he|as she|as they|for the reasons|\
+         for being|over|rather than|instead of|因为|理由|原因|由于|而不是",
     ),
     (
         Word::Purpose,
-        "as|given|who|he|she|he's|she's|so that|in case|to see|to confirm|to find|\
-         to learn|to verify|to test|to keep|to stop|to avoid|to break|to die|to be eliminated|to get|to prevent|\
+        "as|who|he|she|he's|she's|so that|in case|to see|to confirm|to find|\
+         to learn|to verify|to test|to keep|to stop|to avoid|to break|to die|to be eliminated|to be voted out|to get|to prevent|\
          to be safe|to make sure",
     ),
     (
         Word::Condition,
-        "if|only if|unless|suppose|assuming|provided|tomorrow|next round|\
+        "if|only if|unless|suppose|assuming|provided|when|once|in that case|had he|had she|were he|\
+         were she|were it|tomorrow|next round|\
          如果|要是|假如|假设|若|除非|的话|明天|明晚|下一轮|下轮",
     ),
     (Word::SecondThought, "actually|wait|instead|rather|make it|i mean|hold on|不对|等等"),
@@ -221,14 +229,20 @@ pub const PHRASES: &[(Word, &str)] = &[
         "say|says|said|saying|told|tells|told me|told us|wrote|asked|suggested|suggests|claims|\
          说|喊|建议|表示",
     ),
-    (Word::Address, "you|your|you're|you've|yourself|thanks|你|您|请|谢谢"),
-    (Word::Predicate, "was|seems|looks|sounds|did|does|had|can|could"),
-    (Word::Break(Break::And), "and|&|和|跟|与|、|并|并且"),
+    (Word::Given, "given|based on|considering|after|经过|根据|基于"),
+    (
+        Word::Praise,
+        "innocent|i trust|i agree|i believe him|i believe her|not a wolf|isn't a wolf|not the wolf|\
+         good point|is right|好人|相信",
+    ),
+    (Word::Address, "you|your|you're|you've|yourself|thanks|sorry|你|您|请|谢谢"),
+    (Word::Predicate, "was|seems|looks|sounds|did|does|has|have|had|can|could"),
+    (Word::Break(Break::And), "and|then|&|和|跟|与|、|并|并且"),
     (
         Word::Break(Break::So),
         "so|therefore|thus|hence|that's why|that is why|which is why|所以|因此",
     ),
-    (Word::Break(Break::But), "but|however|except|other than|但|但是|不过|可是|除了"),
-    (Word::Break(Break::Or), "or|otherwise|/|或|或者|否则|不然|要不"),
-    (Word::Other, "even if|so far|不好|不错"),
+    (Word::Break(Break::But), "but|however|但|但是|不过|可是"),
+    (Word::Break(Break::Or), "or|otherwise|except|other than|除了|/|或|或者|否则|不然|要不"),
+    (Word::Other, "even if|so far|after that|after this|once again|不好|不错"),
 ];

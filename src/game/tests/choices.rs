@@ -113,6 +113,7 @@ fn a_verb_of_choosing_makes_the_answer_wherever_it_stands() {
             "I would vote Hugo, but he is cleared. I pick Klaus over Elric.",
             "Hugo is clear, and so is Elric.\n\nKlaus",
             "<vote>Klaus</vote>",
+            "Given the evidence I'm voting Klaus.",
             "I vote Klaus not Hugo",
         ],
     );
@@ -138,6 +139,7 @@ fn a_json_field_or_what_follows_reasoning_is_the_answer() {
             r#"{"name": "Ivo", "action": {"type": "vote", "target": "Klaus"}}"#,
             "{'vote': 'Klaus', 'why': 'Hugo is clear'}",
             "<thought>I vote Hugo.</thought>Klaus",
+            r#"{"targetPlayer": "Klaus"}"#,
         ],
     );
     assert_all(
@@ -169,6 +171,11 @@ fn a_name_that_is_only_mentioned_is_refused() {
             "I'd never vote Klaus",
             "I will not, ever, vote for Klaus",
             "Klaus is innocent",
+            "Klaus - innocent",
+            "Sorry, Klaus",
+            "Once Hugo flips, I will vote Klaus.",
+            "Hugo will accuse me, then vote Klaus",
+            "No one, except maybe Klaus",
             "Klaus, why did you lie?",
             "Klaus, I believe you",
             "Klaus (the seer) trusts me",
@@ -267,6 +274,7 @@ fn a_potion_is_used_only_when_it_is_asked_for() {
         &[
             "I'll save the antidote",
             "Save it for later",
+            "I still have the antidote",
             "Save: no",
             "Don't poison No.3",
             "Don't save him, No.3 deserves the bottle",
