@@ -52,7 +52,7 @@ pub async fn run(flags: Flags) -> Result<(), Failure> {
     let model = flags.house.as_deref().map(first_bot).transpose()?;
     let file = KeyFile::open(&flags.key)?;
     let me = file.keys.public_key();
-    let mut link = Link::connect(&flags.relay).await?;
+    let mut link = Link::connect_to_play(&flags.relay, me).await?;
     let game = find_game(&mut link, me, flags.host, flags.game.as_ref()).await?;
     say(format_args!("playing game {} of {} as {me}", game.id, game.host));
 

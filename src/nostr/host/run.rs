@@ -46,7 +46,8 @@ impl Hosting {
     ) -> Result<Self, String> {
         let resumed = file.load_game()?.map(|saved| Host::resume(file.keys.clone(), saved));
         let resumed = resumed.transpose().map_err(|why| file.unusable_game(why))?;
-        let (mut link, is_resumed) = (Link::connect(relays).await?, resumed.is_some());
+        let mut link = Link::connect_to_play(relays, file.keys.public_key()).await?;
+        let is_resumed = resumed.is_some();
         let host = resumed.unwrap_or_else(|| Host::open(file.keys.clone(), settings, wire::now()));
         let house_keys = file.house_keys(host.saved.settings.house)?;
         file.save_game(&host.saved)?;

@@ -2,13 +2,14 @@
 //! reorder or forge events. So the link checks each event, refreshes its subscriptions at
 //! intervals, and sends its own events again until the relay gives them back.
 
+use super::probe;
 use crate::nostr::wire::{self, MAX_NOTICE};
 use crate::{outbound, text};
 use futures_util::future::join_all;
 use nostr_sdk::filter::MatchEventOptions;
 use nostr_sdk::pool::{RelayLimits, RelayNotification};
 use nostr_sdk::{
-    ClientMessage, Event, EventId, Filter, Relay, RelayMessage, RelayOptions, RelayPool,
+    ClientMessage, Event, EventId, Filter, PublicKey, Relay, RelayMessage, RelayOptions, RelayPool,
     RelayPoolNotification, RelayPoolOptions, RelayStatus, RelayUrl, SubscribeOptions,
     SubscriptionId,
 };
@@ -109,6 +110,14 @@ impl Link {
                 "cannot reach {urls}; check the address, and that the relay is up"
             ));
         }
+        Ok(link)
+    }
+
+    /// Like [`Self::connect`], for the host or a player with the key `reader`. It also fails if no
+    /// connected relay will serve what a game needs.
+    pub async fn connect_to_play(urls: &[RelayUrl], reader: PublicKey) -> Result<Self, String> {
+        let link = Self::connect(urls).await?;
+        probe::check_relays(&Vec::from_iter(link.connected()), reader).await?;
         Ok(link)
     }
 

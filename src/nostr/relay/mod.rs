@@ -3,6 +3,7 @@
 mod gather;
 mod link;
 mod local;
+mod probe;
 
 pub use gather::{
     NO_ANSWER, NOTICES_SEARCHED, games_in, games_on, gather, notice_filter, recent_notices,

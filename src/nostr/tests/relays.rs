@@ -4,7 +4,8 @@ use super::*;
 use crate::game::Event as GameEvent;
 use crate::nostr::{Hosting, KeyFile, Link, gather, local_relay};
 use nostr_relay_builder::prelude::{
-    BoxedFuture, MemoryDatabase, MemoryDatabaseOptions, NostrDatabase, PolicyResult, WritePolicy,
+    BoxedFuture, MemoryDatabase, MemoryDatabaseOptions, NostrDatabase, PolicyResult, QueryPolicy,
+    WritePolicy,
 };
 use nostr_relay_builder::{LocalRelay, RelayBuilder};
 use nostr_sdk::{EventId, Filter, RelayUrl};
@@ -134,4 +135,33 @@ async fn a_link_publishes_to_a_relay_that_comes_up_late_and_fetches_page_by_page
         assert!(Instant::now() < by, "the late relay never got the events");
         link.next(Instant::now() + Duration::from_millis(500)).await;
     }
+}
+
+/// Serves secret messages only after authentication, as strfry does by default.
+#[derive(Debug)]
+struct GuardsSecrets;
+
+impl QueryPolicy for GuardsSecrets {
+    fn admit_query<'a>(
+        &'a self,
+        query: &'a Filter,
+        _: &'a SocketAddr,
+    ) -> BoxedFuture<'a, PolicyResult> {
+        let is_secret = query.kinds.as_ref().is_some_and(|kinds| kinds.contains(&wire::DM));
+        let refusal = PolicyResult::Reject("auth-required: sign in first".to_owned());
+        Box::pin(async move { if is_secret { refusal } else { PolicyResult::Accept } })
+    }
+}
+
+#[tokio::test]
+async fn no_game_is_opened_where_nobody_could_read_a_role() {
+    let guarded = local_relay(RelayBuilder::default().query_policy(GuardsSecrets)).await.unwrap();
+    let open = local_relay(RelayBuilder::default()).await.unwrap();
+    let (urls, folder) = ([guarded.url().await, open.url().await], tempfile::tempdir().unwrap());
+    let file = || KeyFile::open(&folder.path().join("host.key")).unwrap();
+
+    let why = Hosting::start(file(), &urls[..1], SETTINGS).await.err().unwrap();
+    assert!(why.contains("will not serve kind 4") && why.contains("sign in first"), "{why}");
+    assert!(!file().game_path.exists());
+    assert!(Hosting::start(file(), &urls, SETTINGS).await.is_ok());
 }
