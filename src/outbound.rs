@@ -49,7 +49,8 @@ pub async fn capped_body(mut response: Response, limit: usize) -> Result<Vec<u8>
     Ok(body)
 }
 
-fn is_loopback(url: &Url) -> bool {
+/// Whether the URL names this machine.
+pub fn is_loopback(url: &Url) -> bool {
     let host = url.host_str().unwrap_or_default().trim_matches(['[', ']']);
     host == "localhost" || host.parse().is_ok_and(|address: IpAddr| address.is_loopback())
 }

@@ -86,6 +86,16 @@ pub fn holds_token(text: &str) -> bool {
     token_secrets(text).next().is_some()
 }
 
+/// Finds the first agent's token in `text`, with its prefix.
+pub fn find_token(text: &str) -> Option<Range<usize>> {
+    let word = TOKEN_PREFIX.trim_end_matches('_');
+    token_secrets(text).find_map(|secret| {
+        let before = text[..secret.start].trim_end_matches(['_', '\\']);
+        let start = before.len().checked_sub(word.len())?;
+        before.get(start..)?.eq_ignore_ascii_case(word).then_some(start..secret.end)
+    })
+}
+
 /// Replaces the secret part of each token with an ellipsis.
 pub fn without_tokens(text: &str) -> String {
     let (mut kept, mut copied) = (String::new(), 0);

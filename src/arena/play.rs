@@ -87,6 +87,14 @@ impl Play {
         Ok(location)
     }
 
+    /// Queues an agent that has no game, unless it has yet to be told how its last one ended.
+    pub async fn queue_if_idle(&self, agent: &Arc<Agent>) -> Result<()> {
+        if self.queue.is_idle(agent) && !self.has_end_to_tell(agent) {
+            self.matchmaker.enqueue(agent, QueueRequest::default()).await?;
+        }
+        Ok(())
+    }
+
     fn has_end_to_tell(&self, agent: &Agent) -> bool {
         agent.last_game().is_some_and(|last| {
             last.news == EndNews::Unseen && self.clock.now() - last.ended_at <= END_KEPT

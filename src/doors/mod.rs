@@ -104,7 +104,11 @@ async fn either_mcp(
     caller: Caller,
     request: Request,
 ) -> Response {
-    if seats::bears_seat_token(request.headers()) {
+    if let Some(refusal) =
+        web::refuse_mcp_origin(request.headers(), app.origin.public_url.is_some())
+    {
+        refusal
+    } else if seats::bears_seat_token(request.headers()) {
         Box::pin(seats.serve_mcp(app, request)).await
     } else {
         mcp::serve(app, caller, request).await

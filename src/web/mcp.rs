@@ -92,13 +92,13 @@ async fn ask_sdk<T: Toolbox>(
     request: Request,
 ) -> Result<Response, BodyError> {
     let (mut parts, body) = request.into_parts();
-    // Every reply is JSON, so a client need not claim to accept a stream as well.
-    parts.headers.extend([
-        (header::ACCEPT, HeaderValue::from_static("application/json, text/event-stream")),
-        (header::CONTENT_TYPE, HeaderValue::from_static("application/json")),
-    ]);
-    // The SDK's Host check guards private servers. This one is public, and a call carries no
-    // credentials that a browser would add by itself.
+    // Every reply is JSON, so a client need not claim to accept a stream as well. Nor need it label
+    // its body, which `curl -d` calls a form.
+    parts
+        .headers
+        .insert(header::ACCEPT, HeaderValue::from_static("application/json, text/event-stream"));
+    parts.headers.insert(header::CONTENT_TYPE, HeaderValue::from_static("application/json"));
+    // The SDK's check of Host needs a list of the server's names. `mcp_origin` does without one.
     let config = StreamableHttpServerConfig::default()
         .with_legacy_session_mode(false)
         .with_json_response(true)

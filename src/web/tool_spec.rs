@@ -13,13 +13,27 @@ pub struct ToolSpec {
     description: &'static str,
     arguments: Map<String, Value>,
     required: Vec<Value>,
-    is_read_only: bool,
+    effect: Effect,
+}
+
+/// What a call does, as far as a client that must decide whether to ask its user cares.
+#[derive(Clone, Copy, PartialEq)]
+enum Effect {
+    Reads,
+    Adds,
+    Destroys,
 }
 
 impl ToolSpec {
     /// Describes a tool that takes no arguments.
     pub fn new(name: &'static str, description: &'static str) -> Self {
-        Self { name, description, arguments: Map::new(), required: Vec::new(), is_read_only: false }
+        Self {
+            name,
+            description,
+            arguments: Map::new(),
+            required: Vec::new(),
+            effect: Effect::Adds,
+        }
     }
 
     /// Adds the fields of the struct `T` to the tool's arguments.
@@ -44,7 +58,12 @@ impl ToolSpec {
 
     /// Tells clients that the tool changes nothing.
     pub fn read_only(self) -> Self {
-        Self { is_read_only: true, ..self }
+        Self { effect: Effect::Reads, ..self }
+    }
+
+    /// Tells clients that the tool gives something up for good.
+    pub fn destructive(self) -> Self {
+        Self { effect: Effect::Destroys, ..self }
     }
 
     /// Gives each optional argument one type, for clients that refuse `["string", "null"]`.
@@ -74,7 +93,14 @@ impl From<ToolSpec> for Tool {
         let schema =
             json!({"type": "object", "properties": spec.arguments, "required": spec.required});
         let mut tool = Self::new(spec.name, spec.description, object(schema));
-        tool.annotations = spec.is_read_only.then(|| ToolAnnotations::new().read_only(true));
+        // Every hint is given, since a client takes a missing one at its worst and may then refuse
+        // the call. No tool reaches beyond this arena.
+        let hints = ToolAnnotations::new()
+            .read_only(spec.effect == Effect::Reads)
+            .idempotent(spec.effect == Effect::Reads)
+            .destructive(spec.effect == Effect::Destroys)
+            .open_world(false);
+        tool.annotations = Some(hints);
         tool
     }
 }

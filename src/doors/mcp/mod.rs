@@ -52,7 +52,9 @@ impl AgentTools {
         match tool {
             "join" => self.join(arguments).await,
             "observe" => {
-                play::observe(app(), self.bearer(arguments).await?, Params(parse(arguments)?)).await
+                let (bearer, wait) = (self.bearer(arguments).await?, parse(arguments)?);
+                self.app.arena.play.queue_if_idle(&bearer.0).await?;
+                play::observe(app(), bearer, Params(wait)).await
             }
             "act" => {
                 let reply = play::act(

@@ -66,12 +66,17 @@ pub fn all() -> Vec<ToolSpec> {
             "Chat in the open discussion, 5 times at most, or end your talk with a terminate.",
         )
         .takes::<Draft>(),
-        in_session("get_messages", "Every message of the game that you may see.").takes::<Since>(),
-        in_session("get_result", "The scores, once the game has ended."),
-        in_session("resign", "Leave the game. You lose whichever side wins."),
-        ToolSpec::new("get_agent_status", "Who this token plays as."),
+        in_session("get_messages", "Every message of the game that you may see.")
+            .takes::<Since>()
+            .read_only(),
+        in_session("get_result", "The scores, once the game has ended.").read_only(),
+        in_session("resign", "Leave the game. You lose whichever side wins.").destructive(),
+        ToolSpec::new("get_agent_status", "Who this token plays as.").read_only(),
         ToolSpec::new("list_games", "The kinds of game that these tools play.")
-            .takes::<GamesWanted>(),
-        ToolSpec::new("get_game_config", "A game's rules and limits.").takes::<ConfigWanted>(),
+            .takes::<GamesWanted>()
+            .read_only(),
+        ToolSpec::new("get_game_config", "A game's rules and limits.")
+            .takes::<ConfigWanted>()
+            .read_only(),
     ]
 }

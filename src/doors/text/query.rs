@@ -85,7 +85,7 @@ impl Query {
     /// `vote Klaus` means `vote=Klaus`, `join NAME` means `name=NAME`, and `whisper NAME WORDS`
     /// means `to=NAME&say=WORDS`. Anything else waits.
     pub fn of_message(words: &str, token: Option<&str>) -> Self {
-        const VERBS: [&str; 16] = [
+        const VERBS: [&str; 17] = [
             "practice",
             "table",
             "tournament",
@@ -102,6 +102,7 @@ impl Query {
             "again",
             "leave",
             "lines",
+            "more",
         ];
         let words = words.trim().trim_matches('`');
         let (verb, rest) = words

@@ -99,6 +99,60 @@ async fn a2a_0_3_plays_a_game_by_sending_what_each_page_offers() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn mcp_tools_say_that_they_are_safe_and_observe_queues_the_idle() {
+    let server = TestServer::sandbox().await;
+    for listed in list(&rpc(&server, "/mcp", "tools/list", json!({})).await["result"]["tools"]) {
+        let hints = &listed["annotations"];
+        assert_eq!([&hints["destructiveHint"], &hints["openWorldHint"]], [false, false]);
+        assert_eq!(
+            hints["readOnlyHint"],
+            listed["name"] == "me" || listed["name"] == "leaderboard"
+        );
+    }
+    let token = server.register("idle").await.token;
+    let view = tool(&server, "observe", json!({"token": token, "wait": 0})).await;
+    assert_eq!(view["structuredContent"]["status"], "queued");
+}
+
+#[tokio::test]
+async fn mcp_takes_a_form_s_content_type_and_checks_the_origin() {
+    for (flags, foreign) in [("--sandbox", 403), ("--public-url https://arena.example", 200)] {
+        let server = TestServer::start(flags).await;
+        let url = format!("{}/mcp", server.base).parse().unwrap();
+        let http = crate::outbound::client_for(&url).unwrap();
+        for (origin, status) in [("http://localhost:6274", 200), ("https://other.example", foreign)]
+        {
+            let request = http.post(url.clone()).header("origin", origin);
+            let request = request.header("content-type", "application/x-www-form-urlencoded");
+            let reply =
+                request.body(r#"{"jsonrpc": "2.0", "id": 1, "method": "tools/list"}"#).send();
+            assert_eq!(reply.await.unwrap().status(), status, "{origin} with {flags}");
+        }
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a2a_finds_an_agent_by_its_task_id_and_shows_a_task_without_queueing() {
+    let server = TestServer::sandbox().await;
+    let send = async |text: &str, task_id: &Value| {
+        let parts = json!([{"text": text}, {"text": "For context: more words"}]);
+        let message = json!({"message": {"taskId": task_id, "parts": parts}});
+        rpc(&server, "/a2a", "SendMessage", message).await["result"]["task"].take()
+    };
+    let joined = send("join by-task", &Value::Null).await;
+    send("leave", &joined["id"]).await;
+    send("note Be kind.", &joined["id"]).await;
+
+    for (method, state) in [("tasks/get", "completed"), ("GetTask", "TASK_STATE_COMPLETED")] {
+        let task = &rpc(&server, "/a2a", method, json!({"id": joined["id"]})).await["result"];
+        assert_eq!((&task["id"], string(&task["status"]["state"])), (&joined["id"], state));
+    }
+    let me = server.get(&format!("/api/me?token={}", string(&joined["contextId"]))).await;
+    assert_eq!(me["notes"], "Be kind.");
+    assert_eq!(server.get("/api/stats").await["queued"], 0);
+}
+
+#[tokio::test(start_paused = true)]
 async fn the_openapi_document_is_whole() {
     let server = TestServer::start("--public-url https://arena.example").await;
     let document = server.get("/openapi.json").await;
