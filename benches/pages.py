@@ -54,7 +54,7 @@ SELECT 'town', model, is_house, 16 * count(*), 8, 4, 2, 2, 1, 0 FROM agents GROU
 
 
 def paths(agents: int, games: int) -> dict[str, str]:
-    last = agents // 50 - 2
+    last = agents // 50 * 9 // 10
     return {
         "The home page": "/",
         "A late leaderboard page": f"/leaderboard?page={last}",
