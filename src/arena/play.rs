@@ -125,6 +125,11 @@ impl Play {
             if self.tasks.park(until, moved).await.is_none() {
                 return self.queue.locate(agent);
             }
+            if self.queue.is_idle(agent) && agent.preferences().awaited_table().is_some() {
+                // Its table has started without it. Asking again finds that out, so that the reply
+                // can say so; if that fails, the next poll does.
+                let _ = self.matchmaker.enqueue(agent, QueueRequest::default()).await;
+            }
         }
     }
 

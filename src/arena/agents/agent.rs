@@ -201,7 +201,7 @@ impl Agent {
     }
 
     /// Whether it is in a live game as the public sees it, to whom leaving one makes no difference.
-    pub(in crate::arena) fn is_in_live_game(&self) -> bool {
+    pub fn is_in_live_game(&self) -> bool {
         let status = self.status.lock();
         !status.seats.is_empty() || status.departures.iter().any(|departure| !departure.has_ended)
     }

@@ -59,16 +59,19 @@ impl<'a> SeatContext<'a> {
             \"again\": true for your next game now. This one counts for you either way.";
         const PRACTISING: &str = "You are set to practise, which is not rated. For a rated game, \
             POST /api/queue without \"practice\".";
-        let practising = || agent.preferences().practice.map(|_| PRACTISING.to_owned());
+        let next_game = || {
+            let preferences = agent.preferences();
+            match (preferences.pause(), preferences.awaited_table()) {
+                (Some(pause), _) => Some(format!("{pause} For a rated game, POST /api/queue.")),
+                (None, Some(_)) => None,
+                (None, None) => preferences.practice.map(|_| PRACTISING.to_owned()),
+            }
+        };
         Self {
             bot: &agent.name,
             unrated: seat.why_unrated(),
             hint_when_dead: arena.departures.seat_to_leave(agent).map(|_| MOVE_ON),
-            hint_at_end: agent
-                .tournament()
-                .as_deref()
-                .map(super::entries::hint)
-                .or_else(practising),
+            hint_at_end: agent.tournament().as_deref().map(super::entries::hint).or_else(next_game),
             earlier_results: Vec::new(),
         }
     }

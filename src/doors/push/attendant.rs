@@ -1,7 +1,7 @@
 //! The task that stands in for one endpoint's agent: in the queue, at the table, and between games.
 //!
-//! The endpoint goes offline only while its agent has no seat. Anyone can see that it has, and a
-//! failure at night would betray a role.
+//! The endpoint goes offline only while its agent is in no live game. Anyone can see that it has,
+//! and a failure at night would betray a role.
 
 use super::client::{CallError, EndpointClient, LockedClient};
 use super::presence::{Presence, PushTask};
@@ -260,7 +260,7 @@ impl Attendant {
         let is_failing = failures
             .array_windows::<FAILURES_UNTIL_OFFLINE>()
             .any(|[newest, .., oldest]| newest - oldest <= FAILURE_WINDOW);
-        if !is_failing || self.agent.seat().is_some() {
+        if !is_failing || self.agent.is_in_live_game() {
             return Ok(false);
         }
         self.arena.store.take_endpoint_offline(self.agent.id).await?;

@@ -1,5 +1,7 @@
 //! A dead agent may queue for its next game at once.
 
+use crate::tests::support::mock_endpoint::{MockEndpoint, answers_everything, put_endpoint};
+use crate::tests::support::seats::Contestant;
 use crate::tests::support::*;
 
 /// A table on its first day, and the villager who was killed in the night.
@@ -90,14 +92,57 @@ async fn the_end_of_a_game_that_was_left_does_not_hide_the_end_of_a_later_one() 
 }
 
 #[tokio::test(start_paused = true)]
-async fn last_words_come_before_moving_on() {
+async fn the_dead_move_on_through_mcp_and_a2a() {
+    for is_mcp in [true, false] {
+        let server = TestServer::sandbox().await;
+        let (_, dead) = after_a_death(&server).await;
+        let (path, method, params) = if is_mcp {
+            let arguments = json!({"token": dead.token, "again": true});
+            ("/mcp", "tools/call", json!({"name": "queue", "arguments": arguments}))
+        } else {
+            let parts = json!([{"kind": "text", "text": "again"}]);
+            let message =
+                json!({"role": "user", "messageId": "m", "contextId": dead.token, "parts": parts});
+            ("/a2a", "message/send", json!({"message": message}))
+        };
+        let call = json!({"jsonrpc": "2.0", "id": 1, "method": method, "params": params});
+        // The message goes on to wait for its next game.
+        let client = server.client.clone();
+        let request = tokio::spawn(async move { client.post(path, call).await });
+        eventually(|| server.arena().queue.length() == 1).await;
+        assert_eq!(dead.observe(0).await["status"], "queued");
+        request.abort();
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_seat_that_was_left_is_no_longer_an_assignment() {
     let server = TestServer::sandbox().await;
+    let code =
+        server.post("/api/tables", json!({"rules": "seven", "agents": 2})).await["code"].take();
+    let (bob, slow) = (Contestant::register(&server, "bob").await, server.register("slow").await);
+    for bot in [&bob.bot, &slow] {
+        bot.api.post("/api/queue", json!({"table": code})).await;
+    }
+    eventually_async(async || {
+        tokio::join!(bob.bot.observe(0), slow.observe(0));
+        bob.bot.api.try_post("/api/act", json!({"type": "resign"})).await.0 == 200
+    })
+    .await;
+    assert_eq!(bob.assignments().await.len(), 1);
+    let again = json!({"again": true, "rules": "seven"});
+    assert_eq!(bob.bot.api.post("/api/queue", again).await["status"], "queued");
+    assert!(bob.assignments().await.is_empty());
+}
+
+/// A table of `witch`, and the night's victim, who is asked for its last words.
+async fn before_last_words(server: &TestServer) -> Player {
     let mut bots = Vec::new();
     for number in 0..6 {
         bots.push(server.register(&format!("agent-{number}")).await);
         bots[number].api.post("/api/queue", json!({"rules": "witch"})).await;
     }
-    let table = ScriptedTable::of(&server, bots).await;
+    let table = ScriptedTable::of(server, bots).await;
     let victim = table.with_role("villager");
     while victim.due().is_none() {
         let player = table.players.iter().find(|player| player.due().is_some()).unwrap();
@@ -105,6 +150,26 @@ async fn last_words_come_before_moving_on() {
         assert_has(&player.play(&format!("&wait=0&pick={pick}")).await, "Done");
         player.observe(0).await;
     }
+    victim.clone()
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_endpoint_is_called_for_its_next_game_while_the_last_goes_on() {
+    let server = TestServer::sandbox().await;
+    let (victim, mock) =
+        (before_last_words(&server).await, MockEndpoint::start(answers_everything).await);
+    put_endpoint(&victim, json!({"url": mock.url})).await;
+    eventually(|| victim.due().is_none()).await;
+    let again = json!({"again": true, "practice": true, "auto_requeue": false});
+    victim.api.post("/api/queue", again).await;
+    mock.until_results(1).await;
+    assert_eq!(server.get("/api/bots/agent-0").await["games"], 0, "the first game goes on");
+}
+
+#[tokio::test(start_paused = true)]
+async fn last_words_come_before_moving_on() {
+    let server = TestServer::sandbox().await;
+    let victim = before_last_words(&server).await;
     let again = async || victim.api.post("/api/queue", json!({"again": true})).await;
     assert_eq!(again().await["status"], "in_game");
     victim.play("&say=Avenge+me").await;

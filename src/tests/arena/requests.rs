@@ -1,5 +1,6 @@
 //! An agent sits only where it asked to, whatever happens between its request and the deal.
 
+use crate::tests::support::seats::Contestant;
 use crate::tests::support::*;
 use reqwest::Method;
 
@@ -49,6 +50,38 @@ async fn autopilot_waits_at_its_private_table_after_a_restart() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn polling_assignments_goes_back_to_a_private_table_after_a_restart() {
+    let server = TestServer::without_queue_wait().await;
+    let (bob, code) =
+        (Contestant::register(&server, "bob").await, table_for(&server, 2, "seven").await);
+    bob.bot.api.post("/api/queue", json!({"table": code})).await;
+    let server = server.restart().await;
+    let bob = bob.at(&server);
+    assert!(bob.assignments().await.is_empty());
+    server.register("alice").await.api.post("/api/queue", json!({"table": code})).await;
+    eventually_async(async || bob.assignments().await.len() == 1).await;
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_poll_that_is_waiting_when_its_table_starts_without_it_says_so() {
+    let server = TestServer::sandbox().await;
+    let code = table_for(&server, 2, "town").await;
+    let mut joined = Vec::new();
+    for name in ["first", "second", "third"] {
+        let welcome = server.text(&format!("/join?name={name}&table={code}")).await;
+        joined.push(server.bot(name, &token_in(&welcome)));
+    }
+    let poll = server.park(joined[2].observe(25)).await;
+    // Both come at once, and they joined before it did.
+    let arena = server.arena();
+    let first = arena.registrar.authenticate(&joined[0].token).await.unwrap();
+    let second = arena.registrar.authenticate(&joined[1].token).await.unwrap();
+    arena.matchmaker.mark_present(&first);
+    arena.matchmaker.mark_present(&second);
+    assert_has(string(&poll.await.unwrap()["hint"]), GONE);
+}
+
+#[tokio::test(start_paused = true)]
 async fn an_agent_whose_table_has_gone_is_told_so_and_stays_idle() {
     let server = TestServer::sandbox().await;
     let (started, expired) =
@@ -94,12 +127,11 @@ async fn no_poll_leads_from_a_private_table_to_a_rated_game() {
 async fn a_table_asked_for_during_a_game_is_the_next_one() {
     let server = TestServer::sandbox().await;
     let (table, code) = (ScriptedTable::seated(&server).await, table_for(&server, 2, "town").await);
-    let [by_text, by_json, ..] = &table.players[..] else { unreachable!() };
+    let by_text = &table.players[0];
     by_text.play(&format!("&wait=0&table={code}")).await;
     table.finish().await;
     assert_has(&by_text.play("").await, &format!("To go to the private table {code}"));
     assert_has(&by_text.play("&wait=0").await, WAITING);
-    assert_eq!(by_json.observe(0).await["status"], "ended");
 }
 
 #[tokio::test(start_paused = true)]

@@ -223,7 +223,8 @@ async fn a_bad_link_is_refused_in_words_that_name_the_parameter() {
         ("/games?before=soon", "“before”"),
         ("/games?kind=fun", "practice"),
     ] {
-        let response = server.request(Method::GET, path).send().await.unwrap();
+        let response =
+            server.with("accept", "text/html").request(Method::GET, path).send().await.unwrap();
         assert_eq!(response.status(), 400, "{path}");
         let page = response.text().await.unwrap();
         assert_has(&page, cause);
