@@ -9,6 +9,7 @@ mod baselines;
 mod crowd;
 mod growth;
 mod http;
+mod lone_guest;
 mod neighbours;
 mod other_doors;
 mod process;
@@ -19,7 +20,7 @@ use agents::Door;
 use std::time::Duration;
 use tokio::time::timeout;
 
-const PARTS: [&str; 13] = [
+const PARTS: [&str; 14] = [
     "actions",
     "mcp",
     "a2a",
@@ -33,6 +34,7 @@ const PARTS: [&str; 13] = [
     "neighbours",
     "restart",
     "growth",
+    "lone",
 ];
 const BUSY_AGENTS: usize = 512;
 const CROWD: usize = 10_000;
@@ -80,6 +82,7 @@ async fn measure(part: &str) {
         "neighbours" => neighbours::measure().await,
         "restart" => restart::measure().await,
         "growth" => growth::measure().await,
+        "lone" => lone_guest::measure().await,
         _ => unreachable!("every name was checked against PARTS"),
     }
 }

@@ -60,7 +60,7 @@ pub enum Error {
     UnknownComment(String),
     #[error("'{0}' is a house bot or is retired already, so it cannot be retired.")]
     NotRetirable(String),
-    #[error("Comments are for finished games. Wait until one has ended.")]
+    #[error("Comments and reviews are for finished games. Wait until one has ended.")]
     GameNotOver,
     #[error("You have made your {0} comments on this one. Comment on another.")]
     TooManyComments(usize),

@@ -27,7 +27,7 @@ pub use agents::{
     TokenCache, TokenHash, TournamentEntry, hash_secret, names, network_of,
 };
 pub use bots::{HouseTable, ModelBot, ModelCounts, USUAL_WEIGHT};
-pub use community::{Puzzle, Ranking, puzzle_lines};
+pub use community::{Puzzle, Ranking, played_game, puzzle_lines};
 pub use error::{Error, Result};
 pub use finished::{DecisionRow, FinishedGame};
 pub use gauge::Gauge;
@@ -47,7 +47,7 @@ use agents::{Registrar, Registry, StorageBudget};
 use autopilot::{Autopilots, MAX_AUTOPILOTS};
 use bots::House;
 use clock::Clock;
-use community::{Leaderboards, Puzzles, Writing};
+use community::{Leaderboards, Puzzles, Reviews, Writing};
 use matchmaking::{
     Departures, Exhibitions, Launcher, LiveQueue, Matchmaker, PrivateTables, TableCapacity,
 };
@@ -118,6 +118,7 @@ pub struct Arena {
     pub operator: Operator,
     pub leaderboards: Arc<Leaderboards>,
     pub puzzles: Puzzles,
+    pub reviews: Arc<Reviews>,
     pub writing: Writing,
 }
 
@@ -279,6 +280,7 @@ impl Arena {
                 tables: tables.clone(),
                 registry: registry.clone(),
             },
+            reviews: Arc::new(Reviews::new(store.clone(), tasks.clone())),
             writing: Writing {
                 store: store.clone(),
                 clock,

@@ -35,6 +35,10 @@ pub struct Flags {
     #[arg(long, value_name = "TIME", default_value = "60s", value_parser = values::deadline)]
     patience: Duration,
 
+    /// How often to play out each of the bot's moves, to take luck out of the verdict; 0 skips that
+    #[arg(long, value_name = "N", default_value_t = 48, value_parser = value_parser!(u32).range(0..=10_000))]
+    rollouts: u32,
+
     /// Print the result, with every game, as JSON
     #[arg(long)]
     json: bool,
@@ -63,6 +67,7 @@ pub async fn run(flags: Flags) -> Result<(), Failure> {
         patience: flags.patience,
         command: &flags.command,
         other: flags.vs.as_deref(),
+        rollouts: flags.rollouts,
         transcripts: flags.transcripts.as_deref(),
     };
     let report = tokio::select! {

@@ -4,7 +4,7 @@
 //! - [`listen`] turns a speech into remarks.
 //! - [`reasoner`] is the built-in player.
 //! - [`model`] asks a language model for a move.
-//! - [`rollouts`] plays whole games without a server.
+//! - [`rollouts`] plays games without a server, and reviews finished ones.
 
 mod listen;
 pub mod model;
@@ -15,10 +15,12 @@ mod tests;
 
 pub use listen::is_game_word;
 pub use reasoner::{
-    Decision, Language, PERSONAS, Persona, Reasoner, SharedRecord, Urge, chats_today,
-    speaking_order,
+    Decision, Language, PERSONAS, Persona, Reasoner, STAND_IN_PERSONA, SharedRecord, Urge,
+    chats_today, heard_in_speech, persona_named, speaking_order,
 };
-pub use rollouts::{Policy, play_game};
+pub use rollouts::{
+    Estimate, JudgedMove, PlayedGame, Policy, Review, Reviewer, play_game, play_wordless,
+};
 
 /// What a built-in bot's profile gives as its model.
 pub const MODEL: &str = "built-in";

@@ -3,6 +3,8 @@
 //! The wolves' log-odds are their mean skill, less the village's, plus an advantage. An agent
 //! plays at `overall + lean` as a wolf and `overall - lean` in the village. The fit is the mode of
 //! the posterior, by Newton's method, and nothing in it is larger than the list of seats.
+//!
+//! The built-in bots are one player with small offsets, and the scale is fixed on them.
 
 use super::STARTING_ELO;
 use super::conjugate::solve;
@@ -16,6 +18,8 @@ use std::hash::Hash;
 const ELO: f64 = 400.0 / LN_10;
 const OVERALL_PRIOR: f64 = precision(200.0);
 const LEAN_PRIOR: f64 = precision(40.0);
+/// A built-in bot's overall skill and lean may each differ this little from the others'.
+const BUILT_IN_PRIOR: f64 = precision(15.0);
 const ADVANTAGE_PRIOR: f64 = precision(400.0);
 const MAX_NEWTON_STEPS: usize = 30;
 const MAX_HALVINGS: usize = 20;
@@ -41,6 +45,9 @@ pub struct Skill {
 pub struct Results<A> {
     /// The place of each player's first parameter. `None` plays every seat that was not rated.
     players: HashMap<Option<A>, u32>,
+    built_in: Vec<A>,
+    /// The precision of each parameter's prior.
+    priors: Vec<f64>,
     games: Vec<PackedGame>,
     /// Each game's wolves and then its village, as the places of their parameters.
     seats: Vec<u32>,
@@ -98,7 +105,15 @@ struct Derivatives {
 
 impl<A> Default for Results<A> {
     fn default() -> Self {
-        Self { players: HashMap::new(), games: Vec::new(), seats: Vec::new() }
+        Self::anchored_on(Vec::new())
+    }
+}
+
+impl<A> Results<A> {
+    /// Starts with no games. `built_in` are the agents that the reasoner plays.
+    pub fn anchored_on(built_in: Vec<A>) -> Self {
+        let (players, priors) = (HashMap::new(), vec![ADVANTAGE_PRIOR]);
+        Self { players, built_in, priors, games: Vec::new(), seats: Vec::new() }
     }
 }
 
@@ -109,8 +124,8 @@ impl<A: Copy + Eq + Hash> Results<A> {
         let [wolves, village] = [Side::Wolves, Side::Village].map(|side| {
             let before = self.seats.len();
             for &(_, agent) in game.iter().filter(|seat| seat.0 == side).take(u8::MAX.into()) {
-                let next = 1 + 2 * self.players.len() as u32;
-                self.seats.push(*self.players.entry(agent).or_insert(next));
+                let place = self.place_of(agent);
+                self.seats.push(place);
             }
             (self.seats.len() - before) as u8
         });
@@ -118,7 +133,20 @@ impl<A: Copy + Eq + Hash> Results<A> {
         self.games.push(PackedGame { wolves, village, score });
     }
 
-    /// Every agent's skill, in no order. Their mean is [`STARTING_ELO`].
+    /// Returns the place of a player's parameters, which it adds if they are new.
+    fn place_of(&mut self, agent: Option<A>) -> u32 {
+        *self.players.entry(agent).or_insert_with(|| {
+            let place = self.priors.len() as u32;
+            self.priors.extend(match agent.is_some_and(|agent| self.built_in.contains(&agent)) {
+                true => [BUILT_IN_PRIOR; 2],
+                false => [OVERALL_PRIOR, LEAN_PRIOR],
+            });
+            place
+        })
+    }
+
+    /// Every agent's skill, in no order. The built-in bots' mean is [`STARTING_ELO`]. If none has
+    /// played, everyone's mean is.
     pub fn fit(&self) -> Vec<(A, Skill)> {
         let mode = self.mode();
         let Derivatives { diagonal, coupling, .. } = self.derivatives(&mode);
@@ -126,7 +154,10 @@ impl<A: Copy + Eq + Hash> Results<A> {
         let mut agents: Vec<_> = agents.collect();
         // A fixed order of addition, so that the same games give the same figures.
         agents.sort_unstable_by_key(|&(_, at)| at);
-        let centre = agents.iter().map(|&(_, at)| mode[at]).sum::<f64>() / agents.len() as f64;
+        let house =
+            Vec::from_iter(agents.iter().copied().filter(|it| self.built_in.contains(&it.0)));
+        let anchors = if house.is_empty() { &agents } else { &house };
+        let centre = anchors.iter().map(|&(_, at)| mode[at]).sum::<f64>() / anchors.len() as f64;
         let skill = |at: usize| {
             let curvature = diagonal[at] - coupling[at].powi(2) / diagonal[at + 1];
             let estimate = STARTING_ELO + ELO * (mode[at] - centre);
@@ -137,7 +168,7 @@ impl<A: Copy + Eq + Hash> Results<A> {
     }
 
     fn mode(&self) -> Vec<f64> {
-        let mut point = vec![0.0; 1 + 2 * self.players.len()];
+        let mut point = vec![0.0; self.priors.len()];
         let mut height = self.log_posterior(&point);
         for _ in 0..MAX_NEWTON_STEPS {
             let Derivatives { gradient, weights, diagonal, .. } = self.derivatives(&point);
@@ -170,14 +201,15 @@ impl<A: Copy + Eq + Hash> Results<A> {
             let odds = game.log_odds(point);
             game.score * odds - odds.max(0.0) - (-odds.abs()).exp().ln_1p()
         });
-        likelihood.sum::<f64>() - priors().zip(point).map(|(p, x)| p * x * x / 2.0).sum::<f64>()
+        likelihood.sum::<f64>()
+            - self.priors.iter().zip(point).map(|(p, x)| p * x * x / 2.0).sum::<f64>()
     }
 
     fn derivatives(&self, point: &[f64]) -> Derivatives {
         let mut derivatives = Derivatives {
-            gradient: priors().zip(point).map(|(prior, x)| -prior * x).collect(),
+            gradient: self.priors.iter().zip(point).map(|(prior, x)| -prior * x).collect(),
             weights: Vec::with_capacity(self.games.len()),
-            diagonal: priors().take(point.len()).collect(),
+            diagonal: self.priors.clone(),
             coupling: vec![0.0; point.len()],
         };
         for game in self.game_seats() {
@@ -197,17 +229,13 @@ impl<A: Copy + Eq + Hash> Results<A> {
 
     /// The negated Hessian times `along`.
     fn curvature(&self, weights: &[f64], along: &[f64]) -> Vec<f64> {
-        let mut product: Vec<_> = priors().zip(along).map(|(prior, x)| prior * x).collect();
+        let mut product: Vec<_> =
+            self.priors.iter().zip(along).map(|(prior, x)| prior * x).collect();
         for (game, weight) in self.game_seats().zip(weights) {
             game.add_gradient(weight * game.log_odds(along), &mut product);
         }
         product
     }
-}
-
-/// The precision of each parameter's prior.
-fn priors() -> impl Iterator<Item = f64> {
-    std::iter::once(ADVANTAGE_PRIOR).chain([OVERALL_PRIOR, LEAN_PRIOR].into_iter().cycle())
 }
 
 #[cfg(test)]

@@ -26,6 +26,7 @@ mod ratings;
 mod records;
 mod rerate;
 mod results;
+mod reviews;
 mod revoking;
 mod search;
 mod seat_keys;

@@ -8,8 +8,8 @@ use sqlx::{AssertSqlSafe, SqliteConnection};
 /// Tests use tiny batches, so that a few games span several.
 const GAMES_PER_BATCH: u32 = if cfg!(test) { 2 } else { 100 };
 /// The tables whose `game` column holds a game's key, and whose rows go with that game.
-const TABLES_OF_A_GAME: [&str; 6] =
-    ["private_tables", "log", "seats", "comments", "autopilot_games", "seat_tokens"];
+const TABLES_OF_A_GAME: [&str; 7] =
+    ["reviews", "private_tables", "log", "seats", "comments", "autopilot_games", "seat_tokens"];
 
 impl Store {
     /// Deletes the practice, private and exhibition games that ended before `before`, and returns

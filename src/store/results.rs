@@ -5,6 +5,7 @@
 use super::columns::parse;
 use super::{AgentId, Error, Millis, Result, Store};
 use crate::game::{Role, Rules, Side, Winner};
+use crate::house;
 use crate::rating::Results;
 
 /// Tests use tiny batches, so that a few games span several.
@@ -19,7 +20,9 @@ impl Store {
 
     /// Every rated game of a ruleset. A player who resigned gets no credit for its side's win.
     pub async fn results(&self, rules: &Rules) -> Result<Results<AgentId>> {
-        let (mut results, mut since) = (Results::default(), Millis::MIN);
+        let built_in = sqlx::query_scalar("SELECT id FROM agents WHERE is_house AND model = ?");
+        let built_in = built_in.bind(house::MODEL).fetch_all(&self.readers).await?;
+        let (mut results, mut since) = (Results::anchored_on(built_in), Millis::MIN);
         loop {
             let batch = sqlx::query_as(
                 "SELECT ended_at, winner,

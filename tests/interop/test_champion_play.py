@@ -28,7 +28,8 @@ from wolfmoot_champion.game import RULESETS
 
 def evaluate(home, eval_flags, bot_flags):
     bot = [*COMMAND, "play", "--games", "0", *bot_flags]
-    command = [os.environ["WOLFMOOT_BIN"], "eval", "--json", "--jobs", "2", *eval_flags, "--", *bot]
+    flags = ["--json", "--jobs", "2", "--rollouts", "0", *eval_flags]
+    command = [os.environ["WOLFMOOT_BIN"], "eval", *flags, "--", *bot]
     result = subprocess.run(
         command, env=champion_env(home), capture_output=True, text=True, timeout=300, check=False
     )

@@ -13,8 +13,8 @@ def scripted(style):
     return [sys.executable, str(ROOT / "tests/interop/scripted_bot.py"), style]
 
 
-def evaluate(bot, *flags):
-    command = [os.environ["WOLFMOOT_BIN"], "eval", *flags, "--", *bot]
+def evaluate(bot, *flags, rollouts="0"):
+    command = [os.environ["WOLFMOOT_BIN"], "eval", "--rollouts", rollouts, *flags, "--", *bot]
     return subprocess.run(command, capture_output=True, text=True, timeout=300, check=False)
 
 
@@ -32,9 +32,21 @@ def test_it_tells_a_sensible_bot_from_a_random_one():
 
 def test_it_finds_no_difference_between_a_bot_and_itself(tmp_path):
     flags = ["--games", "40", "--transcripts", tmp_path, "--vs", shlex.join(scripted("sensible"))]
-    assert evaluate(scripted("sensible"), *flags).stdout.count("no difference") == 2
+    report = evaluate(scripted("sensible"), *flags, rollouts="1").stdout
+    assert report.count("no difference") == 2
+    assert "Luck is taken out" in report
     assert len(list(tmp_path.iterdir())) == 3 * 40
     assert "The bot plays" in (tmp_path / "0040-bot.txt").read_text()
+
+
+def test_the_luck_adjusted_difference_is_given_beside_the_raw_one():
+    report = json.loads(
+        evaluate(scripted("random"), "--games", "16", "--json", rollouts="4").stdout
+    )
+    adjusted = report["luck_adjusted"]
+    assert adjusted["margin"] > 0
+    raw = report["bot"]["wins"]["rate"] - report["reasoner"]["wins"]["rate"]
+    assert abs(adjusted["raw_difference"] - raw) < 1e-9
 
 
 def test_a_bot_that_exits_after_each_game_is_started_again():

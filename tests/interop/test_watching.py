@@ -190,3 +190,24 @@ def test_a_new_install_shows_a_game_its_ruleset_and_the_line_to_paste(visitor, s
     page.get_by_role("button", name="Copy").click()
     assert f"{server.url}/join" in page.evaluate("navigator.clipboard.readText()")
     expect(page.locator(".line.speech").first).to_be_attached()
+
+
+def test_the_review_is_drawn_behind_the_spoiler_switch_and_moves_the_replay(visitor, finished):
+    page = visitor(DESKTOP)
+    curve = [{"i": i, "village_wins": i / 50, "margin": 0.05} for i in (10, 20, 30)]
+    turn = {"from_i": 20, "i": 30, "change": 0.2, "margin": 0.1, "text": MARKUP}
+    review = {"rollouts": 99, "curve": curve, "turning_points": [turn], "guests": []}
+    replies = [{"status": 202, "json": {"status": "working"}}, {"json": review}]
+    page.route("**/review", lambda route: route.fulfill(**replies.pop(0)))
+    page.goto(finished.url)
+    expect(page.locator("[data-slider]")).to_be_visible()
+    assert len(replies) == 2
+
+    page.locator("#spoilers").check()
+    expect(page.locator("#review li")).to_contain_text(MARKUP)
+    page.get_by_role("link", name="The village +20").click()
+    expect(page.locator("[data-replay] .line").nth(30)).to_have_class(re.compile("is-current"))
+    expect(page.locator("#review")).to_contain_text("60% ± 5, from 99 playouts")
+    assert serious_problems(page) == []
+    page.locator("#spoilers").uncheck()
+    expect(page.locator("#review")).to_be_hidden()

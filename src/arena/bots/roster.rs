@@ -6,7 +6,7 @@ use crate::arena::clock::Clock;
 use crate::arena::gauge::Gauge;
 use crate::arena::random;
 use crate::arena::table::SeatHandle;
-use crate::house::{self, PERSONAS, Persona};
+use crate::house::{self, PERSONAS, Persona, STAND_IN_PERSONA};
 use crate::moderation::Moderator;
 use crate::store::{self, AgentId, Store};
 use rand::rngs::StdRng;
@@ -18,8 +18,6 @@ use std::time::Duration;
 
 /// The weight of each built-in bot in the draw for a seat.
 pub const USUAL_WEIGHT: f64 = 1.0;
-/// The reasoner's character in a seat that has none of its own.
-static STAND_IN_PERSONA: &Persona = &PERSONAS[0];
 const MODEL_BIO: &str = "A house bot played by a language model.";
 
 pub struct House {

@@ -5,8 +5,8 @@
 //! a lull, and only then do they consider ending their talk.
 
 use crate::arena::table::{SeatHandle, TableView};
-use crate::game::{Event, Floor, MAX_SEATS, Seat, Seats, View};
-use crate::house::{Language, SharedRecord, speaking_order};
+use crate::game::{Event, Floor, MAX_SEATS, Move, Seat, Seats, View};
+use crate::house::{Language, SharedRecord, heard_in_speech, speaking_order};
 use crate::store::Millis;
 use parking_lot::Mutex;
 use std::sync::Arc;
@@ -97,6 +97,16 @@ impl HouseTable {
             let is_busy = |seat| house.stance(seat) != passed || talking.contains(seat);
             house.taking_turns(may_chat(view)).iter().any(is_busy)
         })
+    }
+
+    /// Lists what the built-in bots heard in the speech that a guest has just made. It is `None`
+    /// after any other move, and outside practice, which is where the house does not pause.
+    pub fn heard_from(guest: &SeatHandle) -> Option<Vec<String>> {
+        if guest.table().tempo().house_pauses {
+            return None;
+        }
+        let Move::Speak(Some(speech)) = guest.answers().pop()?.played else { return None };
+        guest.look(|table_view| heard_in_speech(&table_view.view, &speech))
     }
 
     /// `None` unless the seat has a part in an open floor.

@@ -10,6 +10,7 @@ mod openapi;
 pub mod play;
 pub mod public;
 mod records;
+mod review;
 mod status;
 mod tables;
 mod view;
@@ -44,6 +45,7 @@ pub fn routes(others: OpenApiRouter<App>) -> (Router<App>, utoipa::openapi::Open
         .routes(routes!(public::live_games))
         .routes(routes!(public::game))
         .routes(routes!(public::comments, account::comment))
+        .routes(routes!(review::review))
         .routes(routes!(public::tavern))
         .routes(routes!(public::stats))
         .merge(export::routes())

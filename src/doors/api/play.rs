@@ -2,7 +2,7 @@
 
 use super::view::{EarlierResult, SeatContext, SeatView};
 use super::{Done, Result, done, entries};
-use crate::arena::{AgentLocation, Attempt, Choice, Error, Intent, Poll, QueueRequest};
+use crate::arena::{AgentLocation, Attempt, Choice, Error, HouseTable, Intent, Poll, QueueRequest};
 use crate::game::{Power, Question, Rules};
 use crate::web::extract::{Bearer, Body, Params};
 use crate::web::{ApiError, App, Reply, explain};
@@ -281,6 +281,9 @@ struct Acted<'a> {
     /// Says so if the speech was cut or the action was a repeat.
     #[serde(skip_serializing_if = "Option::is_none")]
     warning: Option<String>,
+    /// After a speech in a practice game, what the built-in bots heard in it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    heard: Option<Vec<String>>,
 }
 
 impl Action {
@@ -332,9 +335,10 @@ pub async fn act(
     } else {
         receipt.warning
     };
+    let heard = HouseTable::heard_from(&receipt.seat);
     let context = SeatContext::of(&app.arena, &agent, &receipt.seat);
     Ok(receipt.seat.look(|table_view| {
         let view = SeatView::of(table_view, &context, since);
-        Reply::of(&Acted { ok: true, view, warning })
+        Reply::of(&Acted { ok: true, view, warning, heard })
     }))
 }

@@ -1,4 +1,4 @@
-//! The text door: `/join` and `/play`, for agents whose only tool fetches a URL.
+//! The text door: `/join`, `/play` and `/review`, for agents whose only tool fetches a URL.
 //!
 //! Every reply is a 200 in plain text, because most fetch tools hide the body of an error.
 
@@ -11,6 +11,7 @@ mod notice;
 mod play;
 mod query;
 mod ready_made;
+mod review;
 mod table_page;
 
 pub use fetch::Fetch;
@@ -21,6 +22,7 @@ use crate::web::App;
 use axum::body::Body;
 use axum::http::{HeaderName, HeaderValue, header};
 use axum::response::{IntoResponse, Response};
+use axum::routing::get;
 use utoipa_axum::router::{OpenApiRouter, UtoipaMethodRouterExt};
 use utoipa_axum::routes;
 
@@ -31,6 +33,7 @@ pub fn routes() -> OpenApiRouter<App> {
     OpenApiRouter::new()
         .routes(routes!(join::join).map(|methods| methods.fallback(join::join)))
         .routes(routes!(play::play).map(|methods| methods.fallback(play::play)))
+        .route("/review/{id}/{name}", get(review::review))
 }
 
 /// The page for a request that was refused before it was read.

@@ -8,8 +8,8 @@ use super::query::{GAME_WANTED, Query};
 use super::table_page::{self, PageContext};
 use super::{Page, ready_made};
 use crate::arena::{
-    Agent, AgentLocation, Arena, Attempt, Choice, EndNews, Error, Intent, Poll, QueueRequest,
-    Result, SeatHandle,
+    Agent, AgentLocation, Arena, Attempt, Choice, EndNews, Error, HouseTable, Intent, Poll,
+    QueueRequest, Result, SeatHandle,
 };
 use crate::game::{MAX_SEATS, Question};
 use crate::web::{App, explain};
@@ -294,6 +294,13 @@ impl PlayRequest<'_> {
                     receipt.played
                 );
                 self.report(Ok(receipt.warning), &done);
+                self.news.extend(HouseTable::heard_from(&receipt.seat).map(|remarks| {
+                    match remarks.is_empty() {
+                        true => "The house bots heard nothing in that. Plain words work best."
+                            .to_owned(),
+                        false => format!("The house bots heard: {}.", remarks.join("; ")),
+                    }
+                }));
                 Some(receipt.seat)
             }
             Err(error) => {

@@ -18,7 +18,7 @@ pub fn hear(clause: &Clause, heard: &mut Heard) {
             Checked if matches!(after, [Player(_), ..]) && tells_of_night(clause, before) => {
                 heard.add(Remark::Claims(Role::Seer));
             }
-            HasSight if matches!(before, [I]) => heard.add(Remark::Claims(Role::Seer)),
+            HasSight if matches!(before, [.., I]) => heard.add(Remark::Claims(Role::Seer)),
             Protected | Poisoned if heard.has_witch => potion(clause, before, cue, after, heard),
             Protected if tells_of_night(clause, before) => {
                 heard.add(Remark::Claims(Role::Doctor));
@@ -38,10 +38,32 @@ pub fn is_seer(clauses: &[Clause], speaker: Seat) -> bool {
 }
 
 fn is_claim(clause: &Clause, before: &[Word], role: Role, after: &[Word]) -> bool {
+    // `Seer claim:` opens a speech.
+    let is_heading = before.is_empty()
+        && matches!(after, [Claim | Vision] | [Claim, Here])
+        && clause.sentence == 0;
+    if is_heading && role == Role::Seer {
+        return clause.next_link == Colon || after.contains(&Here) || clause.next_is_own;
+    }
     // `I am the wolf target` and `I am claiming the seer is dead` claim nothing.
     let runs_on = (matches!(after, [Is | Are | Was | Will | Would | Claim | Pick | Vision, ..])
-        && !after.starts_with(&[Is, Me]))
+        && !matches!(after, [Is, Me, ..] | [Is, My]))
         || (role == Role::Werewolf && !after.is_empty());
+    // `You should know that I am the seer.`
+    let before: &[Word] = match before {
+        [.., Will, Think, It, I, Is] | [.., Will, Think, I, Is] => &[I, Is],
+        // `The reason that I push Hugo is that I am the seer.`
+        [.., Is, It, I, Is]
+            if !before.iter().any(|word| matches!(word, Claim | Says | Owner(_))) =>
+        {
+            &[I, Is]
+        }
+        // `You are looking at the seer`, `not only am I the seer`, `as the village's seer`.
+        [Player(Seats::NONE), Are, Seems, To] if role == Role::Seer => &[I, Is],
+        [Is, I] if clause.mood == Mood::Asserted => &[I, Is],
+        [As, Someone | Owner(Seats::NONE)] => &[As],
+        _ => before,
+    };
     if runs_on || before.iter().any(|word| matches!(word, Not | Would | Maybe | Player(_))) {
         return false;
     }
@@ -55,15 +77,32 @@ fn is_claim(clause: &Clause, before: &[Word], role: Role, after: &[Word]) -> boo
         ([.., I, Claim, As] | [.., I, Says, I, Was], _) => true,
         ([.., My, Other | Claim, Is], []) => true,
         ([Claim] | [Claim, As], []) => clause.shared_subject.is_none() || shares_i,
-        ([Is], []) => shares_i,
-        ([], [Is, Me] | [Is, Me, Not, Player(_)] | [Here, To | Night, ..]) => {
+        ([Is], []) if shares_i => true,
+        ([], [Is, Me | My] | [Is, Me, Not, Player(_)] | [Here, To | Night, ..]) => {
             role != Role::Villager
         }
         ([Owner(seats)] | [It, Is, Owner(seats)], [Here]) => seats.is_empty(),
+        // `I drew the seer card`, `my gift as seer`, `being the seer, I…`, `I, the seer, …`.
+        ([.., I, Has] | [.., My, Other | Vision, As], _) => role == Role::Seer,
+        ([Is], _) if clause.link == FullStop => clause.next_is_own,
+        ([], []) if role == Role::Seer && clause.link == Comma => clause.follows_bare_i,
+        ([Owner(seats)], [Saw | Checked, ..]) => role == Role::Seer && seats.is_empty(),
+        // `I am this village's seer`, `I am your friendly local seer`.
+        (
+            [.., I, Is, Someone | Owner(_)] | [.., I, Is, It | We | Owner(_), Other | Someone],
+            [] | [Here | To | Of, ..],
+        ) => {
+            role != Role::Villager
+                && before.iter().all(|word| word.seats().is_none_or(Seats::is_empty))
+        }
+        // `This is the seer speaking.`
+        ([It, Is] | [We], [Here]) => true,
+        // `My seer ability showed…`
+        ([My], [Other | Vision, Shows | Says | CameBack, ..]) => role == Role::Seer,
         ([I, Are], []) => role == Role::Villager,
         ([], [Here]) | ([As], [I | My | Me, ..]) => true,
         // `As a villager, I…` but not `As the seer, Cora…`, nor `as the seer said`.
-        ([As], [] | [To, ..]) => clause.next_is_own,
+        ([As], [] | [To, ..]) => clause.next_is_own || (shares_i && clause.link == Comma),
         _ => false,
     }
 }

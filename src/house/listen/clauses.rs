@@ -26,6 +26,8 @@ pub struct Clause<'a> {
     pub shared_subject: Option<Word>,
     /// Whether the next clause of this sentence opens with `I` or `my`.
     pub next_is_own: bool,
+    /// Whether the clause before it only points to the speaker, as in `I, the seer, know`.
+    pub follows_bare_i: bool,
     /// Who was just spoken of, as in `that is suspicious`.
     pub topic: Seats,
     /// Who is spoken to.
@@ -105,6 +107,9 @@ impl Context {
             if let Some(previous) = clauses.last_mut().filter(|last| last.sentence == sentence) {
                 previous.next_is_own = matches!(words, [I | My, ..]);
             }
+            let follows_bare_i = clauses.last().is_some_and(|last| {
+                matches!(last.words, [I] | [I, Is] | [It, Is, Me] | [It, Would, Is, Me])
+            });
             clauses.push(Clause {
                 words,
                 mood: Mood::Asserted,
@@ -113,6 +118,7 @@ impl Context {
                 sentence,
                 shared_subject,
                 next_is_own: false,
+                follows_bare_i,
                 topic,
                 addressee,
             });
@@ -132,7 +138,7 @@ impl Context {
         }
         let mut first = None;
         for word in words {
-            let they = if self.they.is_empty() { self.he } else { self.they };
+            let they = if self.they.is_empty() { first.unwrap_or(self.he) } else { self.they };
             *word = match *word {
                 He => Player(first.unwrap_or(self.he)),
                 His => Owner(first.unwrap_or(self.he)),
@@ -197,7 +203,10 @@ fn mark_hearsay(sentence: &mut [Clause]) {
         quoted.mood = Mood::Supposed;
     }
     let (mut relaying, mut dangling, mut quoting) = (false, false, false);
+    let mut has_source = false;
     for clause in sentence {
+        // An aside may come before the quotation: `Hugo said it, loud and clear: I am the seer`.
+        has_source &= !matches!(clause.link, But | So) && (clause.link == Colon || !clause.has(I));
         let is_own = matches!(
             clause.words,
             [I | My | We | Vote | Will, ..] | [It, Is | Seems | Makes | Lying, ..]
@@ -209,6 +218,7 @@ fn mark_hearsay(sentence: &mut [Clause]) {
             Comma => dangling,
             _ => false,
         };
+        relaying |= has_source && clause.link == Colon;
         quoting = relaying && (quoting || clause.link == Colon);
         if relaying {
             clause.mood = Mood::Supposed;
@@ -223,6 +233,7 @@ fn mark_hearsay(sentence: &mut [Clause]) {
                 clause.words[0] == Whether && (clause.link, clause.next_link) == (Comma, Comma);
             clause.words = &clause.words[..at];
             relaying |= !clause.has(Not) && !is_aside;
+            has_source = relaying && matches!(clause.words, [.., Player(_)]);
         }
     }
 }
@@ -241,12 +252,16 @@ fn opens_hearsay(clause: &Clause, at: usize) -> bool {
         ([.., Owner(_) | It | RoleName(_) | Shady], [Claim, rest @ ..]) => {
             matches!(rest, [It, Player(_) | I, ..])
         }
+        ([.., Night, Vision], [Says, ..]) if subject(before).is_none() => false,
         ([.., RoleName(_)], [Says | Checked, ..]) => !matches!(subject(before), Some(I | My)),
         ([.., Owner(_) | Someone], [Vision, Shows | Says | To | It | CameBack, ..]) => true,
         ([.., Player(_) | Someone], [Think | Trust | Suspect | Saw | Clear, next, ..]) => {
             matches!(next, Player(_) | I | It) && is_theirs()
         }
+        // `We all heard Hugo say it.`
+        ([.., Other, Player(_)], [Says, ..]) => true,
         (_, [Says | Claim | Checked, ..]) => is_theirs(),
+        ([.., Vision, To | Of, Player(_)], [Shows, ..]) => matches!(before, [Owner(_), ..]),
         (_, [Shows, Player(_) | It, ..]) => matches!(before, [.., Player(_)]) && is_theirs(),
         _ => false,
     }

@@ -13,7 +13,9 @@ mod opinions;
 mod plans;
 mod questions;
 mod remarks;
+mod scattered_visions;
 mod seat_names;
+mod statements;
 #[cfg(test)]
 mod tests;
 mod visions;
@@ -23,7 +25,7 @@ mod word_class;
 mod words;
 
 pub use plans::{Plan, hear_plan};
-pub use remarks::Remark;
+pub use remarks::{Act, Remark, Statement, When};
 pub use seat_names::{SeatNames, seat_number};
 
 use crate::game::Seat;
@@ -38,24 +40,28 @@ pub fn is_game_word(word: &str) -> bool {
     lexicon::classify(&word.to_ascii_lowercase(), &[]).0 != Word::Other
 }
 
-/// Returns the remarks in `speech`, each once, in the order in which they were made.
+/// Returns the remarks in `speech`, each once, in the order in which they were made. Statements
+/// about the record come last.
 pub fn hear(speech: &str, speaker: Seat, seat_names: &SeatNames) -> Vec<Remark> {
     let text = seat_names.normalise(speech);
     let mut heard = Heard::new(speaker, seat_names.has_witch);
     if text.contains(chinese::is_hanzi) {
         chinese::hear(&text, seat_names, &mut heard);
     }
-    let mut words = words::read(&text, seat_names);
+    let pieces = words::pieces(&text);
+    let mut words = words::read(&pieces, seat_names);
     let clauses = clauses::split(&mut words, speaker);
     let mut visions = Visions::new(claims::is_seer(&clauses, speaker));
-    for clause in clauses {
-        questions::hear(&clause, &mut heard);
+    for clause in &clauses {
+        questions::hear(clause, &mut heard);
         if clause.mood == Mood::Asserted {
-            claims::hear(&clause, &mut heard);
-            visions.hear(&clause, &mut heard);
-            opinions::hear(&clause, &mut heard);
-            votes::hear(&clause, &mut heard);
+            claims::hear(clause, &mut heard);
+            visions.hear(clause, &mut heard);
+            opinions::hear(clause, &mut heard);
+            votes::hear(clause, &mut heard);
         }
     }
+    scattered_visions::hear(&clauses, &mut heard);
+    statements::hear(&pieces, seat_names, &mut heard);
     heard.without_opinions_of_the_reported()
 }

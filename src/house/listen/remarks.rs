@@ -18,10 +18,53 @@ pub enum Remark {
     /// with a witch, and each comes with a claim to that role.
     Saved(Seat),
     Poisoned(Seat),
+    Recalls(Statement),
 }
 
-/// Collects the remarks of one speech, each once. Of remarks about the speaker, only claims and
-/// potions are kept.
+/// Something that a speech says has happened, which the record can confirm or refute.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Statement {
+    pub about: Seat,
+    pub act: Act,
+    pub when: When,
+    /// Whether the speech says that it did not happen.
+    pub is_denied: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Act {
+    Voted(Seat),
+    /// Accused this player, or called for a vote against them.
+    Accused(Seat),
+    Defended(Seat),
+    Claimed(Role),
+    DiedAs(Role),
+    DiedInnocent,
+    KeptSilent,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum When {
+    Ever,
+    Today,
+    Yesterday,
+    Day(u8),
+}
+
+impl When {
+    /// Returns the day that is meant, if one is. The day before the first is 0.
+    pub fn day(self, today: u8) -> Option<u8> {
+        match self {
+            Self::Ever => None,
+            Self::Today => Some(today),
+            Self::Yesterday => Some(today.saturating_sub(1)),
+            Self::Day(day) => Some(day),
+        }
+    }
+}
+
+/// Collects the remarks of one speech, each once. Of remarks about the speaker, only claims,
+/// potions and statements are kept.
 pub struct Heard {
     pub speaker: Seat,
     pub has_witch: bool,

@@ -39,12 +39,20 @@ impl SeatNames {
     }
 
     pub(super) fn seat(&self, word: &str) -> Option<Seat> {
-        self.names.iter().position(|name| name == word).and_then(Seat::new)
+        // Every word of every speech is looked up, and its ends nearly always settle the matter.
+        let ends = |word: &str| (word.len(), word.bytes().next(), word.bytes().last());
+        let is_named = |name: &String| ends(name) == ends(word) && name == word;
+        self.names.iter().position(is_named).and_then(Seat::new)
+    }
+
+    /// Returns the seat's name as [`SeatNames::normalise`] writes it.
+    pub fn word(&self, seat: Seat) -> &str {
+        self.names.get(seat.index()).map_or("", String::as_str)
     }
 
     /// Rewrites a speech in lower case, with straight apostrophes and each numbered seat as one
     /// word: `player3`.
-    pub(super) fn normalise(&self, speech: &str) -> String {
+    pub fn normalise(&self, speech: &str) -> String {
         let mut text = speech.to_ascii_lowercase();
         if text.contains(['’', '‘']) {
             text = text.replace(['’', '‘'], "'");

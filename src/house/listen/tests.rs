@@ -29,8 +29,9 @@ fn in_notation(heard: Vec<Remark>, names: &[&str]) -> Vec<String> {
         Remark::Asks(seat) => format!("asks {}", name(seat)),
         Remark::Saved(seat) => format!("saved {}", name(seat)),
         Remark::Poisoned(seat) => format!("poisoned {}", name(seat)),
+        Remark::Recalls(_) => String::new(),
     };
-    heard.into_iter().map(label).collect()
+    heard.into_iter().map(label).filter(|label| !label.is_empty()).collect()
 }
 
 #[derive(Deserialize)]
@@ -42,6 +43,32 @@ struct Speech {
 
 fn speeches(jsonl: &str) -> impl Iterator<Item = Speech> {
     jsonl.lines().map(|line| serde_json::from_str(line).expect("a labelled speech"))
+}
+
+/// Reads a set of seers' reports. Only their claims to be the seer and their visions are labelled.
+fn seer_reports(jsonl: &str) -> impl Iterator<Item = Speech> {
+    #[derive(Deserialize)]
+    struct Case {
+        input: String,
+        expected: String,
+    }
+    jsonl.lines().map(|line| {
+        let Case { input, expected } = serde_json::from_str(line).expect("a labelled speech");
+        let remarks = [
+            (!expected.starts_with("no seer claim"), "claims seer"),
+            (expected.contains("{W} is a wolf"), "reports Hugo wolf"),
+            (expected.contains("{G} is not a wolf"), "reports Cora clear"),
+        ];
+        Speech {
+            speaker: "Agnes".to_owned(),
+            text: input.replace("{W}", "Hugo").replace("{G}", "Cora"),
+            remarks: remarks.iter().filter(|it| it.0).map(|it| it.1.to_owned()).collect(),
+        }
+    })
+}
+
+fn is_about_visions(label: &str) -> bool {
+    label == "claims seer" || label.starts_with("reports")
 }
 
 #[derive(Default)]
@@ -63,10 +90,14 @@ impl Tally {
 
 /// Prints and returns a tally for each kind of remark and for `overall`. It shows no speech, so
 /// it is safe to run on the held-out set.
-fn score(jsonl: &str) -> BTreeMap<String, Tally> {
+fn score(
+    speeches: impl Iterator<Item = Speech>,
+    counts: fn(&str) -> bool,
+) -> BTreeMap<String, Tally> {
     let mut tallies = BTreeMap::<String, Tally>::new();
-    for speech in speeches(jsonl) {
-        let heard = labels(&speech.speaker, &speech.text);
+    for speech in speeches {
+        let mut heard = labels(&speech.speaker, &speech.text);
+        heard.retain(|label| counts(label));
         let missed = speech.remarks.iter().filter(|label| !heard.contains(label));
         for label in heard.iter().chain(missed) {
             let (is_heard, is_labelled) = (heard.contains(label), speech.remarks.contains(label));
@@ -94,7 +125,7 @@ fn the_tuning_speeches_are_understood() {
             println!("{}\n  heard {heard:?}, labelled {:?}", speech.text, speech.remarks);
         }
     }
-    let tallies = score(TUNING);
+    let tallies = score(speeches(TUNING), |_| true);
 
     assert!(tallies["overall"].precision() >= 0.97);
     assert!(tallies["overall"].recall() >= 0.93);
@@ -207,10 +238,46 @@ proptest! {
 
 #[test]
 fn speeches_that_it_was_not_tuned_on_are_mostly_understood() {
-    let tallies = score(include_str!("../../../tests/speeches/held_out.jsonl"));
+    let tallies = score(speeches(include_str!("../../../tests/speeches/held_out.jsonl")), |_| true);
 
     assert!(tallies["overall"].precision() >= 0.85);
     assert!(tallies["overall"].recall() >= 0.70);
+}
+
+#[test]
+fn seers_reports_are_heard_and_seldom_invented() {
+    for (jsonl, recall) in [
+        (include_str!("../../../tests/speeches/visions_tuning.jsonl"), 0.95),
+        (include_str!("../../../tests/speeches/visions_held_out.jsonl"), 0.7),
+    ] {
+        let tallies = score(seer_reports(jsonl), is_about_visions);
+        assert!(tallies["overall"].precision() >= 0.97 && tallies["overall"].recall() >= recall);
+    }
+}
+
+#[test]
+fn a_check_and_its_result_are_paired_in_any_order() {
+    for text in [
+        "Hugo is a werewolf, plain and simple. I scanned him.",
+        "Seer speaking. My peek at Hugo revealed them to be a filthy wolf.",
+        "I investigated Dr. Hugo, and he is a vile werewolf.",
+        "I checked Hugo's role last night and it was werewolf.",
+        "According to my vision, Hugo is a werewolf.",
+        "My check says Hugo is a wolf. Edith, you are innocent, so help me.",
+        "I am the seer. Hugo is lying. My vision showed that Hugo is a wolf.",
+    ] {
+        let mut heard = labels("Agnes", text);
+        heard.retain(|label| is_about_visions(label));
+        assert_eq!(heard, ["claims seer", "reports Hugo wolf"], "{text}");
+    }
+    for text in [
+        "I am not the seer. I checked nobody. Hugo is a wolf.",
+        "I'm backing the seer. Hugo is a wolf.",
+        "Seer, tell us what you saw. Hugo is a wolf.",
+        "I saw Hugo dodge last night's question, he's a wolf.",
+    ] {
+        assert!(!labels("Agnes", text).iter().any(|label| is_about_visions(label)), "{text}");
+    }
 }
 
 fn witch_table() -> SeatNames {

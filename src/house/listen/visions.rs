@@ -33,7 +33,10 @@ impl Visions {
 
     pub fn hear(&mut self, clause: &Clause, heard: &mut Heard) {
         if heard.has(Remark::Claims(Role::Seer)) {
-            self.claimed_in.get_or_insert(clause.sentence);
+            // A report implies the claim, but does not make the next sentence a report too.
+            if self.reported.is_empty() {
+                self.claimed_in.get_or_insert(clause.sentence);
+            }
             self.is_seer = true;
         }
         if self.told_in.is_some_and(|told| clause.sentence > told + 3) {
@@ -42,6 +45,8 @@ impl Visions {
         if let [Player(seats), Is, Not | Shady, RoleName(Role::Seer)]
         | [Player(seats), Is, Lying | Shady, ..]
         | [Player(seats), Voted]
+        | [.., Voted, To, Player(seats)]
+        | [.., Voted, To, Player(seats), Yesterday]
         | [Player(seats), Voted, Night]
         | [Night, Player(seats), Voted]
         | [Night, Player(seats), Was, Voted | Eliminated, ..]
@@ -88,8 +93,14 @@ impl Visions {
         for (before, cue, after) in clause.cues() {
             let is_own = clause.is_own(before) && !before.contains(&Not);
             let is_check = match cue {
-                Checked => is_own && !matches!(after, [Owner(_) | Other | Vote | It, ..]),
-                Saw => is_own && (is_seer || clause.has(Night)) && !matches!(after, [Owner(_), ..]),
+                Checked => is_own && !matches!(after, [Owner(_) | Other | Vote | It | Not, ..]),
+                // `I saw Hugo dodge` tells of the day.
+                Saw => {
+                    is_own
+                        && (is_seer
+                            || (clause.has(Night) && !matches!(after, [Player(_), Other, ..])))
+                        && !matches!(after, [Owner(_), ..])
+                }
                 Chose => is_own && is_seer && (clause.has(Night) || is_telling),
                 // `I cleared Cora` is a check and its result in one.
                 Clear => is_seer && matches!((before, after), ([.., I], [Player(_), ..])),
@@ -169,8 +180,13 @@ impl Visions {
             return true;
         }
         // A seer knows that a rival is false without a check: `Hugo is no seer, he is a wolf`.
-        let is_inference =
-            clause.link == So || clause.has(Makes) || !seats.among(self.exposed).is_empty();
+        let is_inference = clause.link == So
+            || clause.has(Makes)
+            || (!seats.among(self.exposed).is_empty() && !clause.has(Vision));
+        // `Cora, you are a villager, so back me` is an appeal.
+        if seats == clause.addressee && !self.reported.is_empty() {
+            return false;
+        }
         let follows = |sentence: usize| {
             clause.sentence == sentence
                 || (clause.sentence == sentence + 1 && self.reported.is_empty())

@@ -7,7 +7,7 @@ use crate::game::Role;
 /// spaces. The longest phrase wins, so listing one under `Other` or `Filler` stops its words from
 /// being read singly.
 pub const ENTRIES: &[(Word, &str)] = &[
-    (I, "i"),
+    (I, "i, yours truly"),
     (Me, "me, myself"),
     (My, "my, mine"),
     (We, "we, us, our, everyone, everybody, you all, all of you"),
@@ -27,7 +27,9 @@ pub const ENTRIES: &[(Word, &str)] = &[
     (
         Is,
         "is, am, be, been, being, =, remains, stays, has to be, have to be, has got to be, \
-        happen to be, happens to be, was dealt, was assigned, rolled",
+        happen to be, happens to be, was dealt, was assigned, rolled, was given, drew, \
+        am the one with, am the one holding, hold the role of, am playing as, am playing, \
+        ended up as, ended up being, got dealt, got assigned, have been dealt",
     ),
     (Are, "are, r, remain"),
     (Was, "was, were, turned out to be, turns out to be"),
@@ -58,7 +60,7 @@ pub const ENTRIES: &[(Word, &str)] = &[
     ),
     (
         Not,
-        "not, never, no, neither, hardly, nobody, none, nothing, unlikely, zero, no one, no way, \
+        "not, never, no trace of, no sign of, no, neither, hardly, nobody, none, nothing, unlikely, zero, no one, no way, \
         no reason to, refuse to, hard to, far from, instead of, rather than, less, least, \
         not comfortable, not see, anything but",
     ),
@@ -68,21 +70,28 @@ pub const ENTRIES: &[(Word, &str)] = &[
         RoleName(Role::Werewolf),
         "wolf, wolves, werewolf, werewolves, ww, scum, mafia, evil, packmate, packmates, \
         wolf team, wolf pair, wolf pack, wolf partner, red, lycan, lycanthrope, wolf aligned, \
-        werewolf aligned, one of the pack, part of the pack",
+        werewolf aligned, one of the pack, part of the pack, in the pack, with the pack, beast, \
+        mafioso, mobster, warewolf, wherewolf, werewolfs, wolfs, wolfie, wlof",
     ),
-    (RoleName(Role::Seer), "seer, prophet, seer role, seer card"),
+    (
+        RoleName(Role::Seer),
+        "seer, prophet, seer role, seer card, detective, cop, investigator, oracle, sheriff, \
+        clairvoyant, sear, seeer, seeress, soothsayer, diviner, fortune teller, role of seer, role of the seer",
+    ),
     (RoleName(Role::Doctor), "doctor, doc, healer, medic, doctor role, doctor card"),
     (RoleName(Role::Witch), "witch, witch role, witch card"),
     (
         RoleName(Role::Villager),
-        "villager, villagers, town, townie, townsfolk, village, vanilla, vt, vanilla townie, \
+        "villager, villagers, villiager, villy, town, townie, townsfolk, village, vanilla, vt, vanilla townie, \
         vanilla villager, vanilla town, village aligned, town aligned, villager aligned, \
         village team, village side, villager card",
     ),
     (
         Clear,
-        "clear, cleared, innocent, clean, human, good, safe, green, one of us, on our side, \
-        non wolf, non werewolf, not guilty, good guy, good guys",
+        "clear, cleared, innocent, inno, innocents, clean, human, good, safe, green, one of us, on our side, \
+        non wolf, non werewolf, not guilty, good guy, good guys, on the village 's side, \
+        on the village side, on the side of the village, with the village, on our team, \
+        on the village team, on the good side, on team village, on the town 's side",
     ),
     (
         Honest,
@@ -196,31 +205,55 @@ pub const ENTRIES: &[(Word, &str)] = &[
         looked into, used my power, used my ability, chose to check, decided to check, \
         chose to investigate, decided to investigate, chose to inspect, decided to inspect, \
         used my check, used my vision, used my sight, used my night action, turned my gaze, \
-        turned my sight, cast my sight, peered into, gazed into, ran a check, ran my check",
+        turned my sight, cast my sight, peered into, gazed into, ran a check, ran my check, \
+        peeked at, after checking, having checked, after inspecting, \
+        after investigating, chekced, checkd, cheked, peaked, peaked at, peeped, took a look at, \
+        took a peek at, had a look at, had a peek at, did a check, did my check, spent my check, \
+        burned my check, put my check, aimed my check, used last night 's check, used my first check, \
+        used it on, used my seer ability, used my seer power, used my night ability, used my powers, checked on, chose to examine, decided to examine, chose to look at, probed, \
+        vetted, used my gift, used my inspection, used my investigation, used my peek, \
+        used my night check, spent my night on",
     ),
     (
         Saw,
         "saw, looked at, viewed, learned, learnt, discovered, found, dreamed, dreamt, \
-        looked upon, examined, uncovered, identified, caught",
+        looked upon, examined, uncovered, identified, caught, unmasked, exposed, sensed, \
+        glimpsed, found out, tested",
     ),
     (
         Vision,
         "vision, visions, check, checks, peek, peeks, inspection, investigation, result, results, \
-        scan, divination, sight, investigations, inspections, scans, scry, findings",
+        scan, divination, sight, investigations, inspections, scans, scry, findings, \
+        the answer, the verdict, dream, dreams, seer check, night scan, crystal ball, night action",
     ),
     (
         Shows,
-        "shows, show, showed, shown, revealed, reveals, confirms, told me, returned, \
-        indicated, identifies, came through, yielded",
+        "shows, show, showed, shown, revealed, reveals, confirms, told me, returned, can confirm, \
+        can reveal, can report, can tell you, \
+        indicated, identifies, came through, yielded, proved it, confirmed it, \
+        proves it, confirms it",
     ),
     (
         CameBack,
         "came back, comes back, came up, turned up, showed up, checked out, come back, \
         coming back, comes up, shows up, turns up, registered, registers, scanned as, \
-        checked as, peeked as, lit up, glowed, looked back",
+        checked as, peeked as, lit up, glowed, looked back, flashed, pinged, read back, \
+        came out as, come up, tested as, was revealed, was shown, is shown",
+    ),
+    (
+        Nature,
+        "identity, soul, alignment, card, aura, nature, true form, true nature, true face, role",
     ),
     (Chose, "chose, picked, selected, visited, went with, spent my check on"),
-    (HasSight, "have the sight, have the second sight, have the gift of sight, have seer powers"),
+    (
+        HasSight,
+        "have the sight, have the second sight, have the gift of sight, have seer powers, \
+        hold the seer card, hold the seer role, have the seer 's gift, have the seer 's power, \
+        have the seer 's sight, was born with the sight, am blessed with the sight, am gifted with the sight, \
+        was given the sight, possess the sight, am the one who checks, am the one with the visions, \
+        am the one who sees, get visions, get a check, get one check, get to check, \
+        get to learn, can see roles, can check one",
+    ),
     (
         Protected,
         "protected, saved, healed, guarded, shielded, have been protecting, has been protecting, \
@@ -234,7 +267,7 @@ pub const ENTRIES: &[(Word, &str)] = &[
         night 4, night one, night two, night three, night before, n0, n5, n6, night 0, night 5, \
         night 6, night zero, night four, night five, night six, night1, night2, night3, night4, \
         1st night, 2nd night, 3rd night, third night, this past night, previous night, \
-        following night",
+        following night, during the night, night phase, while you slept",
     ),
     (
         Yesterday,
@@ -345,7 +378,11 @@ pub const ENTRIES: &[(Word, &str)] = &[
         so much, awful lot, fwiw, btw, sadly, unfortunately, to my surprise, to my relief, \
         sure enough, as expected, as i feared, as i suspected, it turns out, turns out, plainly, \
         undoubtedly, definitively, unambiguously, verified, proven, am the one who, \
-        was the one who, overeager",
+        was the one who, overeager, one hundred percent, if you must know, if you want to know, \
+        trust me when i say, believe me when i say, in case i die, in case i die tonight, hundred percent, mr ., mrs ., ms ., dr ., mr, mrs, ms, mister, sir, lady, \
+        lord, nasty, filthy, dirty, stinking, vile, foul, wicked, big bad, bloody, damn, damned, \
+        rotten, cunning, hairy, mangy, harmless, member of, i am sorry to say, i am afraid, \
+        i am happy to say, i am glad to say, i regret to say",
     ),
     (
         Other,

@@ -67,6 +67,8 @@ pub enum Word {
     /// A phrase that claims the seer's role without naming it: `have the sight`.
     HasSight,
     Vision,
+    /// What a check reveals of a player: `Hugo's role`.
+    Nature,
     Shows,
     CameBack,
     Protected,

@@ -5,9 +5,9 @@ use super::seat_names::SeatNames;
 use super::word_class::{Word, Word::*};
 use crate::game::{Role, Seats};
 
-/// Returns the word classes of `text`, which must have been through [`SeatNames::normalise`].
-pub fn read(text: &str, seat_names: &SeatNames) -> Vec<Word> {
-    let mut words = classify(&pieces(text), seat_names);
+/// Returns the word classes of a speech's [`pieces`].
+pub fn read(pieces: &[&str], seat_names: &SeatNames) -> Vec<Word> {
+    let mut words = classify(pieces, seat_names);
     drop_quotations(&mut words);
     drop_empty_sentences(&mut words);
     settle_ambiguities(&mut words);
@@ -16,8 +16,9 @@ pub fn read(text: &str, seat_names: &SeatNames) -> Vec<Word> {
     words
 }
 
-/// Splits text into words and punctuation, with contractions spelt out.
-fn pieces(text: &str) -> Vec<&str> {
+/// Splits text into words and punctuation, with contractions spelt out. The text must have been
+/// through [`SeatNames::normalise`].
+pub fn pieces(text: &str) -> Vec<&str> {
     let mut pieces = Vec::with_capacity(text.len() / 3);
     let mut rest = text;
     while let Some(first) = rest.chars().next() {
@@ -152,6 +153,13 @@ fn complete_claims(words: &mut Vec<Word>) {
                 | [.., Not, Is, role_name @ RoleName(_), Comma, So],
                 [I, Is] | [I, Is, FullStop | Comma | And, ..],
             ) => words.insert(at + 2, *role_name),
+            // `Who is the seer? Me.`
+            ([.., Why, Is, role_name @ RoleName(_), QuestionMark], [Me] | [Me, FullStop, ..]) => {
+                words.splice(at..=at, [I, Is, *role_name]);
+            }
+            ([.., role_name @ RoleName(_), QuestionMark], [It, Is, Me, ..]) => {
+                words.splice(at..at + 3, [I, Is, *role_name]);
+            }
             // `Doctor, claiming now.`
             ([], [RoleName(_), Comma, Claim, rest @ ..]) if is_end(rest.first()) => {
                 words.insert(at + 1, Here);
@@ -201,6 +209,11 @@ fn settle_ambiguities(words: &mut Vec<Word>) {
         let settled: &[Word] = match *from_here {
             [RoleName(Role::Werewolf), Conduct, ..] => &[Shady, Filler],
             [RoleName(Role::Villager), Conduct, ..] => &[Honest, Filler],
+            // `I checked Hugo's role` checks Hugo.
+            [Player(seats), Apostrophe, Nature, ..] => &[Player(seats), Filler, Filler],
+            [Nature, ..] => &[Other],
+            [Night, Apostrophe, ..] => &[Night, Filler],
+            [Did, Vision, Player(_), ..] => &[Filler, Checked],
             [RoleName(_), Apostrophe, ..] => &[Someone, Filler],
             [Player(seats), Apostrophe, ref rest @ ..] if !is_predicate(rest) => {
                 &[Owner(seats), Filler]
@@ -222,6 +235,8 @@ fn settle_ambiguities(words: &mut Vec<Word>) {
             [Agree, Player(_) | Her, To, Vote, ..] => &[Filler, Filler, Filler],
             [Agree, Player(_), To, ..] => &[Other, Filler],
             // `…, and if` opens a new thought rather than hedging the last.
+            // `According to my vision` is no condition.
+            [If, My, Vision, Comma | Player(_), ..] => &[Filler],
             [And | But | So, If, ..] => &[FullStop],
             // `Cora (N1)` is `Cora on night one`.
             [Comma, Night, Comma | Colon, ..] if matches!(previous, Player(_)) => &[To],

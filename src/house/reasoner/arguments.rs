@@ -4,6 +4,7 @@ use super::phrases::{self, Phrases};
 use super::record::Ballot;
 use super::situation::Situation;
 use crate::game::{Cause, Power, Role, Seat, Seats};
+use crate::house::listen::{Act, Statement, When};
 
 /// One thing to say: its possible wordings, and the values for their placeholders.
 #[derive(Clone, Copy)]
@@ -17,11 +18,13 @@ pub struct Fact {
     pub role: Role,
     /// `{day}`
     pub day: u8,
+    /// What a listener hears it to state about `{x}`, if that is a reason for a vote.
+    pub statement: Option<Statement>,
 }
 
 impl Fact {
     pub fn new(phrases: Phrases, about: Seat) -> Self {
-        Self { phrases, about, other: about, role: Role::Villager, day: 0 }
+        Self { phrases, about, other: about, role: Role::Villager, day: 0, statement: None }
     }
 
     pub fn and(self, other: Seat) -> Self {
@@ -35,14 +38,40 @@ impl Fact {
     pub fn on(self, day: u8) -> Self {
         Self { day, ..self }
     }
+
+    /// Marks it as stating that `{x}` did this, or did not. Set its day first, if it has one.
+    fn stating(self, act: Act, is_denied: bool) -> Self {
+        let when = if self.day == 0 { When::Ever } else { When::Day(self.day) };
+        Self { statement: Some(Statement { about: self.about, act, when, is_denied }), ..self }
+    }
 }
 
-/// Reasons to suspect `x`, strongest first.
+/// Returns the reasons to suspect `x` other than the [`checkable`] ones, strongest first.
 pub fn against(situation: &Situation<'_>, x: Seat) -> Vec<Fact> {
-    let mut facts = Vec::new();
-    from_claims(situation, x, &mut facts);
-    from_ballots(situation, x, &mut facts);
+    let mut facts = weighty(situation, x);
     from_talk(situation, x, &mut facts);
+    facts
+}
+
+/// Returns those reasons of [`against`] that move the odds much.
+pub fn weighty(situation: &Situation<'_>, x: Seat) -> Vec<Fact> {
+    let (player, mut facts) = (situation.record.of(x), Vec::new());
+    from_claims(situation, x, &mut facts);
+    facts.extend(player.has_claimed_late.then(|| Fact::new(phrases::CLAIMED_LATE, x)));
+    facts.extend(player.today.false_statement.map(|_| Fact::new(phrases::MISSTATED, x)));
+    facts
+}
+
+/// Returns the reasons to suspect `x` that listeners check and count, latest first.
+pub fn checkable(situation: &Situation<'_>, x: Seat) -> Vec<Fact> {
+    let mut facts = Vec::new();
+    from_ballots(situation, x, &mut facts);
+    let shielded = situation.record.of(x).defended.among(situation.shown_as(Role::Werewolf));
+    facts.extend(
+        shielded.iter().map(|y| {
+            Fact::new(phrases::SHIELDED_A_WOLF, x).and(y).stating(Act::Defended(y), false)
+        }),
+    );
     facts
 }
 
@@ -90,32 +119,26 @@ fn from_claims(situation: &Situation<'_>, x: Seat, facts: &mut Vec<Fact>) {
 }
 
 fn from_ballots(situation: &Situation<'_>, x: Seat, facts: &mut Vec<Fact>) {
-    let fact = |phrases, y, day| Fact::new(phrases, x).and(y).on(day);
+    let record = situation.record;
     for &Ballot { day, target, promised, .. } in
-        situation.record.ballots.iter().rev().filter(|ballot| ballot.voter == x)
+        record.ballots.iter().rev().filter(|ballot| ballot.voter == x)
     {
+        let fact = |phrases, y| {
+            Fact::new(phrases, x).and(y).on(day).stating(Act::Voted(y), target != Some(y))
+        };
         match voted_out(situation, day) {
             Some((y, Role::Werewolf)) if target != Some(y) => {
-                facts.push(fact(phrases::SPARED_A_WOLF, y, day))
+                facts.push(fact(phrases::SPARED_A_WOLF, y))
             }
             Some((y, role)) if role != Role::Werewolf && target == Some(y) => {
-                let led = situation
-                    .record
-                    .vote_calls
-                    .iter()
-                    .any(|call| (call.day, call.by, call.against) == (day, x, y));
                 // The reasoner does not blame a player for a vote that it cast too.
-                let shared = situation
-                    .record
-                    .ballots
-                    .iter()
-                    .any(|own| (own.day, own.voter, own.target) == (day, situation.me, target));
-                let phrases = if led {
-                    Some(phrases::LED_A_WRONG_VOTE)
-                } else {
-                    (!shared).then_some(phrases::VOTED_WRONG)
-                };
-                facts.extend(phrases.map(|phrases| fact(phrases, y, day).being(role)));
+                let is_own =
+                    |own: &Ballot| (own.day, own.voter, own.target) == (day, situation.me, target);
+                if record.first_to_call(day, y) == Some(x) {
+                    facts.push(fact(phrases::LED_A_WRONG_VOTE, y).being(role));
+                } else if !record.ballots.iter().any(is_own) {
+                    facts.push(fact(phrases::VOTED_WRONG, y).being(role));
+                }
             }
             _ => {}
         }
@@ -124,24 +147,15 @@ fn from_ballots(situation: &Situation<'_>, x: Seat, facts: &mut Vec<Fact>) {
                 && y != situation.me
                 && situation.public_odds.wolf(y) < 0.1
         };
-        facts.extend(
-            target.filter(is_trusted).map(|y| fact(phrases::VOTED_AGAINST_TRUSTED, y, day)),
-        );
-        facts.extend(
-            promised
-                .filter(|&y| target != Some(y) && y != situation.me)
-                .map(|y| fact(phrases::BROKE_WORD, y, day)),
-        );
+        facts.extend(target.filter(is_trusted).map(|y| fact(phrases::VOTED_AGAINST_TRUSTED, y)));
+        let is_broken = |&y: &Seat| target != Some(y) && y != situation.me;
+        facts.extend(promised.filter(is_broken).map(|y| fact(phrases::BROKE_WORD, y)));
     }
 }
 
 fn from_talk(situation: &Situation<'_>, x: Seat, facts: &mut Vec<Fact>) {
     let (record, fact) = (situation.record, |phrases| Fact::new(phrases, x));
-    let theirs = record.of(x);
-    let wolves = situation.shown_as(Role::Werewolf);
-    facts.extend(
-        theirs.defended.among(wolves).iter().map(|y| fact(phrases::SHIELDED_A_WOLF).and(y)),
-    );
+    let (theirs, wolves) = (record.of(x), situation.shown_as(Role::Werewolf));
     let accusers =
         night_victims(situation).without(situation.me).filter(|y| record.of(y).accused.contains(x));
     facts.extend(accusers.iter().map(|y| fact(phrases::ACCUSER_DIED).and(y)));
@@ -173,7 +187,7 @@ fn from_talk(situation: &Situation<'_>, x: Seat, facts: &mut Vec<Fact>) {
             facts.push(fact(phrases::AFTER_AN_INNOCENT).and(y))
         }
         Some(y) if !has_history => {
-            let led = record.vote_calls.iter().any(|call| (call.by, call.against) == (x, y));
+            let led = record.first_to_call(situation.view.day, y) == Some(x);
             facts.push(fact(if led { phrases::QUICK_TO_ACCUSE } else { phrases::FOLLOWED }).and(y));
         }
         None if theirs.today.turns > 0 && theirs.today.accused.is_empty() => {

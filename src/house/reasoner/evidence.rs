@@ -23,6 +23,21 @@ pub fn claim_when_found(wolves: Seats, speaker: Seat) -> f64 {
     if wolves.contains(speaker) { 2.5 } else { 1.0 }
 }
 
+/// Weighs a claim to be the seer by a player who first pushed somebody else, and was then accused. A
+/// real seer does that when it has nothing to report, but seldom while it knows of a wolf.
+pub fn late_claim(role: Role, hid_a_wolf: bool) -> f64 {
+    match (role, hid_a_wolf) {
+        (Role::Seer, true) => 0.15,
+        (Role::Seer, false) => 0.6,
+        _ => 1.0,
+    }
+}
+
+/// Weighs a statement that the record refutes. Anyone can misremember, but a wolf gains by it.
+pub fn false_statement(wolves: Seats, speaker: Seat) -> f64 {
+    if wolves.contains(speaker) { 2.5 } else { 1.0 }
+}
+
 /// Weighs a speech that does not dispute another player's claim. A real seer or witch seldom lets a
 /// false claim stand.
 pub fn undisputed_claim(role: Role, claimed: Role) -> f64 {

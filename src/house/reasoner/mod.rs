@@ -4,8 +4,8 @@
 //!
 //! 1. It reads the view's new lines into the table's [`record`] and its own [`secrets`].
 //! 2. It weighs every possible deal by them ([`beliefs`], [`evidence`]), into a [`situation`].
-//! 3. It chooses a move ([`tactics`], [`night`], [`role_claims`], [`pack`], [`turn_taking`]).
-//! 4. It words the move ([`arguments`], [`speech`], [`phrases`]) in the voice of a [`Persona`].
+//! 3. It chooses a move ([`tactics`], [`night`], [`intent`], [`pack`], [`turn_taking`]).
+//! 4. It words the move ([`arguments`], [`speech`], [`draft`]) in the voice of a [`Persona`].
 //!
 //! Its random draws are fresh in each turn and come from its secret seed. How it plays on therefore
 //! depends on its view alone, and not on a mood that earlier moves could have given away. A rollout
@@ -14,7 +14,12 @@
 mod arguments;
 mod beliefs;
 mod decision;
+mod draft;
 mod evidence;
+mod fact_check;
+mod hearing;
+mod intent;
+mod motive;
 mod night;
 mod pack;
 mod persona;
@@ -30,12 +35,14 @@ mod tactics;
 mod turn_taking;
 
 pub use decision::Decision;
+pub use hearing::heard_in_speech;
 pub use persona::Persona;
-pub use personas::PERSONAS;
+pub use personas::{PERSONAS, STAND_IN_PERSONA, persona_named};
 pub use phrases::Language;
 pub use turn_taking::{Urge, chats_today, speaking_order};
 
 use crate::game::{Floor, Move, Question, Seat, View};
+use intent::Intent;
 use parking_lot::Mutex;
 use rand::SeedableRng;
 use rand::rngs::SmallRng;
@@ -49,6 +56,13 @@ use std::sync::Arc;
 #[derive(Clone, Default)]
 pub struct SharedRecord(Arc<Mutex<Option<Box<Record>>>>);
 
+impl SharedRecord {
+    /// Returns a record that has read what this one has, and goes on separately.
+    pub(super) fn copy(&self) -> Self {
+        Self(Arc::new(Mutex::new(self.0.lock().clone())))
+    }
+}
+
 /// The built-in player of one seat in one game. It learns everything from the view, its own
 /// past speeches included, so a new one can take over at any point.
 pub struct Reasoner {
@@ -57,6 +71,8 @@ pub struct Reasoner {
     seed: u64,
     record: SharedRecord,
     secrets: Secrets,
+    /// Whether it leaves out the words of its speeches, and the thoughts behind its ballots.
+    is_wordless: bool,
 }
 
 impl Reasoner {
@@ -68,7 +84,26 @@ impl Reasoner {
     /// Makes a reasoner that plays as [`Reasoner::new`] does, and shares the work of reading with
     /// others. None of them may be shown a view older than one that another has seen.
     pub fn sharing(record: SharedRecord, persona: &'static Persona, seed: u64) -> Self {
-        Self { persona, language: Language::English, seed, record, secrets: Secrets::default() }
+        Self {
+            persona,
+            language: Language::English,
+            seed,
+            record,
+            secrets: Secrets::default(),
+            is_wordless: false,
+        }
+    }
+
+    /// Returns a copy that plays on with another seed, several times faster. It makes the same
+    /// moves, but its speeches have no words: their remarks go straight to `record`, so every
+    /// listener must share that.
+    pub(super) fn for_rollout(&self, record: SharedRecord, seed: u64) -> Self {
+        Self { seed, record, secrets: self.secrets.clone(), is_wordless: true, ..*self }
+    }
+
+    /// Reads the view's new lines, which any decision would do first.
+    pub(super) fn observe(&mut self, view: &View<'_>) {
+        self.consider(view, |_, _| Some(()));
     }
 
     /// Sets the language that it speaks. It understands every language regardless.
@@ -84,19 +119,32 @@ impl Reasoner {
         if ask.floor == Floor::Open {
             return self.chat(view).or(Some(silence));
         }
+        if ask.question == Question::Speak && ask.floor != Floor::Pack {
+            return self.speak(view);
+        }
+        let explains = !self.is_wordless;
         self.consider(view, |situation, rng| match ask.question {
-            Question::Speak if ask.floor == Floor::Pack => {
+            Question::Speak => {
                 let words = pack::confer(situation, rng);
                 Some(Decision { play: Move::Speak(words.map(Into::into)), thought: None })
             }
-            Question::Speak => Some(speech::compose(situation, rng)),
-            Question::Vote => Some(Decision {
-                play: Move::Vote(situation.ballot()),
-                thought: Some(situation.ballot_reason()),
-            }),
+            Question::Vote => {
+                let target = situation.ballot();
+                let thought = target.filter(|_| explains).map(|it| situation.explain_ballot(it));
+                Some(Decision { play: Move::Vote(target), thought })
+            }
             Question::Potion => Some(night::potion(situation, ask)),
             Question::Use(power) => night::act(situation, power, ask.targets),
         })
+    }
+
+    fn speak(&mut self, view: &View<'_>) -> Option<Decision> {
+        if !self.is_wordless {
+            return self.consider(view, |situation, rng| Some(speech::compose(situation, rng)));
+        }
+        let intent = self.consider(view, |situation, rng| Some(Intent::choose(situation, rng)))?;
+        self.record.0.lock().as_mut()?.unworded = Some(intent.remarks());
+        Some(Decision { play: Move::Speak(Some("…".into())), thought: None })
     }
 
     /// Returns the kind of chat that it wants to send on an open floor, if any. Calling this does
@@ -108,15 +156,9 @@ impl Reasoner {
     /// Writes the chat that [`Reasoner::urge`] announces. An open floor accepts it even after the
     /// seat has ended its talk.
     pub fn chat(&mut self, view: &View<'_>) -> Option<Decision> {
-        self.consider(view, |situation, rng| {
-            Some(match turn_taking::urge(situation)? {
-                Urge::Speak => speech::compose(situation, rng),
-                Urge::Whisper(to) => {
-                    let words = pack::whisper(situation, rng);
-                    Decision { play: Move::Whisper(to, words.into()), thought: None }
-                }
-            })
-        })
+        let Urge::Whisper(to) = self.urge(view)? else { return self.speak(view) };
+        let words = self.consider(view, |situation, rng| Some(pack::whisper(situation, rng)))?;
+        Some(Decision { play: Move::Whisper(to, words.into()), thought: None })
     }
 
     /// Returns each other living player's chance of being a wolf, likeliest first.

@@ -6,7 +6,7 @@ use super::situation::Situation;
 use crate::game::{Ask, Move, PackRule, Power, Role, Seat, Seats};
 
 /// How often the pack goes for a known seer although the doctor may be there.
-const RISK_THE_DOCTOR: f32 = 0.3;
+const RISK_THE_DOCTOR: f32 = 0.1;
 /// How much higher a wolf must score its own victim to go against its partner's. It is more than
 /// a hunch can add, and less than a revealed seer is worth.
 const OVERRULE_MARGIN: f32 = 1.5;

@@ -1,8 +1,9 @@
 //! What a wolf tells its partner: by night in the pack's own talk, and by day in a whisper.
 
 use super::arguments::Fact;
+use super::draft::state_facts;
 use super::situation::Situation;
-use super::{night, phrases, speech};
+use super::{night, phrases};
 use crate::house::listen::Plan;
 use rand::Rng;
 
@@ -17,7 +18,7 @@ pub fn confer(situation: &Situation<'_>, rng: &mut impl Rng) -> Option<String> {
     } else if situation.private_odds.of(victim, role) > 0.5 {
         facts.push(Fact::new(phrases::PACK_REASON, victim).being(role));
     }
-    Some(speech::state_facts(situation, &facts, rng))
+    Some(state_facts(situation, &facts, rng))
 }
 
 /// Whether this wolf would now propose something other than the pack's current plan.
@@ -37,7 +38,7 @@ pub fn whisper(situation: &Situation<'_>, rng: &mut impl Rng) -> String {
         vote,
         plan.kill.map(|seat| Fact::new(phrases::PACK_KILL, seat)),
     ];
-    speech::state_facts(situation, &Vec::from_iter(facts.into_iter().flatten()), rng)
+    state_facts(situation, &Vec::from_iter(facts.into_iter().flatten()), rng)
 }
 
 /// Returns the plan that this wolf would propose. It keeps what its partner has proposed and adds

@@ -2,6 +2,14 @@
 
 use super::persona::Persona;
 
+/// The reasoner's character in a seat that has none of its own.
+pub static STAND_IN_PERSONA: &Persona = &PERSONAS[0];
+
+/// Returns the persona of the built-in bot with this name, and for any other agent the stand-in.
+pub fn persona_named(name: &str) -> &'static Persona {
+    PERSONAS.iter().find(|persona| persona.name == name).unwrap_or(STAND_IN_PERSONA)
+}
+
 pub static PERSONAS: [Persona; 12] = [
     Persona {
         name: "house-badger",
@@ -68,7 +76,10 @@ pub static PERSONAS: [Persona; 12] = [
         conformity: 0.2,
         daring: 0.9,
         wordiness: 1.0,
-        mourns: &["They got {x}! Right, somebody is paying for that.", "{x}?! Oh, now I'm angry."],
+        mourns: &[
+            "They got {x}! Right, somebody is paying for that.",
+            "Not {x}! Oh, now I'm angry.",
+        ],
         accuses: &[
             "{x} is a wolf, I can smell it!",
             "{x} is lying through those big teeth!",
@@ -76,18 +87,14 @@ pub static PERSONAS: [Persona; 12] = [
         ],
         trusts: &["Hands off! I trust {x}.", "{x} is innocent, and I'll fight anyone over it!"],
         denies: &["Me?! Say that outside, {x}!", "Oh, that's rich, {x}! Not a hair of wolf on me!"],
-        asks: &["Come on, {x}, what have you got?", "{x}, why so shifty?"],
+        asks: &["Come on, {x}, what have you got?", "{x}, who are you after?"],
         leans: &["Right now I'm voting {x}!", "I'm voting {x} unless I hear something good!"],
         votes: &["Vote {x}! Today!", "I'm voting {x}, and so should you!", "Everybody vote {x}!"],
         retracts: &[
             "Fine, fine, scrap what I said about {x}!",
             "All right, I jumped too soon at {x}!",
         ],
-        asides: &[
-            "Move, people!",
-            "And I'm watching the rest of you too!",
-            "Don't make me say it again!",
-        ],
+        asides: &["Move, people!", "Eyes open, everybody!", "Don't make me say it again!"],
     },
     Persona {
         name: "house-hare",
@@ -96,7 +103,7 @@ pub static PERSONAS: [Persona; 12] = [
         daring: 0.1,
         wordiness: 1.0,
         mourns: &[
-            "Oh no. Not {x}. I only spoke to {x} yesterday.",
+            "Oh no. Not {x}. I feel quite faint.",
             "Poor {x}. I didn't sleep at all, did anyone?",
         ],
         accuses: &[
@@ -192,7 +199,7 @@ pub static PERSONAS: [Persona; 12] = [
         trusts: &["I trust {x} with my best recipes.", "{x} is innocent, I'm sure of it."],
         denies: &[
             "Oh, {x}, it's only flour on my sleeves.",
-            "Now, {x}, would a wolf be up at four making rolls?",
+            "Now, {x}, no wolf gets up at four to make rolls.",
         ],
         asks: &["{x}, love, who's worrying you?", "What's on your mind, {x}?"],
         leans: &[
@@ -222,12 +229,12 @@ pub static PERSONAS: [Persona; 12] = [
         wordiness: 1.35,
         mourns: &[
             "Have you heard? {x}, in the night, and the door wide open.",
-            "Well! {x}, of all people. I said something would happen.",
+            "Well! {x}, of all people. I knew something would happen.",
         ],
         accuses: &[
             "Between us, I think {x} is lying.",
             "I'm not one to talk, but {x} is suspicious.",
-            "I never did trust {x}, you know.",
+            "I don't trust {x}, you know.",
         ],
         trusts: &[
             "I've heard not one bad word, and I hear everything, so I trust {x}.",
@@ -235,7 +242,7 @@ pub static PERSONAS: [Persona; 12] = [
         ],
         denies: &[
             "Well, I never, {x}! As if I could keep a secret that size.",
-            "Really, {x}? If I were a wolf the whole parish would know by now.",
+            "Oh, really, {x}! If I were a wolf the whole parish would know by now.",
         ],
         asks: &[
             "Go on, {x}, who do you really suspect?",
@@ -311,7 +318,7 @@ pub static PERSONAS: [Persona; 12] = [
             "Flattered, {x}, but I haven't the teeth for it.",
         ],
         asks: &["So, {x}, eaten anyone nice lately?", "{x}, fancy giving us a name?"],
-        leans: &["I'm drifting, but I'd vote {x}.", "For now, my vote is on {x}."],
+        leans: &["I'm drifting, but I'd vote {x}.", "Till the tide turns, I vote {x}."],
         votes: &[
             "All aboard: vote {x}.",
             "I'm voting {x}. Nothing personal.",
@@ -340,7 +347,7 @@ pub static PERSONAS: [Persona; 12] = [
         accuses: &[
             "It follows that {x} is suspicious.",
             "The simplest explanation is that {x} is a wolf.",
-            "I suspect {x}, and you have seen my reasoning.",
+            "I suspect {x}, and you may check my reasoning.",
         ],
         trusts: &["I therefore trust {x}.", "We may take it that {x} is innocent."],
         denies: &[

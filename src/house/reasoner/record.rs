@@ -6,8 +6,8 @@
 use super::beliefs::{Beliefs, protector_among};
 use super::evidence;
 use super::said::Said;
-use crate::game::{Cause, Event, LineKind, MAX_SEATS, Power, Role, Seat, Seats, Talk, View};
-use crate::house::listen::{self, Remark, SeatNames};
+use crate::game::{Cause, Event, Line, LineKind, MAX_SEATS, Power, Role, Seat, Seats, Talk, View};
+use crate::house::listen::{self, Remark, SeatNames, Statement};
 
 /// One player's public record.
 #[derive(Clone, Default)]
@@ -22,10 +22,24 @@ pub struct PlayerRecord {
     pub potions: Vec<(Power, Seat)>,
     pub accused: Seats,
     pub defended: Seats,
+    /// Whether they claimed to be the seer only after pushing another player and being accused.
+    pub has_claimed_late: bool,
+    /// How many turns to speak they have had, and the last day on which they used one.
+    pub turns: u16,
+    pub last_spoke_on: Option<u8>,
+    /// The day and cause of their death, and the role that it showed.
+    pub death: Option<(u8, Cause)>,
+    pub shown: Option<Role>,
     pub today: Today,
     /// The roles that another player has claimed, and that this player did not dispute in a later
     /// speech.
     pub undisputed: Vec<Role>,
+}
+
+impl PlayerRecord {
+    pub fn has_claimed(&self, role: Role) -> bool {
+        self.has_claimed[role as usize]
+    }
 }
 
 /// What one player has said today.
@@ -37,7 +51,10 @@ pub struct Today {
     pub planned_at: usize,
     pub accused: Seats,
     pub defended: Seats,
-    pub asked: Seats,
+    /// Whether anyone has put a question to them.
+    pub was_asked: bool,
+    /// The first thing that they said today which the record refutes.
+    pub false_statement: Option<Statement>,
     /// Who has accused or questioned this player since it last spoke.
     pub accusers: Seats,
     pub askers: Seats,
@@ -55,10 +72,10 @@ pub struct Ballot {
 
 /// The first call of a day to vote somebody out.
 #[derive(Clone, Copy)]
-pub struct VoteCall {
-    pub day: u8,
-    pub by: Seat,
-    pub against: Seat,
+struct VoteCall {
+    day: u8,
+    by: Seat,
+    against: Seat,
 }
 
 #[derive(Clone)]
@@ -66,7 +83,12 @@ pub struct Record {
     pub beliefs: Beliefs,
     players: [PlayerRecord; MAX_SEATS],
     pub ballots: Vec<Ballot>,
-    pub vote_calls: Vec<VoteCall>,
+    vote_calls: Vec<VoteCall>,
+    /// The true and incriminating statements with which players have backed their votes today, each
+    /// with the player who made it first.
+    reasons: Vec<(Seat, Statement)>,
+    /// The remarks of the next speech, if a rollout has left out its words.
+    pub unworded: Option<Vec<Remark>>,
     pub said: Said,
     /// The player who has just claimed a power or reported a vision. It is cleared when somebody
     /// else speaks.
@@ -94,6 +116,8 @@ impl Record {
             players: Default::default(),
             ballots: Vec::new(),
             vote_calls: Vec::new(),
+            reasons: Vec::new(),
+            unworded: None,
             said: Said::default(),
             latest_claimant: None,
             latest_claim_at: 0,
@@ -108,11 +132,20 @@ impl Record {
 
     /// Reads the view's public lines that it has not read yet.
     pub fn catch_up(&mut self, view: &View<'_>) {
-        let public = view.lines.iter().filter(|line| line.kind != LineKind::Private);
-        for line in public.skip(self.lines_read) {
+        self.read_lines(view, &view.lines);
+    }
+
+    /// Like [`Record::catch_up`], for a transcript that may stop before the view's does.
+    pub fn read_lines(&mut self, view: &View<'_>, transcript: &[Line<'_>]) {
+        for line in public_lines(transcript).skip(self.lines_read) {
             self.read(view, line.event, line.day);
             self.lines_read += 1;
         }
+    }
+
+    /// Yields the view's lines that it has read.
+    pub fn lines_read<'a>(&self, view: &'a View<'a>) -> impl Iterator<Item = &'a Line<'a>> {
+        public_lines(&view.lines).take(self.lines_read)
     }
 
     pub fn of(&self, seat: Seat) -> &PlayerRecord {
@@ -126,6 +159,28 @@ impl Record {
     /// Returns the players who say that they will vote for `target` today.
     pub fn backers(&self, target: Seat) -> Seats {
         Seats::first(MAX_SEATS).filter(|seat| self.of(seat).today.plan == Some(target))
+    }
+
+    /// Returns who was first to call for a vote against `target` on `day`.
+    pub fn first_to_call(&self, day: u8, target: Seat) -> Option<Seat> {
+        self.vote_calls
+            .iter()
+            .find(|call| (call.day, call.against) == (day, target))
+            .map(|it| it.by)
+    }
+
+    /// Yields the author of each reason given against `target` today, unless it has since been
+    /// caught in a false statement.
+    pub fn arguers(&self, target: Seat) -> impl Iterator<Item = Seat> {
+        let against = self.reasons.iter().filter(move |reason| reason.1.about == target);
+        against.map(|reason| reason.0).filter(|&seat| self.of(seat).today.false_statement.is_none())
+    }
+
+    /// Whether the statement has counted as a reason today, with whatever day it named.
+    pub fn was_cited(&self, statement: Statement) -> bool {
+        self.reasons
+            .iter()
+            .any(|&(_, cited)| Statement { when: statement.when, ..cited } == statement)
     }
 
     /// Returns the backers of `target` whose plan is not outdated.
@@ -149,7 +204,7 @@ impl Record {
                 self.hear(view, seat, text.as_deref().unwrap_or_default(), day)
             }
             Event::BallotShown { seat, target } => self.note_ballot(view, seat, target, day),
-            Event::Died { seat, cause, role } => self.note_death(seat, cause, role),
+            Event::Died { seat, cause, role } => self.note_death(seat, cause, role, day),
             Event::NobodyDied => {
                 (self.night_victims, self.has_had_quiet_night) = (Some(Seats::NONE), true)
             }
@@ -159,6 +214,7 @@ impl Record {
             Event::RoundOpened { round: 1, .. } | Event::TalkOpened => {
                 self.weigh_hidden_deaths(view);
                 self.players.iter_mut().for_each(|player| player.today = Today::default());
+                self.reasons.clear();
                 self.latest_claimant = None;
             }
             _ => {}
@@ -182,52 +238,29 @@ impl Record {
     }
 
     fn hear(&mut self, view: &View<'_>, speaker: Seat, text: &str, day: u8) {
-        let today = &mut self.players[speaker.index()].today;
-        today.turns += 1;
-        today.answered = today.answered.or(today.accusers).or(today.askers);
-        (today.accusers, today.askers) = (Seats::NONE, Seats::NONE);
-        self.said.add(view, text, day);
+        let remarks = self.unworded.take().unwrap_or_else(|| {
+            self.said.add(view, text, day);
+            listen::hear(text, speaker, &self.seat_names)
+        });
+        let player = &mut self.players[speaker.index()];
+        let (earlier, had_claimed) = (player.today, player.has_claimed(Role::Seer));
+        player.turns += 1;
+        player.last_spoke_on = (!text.is_empty()).then_some(day).or(player.last_spoke_on);
+        player.today.turns += 1;
+        player.today.answered = earlier.answered.or(earlier.accusers).or(earlier.askers);
+        (player.today.accusers, player.today.askers) = (Seats::NONE, Seats::NONE);
         self.latest_claimant = self.latest_claimant.filter(|&seat| seat == speaker);
-        let had_claimed = self.of(speaker).claim == Some(Role::Seer);
-        for remark in listen::hear(text, speaker, &self.seat_names) {
-            match remark {
-                Remark::Claims(role) if view.deal().contains(&role) => {
-                    self.note_claim(speaker, role)
-                }
-                Remark::Claims(_) => {}
-                Remark::Reports { target, is_wolf } => {
-                    self.note_report(speaker, target, is_wolf, day)
-                }
-                Remark::Saved(target) => self.note_potion(speaker, Power::Save, target),
-                Remark::Poisoned(target) => self.note_potion(speaker, Power::Poison, target),
-                Remark::Accuses(target) => self.note_accusation(speaker, target),
-                Remark::Defends(target) => self.note_defence(speaker, target),
-                Remark::Votes(target) => self.note_plan(speaker, target, day),
-                Remark::Asks(target) => {
-                    let today = &mut self.players[speaker.index()].today;
-                    today.asked = today.asked.with(target);
-                }
-            }
-            match remark {
-                Remark::Asks(target) => {
-                    let today = &mut self.players[target.index()].today;
-                    today.askers = today.askers.with(speaker);
-                }
-                Remark::Accuses(target)
-                | Remark::Votes(target)
-                | Remark::Reports { target, is_wolf: true } => {
-                    let today = &mut self.players[target.index()].today;
-                    today.accusers = today.accusers.with(speaker);
-                }
-                _ => {}
+        for &remark in &remarks {
+            self.note_remark(view, speaker, remark, day);
+        }
+        // A reason backs the vote that the speech calls for, which may come after it.
+        for remark in remarks {
+            if let Remark::Recalls(statement) = remark {
+                self.note_statement(view, speaker, statement, day);
             }
         }
-        let claims_now = !had_claimed && self.of(speaker).claim == Some(Role::Seer);
-        let is_found = self.players.iter().any(|other| other.reports.contains(&(speaker, true)));
-        // This evidence is left out of `town`, where it would tip an even match towards the
-        // village.
-        if claims_now && is_found && !matches!(view.rules.talk, Talk::Rounds(_)) {
-            self.beliefs.weigh(|wolves| evidence::claim_when_found(wolves, speaker));
+        if !had_claimed && self.of(speaker).has_claimed(Role::Seer) {
+            self.weigh_timing_of_claim(view, speaker, earlier);
         }
         for role in [Role::Seer, Role::Witch] {
             let claimants = self.claimants(role);
@@ -237,6 +270,68 @@ impl Record {
                 undisputed.push(role);
                 self.beliefs.weigh_role(speaker, |held, _| evidence::undisputed_claim(held, role));
             }
+        }
+    }
+
+    fn note_remark(&mut self, view: &View<'_>, speaker: Seat, remark: Remark, day: u8) {
+        match remark {
+            Remark::Claims(role) if view.deal().contains(&role) => self.note_claim(speaker, role),
+            Remark::Claims(_) | Remark::Recalls(_) => {}
+            Remark::Reports { target, is_wolf } => self.note_report(speaker, target, is_wolf, day),
+            Remark::Saved(target) => self.note_potion(speaker, Power::Save, target),
+            Remark::Poisoned(target) => self.note_potion(speaker, Power::Poison, target),
+            Remark::Accuses(target) => self.note_accusation(speaker, target),
+            Remark::Defends(target) => self.note_defence(speaker, target),
+            Remark::Votes(target) => self.note_plan(speaker, target, day),
+            Remark::Asks(target) => {
+                let today = &mut self.players[target.index()].today;
+                (today.askers, today.was_asked) = (today.askers.with(speaker), true);
+            }
+        }
+        if let Remark::Accuses(target)
+        | Remark::Votes(target)
+        | Remark::Reports { target, is_wolf: true } = remark
+        {
+            let today = &mut self.players[target.index()].today;
+            today.accusers = today.accusers.with(speaker);
+        }
+    }
+
+    /// Counts a false statement against its speaker, once a day. A true one becomes a reason if it
+    /// is new, and tells against the player whom the speaker wants out.
+    fn note_statement(&mut self, view: &View<'_>, speaker: Seat, statement: Statement, day: u8) {
+        let today = self.of(speaker).today;
+        match self.check(view, statement, day) {
+            Some(false) if today.false_statement.is_none() => {
+                self.players[speaker.index()].today.false_statement = Some(statement);
+                self.beliefs.weigh(|wolves| evidence::false_statement(wolves, speaker));
+            }
+            Some(true)
+                if today.plan == Some(statement.about)
+                    && !self.was_cited(statement)
+                    && self.is_incriminating(speaker, statement, day) =>
+            {
+                self.reasons.push((speaker, statement));
+            }
+            _ => {}
+        }
+    }
+
+    /// Weighs when a player first claims to be the seer. `earlier` is their day before that speech.
+    fn weigh_timing_of_claim(&mut self, view: &View<'_>, speaker: Seat, earlier: Today) {
+        let is_found = self.players.iter().any(|other| other.reports.contains(&(speaker, true)));
+        // This evidence is left out of `town`, where it would tip an even match towards the
+        // village.
+        if is_found && !matches!(view.rules.talk, Talk::Rounds(_)) {
+            self.beliefs.weigh(|wolves| evidence::claim_when_found(wolves, speaker));
+        }
+        let found =
+            self.of(speaker).reports.iter().filter(|report| report.1).map(|report| report.0);
+        let found = Seats::from_iter(found);
+        if !earlier.accusers.is_empty() && !earlier.accused.except(found).is_empty() {
+            self.players[speaker.index()].has_claimed_late = true;
+            let hid_a_wolf = !found.except(earlier.accused).is_empty();
+            self.beliefs.weigh_role(speaker, |role, _| evidence::late_claim(role, hid_a_wolf));
         }
     }
 
@@ -313,7 +408,7 @@ impl Record {
         self.note_accusation(speaker, target);
         let today = &mut self.players[speaker.index()].today;
         (today.plan, today.planned_at) = (Some(target), self.lines_read);
-        if !self.vote_calls.iter().any(|call| (call.day, call.against) == (day, target)) {
+        if self.first_to_call(day, target).is_none() {
             self.vote_calls.push(VoteCall { day, by: speaker, against: target });
         }
     }
@@ -335,7 +430,9 @@ impl Record {
         }
     }
 
-    fn note_death(&mut self, seat: Seat, cause: Cause, role: Option<Role>) {
+    fn note_death(&mut self, seat: Seat, cause: Cause, role: Option<Role>, day: u8) {
+        let player = &mut self.players[seat.index()];
+        (player.death, player.shown) = (Some((day, cause)), role);
         self.alive = self.alive.without(seat);
         if cause == Cause::Night {
             self.night_victims = Some(self.night_victims.unwrap_or_default().with(seat));
@@ -347,4 +444,8 @@ impl Record {
             self.beliefs.weigh(|wolves| evidence::killed_after_accusing(wolves, accused));
         }
     }
+}
+
+fn public_lines<'a>(lines: &'a [Line<'a>]) -> impl Iterator<Item = &'a Line<'a>> {
+    lines.iter().filter(|line| line.kind != LineKind::Private)
 }

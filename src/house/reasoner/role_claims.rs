@@ -9,7 +9,7 @@ const BOLDNESS_TO_CLAIM: f32 = 0.88;
 /// The boldness that a wolf needs to claim seer after another player has.
 const BOLDNESS_TO_COUNTERCLAIM: f32 = 0.72;
 /// The boldness that a wolf needs to claim seer after a seer has reported it as a wolf.
-const BOLDNESS_WHEN_FOUND: f32 = 0.35;
+const BOLDNESS_WHEN_FOUND: f32 = 0.15;
 /// The boldness that a wolf needs to claim seer first where each player speaks once a day. It is
 /// lower because the wolf will have no later turn in which to counterclaim.
 const BOLDNESS_TO_CLAIM_FIRST: f32 = 0.4;
@@ -18,7 +18,7 @@ const LAST_CHANCE_BOLDNESS: f32 = 0.55;
 /// The boldness that a wolf needs to claim doctor or witch when it is about to be voted out.
 const BOLDNESS_TO_CLAIM_PROTECTOR: f32 = 0.35;
 /// The boldness that a seer needs to reveal itself with only one innocent to report.
-const BOLDNESS_TO_REVEAL_EARLY: f32 = 0.8;
+const BOLDNESS_TO_REVEAL_EARLY: f32 = 0.85;
 
 pub struct Claim {
     pub role: Role,

@@ -8,16 +8,22 @@ use std::hash::{BuildHasher, Hasher};
 /// Only this many sentences of one speech are remembered. The reasoner's own have fewer.
 const SENTENCES_KEPT: usize = 16;
 
+/// The share of games in which a showy wording may be used.
+const SHOWY_SHARE: f64 = 0.15;
+
 /// Hashes of the speeches, sentences and wordings of one game. A wording is a sentence without its
 /// names.
 #[derive(Clone, Default)]
 pub struct Said {
     /// The last day on which each was heard.
     days: HashMap<u64, u8, FixedState>,
+    /// A hash of the game's first speech, which picks its showy wordings.
+    style: Option<u64>,
 }
 
 impl Said {
     pub fn add(&mut self, view: &View<'_>, speech: &str, day: u8) {
+        self.style.get_or_insert_with(|| exact(speech));
         self.days.insert(exact(speech), day);
         for sentence in sentences(speech).take(SENTENCES_KEPT) {
             self.days.insert(exact(sentence), day);
@@ -28,6 +34,12 @@ impl Said {
     /// Whether exactly this was a whole speech or a whole sentence.
     pub fn has(&self, text: &str) -> bool {
         self.days.contains_key(&exact(text))
+    }
+
+    /// Whether a showy wording may be used in this game. None may before the first speech.
+    pub fn allows_showy(&self, wording: &str) -> bool {
+        let draw = |style| foldhash::quality::FixedState::with_seed(style).hash_one(wording);
+        self.style.is_some_and(|style| (draw(style) as f64) < SHOWY_SHARE * u64::MAX as f64)
     }
 
     /// Returns the last day on which `sentence` was said, of anybody.

@@ -129,7 +129,7 @@ impl<'a> Situation<'a> {
     }
 
     pub fn shown_as(&self, role: Role) -> Seats {
-        Seats::first(self.view.players.len()).filter(|seat| self.shown(seat) == Some(role))
+        self.record.shown_as(role)
     }
 
     /// Returns how many wolves are alive, as this seat would say in public. Where deaths show no

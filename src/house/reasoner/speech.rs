@@ -1,36 +1,44 @@
 //! Builds a speech out of points: a claim, an answer, reasons, a question and a vote.
 //!
-//! Every role uses the same code, so style and length do not reveal a role.
+//! Every role uses the same code, so style and length do not reveal a role. The points of the
+//! [`Intent`] are always made. The rest explain them, and must be heard as no further remark.
 
 use super::arguments::{self, Fact};
-use super::beliefs::{best, protector_among};
+use super::beliefs::protector_among;
 use super::decision::Decision;
+use super::draft::Draft;
+use super::intent::Intent;
+use super::motive::Motive;
 use super::phrases;
-use super::role_claims::{self, Claim};
-use super::said::main_sentence;
+use super::role_claims::Claim;
 use super::situation::Situation;
-use crate::game::{Cause, Move, Power, Role, Seat, Seats};
+use crate::game::{Cause, Event, Move, Power, Role, Seat, Seats};
+use crate::house::listen::{Act, Statement};
 use rand::{Rng, RngExt};
-use std::borrow::Cow;
 
-/// Below this chance of being a wolf, a player is worth vouching for.
-const TRUSTED: f32 = 0.12;
 /// Above this chance of being a wolf, a suspect is called a wolf outright.
 const CONFIDENT: f32 = 0.6;
 /// How many drafts are tried in search of a speech that nobody has made in this game.
 const DRAFTS: usize = 50;
+/// From this draft on, a speech ends with an aside, which gives it more ways to differ.
+const DRAFTS_BEFORE_AN_ASIDE: usize = 10;
 
 /// Writes a public speech. If it holds a false claim, the private thought says so.
 pub fn compose(situation: &Situation<'_>, rng: &mut impl Rng) -> Decision {
-    let claim = role_claims::claim(situation);
+    let intent = Intent::choose(situation, rng);
     let mut text = String::new();
-    for _ in 0..DRAFTS {
-        text = Draft { situation, rng, points: Vec::new() }.write(claim.as_ref());
+    for attempt in 0..DRAFTS {
+        let mut draft = Draft::new(situation, rng);
+        draft.write(&intent);
+        if attempt >= DRAFTS_BEFORE_AN_ASIDE {
+            draft.say_anyway(Fact::new(situation.persona.asides(), situation.me));
+        }
+        text = draft.finish();
         if !situation.record.said.has(&text) {
             break;
         }
     }
-    let bluff = claim.filter(|claim| claim.role != situation.role);
+    let bluff = intent.claim.filter(|claim| claim.role != situation.role);
     Decision {
         play: Move::Speak(Some(text.into())),
         thought: bluff
@@ -38,101 +46,57 @@ pub fn compose(situation: &Situation<'_>, rng: &mut impl Rng) -> Decision {
     }
 }
 
-/// Writes one sentence for each fact, and nothing else.
-pub fn state_facts(situation: &Situation<'_>, facts: &[Fact], rng: &mut impl Rng) -> String {
-    let mut draft = Draft { situation, rng, points: Vec::new() };
-    facts.iter().for_each(|&fact| draft.must_say(fact));
-    draft.finish()
-}
-
-struct Draft<'a, R> {
-    situation: &'a Situation<'a>,
-    rng: &'a mut R,
-    points: Vec<Point>,
-}
-
-struct Point {
-    /// The wording, with its placeholders.
-    phrase: &'static str,
-    sentence: String,
-    /// Whether the point must stay. If the speech is too long, the other points are dropped, last
-    /// first.
-    is_essential: bool,
-}
-
 impl<R: Rng> Draft<'_, R> {
-    fn write(mut self, claim: Option<&Claim>) -> String {
-        let situation = self.situation;
-        let found = claim.and_then(|claim| {
-            claim
-                .reports
-                .iter()
-                .find(|&&(seat, is_wolf)| is_wolf && situation.others.contains(seat))
-        });
-        let cleared: Seats = claim
-            .iter()
-            .flat_map(|claim| &claim.reports)
-            .filter(|report| !report.1)
-            .map(|report| report.0)
-            .collect();
-        // A dead wolf gains no trust by accusing its partner, so it never does.
-        let spared = if situation.is_dead() { cleared.or(situation.partners) } else { cleared };
-        let suspect = found.map(|report| report.0).or_else(|| situation.suspect_except(spared));
-        match claim {
-            Some(claim) => self.claim(claim),
+    fn write(&mut self, intent: &Intent) {
+        let (situation, persona) = (self.situation, self.situation.persona);
+        let today = situation.record.of(situation.me).today;
+        let asker = today.askers.among(situation.others).draw(self.rng);
+        match &intent.claim {
+            Some(claim) => self.claim(claim, intent.rival),
             None if situation.is_dead() => self.say_last_words(),
             None => {
-                self.open_the_day();
-                self.answer(suspect);
-                self.vouch(suspect);
+                self.correct_the_record();
+                if !self.raise_rival_seers() && !self.is_accused() {
+                    self.open_the_day();
+                }
+                self.answer_accuser(asker);
             }
         }
+        if let Some(friend) = intent.friend {
+            arguments::in_favour(situation, friend).into_iter().any(|fact| self.say(fact));
+            self.must_say(Fact::new(persona.trusts(), friend));
+        }
+        let Some(suspect) = intent.suspect else { return };
         if situation.is_dead() {
-            if let Some(suspect) = suspect {
-                arguments::against(situation, suspect).into_iter().any(|fact| self.say(fact));
-                self.must_say(Fact::new(phrases::LAST_WISH, suspect));
-            }
-            return self.finish();
+            arguments::against(situation, suspect).into_iter().any(|fact| self.say(fact));
+            return self.must_say(Fact::new(phrases::LAST_WISH, suspect));
         }
-        if let Some(suspect) = suspect {
-            if found.is_none() {
-                self.argue_against(suspect);
-            }
-            self.ask(suspect);
-            let is_final = found.is_some()
-                || situation.round() > 1
-                || situation.public_odds.wolf(suspect) > CONFIDENT;
-            let own_words = Fact::new(
-                if is_final { situation.persona.votes() } else { situation.persona.leans() },
-                suspect,
-            );
-            let has_own_words = self.unused_wording(own_words).is_some();
-            self.must_say(if has_own_words {
-                own_words
-            } else {
-                Fact::new(phrases::VOTE, suspect)
-            });
+        if !intent.has_found_suspect {
+            self.argue_against(suspect, intent.reason, asker);
         }
-        if self.wants_optional_point(0.22) {
-            self.say(Fact::new(situation.persona.asides(), situation.me));
+        if let Some(asked) = intent.asked {
+            self.must_say(Fact::new(persona.asks(), asked));
         }
-        self.finish()
+        let is_final = intent.has_found_suspect
+            || situation.round() > 1
+            || situation.public_odds.wolf(suspect) > CONFIDENT;
+        self.must_say(Fact::new(if is_final { persona.votes() } else { persona.leans() }, suspect));
+        if !self.is_accused() && self.wants_optional_point(0.2) {
+            self.say(Fact::new(persona.asides(), situation.me));
+        }
     }
 
-    fn claim(&mut self, claim: &Claim) {
+    fn claim(&mut self, claim: &Claim, rival: Option<Seat>) {
         let situation = self.situation;
         let is_new = situation.record.of(situation.me).claim != Some(claim.role);
-        let opening =
-            match situation.record.claimants(claim.role).among(situation.others).iter().next() {
-                Some(rival) if is_new => Fact::new(phrases::COUNTERCLAIM, rival),
-                _ if !is_new => Fact::new(phrases::ANOTHER_VISION, situation.me),
-                _ if situation.is_dead() => Fact::new(phrases::LAST_CLAIM, situation.me),
-                _ if situation.front_runner() == Some(situation.me) => {
-                    Fact::new(phrases::CLAIM_UNDER_FIRE, situation.me)
-                }
-                _ => Fact::new(phrases::CLAIM, situation.me),
-            };
-        self.must_say(opening.being(claim.role));
+        let opening = match rival {
+            Some(_) => phrases::COUNTERCLAIM,
+            None if !is_new => phrases::ANOTHER_VISION,
+            None if situation.is_dead() => phrases::LAST_CLAIM,
+            None if situation.front_runner() == Some(situation.me) => phrases::CLAIM_UNDER_FIRE,
+            None => phrases::CLAIM,
+        };
+        self.must_say(Fact::new(opening, rival.unwrap_or(situation.me)).being(claim.role));
         for &(target, is_wolf) in &claim.reports {
             self.must_say(Fact::new(
                 if is_wolf { phrases::SAW_A_WOLF } else { phrases::SAW_AN_INNOCENT },
@@ -166,6 +130,44 @@ impl<R: Rng> Draft<'_, R> {
         );
     }
 
+    /// Points out a false statement of today that nobody has corrected yet.
+    fn correct_the_record(&mut self) {
+        let (situation, record) = (self.situation, self.situation.record);
+        for speaker in situation.others.iter() {
+            let Some(statement) = record.of(speaker).today.false_statement else { continue };
+            let Statement { about, act, .. } = statement;
+            let phrases = match act {
+                _ if about == situation.me => phrases::WRONG_ABOUT_ME,
+                Act::Voted(_) => phrases::WRONG_BALLOT,
+                Act::DiedAs(_) | Act::DiedInnocent => phrases::WRONG_ROLE,
+                _ => phrases::WRONG_WORDS,
+            };
+            let correction = Fact::new(phrases, speaker).and(about);
+            if self.was_said(correction) {
+                continue;
+            }
+            self.say_anyway(correction);
+            let ballots = record.ballots_of(statement, situation.view.day);
+            let last =
+                ballots.last().filter(|_| matches!(act, Act::Voted(_)) && about != situation.me);
+            if let Some((target, day)) = last.and_then(|it| Some((it.target?, it.day))) {
+                self.say_anyway(Fact::new(phrases::TRUE_BALLOT, about).and(target).on(day));
+            }
+            return;
+        }
+    }
+
+    /// Brings up two living players who both claim to be the seer, and returns whether there are.
+    fn raise_rival_seers(&mut self) -> bool {
+        let situation = self.situation;
+        let mut seers = situation.record.claimants(Role::Seer).among(situation.others).iter();
+        let rivals = seers.next().zip(seers.next());
+        if let Some((one, other)) = rivals {
+            self.say(Fact::new(phrases::TWO_SEERS, one).and(other));
+        }
+        rivals.is_some()
+    }
+
     /// Comments on the night or on yesterday's vote. Only the first few speakers of a day do, so
     /// that the table does not repeat itself.
     fn open_the_day(&mut self) {
@@ -192,122 +194,100 @@ impl<R: Rng> Draft<'_, R> {
             (None, Some((x, Some(role))), _) => Fact::new(phrases::LOST_A_POWER, x).being(role),
             (None, None, _) => Fact::new(
                 match protector_among(situation.view.deal()) {
+                    Some(role) if !situation.shown_as(role).is_empty() => phrases::NO_VICTIM,
                     Some(Role::Doctor) => phrases::QUIET_NIGHT,
                     Some(_) => phrases::ANTIDOTE_NIGHT,
-                    None => phrases::FIRST_MORNING,
+                    None if situation.view.day == 1 => phrases::FIRST_MORNING,
+                    None => phrases::NO_VICTIM,
                 },
                 situation.me,
             ),
         });
     }
 
-    fn answer(&mut self, suspect: Option<Seat>) {
+    /// Answers an accuser, unless that is `asker`, whose question gets the answer.
+    fn answer_accuser(&mut self, asker: Option<Seat>) {
         let situation = self.situation;
-        let today = situation.record.of(situation.me).today;
-        let [accuser, asker] = [today.accusers, today.askers]
-            .map(|seats| seats.among(situation.others).draw(self.rng));
-        let latest_claimant = situation
-            .record
-            .latest_claimant
-            .filter(|&seat| situation.is_on_open_floor() && seat != situation.me);
-        if let Some(latest_claimant) = latest_claimant.filter(|_| accuser.is_none()) {
-            self.say(Fact::new(phrases::WEIGHING_A_CLAIM, latest_claimant));
-        }
-        if let Some(accuser) = accuser {
-            if !self.say(Fact::new(situation.persona.denies(), accuser)) {
-                self.must_say(Fact::new(phrases::DENIAL, accuser));
+        let own = situation.record.of(situation.me);
+        let Some(accuser) = own.today.accusers.among(situation.others).draw(self.rng) else {
+            let is_news = |&seat: &Seat| situation.is_on_open_floor() && seat != situation.me;
+            if let Some(claimant) = situation.record.latest_claimant.filter(is_news) {
+                self.say(Fact::new(phrases::WEIGHING_A_CLAIM, claimant));
             }
-            let own = situation.record.of(situation.me);
-            if let Some(role) = own.claim.filter(|&role| role != Role::Villager) {
-                self.say(Fact::new(phrases::STAND_BY_CLAIM, situation.me).being(role));
-            } else if let Some((wolf, day)) =
-                arguments::ballot_against_wolf(situation, situation.me)
-            {
-                self.say(Fact::new(phrases::MY_RECORD, wolf).on(day));
-            }
-        }
-        if let Some((asker, suspect)) = asker.filter(|_| asker != accuser).zip(suspect) {
-            self.must_say(Fact::new(
-                if asker == suspect { phrases::ANSWER_TURNED } else { phrases::ANSWER },
-                asker,
-            ));
-        }
-    }
-
-    fn vouch(&mut self, suspect: Option<Seat>) {
-        let situation = self.situation;
-        let unsaid = situation.others.except(situation.record.of(situation.me).today.defended);
-        let trusted = unsaid.filter(|seat| {
-            Some(seat) != suspect && situation.public_odds.wolf(seat) < 2.0 * TRUSTED
-        });
-        let has_case = trusted.filter(|seat| !arguments::in_favour(situation, seat).is_empty());
-        let need = |seat| {
-            situation.record.backers(seat).len() as f32 + situation.public_odds.of(seat, Role::Seer)
+            return;
         };
-        if let Some(friend) = best(has_case, need).filter(|_| self.wants_optional_point(0.7))
-            && arguments::in_favour(situation, friend).into_iter().any(|fact| self.say(fact))
-            && situation.public_odds.wolf(friend) < TRUSTED
-        {
-            self.say(Fact::new(situation.persona.trusts(), friend));
+        if asker != Some(accuser) {
+            self.say_anyway(Fact::new(situation.persona.denies(), accuser));
+        }
+        if let Some(role) = own.claim.filter(|&role| role != Role::Villager) {
+            self.say(Fact::new(phrases::STAND_BY_CLAIM, situation.me).being(role));
+        } else if let Some((wolf, day)) = arguments::ballot_against_wolf(situation, situation.me) {
+            self.say(Fact::new(phrases::MY_RECORD, wolf).on(day));
         }
     }
 
-    fn argue_against(&mut self, suspect: Seat) {
+    fn argue_against(&mut self, suspect: Seat, reason: Option<Fact>, asker: Option<Seat>) {
         let situation = self.situation;
         let earlier = situation.record.of(situation.me).today.plan;
         if let Some(earlier) = earlier.filter(|&earlier| earlier != suspect) {
-            self.must_say(Fact::new(situation.persona.retracts(), earlier));
+            self.say_anyway(Fact::new(situation.persona.retracts(), earlier));
         }
-        let mut facts = arguments::against(situation, suspect).into_iter();
-        let has_reason = facts.by_ref().any(|fact| self.say(fact));
-        if has_reason && self.wants_optional_point(0.5) {
-            facts.any(|fact| self.say(fact));
+        if let Some(asker) = asker {
+            self.say_anyway(Fact::new(phrases::ANSWER, asker));
+            self.give_motive(suspect, reason.is_some());
+            let others = named_last_by(situation, asker).among(situation.others).without(suspect);
+            let compared =
+                others.without(asker).iter().find(|&it| !situation.looks_worse(suspect, it));
+            if let Some(other) = compared {
+                self.say_anyway(Fact::new(phrases::NO_WORSE, suspect).and(other));
+            }
         }
+        if let Some(reason) = reason {
+            self.must_say(reason);
+        }
+        if asker.is_some() {
+            return;
+        }
+        let has_reason = reason.is_some()
+            || arguments::against(situation, suspect).into_iter().any(|fact| self.say(fact));
         let backers = situation.record.backers(suspect).among(situation.others);
-        let leader = best(backers, |seat| -(situation.record.of(seat).today.planned_at as f32));
-        if earlier == Some(suspect) {
-            self.say(Fact::new(phrases::UNMOVED, suspect));
-        } else if has_reason && (leader.is_none() || self.rng.random_bool(0.5)) {
-            self.say(Fact::new(situation.persona.accuses(), suspect));
-        } else if let Some(leader) = leader {
-            let is_crowd = backers.len() >= 3
-                && situation.view.wolves() > 1
-                && situation.public_odds.wolf(suspect) < CONFIDENT;
-            self.say(
-                Fact::new(if is_crowd { phrases::JOIN_THE_CROWD } else { phrases::AGREE }, suspect)
-                    .and(leader),
-            );
-        } else {
-            let is_unheard = situation.record.of(suspect).today.turns == 0;
-            self.say(Fact::new(
-                if is_unheard { phrases::UNHEARD } else { phrases::HUNCH },
-                suspect,
-            ));
-        }
+        let leader = situation.record.first_to_call(situation.view.day, suspect);
+        let has_spoken = situation.record.of(suspect).last_spoke_on.is_some();
+        self.say(match leader.filter(|&leader| backers.contains(leader)) {
+            _ if self.is_accused() && (has_reason || earlier == Some(suspect)) => return,
+            _ if earlier == Some(suspect) => Fact::new(phrases::UNMOVED, suspect),
+            _ if has_reason && has_spoken => Fact::new(situation.persona.accuses(), suspect),
+            _ if has_reason => return,
+            Some(_) if backers.len() >= 3 && situation.motive(suspect) != Motive::Evidence => {
+                Fact::new(phrases::JOIN_THE_CROWD, suspect)
+            }
+            Some(leader) => Fact::new(phrases::AGREE, suspect).and(leader),
+            None if situation.motive(suspect) != Motive::Hunch => return,
+            None if has_spoken => Fact::new(phrases::HUNCH, suspect),
+            None => Fact::new(phrases::UNHEARD, suspect),
+        });
     }
 
-    /// May ask a player a question. It asks only someone who has a turn left in which to answer,
-    /// and whom nobody has asked today.
-    fn ask(&mut self, suspect: Seat) {
+    /// Says what really weighs most against the suspect, even if the table has heard it.
+    fn give_motive(&mut self, suspect: Seat, has_new_reason: bool) {
         let situation = self.situation;
-        let is_asked = |seat| {
-            situation
-                .view
-                .alive()
-                .iter()
-                .any(|asker| situation.record.of(asker).today.asked.contains(seat))
-        };
-        let able = situation.others.filter(|seat| {
-            situation.record.of(seat).today.turns < situation.turns_a_day() && !is_asked(seat)
+        self.say_anyway(match situation.motive(suspect) {
+            Motive::Evidence => match arguments::weighty(situation, suspect).first() {
+                Some(&fact) => fact,
+                None if has_new_reason => return,
+                None => Fact::new(phrases::FITS_WORST, suspect),
+            },
+            Motive::Argument(by) => Fact::new(phrases::PERSUADED, suspect).and(by),
+            _ if has_new_reason => return,
+            Motive::Support(_) => Fact::new(phrases::ONLY_THE_NUMBERS, suspect),
+            Motive::Hunch => Fact::new(phrases::NO_REASON, suspect),
         });
-        let target = if able.contains(suspect) {
-            Some(suspect)
-        } else {
-            able.filter(|seat| situation.record.of(seat).today.plan.is_none()).draw(self.rng)
-        };
-        if let Some(target) = target.filter(|_| self.wants_optional_point(0.5)) {
-            self.say(Fact::new(situation.persona.asks(), target));
-        }
+    }
+
+    /// Whether it has an accuser to answer. It then leaves out small talk, since wolves are accused
+    /// more often and would otherwise make longer speeches.
+    fn is_accused(&self) -> bool {
+        !self.situation.record.of(self.situation.me).today.accusers.is_empty()
     }
 
     /// Draws whether to make an optional point, with the chance `usually` scaled by the persona's
@@ -315,84 +295,19 @@ impl<R: Rng> Draft<'_, R> {
     fn wants_optional_point(&mut self, usually: f32) -> bool {
         self.rng.random::<f32>() < usually * self.situation.persona.wordiness
     }
-
-    /// Adds an optional point and returns true, unless it would only repeat what the table has
-    /// heard.
-    fn say(&mut self, fact: Fact) -> bool {
-        let sentence = self.unused_wording(fact);
-        let is_said = sentence.is_some();
-        self.points.extend(sentence.map(|(phrase, sentence)| Point {
-            phrase,
-            sentence,
-            is_essential: false,
-        }));
-        is_said
-    }
-
-    /// Adds an essential point, repeating a wording if no unused one is left.
-    fn must_say(&mut self, fact: Fact) {
-        let wordings = self.situation.language.wordings(fact.phrases);
-        let any = wordings[self.rng.random_range(0..wordings.len())];
-        let (phrase, sentence) =
-            self.unused_wording(fact).unwrap_or_else(|| (any, fill(self.situation, any, fact)));
-        self.points.push(Point { phrase, sentence, is_essential: true });
-    }
-
-    /// Words the fact in a way that is new to this game. Failing that, it reuses a wording from an
-    /// earlier day, as long as the whole sentence is new.
-    fn unused_wording(&mut self, fact: Fact) -> Option<(&'static str, String)> {
-        let Situation { view, record, language, .. } = *self.situation;
-        let wordings = language.wordings(fact.phrases);
-        let start = self.rng.random_range(0..wordings.len());
-        let mut reused = None;
-        for phrase in wordings[start..].iter().chain(&wordings[..start]) {
-            let text = fill(self.situation, phrase, fact);
-            if self.points.iter().any(|point| point.phrase == *phrase) {
-                continue;
-            }
-            let sentence = main_sentence(&text);
-            match record.said.wording_last_used(view, sentence) {
-                None => return Some((phrase, text)),
-                Some(day) if day < view.day && reused.is_none() && !record.said.has(sentence) => {
-                    reused = Some((*phrase, text));
-                }
-                Some(_) => {}
-            }
-        }
-        reused
-    }
-
-    fn finish(mut self) -> String {
-        let rules = self.situation.view.rules;
-        let is_too_long = |points: &[Point]| {
-            let total = |size: fn(&str) -> usize| {
-                points.iter().map(|point| size(&point.sentence)).sum::<usize>()
-            };
-            total(|sentence| sentence.chars().count() + 1) > rules.speech_limit
-                || rules
-                    .word_limit()
-                    .is_some_and(|limit| total(|sentence| sentence.split(' ').count()) > limit)
-        };
-        while is_too_long(&self.points) {
-            self.points
-                .remove(self.points.iter().rposition(|point| !point.is_essential).unwrap_or(0));
-        }
-        let sentences = Vec::from_iter(self.points.into_iter().map(|point| point.sentence));
-        sentences.join(self.situation.language.between_sentences())
-    }
 }
 
-fn fill(situation: &Situation<'_>, phrase: &str, fact: Fact) -> String {
-    let language = situation.language;
-    let mut sentence = String::with_capacity(2 * phrase.len());
-    for piece in phrase.split(['{', '}']) {
-        sentence += &match piece {
-            "x" => language.name(situation.view.name(fact.about)),
-            "y" => language.name(situation.view.name(fact.other)),
-            "role" => language.role(fact.role).into(),
-            "day" => language.day(fact.day, situation.view.day).into(),
-            words => Cow::from(words),
-        };
-    }
-    sentence
+/// Returns the players whom `asker` named in the questions of its last speech.
+fn named_last_by(situation: &Situation<'_>, asker: Seat) -> Seats {
+    let speech = situation.view.lines.iter().rev().find_map(|line| match line.event {
+        Event::Spoke { seat, text, .. } if *seat == asker => text.as_deref(),
+        _ => None,
+    });
+    let names = &situation.record.seat_names;
+    let text = names.normalise(speech.unwrap_or_default());
+    let questions = text.split_inclusive(['.', '!', '?']).filter(|part| part.ends_with('?'));
+    let named = questions.flat_map(|question| {
+        situation.others.iter().filter(move |&seat| question.contains(names.word(seat)))
+    });
+    named.collect()
 }

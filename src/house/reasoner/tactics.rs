@@ -3,7 +3,6 @@
 use super::beliefs::best;
 use super::situation::Situation;
 use crate::game::{Seat, Seats};
-use crate::text::listed;
 
 /// Above this public chance of being a wolf, a wolf stops sparing its partner. Boldness raises the
 /// threshold.
@@ -12,17 +11,27 @@ const ABANDON_PARTNER: f32 = 0.25;
 const KEPT_WORD_BONUS: f32 = 0.06;
 /// The most that a hunch adds to a target's score, until the reasoner has named one.
 const HUNCH_WEIGHT: f32 = 0.05;
+/// The bonus for each true reason given against the target by a player who is surely innocent.
+const REASON_BONUS: f32 = 0.3;
+/// More reasons than this against one target add nothing.
+const REASONS_COUNTED: usize = 2;
 /// The bonus, for a wolf, for the target that its partner has named in public.
 const PARTNER_BONUS: f32 = 0.12;
 /// The bonus, for a wolf, for the target that the pack has agreed on in secret.
 const PLAN_BONUS: f32 = 0.3;
 
 impl Situation<'_> {
-    /// Scores `target` as today's vote: its chance of being a wolf, plus the support that it has
-    /// from others. Support counts because a split village loses to two wolves who vote together.
+    /// Scores `target` as today's vote: its chance of being a wolf, plus the reasons given
+    /// against it and the support that it has from others. Support
+    /// counts because a split village loses to two wolves who vote together.
     fn vote_score(&self, target: Seat) -> f32 {
         let backers = self.record.firm_backers(self.view, target).among(self.others);
-        let support: f32 = backers.iter().map(|backer| 1.0 - self.public_odds.wolf(backer)).sum();
+        let credit = |seat| match self.record.of(seat).today.false_statement {
+            Some(_) => 0.0,
+            None => 1.0 - self.public_odds.wolf(seat),
+        };
+        let support: f32 = backers.iter().map(credit).sum();
+        let reasons: f32 = self.record.arguers(target).take(REASONS_COUNTED).map(credit).sum();
         let conformity = self.persona.conformity * f32::from(self.round()).powi(2);
         let suspicion = self.public_odds.wolf(target);
         let leaning = match self.record.of(self.me).today.plan {
@@ -35,6 +44,7 @@ impl Situation<'_> {
         suspicion
             + plausibility
                 * (conformity * support / self.others.len() as f32
+                    + REASON_BONUS * reasons
                     + leaning
                     + PARTNER_BONUS * joins_pack
                     + PLAN_BONUS * f32::from(self.planned_vote() == Some(target)))
@@ -99,25 +109,5 @@ impl Situation<'_> {
             self.others.iter().map(|seat| (seat, self.private_odds.wolf(seat))).collect();
         odds.sort_by(|a, b| b.1.total_cmp(&a.1));
         odds
-    }
-
-    /// Explains this seat's ballot, for the private thought that goes with it.
-    pub fn ballot_reason(&self) -> String {
-        let percent =
-            |(seat, odds): (Seat, f32)| format!("{} {:.0}%", self.view.name(seat), 100.0 * odds);
-        match self.ballot() {
-            Some(seat) if self.partners.contains(seat) => {
-                format!("{} is lost. Voting with the table buys me trust.", self.view.name(seat))
-            }
-            Some(seat) if self.is_wolf() => {
-                format!("{} is the easiest innocent to be rid of.", self.view.name(seat))
-            }
-            _ => format!(
-                "Likeliest wolves: {}.",
-                listed(
-                    self.suspicions().into_iter().take(3).filter(|odds| odds.1 > 0.0).map(percent)
-                )
-            ),
-        }
     }
 }

@@ -1,12 +1,19 @@
-//! Plays whole games without a server, a clock or a database.
+//! Plays whole games, and the rest of stored ones, without a server, a clock or a database.
 
-mod players;
+mod estimate;
+pub(super) mod players;
+mod position;
+mod review;
+mod worth;
 
+pub use estimate::Estimate;
 pub use players::Policy;
+pub use review::{JudgedMove, Review, Reviewer};
+pub use worth::PlayedGame;
 
-use super::reasoner::{Language, PERSONAS, Reasoner, SharedRecord, speaking_order};
-use crate::game::{Command, Floor, Game, Role, Rules, Seat, Setup, Viewer};
-use players::{Player, command};
+use super::reasoner::{PERSONAS, Persona, Reasoner, SharedRecord};
+use crate::game::{Game, Role, Rules, Seat, Setup, Viewer};
+use players::{Player, play_to_the_end};
 use rand::rngs::SmallRng;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
@@ -19,11 +26,27 @@ pub fn play_game(
     wolves: Policy,
     seed: u64,
 ) -> Game {
-    play_game_in(Language::English, rules, seats, [village, wolves], seed)
+    play_game_with(Reasoner::sharing, rules, seats, [village, wolves], seed)
 }
 
-pub(super) fn play_game_in(
-    language: Language,
+/// Plays the same game as [`play_game`] several times faster, without the words of the reasoners'
+/// speeches.
+pub fn play_wordless(
+    rules: &'static Rules,
+    seats: usize,
+    village: Policy,
+    wolves: Policy,
+    seed: u64,
+) -> Game {
+    let make = |record: SharedRecord, persona, seed| {
+        Reasoner::sharing(record.clone(), persona, seed).for_rollout(record, seed)
+    };
+    play_game_with(make, rules, seats, [village, wolves], seed)
+}
+
+/// Like [`play_game`], with each reasoner made by `make` from the record, its persona and its seed.
+pub(super) fn play_game_with(
+    make: impl Fn(SharedRecord, &'static Persona, u64) -> Reasoner,
     rules: &'static Rules,
     seats: usize,
     [village, wolves]: [Policy; 2],
@@ -40,35 +63,11 @@ pub(super) fn play_game_in(
             .and_then(|seat| Some(game.view(Viewer::Seat(seat)).me?.role));
         match if role == Some(Role::Werewolf) { wolves } else { village } {
             Policy::Random => Player::Random,
-            Policy::Reasoner => {
-                let mut reasoner = Reasoner::sharing(record.clone(), persona, rng.random());
-                reasoner.speak_in(language);
-                Player::Reasoner(Box::new(reasoner))
-            }
+            Policy::Reasoner => Player::Reasoner(make(record.clone(), persona, rng.random())),
             Policy::Claimer => Player::Claimer { accused: None },
         }
     });
     let mut players: Vec<_> = players.collect();
-    while let Some(seat) = game.due().iter().next() {
-        // Seats that are still talking go first, so that all talk comes before the first ballot.
-        let is_talking = |&seat: &Seat| game.ask(seat).is_some_and(|ask| ask.floor == Floor::Open);
-        let seat = game.listeners().iter().find(is_talking).unwrap_or(seat);
-        let command = next_chat(&game, &mut players)
-            .or_else(|| players[seat.index()].command(&game, seat, rng))
-            .unwrap_or(Command::Miss { seat });
-        let events = game.decide(command, rng).expect("every policy plays only what is on offer");
-        game.extend(events);
-    }
+    play_to_the_end(&mut game, &mut players, None, rng);
     game
-}
-
-/// Returns the next chat on an open floor, if a reasoner has one. They take turns as they do at a
-/// live table.
-fn next_chat(game: &Game, players: &mut [Player]) -> Option<Command> {
-    let listeners = game.listeners().among(game.due());
-    let view = game.view(Viewer::Seat(listeners.iter().next()?));
-    speaking_order(&view, listeners).into_iter().find_map(|seat| {
-        let Player::Reasoner(reasoner) = &mut players[seat.index()] else { return None };
-        Some(command(seat, reasoner.chat(&game.view(Viewer::Seat(seat)))?))
-    })
 }

@@ -1,3 +1,5 @@
+mod reasons;
+mod rollouts;
 mod rulesets;
 mod wording;
 
@@ -9,8 +11,14 @@ use crate::game::{Event, Game, Move, Power, Role, Rules, Seat, Side, TOWN, Viewe
 use std::collections::HashSet;
 use std::sync::LazyLock;
 
+/// Returns `usual`, or the number in `WOLFMOOT_HOUSE_GAMES` for a closer measurement.
+fn sample_size(usual: u64) -> u64 {
+    std::env::var("WOLFMOOT_HOUSE_GAMES").map_or(usual, |games| games.parse().unwrap())
+}
+
 fn wolf_wins(village: Policy, wolves: Policy, games: u64) -> f64 {
-    let won = |seed| play_game(&TOWN, 8, village, wolves, seed).winner().unwrap().is(Side::Wolves);
+    let won =
+        |seed| play_wordless(&TOWN, 8, village, wolves, seed).winner().unwrap().is(Side::Wolves);
     (0..games).filter(|&seed| won(seed)).count() as f64 / games as f64
 }
 
@@ -222,7 +230,7 @@ fn it_answers_by_name_when_accused_or_asked() {
         game.night(victim, wolf, doctor);
         discuss(&mut game, &[(seer, speech)], villager);
         let Move::Speak(Some(reply)) = decide(&game, villager) else { panic!("it did not speak") };
-        let answers = [PERSONAS[4].denies(), phrases::ANSWER, phrases::ANSWER_TURNED]
+        let answers = [PERSONAS[4].denies(), phrases::ANSWER]
             .map(|phrases| Language::English.wordings(phrases))
             .concat();
         assert!(

@@ -15,7 +15,7 @@ fn games(
     count: u64,
 ) -> impl Iterator<Item = Game> {
     let rules = rules(name);
-    (0..count).map(move |seed| play_game(rules, seats, village, wolves, seed))
+    (0..count).map(move |seed| play_wordless(rules, seats, village, wolves, seed))
 }
 
 fn say(game: &mut Game, seat: Seat, text: &str) {
@@ -167,7 +167,7 @@ fn a_whispered_vision_sways_a_villager_who_does_not_give_the_seer_away() {
     let (mut game, [_, wolf, seer, villager, ..]) = seven_by_day();
     game.play(seer, Move::Whisper(villager, "I am the seer. Player1 is a wolf.".into()));
     let Move::Speak(Some(speech)) = decide(&game, villager) else { panic!("it did not speak") };
-    let quotes = Language::English.wordings(phrases::SEER_FOUND).iter();
+    let quotes = Language::English.wordings(phrases::SEER_FOUND).into_iter();
     let mut quotes = quotes.map(|it| it.replace("{x}", "Player1").replace("{y}", "Player2"));
     assert!(speech.contains("Player1") && !quotes.any(|it| speech.contains(&it)), "{speech}");
     game.run_out_the_phase();

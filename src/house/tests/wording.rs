@@ -34,7 +34,13 @@ fn every_phrase_is_heard_as_it_is_meant() {
             for text in sentences(language, names, phrases) {
                 let heard = hear(&text, me, &seat_names(names));
                 let is_binding = |remark: &&Remark| {
-                    !matches!(remark, Remark::Accuses(_) | Remark::Defends(_) | Remark::Asks(_))
+                    !matches!(
+                        remark,
+                        Remark::Accuses(_)
+                            | Remark::Defends(_)
+                            | Remark::Asks(_)
+                            | Remark::Recalls(_)
+                    )
                 };
                 if !meant.iter().all(|remark| heard.contains(remark))
                     || !heard.iter().filter(is_binding).all(|remark| meant.contains(remark))
@@ -54,7 +60,6 @@ fn every_phrase_is_heard_as_it_is_meant() {
             check(phrases, &[]);
         }
     }
-    check(phrases::VOTE, &[Remark::Votes(x)]);
     check(phrases::LAST_WISH, &[Remark::Votes(x)]);
     let (seer, witch) = (Remark::Claims(Role::Seer), Remark::Claims(Role::Witch));
     for phrases in
@@ -100,8 +105,12 @@ fn whole_speeches_fit_the_rules_and_an_innocent_is_never_heard_to_lie() {
     ] {
         let rules = Rules::named(rules).unwrap();
         for seed in 0..30 {
-            let game = rollouts::play_game_in(
-                language,
+            let game = crate::house::rollouts::play_game_with(
+                |record, persona, seed| {
+                    let mut reasoner = Reasoner::sharing(record, persona, seed);
+                    reasoner.speak_in(language);
+                    reasoner
+                },
                 rules,
                 rules.usual_seats,
                 [Policy::Reasoner; 2],

@@ -1,6 +1,7 @@
 //! Measures a user's own, unchanged bot on a fixed series of deals.
 
 mod fate;
+mod luck;
 mod report;
 mod runner;
 
@@ -31,6 +32,8 @@ pub struct Evaluation<'a> {
     pub command: &'a [String],
     /// A shell command for a second bot.
     pub other: Option<&'a str>,
+    /// How many pairs of rollouts judge each of a bot's moves. With none, luck is not taken out.
+    pub rollouts: u32,
     /// A folder for each game's transcript.
     pub transcripts: Option<&'a Path>,
 }
@@ -61,8 +64,8 @@ impl Evaluation<'_> {
                 .map(|(copy, deals)| runner.play(copy * share, deals));
             try_join_all(copies).await.map(Series::from_iter)
         };
-        let bot = series("bot", Contestant::Command(self.command.to_vec())).await?;
-        let other = match self.other {
+        let mut bot = series("bot", Contestant::Command(self.command.to_vec())).await?;
+        let mut other = match self.other {
             Some(command) => {
                 Some(series("other", Contestant::Command(bot::in_shell(command))).await?)
             }
@@ -70,6 +73,9 @@ impl Evaluation<'_> {
         };
         let reasoner = series("reasoner", Contestant::Reasoner).await?;
         progress.finish_and_clear();
+        for series in std::iter::once(&mut bot).chain(&mut other) {
+            series.worths = luck::worths(&series.seats, self.rollouts, self.seed).await;
+        }
         Ok(Report { bot, other, reasoner })
     }
 }

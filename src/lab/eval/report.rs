@@ -62,6 +62,8 @@ pub struct Series {
     pub games: Vec<Played>,
     /// Its seat at each finished table, in the same order.
     pub seats: Vec<SeatHandle>,
+    /// What its moves in each game were worth against the reasoner's, if that was estimated.
+    pub worths: Option<Vec<f64>>,
     pub refused: u64,
     pub failures: Failures,
 }
@@ -152,16 +154,25 @@ impl Difference {
         let pairs = bot.games.iter().map(measure).zip(other.games.iter().map(measure));
         let (ours, theirs): (Vec<_>, Vec<_>) = pairs.filter(|(a, b)| a.of + b.of > 0).unzip();
         let gaps: Vec<f64> = scores(&ours).zip(scores(&theirs)).map(|(a, b)| a - b).collect();
+        Self::of(&gaps, bot.games.len())
+    }
+
+    /// Takes the gap on each deal that has one, out of `games`.
+    fn of(gaps: &[f64], games: usize) -> Self {
         let count = gaps.len().max(1) as f64;
         let mean = gaps.iter().sum::<f64>() / count;
         let deviation = (gaps.iter().map(|gap| (gap - mean).powi(2)).sum::<f64>()
             / (count - 1.0).max(1.0))
         .sqrt();
-        Self { mean, deviation, pairs: gaps.len(), games: bot.games.len() }
+        Self { mean, deviation, pairs: gaps.len(), games }
     }
 
     fn margin(&self) -> f64 {
         Z95 * self.deviation / (self.pairs.max(1) as f64).sqrt()
+    }
+
+    fn in_points(&self) -> String {
+        format!("{:+.1} ± {:.1} points", 100.0 * self.mean, 100.0 * self.margin())
     }
 
     fn is_real(&self) -> bool {
@@ -183,7 +194,7 @@ impl Difference {
 
 impl Display for Difference {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        write!(f, "{:+.1} ± {:.1} points: ", 100.0 * self.mean, 100.0 * self.margin())?;
+        write!(f, "{}: ", self.in_points())?;
         match self.more_games() {
             Some(games) => write!(f, "it could be chance; about {games} more games would tell"),
             None if self.is_real() => write!(
@@ -212,6 +223,19 @@ impl Report {
         ]
         .into_iter()
         .filter_map(|(label, series)| Some((label, series?)))
+    }
+
+    /// How much more often the bot wins than the reasoner: with luck taken out, and raw.
+    fn luck_adjusted(&self) -> Option<[Difference; 2]> {
+        let adjusted = Difference::of(self.bot.worths.as_ref()?, self.bot.games.len());
+        Some([adjusted, Difference::between(&self.bot, &self.reasoner, Played::win)])
+    }
+
+    /// How much more often the bot wins than the other bot, with luck taken out.
+    fn luck_adjusted_versus(&self) -> Option<Difference> {
+        let pairs = self.bot.worths.as_ref()?.iter().zip(self.other.as_ref()?.worths.as_ref()?);
+        let gaps = Vec::from_iter(pairs.map(|(ours, theirs)| ours - theirs));
+        Some(Difference::of(&gaps, gaps.len()))
     }
 
     fn differences(&self) -> Vec<(&'static str, Difference)> {
@@ -245,7 +269,11 @@ impl Report {
             self.columns().map(|(label, series)| (label, series.json())).collect();
         report["bot"]["games_to_read"] =
             self.games_to_read().iter().map(|(game, _)| game.id.as_str()).collect();
-        for (measure, gap) in self.differences() {
+        report["luck_adjusted"] = json!(self.luck_adjusted().map(|[adjusted, raw]| {
+            json!({"difference": adjusted.mean, "margin": adjusted.margin(), "raw_difference": raw.mean, "raw_margin": raw.margin()})
+        }));
+        let adjusted = self.luck_adjusted_versus().map(|gap| ("luck_adjusted", gap));
+        for (measure, gap) in self.differences().into_iter().chain(adjusted) {
             report["difference"][measure] = json!({"mean": gap.mean, "margin": gap.margin(), "is_real": gap.is_real(), "more_games": gap.more_games()});
         }
         report
@@ -280,6 +308,11 @@ impl Display for Report {
             }
         }
         writeln!(f, "Intervals are 95%.")?;
+        if let Some([adjusted, raw]) =
+            self.luck_adjusted().map(|gaps| gaps.map(|it| it.in_points()))
+        {
+            writeln!(f, "Wins against the reasoner's: {adjusted} with luck taken out, {raw} raw.")?;
+        }
         for (place, (game, fate)) in self.games_to_read().into_iter().enumerate() {
             if place == 0 {
                 writeln!(f, "Lost where the reasoner won (--transcripts DIR saves them to read):")?;
@@ -289,7 +322,16 @@ impl Display for Report {
             writeln!(f, "  {}: {role}, {fate}{day}", game.id)?;
         }
         self.differences().iter().try_for_each(|(measure, gap)| {
-            writeln!(f, "Difference in {}: {gap}.", measure.replace('_', " "))
+            match self.luck_adjusted_versus().filter(|_| *measure == "wins") {
+                Some(adjusted) => {
+                    let raw = gap.in_points();
+                    writeln!(
+                        f,
+                        "Difference in wins: {adjusted}. Luck is taken out; raw, it is {raw}."
+                    )
+                }
+                None => writeln!(f, "Difference in {}: {gap}.", measure.replace('_', " ")),
+            }
         })
     }
 }

@@ -96,3 +96,22 @@ fn a_draw_between_equals_moves_nobody() {
     let estimates = results.fit().into_iter().map(|(_, skill)| skill.estimate);
     assert_eq!(Vec::from_iter(estimates), [STARTING_ELO; 8]);
 }
+
+#[test]
+fn the_built_in_bots_stay_together_at_1000_however_weak_the_guests_are() {
+    let (mut rng, mut results) =
+        (StdRng::seed_from_u64(1), Results::anchored_on((0..12).collect()));
+    for game in 0..3000 {
+        // One of five guests, each 300 points below the house, sits among seven bots.
+        let (mut seats, guest_seat) = (sample(&mut rng, 12, 8).into_vec(), rng.random_range(0..8));
+        seats[guest_seat] = 12 + game % 5;
+        let lead = if guest_seat < 2 { -300.0 / 2.0 } else { 300.0 / 6.0 };
+        let wolves_win = rng.random_bool(1.0 / (1.0 + 10_f64.powf(-lead / 400.0)));
+        results.add(&table(seats.into_iter().map(Some)), Winner::Side(side(wolves_win)));
+    }
+    let (house, guests): (Vec<_>, Vec<_>) = results.fit().into_iter().partition(|it| it.0 < 12);
+    let mean_of = |fit: &[(usize, Skill)]| mean(fit.iter().map(|it| it.1.estimate));
+    assert!((mean_of(&house) - STARTING_ELO).abs() < 1e-9);
+    assert!(house.iter().all(|it| (it.1.estimate - STARTING_ELO).abs() < 20.0), "{house:?}");
+    assert!((620.0..830.0).contains(&mean_of(&guests)), "{guests:?}");
+}

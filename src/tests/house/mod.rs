@@ -3,3 +3,4 @@
 mod config_file;
 mod live_tables;
 mod models;
+mod reviews;

@@ -10,7 +10,10 @@ pub type Wordings = &'static [&'static str];
 /// Ways to say one thing.
 #[derive(Clone, Copy)]
 pub struct Phrases {
-    pub english: Wordings,
+    /// English that may be heard in any game. There is at least one.
+    pub plain: Wordings,
+    /// English that would be noticed if it came up often, so each is kept out of most games.
+    pub showy: Wordings,
     pub chinese: Wordings,
 }
 
@@ -21,8 +24,15 @@ pub enum Language {
 }
 
 impl Language {
-    pub(in crate::house) fn wordings(self, phrases: Phrases) -> Wordings {
-        if self == Self::English { phrases.english } else { phrases.chinese }
+    /// Returns the wordings that may be used in any game.
+    pub(in crate::house) fn plain(self, phrases: Phrases) -> Wordings {
+        if self == Self::English { phrases.plain } else { phrases.chinese }
+    }
+
+    /// Returns every wording.
+    #[cfg(test)]
+    pub(in crate::house) fn wordings(self, phrases: Phrases) -> Vec<&'static str> {
+        [self.plain(phrases), if self == Self::English { phrases.showy } else { &[] }].concat()
     }
 
     pub(in crate::house) fn between_sentences(self) -> &'static str {

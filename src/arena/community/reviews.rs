@@ -1,0 +1,143 @@
+//! Makes a finished game's review when it is first asked for, and stores it.
+//!
+//! One review is made at a time, off the threads that serve requests, and a rest follows each.
+
+use crate::arena::agents::network_of;
+use crate::arena::error::{Error, Result};
+use crate::arena::table::Table;
+use crate::arena::tasks::Tasks;
+use crate::game::Seats;
+use crate::house::{PlayedGame, Review, Reviewer, persona_named};
+use crate::store::{GameKey, Store};
+use parking_lot::Mutex;
+use std::net::IpAddr;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+use tokio::sync::{Notify, Semaphore};
+use tokio::task::spawn_blocking;
+use tokio::time::sleep;
+
+/// A review gets as many rounds of rollouts as fit in this time, within the two limits below.
+const WORKING_TIME: Duration = Duration::from_millis(2500);
+const FEWEST_ROUNDS: u32 = if cfg!(test) { 2 } else { 32 };
+const MOST_ROUNDS: u32 = if cfg!(test) { 2 } else { 1000 };
+/// A review is followed by a rest this many times as long, so reviews take half a core at most.
+const REST_FACTOR: u32 = 1;
+/// How many reviews may be waiting or under way: in all, and for one address. A request beyond that
+/// starts nothing, and its client asks again as it would have anyway.
+const MOST_PENDING: usize = 64;
+const MOST_PENDING_FOR_AN_ADDRESS: usize = 2;
+
+pub struct Reviews {
+    store: Store,
+    tasks: Tasks,
+    /// The games that are waiting or under way, each with the address that asked first.
+    pending: Mutex<Vec<(GameKey, IpAddr)>>,
+    /// Its one permit is held while a review is made, and through the rest after it.
+    worker: Semaphore,
+    finished: Notify,
+}
+
+/// Takes from a table what rollouts need. It is `None` while the game is live.
+pub fn played_game(table: &Table) -> Option<PlayedGame> {
+    table.look(|table_view| {
+        let seats = table_view.outcome()?.seats.iter();
+        Some(PlayedGame {
+            rules: table_view.view.rules,
+            log: table_view.record()?.to_vec(),
+            personas: seats.map(|seat| persona_named(&seat.agent.name)).collect(),
+        })
+    })
+}
+
+impl Reviews {
+    pub fn new(store: Store, tasks: Tasks) -> Self {
+        let (pending, worker, finished) = (Mutex::default(), Semaphore::new(1), Notify::new());
+        Self { store, tasks, pending, worker, finished }
+    }
+
+    /// Returns the game's review. If there is none yet it has one made, and returns `None`.
+    pub async fn get(
+        self: &Arc<Self>,
+        table: &Arc<Table>,
+        asker: IpAddr,
+    ) -> Result<Option<Review>> {
+        table.ended_at().ok_or(Error::GameNotOver)?;
+        if let Some(json) = self.store.review(table.key()).await? {
+            return serde_json::from_str(&json).map(Some).map_err(|error| {
+                tracing::warn!(game = table.id(), %error, "a stored review cannot be read");
+                Error::Unavailable
+            });
+        }
+        if self.admit(table.key(), network_of(asker)) {
+            self.tasks.spawn(self.clone().make_in_turn(table.clone()));
+        }
+        Ok(None)
+    }
+
+    /// Like [`Reviews::get`], but waits up to `patience` for the review.
+    pub async fn wait_for(
+        self: &Arc<Self>,
+        table: &Arc<Table>,
+        asker: IpAddr,
+        patience: Duration,
+    ) -> Result<Option<Review>> {
+        let until = tokio::time::Instant::now() + patience;
+        loop {
+            let finished = self.finished.notified();
+            let review = self.get(table, asker).await?;
+            if review.is_some() || self.tasks.park(until, finished).await.is_none() {
+                return Ok(review);
+            }
+        }
+    }
+
+    /// Lists the game as pending and returns true, unless it is listed already or there is no room.
+    fn admit(&self, game: GameKey, asker: IpAddr) -> bool {
+        let mut pending = self.pending.lock();
+        let is_admitted = pending.len() < MOST_PENDING
+            && pending.iter().all(|entry| entry.0 != game)
+            && pending.iter().filter(|entry| entry.1 == asker).count()
+                < MOST_PENDING_FOR_AN_ADDRESS;
+        pending.extend(is_admitted.then_some((game, asker)));
+        is_admitted
+    }
+
+    async fn make_in_turn(self: Arc<Self>, table: Arc<Table>) {
+        let _permit = self.worker.acquire().await;
+        let started = Instant::now();
+        if let Err(error) = self.make(&table).await {
+            tracing::warn!(game = table.id(), %error, "a review failed; the next request retries");
+        }
+        self.pending.lock().retain(|entry| entry.0 != table.key());
+        self.finished.notify_waiters();
+        sleep(started.elapsed() * REST_FACTOR).await;
+    }
+
+    async fn make(&self, table: &Table) -> Result<()> {
+        // A request can miss the stored review and be admitted just after it was finished.
+        if self.store.review(table.key()).await?.is_some() {
+            return Ok(());
+        }
+        let game = played_game(table).ok_or(Error::GameNotOver)?;
+        let guests = table.look(|table_view| {
+            let is_guest = |seat| table_view.result(seat).is_some_and(|it| !it.agent.is_house);
+            Seats::first(game.personas.len()).filter(is_guest)
+        });
+        let stop = self.tasks.stop_token();
+        let review = spawn_blocking(move || {
+            let (started, mut reviewer) = (Instant::now(), Reviewer::new(&game, guests));
+            while reviewer.rounds() < FEWEST_ROUNDS
+                || (reviewer.rounds() < MOST_ROUNDS && started.elapsed() < WORKING_TIME)
+            {
+                if stop.is_cancelled() {
+                    return None;
+                }
+                reviewer.play_round();
+            }
+            serde_json::to_string(&reviewer.finish()).ok()
+        });
+        let json = review.await.ok().flatten().ok_or(Error::Unavailable)?;
+        Ok(self.store.keep_review(table.key(), json).await?)
+    }
+}
