@@ -132,11 +132,11 @@ function showSpeech({ you, players, action_required: due }, allows) {
   else if (document.activeElement !== words) prompt.focus();
 }
 
-function showEnd({ game_id, you, rating, unrated, transcript }) {
+function showEnd({ game_id, rules, you, rating, unrated, transcript }) {
   const result = transcript.findLast((line) => line.kind === "result").text;
   setText(byId("rating"), `${result} ${rating ? ratingChange(rating) : unrated}`);
   byId("replay").href = `/g/${game_id}#result`;
-  byId("profile").href = `/b/${you.bot}`;
+  byId("profile").href = `/b/${you.bot}?rules=${rules}`;
   prompt.focus();
 }
 
