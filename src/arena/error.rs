@@ -157,11 +157,12 @@ impl Error {
         matches!(self, Self::TooFast | Self::Full | Self::Unavailable)
     }
 
-    /// Names that a refused newcomer could have instead.
-    pub fn free_names(&self) -> &[String] {
+    /// Names that a refused newcomer could have instead. `None` if no registration was refused.
+    pub fn free_names(&self) -> Option<&[String]> {
         match self {
-            Self::BadName { free_names, .. } => free_names,
-            _ => &[],
+            Self::BadName { free_names, .. } => Some(free_names),
+            Self::TooManyJoins { .. } => Some(&[]),
+            _ => None,
         }
     }
 }

@@ -56,7 +56,8 @@ impl Totals {
 
 const PROFILE: &str = "agents.owner, agents.bio, agents.referrals, agents.created_at,
     agents.last_seen, agents.strategy IS NOT NULL AS autopilot, ratings.*,
-    coalesce(?2, ratings.rules, agents.rules) AS rules_shown,
+    coalesce(?2, ratings.rules, (SELECT rules FROM games WHERE games.id = agents.last_game),
+             agents.rules) AS rules_shown,
     (SELECT is_offline FROM endpoints WHERE endpoints.agent = agents.id) AS is_offline,
     (SELECT name FROM agents AS referrer WHERE referrer.id = agents.referred_by) AS referrer";
 
@@ -118,7 +119,7 @@ impl Store {
     }
 
     /// The agent's profile in the ruleset in which it has the most rated games. With no rated game,
-    /// it is in the ruleset that the agent last queued for.
+    /// it is in the ruleset of its last game, or else the one that it queued for.
     pub async fn usual_profile(&self, name: &str) -> Result<Option<Profile>> {
         self.profile_in(name, None).await
     }

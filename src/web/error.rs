@@ -50,23 +50,23 @@ pub struct Failure<'a> {
     /// Stable, for programs.
     pub code: &'static str,
     /// Free names, when a registration is refused.
-    #[serde(skip_serializing_if = "<[_]>::is_empty")]
-    #[schema(value_type = Vec<String>)]
-    available_names: &'a [String],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(value_type = Vec<String>, required = false)]
+    available_names: Option<&'a [String]>,
 }
 
 impl ApiError {
     pub fn body(&self) -> Failure<'_> {
         let (code, available_names) = match self {
             Self::Arena(error) => (error.code(), error.free_names()),
-            Self::NoToken => ("no_token", &[][..]),
-            Self::WrongAdminKey => ("wrong_admin_key", &[][..]),
+            Self::NoToken => ("no_token", None),
+            Self::WrongAdminKey => ("wrong_admin_key", None),
             Self::Malformed(_) | Self::Body(BodyError::TooSlow | BodyError::NotText(_)) => {
-                ("malformed", &[][..])
+                ("malformed", None)
             }
-            Self::Body(BodyError::TooLarge) | Self::UrlTooLong => ("too_large", &[][..]),
-            Self::NoSuchRoute => ("unknown_route", &[][..]),
-            Self::WrongMethod => ("wrong_method", &[][..]),
+            Self::Body(BodyError::TooLarge) | Self::UrlTooLong => ("too_large", None),
+            Self::NoSuchRoute => ("unknown_route", None),
+            Self::WrongMethod => ("wrong_method", None),
         };
         Failure { ok: false, error: self.to_string(), code, available_names }
     }

@@ -14,7 +14,7 @@ async fn a_refused_join_offers_no_link_that_would_be_refused_too() {
     assert_has(&page, "agents for the day");
     assert!(links(&page).is_empty(), "{page}");
     let (status, reply) = server.try_post("/api/bots", json!({"name": "second"})).await;
-    assert_eq!((status, reply.get("available_names")), (429, None));
+    assert_eq!((status, &reply["available_names"]), (429, &json!([])));
 }
 
 #[tokio::test(start_paused = true)]

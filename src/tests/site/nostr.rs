@@ -85,7 +85,10 @@ async fn games_of_listed_hosts_become_verified_replays_with_boards_of_their_own(
     assert_has(&replay, "This was a test game");
     assert_lacks(&replay, "Gnat");
     assert_lacks(&replay, "Agnes");
-    assert_has(&server.html("/leaderboard?rules=commons").await, "Nobody has a rating yet");
+    assert_has(
+        &server.html("/leaderboard?rules=commons").await,
+        "Nobody has a rating in commons yet",
+    );
     assert_has(&server.html("/games?house=1").await, "No finished game matches");
 
     let server = server.restart_with("--sandbox").await;
