@@ -1,6 +1,7 @@
 //! One copy of a user's bot as a child process, which does not outlive this value.
 
 use super::home;
+use super::process_group::ProcessGroup;
 use super::stderr::{Failures, Stderr};
 use parking_lot::Mutex;
 use std::convert::Infallible;
@@ -30,6 +31,7 @@ pub struct Bot {
 
 struct Process {
     child: Child,
+    _group: ProcessGroup,
     /// Its sender is dropped once the whole of stderr has been read.
     stderr_closed: Option<oneshot::Receiver<()>>,
 }
@@ -83,9 +85,7 @@ impl Bot {
         command.args(arguments).stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::piped());
         command.envs(home::variables(self.home.path())).env("WOLFMOOT_TOKEN", &self.token);
         command.env("WOLFMOOT_URL", &self.url).env("LIARS_SITE", &self.url);
-        // A group of its own, so that whatever it starts can be ended with it.
-        #[cfg(unix)]
-        std::os::unix::process::CommandExt::process_group(&mut command, 0);
+        let group = ProcessGroup::for_command(&mut command)?;
         let mut child = command.spawn()?;
         let (reading, stderr_closed) = oneshot::channel();
         let (pipe, log) =
@@ -94,7 +94,7 @@ impl Bot {
             Stderr::collect(&log, pipe);
             drop(reading);
         });
-        Ok(Process { child, stderr_closed: Some(stderr_closed) })
+        Ok(Process { child, _group: group, stderr_closed: Some(stderr_closed) })
     }
 
     /// Ends the process, and waits a moment for the rest of its stderr.
@@ -124,11 +124,6 @@ impl Bot {
 
 impl Drop for Process {
     fn drop(&mut self) {
-        #[cfg(unix)]
-        let _ = rustix::process::kill_process_group(
-            rustix::process::Pid::from_child(&self.child),
-            rustix::process::Signal::KILL,
-        );
         let _ = self.child.kill();
         let _ = self.child.wait();
     }

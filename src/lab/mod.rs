@@ -5,5 +5,6 @@ mod bot;
 pub mod eval;
 mod home;
 pub mod matches;
+mod process_group;
 mod sandbox;
 mod stderr;

@@ -3,6 +3,7 @@
 import json
 import os
 import shlex
+import socket
 import subprocess
 import sys
 import time
@@ -70,3 +71,17 @@ def test_a_killed_match_goes_on_and_plays_no_finished_game_twice(tmp_path):
     assert sorted(number for number, _ in games) == list(range(1, 41))
     assert finished <= {game for _, game in games}
     assert sum(player["moves"] for player in report["players"]) == len(rows)
+
+
+def test_a_killed_match_leaves_no_bot_running(tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        listener.settimeout(30)
+        hold = f"import socket; socket.create_connection({listener.getsockname()}).recv(1)"
+        grandchild = shlex.join([sys.executable, "-c", hold]) + " & wait"
+        players = {"mine": ("command", grandchild), "dice": ("policy", "random")}
+        with subprocess.Popen(command(tmp_path, players), stdout=subprocess.DEVNULL) as match:
+            bot, _ = listener.accept()
+            match.kill()
+        with bot:
+            bot.settimeout(30)
+            assert bot.recv(1) == b""
