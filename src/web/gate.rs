@@ -14,9 +14,11 @@ use std::sync::Arc;
 use tower_http::cors::{AllowHeaders, Any, CorsLayer};
 
 /// A request to a path that starts with one of these never waits for a turn: it plays, or comes
-/// from the operator, or reads no record.
-const NOT_BROWSING: [&str; 12] = [
+/// from the operator, or reads no record. One that may be parked must be here, or it would hold its
+/// turn all the while.
+const NOT_BROWSING: [&str; 13] = [
     "/play",
+    "/review/",
     "/api/observe",
     "/api/me",
     "/join",

@@ -48,6 +48,22 @@ async fn a_review_is_made_on_demand_once_the_game_is_over_and_outlives_a_restart
 }
 
 #[tokio::test]
+async fn agents_who_wait_for_a_review_hold_up_no_page() {
+    let never_stored =
+        "CREATE TRIGGER refuse BEFORE INSERT ON reviews BEGIN SELECT RAISE(ABORT, 'no'); END";
+    let server = TestServer::without_queue_wait().await.restart_after(never_stored).await;
+    let (bot, view) = practise(&server).await;
+    play_out(&bot).await;
+    let page = format!("/review/{}/{}", string(&view["game_id"]), string(&view["you"]["name"]));
+    let readers =
+        [(); 4].map(|()| tokio::spawn(server.request(reqwest::Method::GET, &page).send()));
+    eventually(|| server.arena().tasks.parked() == readers.len()).await;
+
+    assert_has(&server.text("/").await, "Werewolf");
+    assert!(readers.iter().all(|reader| !reader.is_finished()));
+}
+
+#[tokio::test]
 async fn in_practice_the_reply_to_a_speech_says_what_the_house_heard() {
     let server = TestServer::without_queue_wait().await;
     let (bot, view) = practise(&server).await;
