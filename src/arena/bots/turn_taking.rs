@@ -7,7 +7,7 @@
 use crate::arena::table::{SeatHandle, TableView};
 use crate::game::{Event, Floor, MAX_SEATS, Move, Seat, Seats, View};
 use crate::house::{Language, SharedRecord, heard_in_speech, speaking_order};
-use crate::store::Millis;
+use crate::store::{Millis, Unrated};
 use parking_lot::Mutex;
 use std::sync::Arc;
 use std::time::Duration;
@@ -100,9 +100,9 @@ impl HouseTable {
     }
 
     /// Lists what the built-in bots heard in the speech that a guest has just made. It is `None`
-    /// after any other move, and outside practice, which is where the house does not pause.
+    /// after any other move, and outside practice.
     pub fn heard_from(guest: &SeatHandle) -> Option<Vec<String>> {
-        if guest.table().tempo().house_pauses {
+        if guest.look(|table_view| table_view.summary().unrated) != Some(Unrated::Practice) {
             return None;
         }
         let Move::Speak(Some(speech)) = guest.answers().pop()?.played else { return None };
