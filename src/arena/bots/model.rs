@@ -65,6 +65,7 @@ pub struct ModelHealth {
     pub failures_in_a_row: u32,
     pub calls_today: u32,
     pub daily_calls: u32,
+    pub counts: ModelCounts,
 }
 
 struct Usage {
@@ -171,6 +172,7 @@ impl Model {
             failures_in_a_row: usage.failures_in_a_row,
             calls_today: usage.calls,
             daily_calls: self.bot.daily_calls,
+            counts: self.counts(),
         }
     }
 

@@ -302,6 +302,7 @@ async fn one_flag_fills_the_empty_seats_with_a_model_whose_use_is_counted() {
     let (metrics, calls) = (server.with("x-admin-key", "k").text("/metrics").await, model.calls());
     let tokens = 100 * calls.len();
     assert_has(&metrics, &format!("tokens_total{{bot=\"house-m-1b\",kind=\"input\"}} {tokens}\n"));
+    assert_has(&server.with("x-admin-key", "k").text("/admin").await, &format!("{tokens} in, "));
     let checks = calls.iter().filter(|call| call.user().contains("whom to check")).count();
     assert_has(&metrics, &format!("{{bot=\"house-m-1b\",cause=\"no_move\"}} {checks}\n"));
 }
