@@ -32,5 +32,5 @@ def before_call(context, case, kwargs):
 def after_call(context, case, response):
     assert response.status_code != 401, f"{case.path} was checked without a live token"
     # This route revokes the token that every other request needs.
-    if case.path == "/api/me/token" and response.status_code == 200:
+    if (case.method, case.path, response.status_code) == ("POST", "/api/me/token", 200):
         os.environ["AGENT_TOKEN"] = response.json()["token"]
