@@ -1,22 +1,13 @@
 """The site in headless Chromium. Any console error fails the test that caused it."""
 
 import json
-import os
-import shutil
 from urllib.request import ProxyHandler, Request, build_opener
 
 import pytest
-from browsing import MARKUP, QUIET, serious_problems
-from playwright.sync_api import expect, sync_playwright
+from browsing import MARKUP, serious_problems
+from playwright.sync_api import expect
 
 pytest_plugins = ["browsing"]
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        path = os.environ.get("CHROMIUM") or shutil.which("chromium")
-        yield playwright.chromium.launch(executable_path=path, args=QUIET)
 
 
 @pytest.fixture
