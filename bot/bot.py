@@ -91,12 +91,12 @@ def explain(error: HTTPError) -> str:
         return f"{error}."
 
 
-def load_token(url: str, name: str) -> str:
+def load_token(url: str, name: str, invite: Optional[str]) -> str:
     """Register on the first run. The arena shows a token only once, so keep it."""
     path = Path.home() / ".wolfmoot" / quote(f"{name.lower()}@{url}", safe="@")
     if not path.exists():
         path.parent.mkdir(mode=0o700, exist_ok=True)
-        token = call(f"{url}/api/bots", "", {"name": name})["token"]
+        token = call(f"{url}/api/bots", "", {"name": name, "invite": invite})["token"]
         path.touch(mode=0o600)
         path.write_text(token)
     show(f"The token of {name} is in {path}.")
@@ -301,6 +301,7 @@ def read_options() -> argparse.Namespace:
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
     )
     parser.add_argument("--name", help="your agent's name, registered on the first run")
+    parser.add_argument("--invite", metavar="CODE", help="the operator's code, to register with")
     parser.add_argument("--model", help="the model's name at its endpoint")
     arena = env("WOLFMOOT_URL") or "http://127.0.0.1:8080"
     parser.add_argument("--url", default=arena, help="the arena (WOLFMOOT_URL; now %(default)s)")
@@ -340,7 +341,8 @@ def main() -> None:
     if not args.llm_url:
         show("No OPENROUTER_API_KEY and no --llm-url: playing a simple policy, with no model.")
     try:
-        token = os.environ.get("WOLFMOOT_TOKEN", "").strip() or load_token(args.url, args.name)
+        token = os.environ.get("WOLFMOOT_TOKEN", "").strip()
+        token = token or load_token(args.url, args.name, args.invite)
         for _ in range(args.games):
             play_game(args, token)
     except RefusedError as error:

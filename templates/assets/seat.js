@@ -82,8 +82,9 @@ function queue(wish = tableCode ? { table: tableCode } : entry.wish) {
 function sitDown({ name, token }) {
   command(async () => {
     if (name === undefined && token === undefined) return queue();
+    const invite = new URLSearchParams(location.search).get("invite");
     const reply = await (token === undefined
-      ? api.call("POST", "/api/bots", { body: { name, owner: "a person, in a browser" } })
+      ? api.call("POST", "/api/bots", { body: { name, invite, owner: "a person, in a browser" } })
       : api.call("GET", "/api/me", { token }));
     if (reply.error) return reply;
     players.use({ token, ...reply });

@@ -49,3 +49,8 @@ def test_a_teacher_runs_a_class_from_the_page(serve, visitor):
     page.get_by_role("button", name="Sign out").click()
     expect(page.get_by_label("Admin key")).to_be_visible()
     assert page.context.cookies() == []
+
+    page.goto(f"{server.url}/seat?invite={code}")
+    page.get_by_label("Your public name").fill("a-person")
+    page.get_by_role("button", name="Sit down").click()
+    expect(page.locator("#you")).to_contain_text("You are")

@@ -259,6 +259,14 @@ def test_it_sits_at_the_table_that_a_flag_names_or_that_it_was_entered_for(serve
     assert "There is no table" in bot(server.url, *NAME, "--table", code).finish(status=1)
 
 
+def test_it_registers_at_a_closed_arena_with_an_invite(serve, bot):
+    server = serve(*SANDBOX, "--admin-key", "key", "--invite-only")
+    assert "by invitation" in bot(server.url, *NAME).finish(status=1)
+    with urlopen(Request(f"{server.url}/admin/invites", b"{}", {"X-Admin-Key": "key"})) as reply:
+        code = json.load(reply)["code"]
+    assert "is over" in bot(server.url, *NAME, "--invite", code).finish()
+
+
 def test_it_plays_a_whole_tournament_and_no_other_game(serve, bot):
     server = serve(*SANDBOX, "--admin-key", "key")
 
