@@ -5,12 +5,14 @@
 //! 1. It reads the view's new lines into the table's [`record`] and its own [`secrets`].
 //! 2. It weighs every possible deal by them ([`beliefs`], [`evidence`]), into a [`situation`].
 //! 3. It chooses a move ([`tactics`], [`night`], [`intent`], [`pack`], [`turn_taking`]).
-//! 4. It words the move ([`arguments`], [`speech`], [`draft`]) in the voice of a [`Persona`].
+//! 4. It words the move ([`arguments`], [`answers`], [`speech`], [`draft`]) in the voice of a
+//!    [`Persona`].
 //!
 //! Its random draws are fresh in each turn and come from its secret seed. How it plays on therefore
 //! depends on its view alone, and not on a mood that earlier moves could have given away. A rollout
 //! relies on that when it continues a live game with other seeds.
 
+mod answers;
 mod arguments;
 mod beliefs;
 mod decision;
@@ -122,20 +124,24 @@ impl Reasoner {
         if ask.question == Question::Speak && ask.floor != Floor::Pack {
             return self.speak(view);
         }
-        let explains = !self.is_wordless;
-        self.consider(view, |situation, rng| match ask.question {
+        let (explains, mut motive) = (!self.is_wordless, self.secrets.ballot_motive);
+        let decision = self.consider(view, |situation, rng| match ask.question {
             Question::Speak => {
                 let words = pack::confer(situation, rng);
                 Some(Decision { play: Move::Speak(words.map(Into::into)), thought: None })
             }
             Question::Vote => {
                 let target = situation.ballot();
-                let thought = target.filter(|_| explains).map(|it| situation.explain_ballot(it));
+                let explained = target.filter(|_| explains);
+                motive = explained.map(|it| situation.motive(it));
+                let thought = explained.map(|it| situation.explain_ballot(it));
                 Some(Decision { play: Move::Vote(target), thought })
             }
             Question::Potion => Some(night::potion(situation, ask)),
             Question::Use(power) => night::act(situation, power, ask.targets),
-        })
+        });
+        self.secrets.ballot_motive = motive;
+        decision
     }
 
     fn speak(&mut self, view: &View<'_>) -> Option<Decision> {

@@ -2,6 +2,7 @@
 
 use super::beliefs::Beliefs;
 use super::evidence;
+use super::motive::Motive;
 use super::record::Record;
 use crate::game::{Cause, Event, LineKind, Power, Role, Seat, Seats, View};
 use crate::house::listen::{Plan, Remark, SeatNames, hear, hear_plan};
@@ -25,6 +26,8 @@ pub struct Secrets {
     pub owes_answer: bool,
     /// The wolf who speaks first tonight.
     pub opener: Option<Seat>,
+    /// What decided its last ballot. It serves only to answer a question, and a restart loses it.
+    pub ballot_motive: Option<Motive>,
     /// What players outside its pack have whispered to this seat. The reasoner never quotes it.
     whispers_heard: BTreeSet<(Seat, Remark)>,
     target_tonight: Option<Seat>,

@@ -12,7 +12,7 @@ use super::motive::Motive;
 use super::phrases;
 use super::role_claims::Claim;
 use super::situation::Situation;
-use crate::game::{Cause, Event, Move, Power, Role, Seat, Seats};
+use crate::game::{Cause, Move, Power, Role, Seat};
 use crate::house::listen::{Act, Statement};
 use rand::{Rng, RngExt};
 
@@ -233,14 +233,7 @@ impl<R: Rng> Draft<'_, R> {
             self.say_anyway(Fact::new(situation.persona.retracts(), earlier));
         }
         if let Some(asker) = asker {
-            self.say_anyway(Fact::new(phrases::ANSWER, asker));
-            self.give_motive(suspect, reason.is_some());
-            let others = named_last_by(situation, asker).among(situation.others).without(suspect);
-            let compared =
-                others.without(asker).iter().find(|&it| !situation.looks_worse(suspect, it));
-            if let Some(other) = compared {
-                self.say_anyway(Fact::new(phrases::NO_WORSE, suspect).and(other));
-            }
+            self.answer(asker, suspect, reason.is_some());
         }
         if let Some(reason) = reason {
             self.must_say(reason);
@@ -268,22 +261,6 @@ impl<R: Rng> Draft<'_, R> {
         });
     }
 
-    /// Says what really weighs most against the suspect, even if the table has heard it.
-    fn give_motive(&mut self, suspect: Seat, has_new_reason: bool) {
-        let situation = self.situation;
-        self.say_anyway(match situation.motive(suspect) {
-            Motive::Evidence => match arguments::weighty(situation, suspect).first() {
-                Some(&fact) => fact,
-                None if has_new_reason => return,
-                None => Fact::new(phrases::FITS_WORST, suspect),
-            },
-            Motive::Argument(by) => Fact::new(phrases::PERSUADED, suspect).and(by),
-            _ if has_new_reason => return,
-            Motive::Support(_) => Fact::new(phrases::ONLY_THE_NUMBERS, suspect),
-            Motive::Hunch => Fact::new(phrases::NO_REASON, suspect),
-        });
-    }
-
     /// Whether it has an accuser to answer. It then leaves out small talk, since wolves are accused
     /// more often and would otherwise make longer speeches.
     fn is_accused(&self) -> bool {
@@ -295,19 +272,4 @@ impl<R: Rng> Draft<'_, R> {
     fn wants_optional_point(&mut self, usually: f32) -> bool {
         self.rng.random::<f32>() < usually * self.situation.persona.wordiness
     }
-}
-
-/// Returns the players whom `asker` named in the questions of its last speech.
-fn named_last_by(situation: &Situation<'_>, asker: Seat) -> Seats {
-    let speech = situation.view.lines.iter().rev().find_map(|line| match line.event {
-        Event::Spoke { seat, text, .. } if *seat == asker => text.as_deref(),
-        _ => None,
-    });
-    let names = &situation.record.seat_names;
-    let text = names.normalise(speech.unwrap_or_default());
-    let questions = text.split_inclusive(['.', '!', '?']).filter(|part| part.ends_with('?'));
-    let named = questions.flat_map(|question| {
-        situation.others.iter().filter(move |&seat| question.contains(names.word(seat)))
-    });
-    named.collect()
 }

@@ -160,6 +160,31 @@ fn asked_why_it_admits_to_having_no_reason() {
 }
 
 #[test]
+fn asked_about_its_ballot_it_says_where_that_went_and_why() {
+    let (mut game, [wolf, mate, seer, doctor, victim, villager, ..]) = town();
+    game.night(victim, wolf, doctor);
+    while game.view(Viewer::Spectator).floor.is_some() {
+        game.play(game.due().iter().next().unwrap(), Move::Speak(None));
+    }
+    let mut reasoner = Reasoner::new(&PERSONAS[4], 7);
+    let ballot = reasoner.decide(&game.view(Viewer::Seat(villager))).unwrap().play;
+    let target = ballot.target().unwrap();
+    for seat in game.due().iter() {
+        let ties_the_vote = (seat == seer).then_some(if target == wolf { mate } else { wolf });
+        game.play(seat, if seat == villager { ballot.clone() } else { Move::Vote(ties_the_vote) });
+    }
+    game.night(doctor, wolf, doctor);
+    discuss(&mut game, &[(seer, "Fabian, why did you vote for Elric yesterday?")], villager);
+    let view = game.view(Viewer::Seat(villager));
+    let restarted = Reasoner::new(&PERSONAS[4], 7);
+    for (mut bot, motive) in [(reasoner, phrases::WAS_A_GUESS), (restarted, phrases::MOTIVE_LOST)] {
+        let Move::Speak(Some(reply)) = bot.decide(&view).unwrap().play else { panic!() };
+        assert!(reply.contains(&format!("ballot yesterday was {}.", view.name(target))), "{reply}");
+        assert!(says(&reply, motive, ["", ""]), "{reply}");
+    }
+}
+
+#[test]
 fn a_seer_claim_made_under_fire_is_weaker_than_one_made_at_once() {
     let vision = "I am the seer. I checked Hugo, and Hugo is a wolf.";
     let belief = |first_speech: &str| {

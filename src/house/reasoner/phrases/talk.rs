@@ -118,7 +118,7 @@ pub const ANSWER: Phrases = Phrases {
     chinese: &["{x}问得好，我这就讲。", "既然{x}问了，我就直说。"],
 };
 pub const FITS_WORST: Phrases = Phrases {
-    plain: &["No one thing decides it, but the claims and ballots so far fit {x} worst."],
+    plain: &["No one thing decides it, but what has happened so far fits {x} worst."],
     showy: &[],
     chinese: &["没有单独的铁证，只是目前的场面对{x}最不利。"],
 };
@@ -141,6 +141,36 @@ pub const NO_WORSE: Phrases = Phrases {
     plain: &["On the evidence, I cannot put {x} ahead of {y}."],
     showy: &[],
     chinese: &["单看证据，{x}和{y}差不多。"],
+};
+pub const MY_BALLOT: Phrases = Phrases {
+    plain: &["The name on my ballot {day} was {x}."],
+    showy: &[],
+    chinese: &["我{day}那一票写的是{x}。"],
+};
+pub const WAS_THE_RECORD: Phrases = Phrases {
+    plain: &["The record pointed that way at the time."],
+    showy: &[],
+    chinese: &["当时的场面指向那边。"],
+};
+pub const WAS_A_REASON: Phrases = Phrases {
+    plain: &["The reason that {x} gave for it matched the record."],
+    showy: &[],
+    chinese: &["当时{x}给的理由属实。"],
+};
+pub const WAS_THE_NUMBERS: Phrases = Phrases {
+    plain: &["I had no evidence, and only went with the table."],
+    showy: &[],
+    chinese: &["当时没有证据，只是不想分票。"],
+};
+pub const WAS_A_GUESS: Phrases = Phrases {
+    plain: &["I had no real reason, only a guess."],
+    showy: &[],
+    chinese: &["当时没有理由，只是猜的。"],
+};
+pub const MOTIVE_LOST: Phrases = Phrases {
+    plain: &["I no longer know what decided it."],
+    showy: &[],
+    chinese: &["当时的理由我记不清了。"],
 };
 pub const FAREWELL: Phrases = Phrases {
     plain: &["I was on your side, and the end will show it."],
