@@ -35,7 +35,7 @@ async function fetchReview() {
 function entry(label, { i, text, margin }, change) {
   const doubt = Math.abs(change) > margin ? "" : ", which could be chance";
   const link = element("a", { href: `#${lines[i].id}` }, `${label} ${signed(change)}`);
-  const quote = element("bdi", {}, text.replace(/^\[private\] /, ""));
+  const quote = element("bdi", {}, text.replaceAll("[private] ", ""));
   return element("li", {}, link, ` (± ${percent(margin)}${doubt}) `, quote);
 }
 

@@ -42,7 +42,7 @@ struct TurningPoint {
     /// What the lines after `from_i`, up to `i`, added to the village's chance.
     change: f64,
     margin: f64,
-    /// The line among them that matters most.
+    /// The lines among them that matter most.
     text: String,
 }
 
@@ -86,7 +86,8 @@ impl<'a> GameReview<'a> {
             i: swing.line,
             change: rounded(swing.change.mean),
             margin: rounded(swing.change.margin),
-            text: swing.main_line(lines).map(|it| it.quoted().to_string()).unwrap_or_default(),
+            text: Vec::from_iter(swing.main_lines(lines).iter().map(|it| it.quoted().to_string()))
+                .join(" "),
         });
         let judged = |played: &JudgedMove| MoveReview {
             i: played.line,

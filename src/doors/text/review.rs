@@ -66,9 +66,9 @@ fn render(review: &Review, table_view: &TableView<'_>, base: &str, name: &str) -
     let sign = if player.role.side() == Side::Village { 1.0 } else { -1.0 };
     let turning_points = review.turning_points.iter().filter_map(|swing| {
         let change = Estimate { mean: sign * swing.change.mean, ..swing.change };
-        Some(entry(change, swing.main_line(lines)?))
+        entry(change, &swing.main_lines(lines))
     });
-    let judged = |played: &JudgedMove| Some(entry(played.worth, lines.get(played.line)?));
+    let judged = |played: &JudgedMove| entry(played.worth, &[lines.get(played.line)?]);
     let lists = review.best_and_worst(seat, MOVES_SHOWN);
     let [best, worst] = lists.map(|moves| moves.into_iter().filter_map(judged).collect());
     let sections = [
@@ -85,13 +85,18 @@ fn render(review: &Review, table_view: &TableView<'_>, base: &str, name: &str) -
     })
 }
 
-/// Writes a change in points, and the line that caused it.
-fn entry(change: Estimate, line: &Line<'_>) -> String {
+/// Writes a change in points, and the lines that caused it.
+fn entry(change: Estimate, lines: &[&Line<'_>]) -> Option<String> {
+    let (day, quotes) = (lines.first()?.day, Vec::from_iter(lines.iter().copied().map(quote)));
+    let doubt = if change.is_clear() { "" } else { ", which could be chance" };
+    let (points, margin) = (100.0 * change.mean, 100.0 * change.margin);
+    Some(format!("{points:+.0} (give or take {margin:.0}{doubt}), day {day}: {}", quotes.join(" ")))
+}
+
+fn quote(line: &Line<'_>) -> String {
     let mut quote = line.quoted().to_string();
     if let Some((end, _)) = quote.char_indices().nth(QUOTE_LENGTH) {
         quote.replace_range(end.., if line.players_words().is_some() { "…\"" } else { "…" });
     }
-    let doubt = if change.is_clear() { "" } else { ", which could be chance" };
-    let (points, margin) = (100.0 * change.mean, 100.0 * change.margin);
-    format!("{points:+.0} (give or take {margin:.0}{doubt}), day {}: {quote}", line.day)
+    quote
 }

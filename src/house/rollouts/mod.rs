@@ -8,6 +8,8 @@ mod worth;
 
 pub use estimate::Estimate;
 pub use players::Policy;
+#[cfg(test)]
+pub use review::Swing;
 pub use review::{JudgedMove, Review, Reviewer};
 pub use worth::PlayedGame;
 

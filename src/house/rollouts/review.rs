@@ -52,15 +52,21 @@ pub struct JudgedMove {
 }
 
 impl Swing {
-    /// Returns the line that best stands for it: a death, or else a failed vote, a quiet night or a
-    /// speech, or else its last.
-    pub fn main_line<'a>(&self, transcript: &'a [Line<'a>]) -> Option<&'a Line<'a>> {
-        let rank = |line: &&Line<'_>| match (line.kind, line.event) {
-            (LineKind::Death, _) => 2,
-            (LineKind::Speech, _) | (_, Event::VoteFailed { .. } | Event::NobodyDied) => 1,
-            _ => 0,
+    /// Returns the lines that best stand for it: its deaths and any wolf that the seer found, or else
+    /// a failed vote, a quiet night or a speech, or else its last line.
+    pub fn main_lines<'a>(&self, transcript: &'a [Line<'a>]) -> Vec<&'a Line<'a>> {
+        let lines = transcript.get(self.from_line + 1..=self.line).unwrap_or_default();
+        let is_decisive = |line: &&Line<'_>| {
+            matches!(line.event, Event::Died { .. } | Event::Saw { is_wolf: true, .. })
         };
-        transcript.get(self.from_line + 1..=self.line)?.iter().max_by_key(rank)
+        let is_notable = |line: &&Line<'_>| {
+            line.kind == LineKind::Speech
+                || matches!(line.event, Event::VoteFailed { .. } | Event::NobodyDied)
+        };
+        match Vec::from_iter(lines.iter().filter(is_decisive)) {
+            decisive if decisive.is_empty() => Vec::from_iter(lines.iter().max_by_key(is_notable)),
+            decisive => decisive,
+        }
     }
 }
 

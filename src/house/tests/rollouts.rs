@@ -2,6 +2,7 @@
 
 use super::*;
 use crate::game::{Command, Floor, Question, Seats, View};
+use crate::house::rollouts::Swing;
 use crate::rating::Z95;
 use rand::rngs::SmallRng;
 use rand::seq::IndexedRandom;
@@ -162,6 +163,10 @@ fn a_review_follows_the_lines_and_blames_a_seer_who_sits_on_a_wolf() {
         let is_ballot = matches!(*event, Event::BallotShown { seat, .. } if seat == seer);
         assert!(is_ballot || event.answer().is_some_and(|(seat, _)| seat == seer), "{event:?}");
     }
+    let (night, change) = (&review.curve[..2], Estimate { mean: 0.0, margin: 0.0 });
+    let swing = Swing { from_line: night[0].line, line: night[1].line, change };
+    let told = Vec::from_iter(swing.main_lines(&view.lines).iter().map(|line| line.event));
+    assert!(matches!(told[..], [Event::Saw { is_wolf: true, .. }, Event::Died { .. }]), "{told:?}");
     let [_, worst] = review.best_and_worst(seer.index(), 1);
     assert!(worst[0].worth.mean < -0.1, "{:?}", review.moves);
 }
