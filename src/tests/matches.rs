@@ -194,6 +194,7 @@ async fn a_match_stops_at_its_budget_and_goes_on_with_a_larger_one() {
     let report = trial.run().await;
     assert_eq!((&report["stopped"], &report["games"]), (&json!("budget"), &json!(0)));
     assert!(report["cost"].as_f64().unwrap() < 0.065);
+    assert_eq!(trial.run().await["cost"], report["cost"]);
 
     trial.planned.budget = Some(9.0);
     let (report, calls) = (trial.run().await, trial.model.calls().len());

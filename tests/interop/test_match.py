@@ -44,8 +44,9 @@ def test_copies_of_unchanged_bots_share_a_table(tmp_path):
 
 def test_a_bot_that_crashes_stops_the_match_and_may_be_replaced(tmp_path):
     players = {"mine": ("command", "echo no model >&2; exit 3"), "dice": ("policy", "random")}
-    result = run(command(tmp_path, players))
-    assert result.returncode == 1
+    crowd = {"first": ("policy", "reasoner"), "second": ("policy", "random"), **players}
+    result = run(command(tmp_path, crowd, "--jobs", "1"))
+    assert (result.returncode, lines(tmp_path / "out/decisions.jsonl")) == (1, [])
     assert "mine crashed (exit status: 3). The end of its stderr:\nno model" in result.stderr
     players["mine"] = ("policy", "reasoner")
     report = json.loads(run(command(tmp_path, players)).stdout)

@@ -68,9 +68,9 @@ impl Match {
         }
         let (folder, fingerprint) = (Folder::at(&self.folder), self.field.fingerprint(self.seed));
         let earlier = folder.read(&fingerprint)?;
-        let trial = match self.schedule(earlier.as_deref().unwrap_or_default()).games_left() {
-            0 => None,
-            _ => tokio::select! {
+        let trial = match self.may_play_on(earlier.as_deref().unwrap_or_default()) {
+            false => None,
+            true => tokio::select! {
                 trial = calls::try_models(&self.field, self.patience, self.budget.is_some()) => Some(trial?),
                 () = &mut interrupted => return Err(INTERRUPTED.to_owned()),
             },
@@ -108,6 +108,12 @@ impl Match {
             Some(failure) if report.games.is_empty() => Err(failure.to_owned()),
             _ => Ok(report),
         }
+    }
+
+    /// Whether the schedule and the budget both have something left after `records`.
+    fn may_play_on(&self, records: &[Record]) -> bool {
+        let spent: f64 = records.iter().map(|record| record.cost(&self.field)).sum();
+        self.schedule(records).games_left() > 0 && self.budget.is_none_or(|budget| spent < budget)
     }
 
     fn format(&self) -> Format {

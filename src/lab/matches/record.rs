@@ -1,5 +1,6 @@
 //! What a match keeps on disk about its calls and its games.
 
+use super::field::Field;
 use crate::house::model::Usage;
 use crate::rating::Lineup;
 use serde::{Deserialize, Serialize};
@@ -77,6 +78,15 @@ impl Record {
         let result = self.result.as_ref()?;
         let lineup = Lineup { wolves: result.wolves.clone(), village: result.village.clone() };
         Some((self.dealt.as_ref()?.number, (lineup, result.wolves_score)))
+    }
+
+    /// The dollars that are known to have been spent on it, at the field's prices.
+    pub fn cost(&self, field: &Field) -> f64 {
+        let costs = self.tallies.iter().filter_map(|(&player, tally)| {
+            let kind = &field.players.get(player)?.kind;
+            kind.cost(tally.input_tokens, tally.output_tokens, tally.stated_cost)
+        });
+        costs.sum()
     }
 }
 

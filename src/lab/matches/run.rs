@@ -63,7 +63,10 @@ impl Run {
     /// Plays until the schedule or the budget is used up. After a failure it starts no more games,
     /// but lets those in play finish, since they have been paid for.
     pub async fn play(&mut self, mut schedule: Schedule, jobs: usize) -> Result<Ending, String> {
-        let mut failure = None;
+        let mut failure = match schedule.games_left() {
+            0 => None,
+            _ => self.venue.try_programs().await.err(),
+        };
         loop {
             while failure.is_none() && self.running.len() < jobs && self.can_afford_next(&schedule)
             {
@@ -155,11 +158,7 @@ impl Run {
     }
 
     fn count(&mut self, record: Record) {
-        let costs = record.tallies.iter().filter_map(|(&player, tally)| {
-            let kind = &self.venue.field.players.get(player)?.kind;
-            kind.cost(tally.input_tokens, tally.output_tokens, tally.stated_cost)
-        });
-        self.recorded_cost += costs.sum::<f64>();
+        self.recorded_cost += record.cost(&self.venue.field);
         self.finished += usize::from(record.result.is_some());
         self.records.push(record);
     }

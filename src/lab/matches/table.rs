@@ -91,6 +91,14 @@ impl Venue {
         outcome.map(drop)
     }
 
+    /// Starts a copy of each program and waits until it has queued, so that one that cannot play is
+    /// found before any game is paid for.
+    pub async fn try_programs(&self) -> Result<(), String> {
+        let (_, copies) = self.gather(&Vec::from_iter(0..self.field.players.len())).await?;
+        self.copies.give_back(copies);
+        Ok(())
+    }
+
     /// Finds an agent for each seat, and waits until the copies among them have queued.
     async fn gather(&self, players: &[usize]) -> Result<(Vec<AgentId>, Vec<BotCopy>), String> {
         let (mut agents, mut copies) = (Vec::new(), Vec::new());

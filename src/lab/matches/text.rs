@@ -112,10 +112,12 @@ impl Report {
 impl Display for Report {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         writeln!(f, "{}\n", self.summary())?;
-        write_table(f, &self.ranking_rows())?;
-        writeln!(f, "{}\n", self.verdicts().join(" "))?;
-        writeln!(f, "Wins of each row's wolves against each column's village:")?;
-        write_table(f, &self.head_to_head_rows())?;
+        if !self.games.is_empty() {
+            write_table(f, &self.ranking_rows())?;
+            writeln!(f, "{}\n", self.verdicts().join(" "))?;
+            writeln!(f, "Wins of each row's wolves against each column's village:")?;
+            write_table(f, &self.head_to_head_rows())?;
+        }
         write_table(f, &self.usage_rows())?;
         self.notes().iter().try_for_each(|note| writeln!(f, "{note}"))
     }
