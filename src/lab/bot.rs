@@ -72,11 +72,16 @@ impl Bot {
         let mut process = self.process.lock();
         let process = match &mut *process {
             Some(running) => running,
-            none => none.insert(self.start().map_err(|error| {
-                format!("cannot be started: {}: {error}", self.words.first().map_or("", |it| it))
-            })?),
+            none => none.insert(self.start().map_err(|error| self.cannot_start(&error))?),
         };
         process.child.try_wait().map_err(|error| format!("was lost: {error}"))
+    }
+
+    fn cannot_start(&self, error: &io::Error) -> String {
+        let program = self.words.first().map_or("", |it| it);
+        let is_quoted_whole = self.words.len() == 1 && program.contains(' ');
+        let hint = if is_quoted_whole { "; give the command without quotes around it" } else { "" };
+        format!("cannot be started: {program}: {error}{hint}")
     }
 
     fn start(&self) -> io::Result<Process> {

@@ -180,7 +180,7 @@ impl Difference {
     }
 
     fn is_doubtful(&self) -> bool {
-        !self.is_real() && self.mean.abs() > 1e-9
+        !self.is_real() && self.mean.abs().max(self.deviation) > 1e-9
     }
 
     /// About how many more games would show a difference of this size, if it is there and they are
@@ -257,11 +257,18 @@ impl Report {
         games
     }
 
-    /// A warning for each bot whose stderr is full of failures.
+    /// A warning for each bot whose stderr is full of failures, and one if the rollouts added more
+    /// noise than the luck that they took out.
     pub fn warnings(&self) -> impl Iterator<Item = String> {
-        self.columns().filter_map(|(label, series)| {
+        let failures = self.columns().filter_map(|(label, series)| {
             series.failures.warning(&format!("the {label}"), series.games.len())
-        })
+        });
+        let is_noisy = self.luck_adjusted().is_some_and(|[adjusted, raw]| {
+            raw.pairs >= LEAST_PAIRS && adjusted.margin() > raw.margin()
+        });
+        let advice =
+            "warning: the luck-adjusted margin is wider than the raw one; raise --rollouts";
+        failures.chain(is_noisy.then(|| advice.to_owned()))
     }
 
     pub fn json(&self) -> Value {
@@ -384,6 +391,7 @@ mod tests {
             "+25.0 ± 37.3 points: it could be chance; about 71 more games would tell"
         );
         assert_eq!(verdict("WLW", "WLW"), "+0.0 ± 0.0 points: no difference");
+        assert_eq!(verdict("WL", "LW"), "+0.0 ± 196.0 points: too small to tell from chance");
         let (ours, theirs) = ("WL".repeat(200) + "W", "LW".repeat(200) + "L");
         assert!(verdict(&ours, &theirs).ends_with("points: too small to tell from chance"));
         assert!(verdict("WW", "LL").contains("about 18 more"));
