@@ -95,6 +95,9 @@ impl Store {
 fn lock(database: &Path) -> Result<File, OpenError> {
     let mut options = File::options();
     options.create(true).append(true);
+    // A new database is for its owner alone, and SQLite gives its `-wal` file the same mode.
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
     if !database.is_file() {
         options.open(database)?;
     }
