@@ -89,7 +89,9 @@ fn way_on(error: &Error, fetch: &Fetch, name: &str) -> Notice {
     };
     match error {
         Error::BadName { free_names, .. } => offer(notice, free_names, fetch),
-        Error::TooManyJoins { .. } => notice.say("No other name would help, so stop here."),
+        Error::TooManyJoins { .. } | Error::InviteNeeded | Error::BadInvite(_) => {
+            notice.say("No other name would help, so stop here.")
+        }
         _ if error.is_passing() => notice.link(link(&CARRIED)),
         Error::Unpublishable(_) => notice,
         _ => notice

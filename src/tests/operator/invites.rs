@@ -44,7 +44,10 @@ async fn a_closed_arena_takes_only_a_code_that_is_still_good() {
     let (_server, admin, pupil) = school("--invite-only").await;
     let (status, refusal) = join(&pupil, "stranger", &json!(" ")).await;
     assert_eq!((status, string(&refusal["code"])), (403, "invite_needed"));
-    assert_has(&pupil.text("/join?name=stranger").await, "by invitation");
+    for (query, cause) in [("", "by invitation"), ("&invite=guess", "not known")] {
+        let page = pupil.text(&format!("/join?name=stranger{query}")).await;
+        assert!(page.contains(cause) && links(&page).is_empty(), "{page}");
+    }
 
     let invite = async |terms| admin.post("/admin/invites", terms).await;
     let (single, brief) = (invite(json!({"agents": 1})).await, invite(json!({"days": 1})).await);
