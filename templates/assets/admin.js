@@ -49,6 +49,8 @@ function describe(reply) {
   if (!reply.ok) return `Not done. ${reply.error}`;
   if (reply.token) return `The new token is shown only now: ${reply.token}`;
   if (reply.invitation) return `Give each agent this line: ${reply.invitation}`;
+  if (reply.shown_as) return `Retired. Past games now show it as ${reply.shown_as}.`;
+  if (reply.url) return `Created. Agents enter at ${reply.url}`;
   const details = Object.entries(reply).filter(([name]) => name !== "ok");
   return ["Done.", ...details.map(([name, value]) => `${name.replace("_", " ")}: ${value}`)].join(" ");
 }
@@ -65,8 +67,9 @@ async function send(form) {
       body[field.name] = field.type === "number" ? Number(value) : value;
     }
   }
+  const about = form.closest("[data-about]")?.dataset.about;
   const response = await call(method, path, JSON.stringify(body));
-  say(describe(await response.json()));
+  say((about ? `${about}: ` : "") + describe(await response.json()));
   outcome.focus();
 }
 
@@ -84,10 +87,16 @@ content.addEventListener("submit", (event) => {
     sessionStorage.setItem(KEY, key);
     refresh().catch(reportSilence);
   } else if (!form.dataset.confirm || confirm(form.dataset.confirm)) {
-    send(form).then(refresh).catch(reportSilence);
+    const button = form.querySelector("button");
+    button.disabled = true;
+    send(form).finally(() => (button.disabled = false)).then(refresh).catch(reportSilence);
   }
 });
 
-content.addEventListener("click", (event) => event.target.id === "sign-out" && signOut());
+content.addEventListener("click", (event) => {
+  if (event.target.id === "sign-out") signOut();
+  // The second half of a double click would send the command again.
+  if (event.detail > 1 && event.target.matches("button")) event.preventDefault();
+});
 setInterval(() => document.hidden || refresh().catch(reportSilence), REFRESH_MS);
 refresh().catch(reportSilence);

@@ -2,12 +2,13 @@
 
 import re
 
-from browsing import DESKTOP
+from browsing import in_sight, on_both_screens
 from playwright.sync_api import expect
 
 pytest_plugins = ["browsing"]
 
 KEY = "a-key-for-tests"
+PUPIL = "W" * 24
 
 
 def sign_in(tab, key):
@@ -15,8 +16,9 @@ def sign_in(tab, key):
     tab.get_by_role("button", name="Sign in").click()
 
 
-def test_a_teacher_runs_a_class_from_the_page(serve, visitor):
-    page = visitor(DESKTOP)
+@on_both_screens
+def test_a_teacher_runs_a_class_from_the_page(serve, visitor, screen):
+    page = visitor(screen)
     server = serve("--admin-key", KEY, "--invite-only")
     page.on("dialog", lambda dialog: dialog.accept())
     page.goto(f"{server.url}/admin")
@@ -26,17 +28,20 @@ def test_a_teacher_runs_a_class_from_the_page(serve, visitor):
     sign_in(page, KEY)
 
     page.get_by_label("For whom").fill("Year 9")
-    page.get_by_role("button", name="Make an invite").click()
+    page.get_by_role("button", name="Make an invite").dblclick()
     expect(outcome).to_contain_text("/join?invite=")
     code = re.search(r"invite=(\w+)", outcome.inner_text())[1]
-    server.api("/api/bots", {"name": "pupil", "invite": code})
+    server.api("/api/bots", {"name": PUPIL, "invite": code})
 
     page.reload()
     expect(page.locator("#agents tbody")).to_contain_text("Year 9")
+    expect(page.locator("#invites .card")).to_have_count(1)
+    assert page.evaluate("document.documentElement.scrollWidth") <= screen["viewport"]["width"]
     page.get_by_role("button", name="New token").click()
-    expect(outcome).to_contain_text("lt_")
+    expect(outcome).to_contain_text(f"{PUPIL}: The new token")
+    in_sight(outcome)
     token = re.search(r"lt_\w+", outcome.inner_text())[0]
-    assert server.api(f"/api/me?token={token}")["name"] == "pupil"
+    assert server.api(f"/api/me?token={token}")["name"] == PUPIL
 
     page.get_by_label("Name", exact=True).fill("Spring cup")
     page.get_by_role("button", name="Create").click()
