@@ -11,6 +11,10 @@ pub fn hear(clause: &Clause, heard: &mut Heard) {
             RoleName(role) if is_claim(clause, before, role, after) => {
                 heard.add(Remark::Claims(role))
             }
+            RoleName(Role::Seer) if implies_seer(clause, before, after) => {
+                heard.add(Remark::Claims(Role::Seer))
+            }
+            Sight if has_the_sight(clause, before, after) => heard.add(Remark::Claims(Role::Seer)),
             // `Bruno here, a villager.`
             RoleName(role @ Role::Villager) if is_introduction(clause, heard) => {
                 heard.add(Remark::Claims(role))
@@ -28,13 +32,16 @@ pub fn hear(clause: &Clause, heard: &mut Heard) {
     }
 }
 
-/// Whether the speaker claims to be the seer anywhere. The results may come first.
-pub fn is_seer(clauses: &[Clause], speaker: Seat) -> bool {
+/// Returns whether the speaker says that they are the seer, or `None` if they do not say either
+/// way. To claim another role is to say no.
+pub fn is_seer(clauses: &[Clause], speaker: Seat) -> Option<bool> {
     let mut heard = Heard::new(speaker, false);
+    let mut denies = false;
     for clause in clauses.iter().filter(|clause| clause.mood == Mood::Asserted) {
         hear(clause, &mut heard);
+        denies |= matches!(clause.words, [.., I, Is, Not, RoleName(Role::Seer)]);
     }
-    heard.has(Remark::Claims(Role::Seer))
+    (denies || !heard.remarks.is_empty()).then(|| heard.has(Remark::Claims(Role::Seer)))
 }
 
 fn is_claim(clause: &Clause, before: &[Word], role: Role, after: &[Word]) -> bool {
@@ -51,7 +58,7 @@ fn is_claim(clause: &Clause, before: &[Word], role: Role, after: &[Word]) -> boo
         || (role == Role::Werewolf && !after.is_empty());
     // `You should know that I am the seer.`
     let before: &[Word] = match before {
-        [.., Will, Think, It, I, Is] | [.., Will, Think, I, Is] => &[I, Is],
+        [.., Will, Think | Know, It, I, Is] | [.., Will, Think | Know, I, Is] => &[I, Is],
         // `The reason that I push Hugo is that I am the seer.`
         [.., Is, It, I, Is]
             if !before.iter().any(|word| matches!(word, Claim | Says | Owner(_))) =>
@@ -75,7 +82,7 @@ fn is_claim(clause: &Clause, before: &[Word], role: Role, after: &[Word]) -> boo
         ([lead @ .., I, Is] | [lead @ .., I, Has, Is], _) => !lead.contains(&Trust),
         ([.., I, Claim] | [.., I, Is | Will, Claim] | [.., I, Is | Will, Claim, As], _) => true,
         ([.., I, Claim, As] | [.., I, Says, I, Was], _) => true,
-        ([.., My, Other | Claim, Is], []) => true,
+        ([.., My, Other | Claim, Is] | [My, Other, Says | Seems], []) => true,
         ([Claim] | [Claim, As], []) => clause.shared_subject.is_none() || shares_i,
         ([Is], []) if shares_i => true,
         ([], [Is, Me | My] | [Is, Me, Not, Player(_)] | [Here, To | Night, ..]) => {
@@ -105,6 +112,71 @@ fn is_claim(clause: &Clause, before: &[Word], role: Role, after: &[Word]) -> boo
         ([As], [] | [To, ..]) => clause.next_is_own || (shares_i && clause.link == Comma),
         _ => false,
     }
+}
+
+/// Whether the speaker calls themselves the seer in a roundabout way.
+fn implies_seer(clause: &Clause, before: &[Word], after: &[Word]) -> bool {
+    let is_plain = !before.iter().any(|word| matches!(word, Not | Maybe | Someone | Voted))
+        && clause.named.is_empty();
+    let opens_speech = clause.sentence == 0 && clause.link == FullStop;
+    let has_verb = after.iter().any(|&word| word.is_verb());
+    match (before, after) {
+        // `That makes me the seer.`
+        ([.., Makes, Me], []) => is_plain && !before.contains(&Would),
+        // `News from your seer`, `you are about to hang your seer`, `your seer is speaking`.
+        ([.., From | Vote, Owner(_)], []) => is_plain && !matches!(before, [.., Other, Vote, _]),
+        ([Owner(_)], [Is, Here, ..] | [Here, ..] | [Has, Vision | Other] | [Says]) => is_plain,
+        // `This is the seer`, and in last words `I was the seer`.
+        ([It, Is], []) => clause.link == FullStop && clause.topic.is_empty(),
+        ([I, Was], []) => true,
+        // `My seer check`, `my seer's eye`.
+        ([.., My], [Vision | Other | Sight, ..]) => {
+            !before.iter().any(|it| matches!(it, Not | Would))
+        }
+        // `I used my powers as seer`, `my duty as your seer`.
+        ([lead @ .., As], _) if lead.contains(&My) => {
+            let is_of_another =
+                |it: &Word| matches!(it, Player(_) | Someone | Pick | Vote | Not | Would);
+            !lead.iter().any(is_of_another) && !matches!(after, [Says | Would | Is | Player(_), ..])
+        }
+        // `Claiming seer with a wolf on Hugo.`
+        ([Claim], [To | Here | Night, ..]) => clause.shared_subject.is_none() && !has_verb,
+        // `As your seer it is my duty…`
+        ([As], [It | Here, rest @ ..]) => rest.iter().any(|word| matches!(word, I | My | Me)),
+        // `Fine. Seer.`, `Full disclosure: seer.`
+        ([], []) => {
+            matches!(clause.link, FullStop | Colon)
+                && clause.next_link == FullStop
+                && clause.topic.is_empty()
+        }
+        // `Speaking as the seer: …`
+        ([As], []) => clause.next_link == Colon && clause.shared_subject.is_none(),
+        // A heading opens the speech: `Seer log:`, `Seer claim, green on Cora`.
+        ([], [Vision | Claim]) => opens_speech,
+        ([], [Other | Says]) => opens_speech && clause.next_link == Colon,
+        _ => false,
+    }
+}
+
+/// Whether the seer's power is said to be the speaker's: `I was born with the sight`,
+/// `the sight is mine`.
+fn has_the_sight(clause: &Clause, before: &[Word], after: &[Word]) -> bool {
+    let is_doubtful =
+        |word: &Word| matches!(word, Not | Would | Will | Maybe | Someone | Trust | Think | Why);
+    let is_own = match (before, after) {
+        (
+            [.., My]
+            | [.., I, Has | Is | Other]
+            | [.., I, Has | Is | Was, Other, To]
+            | [.., I, Has, Is],
+            _,
+        ) => true,
+        ([], [Is, My | Me, ..] | [Has, Is, My, ..] | [Shows, ..] | [Has, Shows, ..]) => {
+            clause.has(My) || clause.has(Me)
+        }
+        _ => false,
+    };
+    is_own && !before.iter().any(is_doubtful)
 }
 
 /// Hears the speaker report a potion: `I saved Cora`, `…and poisoned Hugo`,

@@ -1,7 +1,7 @@
 //! Cuts words into clauses, resolves their pronouns, and marks what the speaker does not assert.
 
 use super::word_class::{Word, Word::*};
-use crate::game::{Seat, Seats};
+use crate::game::{Role, Seat, Seats};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mood {
@@ -32,6 +32,14 @@ pub struct Clause<'a> {
     pub topic: Seats,
     /// Who is spoken to.
     pub addressee: Seats,
+    /// Who is mentioned by name rather than by a pronoun.
+    pub named: Seats,
+    /// Whether hearsay begins in it: `Cora says…`.
+    pub relays: bool,
+    /// Whether it continues hearsay that began earlier in the sentence.
+    pub is_relayed: bool,
+    /// Whether it stands under a heading for somebody else's results: `Cora's checks:`.
+    pub is_recap: bool,
 }
 
 pub fn split(words: &mut [Word], speaker: Seat) -> Vec<Clause<'_>> {
@@ -45,6 +53,7 @@ pub fn split(words: &mut [Word], speaker: Seat) -> Vec<Clause<'_>> {
         mark_hearsay(&mut clauses[start..]);
         mark_questions(&mut clauses[start..], end == QuestionMark);
     }
+    mark_recaps(&mut clauses);
     clauses
 }
 
@@ -98,17 +107,18 @@ impl Context {
                 (self.you, self.spoken_to_in) = (addressee, sentence);
             }
             let topic = if sentence <= self.spoken_of_in + 1 { self.he } else { Seats::NONE };
-            let named = self.resolve(words, speaker);
+            let named = players(words).without(speaker);
+            let first = self.resolve(words, speaker);
             // An aside does not change the subject: `Hugo spoke after Cora did. He is lying.`
             let is_aside = link == Unless || matches!(words, [Whether, .., Says]);
-            if let Some(seats) = named.filter(|_| !is_aside || topic.is_empty()) {
+            if let Some(seats) = first.filter(|_| !is_aside || topic.is_empty()) {
                 (self.he, self.spoken_of_in) = (seats, sentence);
             }
             if let Some(previous) = clauses.last_mut().filter(|last| last.sentence == sentence) {
                 previous.next_is_own = matches!(words, [I | My, ..]);
             }
             let follows_bare_i = clauses.last().is_some_and(|last| {
-                matches!(last.words, [I] | [I, Is] | [It, Is, Me] | [It, Would, Is, Me])
+                matches!(last.words, [I | Me] | [I, Is] | [It, Is, Me] | [It, Would, Is, Me])
             });
             clauses.push(Clause {
                 words,
@@ -121,6 +131,10 @@ impl Context {
                 follows_bare_i,
                 topic,
                 addressee,
+                named,
+                relays: false,
+                is_relayed: false,
+                is_recap: false,
             });
             shared_subject = subject(words).or(shared_subject);
             link = next_link;
@@ -137,7 +151,10 @@ impl Context {
             self.he = Seats::NONE;
         }
         let mut first = None;
+        // In `you can stop worrying about Cora`, it is Cora whom a later pronoun means.
+        let has_name = !players(words).without(speaker).is_empty();
         for word in words {
+            let is_passed_over = has_name && matches!(word, You | Your);
             let they = if self.they.is_empty() { first.unwrap_or(self.he) } else { self.they };
             *word = match *word {
                 He => Player(first.unwrap_or(self.he)),
@@ -149,6 +166,7 @@ impl Context {
             };
             if let Some(seats) = word.seats().map(|seats| seats.without(speaker))
                 && !seats.is_empty()
+                && !is_passed_over
             {
                 self.is_ambiguous = *first.get_or_insert(seats) != seats;
                 self.they = if seats.len() > 1 { seats } else { Seats::NONE };
@@ -170,6 +188,10 @@ fn addressed_by_name(words: &[Word]) -> Option<Seats> {
         | [.., You, Player(seats)] => Some(seats),
         _ => None,
     }
+}
+
+fn players(words: &[Word]) -> Seats {
+    words.iter().filter_map(|word| word.seats()).fold(Seats::NONE, Seats::or)
 }
 
 /// Returns the first word that could be the subject.
@@ -221,7 +243,7 @@ fn mark_hearsay(sentence: &mut [Clause]) {
         relaying |= has_source && clause.link == Colon;
         quoting = relaying && (quoting || clause.link == Colon);
         if relaying {
-            clause.mood = Mood::Supposed;
+            (clause.mood, clause.is_relayed) = (Mood::Supposed, true);
         }
         dangling = false;
         if let Some(at) = (0..clause.words.len()).find(|&at| opens_hearsay(clause, at)) {
@@ -229,11 +251,16 @@ fn mark_hearsay(sentence: &mut [Clause]) {
             let is_unfinished = at + 1 == clause.words.len() && clause.words[0] != As;
             dangling = is_unfinished || clause.words[at] == Checked;
             // An aside ends at its comma: `I checked Hugo, hoping to catch him, and he is clear`.
-            let is_aside =
-                clause.words[0] == Whether && (clause.link, clause.next_link) == (Comma, Comma);
+            let is_aside = clause.words[at] == Whether
+                && match clause.words[..at] {
+                    [] => (clause.link, clause.next_link) == (Comma, Comma),
+                    [.., Player(_)] | [.., Player(_), Night] => clause.has(I) && !clause.has(Says),
+                    _ => false,
+                };
+            clause.relays = clause.words[at] != Whether;
             clause.words = &clause.words[..at];
             relaying |= !clause.has(Not) && !is_aside;
-            has_source = relaying && matches!(clause.words, [.., Player(_)]);
+            has_source = relaying && matches!(clause.words, [.., Player(it)] if !it.is_empty());
         }
     }
 }
@@ -254,16 +281,32 @@ fn opens_hearsay(clause: &Clause, at: usize) -> bool {
         }
         ([.., Night, Vision], [Says, ..]) if subject(before).is_none() => false,
         ([.., RoleName(_)], [Says | Checked, ..]) => !matches!(subject(before), Some(I | My)),
+        ([RoleName(Role::Seer), Would | Will | Has, ..], [Says, ..]) => true,
         ([.., Owner(_) | Someone], [Vision, Shows | Says | To | It | CameBack, ..]) => true,
-        ([.., Player(_) | Someone], [Think | Trust | Suspect | Saw | Clear, next, ..]) => {
+        ([.., Player(_) | Someone], [Think | Know | Trust | Suspect | Saw | Clear, next, ..]) => {
             matches!(next, Player(_) | I | It) && is_theirs()
         }
         // `We all heard Hugo say it.`
         ([.., Other, Player(_)], [Says, ..]) => true,
+        // `Hugo, checked last night, is a wolf`, `Hugo was checked`.
+        ([] | [.., Was], [Checked] | [Checked, Night, ..] | [Checked, To, Night | Me, ..]) => false,
+        ([.., Player(_)], [Checked, ..]) => true,
         (_, [Says | Claim | Checked, ..]) => is_theirs(),
         ([.., Vision, To | Of, Player(_)], [Shows, ..]) => matches!(before, [Owner(_), ..]),
         (_, [Shows, Player(_) | It, ..]) => matches!(before, [.., Player(_)]) && is_theirs(),
         _ => false,
+    }
+}
+
+/// Marks what follows a heading such as `Cora's results:`, until the speaker is mentioned again.
+fn mark_recaps(clauses: &mut [Clause]) {
+    let mut is_recap = false;
+    for clause in clauses {
+        is_recap = match clause.words {
+            [Owner(_), .., Vision | Claim] if clause.next_link == Colon => true,
+            words => is_recap && !words.iter().any(|word| matches!(word, I | My)),
+        };
+        clause.is_recap = is_recap;
     }
 }
 
@@ -291,6 +334,24 @@ impl<'a> Clause<'a> {
     pub fn cues(&self) -> impl Iterator<Item = (&'a [Word], Word, &'a [Word])> + use<'a> {
         let words = self.words;
         words.iter().enumerate().map(move |(at, &word)| (&words[..at], word, &words[at + 1..]))
+    }
+
+    /// Returns everybody whom the clause mentions, by name or by a pronoun.
+    pub fn players(&self) -> Seats {
+        players(self.words)
+    }
+
+    /// Returns the players whom the clause does nothing but name: `Hugo`, `it is Hugo`, `her name is
+    /// Cora`.
+    pub fn bare_name(&self) -> Option<Seats> {
+        match *self.words {
+            [Player(seats)] | [It | Owner(_), .., Is | Was, Player(seats)]
+                if self.words.len() <= 4 =>
+            {
+                Some(seats).filter(|_| !self.named.is_empty() && !self.relays)
+            }
+            _ => None,
+        }
     }
 
     pub fn has(&self, word: Word) -> bool {

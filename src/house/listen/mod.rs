@@ -1,19 +1,19 @@
 //! Picks out what matters to the game from a player's free English or Chinese.
 //!
 //! English is turned into word classes (`words`), and then into `clauses`, which record what is
-//! asserted and whom each pronoun means. The rules read one clause at a time. A rule reports
-//! nothing when it is unsure, because a missed remark costs a bot little and an invented vision can
-//! lose the game.
+//! asserted and whom each pronoun means. Most rules read one clause at a time; `visions` reads the
+//! whole speech. A rule reports nothing when it is unsure, because a missed remark costs a bot
+//! little and an invented vision can lose the game.
 
 mod chinese;
 mod claims;
 mod clauses;
 mod lexicon;
 mod opinions;
+mod pairs;
 mod plans;
 mod questions;
 mod remarks;
-mod scattered_visions;
 mod seat_names;
 mod statements;
 #[cfg(test)]
@@ -51,17 +51,16 @@ pub fn hear(speech: &str, speaker: Seat, seat_names: &SeatNames) -> Vec<Remark> 
     let pieces = words::pieces(&text);
     let mut words = words::read(&pieces, seat_names);
     let clauses = clauses::split(&mut words, speaker);
-    let mut visions = Visions::new(claims::is_seer(&clauses, speaker));
-    for clause in &clauses {
+    let visions = Visions::find(&clauses, speaker);
+    for (at, clause) in clauses.iter().enumerate() {
         questions::hear(clause, &mut heard);
         if clause.mood == Mood::Asserted {
             claims::hear(clause, &mut heard);
-            visions.hear(clause, &mut heard);
+            visions.hear(at, &mut heard);
             opinions::hear(clause, &mut heard);
             votes::hear(clause, &mut heard);
         }
     }
-    scattered_visions::hear(&clauses, &mut heard);
     statements::hear(&pieces, seat_names, &mut heard);
     heard.without_opinions_of_the_reported()
 }

@@ -160,7 +160,10 @@ fn repeat_opinion(clause: &Clause, heard: &mut Heard) {
 /// Returns the innermost statement, which is what follows `I think` or `that makes`.
 fn statement(before: &[Word]) -> &[Word] {
     let opens = |pair: &[Word]| {
-        matches!(pair, [Think | Trust | Suspect | Makes | Says, Player(_) | Owner(_) | It | I])
+        matches!(
+            pair,
+            [Think | Know | Trust | Suspect | Makes | Says, Player(_) | Owner(_) | It | I]
+        )
     };
     &before[before.windows(2).rposition(opens).map_or(0, |at| at + 1)..]
 }
@@ -189,7 +192,7 @@ fn polarity(before: &[Word]) -> Option<bool> {
         let rest = &before[at + 1..];
         match (word, rest) {
             (Would, [Is | Not | Seems, ..] | []) => return None,
-            (Not, [Think | Trust | Says | Suspect, ..]) => holds = !holds,
+            (Not, [Think | Know | Trust | Says | Suspect, ..]) => holds = !holds,
             (Not, _) if rest.iter().all(|word| is_transparent(*word)) => holds = !holds,
             (Not, _) => return None,
             _ => {}

@@ -13,7 +13,7 @@ pub const ENTRIES: &[(Word, &str)] = &[
     (We, "we, us, our, everyone, everybody, you all, all of you"),
     (You, "you, u, yourself, you two, you both, both of you"),
     (Your, "your, ur, yours"),
-    (He, "he, she, him, himself, herself"),
+    (He, "he, she, him, himself, herself, that one, this one"),
     (His, "his, their"),
     (Her, "her"),
     (They, "they, them, both of them, those two, these two"),
@@ -24,15 +24,19 @@ pub const ENTRIES: &[(Word, &str)] = &[
         one of them, one of you, one of those, one of these, late seer, dead seer, \
         our late seer, our dead seer, fallen seer",
     ),
+    (First, "first, former, first one, first of them"),
+    (Second, "second, latter, second one, second of them"),
+    (Respectively, "respectively, in that order"),
     (
         Is,
         "is, am, be, been, being, =, remains, stays, has to be, have to be, has got to be, \
         happen to be, happens to be, was dealt, was assigned, rolled, was given, drew, \
         am the one with, am the one holding, hold the role of, am playing as, am playing, \
-        ended up as, ended up being, got dealt, got assigned, have been dealt",
+        ended up as, ended up being, got dealt, got assigned, have been dealt, belongs to, \
+        belong to, serve as, am acting as",
     ),
     (Are, "are, r, remain"),
-    (Was, "was, were, turned out to be, turns out to be"),
+    (Was, "was, were, turned out to be, turns out to be, turned out, proved to be, proved"),
     (
         Seems,
         "seems, seem, seemed, looks, look, looked, looking, feels, felt, sounds, sound, sounded, \
@@ -41,16 +45,20 @@ pub const ENTRIES: &[(Word, &str)] = &[
         giving me, giving, gives off, giving off, stands out, getting, rings, strike me, \
         come across, come off, read as, smell",
     ),
-    (Has, "has, have, had, gets, got, earns, received, has earned, have got"),
+    (
+        Has,
+        "has, have, had, gets, got, earns, received, has earned, have got, hold, carry, bear, \
+        bears, possess",
+    ),
     (Do, "do, does, can"),
     (Did, "did"),
     (
         Will,
-        "will, shall, should, must, going to, gonna, need to, needs to, have to, has to, want to, \
-        wants to, wanna, let us, lets, plan to, intend to, ought to, time to, ready to, \
+        "will, shall, should, must, going to, gonna, need to, needs to, have to, has to, \
+        want to, wants to, wanna, let us, lets, plan to, intend to, ought to, time to, ready to, \
         inclined to, happy to, willing to, would like to, would love to, would rather, urge, \
         suggest, propose, recommend, gotta, better, no choice but to, start by, prepared to, \
-        comfortable",
+        comfortable, wish to",
     ),
     (Would, "would"),
     (
@@ -71,7 +79,10 @@ pub const ENTRIES: &[(Word, &str)] = &[
         "wolf, wolves, werewolf, werewolves, ww, scum, mafia, evil, packmate, packmates, \
         wolf team, wolf pair, wolf pack, wolf partner, red, lycan, lycanthrope, wolf aligned, \
         werewolf aligned, one of the pack, part of the pack, in the pack, with the pack, beast, \
-        mafioso, mobster, warewolf, wherewolf, werewolfs, wolfs, wolfie, wlof",
+        mafioso, mobster, warewolf, wherewolf, werewolfs, wolfs, wolfie, wlof, werewolf team, \
+        werewolf faction, wolf faction, wolf side, werewolf side, team wolf, bad guy, bad guys, \
+        wolf in sheep 's clothing, lycanthropy, tested positive, tests positive, \
+        belongs to the pack, runs with the pack, hunts with the pack",
     ),
     (
         RoleName(Role::Seer),
@@ -82,16 +93,28 @@ pub const ENTRIES: &[(Word, &str)] = &[
     (RoleName(Role::Witch), "witch, witch role, witch card"),
     (
         RoleName(Role::Villager),
-        "villager, villagers, villiager, villy, town, townie, townsfolk, village, vanilla, vt, vanilla townie, \
-        vanilla villager, vanilla town, village aligned, town aligned, villager aligned, \
-        village team, village side, villager card",
+        "villager, villagers, villiager, villy, town, townie, townsfolk, village, vanilla, vt, \
+        vanilla townie, vanilla villager, vanilla town, village aligned, town aligned, \
+        villager aligned, village team, village side, villager card, townsperson, townsman, \
+        townswoman, townspeople, villagefolk, commoner, peasant",
     ),
     (
         Clear,
-        "clear, cleared, innocent, inno, innocents, clean, human, good, safe, green, one of us, on our side, \
-        non wolf, non werewolf, not guilty, good guy, good guys, on the village 's side, \
-        on the village side, on the side of the village, with the village, on our team, \
-        on the village team, on the good side, on team village, on the town 's side",
+        "clear, cleared, innocent, inno, innocents, clean, human, good, safe, green, one of us, \
+        on our side, non wolf, non werewolf, not guilty, good guy, good guys, \
+        on the village 's side, on the village side, on the side of the village, \
+        with the village, on our team, on the village team, on the good side, on team village, \
+        on the town 's side, harmless, blameless, on your side, on my side, one of ours, \
+        one of the good ones, good side, village faction, pure of heart, pure soul, honest soul, \
+        innocent soul, good soul, pure, negative, mortal, untainted, uncursed, wolf free, \
+        exonerated, absolved, acquitted, tested negative, tests negative, good person, good man, \
+        good woman, gold water, golden water",
+    ),
+    (
+        Fangs,
+        "fangs, fang, fur, claws, teeth, curse, cursed, monster, creature, predator, snout, \
+        muzzle, yellow eyes, sinister, darkness, taint, tainted, malice, killer, murderer, \
+        traitor, enemy, hostile, lupine, howl, howls, howling, condemned",
     ),
     (
         Honest,
@@ -206,53 +229,84 @@ pub const ENTRIES: &[(Word, &str)] = &[
         chose to investigate, decided to investigate, chose to inspect, decided to inspect, \
         used my check, used my vision, used my sight, used my night action, turned my gaze, \
         turned my sight, cast my sight, peered into, gazed into, ran a check, ran my check, \
-        peeked at, after checking, having checked, after inspecting, \
-        after investigating, chekced, checkd, cheked, peaked, peaked at, peeped, took a look at, \
-        took a peek at, had a look at, had a peek at, did a check, did my check, spent my check, \
-        burned my check, put my check, aimed my check, used last night 's check, used my first check, \
-        used it on, used my seer ability, used my seer power, used my night ability, used my powers, checked on, chose to examine, decided to examine, chose to look at, probed, \
-        vetted, used my gift, used my inspection, used my investigation, used my peek, \
-        used my night check, spent my night on",
+        peeked at, after checking, having checked, after inspecting, after investigating, \
+        chekced, checkd, cheked, peaked, peaked at, peeped, took a look at, took a peek at, \
+        had a look at, had a peek at, did a check, did my check, spent my check, \
+        burned my check, put my check, aimed my check, used last night 's check, \
+        used my first check, used it on, used my seer ability, used my seer power, \
+        used my night ability, used my powers, checked on, chose to examine, decided to examine, \
+        chose to look at, probed, vetted, used my gift, used my inspection, \
+        used my investigation, used my peek, used my night check, spent my night on, \
+        spent my check on, spent my vision, spent my peek, spent my investigation, \
+        spent my inspection, spent it on, turned it on, turned it upon, used it to, screened, \
+        sussed out, read the soul of, looked inside, looked within, peered inside, \
+        chose to scry, decided to scry, chose to peek at, decided to look at, chose to scan, \
+        got to check, managed to check, took a peek",
     ),
     (
         Saw,
         "saw, looked at, viewed, learned, learnt, discovered, found, dreamed, dreamt, \
         looked upon, examined, uncovered, identified, caught, unmasked, exposed, sensed, \
-        glimpsed, found out, tested",
+        glimpsed, found out, seen, beheld, perceived, studied, detected, spotted, gazed upon, \
+        gazed at, peered at, looked up, sought the truth, asked about, inquired about, \
+        consulted, was told, have been told, got back, got a look at, good look at, \
+        long look at, close look at, hard look at, good long look at, hit, established, \
+        determined, ascertained, searched, sought, nailed, bagged, tested",
     ),
     (
         Vision,
-        "vision, visions, check, checks, peek, peeks, inspection, investigation, result, results, \
-        scan, divination, sight, investigations, inspections, scans, scry, findings, \
-        the answer, the verdict, dream, dreams, seer check, night scan, crystal ball, night action",
+        "vision, visions, check, checks, peek, peeks, inspection, investigation, result, \
+        results, scan, divination, sight, investigations, inspections, scans, scry, findings, \
+        the answer, the verdict, dream, dreams, seer check, night scan, crystal ball, \
+        night action, inquiry, divinations, revelation, prophecy, scrying, night ability, \
+        the spirits, the moderator, the mod, the host, the narrator, the stars, the cards, \
+        the bones, the runes, the crystal, the orb, the mirror, night target, nightly look, \
+        night look, outcome, trance, night reading",
     ),
     (
         Shows,
-        "shows, show, showed, shown, revealed, reveals, confirms, told me, returned, can confirm, \
-        can reveal, can report, can tell you, \
-        indicated, identifies, came through, yielded, proved it, confirmed it, \
-        proves it, confirms it",
+        "shows, show, showed, shown, revealed, reveals, confirms, told me, returned, \
+        can confirm, can reveal, can report, can tell you, indicated, identifies, came through, \
+        yielded, proved it, confirmed it, proves it, confirms it, whispered, whisper, screamed, \
+        answered, gave me, spoke, returns, indicates",
     ),
     (
         CameBack,
         "came back, comes back, came up, turned up, showed up, checked out, come back, \
         coming back, comes up, shows up, turns up, registered, registers, scanned as, \
         checked as, peeked as, lit up, glowed, looked back, flashed, pinged, read back, \
-        came out as, come up, tested as, was revealed, was shown, is shown",
+        came out as, come up, tested as, was revealed, was shown, is shown, stared back, burned, \
+        shone, came through as, comes out as",
     ),
     (
         Nature,
-        "identity, soul, alignment, card, aura, nature, true form, true nature, true face, role",
+        "identity, soul, alignment, card, aura, nature, true form, true nature, true face, role, \
+        heart, spirit, allegiance, essence, true self, faction, souls, roles, identities, \
+        alignments",
     ),
-    (Chose, "chose, picked, selected, visited, went with, spent my check on"),
+    (
+        Chose,
+        "chose, picked, selected, visited, went with, went for, settled on, opted for, \
+        started with, began with, tried, followed up with, moved on to, turned to, focused on, \
+        decided on, aimed at",
+    ),
     (
         HasSight,
-        "have the sight, have the second sight, have the gift of sight, have seer powers, \
-        hold the seer card, hold the seer role, have the seer 's gift, have the seer 's power, \
-        have the seer 's sight, was born with the sight, am blessed with the sight, am gifted with the sight, \
-        was given the sight, possess the sight, am the one who checks, am the one with the visions, \
-        am the one who sees, get visions, get a check, get one check, get to check, \
-        get to learn, can see roles, can check one",
+        "hold the seer card, hold the seer role, am the one who checks, \
+        am the one with the visions, am the one who sees, get visions, get a check, \
+        get one check, get to check, get to learn, can see roles, can check one, \
+        am the one who gets to look, am the one who gets visions, am the one who can see, \
+        get a vision, have visions, receive visions, check one player, get to look, get to see, \
+        get to inspect, get to investigate, can see who, learn one player, learn one person, \
+        learn the truth about one, see the truth about one, check one person, \
+        inspect one player, investigate one player, look at one player, see true faces, \
+        can see souls",
+    ),
+    (
+        Sight,
+        "the sight, second sight, foresight, gift of sight, gift of foresight, gift of prophecy, \
+        third eye, inner eye, true sight, seer powers, seer power, seer ability, seer 's gift, \
+        seer 's sight, seer 's eye, seer 's power, seer 's powers, seer 's mantle",
     ),
     (
         Protected,
@@ -267,7 +321,9 @@ pub const ENTRIES: &[(Word, &str)] = &[
         night 4, night one, night two, night three, night before, n0, n5, n6, night 0, night 5, \
         night 6, night zero, night four, night five, night six, night1, night2, night3, night4, \
         1st night, 2nd night, 3rd night, third night, this past night, previous night, \
-        following night, during the night, night phase, while you slept",
+        following night, during the night, night phase, while you slept, nocturnal, nightly, \
+        while you all slept, as you slept, while the village slept, after dark, at dusk, \
+        in the dark, midnight, moonlight, under the moon",
     ),
     (
         Yesterday,
@@ -286,15 +342,25 @@ pub const ENTRIES: &[(Word, &str)] = &[
     ),
     (
         Claim,
-        "claim, claims, claiming, counterclaim, counterclaiming, counter claim, counter claiming, \
-        hardclaim, hardclaiming, reveal, revealing, accusation, story, role claim, roleclaim, \
-        hard claim, hard claiming, role reveal, role :, my role :, cc, ccing, come out, \
-        coming out, revealing myself, reveal myself, outing myself",
+        "claim, claims, claiming, counterclaim, counterclaiming, counter claim, \
+        counter claiming, hardclaim, hardclaiming, reveal, revealing, accusation, story, \
+        role claim, roleclaim, hard claim, hard claiming, role reveal, role :, my role :, cc, \
+        ccing, come out, coming out, revealing myself, reveal myself, outing myself, outing, \
+        out myself, step forward as, stepping forward as, coming forward, come forward as, \
+        disclose, declare myself, declaring",
     ),
     (
         Think,
-        "think, thinking, feel, reckon, guess, bet, convinced, sure, certain, confident, know, \
-        find, consider, agree, see, swear, promise, starting to think",
+        "think, thinking, feel, reckon, guess, bet, convinced, sure, certain, confident, find, \
+        consider, agree, see, swear, promise, starting to think, positive",
+    ),
+    (Know, "know, know for a fact, know for certain, for a fact, guarantee, knew, known"),
+    (
+        Hunch,
+        "hunch, hunches, gut, gut feeling, instinct, instincts, intuition, theory, deduction, \
+        inference, speculation, opinion, feeling, impression, guesswork, guessing, my guess, \
+        my bet, logic, reasoning, analysis, by elimination, process of elimination, \
+        in my opinion, in my view, in my book, imo, if you ask me",
     ),
     (
         Whether,
@@ -319,7 +385,11 @@ pub const ENTRIES: &[(Word, &str)] = &[
         want to know from",
     ),
     (Why, "why, what, who, whom, how, where, which of, which one, care to, whose"),
-    (To, "to, for, on, onto, at, against, about, toward, towards, with, in, by, around"),
+    (
+        To,
+        "to, for, on, onto, at, against, about, toward, towards, with, in, by, around, upon, \
+        into, regarding",
+    ),
     (Of, "of"),
     (From, "from, over"),
     (As, "as, like, speaking as, to be a, to be the"),
@@ -339,9 +409,9 @@ pub const ENTRIES: &[(Word, &str)] = &[
     ),
     (
         If,
-        "if, suppose, supposing, assuming, assume, imagine, in case, otherwise, either, \
-        according to, per, were i, had i, hypothetically, let us say, in that case, or else, \
-        as long as, provided, oh sure, yeah right",
+        "if, suppose, supposing, assuming, assume, imagine, otherwise, either, according to, \
+        per, were i, had i, hypothetically, let us say, in that case, or else, as long as, \
+        provided, oh sure, yeah right",
     ),
     (Then, "then"),
     (
@@ -349,40 +419,43 @@ pub const ENTRIES: &[(Word, &str)] = &[
         "agree with, agreeing with, disagree with, am with, echo, join, joining, is right about, \
         is wrong about, was right about, has a point about",
     ),
-    (Unless, "unless, until, even if, when, once, before, after"),
+    (Unless, "unless, until, even if, when, once, before, after, every time, whenever, in case"),
     (Comma, "—, –, (, ), |, •, [, ]"),
-    (Colon, ":, →, ⇒, ➡, ⟶"),
+    (Colon, ":, →, ⇒, ➡, ⟶, when i say, when i tell you"),
     (FullStop, "., !, ;, …"),
     (QuestionMark, "?"),
     (Quote, "\", “, ”"),
     (Apostrophe, "'s"),
     (
         Filler,
-        "a, an, the, just, really, very, quite, pretty, rather, fairly, extremely, highly, super, \
-        awfully, totally, completely, fully, entirely, absolutely, definitely, certainly, \
+        "a, an, the, just, really, very, quite, pretty, rather, fairly, extremely, highly, \
+        super, awfully, totally, completely, fully, entirely, absolutely, definitely, certainly, \
         clearly, obviously, surely, actually, honestly, frankly, truly, genuinely, indeed, also, \
         still, now, already, currently, simply, only, merely, almost, mostly, most, more, much, \
         somewhat, slightly, bit, little, kinda, kind of, sort of, increasingly, strongly, \
         firmly, deeply, seriously, exactly, both, all, real, true, actual, plain, simple, \
         ordinary, regular, humble, normal, lowly, confirmed, top, main, prime, biggest, \
-        strongest, best, obvious, classic, textbook, other, second, last, remaining, final, \
-        one of, number one, today, right now, for now, so far, this round, again, please, hey, \
-        ok, okay, well, yes, yeah, lol, tbh, imo, ngl, personally, officially, hereby, 100, \
-        to me, for me, for sure, no doubt, without a doubt, at all, in fact, of course, \
-        to be clear, to be honest, to be fair, let me be clear, for the record, at least, \
-        in my opinion, in my view, in my book, not only, not just, not help but, even, any, \
-        some, instead, together, first, next, way, lot, if you ask me, if anything, especially, \
-        particularly, total, complete, pure, own, as hell, af, straight, squarely, \
+        strongest, best, obvious, classic, textbook, other, last, remaining, final, one of, \
+        number one, today, right now, for now, so far, this round, again, please, hey, ok, okay, \
+        well, yes, yeah, lol, tbh, ngl, personally, officially, hereby, 100, to me, for me, \
+        for sure, no doubt, without a doubt, at all, in fact, of course, to be clear, \
+        to be honest, to be fair, let me be clear, for the record, at least, not only, not just, \
+        not help but, even, any, some, instead, together, next, way, lot, if anything, \
+        especially, particularly, total, complete, own, as hell, af, straight, squarely, \
         as far as i am concerned, by the way, cornered, hidden, sneaky, clever, panicking, \
         fellow, loyal, far, always, ever, consistently, repeatedly, constantly, one and only, \
         so much, awful lot, fwiw, btw, sadly, unfortunately, to my surprise, to my relief, \
         sure enough, as expected, as i feared, as i suspected, it turns out, turns out, plainly, \
         undoubtedly, definitively, unambiguously, verified, proven, am the one who, \
         was the one who, overeager, one hundred percent, if you must know, if you want to know, \
-        trust me when i say, believe me when i say, in case i die, in case i die tonight, hundred percent, mr ., mrs ., ms ., dr ., mr, mrs, ms, mister, sir, lady, \
-        lord, nasty, filthy, dirty, stinking, vile, foul, wicked, big bad, bloody, damn, damned, \
-        rotten, cunning, hairy, mangy, harmless, member of, i am sorry to say, i am afraid, \
-        i am happy to say, i am glad to say, i regret to say",
+        trust me when i say, believe me when i say, in case i die, in case i die tonight, \
+        hundred percent, mr ., mrs ., ms ., dr ., mr, mrs, ms, mister, sir, lady, lord, nasty, \
+        filthy, dirty, stinking, vile, foul, wicked, big bad, bloody, damn, damned, rotten, \
+        cunning, hairy, mangy, member of, i am sorry to say, i am afraid, i am happy to say, \
+        i am glad to say, i regret to say, um, uh, yep, yup, alas, perfectly, finally, flat out, \
+        unmistakably, conclusively, positively, literally, regrettably, thankfully, luckily, \
+        fortunately, happily, lo, behold, one of the two, one of two, one of the three, \
+        one of our, as i thought, as i guessed, as i hoped",
     ),
     (
         Other,
@@ -394,6 +467,7 @@ pub const ENTRIES: &[(Word, &str)] = &[
         make sense, not see it, good as, good enough, good thing, good news, fair point, \
         safe to, lie low, gut check, vibe check, sanity check, reality check, fact check, \
         double checked, red herring, red handed, caught up, caught my eye, caught my attention, \
-        in those",
+        in those, nearly checked, almost checked, going after, go after, went after, goes after, \
+        gone after, came after, coming after, to be safe",
     ),
 ];

@@ -21,6 +21,10 @@ pub enum Word {
     They,
     It,
     Someone,
+    /// This and the next two point back to one of a pair, and are replaced on reading.
+    First,
+    Second,
+    Respectively,
 
     Is,
     Are,
@@ -39,6 +43,8 @@ pub enum Word {
 
     RoleName(Role),
     Clear,
+    /// An image of a wolf, which means one only as the result of a check: `I saw fangs`.
+    Fangs,
     Honest,
     Shady,
     /// An action that makes its subject suspicious, whoever its object is.
@@ -66,6 +72,8 @@ pub enum Word {
     Chose,
     /// A phrase that claims the seer's role without naming it: `have the sight`.
     HasSight,
+    /// The seer's power, whoever has it.
+    Sight,
     Vision,
     /// What a check reveals of a player: `Hugo's role`.
     Nature,
@@ -79,6 +87,9 @@ pub enum Word {
     Says,
     Claim,
     Think,
+    Know,
+    /// A ground for an opinion that is not knowledge: `my gut`.
+    Hunch,
     Agree,
     /// What follows in the clause is not asserted.
     Whether,
@@ -124,6 +135,11 @@ impl Word {
         }
     }
 
+    /// Returns the players that this word names, unless it is possessive.
+    pub fn player(self) -> Option<Seats> {
+        if let Player(seats) = self { Some(seats) } else { None }
+    }
+
     pub fn is_first_person(self) -> bool {
         matches!(self, I | My | We)
     }
@@ -132,6 +148,11 @@ impl Word {
     pub fn is_verb(self) -> bool {
         matches!(self, Is | Are | Was | Seems | Has | Do | Did | Will | Would | Maybe | MustGo)
             || matches!(self, Lying | Voted | Says | Claim | CameBack | Checked | Makes)
+    }
+
+    /// Whether the word names a side, as the result of a check does.
+    pub fn is_side(self) -> bool {
+        matches!(self, RoleName(Role::Werewolf | Role::Villager) | Clear)
     }
 
     pub fn starts_clause(self) -> bool {

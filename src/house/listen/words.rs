@@ -1,6 +1,7 @@
 //! Turns text into word classes, dropping markup, fillers and quoted speech.
 
 use super::lexicon;
+use super::pairs;
 use super::seat_names::SeatNames;
 use super::word_class::{Word, Word::*};
 use crate::game::{Role, Seats};
@@ -9,6 +10,7 @@ use crate::game::{Role, Seats};
 pub fn read(pieces: &[&str], seat_names: &SeatNames) -> Vec<Word> {
     let mut words = classify(pieces, seat_names);
     drop_quotations(&mut words);
+    pairs::resolve(&mut words);
     drop_empty_sentences(&mut words);
     settle_ambiguities(&mut words);
     complete_claims(&mut words);
@@ -46,6 +48,9 @@ pub fn pieces(text: &str) -> Vec<&str> {
                 pieces.push("wolf");
             }
             '✅' if matches!(pieces.last(), Some(&("=" | "→"))) => pieces.push("clear"),
+            // `Night 1: Cora ✅`
+            '🐺' if is_night_entry(&pieces) => pieces.push("wolf"),
+            '✅' if is_night_entry(&pieces) => pieces.push("clear"),
             // Any other emoji is read as a dash.
             '\u{2600}'..='\u{2775}' | '\u{1f300}'..='\u{1faff}' => pieces.push("—"),
             '\u{fe0f}' | '\r' | '\t' => {}
@@ -64,6 +69,11 @@ pub fn pieces(text: &str) -> Vec<&str> {
         rest = after;
     }
     pieces
+}
+
+/// Whether the pieces end in a night's number, a colon and one word.
+fn is_night_entry(pieces: &[&str]) -> bool {
+    matches!(pieces, [.., night, ":", _] if night.ends_with(|c: char| c.is_ascii_digit()))
 }
 
 fn spell_out<'a>(piece: &'a str, pieces: &mut Vec<&'a str>) {
@@ -103,7 +113,9 @@ fn classify(mut pieces: &[&str], seat_names: &SeatNames) -> Vec<Word> {
         if word == RoleName(Role::Villager) && is_self_label(&words, &pieces[taken..]) {
             words.extend([I, Is]);
         }
-        if word != Filler {
+        if word == RoleName(Role::Villager) && is_address(&words, &pieces[taken..]) {
+            words.push(Other);
+        } else if word != Filler {
             words.push(word);
         }
         pieces = &rest[taken..];
@@ -123,6 +135,14 @@ fn is_self_label(before: &[Word], pieces: &[&str]) -> bool {
         && !before
             .iter()
             .any(|word| matches!(word, Player(_) | He | Her | They | Someone | QuestionMark))
+}
+
+/// Whether the speaker calls to the table, as in `Villagers, listen`.
+fn is_address(before: &[Word], pieces: &[&str]) -> bool {
+    matches!(
+        pieces,
+        ["villagers" | "townsfolk", "," | "!" | ":", ..] | ["village" | "town", ",", ..]
+    ) && matches!(before.last(), None | Some(FullStop | QuestionMark))
 }
 
 /// Collapses runs of punctuation, so that blank lines and rows of dots do not count as sentences
@@ -157,8 +177,29 @@ fn complete_claims(words: &mut Vec<Word>) {
             ([.., Why, Is, role_name @ RoleName(_), QuestionMark], [Me] | [Me, FullStop, ..]) => {
                 words.splice(at..=at, [I, Is, *role_name]);
             }
-            ([.., role_name @ RoleName(_), QuestionMark], [It, Is, Me, ..]) => {
+            // `You wanted the seer? It is me.`
+            ([.., role_name @ RoleName(_), QuestionMark], [It, Is, Me | I, ..])
+            | (
+                [.., role_name @ RoleName(Role::Seer), Colon | Comma | FullStop | And],
+                [It, Is, Me | I] | [It, Is, Me | I, FullStop | Comma | And, ..],
+            ) => {
                 words.splice(at..at + 3, [I, Is, *role_name]);
+            }
+            ([.., Sight, QuestionMark | FullStop], [It, Is, Me | I, FullStop | Comma, ..]) => {
+                words.splice(at..at + 3, [I, Has, Sight]);
+            }
+            // `You asked the seer to speak. Here I am.`
+            ([.., FullStop | QuestionMark | Comma], [Here, I, Is, FullStop | Comma, ..])
+                if before.iter().rev().take(8).any(|&word| word == RoleName(Role::Seer)) =>
+            {
+                words.splice(at..at + 3, [I, Is, RoleName(Role::Seer)]);
+            }
+            // `Since we are all claiming: seer.`
+            (
+                [.., We | I, Are | Is | Will, Claim, Colon | FullStop],
+                [RoleName(_), FullStop | Comma, ..],
+            ) => {
+                words.splice(at..at, [I, Is]);
             }
             // `Doctor, claiming now.`
             ([], [RoleName(_), Comma, Claim, rest @ ..]) if is_end(rest.first()) => {
@@ -188,6 +229,7 @@ fn drop_quotations(words: &mut Vec<Word>) {
     {
         return words.retain(|&word| word != Quote);
     }
+    unquote_sides(words);
     let (mut quoting, mut previous) = (false, Other);
     words.retain_mut(|word| {
         let before = std::mem::replace(&mut previous, *word);
@@ -201,6 +243,20 @@ fn drop_quotations(words: &mut Vec<Word>) {
     });
 }
 
+/// Removes the marks round a bare side, which quotes no speech: `the answer was "werewolf"`.
+fn unquote_sides(words: &mut Vec<Word>) {
+    let marks = Vec::from_iter((0..words.len()).filter(|&at| words[at] == Quote));
+    for &[open, close] in marks.as_chunks().0 {
+        if let [side] | [Not, side] | [side, FullStop | Comma] | [Not, side, FullStop | Comma] =
+            words[open + 1..close]
+            && side.is_side()
+        {
+            (words[open], words[close]) = (Filler, Filler);
+        }
+    }
+    words.retain(|&word| word != Filler);
+}
+
 /// Gives a word with two readings the one that its neighbours allow.
 fn settle_ambiguities(words: &mut Vec<Word>) {
     for at in 0..words.len() {
@@ -210,15 +266,36 @@ fn settle_ambiguities(words: &mut Vec<Word>) {
             [RoleName(Role::Werewolf), Conduct, ..] => &[Shady, Filler],
             [RoleName(Role::Villager), Conduct, ..] => &[Honest, Filler],
             // `I checked Hugo's role` checks Hugo.
-            [Player(seats), Apostrophe, Nature, ..] => &[Player(seats), Filler, Filler],
-            [Nature, ..] => &[Other],
+            [Player(seats), Apostrophe, Nature, ..] => &[Player(seats), Filler],
+            [His | Her, Nature, ..] => &[He],
+            [Your, Nature, ..] => &[You],
+            [Nature, Of, name @ Player(_), ..] => &[Filler, name, Nature],
+            [Nature, ..] if !matches!(previous, Player(_) | He | You | Filler) => &[Other],
+            // `I'd seen` is `I had seen`.
+            [Would, Checked | Saw | Chose, ..] => &[Has],
             [Night, Apostrophe, ..] => &[Night, Filler],
+            // `I looked last night.`
+            [Seems, Night | Comma | And | FullStop, ..] if previous == I => &[Saw],
+            [Has, Seems, To, Player(_) | You | He | Her | They, ..] if previous == I => {
+                &[Filler, Saw, Filler]
+            }
+            [So, Night, It | I | Player(_) | FullStop, ..] if previous == Know => &[To],
             [Did, Vision, Player(_), ..] => &[Filler, Checked],
+            // `My seer's eye`, and the heading `Seer's report:`.
+            [role @ RoleName(Role::Seer), Apostrophe, ref rest @ ..]
+                if previous == My || (at == 0 && rest.get(1) == Some(&Colon)) =>
+            {
+                &[role, Filler]
+            }
             [RoleName(_), Apostrophe, ..] => &[Someone, Filler],
             [Player(seats), Apostrophe, ref rest @ ..] if !is_predicate(rest) => {
                 &[Owner(seats), Filler]
             }
             [Apostrophe, ..] => &[Is],
+            // A pause for effect: `Cora is… a villager`.
+            [FullStop, side, ..] if side.is_side() && matches!(previous, Is | Was | CameBack) => {
+                &[Filler]
+            }
             [Doubt, Player(_), next, ..] if next.is_verb() => &[Not],
             [Doubt, It, Player(_), ..] => &[Not],
             [Doubt, ..] => &[Suspect],
@@ -228,18 +305,21 @@ fn settle_ambiguities(words: &mut Vec<Word>) {
             [Your, RoleName(_), ..] if matches!(previous, Is | As) => &[Filler],
             [We, RoleName(_) | Maybe, ..] if matches!(previous, Is | Are) => &[Filler],
             [Cease, Vote | Suspect | Trust, ..] => &[Not],
-            [Cease, Lying, ..] => &[Filler],
+            [Cease, Lying, ..] | [Lying, RoleName(Role::Werewolf), ..] => &[Filler],
             // Whoever is agreed with is not the one under discussion.
             [Player(_), Agree, Player(_), ..] => &[Other, Filler],
             [Agree, Player(_), It, ..] => &[Think, Filler],
             [Agree, Player(_) | Her, To, Vote, ..] => &[Filler, Filler, Filler],
             [Agree, Player(_), To, ..] => &[Other, Filler],
-            // `…, and if` opens a new thought rather than hedging the last.
             // `According to my vision` is no condition.
-            [If, My, Vision, Comma | Player(_), ..] => &[Filler],
+            [If, My, Vision, Comma | Player(_) | FullStop, ..]
+            | [If, My, Night, Vision, Comma | Player(_) | FullStop, ..] => &[Filler],
+            // `…, and if` opens a new thought rather than hedging the last.
             [And | But | So, If, ..] => &[FullStop],
             // `Cora (N1)` is `Cora on night one`.
             [Comma, Night, Comma | Colon, ..] if matches!(previous, Player(_)) => &[To],
+            // `He dodges every time, so…`
+            [Unless, Comma, ..] => &[Other],
             [Then, ..] if previous == FullStop && follows_condition(before) => &[If],
             [Then, ..] => &[Filler],
             [RoleName(Role::Villager), RoleName(Role::Seer | Role::Doctor | Role::Witch), ..] => {
@@ -296,7 +376,10 @@ fn list_at(before: &[Word], words: &[Word]) -> Option<(Word, usize)> {
     let [Player(mut seats), ..] = *words else { return None };
     let previous = before.last().copied().unwrap_or(FullStop);
     let is_subject = previous.starts_clause()
-        || matches!(previous, FullStop | QuestionMark | Think | It | Says | Not | Makes | Whether);
+        || matches!(
+            previous,
+            FullStop | QuestionMark | Think | Know | It | Says | Not | Makes | Whether
+        );
     let (mut length, mut list) = (1, None);
     loop {
         let (joint, more, step) = match words[length..] {
