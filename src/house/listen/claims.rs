@@ -39,7 +39,8 @@ pub fn is_seer(clauses: &[Clause], speaker: Seat) -> Option<bool> {
     let mut denies = false;
     for clause in clauses.iter().filter(|clause| clause.mood == Mood::Asserted) {
         hear(clause, &mut heard);
-        denies |= matches!(clause.words, [.., I, Is, Not, RoleName(Role::Seer)]);
+        denies |= clause.words.ends_with(&[I, Is, Not, RoleName(Role::Seer)])
+            || (clause.words.ends_with(&[Disclaimer]) && !clause.has(Not));
     }
     (denies || !heard.remarks.is_empty()).then(|| heard.has(Remark::Claims(Role::Seer)))
 }
@@ -119,13 +120,16 @@ fn implies_seer(clause: &Clause, before: &[Word], after: &[Word]) -> bool {
     let is_plain = !before.iter().any(|word| matches!(word, Not | Maybe | Someone | Voted))
         && clause.named.is_empty();
     let opens_speech = clause.sentence == 0 && clause.link == FullStop;
-    let has_verb = after.iter().any(|&word| word.is_verb());
+    let is_judged = after.iter().any(|&word| word.is_verb() || matches!(word, Shady | Mistake));
     match (before, after) {
         // `That makes me the seer.`
         ([.., Makes, Me], []) => is_plain && !before.contains(&Would),
         // `News from your seer`, `you are about to hang your seer`, `your seer is speaking`.
         ([.., From | Vote, Owner(_)], []) => is_plain && !matches!(before, [.., Other, Vote, _]),
+        ([.., From, Owner(_), Other] | [.., From, Owner(_), Other, Other], []) => is_plain,
         ([Owner(_)], [Is, Here, ..] | [Here, ..] | [Has, Vision | Other] | [Says]) => is_plain,
+        // `I, the seer of this village, …`
+        ([], [Of, ..]) => clause.link == Comma && clause.follows_bare_i,
         // `This is the seer`, and in last words `I was the seer`.
         ([It, Is], []) => clause.link == FullStop && clause.topic.is_empty(),
         ([I, Was], []) => true,
@@ -136,11 +140,11 @@ fn implies_seer(clause: &Clause, before: &[Word], after: &[Word]) -> bool {
         // `I used my powers as seer`, `my duty as your seer`.
         ([lead @ .., As], _) if lead.contains(&My) => {
             let is_of_another =
-                |it: &Word| matches!(it, Player(_) | Someone | Pick | Vote | Not | Would);
+                |it: &Word| matches!(it, Player(_) | Someone | Pick | Vote | Trust | Not | Would);
             !lead.iter().any(is_of_another) && !matches!(after, [Says | Would | Is | Player(_), ..])
         }
         // `Claiming seer with a wolf on Hugo.`
-        ([Claim], [To | Here | Night, ..]) => clause.shared_subject.is_none() && !has_verb,
+        ([Claim], [To | Here | Night, ..]) => clause.shared_subject.is_none() && !is_judged,
         // `As your seer it is my duty…`
         ([As], [It | Here, rest @ ..]) => rest.iter().any(|word| matches!(word, I | My | Me)),
         // `Fine. Seer.`, `Full disclosure: seer.`
@@ -168,7 +172,7 @@ fn has_the_sight(clause: &Clause, before: &[Word], after: &[Word]) -> bool {
             [.., My]
             | [.., I, Has | Is | Other]
             | [.., I, Has | Is | Was, Other, To]
-            | [.., I, Has, Is],
+            | [.., I, Has, Is | Has],
             _,
         ) => true,
         ([], [Is, My | Me, ..] | [Has, Is, My, ..] | [Shows, ..] | [Has, Shows, ..]) => {

@@ -70,8 +70,8 @@ struct Context {
     he: Seats,
     they: Seats,
     you: Seats,
-    /// Whether `he` was chosen from several names.
-    is_ambiguous: bool,
+    /// The names that `he` was chosen from: those of the last sentence that spoke of somebody.
+    candidates: Seats,
     /// The last sentence that spoke to somebody.
     spoken_to_in: usize,
     /// The last sentence that spoke of somebody.
@@ -112,6 +112,10 @@ impl Context {
             // An aside does not change the subject: `Hugo spoke after Cora did. He is lying.`
             let is_aside = link == Unless || matches!(words, [Whether, .., Says]);
             if let Some(seats) = first.filter(|_| !is_aside || topic.is_empty()) {
+                if self.spoken_of_in != sentence {
+                    self.candidates = Seats::NONE;
+                }
+                self.candidates = self.candidates.or(seats).or(named).except(addressee);
                 (self.he, self.spoken_of_in) = (seats, sentence);
             }
             if let Some(previous) = clauses.last_mut().filter(|last| last.sentence == sentence) {
@@ -147,7 +151,9 @@ impl Context {
     fn resolve(&mut self, words: &mut [Word], speaker: Seat) -> Option<Seats> {
         // An ambiguous pronoun is left unresolved in a check, so that no vision is given to the
         // wrong player: `Bruno accuses Edith, but I checked her`.
-        if self.is_ambiguous && words.windows(2).any(|pair| pair == [Checked, He]) {
+        let checks_pronoun =
+            |at| matches!(words[at..], [Checked, He | They, ..] | [Checked, To, He | They, ..]);
+        if self.candidates.len() > 1 && (0..words.len()).any(checks_pronoun) {
             self.he = Seats::NONE;
         }
         let mut first = None;
@@ -168,7 +174,7 @@ impl Context {
                 && !seats.is_empty()
                 && !is_passed_over
             {
-                self.is_ambiguous = *first.get_or_insert(seats) != seats;
+                first.get_or_insert(seats);
                 self.they = if seats.len() > 1 { seats } else { Seats::NONE };
             }
         }
@@ -206,7 +212,11 @@ fn mark_conditions(sentence: &mut [Clause]) {
     let mut supposing = false;
     for at in 0..sentence.len() {
         let link = sentence[at].link;
-        supposing = link == If || (supposing && link != But);
+        // `If I die, remember this: I checked Hugo` supposes nothing about the check.
+        let is_announced = link == Colon
+            && matches!(sentence[at].words, [I | My, ..])
+            && sentence[..at].last().is_some_and(|last| last.link != If && !last.has(Says));
+        supposing = link == If || (supposing && link != But && !is_announced);
         if supposing || link == Unless {
             sentence[at].mood = Mood::Supposed;
         }
@@ -341,8 +351,7 @@ impl<'a> Clause<'a> {
         players(self.words)
     }
 
-    /// Returns the players whom the clause does nothing but name: `Hugo`, `it is Hugo`, `her name is
-    /// Cora`.
+    /// Returns the players whom the clause does nothing but name: `Hugo`, `her name is Cora`.
     pub fn bare_name(&self) -> Option<Seats> {
         match *self.words {
             [Player(seats)] | [It | Owner(_), .., Is | Was, Player(seats)]

@@ -15,6 +15,7 @@ mod plans;
 mod questions;
 mod remarks;
 mod seat_names;
+mod short_claims;
 mod statements;
 #[cfg(test)]
 mod tests;

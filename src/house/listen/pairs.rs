@@ -11,7 +11,7 @@ pub fn resolve(words: &mut Vec<Word>) {
     let (mut pair, mut names) = (None, Vec::new());
     let mut tells_of_checks = false;
     for (at, &word) in words.iter().enumerate() {
-        tells_of_checks |= matches!(word, Vision | Checked | HasSight);
+        tells_of_checks |= matches!(word, Vision | Checked | HasSight | Saw | Night | CameBack);
         if word.ends_sentence() {
             names.clear();
         } else if matches!(word, Player(_)) && !names.contains(&word) {

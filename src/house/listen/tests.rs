@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 
 const NAMES: [&str; 8] = ["Agnes", "Bruno", "Cora", "Dorian", "Edith", "Fabian", "Greta", "Hugo"];
 const TUNING: &str = include_str!("../../../tests/speeches/tuning.jsonl");
+const VISIONS_TUNING: &str = include_str!("../../../tests/speeches/visions_tuning.jsonl");
 
 fn seat(name: &str) -> Seat {
     NAMES.iter().position(|&known| known == name).and_then(Seat::new).expect("a name at the table")
@@ -218,7 +219,12 @@ fn what_only_looks_like_a_result_or_a_claim_is_neither() {
 /// Generates speeches of real words in any order, which reach rules that random characters never
 /// would.
 fn word_salad() -> impl Strategy<Value = String> {
-    let words: Vec<_> = TUNING.split([' ', '"']).collect();
+    let reports = VISIONS_TUNING.split([' ', '"']).map(|word| match word {
+        _ if word.contains("{W}") => "Hugo",
+        _ if word.contains("{G}") => "Cora",
+        _ => word,
+    });
+    let words: Vec<_> = TUNING.split([' ', '"']).chain(reports).collect();
     prop::collection::vec(prop::sample::select(words), 0..80).prop_map(|words| words.join(" "))
 }
 
@@ -247,7 +253,7 @@ fn speeches_that_it_was_not_tuned_on_are_mostly_understood() {
 #[test]
 fn seers_reports_are_heard_and_seldom_invented() {
     for (jsonl, recall) in [
-        (include_str!("../../../tests/speeches/visions_tuning.jsonl"), 0.95),
+        (VISIONS_TUNING, 0.95),
         (include_str!("../../../tests/speeches/visions_held_out.jsonl"), 0.7),
     ] {
         let tallies = score(seer_reports(jsonl), is_about_visions);
@@ -278,6 +284,49 @@ fn a_check_and_its_result_are_paired_in_any_order() {
     ] {
         assert!(!labels("Agnes", text).iter().any(|label| is_about_visions(label)), "{text}");
     }
+}
+
+/// Each line is a speech, then `=>` and the visions that it reports.
+#[track_caller]
+fn check_visions(cases: &str) {
+    for (text, expected) in cases.lines().filter_map(|line| line.trim().split_once("=>")) {
+        let heard = labels("Agnes", text);
+        let visions = Vec::from_iter(heard.iter().filter_map(|it| it.strip_prefix("reports ")));
+        assert_eq!(visions.join(", "), expected.trim(), "{text}");
+    }
+}
+
+#[test]
+fn a_result_that_names_nobody_goes_to_the_player_who_was_checked() {
+    check_visions(
+        "I checked Hugo last night. Sorry, Edith. He came back wolf. => Hugo wolf
+         I checked Hugo because Edith asked me to. He is a wolf. => Hugo wolf
+         I checked Hugo. Villagers, he is a wolf. => Hugo wolf
+         I checked Cora and Hugo. The former is clear, the latter a wolf. => Cora clear, Hugo wolf
+         Cora defended Bruno, so I checked them. Not a wolf. =>",
+    );
+}
+
+#[test]
+fn a_seers_opinions_and_the_roles_of_the_dead_are_not_visions() {
+    check_visions(
+        "I checked Cora, and she is clear. Hugo is a wolf. => Cora clear
+         I am the seer. Hugo is a wolf, but that is only my gut. =>
+         I am the seer. I have not checked Hugo. Hugo is a wolf. =>
+         I am the seer. We lynched Hugo, and he turned up wolf. =>
+         I figured Cora was a wolf, so I checked her. =>",
+    );
+}
+
+#[test]
+fn checks_that_are_not_the_speakers_give_no_vision() {
+    check_visions(
+        "These are the results from Edith. Night 1: Cora, villager. Night 2: Hugo, wolf. =>
+         I trust the result. Hugo came back wolf. =>
+         Hugo was revealed as a wolf, and Cora turned up villager. =>
+         A real seer would have said: I checked Hugo, wolf. =>
+         I am the doctor. Last night I chose Cora. Clear. =>",
+    );
 }
 
 fn witch_table() -> SeatNames {

@@ -82,7 +82,8 @@ pub const ENTRIES: &[(Word, &str)] = &[
         mafioso, mobster, warewolf, wherewolf, werewolfs, wolfs, wolfie, wlof, werewolf team, \
         werewolf faction, wolf faction, wolf side, werewolf side, team wolf, bad guy, bad guys, \
         wolf in sheep 's clothing, lycanthropy, tested positive, tests positive, \
-        belongs to the pack, runs with the pack, hunts with the pack",
+        belongs to the pack, runs with the pack, hunts with the pack, furry, on the wolf side, \
+        on the wolf team, on the werewolf team, on the werewolf side",
     ),
     (
         RoleName(Role::Seer),
@@ -108,13 +109,15 @@ pub const ENTRIES: &[(Word, &str)] = &[
         one of the good ones, good side, village faction, pure of heart, pure soul, honest soul, \
         innocent soul, good soul, pure, negative, mortal, untainted, uncursed, wolf free, \
         exonerated, absolved, acquitted, tested negative, tests negative, good person, good man, \
-        good woman, gold water, golden water",
+        good woman, gold water, golden water, is not one of them, are not one of them, \
+        is not among them",
     ),
     (
         Fangs,
         "fangs, fang, fur, claws, teeth, curse, cursed, monster, creature, predator, snout, \
         muzzle, yellow eyes, sinister, darkness, taint, tainted, malice, killer, murderer, \
-        traitor, enemy, hostile, lupine, howl, howls, howling, condemned",
+        traitor, enemy, hostile, lupine, howl, howls, howling, condemned, is one of them, \
+        are one of them",
     ),
     (
         Honest,
@@ -241,7 +244,9 @@ pub const ENTRIES: &[(Word, &str)] = &[
         spent my inspection, spent it on, turned it on, turned it upon, used it to, screened, \
         sussed out, read the soul of, looked inside, looked within, peered inside, \
         chose to scry, decided to scry, chose to peek at, decided to look at, chose to scan, \
-        got to check, managed to check, took a peek",
+        got to check, managed to check, took a peek, used last night 's investigation, \
+        used last night 's vision, used last night 's inspection, spent last night 's check, \
+        spent last night 's investigation, spent last night 's vision",
     ),
     (
         Saw,
@@ -251,7 +256,7 @@ pub const ENTRIES: &[(Word, &str)] = &[
         gazed at, peered at, looked up, sought the truth, asked about, inquired about, \
         consulted, was told, have been told, got back, got a look at, good look at, \
         long look at, close look at, hard look at, good long look at, hit, established, \
-        determined, ascertained, searched, sought, nailed, bagged, tested",
+        determined, ascertained, searched, sought, nailed, bagged, tested, was informed",
     ),
     (
         Vision,
@@ -261,7 +266,7 @@ pub const ENTRIES: &[(Word, &str)] = &[
         night action, inquiry, divinations, revelation, prophecy, scrying, night ability, \
         the spirits, the moderator, the mod, the host, the narrator, the stars, the cards, \
         the bones, the runes, the crystal, the orb, the mirror, night target, nightly look, \
-        night look, outcome, trance, night reading",
+        night look, outcome, trance, night reading, reading on, reading of",
     ),
     (
         Shows,
@@ -276,19 +281,20 @@ pub const ENTRIES: &[(Word, &str)] = &[
         coming back, comes up, shows up, turns up, registered, registers, scanned as, \
         checked as, peeked as, lit up, glowed, looked back, flashed, pinged, read back, \
         came out as, come up, tested as, was revealed, was shown, is shown, stared back, burned, \
-        shone, came through as, comes out as",
+        shone, came through as, comes out as, came out, showed as, shows as, appeared as, \
+        appeared to me as, resolved as",
     ),
     (
         Nature,
         "identity, soul, alignment, card, aura, nature, true form, true nature, true face, role, \
         heart, spirit, allegiance, essence, true self, faction, souls, roles, identities, \
-        alignments",
+        alignments, true shape",
     ),
     (
         Chose,
         "chose, picked, selected, visited, went with, went for, settled on, opted for, \
         started with, began with, tried, followed up with, moved on to, turned to, focused on, \
-        decided on, aimed at",
+        decided on, aimed at, turned my attention to",
     ),
     (
         HasSight,
@@ -361,6 +367,12 @@ pub const ENTRIES: &[(Word, &str)] = &[
         inference, speculation, opinion, feeling, impression, guesswork, guessing, my guess, \
         my bet, logic, reasoning, analysis, by elimination, process of elimination, \
         in my opinion, in my view, in my book, imo, if you ask me",
+    ),
+    (
+        Disclaimer,
+        "kidding, joking, no powers, no power, no special powers, no special role, \
+        no special information, no real information, no hard information, no hard info, \
+        no night action, no abilities",
     ),
     (
         Whether,
@@ -455,7 +467,10 @@ pub const ENTRIES: &[(Word, &str)] = &[
         i am glad to say, i regret to say, um, uh, yep, yup, alas, perfectly, finally, flat out, \
         unmistakably, conclusively, positively, literally, regrettably, thankfully, luckily, \
         fortunately, happily, lo, behold, one of the two, one of two, one of the three, \
-        one of our, as i thought, as i guessed, as i hoped",
+        one of our, as i thought, as i guessed, as i hoped, if it helps, if it matters, \
+        if you are wondering, if anyone cares, if you were wondering, nothing but, \
+        nothing more than, what you would call, believe it or not, let it be known that, \
+        after that, before that",
     ),
     (
         Other,

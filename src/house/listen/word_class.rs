@@ -90,6 +90,8 @@ pub enum Word {
     Know,
     /// A ground for an opinion that is not knowledge: `my gut`.
     Hunch,
+    /// A phrase that disowns any special knowledge: `no powers`, `just kidding`.
+    Disclaimer,
     Agree,
     /// What follows in the clause is not asserted.
     Whether,

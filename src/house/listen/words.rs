@@ -3,6 +3,7 @@
 use super::lexicon;
 use super::pairs;
 use super::seat_names::SeatNames;
+use super::short_claims;
 use super::word_class::{Word, Word::*};
 use crate::game::{Role, Seats};
 
@@ -13,7 +14,7 @@ pub fn read(pieces: &[&str], seat_names: &SeatNames) -> Vec<Word> {
     pairs::resolve(&mut words);
     drop_empty_sentences(&mut words);
     settle_ambiguities(&mut words);
-    complete_claims(&mut words);
+    short_claims::complete(&mut words);
     join_lists(&mut words);
     words
 }
@@ -113,7 +114,12 @@ fn classify(mut pieces: &[&str], seat_names: &SeatNames) -> Vec<Word> {
         if word == RoleName(Role::Villager) && is_self_label(&words, &pieces[taken..]) {
             words.extend([I, Is]);
         }
-        if word == RoleName(Role::Villager) && is_address(&words, &pieces[taken..]) {
+        if matches!(pieces, ["checked", "out", "." | "," | "!", ..])
+            && matches!(words.last(), Some(Player(_) | He | They))
+        {
+            // With nothing after it, `Cora checked out` is a whole result.
+            words.extend([CameBack, Honest]);
+        } else if word == RoleName(Role::Villager) && is_address(&words, &pieces[taken..]) {
             words.push(Other);
         } else if word != Filler {
             words.push(word);
@@ -156,69 +162,6 @@ fn drop_empty_sentences(words: &mut Vec<Word>) {
         }
         _ => false,
     });
-}
-
-/// Inserts the words that a shortened claim leaves out.
-fn complete_claims(words: &mut Vec<Word>) {
-    let is_end = |word: Option<&Word>| word.is_none_or(|w| w.ends_sentence() || w.starts_clause());
-    for at in (0..words.len()).rev() {
-        let (before, from_here) = words.split_at(at);
-        let opens = matches!(before.last(), None | Some(FullStop));
-        match (before, from_here) {
-            // `Cora is not the seer. I am.`
-            (
-                [.., Not, role_name @ RoleName(_), FullStop | Comma | So]
-                | [.., Not, Is, role_name @ RoleName(_), FullStop | Comma | So]
-                | [.., Not, role_name @ RoleName(_), Comma, So]
-                | [.., Not, Is, role_name @ RoleName(_), Comma, So],
-                [I, Is] | [I, Is, FullStop | Comma | And, ..],
-            ) => words.insert(at + 2, *role_name),
-            // `Who is the seer? Me.`
-            ([.., Why, Is, role_name @ RoleName(_), QuestionMark], [Me] | [Me, FullStop, ..]) => {
-                words.splice(at..=at, [I, Is, *role_name]);
-            }
-            // `You wanted the seer? It is me.`
-            ([.., role_name @ RoleName(_), QuestionMark], [It, Is, Me | I, ..])
-            | (
-                [.., role_name @ RoleName(Role::Seer), Colon | Comma | FullStop | And],
-                [It, Is, Me | I] | [It, Is, Me | I, FullStop | Comma | And, ..],
-            ) => {
-                words.splice(at..at + 3, [I, Is, *role_name]);
-            }
-            ([.., Sight, QuestionMark | FullStop], [It, Is, Me | I, FullStop | Comma, ..]) => {
-                words.splice(at..at + 3, [I, Has, Sight]);
-            }
-            // `You asked the seer to speak. Here I am.`
-            ([.., FullStop | QuestionMark | Comma], [Here, I, Is, FullStop | Comma, ..])
-                if before.iter().rev().take(8).any(|&word| word == RoleName(Role::Seer)) =>
-            {
-                words.splice(at..at + 3, [I, Is, RoleName(Role::Seer)]);
-            }
-            // `Since we are all claiming: seer.`
-            (
-                [.., We | I, Are | Is | Will, Claim, Colon | FullStop],
-                [RoleName(_), FullStop | Comma, ..],
-            ) => {
-                words.splice(at..at, [I, Is]);
-            }
-            // `Doctor, claiming now.`
-            ([], [RoleName(_), Comma, Claim, rest @ ..]) if is_end(rest.first()) => {
-                words.insert(at + 1, Here);
-            }
-            // `Seer. Cora is clear.`
-            (
-                [],
-                [RoleName(Role::Seer), FullStop, Night | Checked, ..]
-                | [RoleName(Role::Seer), FullStop, Player(_), Is | CameBack, RoleName(_) | Clear, ..],
-            ) => words.insert(1, Here),
-            // `Claim: seer.`
-            (_, [Claim, Colon, RoleName(_), ..] | [My, Claim, Colon, RoleName(_), ..]) if opens => {
-                let colon = at + 1 + usize::from(from_here[0] == My);
-                words.splice(at..=colon, [I, Is]);
-            }
-            _ => {}
-        }
-    }
 }
 
 /// Drops quoted words, which are somebody else's. A speech that is wholly in quotation marks is
@@ -267,6 +210,15 @@ fn settle_ambiguities(words: &mut Vec<Word>) {
             [RoleName(Role::Villager), Conduct, ..] => &[Honest, Filler],
             // `I checked Hugo's role` checks Hugo.
             [Player(seats), Apostrophe, Nature, ..] => &[Player(seats), Filler],
+            // `Hugo is not the seer, that is my role.`
+            [It, Is, My, Nature, ..]
+                if matches!(
+                    before,
+                    [.., RoleName(Role::Seer), _] | [.., RoleName(Role::Seer), Comma, So]
+                ) =>
+            {
+                &[Filler, I, Is, RoleName(Role::Seer)]
+            }
             [His | Her, Nature, ..] => &[He],
             [Your, Nature, ..] => &[You],
             [Nature, Of, name @ Player(_), ..] => &[Filler, name, Nature],

@@ -1,5 +1,6 @@
 //! Finds where the speaker tells of a night check that they have made, and of whom.
 
+use super::check_words::{Strength, strength};
 use crate::game::{Role, Seat, Seats};
 use crate::house::listen::clauses::{Clause, Mood};
 use crate::house::listen::word_class::{Word, Word::*};
@@ -11,8 +12,8 @@ pub struct Check {
     pub at: usize,
     /// Who was checked. It is empty if the mention does not say: `my vision was plain`.
     pub targets: Seats,
-    /// Whether it may tell of something else: `I called on Hugo in the night`. Only a verdict that
-    /// is worded as a result can go with it.
+    /// Whether it may tell of something else: `I dwelt on Hugo`. Only a verdict that is worded
+    /// like a result can go with it.
     pub is_vague: bool,
 }
 
@@ -30,17 +31,6 @@ pub struct Checks {
     pub dead: Seats,
     /// Whether the speaker denies having a result, or puts off giving it.
     pub is_withheld: bool,
-}
-
-/// How surely some words mean a night check.
-#[derive(Clone, Copy, PartialEq)]
-enum Strength {
-    /// They hint at one if a seer says them: `I spoke Hugo's name`.
-    Faint,
-    /// They mean one if a seer says them: `I looked at Hugo`, `night one: Hugo`.
-    Fair,
-    /// They mean one whoever says them: `I checked Hugo`, `my vision`.
-    Plain,
 }
 
 /// Words that may tell of one of the speaker's checks.
@@ -73,10 +63,14 @@ pub fn find(clauses: &[Clause], speaker: Seat, has_claimed: bool) -> Checks {
 }
 
 impl Checks {
+    /// Yields the checks that are not vague, in the order in which they are mentioned.
+    pub fn sure(&self) -> impl DoubleEndedIterator<Item = &Check> {
+        self.made.iter().filter(|check| !check.is_vague)
+    }
+
     /// Returns everybody who is surely said to have been checked.
     pub fn targets(&self) -> Seats {
-        let sure = self.made.iter().filter(|check| !check.is_vague);
-        sure.fold(Seats::NONE, |all, check| all.or(check.targets))
+        self.sure().fold(Seats::NONE, |all, check| all.or(check.targets))
     }
 
     /// Returns the mentions of the speaker's past checks, and notes the denied ones and the dead.
@@ -95,15 +89,18 @@ impl Checks {
             }
             for (before, cue, after) in clause.cues() {
                 let Some(strength) = strength(clause, before, cue, after) else { continue };
-                let owner = is_own(clause, before, cue, after);
-                let is_own = owner.unwrap_or(!is_of_another && !clause.is_recap);
-                is_of_another |=
-                    !self.has_claimed && cue == Vision && (!is_own || strength != Strength::Plain);
+                let stated = is_said_to_be_own(clause, before, cue, after);
+                let is_own = stated.unwrap_or(!is_of_another && !clause.is_recap);
+                // `I trust the result`, `the check on Hugo`.
+                let is_disowned = !is_own
+                    || clause.has(Trust)
+                    || (stated.is_none() && strength != Strength::Plain);
+                is_of_another |= !self.has_claimed && cue == Vision && is_disowned;
                 if is_own && is_unreal(before, cue, after) {
                     self.note_denial(clause, cue, after);
                 } else if is_own && is_told(clause) {
                     let targets = targets(clauses, at, before, cue, after).without(speaker);
-                    mentions.push(Mention { at, targets, strength, is_personal: owner.is_some() });
+                    mentions.push(Mention { at, targets, strength, is_personal: stated.is_some() });
                 }
             }
             is_of_another |= !self.has_claimed && brings_up_another_seer(clause);
@@ -115,112 +112,14 @@ impl Checks {
     fn note_denial(&mut self, clause: &Clause, cue: Word, after: &[Word]) {
         if matches!(cue, Checked | Vision | Saw) && !after.iter().any(|word| word.is_side()) {
             self.unchecked = self.unchecked.or(clause.players());
-            self.is_withheld |= cue == Vision && clause.players().is_empty();
+            self.is_withheld |=
+                cue == Vision && clause.players().is_empty() && clause.next_link != Colon;
         }
     }
-}
-
-/// Returns how surely `cue` means a check, or `None` if it cannot.
-fn strength(clause: &Clause, before: &[Word], cue: Word, after: &[Word]) -> Option<Strength> {
-    let plain_if = |is_plain| Some(if is_plain { Strength::Plain } else { Strength::Fair });
-    let is_first_person = || before.iter().any(|word| matches!(word, I | My | Me));
-    match cue {
-        Checked => is_of_a_player(cue, after).then_some(Strength::Plain),
-        // `My investigation of the record`.
-        Vision if matches!(after, [Of | From, Other | Vote | Owner(_), ..]) => None,
-        Vision | Sight if is_plain_noun(clause, before, after) => Some(Strength::Plain),
-        // `That vision is false`, `real visions do not miss`.
-        Vision
-            if matches!(before, [It] | [.., Are, Other] | [.., Makes, It])
-                || matches!(after, [Do, ..]) =>
-        {
-            None
-        }
-        Vision | Sight => Some(Strength::Fair),
-        Saw if is_of_a_player(cue, after) || is_of_a_side(after) => {
-            plain_if(before.contains(&I) && (clause.has(Night) || clause.has(Nature)))
-        }
-        Chose if is_of_a_player(cue, after) => Some(Strength::Fair),
-        Shows if matches!(before, [.., I, Was]) || clause.has(Me) => Some(Strength::Fair),
-        // Anybody may say that the dead `turned up` as wolves, so this is no sign of a seer.
-        CameBack if matches!(before, [.., Player(_)]) => Some(Strength::Faint),
-        CameBack if is_of_a_side(after) && !before.ends_with(&[I]) => Some(Strength::Faint),
-        Nature | Night | Player(_) if tells_of_other_business(clause) => None,
-        // `I read Hugo's aura.`
-        Nature if before.contains(&I) && !before.contains(&Know) => plain_if(clause.has(Night)),
-        Night if is_dated_entry(clause) => Some(Strength::Fair),
-        Night if is_first_person() || after.contains(&I) => Some(Strength::Fair),
-        Player(_) if is_first_person() && before.contains(&Other) => Some(Strength::Faint),
-        _ => None,
-    }
-}
-
-/// Whether a verb of looking has a player for its object, if it has any. `I checked the votes` has
-/// not.
-fn is_of_a_player(verb: Word, after: &[Word]) -> bool {
-    match after {
-        // `I saw Hugo dodge` tells of the day.
-        [Player(_), Other | Lying | Shady | Honest | Vote | Voted | Says | Trust, ..]
-        | [Player(_), To, Shady | Lying | Other, ..] => verb != Saw,
-        // `I checked our friend Cora.`
-        [We | My, Other, Player(_)] | [We | My, Other, Player(_), Night, ..] => true,
-        [] | [Player(_) | Night, ..] | [Was | Is, Player(_)] | [It, Night, ..] => true,
-        [To | Of, Player(_) | Night, ..] | [To, Other | Saw | Of, Player(_), ..] => true,
-        [To, Other, Of, Player(_), ..] | [It, Too] | [Too | Me] | [Other, Of, Player(_), ..] => {
-            true
-        }
-        _ => false,
-    }
-}
-
-/// Whether a verb of finding has somebody's side for its object: `I found that Hugo is…`.
-fn is_of_a_side(after: &[Word]) -> bool {
-    let after = after.strip_prefix(&[To, Night]).unwrap_or(after);
-    matches!(after, [It | Why, Player(_), Is | Was | Are, ..] | [It] | [Me, ..] | [Other, Someone])
-        || matches!(after, [side, ..] | [Not | As | We | Other, side, ..] if side.is_side() || *side == Fangs)
-}
-
-/// Whether a noun such as `vision` is surely of a check: `my vision`, `I had a vision`, `Result:`.
-fn is_plain_noun(clause: &Clause, before: &[Word], after: &[Word]) -> bool {
-    let is_mine = matches!(before, [.., My] | [.., My, _] | [.., My, _, Night | Of]);
-    let is_heading =
-        after.is_empty() && clause.next_link == Colon && !matches!(before, [.., Vote | Me]);
-    let is_received = before.contains(&I)
-        && !after.starts_with(&[I])
-        && matches!(before, [.., Has | Saw] | [.., Has | Saw, _] | [.., Did, I]);
-    let is_shown = matches!(after, [Shows, Me, ..] | [Has, Shows, Me, ..]);
-    // `My vision is blurry.`
-    let is_described = matches!(after, [Is, Other, ..]);
-    (is_mine && !is_described)
-        || is_heading
-        || is_received
-        || is_shown
-        || before.ends_with(&[Night])
-}
-
-/// Whether the clause is an entry in a list by nights: `Night one: Hugo`, `and Cora last night`.
-fn is_dated_entry(clause: &Clause) -> bool {
-    let is_fit = |&word: &Word| {
-        word.is_side() || matches!(word, Night | Player(_) | To | Of | From | Is | Was | Not | It)
-    };
-    let is_aside = clause.words == [To, Night] && clause.link == Comma;
-    (clause.words.iter().all(is_fit) && !is_aside)
-        || matches!(
-            clause.words,
-            [Night, Other | Pick, Was | Is, Player(_)] | [Night, Other | Pick]
-        )
-}
-
-fn tells_of_other_business(clause: &Clause) -> bool {
-    clause.words.iter().any(|word| {
-        matches!(word, Voted | Eliminated | Protected | Poisoned | Vote | Says)
-            || (*word == Think && !clause.has(Nature))
-            || matches!(word, Suspect | Trust | Shady | Lying | Yesterday | Claim)
-    })
 }
 
 /// Whether the check is the speaker's. It is `None` if the clause does not say whose it is.
-fn is_own(clause: &Clause, before: &[Word], cue: Word, after: &[Word]) -> Option<bool> {
+fn is_said_to_be_own(clause: &Clause, before: &[Word], cue: Word, after: &[Word]) -> Option<bool> {
     // `A check from Hugo`, `the vision that Hugo had`.
     if let (
         Vision,
@@ -253,6 +152,7 @@ fn is_own(clause: &Clause, before: &[Word], cue: Word, after: &[Word]) -> Option
     }
 }
 
+/// Whether a check with no owner may, after this clause, be somebody else's.
 fn brings_up_another_seer(clause: &Clause) -> bool {
     clause.relays
         || (clause.has(RoleName(Role::Seer)) && !matches!(clause.words, [I, Would | Will, ..]))
@@ -269,7 +169,10 @@ fn is_unreal(before: &[Word], cue: Word, after: &[Word]) -> bool {
     let is_modal = |word: &Word| matches!(word, Not | Will | Would | Maybe);
     before[start.unwrap_or(0)..].iter().any(is_modal)
         || (matches!(cue, Vision | Night)
-            && after.iter().take(3).any(|it| matches!(it, Will | Would)))
+            && matches!(
+                after,
+                [Will | Would, ..] | [I, Will | Would, ..] | [To, Player(_), Will | Would, ..]
+            ))
         || (cue == Night && matches!(after, [I, Did | Has, Not, ..]))
 }
 
@@ -322,7 +225,8 @@ fn said_to_be_dead(clause: &Clause) -> Seats {
         [Player(seats), Voted | Eliminated]
         | [Player(seats), Voted, Night]
         | [Night, Player(seats), Voted]
-        | [Player(seats), Was | Has, Voted | Eliminated, ..]
+        | [Player(seats), Was, Voted | Eliminated, ..]
+        | [Player(seats), Has, Is, Eliminated, ..]
         | [Night | Yesterday, Player(seats), Was, Voted | Eliminated, ..]
         | [.., We | Player(_), Eliminated, Player(seats)]
         | [.., We | Player(_), Eliminated, Player(seats), Yesterday]

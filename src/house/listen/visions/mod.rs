@@ -4,8 +4,10 @@
 //! check (`checks`) and a statement of somebody's side (`verdicts`). `pairing` puts them together.
 //! A verdict that no check accounts for is only an opinion, even from a seer.
 
+mod check_words;
 mod checks;
 mod pairing;
+mod phrase;
 mod verdicts;
 
 use super::claims;

@@ -79,6 +79,7 @@ struct Pairing<'a> {
 }
 
 impl Pairing<'_> {
+    /// Takes a verdict for a result if a check of that player, or of nobody by name, goes with it.
     fn pair_with_check(&mut self, verdict: &Verdict) {
         let targets = self.targets(verdict);
         let checks = self.checks.made.iter().filter(|it| !it.targets.among(targets).is_empty());
@@ -90,11 +91,8 @@ impl Pairing<'_> {
             (None, Footing::Finding) if self.checks.is_seer => {
                 let is_named = verdict.subject != Subject::Unstated;
                 let support = if is_named { Support::Wording } else { Support::Position };
-                self.add(
-                    verdict,
-                    targets.except(self.checks.unchecked.or(self.checks.dead)),
-                    support,
-                );
+                let unseen = self.checks.unchecked.or(self.checks.dead);
+                self.add(verdict, targets.except(unseen), support);
             }
             (None, _) if verdict.is_flat() && self.is_beside_open_check(verdict) => {
                 self.add_by_position(verdict);
@@ -117,17 +115,30 @@ impl Pairing<'_> {
                 Some(Support::EarlierCheck)
             }
             Footing::Loose => follows_closely.then_some(Support::SamePlayer),
+            // `I figured that Cora was a wolf, so I checked her` gives the reason for the check.
+            _ if verdict.at < check.at
+                && self.clauses[verdict.at].has(I)
+                && self.clauses[verdict.at].has(Was) =>
+            {
+                None
+            }
             _ => Some(Support::SamePlayer),
         }
     }
 
-    /// Takes a seer's flat verdict for a result if it comes straight after the claim, or if no other
-    /// has been found: `I am the seer. Hugo is a wolf.`
+    /// Takes a seer's flat verdict for a result although no check goes with it: `I am the seer.
+    /// Hugo is a wolf.` It must follow the claim closely, or be all that the seer has to tell.
     fn pair_with_claim(&mut self, verdict: &Verdict) {
-        let last = self.clauses[..verdict.at].last();
-        let follows_claim =
-            last.is_some_and(|it| it.words.ends_with(&[I, Is, RoleName(Role::Seer)]));
-        if verdict.is_flat() && (follows_claim || self.visions.is_empty()) {
+        let is_near = |it: &&Clause| it.sentence + 1 >= self.sentence(verdict.at);
+        let mut nearby = self.clauses[..verdict.at].iter().rev().take_while(is_near);
+        let follows_claim = nearby.any(|it| it.has(RoleName(Role::Seer)) && it.named.is_empty())
+            && self.visions.iter().all(|vision| vision.at > verdict.at);
+        let first_check = self.checks.sure().find(|it| !it.targets.is_empty());
+        let is_result = match first_check {
+            Some(check) => follows_claim && verdict.at < check.at,
+            None => follows_claim || self.visions.is_empty(),
+        };
+        if is_result && verdict.is_flat() && !self.may_be_of_the_dead(verdict) {
             self.add_by_position(verdict);
         }
     }
@@ -142,7 +153,7 @@ impl Pairing<'_> {
                 || verdict.footing == Footing::Fragment
                 || (gap == 0 && vision.support == Support::Wording && vision.at < verdict.at);
             let is_close = gap <= 1 || (gap == 2 && verdict.footing == Footing::Fragment);
-            is_close && is_entry
+            is_close && is_entry && (gap == 0 || !self.may_be_of_the_dead(verdict))
         };
         if verdict.is_flat()
             && verdict.subject != Subject::Unstated
@@ -163,13 +174,11 @@ impl Pairing<'_> {
             Subject::Pronoun(seats) | Subject::Announced(seats) => seats,
             Subject::Unstated => {
                 let latest = self.latest_named(verdict);
+                let could_be_answered =
+                    |it: &Check| it.targets == latest && (it.is_vague || it.at > verdict.at);
                 let is_result = verdict.footing == Footing::Finding
                     || self.is_beside_open_check(verdict)
-                    || self
-                        .checks
-                        .made
-                        .iter()
-                        .any(|it| it.targets == latest && (it.is_vague || it.at > verdict.at));
+                    || self.checks.made.iter().any(could_be_answered);
                 if is_result && latest.len() == 1 { latest } else { Seats::NONE }
             }
         }
@@ -178,14 +187,17 @@ impl Pairing<'_> {
     /// Returns the targets of the latest check that have no result yet, unless the speech has since
     /// turned to somebody else.
     fn awaited(&self, verdict: &Verdict) -> Seats {
-        let is_earlier =
-            |it: &&Check| it.at <= verdict.at && !it.is_vague && !it.targets.is_empty();
-        let Some(check) = self.checks.made.iter().rfind(is_earlier) else { return Seats::NONE };
+        let is_earlier = |it: &&Check| it.at <= verdict.at && !it.targets.is_empty();
+        let Some(check) = self.checks.sure().rfind(is_earlier) else { return Seats::NONE };
+        // In `Sorry, Edith. He is a wolf`, the pronoun does not mean Edith.
+        let is_third_person =
+            matches!(verdict.subject, Subject::Pronoun(_)) && !self.clauses[verdict.at].has(Are);
         let turns_away = |clause: &Clause| {
+            let addressee = if is_third_person { clause.addressee } else { Seats::NONE };
             let is_aside = clause.sentence == self.sentence(check.at)
                 && (clause.relays
                     || !matches!(clause.words, [Player(_)] | [Player(_), Is | Was | To, ..]));
-            !clause.named.except(check.targets).is_empty() && !is_aside
+            !clause.named.except(check.targets.or(addressee)).is_empty() && !is_aside
         };
         let is_awaited = self.follows(check, verdict, REACH)
             && !self.clauses[check.at..verdict.at].iter().skip(1).any(turns_away);
@@ -194,17 +206,21 @@ impl Pairing<'_> {
         if is_awaited { check.targets.except(answered) } else { Seats::NONE }
     }
 
-    /// Returns the players who were named last before the verdict, if that is within reach.
+    /// Returns the players in the last sentence that names any, if that is within reach.
     fn latest_named(&self, verdict: &Verdict) -> Seats {
         let is_near = |it: &&Clause| it.sentence + REACH >= self.sentence(verdict.at);
         let earlier = self.clauses[..verdict.at].iter().rev().take_while(is_near);
-        earlier.map(|clause| clause.named).find(|named| !named.is_empty()).unwrap_or_default()
+        let mut naming = earlier.filter(|it| !it.named.is_empty()).peekable();
+        let sentence = naming.peek().map(|it| it.sentence);
+        naming
+            .take_while(|it| Some(it.sentence) == sentence)
+            .fold(Seats::NONE, |all, it| all.or(it.named))
     }
 
     /// Whether the verdict is next to a check that names nobody and has no result yet:
     /// `Hugo is a wolf. That was my vision.`
     fn is_beside_open_check(&self, verdict: &Verdict) -> bool {
-        let sure = || self.checks.made.iter().filter(|check| !check.is_vague);
+        let sure = || self.checks.sure();
         let earlier =
             sure().rfind(|it| it.at <= verdict.at).filter(|it| self.follows(it, verdict, 2));
         let later = sure()
@@ -221,22 +237,19 @@ impl Pairing<'_> {
 
     /// Adds a result that only its position supports, unless the speech explains it in another way.
     fn add_by_position(&mut self, verdict: &Verdict) {
-        let clause = &self.clauses[verdict.at];
-        // `Hugo was a wolf` tells of the dead.
-        if !matches!(clause.words, [Player(_), Was, RoleName(_)] | [Why, Was, RoleName(_)]) {
-            self.add(verdict, self.targets(verdict).except(self.explained), Support::Position);
-        }
+        self.add(verdict, self.targets(verdict).except(self.explained), Support::Position);
+    }
+
+    /// Whether the verdict may well be about a player who has died: `Hugo was a wolf`.
+    fn may_be_of_the_dead(&self, verdict: &Verdict) -> bool {
+        matches!(self.clauses[verdict.at].words, [Player(_) | Why, Was, RoleName(_)])
     }
 
     fn add(&mut self, verdict: &Verdict, targets: Seats, support: Support) {
         let is_known = |it: &Vision| it.targets == targets && it.support <= support;
         if !targets.is_empty() && !self.visions.iter().any(is_known) {
-            self.visions.push(Vision {
-                targets,
-                is_wolf: verdict.is_wolf,
-                at: verdict.at,
-                support,
-            });
+            let Verdict { is_wolf, at, .. } = *verdict;
+            self.visions.push(Vision { targets, is_wolf, at, support });
         }
     }
 
