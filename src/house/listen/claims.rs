@@ -129,7 +129,7 @@ fn implies_seer(clause: &Clause, before: &[Word], after: &[Word]) -> bool {
         ([.., From, Owner(_), Other] | [.., From, Owner(_), Other, Other], []) => is_plain,
         ([Owner(_)], [Is, Here, ..] | [Here, ..] | [Has, Vision | Other] | [Says]) => is_plain,
         // `I, the seer of this village, …`
-        ([], [Of, ..]) => clause.link == Comma && clause.follows_bare_i,
+        ([], [Of, ..]) | ([Owner(_)], []) => clause.link == Comma && clause.follows_bare_i,
         // `This is the seer`, and in last words `I was the seer`.
         ([It, Is], []) => clause.link == FullStop && clause.topic.is_empty(),
         ([I, Was], []) => true,

@@ -212,11 +212,16 @@ fn mark_conditions(sentence: &mut [Clause]) {
     let mut supposing = false;
     for at in 0..sentence.len() {
         let link = sentence[at].link;
-        // `If I die, remember this: I checked Hugo` supposes nothing about the check.
-        let is_announced = link == Colon
-            && matches!(sentence[at].words, [I | My, ..])
-            && sentence[..at].last().is_some_and(|last| last.link != If && !last.has(Says));
-        supposing = link == If || (supposing && link != But && !is_announced);
+        // A fact about the speaker may follow a condition: `If I die, remember this: I checked
+        // Hugo`, `if you can, cover me, because I am the seer`.
+        let is_fact = match (link, sentence[at].words) {
+            (Colon, [I | My, ..]) => {
+                sentence[..at].last().is_some_and(|last| last.link != If && !last.has(Says))
+            }
+            (So, [I, Is, RoleName(Role::Seer)]) => true,
+            _ => false,
+        };
+        supposing = link == If || (supposing && link != But && !is_fact);
         if supposing || link == Unless {
             sentence[at].mood = Mood::Supposed;
         }

@@ -105,6 +105,8 @@ impl Pairing<'_> {
     fn support(&self, check: &Check, verdict: &Verdict) -> Option<Support> {
         let follows_closely = self.follows(check, verdict, 1);
         match verdict.footing {
+            // `Last night I reread Hugo. Wolf.`
+            Footing::Fragment if !self.checks.is_seer => None,
             Footing::Finding | Footing::Fragment if check.is_vague => {
                 let is_unexplained = check.targets.among(self.explained).is_empty();
                 (follows_closely && is_unexplained).then_some(Support::Position)
