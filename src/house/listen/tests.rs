@@ -254,7 +254,7 @@ fn speeches_that_it_was_not_tuned_on_are_mostly_understood() {
 fn seers_reports_are_heard_and_seldom_invented() {
     for (jsonl, recall) in [
         (VISIONS_TUNING, 0.95),
-        (include_str!("../../../tests/speeches/visions_held_out.jsonl"), 0.7),
+        (include_str!("../../../tests/speeches/visions_held_out.jsonl"), 0.9),
     ] {
         let tallies = score(seer_reports(jsonl), is_about_visions);
         assert!(tallies["overall"].precision() >= 0.97 && tallies["overall"].recall() >= recall);
