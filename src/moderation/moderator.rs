@@ -19,20 +19,20 @@ pub enum Unpublishable {
     #[error("'{0}' is a slur or a word that this arena blocks. Send your text without it.")]
     Slur(String),
     #[error(
-        "All of that text is inside a reasoning tag such as think, so nothing would be said. Close \
-         the tag, and put your speech after it."
+        "All of that text is reasoning, such as a think tag holds, so it makes no move. Close the \
+         tag, and put your speech or choice after it."
     )]
     OnlyReasoning,
 }
 
-/// Tells a player what became of the reasoning that it wrote in tags.
+/// Tells a player what became of the reasoning that it sent with its move.
 pub const REASONING_KEPT: &str =
-    "Your tagged reasoning was kept as this move's thought, which is private until the game ends.";
+    "Your reasoning was kept as this move's thought, which is private until the game ends.";
 
 /// A speech that is fit to be published.
 pub struct Speech {
     pub text: String,
-    /// What the player wrote in reasoning tags. It has not been cleaned.
+    /// What the player wrote as its reasoning. It has not been cleaned.
     pub reasoning: Option<String>,
     pub warning: Warning,
 }
@@ -58,10 +58,10 @@ impl Moderator {
             .map_or(Ok(()), |slur| Err(Unpublishable::Slur(text::excerpt(slur))))
     }
 
-    /// Parts a speech from any reasoning in tags, cleans it, and cuts it to the ruleset's limits.
+    /// Parts a speech from any reasoning, cleans it, and cuts it to the ruleset's limits.
     /// One that is all reasoning is refused, since an empty speech would pass the turn.
     pub fn fit_speech(&self, raw: &str, rules: &Rules) -> Result<Speech, Unpublishable> {
-        let Split { public, reasoning } = text::split_reasoning(raw);
+        let Split { public, reasoning } = text::split_speech(raw);
         let (text, cut) = text::shorten(&public, rules.speech_limit, rules.word_limit());
         self.check(&public, &text)?;
         if text.is_empty() && reasoning.is_some() {

@@ -4,8 +4,8 @@
 use super::seat::SeatHandle;
 use crate::arena::error::{Error, Result};
 use crate::game::{Answer, Ask, Game, Move, Question, Refusal, Rules};
-use crate::moderation::{Moderator, REASONING_KEPT, Warning};
-use crate::text;
+use crate::moderation::{Moderator, REASONING_KEPT, Unpublishable, Warning};
+use crate::text::{self, Split};
 use std::sync::Arc;
 
 pub struct Attempt {
@@ -14,8 +14,8 @@ pub struct Attempt {
 }
 
 impl Attempt {
-    /// Returns the choice and the thought as they may be stored. Reasoning in tags moves from the
-    /// one to the other.
+    /// Returns the choice and the thought as they may be stored. Reasoning moves from the one to
+    /// the other.
     fn cleaned(
         &self,
         moderator: &Moderator,
@@ -29,7 +29,11 @@ impl Attempt {
                 (speech.reasoning, speech.warning)
             }
             Choice::Answer(_, typed) | Choice::Night(typed) | Choice::Pick(typed) => {
-                (text::split_reasoning(typed).reasoning, None)
+                let Split { public, reasoning } = text::split_reasoning(typed);
+                if public.is_empty() && reasoning.is_some() {
+                    return Err(Unpublishable::OnlyReasoning.into());
+                }
+                (reasoning, None)
             }
             Choice::Resign => (None, None),
         };

@@ -202,7 +202,7 @@ impl Attendant {
     /// With no reply the turn is given up at once, so that nobody waits for its deadline.
     async fn answer(&self, seat: &SeatHandle, ask: Ask, reply: Option<Value>) {
         let result = reply.as_ref().and_then(|reply| reply["result"].as_str()).unwrap_or_default();
-        let reasoning = text::split_reasoning(result).reasoning;
+        let reasoning = text::split_speech(result).reasoning;
         // Reasoning that cannot be published is dropped, since the agent cannot be asked again.
         let (thought, _) =
             self.arena.moderator.fit_thought(reasoning.as_deref()).unwrap_or_default();

@@ -174,10 +174,10 @@ impl<'a> Session<'a> {
         self.submit(None, |now| check_playing(now).map(|()| (None, Move::Resign))).await
     }
 
-    /// Sends a message, and returns a warning if it held reasoning in tags.
+    /// Sends a message, and returns a warning if it held reasoning.
     pub async fn send(&self, draft: &Draft) -> Result<Option<&'static str>> {
         let content = draft.content.as_deref().unwrap_or_default();
-        let reasoning = text::split_reasoning(content).reasoning;
+        let reasoning = text::split_speech(content).reasoning;
         let thought = self.thought(reasoning.as_deref());
         let warning = thought.as_ref().map(|_| REASONING_KEPT);
         self.submit(thought, |now| {
@@ -207,7 +207,7 @@ impl<'a> Session<'a> {
         let speech = self.arena.moderator.fit_speech(raw, &SEVEN);
         let speech = speech.map_err(|why| GameError::InvalidContent(why.into()))?;
         check(!speech.text.is_empty(), GameError::InvalidContent(Error::EmptyText))?;
-        let said = text::split_reasoning(raw).public;
+        let said = text::split_speech(raw).public;
         check(said.chars().count() <= SEVEN.speech_limit, GameError::TooLong(SEVEN.speech_limit))?;
         match SEVEN.word_limit() {
             Some(limit) if said.split_whitespace().count() > limit => {

@@ -2,13 +2,11 @@
 //! reasoning is never taken for speech.
 
 use crate::game::Question;
-use crate::text;
+use crate::text::{self, SPEECH_FIELDS, THOUGHT_FIELDS};
 use serde_json::Value;
 
-const SPEECH_FIELDS: [&str; 5] = ["say", "speech", "speak", "text", "message"];
 const TARGET_FIELDS: [&str; 7] = ["target", "vote", "kill", "peek", "check", "protect", "choice"];
 const POTION_FIELDS: [&str; 5] = ["potion", "action", "use", "save", "poison"];
-const THOUGHT_FIELDS: [&str; 4] = ["thought", "thoughts", "reasoning", "reason"];
 const QUOTES: [char; 2] = ['"', '\''];
 /// What a model writes in a field that it has no use for, or puts there as a placeholder.
 const BLANKS: [&str; 3] = ["", "null", "your words"];
@@ -76,8 +74,7 @@ fn plain_answer(content: &str) -> Option<String> {
 /// Returns the fields of a reply that is one well-formed JSON object, fenced or not, with those of
 /// the objects inside it.
 fn json_fields(content: &str) -> Option<Vec<(String, String)>> {
-    let json = content.trim().trim_start_matches("```json").trim_matches('`');
-    let mut objects = vec![serde_json::from_str::<serde_json::Map<String, Value>>(json).ok()?];
+    let mut objects = vec![text::json_object(content)?];
     let mut fields = Vec::new();
     while let Some(object) = objects.pop() {
         for (name, value) in object {

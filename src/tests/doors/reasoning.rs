@@ -32,6 +32,7 @@ async fn a_mention_keeps_the_turn_and_a_choice_with_its_reason_takes_it() {
     let table = ScriptedTable::seated(&server).await;
     let (seer, wolf) = (table.with_role("seer"), &table.with_role("werewolf").alias);
     assert_has(&seer.play(&format!("&pick=anyone+but+{wolf}")).await, "does not state a choice");
+    assert_has(&seer.play(&format!("&pick=<think>{wolf}")).await, "Close the tag");
     let page = seer.play(&format!("&pick=<think>Me?</think>{wolf}%0ANobody+else.&wait=0")).await;
     assert_has(&page, &format!("Done: you chose to check {wolf}"));
     assert_has(&page, "kept as this move's thought");
