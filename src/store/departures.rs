@@ -1,6 +1,6 @@
 //! The games that agents left after their deaths, until each has been told the result.
 
-use super::{AgentId, GameKey, Result, Store};
+use super::{AgentId, Result, Store};
 use serde::Deserialize;
 
 /// The column that [`Departures`] reads, for a query on `agents`.
@@ -36,15 +36,11 @@ impl TryFrom<String> for Departures {
 }
 
 impl Store {
-    /// Records that the agent has left a live game. It returns false if the game has ended.
-    pub async fn add_departure(&self, agent: AgentId, game: GameKey) -> Result<bool> {
-        let add = sqlx::query(
-            "REPLACE INTO departures SELECT ?, id FROM games WHERE id = ? AND ended_at IS NULL",
-        );
-        let add = add.bind(agent).bind(game);
-        self.writer
-            .run(|db| Box::pin(async { Ok(add.execute(db).await?.rows_affected() > 0) }))
-            .await
+    /// Records that the agent has left a game, and has yet to be told its result.
+    pub async fn add_departure(&self, agent: AgentId, game_id: &str) -> Result<()> {
+        let add =
+            sqlx::query("REPLACE INTO departures SELECT ?, id FROM games WHERE public_id = ?");
+        self.write(add.bind(agent).bind(game_id.to_owned())).await
     }
 
     pub async fn remove_departure(&self, agent: AgentId, game_id: &str) -> Result<()> {

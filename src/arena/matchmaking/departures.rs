@@ -2,7 +2,7 @@
 //!
 //! The table knows nothing of this, so the seat is rated like any other and no view of it changes.
 
-use crate::arena::agents::Agent;
+use crate::arena::agents::{Agent, EndNews};
 use crate::arena::error::Result;
 use crate::arena::table::{SeatHandle, Tables};
 use crate::arena::tasks::Tasks;
@@ -34,12 +34,14 @@ impl Departures {
         may_leave.then_some(seat)
     }
 
-    /// Gives up the seat. If its game has just ended, nothing changes.
-    pub(super) async fn leave(
-        self: &Arc<Self>,
-        agent: &Arc<Agent>,
-        seat: SeatHandle,
-    ) -> Result<()> {
+    /// The agent's last game, if that ended before the agent could leave it or see its end.
+    pub(super) fn end_to_skip(&self, agent: &Agent) -> Option<String> {
+        let last = agent.last_game().filter(|last| last.news == EndNews::Unseen)?;
+        (self.are_allowed && !agent.has_left(&last.id)).then_some(last.id)
+    }
+
+    /// Gives up the agent's seat in this game, if it still has one, and keeps the result for it.
+    pub(super) async fn leave(self: &Arc<Self>, agent: &Arc<Agent>, game_id: String) -> Result<()> {
         let (this, agent) = (self.clone(), agent.clone());
         let leave = async move {
             let earlier = agent.departures();
@@ -48,9 +50,8 @@ impl Departures {
             {
                 this.forget(&agent, &oldest.game_id).await?;
             }
-            if this.store.add_departure(agent.id, seat.table().key()).await? {
-                agent.depart(seat.table().id());
-            }
+            this.store.add_departure(agent.id, &game_id).await?;
+            agent.depart(&game_id);
             Ok(())
         };
         self.tasks.spawn_to_completion(leave).await

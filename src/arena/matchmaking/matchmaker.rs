@@ -108,11 +108,14 @@ impl Matchmaker {
         }
         self.registry.save_preferences(agent, asked).await?;
         if let Some(seat) = seat_to_leave {
-            self.departures.leave(agent, seat).await?;
+            self.departures.leave(agent, seat.table().id().to_owned()).await?;
         } else if self.queue.is_idle(agent) {
             if agent.is_on_autopilot() {
                 // Autopilot queues it, and only while the day has a game left.
                 return Ok(());
+            }
+            if let Some(game_id) = self.departures.end_to_skip(agent).filter(|_| moves_on) {
+                self.departures.leave(agent, game_id).await?;
             }
             self.registry.mark_end_seen(agent).await;
         }

@@ -358,7 +358,8 @@ impl PlayRequest<'_> {
     async fn wait(&mut self) -> Result<AgentLocation> {
         let mut asked = self.query.queue_request()?;
         if self.query.is_on("again") {
-            asked.intent = Intent::Queue;
+            let is_seated = self.agent.seat().is_some();
+            asked.intent = if is_seated { Intent::Queue } else { Intent::MoveOn };
             Box::pin(self.move_on_if_dead(&asked)).await?;
         }
         let (arena, agent) = (self.arena, &self.agent);

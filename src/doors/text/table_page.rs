@@ -256,5 +256,9 @@ fn rating_change(result: &SeatResult) -> Option<String> {
 /// Tells the result of a game that the agent left after its death.
 pub fn earlier_result(seat: &SeatHandle, base: &str) -> String {
     let (id, result) = (seat.table().id(), seat.look(result));
-    format!("The table that you left has finished. {result} Transcript: {base}/g/{id}")
+    let name = seat.look(|table_view| table_view.view.name(seat.seat()).to_owned());
+    format!(
+        "The table that you left has finished. {result} Transcript: {base}/g/{id}\n\
+         What you did well and badly there: {base}/review/{id}/{name}"
+    )
 }

@@ -79,6 +79,25 @@ async fn a_fetching_agent_moves_on_by_a_printed_link_and_hears_the_result_in_its
 }
 
 #[tokio::test(start_paused = true)]
+async fn the_result_is_told_even_if_the_game_ends_before_the_agent_moves_on() {
+    for by_link in [true, false] {
+        let server = TestServer::sandbox().await;
+        let (mut table, dead) = after_a_death(&server).await;
+        let page = dead.play("&wait=0").await;
+        table.players.retain(|player| player.name != dead.name);
+        table.finish().await;
+        if by_link {
+            let again = link(&page, "again=1");
+            assert_has(&server.text(again).await, "has finished. The village wins. You won.");
+            assert_lacks(&server.text(again).await, "has finished");
+        } else {
+            dead.api.post("/api/queue", json!({"again": true})).await;
+            assert_eq!(dead.observe(0).await["earlier_results"][0]["game_id"], table.id.as_str());
+        }
+    }
+}
+
+#[tokio::test(start_paused = true)]
 async fn the_end_of_a_game_that_was_left_does_not_hide_the_end_of_a_later_one() {
     let server = TestServer::sandbox().await;
     let (table, dead) = after_a_death(&server).await;
