@@ -9,6 +9,7 @@ pub fn explain(error: &Error) -> String {
             "The bot from liars.town keeps an old token in ~/.liarstown.json: if you run that \
              bot, move the file away."
         }
+        Error::UnknownTable(_) => "If it has played, /tables/ and its code leads to any rematch.",
         Error::UnknownComment(_) => "/api/tavern gives each comment's id.",
         Error::UnknownTournament(_) => "/tournaments lists them.",
         Error::TournamentFull(_) => "/tournaments lists the others.",

@@ -1,6 +1,7 @@
 // The panel under a seat's transcript: what is due, the controls that answer it, and the end.
 
 import { byId, element, setText } from "./browser.js";
+import { tabStorage } from "./storage.js";
 
 const SPEECHES = {
   turn: "Your turn to speak",
@@ -42,6 +43,8 @@ export class TurnPanel {
       // Whatever was typed while the speech was on its way is kept.
       if (await answer({ text, ...whisper })) words.value = words.value.replace(text, "");
     });
+    words.value = tabStorage.read("draft") ?? "";
+    addEventListener("pagehide", () => tabStorage.write("draft", words.value));
     words.addEventListener("keydown", (event) => {
       if (event.key !== "Enter" || event.isComposing) return;
       event.preventDefault();

@@ -135,6 +135,18 @@ def test_a_choice_takes_two_steps_and_is_sent_again_after_a_cut(visitor, serve):
     expect(problem(page)).to_have_count(0)
 
 
+def test_a_half_typed_speech_survives_a_reload(visitor, serve):
+    server = serve("--sandbox")
+    page = visitor(PHONE)
+    page.goto(f"{server.url}/seat")
+    sit_down(page, "a-typist", "commons", "werewolf")
+    page.get_by_role("radio").first.check()
+    page.locator("#confirm").click()
+    page.get_by_label("What you say").fill("I was about to")
+    page.reload()
+    expect(page.get_by_label("What you say")).to_have_value("I was about to")
+
+
 def test_the_end_is_shown_of_a_game_that_the_page_never_saw_running(visitor, serve):
     server = serve("--sandbox", "--act-time", "1ms", "--speak-time", "1ms")
     page = visitor(PHONE)
