@@ -100,8 +100,7 @@ impl Agent {
             words = match option {
                 _ if page.contains("GAME OVER") => "again".to_owned(),
                 _ if !page.contains("ACTION REQUIRED") => "wait".to_owned(),
-                Some(name) if page.contains("vote NAME") => format!("vote {name}"),
-                Some(name) => format!("target {name}"),
+                Some(name) => format!("pick {name}"),
                 None => format!("say {SPEECH}"),
             };
         }

@@ -41,6 +41,7 @@ async fn copy_live_games(server: &Process, times: usize) {
     let mut db = SqliteConnection::connect_with(&options).await.unwrap();
     let originals = "BEGIN IMMEDIATE;
         CREATE TEMP TABLE g AS SELECT * FROM games WHERE ended_at IS NULL;
+        ALTER TABLE g DROP COLUMN listing; -- It is generated, and cannot be inserted.
         CREATE TEMP TABLE s AS SELECT * FROM seats WHERE game IN (SELECT id FROM g);
         CREATE TEMP TABLE a AS SELECT * FROM agents WHERE id IN (SELECT agent FROM s);
         CREATE TEMP TABLE l AS SELECT * FROM log WHERE game IN (SELECT id FROM g);";
