@@ -311,7 +311,7 @@ pub const UNHEARD: Phrases = Phrases {
         "We have to start somewhere, and a little heat on {x} may tell us something.",
         "I have no evidence yet, so call this a way of making {x} talk.",
         "I will name {x} just to see who hurries to agree.",
-        "Somebody has to put up a name, and I want to hear how {x} takes it.",
+        "Somebody has to put up a name, and I want to see how {x} takes it.",
     ],
     chinese: &["总得有个方向，先给{x}一点压力。", "线索还少，我想听听{x}的反应。"],
 };
