@@ -3,6 +3,7 @@
 use super::serve::stop_signal;
 use super::{Failure, values};
 use crate::game::Rules;
+use crate::house::USUAL_ROLLOUTS;
 use crate::lab::eval::Evaluation;
 use clap::{Args, value_parser};
 use std::io::Write;
@@ -36,7 +37,7 @@ pub struct Flags {
     patience: Duration,
 
     /// How often to play out each of the bot's moves, to take luck out of the verdict; 0 skips that
-    #[arg(long, value_name = "N", default_value_t = 48, value_parser = value_parser!(u32).range(0..=10_000))]
+    #[arg(long, value_name = "N", default_value_t = USUAL_ROLLOUTS, value_parser = value_parser!(u32).range(0..=10_000))]
     rollouts: u32,
 
     /// Print the result, with every game, as JSON

@@ -19,7 +19,8 @@ pub use reasoner::{
     chats_today, heard_in_speech, persona_named, speaking_order,
 };
 pub use rollouts::{
-    Estimate, JudgedMove, PlayedGame, Policy, Review, Reviewer, play_game, play_wordless,
+    Estimate, JudgedMove, PlayedGame, Policy, Review, Reviewer, USUAL_ROLLOUTS, play_game,
+    play_wordless,
 };
 
 /// What a built-in bot's profile gives as its model.

@@ -11,7 +11,7 @@ pub use players::Policy;
 #[cfg(test)]
 pub use review::Swing;
 pub use review::{JudgedMove, Review, Reviewer};
-pub use worth::PlayedGame;
+pub use worth::{PlayedGame, USUAL_ROLLOUTS};
 
 use super::reasoner::{PERSONAS, Persona, Reasoner, SharedRecord};
 use crate::game::{Game, Role, Rules, Seat, Setup, Viewer};

@@ -9,6 +9,10 @@ use crate::house::reasoner::Persona;
 use rand::rngs::SmallRng;
 use rand::{RngExt, SeedableRng};
 
+/// The pairs of rollouts that usually judge a move. Their own noise is then about a sixth of the
+/// variance of a game's summed worths.
+pub const USUAL_ROLLOUTS: u32 = 128;
+
 /// A finished game, with the persona that plays on in each seat.
 #[derive(Clone)]
 pub struct PlayedGame {

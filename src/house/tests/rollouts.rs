@@ -110,12 +110,24 @@ pub fn mean_and_variance(values: &[f64]) -> (f64, f64) {
     (mean, values.iter().map(|value| (value - mean).powi(2)).sum::<f64>() / (count - 1.0))
 }
 
+/// Draws samples of `size` from the values, and returns how often a sample's 95% interval holds the
+/// mean of them all.
+fn coverage(values: &[f64], size: usize) -> f64 {
+    const SAMPLES: u32 = 2000;
+    let (truth, rng) = (mean_and_variance(values).0, &mut SmallRng::seed_from_u64(0));
+    let holds = |_: &u32| {
+        let sample = Vec::from_iter((0..size).map(|_| *values.choose(rng).unwrap()));
+        let (mean, variance) = mean_and_variance(&sample);
+        (mean - truth).abs() <= Z95 * (variance / size as f64).sqrt()
+    };
+    (0..SAMPLES).filter(holds).count() as f64 / f64::from(SAMPLES)
+}
+
 #[test]
 #[ignore = "it takes thousands of rollouts; .ci/run plays them"]
 fn summed_worths_agree_with_the_difference_in_wins() {
-    const BATCH: usize = 25;
     let (games, reviewed) = (sample_size(100), sample_size(100).div_ceil(40).max(15));
-    let rollouts = if games > 100 { 48 } else { 4 };
+    let rollouts = if games > 100 { USUAL_ROLLOUTS } else { 4 };
     let baseline = Vec::from_iter((0..games).map(|seed| guest_wins(AS_THE_REASONER, seed)));
     for (name, script) in SIMPLE_SCRIPTS {
         let gaps = (0..games).zip(&baseline).map(|(seed, won)| guest_wins(script, seed) - won);
@@ -123,17 +135,13 @@ fn summed_worths_agree_with_the_difference_in_wins() {
         let worth = |seed| play_as_guest(script, seed).0.worth_of_play(guest(), rollouts, seed);
         let worths = Vec::from_iter((games..games + reviewed).filter_map(worth));
         let (adjusted, variance) = mean_and_variance(&worths);
-        let holds_raw = |batch: &&[f64]| {
-            let (mean, variance) = mean_and_variance(batch);
-            (mean - raw).abs() <= Z95 * (variance / BATCH as f64).sqrt()
-        };
         let error = (raw_variance / games as f64 + variance / reviewed as f64).sqrt();
         println!(
             "{name}: raw {raw:+.3} (variance {raw_variance:.3}, {games} games), adjusted \
              {adjusted:+.3} (variance {variance:.3}, {reviewed} games), standard error of the gap \
-             {error:.3}; {} of {} intervals of {BATCH} games hold the raw figure",
-            worths.chunks_exact(BATCH).filter(holds_raw).count(),
-            worths.len() / BATCH,
+             {error:.3}; intervals hold {:.3} of the time over 25 games, and {:.3} over 200",
+            coverage(&worths, 25),
+            coverage(&worths, 200),
         );
         assert!((raw - adjusted).abs() < 3.0 * error, "{name}");
     }
