@@ -2,8 +2,8 @@
 //! was asked about.
 
 use super::arguments::{self, Fact};
+use super::decision::Motive;
 use super::draft::Draft;
-use super::motive::Motive;
 use super::phrases;
 use super::situation::Situation;
 use crate::game::{Event, Seat};

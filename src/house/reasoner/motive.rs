@@ -1,6 +1,7 @@
 //! Why a reasoner chose its suspect, for its answers and for the thought behind its ballot.
 
 use super::beliefs::best;
+use super::decision::Motive;
 use super::situation::Situation;
 use crate::game::Seat;
 
@@ -8,18 +9,6 @@ use crate::game::Seat;
 const SAME_ODDS: f32 = 0.02;
 /// A player stands out at this multiple of the others' mean chance of being a wolf.
 const STANDS_OUT: f32 = 1.15;
-
-/// What weighs most in the choice of a suspect.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Motive {
-    /// The record makes the suspect likelier than most to be a wolf.
-    Evidence,
-    /// This player has given a true reason against the suspect.
-    Argument(Seat),
-    /// This many others say that they will vote for the suspect.
-    Support(usize),
-    Hunch,
-}
 
 impl Situation<'_> {
     pub fn motive(&self, suspect: Seat) -> Motive {

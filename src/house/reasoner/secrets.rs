@@ -1,8 +1,8 @@
 //! What a reasoner knows that the table does not: its own nights, whispers and its pack's plan.
 
 use super::beliefs::Beliefs;
+use super::decision::Motive;
 use super::evidence;
-use super::motive::Motive;
 use super::record::Record;
 use crate::game::{Cause, Event, LineKind, Power, Role, Seat, Seats, View};
 use crate::house::listen::{Plan, Remark, SeatNames, hear, hear_plan};

@@ -5,10 +5,9 @@
 
 use super::arguments::{self, Fact};
 use super::beliefs::protector_among;
-use super::decision::Decision;
+use super::decision::{Decision, Motive};
 use super::draft::Draft;
 use super::intent::Intent;
-use super::motive::Motive;
 use super::phrases;
 use super::role_claims::Claim;
 use super::situation::Situation;

@@ -60,6 +60,9 @@ fn every_phrase_is_heard_as_it_is_meant() {
             check(phrases, &[]);
         }
     }
+    for about_a_ballot in [phrases::MY_BALLOT, phrases::WAS_A_REASON, phrases::WAS_THE_NUMBERS] {
+        check(about_a_ballot, &[]);
+    }
     check(phrases::LAST_WISH, &[Remark::Votes(x)]);
     let (seer, witch) = (Remark::Claims(Role::Seer), Remark::Claims(Role::Witch));
     for phrases in

@@ -1,14 +1,15 @@
 //! Hears the results of the speaker's own night checks.
 //!
 //! A report has two halves, which may come in either order and sentences apart: a mention of a
-//! check (`checks`) and a statement of somebody's side (`verdicts`). `pairing` puts them together.
+//! check (`checks`) and a statement of somebody's side (`verdict`). `pairing` puts them together.
 //! A verdict that no check accounts for is only an opinion, even from a seer.
 
 mod check_words;
 mod checks;
 mod pairing;
 mod phrase;
-mod verdicts;
+mod verdict;
+mod verdict_search;
 
 use super::claims;
 use super::clauses::Clause;
@@ -30,7 +31,7 @@ impl Visions {
         if !checks.has_claimed && checks.made.is_empty() {
             return Self::default();
         }
-        Self(pairing::pair(clauses, &checks, &verdicts::find(clauses), speaker))
+        Self(pairing::pair(clauses, &checks, &verdict_search::find(clauses), speaker))
     }
 
     /// Adds the visions whose results are in the clause `at`, and the claim that they imply.

@@ -1,7 +1,7 @@
 //! Decides which verdicts are the results of checks, and whom each is about.
 
 use super::checks::{Check, Checks};
-use super::verdicts::{Footing, Subject, Verdict};
+use super::verdict::{Footing, Subject, Verdict};
 use crate::game::{Role, Seat, Seats};
 use crate::house::listen::clauses::Clause;
 use crate::house::listen::word_class::Word::*;

@@ -1,6 +1,6 @@
 //! Reads the words round the name of a side: whom it is said of, and how firmly.
 
-use super::verdicts::{Footing, Subject, Verdict};
+use super::verdict::{Footing, Subject, Verdict};
 use crate::game::{Role, Seats};
 use crate::house::listen::clauses::{Clause, Mood, is_negated};
 use crate::house::listen::word_class::{Word, Word::*};
