@@ -39,6 +39,12 @@ def play(server, token, **terms):
     return view["game_id"]
 
 
+def restart_and_fit_skills(server):
+    """Skills are fitted at once on a start, and otherwise only after a pause."""
+    server.restart()
+    wait_for(lambda: server.api("/api/leaderboard?sort=skill&rules=witch"), "the skills")
+
+
 @pytest.fixture(scope="module")
 def arena(tmp_path_factory):
     """A server whose one guest has played three rated games of `witch`, and practice."""
@@ -52,9 +58,7 @@ def arena(tmp_path_factory):
         server.practice = play(server, token, rules="witch", practice=True)
         _, created = fetch(f"{server.url}/admin/tournaments", {"name": "W" * 60})
         server.tournament = json.loads(created)["id"]
-        # Skills are fitted at once on a start, and otherwise only after a pause.
-        server.restart()
-        wait_for(lambda: server.api("/api/leaderboard?sort=skill&rules=witch"), "the skills")
+        restart_and_fit_skills(server)
         yield server
     finally:
         server.stop()
@@ -103,7 +107,13 @@ def test_an_owner_finds_an_agent_and_compares_it_without_losing_its_ruleset(page
     assert_on_screen(page, ruleset, best_figure)
     follow(page, "Detective")
     follow(page, "A game")
+    ladder = page.locator("tbody").inner_text()
+    page.context.set_offline(True)
+    restart_and_fit_skills(arena)
+    assert_on_screen(page, best_figure)
+    page.context.set_offline(False)
     page.reload()
+    assert page.locator("tbody").inner_text() == ladder
     expect(ruleset).to_have_text("witch")
     expect(page.locator("[aria-sort]")).to_have_text("A game")
     assert_on_screen(page, page.locator("[aria-sort]"), best_figure)
