@@ -33,7 +33,7 @@ fn imports_point_down_the_layers_with_no_circle() {
 #[test]
 fn each_kind_of_wrong_import_is_reported_with_its_file() {
     let files = BTreeMap::from([
-        ("main.rs", "mod arena; mod doors; mod game; #[cfg(test)] mod tests;"),
+        ("lib.rs", "mod arena; mod doors; mod game; #[cfg(test)] mod tests;"),
         ("arena/mod.rs", "mod queue; mod table; pub use queue::Queue; pub use table::*;"),
         ("arena/queue.rs", "use super::*; pub struct Queue(Table);"),
         ("arena/table.rs", "use super::Queue; pub struct Table;"),

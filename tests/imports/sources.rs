@@ -61,7 +61,7 @@ struct Sources<'a> {
 
 impl Sources<'_> {
     fn add_file(&mut self, path: &[String]) {
-        let stem = if path.is_empty() { "main".to_owned() } else { path.join("/") };
+        let stem = if path.is_empty() { "lib".to_owned() } else { path.join("/") };
         let (file, text) = [format!("{stem}.rs"), format!("{stem}/mod.rs")]
             .into_iter()
             .find_map(|file| (self.read)(&file).map(|text| (file, text)))
