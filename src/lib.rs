@@ -14,6 +14,7 @@ mod nostr;
 mod outbound;
 mod proof;
 mod rating;
+mod reading;
 mod server;
 mod site;
 mod store;

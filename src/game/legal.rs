@@ -99,6 +99,14 @@ impl Game {
         if ask.question == question { Ok(ask) } else { Err(Refusal::WrongAction(ask.question)) }
     }
 
+    /// The question that `played` answered, for reading a choice that is sent again.
+    pub fn ask_answered_by(&self, seat: Seat, played: &Move) -> Ask {
+        let by_role = self.state.roles[seat.index()].night_question();
+        let question = played.question().or(by_role).unwrap_or(Question::Speak);
+        let victim = played.target().filter(|_| question == Question::Potion);
+        Ask { victim, may_pass: true, ..Ask::bare(0, question) }
+    }
+
     fn check_playing(&self, seat: Seat) -> Result<(), Refusal> {
         match self.state.step {
             Step::Over => Err(Refusal::GameEnded),

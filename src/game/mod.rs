@@ -7,13 +7,13 @@
 
 mod ask;
 mod chance;
-mod choice;
 mod counting;
 mod decide;
 mod event;
 mod legal;
 mod line_kind;
 mod names;
+mod options;
 mod progress;
 mod prose;
 mod refusal;
@@ -29,15 +29,15 @@ mod versions;
 mod view;
 
 pub use ask::{Answer, Ask, Command, Floor, Move, Question, Timer, TimerKind};
-pub use choice::{ABSTAIN, is_answer_word};
 pub use counting::{BallotCount, vote_targets};
 pub use event::{Audience, Cause, Ending, Event};
 pub use line_kind::LineKind;
 pub use names::VILLAGE_NAMES;
+pub use options::ABSTAIN;
 pub use progress::Progress;
 pub use refusal::Refusal;
 pub use role::{Power, Role, Side, Winner};
-pub use rules::{PackRule, Rules, Setup, Stall, Talk};
+pub use rules::{Names, PackRule, Rules, Setup, Stall, Talk};
 pub use rulesets::{COMMONS, SEVEN, TOWN, WITCH};
 pub use seat::{MAX_SEATS, Seat, Seats};
 pub use state::Phase;
@@ -167,7 +167,7 @@ impl Game {
         self.names().get(seat.index()).map_or("", String::as_str)
     }
 
-    fn names(&self) -> &[String] {
+    pub fn names(&self) -> &[String] {
         match self.log.first() {
             Some(Event::Seated { names }) => names,
             _ => &[],

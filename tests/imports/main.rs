@@ -6,7 +6,7 @@ use sources::Import;
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 /// The top-level modules, highest first. Each may import from its own layer and those below.
-const LAYERS: [&[&str]; 10] = [
+const LAYERS: [&[&str]; 11] = [
     &["cli"],
     &["lab"],
     &["server"],
@@ -15,6 +15,7 @@ const LAYERS: [&[&str]; 10] = [
     &["arena"],
     &["house", "store"],
     &["rating", "tournament", "proof", "moderation"],
+    &["reading"],
     &["game"],
     &["text", "outbound", "histogram"],
 ];

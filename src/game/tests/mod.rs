@@ -1,8 +1,6 @@
 //! Tests of the rules, and the helpers that let a test read like a game.
 
-mod choices;
 mod commons;
-mod labelled_choices;
 mod properties;
 mod seven;
 mod town;

@@ -64,23 +64,6 @@ fn exactly_the_offered_moves_are_accepted_and_every_game_ends() {
 }
 
 #[test]
-fn every_option_is_accepted_by_its_printed_name() {
-    for seed in 0..200 {
-        let rng = &mut rng(seed);
-        let mut game = any_deal(rng);
-        while let Some(command) = random_command(&game, rng) {
-            for seat in game.due().iter() {
-                let Some(ask) = game.ask(seat) else { continue };
-                for (name, option) in game.option_names(ask).into_iter().zip(ask.options()) {
-                    assert_eq!(game.read_choice(seat, ask, &name), Ok(option), "seed {seed}");
-                }
-            }
-            game.run(command, rng);
-        }
-    }
-}
-
-#[test]
 fn games_that_differ_only_in_secrets_look_the_same() {
     for (rules, seed) in
         Rules::ALL.into_iter().flat_map(|rules| (0..200).map(move |seed| (rules, seed)))

@@ -170,18 +170,3 @@ fn the_result_is_worth_six_points_to_a_wolf_and_three_to_the_rest() {
     let points = crate::rating::points(&game.view(Viewer::Spectator));
     assert_eq!(Vec::from_iter(points.iter().map(|points| points.score)), [6, 6, -3, -3, -3, -3]);
 }
-
-#[test]
-fn a_potion_is_read_as_a_model_types_it() {
-    let (mut game, [wolf, _, _, witch, victim, _]) = witch();
-    game.attack(Some(victim));
-    let read = |typed| game.read_choice(witch, game.ask(witch).unwrap(), typed).ok();
-    for typed in ["save", "Save No.5", "救5号", "use the antidote"] {
-        assert_eq!(read(typed), Some(Move::Use(Save, victim)), "{typed}");
-    }
-    for typed in ["poison No.1", "POISON 1", "毒1号"] {
-        assert_eq!(read(typed), Some(Move::Use(Poison, wolf)), "{typed}");
-    }
-    assert_eq!(["pass", "不使用"].map(read), [Some(Move::Pass), Some(Move::Pass)]);
-    assert_eq!(["No.1", "poison", "save 5 and poison 1"].map(read), [None, None, None]);
-}

@@ -1,7 +1,7 @@
 //! The host of one game. It is handed events and the time, and writes what it signs into its
 //! [`SavedGame`], from which a new host can take over at any point.
 
-use crate::game::{self, COMMONS, Move, Rules, Seat, Winner};
+use crate::game::{COMMONS, Move, Rules, Seat, Winner};
 use crate::moderation::Blocklist;
 use crate::nostr::phases::{PhaseOutcome, PhasedGame};
 use crate::nostr::wire::{
@@ -9,7 +9,7 @@ use crate::nostr::wire::{
     Reveal, Roster, SIGNUP, SKEW, SeatedPlayer, Seconds, Secret, Start, VOTE, WireRole,
     table_names,
 };
-use crate::{house, proof};
+use crate::{house, proof, reading};
 use nostr_sdk::{Event, EventId, Filter, Keys, PublicKey};
 use rand::Rng;
 use rand::seq::SliceRandom;
@@ -222,7 +222,7 @@ impl Host {
         let slurs = Blocklist::built_in();
         // A player called `wolf` or `abstain` would garble what everyone says.
         let names = table_names(&Vec::from_iter(requested_names), |name| {
-            !(game::is_answer_word(name) || house::is_game_word(name) || slurs.blocks_name(name))
+            !(reading::is_answer_word(name) || house::is_game_word(name) || slurs.blocks_name(name))
         });
         let roles = self.rules.deal(names.len()).iter().copied();
         let mut wire_roles: Vec<WireRole> = roles.filter_map(WireRole::of).collect();

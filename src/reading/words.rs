@@ -1,8 +1,7 @@
 //! Turns typed text into the words of the vocabulary, seats' names and punctuation.
 
 use super::vocabulary::{Break, CHINESE_NUMBERS, ENGLISH_NUMBERS, PHRASES, SEAT_PREFIXES, Word};
-use crate::game::rules::Names;
-use crate::game::{Game, Seat};
+use crate::game::{Game, Names, Seat, Seats};
 use std::collections::HashMap;
 use std::ops::RangeInclusive;
 use std::sync::LazyLock;
@@ -115,7 +114,9 @@ fn named(pieces: &[Piece<'_>], game: &Game) -> Option<(Word, usize)> {
     }
     let length = 1 + pieces[1..].iter().take_while(|piece| piece.is_attached()).count();
     let typed = String::from_iter(pieces[..length].iter().map(|piece| piece.text));
-    let seat = game.state.seats.iter().find(|&seat| game.name(seat).eq_ignore_ascii_case(&typed));
+    let seat = Seats::first(game.names().len())
+        .iter()
+        .find(|&seat| game.name(seat).eq_ignore_ascii_case(&typed));
     seat.map(|seat| (Word::Seat(seat), length))
         .or_else(|| (length > 1).then_some((Word::Other, length)))
 }
@@ -158,7 +159,9 @@ fn numbered(pieces: &[Piece<'_>], texts: &[&str], game: &Game) -> Option<(Word, 
         Names::Numbered { first, .. } => number.checked_sub(first).and_then(Seat::new),
         Names::Village => None,
     };
-    let word = seat.filter(|&seat| game.state.seats.contains(seat)).map_or(Word::Other, Word::Seat);
+    let word = seat
+        .filter(|&seat| Seats::first(game.names().len()).contains(seat))
+        .map_or(Word::Other, Word::Seat);
     Some((word, length + suffix.map_or(0, <[_]>::len)))
 }
 

@@ -1,4 +1,4 @@
-//! Reads a choice as models type it, and names the options on offer.
+//! Reads a choice as models type it.
 //!
 //! A choice is taken only where it stands as the answer: alone, first and set off from its reason,
 //! after a verb of choosing, or in a JSON field. A name that is merely mentioned is refused.
@@ -6,17 +6,16 @@
 mod answer;
 mod clause;
 mod fields;
+#[cfg(test)]
+mod tests;
 mod vocabulary;
 mod words;
 
-use super::{Ask, Game, Move, Power, Question, Refusal, Seat, Seats};
+use crate::game::{ABSTAIN, Ask, Game, Move, Power, Question, Refusal, Seat, Seats};
 use crate::text;
 use answer::Answer;
 use clause::{Meaning, Pick, Target};
-use std::borrow::Cow;
 use vocabulary::Word;
-
-pub const ABSTAIN: &str = "abstain";
 
 /// A text with more clauses is refused. That is several pages of prose.
 const MAX_CLAUSES: usize = 400;
@@ -84,7 +83,8 @@ impl Game {
     /// The one player that `typed` names, as the recipient of a whisper from `seat`.
     pub fn read_recipient(&self, seat: Seat, typed: &str) -> Result<Seat, Refusal> {
         let words = words::words(typed, self, seat);
-        let (named, options) = (seats_in(&words), self.name_list(self.state.seats.without(seat)));
+        let (named, options) =
+            (seats_in(&words), self.name_list(Seats::first(self.names().len()).without(seat)));
         let is_plain = |word: &Word| {
             matches!(word, Word::Seat(_) | Word::Link | Word::Toward | Word::Aside | Word::Break(_))
         };
@@ -96,38 +96,6 @@ impl Game {
             Some(_) => Err(Refusal::ChoiceUnclear { typed: text::excerpt(typed), options }),
             None => Err(Refusal::TargetUnknown { typed: text::excerpt(typed), options }),
         }
-    }
-
-    /// The question that `played` answered, for reading a choice that is sent again.
-    pub fn ask_answered_by(&self, seat: Seat, played: &Move) -> Ask {
-        let by_role = self.state.roles[seat.index()].night_question();
-        let question = played.question().or(by_role).unwrap_or(Question::Speak);
-        let victim = played.target().filter(|_| question == Question::Potion);
-        Ask { victim, may_pass: true, ..Ask::bare(0, question) }
-    }
-
-    pub fn option_name(&self, option: &Move) -> Cow<'_, str> {
-        match (option, option.target()) {
-            (Move::Use(power @ (Power::Save | Power::Poison), _), Some(target)) => {
-                format!("{} {}", power.word(), self.name(target)).into()
-            }
-            (_, Some(target)) => self.name(target).into(),
-            (Move::Vote(_), None) => ABSTAIN.into(),
-            (_, None) => "pass".into(),
-        }
-    }
-
-    pub fn option_names(&self, ask: Ask) -> Vec<Cow<'_, str>> {
-        let choices = ask.options().filter(|_| ask.question != Question::Speak);
-        choices.map(|option| self.option_name(&option)).collect()
-    }
-
-    pub(super) fn option_list(&self, ask: Ask) -> String {
-        self.option_names(ask).join(", ")
-    }
-
-    pub(super) fn name_list(&self, seats: Seats) -> String {
-        Vec::from_iter(seats.iter().map(|seat| self.name(seat))).join(", ")
     }
 }
 

@@ -1,5 +1,6 @@
 use super::labelled_choices::outcome;
-use super::*;
+use crate::game::tests::{any_deal, random_command, rng, seats, table, town};
+use crate::game::{Move, Power, SEVEN};
 use proptest::prelude::*;
 
 fn vote(typed: &str) -> Result<Move, &'static str> {
@@ -238,6 +239,31 @@ fn an_answer_in_two_minds_is_refused() {
         ],
     );
     assert_all(NUMBERED_VOTE, REFUSED, &["投3号，说错了，是4号", "3号、4号", "3号还是4号"]);
+}
+
+#[test]
+fn every_option_is_accepted_by_its_printed_name() {
+    for seed in 0..200 {
+        let rng = &mut rng(seed);
+        let mut game = any_deal(rng);
+        while let Some(command) = random_command(&game, rng) {
+            for seat in game.due().iter() {
+                let Some(ask) = game.ask(seat) else { continue };
+                for (name, option) in game.option_names(ask).into_iter().zip(ask.options()) {
+                    assert_eq!(game.read_choice(seat, ask, &name), Ok(option), "seed {seed}");
+                }
+            }
+            game.run(command, rng);
+        }
+    }
+}
+
+#[test]
+fn a_potion_is_read_as_a_model_types_it() {
+    assert_all(WITCH_NIGHT, "save No.5", &["save", "Save No.5", "救5号", "use the antidote"]);
+    assert_all(WITCH_NIGHT, "poison No.1", &["poison No.1", "POISON 1", "毒1号"]);
+    assert_all(WITCH_NIGHT, "pass", &["pass", "不使用"]);
+    assert_all(WITCH_NIGHT, REFUSED, &["No.1", "poison", "save 5 and poison 1"]);
 }
 
 #[test]

@@ -1,7 +1,8 @@
 //! Measures the choice reader on the model-labelled answers in `tests/choices`.
 
-use crate::game::rules::Names;
-use crate::game::{Ask, Event, Floor, Game, MAX_SEATS, Move, Power, Question, Rules, Seat, Seats};
+use crate::game::{
+    Ask, Event, Floor, Game, MAX_SEATS, Move, Names, Power, Question, Rules, Seat, Seats,
+};
 use serde_json::Value;
 
 const TUNING: &str = include_str!("../../../tests/choices/tuning.jsonl");

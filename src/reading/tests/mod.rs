@@ -1,0 +1,4 @@
+//! Tests of the reader.
+
+mod choices;
+mod labelled_choices;
