@@ -1,7 +1,7 @@
 // The panel under a seat's transcript: what is due, the controls that answer it, and the end.
 
 import { byId, element, setText } from "./browser.js";
-import { tabStorage } from "./storage.js";
+import { SpeechForm } from "./seat_speech.js";
 
 const SPEECHES = {
   turn: "Your turn to speak",
@@ -19,11 +19,12 @@ const CHOICES = {
 };
 const NO_TARGET = { abstain: "Abstain", pass: "Do nothing" };
 
-const [prompt, words, listener, choice] = ["prompt", "words", "listener", "choice"].map(byId);
+const [prompt, words, choice] = ["prompt", "words", "choice"].map(byId);
 const pageTitle = document.title;
 
 export class TurnPanel {
   #rulesets;
+  #speech;
   #due = null;
   /** Tells one turn from the next, so that its controls are built once. */
   #key = "";
@@ -35,22 +36,7 @@ export class TurnPanel {
   constructor(rulesets, send) {
     this.#rulesets = rulesets;
     const answer = (action) => send({ type: this.#due.type, turn: this.#due.turn, ...action });
-    byId("speech").addEventListener("submit", async (event) => {
-      event.preventDefault();
-      const text = words.value;
-      if (!text.trim()) return;
-      const whisper = listener.value && { type: "whisper", target: listener.value };
-      // Whatever was typed while the speech was on its way is kept.
-      if (await answer({ text, ...whisper })) words.value = words.value.replace(text, "");
-    });
-    words.value = tabStorage.read("draft") ?? "";
-    addEventListener("pagehide", () => tabStorage.write("draft", words.value));
-    words.addEventListener("keydown", (event) => {
-      if (event.key !== "Enter" || event.isComposing) return;
-      event.preventDefault();
-      byId("speech").requestSubmit();
-    });
-    byId("pass").addEventListener("click", () => answer({ text: "" }));
+    this.#speech = new SpeechForm(answer);
     choice.addEventListener("change", () => this.#labelChoice());
     choice.addEventListener("submit", (event) => {
       event.preventDefault();
@@ -72,7 +58,7 @@ export class TurnPanel {
     const hasEnded = game.status === "ended";
     const allows = this.#rulesets[game.rules];
     const mayGoOn = !tournament?.has_begun && (hasEnded || !game.you.alive) && !due;
-    byId("speech").hidden = due?.type !== "speak";
+    this.#speech.show(game, allows.has_whispers);
     choice.hidden = !due || due.type === "speak";
     byId("after").hidden = !hasEnded;
     byId("again").hidden = !mayGoOn || Boolean(table) || isAtLobby;
@@ -85,7 +71,7 @@ export class TurnPanel {
     if (key === this.#key) return;
     this.#key = key;
     if (hasEnded) showEnd(game);
-    else if (due?.type === "speak") showSpeech(game, allows);
+    else if (due?.type === "speak") focusSpeech();
     else if (due) this.#showOptions();
   }
 
@@ -120,17 +106,8 @@ function headline({ status, phase, winner, you, action_required: due }) {
   return phase === "night" ? "The village sleeps…" : "Waiting for the others…";
 }
 
-function showSpeech({ you, players, action_required: due }, allows) {
-  const isOpen = due.floor === "open";
-  const limit = due.max_words ? `${due.max_words} words` : `${due.max_chars} characters`;
-  words.maxLength = due.max_chars;
-  words.placeholder = `Up to ${limit}${isOpen ? ` (${due.chats_left} left)` : ""}`;
-  byId("pass").textContent = isOpen ? "Ready to vote" : "Stay silent";
-  const others = isOpen && allows.has_whispers ? players.filter((it) => it.name !== you.name) : [];
-  const whispers = others.map(({ name }) => new Option(`to ${name}`, name));
-  listener.replaceChildren(new Option("to all", ""), ...whispers);
-  listener.hidden = others.length === 0;
-  // On a touch screen the keyboard would cover the talk that the player has yet to read.
+/** On a touch screen the keyboard would cover the talk that the player has yet to read. */
+function focusSpeech() {
   if (!matchMedia("(pointer: coarse)").matches) words.focus();
   else if (document.activeElement !== words) prompt.focus();
 }

@@ -52,7 +52,7 @@ def answer(page):
         button(page, "Ready to vote").click()
     else:
         page.get_by_label("What you say").fill(MARKUP)
-        button(page, "Say it").click()
+        page.locator("#say").click()
     settled(page)
 
 
@@ -147,6 +147,41 @@ def test_a_half_typed_speech_survives_a_reload(visitor, serve):
     expect(page.get_by_label("What you say")).to_have_value("I was about to")
 
 
+def test_a_whisper_keeps_its_listener_through_a_reload_and_another_whisper(visitor, serve):
+    page = visitor(PHONE)
+    page.goto(f"{serve('--sandbox').url}/seat")
+    sit_down(page, "a-whisperer", "seven", "villager")
+    expect(page.locator("#say")).to_have_text("Tell everyone")
+    [listener] = page.get_by_label("Who hears it").select_option(index=1)
+    page.get_by_label("What you say").fill(MARKUP)
+    page.reload()
+    for count in (1, 2):
+        in_sight(button(page, f"Whisper to {listener}"))
+        page.get_by_label("What you say").press("Enter")
+        whispers = page.locator(".line.private", has_text=f"whispers to {listener}: {MARKUP}")
+        expect(whispers).to_have_count(count)
+        settled(page)
+        page.get_by_label("What you say").fill(MARKUP)
+    expect(page.locator(".line.speech", has_text=MARKUP)).to_have_count(0)
+
+
+def test_unsent_words_to_the_pack_are_gone_with_their_turn(visitor, serve):
+    page = visitor(DESKTOP)
+    page.goto(f"{serve('--sandbox').url}/seat")
+    sit_down(page, "a-wolf", "witch", "werewolf")
+    words = page.get_by_label("What you say")
+    expect(page.locator("#say")).to_have_text("Tell your pack")
+    words.fill("Let us kill the seer.")
+    button(page, "Stay silent").click()
+    settled(page)
+    assert "kill the seer" not in page.evaluate("JSON.stringify(sessionStorage)")
+    while not button(page, "Tell everyone").is_visible():
+        if page.locator("#choice").is_visible():
+            answer(page)
+        page.wait_for_timeout(50)
+    expect(words).to_have_value("")
+
+
 def test_the_end_is_shown_of_a_game_that_the_page_never_saw_running(visitor, serve):
     server = serve("--sandbox", "--act-time", "1ms", "--speak-time", "1ms")
     page = visitor(PHONE)
@@ -172,15 +207,6 @@ def test_each_other_ruleset_is_practised_in_a_chosen_role(visitor, serve, rules,
     expect(page.locator("#practice [value=witch]")).to_have_count(int(rules == "witch"))
     sit_down(page, "a-student", rules, role)
     expect(page.locator("#you")).to_contain_text(role)
-    if rules == "seven":
-        page.get_by_role("radio").first.check()
-        page.locator("#confirm").click()
-        page.get_by_label("Who hears it").select_option(index=1)
-        page.get_by_label("What you say").fill(MARKUP)
-        settled(page)
-        page.keyboard.press("Enter")
-        expect(page.locator(".line.private", has_text=MARKUP)).to_contain_text("whispers to")
-        settled(page)
     play_out(page)
     expect(page.locator("#rating")).to_contain_text("practice game is not rated")
 
