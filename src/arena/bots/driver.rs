@@ -6,10 +6,11 @@ use super::turn_taking::{HouseTable, OpenFloor, Stance};
 use crate::arena::clock::Clock;
 use crate::arena::error::Error;
 use crate::arena::table::{Attempt, Choice, SeatHandle, TableView};
-use crate::game::{Ask, Floor, Move, Question, Seats, View};
+use crate::game::{Ask, Floor, LineKind, Move, Question, Seats, View};
 use crate::house::model::{Failure, Prompt, STAND_IN};
 use crate::house::{Decision, Persona, Reasoner, Urge, chats_today};
 use crate::moderation::Moderator;
+use crate::store::Unrated;
 use crate::text;
 use rand::RngExt;
 use rand::rngs::StdRng;
@@ -22,6 +23,8 @@ use tokio::time::{Instant, sleep, sleep_until, timeout_at};
 const RETRY: Duration = Duration::from_millis(500);
 /// A pause is the house's pace times a number in this range.
 const PACE_SPREAD: Range<f64> = 0.5..1.5;
+/// How many words an exhibition shows in one pace, which is 240 a minute at the usual pace.
+const WORDS_A_PACE: u32 = 8;
 /// The shares of the time left that a pause and a model may use.
 const TURN_SHARES: (f64, f64) = (0.5, 0.75);
 /// The same for one chat. They are smaller, since a discussion must hold many chats.
@@ -53,6 +56,8 @@ pub struct Driver<'a> {
     decider: Decider<'a>,
     /// Its typical pause before a move.
     pace: Duration,
+    /// Whether the game is played only to be watched.
+    is_exhibition: bool,
     reasoner: Reasoner,
     /// Draws pauses alone, so that they cannot betray the role or the move.
     pace_rng: StdRng,
@@ -92,6 +97,7 @@ impl<'a> Driver<'a> {
             clock,
             moderator,
             house,
+            is_exhibition: seat.table().unrated() == Some(Unrated::Exhibition),
             seat,
             decider,
             pace,
@@ -230,7 +236,24 @@ impl<'a> Driver<'a> {
         shares: (f64, f64),
     ) -> Range<Instant> {
         let (now, pause) = (Instant::now(), pace.mul_f64(self.pace_rng.random_range(PACE_SPREAD)));
+        let pause = if self.is_exhibition { self.time_to_read(pace) } else { pause };
         now + pause.min(time_left.mul_f64(shares.0))..now + time_left.mul_f64(shares.1)
+    }
+
+    /// How much longer a viewer needs for the latest public lines, ballots apart. It is zero until
+    /// somebody has spoken, so that the visitor who started the game waits for nothing.
+    fn time_to_read(&self, pace: Duration) -> Duration {
+        self.seat.table().look(|table_view| {
+            let lines = &table_view.view.lines;
+            let has_talk = lines.iter().any(|line| line.kind == LineKind::Speech);
+            let Some(last) = lines.last().filter(|_| has_talk) else { return Duration::ZERO };
+            let shown_at = table_view.time_of(last);
+            let latest = lines.iter().rev().take_while(|line| table_view.time_of(line) == shown_at);
+            let prose = latest.filter(|line| line.kind != LineKind::Vote);
+            let words: usize = prose.map(|line| line.quoted().to_string().split(' ').count()).sum();
+            let since = u64::try_from(self.clock.now() - shown_at).unwrap_or(0);
+            (pace * words as u32 / WORDS_A_PACE).saturating_sub(Duration::from_millis(since))
+        })
     }
 
     fn stance(&self) -> Stance {

@@ -5,7 +5,7 @@ use super::launcher::Launcher;
 use crate::arena::clock::Clock;
 use crate::arena::table::{Table, Tables};
 use crate::arena::tasks::Tasks;
-use crate::game::TOWN;
+use crate::game::{LineKind, TOWN};
 use crate::store::{Millis, Page, Unrated};
 use std::sync::Arc;
 use std::time::Duration;
@@ -31,8 +31,8 @@ pub struct Exhibitions {
 }
 
 impl Exhibitions {
-    /// The newest live table that has not stalled. If there is none, an unrated game of house bots
-    /// starts, and failing that a stalled table is returned. Practice is never shown.
+    /// The newest live table where somebody has spoken and that has not stalled, guests' first. If
+    /// there is none, an exhibition starts, and failing that any table but practice is returned.
     pub async fn table_to_watch(self: &Arc<Self>) -> Option<Arc<Table>> {
         if let Some(table) = self.moving_table() {
             return Some(table);
@@ -47,16 +47,18 @@ impl Exhibitions {
     /// The newest live tables, but for practice.
     fn candidates(&self) -> impl Iterator<Item = Arc<Table>> {
         let newest = self.tables.live(Page::first(CANDIDATES));
-        newest.into_iter().filter(|table| {
-            table.look(|table_view| table_view.summary().unrated != Some(Unrated::Practice))
-        })
+        newest.into_iter().filter(|table| table.unrated() != Some(Unrated::Practice))
     }
 
     fn moving_table(&self) -> Option<Arc<Table>> {
         let since = self.clock.now() - STALLED_AFTER;
-        self.candidates().find(|table| {
+        let mut tables = Vec::from_iter(self.candidates());
+        tables.sort_by_key(|table| table.unrated() == Some(Unrated::Exhibition));
+        tables.into_iter().find(|table| {
             table.look(|table_view| {
-                table_view.view.lines.last().is_some_and(|line| table_view.time_of(line) >= since)
+                let lines = &table_view.view.lines;
+                lines.last().is_some_and(|line| table_view.time_of(line) >= since)
+                    && lines.iter().any(|line| line.kind == LineKind::Speech)
             })
         })
     }

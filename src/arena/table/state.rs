@@ -161,6 +161,11 @@ impl Table {
         self.state.read().summary.tempo
     }
 
+    /// Why the game is not rated for anyone, if it was dealt so.
+    pub fn unrated(&self) -> Option<Unrated> {
+        self.state.read().summary.unrated
+    }
+
     pub fn started_at(&self) -> Millis {
         self.state.read().summary.started_at
     }

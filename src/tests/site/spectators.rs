@@ -79,23 +79,45 @@ async fn an_address_behind_a_proxy_gets_only_its_share_of_the_streams() {
 }
 
 #[tokio::test(start_paused = true)]
-async fn the_home_page_passes_over_practice_and_a_table_that_has_stalled() {
-    let server = TestServer::start("--queue-wait 0s --house-pace 1h").await;
+async fn the_home_page_passes_over_practice_and_a_table_that_is_silent_or_has_stalled() {
+    let server = TestServer::start("--queue-wait 1h --house-pace 1h").await;
     let shown = async || {
         let page = server.html("/").await;
         page.split_once("data-live=\"").unwrap().1[..8].to_owned()
     };
-    let [idler, student] = [server.register("idler").await, server.register("student").await];
-    idler.api.post("/api/queue", json!({"rules": "commons"})).await;
-    eventually(|| server.arena().tables.live_count() == 1).await;
-    let abandoned = string(&idler.observe(0).await["game_id"]).to_owned();
+    let table = ScriptedTable::seated(&server).await;
+    let student = server.register("student").await;
     let practice = student.api.post("/api/queue", json!({"practice": true})).await;
-    assert_eq!(shown().await, abandoned);
-    assert_has(&server.html("/").await, "commons rules");
-
-    advance_secs(46).await;
     let exhibition = shown().await;
-    assert!(exhibition != abandoned && exhibition != practice["game_id"]);
+    assert!(exhibition != table.id && exhibition != practice["game_id"]);
     let next = server.request(Method::GET, "/live").send().await.unwrap();
     assert_eq!(next.url().path(), format!("/g/{exhibition}"));
+
+    table.play_for(table.until_due("speak").await).await;
+    assert_eq!(shown().await, table.id);
+    advance_secs(46).await;
+    assert_eq!(shown().await, exhibition);
+}
+
+/// The time and the number of words of each speech so far.
+async fn speeches(server: &TestServer, id: &str) -> Vec<(i64, i64)> {
+    let game = server.get(&format!("/api/games/{id}")).await;
+    let spoken = list(&game["game"]["events"]).iter().filter(|line| line["kind"] == "speech");
+    let words = |line: &Value| string(&line["text"]).split(' ').count() as i64;
+    spoken.map(|line| (line["t"].as_i64().unwrap(), words(line))).collect()
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_exhibition_speaks_at_once_and_then_at_reading_speed() {
+    let server = TestServer::start("").await;
+    let live = server.request(Method::GET, "/live").send().await.unwrap();
+    let id = live.url().path().trim_start_matches("/g/");
+    eventually_async(async || speeches(&server, id).await.len() == 1).await;
+    while speeches(&server, id).await.len() < 6 {
+        advance_millis(500).await;
+    }
+    for pair in speeches(&server, id).await.windows(2) {
+        let (words, time) = (pair[0].1, pair[1].0 - pair[0].0);
+        assert!(words * 60_000 <= 240 * time, "{words} words stood for {time} ms");
+    }
 }
