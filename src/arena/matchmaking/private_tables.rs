@@ -90,6 +90,15 @@ impl PrivateTables {
         record.ok_or_else(|| Error::UnknownTable(text::excerpt(code)))
     }
 
+    /// The table at which a game was played, if it has ended and was played at one.
+    pub async fn of_ended_game(&self, game: &Table) -> Result<Option<PrivateTableRecord>> {
+        if game.ended_at().is_none() || game.unrated().is_none() {
+            return Ok(None);
+        }
+        let Some(code) = self.store.private_table_code(game.key()).await? else { return Ok(None) };
+        self.record(&code).await.map(Some)
+    }
+
     /// The name of each agent that has come to the table, and whether it is present now.
     pub fn arrivals(&self, table: &PrivateTable) -> Vec<(String, bool)> {
         let waiting = self.launcher.queue.waiting_for(&GameKind::Private(table.clone()));

@@ -143,6 +143,9 @@ struct You<'a> {
     #[schema(example = "seer")]
     role: &'static str,
     alive: bool,
+    /// Only if you have resigned, which counts as a loss.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    resigned: Option<bool>,
     /// Your registered name.
     bot: &'a str,
     /// Your fellow wolves.
@@ -308,6 +311,7 @@ impl<'a> SeatView<'a> {
                 name: own.name,
                 role: me.role.word(),
                 alive: own.is_alive(),
+                resigned: own.has_resigned().then_some(true),
                 bot: context.bot,
                 teammates,
                 won: view.winner.map(|_| view.has_won(me.seat)),

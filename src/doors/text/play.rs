@@ -14,6 +14,7 @@ use crate::arena::{
 use crate::game::{MAX_SEATS, Question};
 use crate::web::{App, explain};
 use axum::extract::State;
+use std::net::IpAddr;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
@@ -35,6 +36,7 @@ use std::time::Duration;
         ("autopilot" = Option<String>, Query, description = "A strategy, or off"),
         ("tournament" = Option<String>, Query, description = "A tournament to enter or wait for, or off to withdraw"),
         ("again" = Option<String>, Query, description = "1 queues for another game, at once if you are dead"),
+        ("rematch" = Option<String>, Query, description = "A finished private table, whose rematch you go to"),
         ("leave" = Option<String>, Query, description = "1 leaves the queue"),
         ("wait" = Option<String>, Query, description = "Seconds to hold, 0 to 25"),
         ("at" = Option<String>, Query, description = "The mark from a printed link"),
@@ -66,6 +68,7 @@ pub async fn play_page(app: &App, fetch: Fetch) -> Page {
     };
     let mark = query.code("at").map(|code| Mark::parse(&code));
     let mut request = PlayRequest { arena, agent, query, links, mark, timeout, news: Vec::new() };
+    Box::pin(request.find_rematch(fetch.caller.address)).await;
     let page = request.run().await.inspect_err(count);
     page.unwrap_or_else(|error| try_again(&error, &request.links, &request.query))
 }
@@ -133,6 +136,15 @@ impl PlayRequest<'_> {
             self.news.push(table_page::earlier_result(&seat, &self.links.base));
         }
         Box::pin(self.show(location)).await
+    }
+
+    /// Leads a link for a rematch to its table, and opens that if nobody has yet.
+    async fn find_rematch(&mut self, address: IpAddr) {
+        let Some(played) = self.query.code("rematch") else { return };
+        match self.arena.private_tables.rematch(&played, address).await {
+            Ok(code) => self.query.ask_for_table(code),
+            Err(error) => self.refuse_for(&error),
+        }
     }
 
     fn report(&mut self, outcome: Result<Option<String>>, done: &str) {
@@ -454,6 +466,7 @@ impl PlayRequest<'_> {
             (entered.clone(), seat.table().tournament_round().cloned());
         (context.unrated, context.preferences) = (seat.why_unrated(), self.agent.preferences());
         context.may_move_on = self.arena.departures.seat_to_leave(&self.agent).is_some();
+        context.private_table = self.arena.private_tables.of_ended_game(seat.table()).await?;
         if context.notes_read < ALL_NOTES {
             context.notes = self.arena.writing.notes(&self.agent).await?;
         }

@@ -5,7 +5,8 @@ use crate::web::ignored_warning;
 use percent_encoding::{NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 
 /// Every parameter of the text door. Only these can end free text.
-const NAMES: [&str; 28] = [
+const NAMES: [&str; 29] = [
+    "rematch",
     "invite",
     "tournament",
     "to",
@@ -85,7 +86,8 @@ impl Query {
     /// `vote Klaus` means `vote=Klaus`, `join NAME` means `name=NAME`, and `whisper NAME WORDS`
     /// means `to=NAME&say=WORDS`. Anything else waits.
     pub fn of_message(words: &str, token: Option<&str>) -> Self {
-        const VERBS: [&str; 17] = [
+        const VERBS: [&str; 18] = [
+            "rematch",
             "practice",
             "table",
             "tournament",
@@ -157,6 +159,11 @@ impl Query {
                 format!("&{name}={}", utf8_percent_encode(value, NON_ALPHANUMERIC))
             })
             .collect()
+    }
+
+    /// Makes this a request to go to the private table with this code.
+    pub fn ask_for_table(&mut self, code: String) {
+        self.values.extend([("table", code), ("again", "1".to_owned())]);
     }
 
     /// A tournament's id, or `off`.

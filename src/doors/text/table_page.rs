@@ -5,7 +5,7 @@ use super::mark::{ALL_NOTES, Mark};
 use super::{Page, next_game};
 use crate::arena::{SeatHandle, TableView, TournamentEntry};
 use crate::game::{Cause, Event, Floor, Line, Me, Phase, Player, Question, Role, View, Winner};
-use crate::store::{Preferences, SeatResult, TournamentRound};
+use crate::store::{Preferences, PrivateTableRecord, SeatResult, TournamentRound};
 use crate::text;
 use askama::Template;
 use std::sync::Arc;
@@ -15,6 +15,7 @@ pub const PAGE_LIMIT: usize = 4800;
 const NOTE_PIECE: usize = 400;
 
 /// How much of the game a fetch has read already, and so what its page should hold.
+#[derive(Default)]
 pub struct PageContext {
     pub lines_read: usize,
     pub notes_read: usize,
@@ -29,25 +30,15 @@ pub struct PageContext {
     pub preferences: Preferences,
     /// Whether the seat is dead, and its agent may queue for another game at once.
     pub may_move_on: bool,
+    /// The private table whose game this was, once it has ended.
+    pub private_table: Option<PrivateTableRecord>,
     is_first_page: bool,
     is_limited: bool,
 }
 
 impl PageContext {
     pub fn first_page() -> Self {
-        Self {
-            lines_read: 0,
-            notes_read: 0,
-            notes: String::new(),
-            is_on_autopilot: false,
-            entered: None,
-            tournament_round: None,
-            unrated: None,
-            preferences: Preferences::default(),
-            may_move_on: false,
-            is_first_page: true,
-            is_limited: true,
-        }
+        Self { is_first_page: true, is_limited: true, ..Self::default() }
     }
 
     pub fn after(mark: &Mark) -> Self {
@@ -84,6 +75,7 @@ struct TablePage<'a> {
     unrated: Option<&'a str>,
     preferences: &'a Preferences,
     may_move_on: bool,
+    private_table: Option<&'a PrivateTableRecord>,
     lines: &'a [Line<'a>],
     notes: &'a [String],
     /// Lines and pieces of notes that did not fit.
@@ -127,6 +119,7 @@ pub fn render(
             unrated: context.unrated.as_deref(),
             preferences: &context.preferences,
             may_move_on: context.may_move_on,
+            private_table: context.private_table.as_ref(),
             lines: &unread[..lines],
             notes: &notes[..pieces],
             left_over: total - count,

@@ -72,6 +72,7 @@ async fn a_wolf_who_resigns_gets_nothing_from_the_win_of_its_pack() {
         wolves.extend((bot.observe(0).await["you"]["role"] == "werewolf").then_some(bot));
     }
     wolves[0].api.post("/api/act", json!({"type": "resign"})).await;
+    assert_has(&wolves[0].play("&wait=0").await, "counts as a loss. Your tournament goes on");
     for bot in tournament.bots.iter().cycle() {
         let view = bot.observe(0).await;
         let due = &view["action_required"];
