@@ -82,6 +82,9 @@ pub async fn run(Flags { server, order }: Flags) -> Result<(), Failure> {
         Order::Invite { agents, days, label } => {
             let terms = json!({"agents": agents, "days": days, "label": label});
             let reply = server.order(Method::POST, &["invites"], Some(terms)).await?;
+            if reply["warning"].is_string() {
+                let _ = writeln!(std::io::stderr(), "warning: {}", shown(&reply["warning"]));
+            }
             format!("{}\n{}", shown(&reply["code"]), shown(&reply["invitation"]))
         }
         Order::RevokeInvite { code } => {

@@ -72,6 +72,15 @@ async fn a_closed_arena_takes_only_a_code_that_is_still_good() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn an_invite_warns_of_a_link_that_only_this_machine_can_follow() {
+    let (_server, admin, _) = school("").await;
+    for (host, is_local) in [("localhost:80", true), ("0.0.0.0", true), ("arena.example", false)] {
+        let invite = admin.with("host", host).post("/admin/invites", json!({})).await;
+        assert_eq!(invite["warning"].is_string(), is_local, "{invite}");
+    }
+}
+
+#[tokio::test(start_paused = true)]
 async fn a_name_that_is_taken_uses_up_no_place_on_an_invite() {
     let (_server, admin, pupil) = school("").await;
     let code = admin.post("/admin/invites", json!({"agents": 1})).await["code"].take();
