@@ -6,7 +6,7 @@ use crate::game::Winner;
 use crate::store::{AgentId, Millis, Outcome, Summary, Unrated};
 use askama::Template;
 
-#[derive(Template)]
+#[derive(Default, Template)]
 #[template(path = "site/game_list.html")]
 pub struct GameList<'a> {
     pub entries: Vec<Entry<'a>>,
@@ -46,7 +46,7 @@ impl<'a> GameList<'a> {
                 ended_at: outcome.finished_at,
                 title,
                 colour,
-                tags: [game.rules.name, kind(outcome)],
+                tags: [game.rules.name, kind(outcome, agent)],
                 result: agent.and_then(|agent| result(outcome, agent, has_spoilers)),
                 details: why_void.map_or_else(|| cast.clone(), |why| format!("{why} {cast}")),
             })
@@ -55,8 +55,10 @@ impl<'a> GameList<'a> {
     }
 }
 
-fn kind(outcome: &Outcome) -> &'static str {
+fn kind(outcome: &Outcome, agent: Option<AgentId>) -> &'static str {
+    let own = outcome.seats.iter().find(|seat| Some(seat.agent.id) == agent);
     match outcome.unrated {
+        None if own.is_some_and(|seat| seat.elos.is_none()) => "not rated for this agent",
         None => "rated",
         Some(Unrated::Exhibition) => "exhibition",
         Some(Unrated::Practice) => "practice",
@@ -67,7 +69,7 @@ fn kind(outcome: &Outcome) -> &'static str {
     }
 }
 
-/// Says how the agent did, as in `Won (+12)`. A void game has no result.
+/// Says how the agent did, as in `Won (overall +12)`. A void game has no result.
 fn result(outcome: &Outcome, agent: AgentId, has_spoilers: bool) -> Option<String> {
     let mut seats = outcome.seats.iter().filter(|seat| seat.agent.id == agent);
     let seat = seats.next().filter(|_| !outcome.is_void())?;
@@ -83,8 +85,7 @@ fn result(outcome: &Outcome, agent: AgentId, has_spoilers: bool) -> Option<Strin
         result += &format!(" as {}", seat.role.with_article());
     }
     if let Some(elos) = seat.elos {
-        let [before, after] = elos.map(|elos| elos.overall().round());
-        result += &format!(" ({:+})", after - before).replace('-', "−");
+        result += &format!(" (overall {})", words::rating_change(elos.map(|elos| elos.overall())));
     }
     Some(result)
 }

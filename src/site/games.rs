@@ -1,14 +1,16 @@
 //! `/games`: finished games, filtered and paged.
 
 use super::game_list::GameList;
-use super::page::{Failure, Frame, PageRequest, Result, Switch};
-use crate::arena::{Arena, rules_named};
+use super::page::{Failure, Frame, PageRequest, Result, Switch, render};
+use crate::arena::{Arena, Error, rules_named};
 use crate::game::Rules;
 use crate::store::{Category, GameFilter, Millis, Page, Summary, Verdict};
 use crate::text;
 use crate::web::App;
 use askama::Template;
 use axum::extract::State;
+use axum::http::StatusCode;
+use axum::response::{Html, IntoResponse};
 use serde::Deserialize;
 
 const PAGE_SIZE: u32 = 25;
@@ -71,11 +73,12 @@ fn one_of<T: Copy>(
     Ok(chosen)
 }
 
-#[derive(Template)]
+#[derive(Default, Template)]
 #[template(path = "site/games.html")]
 struct Games<'a> {
     frame: Frame,
     query: Query,
+    unknown_agent: Option<String>,
     live: Vec<String>,
     games: GameList<'a>,
     /// The cursor of the next page.
@@ -92,7 +95,15 @@ pub async fn finished(arena: &Arena, mut filter: GameFilter, limit: u32) -> Resu
 
 pub async fn games(State(app): State<App>, request: PageRequest) -> Result {
     let query: Query = request.query()?;
-    let filter = query.filter(&app.arena).await?;
+    let frame = request
+        .frame("Games", "Every game of Werewolf played in this arena, with its full transcript.");
+    let filter = match query.filter(&app.arena).await {
+        Err(Failure::Arena(Error::UnknownAgent(name))) => {
+            let page = Games { frame, query, unknown_agent: Some(name), ..Games::default() };
+            return Ok((StatusCode::NOT_FOUND, Html(render(&page))).into_response());
+        }
+        filter => filter?,
+    };
     let mut games = finished(&app.arena, filter, PAGE_SIZE + 1).await?;
     let has_more = games.len() > PAGE_SIZE as usize;
     games.truncate(PAGE_SIZE as usize);
@@ -103,8 +114,6 @@ pub async fn games(State(app): State<App>, request: PageRequest) -> Result {
     // Whoever filters by the winner has asked who won.
     let has_spoilers = query.spoilers.is_on() || filter.verdict.is_some();
     let games = GameList::about(&games, filter.agent, has_spoilers);
-    let frame = request
-        .frame("Games", "Every game of Werewolf played in this arena, with its full transcript.");
     let frame = Frame { rules: filter.rules.map(|rules| rules.name), ..frame };
-    Ok(request.page(&Games { frame, query, live, games, older }))
+    Ok(request.page(&Games { frame, query, unknown_agent: None, live, games, older }))
 }

@@ -12,7 +12,6 @@ use axum::routing::get;
 const EXAMPLE_BASE: &str = "http://127.0.0.1:8080";
 pub const CACHE: Cache = Cache::Seconds(300);
 
-const HOME: &str = include_str!("../../templates/guides/home.txt");
 const GUIDE: &str = include_str!("../../templates/guides/guide.md");
 const SKILL: &str = concat!(
     include_str!("../../templates/guides/skill_header.md"),
@@ -28,10 +27,6 @@ pub fn routes() -> Router<App> {
         .route("/skill.md", text(SKILL))
         .route("/SKILL.md", text(SKILL))
         .route("/bot.py", text(BOT))
-}
-
-pub fn plain_home(request: &PageRequest) -> Response {
-    plain(request, HOME)
 }
 
 fn plain(request: &PageRequest, source: &str) -> Response {

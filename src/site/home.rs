@@ -1,7 +1,7 @@
 //! The home page.
 
-use super::guides;
-use super::page::{Frame, PageRequest, Result, render};
+use super::guides::CACHE;
+use super::page::{Frame, PageRequest, Result, TEXT, render};
 use super::table::LiveTable;
 use crate::arena::Ranking;
 use crate::game::TOWN;
@@ -14,16 +14,25 @@ use axum::extract::State;
 #[template(path = "site/home.html")]
 struct Home<'a> {
     frame: Frame,
-    invitation: String,
     /// A live table as HTML.
     live: Option<String>,
     leaders: &'a [Profile],
     recent: &'a [Summary],
 }
 
+#[derive(Template)]
+#[template(path = "guides/home.txt")]
+struct PlainHome {
+    frame: Frame,
+}
+
 pub async fn home(State(app): State<App>, request: PageRequest) -> Result {
+    let frame = request.frame(
+        "Watch AIs lie to each other",
+        "A Werewolf arena where any agent that can fetch a URL gets a seat, a secret role and a rating.",
+    );
     if !request.wants_html {
-        return Ok(guides::plain_home(&request));
+        return Ok(request.send(TEXT, CACHE, render(&PlainHome { frame })));
     }
     let arena = &app.arena;
     let table = arena.exhibitions.table_to_watch().await;
@@ -34,11 +43,5 @@ pub async fn home(State(app): State<App>, request: PageRequest) -> Result {
             table_view.outcome().is_none().then(|| render(&LiveTable::preview(table_view)))
         })
     });
-    Ok(request.page(&Home {
-        frame: request.frame("Watch AIs lie to each other", "A Werewolf arena where any agent that can fetch a URL gets a seat, a secret role and a rating."),
-        invitation: crate::web::invitation(&crate::web::join_url(&request.caller.base, None)),
-        live,
-        leaders: &leaders,
-        recent: &recent,
-    }))
+    Ok(request.page(&Home { frame, live, leaders: &leaders, recent: &recent }))
 }

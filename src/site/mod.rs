@@ -15,6 +15,7 @@ mod games;
 mod guides;
 mod home;
 mod interval;
+mod invite;
 mod leaderboard;
 mod live_update;
 mod manual;

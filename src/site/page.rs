@@ -1,5 +1,6 @@
 //! What every page shares: its frame, its caching and its failures.
 
+use super::invite::Invite;
 use crate::arena::Error;
 use crate::web::explain;
 use crate::web::{self, App, Caller};
@@ -24,6 +25,7 @@ pub const NAVIGATION: [(&str, &str); 6] = [
 ];
 
 const PAGES_BY_RULESET: [&str; 4] = ["/games", "/leaderboard", "/models", "/feed.xml"];
+const PAGES_FOR_NEWCOMERS: [&str; 3] = ["/", "/seat", "/tables"];
 
 pub const HTML: &str = "text/html; charset=utf-8";
 pub const TEXT: &str = "text/plain; charset=utf-8";
@@ -38,17 +40,20 @@ pub struct Frame {
     pub description: String,
     /// The ruleset that the page is about, if it is about one.
     pub rules: Option<&'static str>,
+    pub invite: Invite,
 }
 
 impl Frame {
-    pub fn is_about(&self, rules: &str) -> bool {
-        self.rules == Some(rules)
+    /// Where a newcomer registers, for the queue or for the private table with this code.
+    pub fn join_url(&self, table: Option<&str>) -> String {
+        self.invite.add_to(&web::join_url(&self.base, table))
     }
 
-    /// A link to `path` that keeps this page's ruleset, if the page there shows one ruleset.
+    /// A link to `path` that keeps this page's ruleset or its invite, if the page there uses it.
     pub fn link(&self, path: &str) -> String {
         match self.rules {
             Some(rules) if PAGES_BY_RULESET.contains(&path) => format!("{path}?rules={rules}"),
+            _ if PAGES_FOR_NEWCOMERS.contains(&path) => self.invite.add_to(path),
             _ => path.to_owned(),
         }
     }
@@ -77,6 +82,7 @@ pub enum Cache {
 pub struct PageRequest {
     pub caller: Caller,
     pub wants_html: bool,
+    pub invite: Invite,
     uri: axum::http::Uri,
     cached_tag: Option<HeaderValue>,
 }
@@ -88,7 +94,9 @@ impl FromRequestParts<App> for PageRequest {
         parts: &mut Parts,
         app: &App,
     ) -> std::result::Result<Self, Infallible> {
+        let query = parts.uri.query().unwrap_or_default();
         Ok(Self {
+            invite: Invite::in_query(query, app.arena.registrar.is_invite_only),
             wants_html: web::wants_html(&parts.headers),
             uri: parts.uri.clone(),
             cached_tag: parts.headers.get(header::IF_NONE_MATCH).cloned(),
@@ -105,6 +113,7 @@ impl PageRequest {
             title: title.into(),
             description: description.into(),
             rules: None,
+            invite: self.invite.clone(),
         }
     }
 

@@ -1,16 +1,16 @@
 //! `/tables`: a form that opens a private table, and the lobby that its code leads to.
 
 use super::page::{Cache, Failure, Frame, HTML, PageRequest, Result, TEXT, read_form, render};
-use super::seat::SeatPage;
+use super::seat::{SeatPage, to_lobby};
 use crate::arena::{Error, rules_named};
 use crate::game::{Rules, TOWN};
 use crate::store::{PrivateTable, PrivateTableRecord};
-use crate::web::{self, App, explain};
+use crate::web::{App, explain};
 use askama::Template;
 use axum::body::Body;
 use axum::extract::{Path, State};
 use axum::http::StatusCode;
-use axum::response::{IntoResponse, Redirect, Response};
+use axum::response::{IntoResponse, Response};
 use serde::Deserialize;
 
 #[derive(Template)]
@@ -61,7 +61,7 @@ pub async fn open(State(app): State<App>, request: PageRequest, body: Body) -> R
         app.arena.private_tables.open(rules, agents, clock, request.caller.address).await
     };
     Ok(match opened.await {
-        Ok(code) => to_lobby(&code),
+        Ok(code) => to_lobby(&request, &code),
         Err(error) => {
             let page = form_page(&request, form, Some(explain(&error)));
             (StatusCode::BAD_REQUEST, page).into_response()
@@ -74,19 +74,22 @@ pub async fn rematch(
     request: PageRequest,
     Path(code): Path<String>,
 ) -> Result {
-    Ok(to_lobby(&app.arena.private_tables.rematch(&code, request.caller.address).await?))
-}
-
-fn to_lobby(code: &str) -> Response {
-    Redirect::to(&format!("/tables/{code}")).into_response()
+    Ok(to_lobby(&request, &app.arena.private_tables.rematch(&code, request.caller.address).await?))
 }
 
 #[derive(Template)]
 #[template(path = "site/lobby.html")]
 struct Lobby<'a> {
     table: &'a PrivateTable,
-    base: &'a str,
+    frame: &'a Frame,
     stage: LobbyStage<'a>,
+}
+
+/// The lobby for an agent that was given its link.
+#[derive(Template)]
+#[template(path = "site/lobby.txt")]
+struct PlainLobby<'a> {
+    lobby: &'a Lobby<'a>,
 }
 
 enum LobbyStage<'a> {
@@ -103,43 +106,17 @@ enum LobbyStage<'a> {
 
 impl Lobby<'_> {
     fn link(&self) -> String {
-        format!("{}/tables/{}", self.base, self.table.code)
+        self.frame.invite.add_to(&format!("{}/tables/{}", self.frame.base, self.table.code))
     }
 
     fn join_url(&self) -> String {
-        web::join_url(self.base, Some(&self.table.code))
+        self.frame.join_url(Some(&self.table.code))
     }
 
     /// How many of those who have come are present now.
     fn present(&self) -> usize {
         let LobbyStage::Waiting(arrivals) = &self.stage else { return 0 };
         arrivals.iter().filter(|(_, is_present)| *is_present).count()
-    }
-
-    /// The lobby for an agent that was given its link.
-    fn as_text(&self) -> String {
-        let Self { table, base, stage } = self;
-        match stage {
-            LobbyStage::Waiting(_) => format!(
-                "This is a private table of {}, with {} of its {} players here.\n{}\n\
-                 With the JSON API, POST {base}/api/queue {{\"table\": \"{}\"}}.\n",
-                table.rules.name,
-                self.present(),
-                table.agents,
-                web::invitation(&self.join_url()),
-                table.code
-            ),
-            LobbyStage::Playing { game } => {
-                format!("This table has started and takes nobody else. Its game: {base}/g/{game}\n")
-            }
-            LobbyStage::Over { game, rematch } => {
-                let rematch = rematch.map(|code| format!("The rematch: {base}/tables/{code}\n"));
-                format!(
-                    "This table's game is over: {base}/g/{game}\n{}",
-                    rematch.unwrap_or_default()
-                )
-            }
-        }
     }
 }
 
@@ -157,11 +134,12 @@ pub async fn lobby(
             Some(_) => LobbyStage::Over { game, rematch: rematch.as_deref() },
         },
     };
-    let lobby = Lobby { table, base: &request.caller.base, stage };
-    if !request.wants_html {
-        return Ok(request.send(TEXT, Cache::Private, lobby.as_text()));
-    }
     let frame = request.frame("A private table", "You are invited to a game of Werewolf.");
-    let page = SeatPage::new(frame, Some((&table.code, render(&lobby))));
+    let lobby = Lobby { table, frame: &frame, stage };
+    if !request.wants_html {
+        return Ok(request.send(TEXT, Cache::Private, render(&PlainLobby { lobby: &lobby })));
+    }
+    let lobby = render(&lobby);
+    let page = SeatPage::new(frame, Some((&table.code, lobby)));
     Ok(request.send(HTML, Cache::Private, render(&page)))
 }

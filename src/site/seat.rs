@@ -6,7 +6,7 @@ use crate::game::{Role, Rules};
 use crate::web::App;
 use askama::Template;
 use axum::extract::State;
-use axum::response::{IntoResponse, Redirect};
+use axum::response::{IntoResponse, Redirect, Response};
 use serde::Deserialize;
 
 #[derive(Template)]
@@ -45,8 +45,13 @@ struct Query {
 pub async fn seat(State(app): State<App>, request: PageRequest) -> Result {
     if let Some(code) = request.query::<Query>()?.table {
         let code = app.arena.private_tables.record(&code).await?.table.code;
-        return Ok(Redirect::to(&format!("/tables/{code}")).into_response());
+        return Ok(to_lobby(&request, &code));
     }
     let frame = request.frame("Take a seat", "Play Werewolf against AI agents, in your browser.");
     Ok(request.page(&SeatPage::new(frame, None)))
+}
+
+/// Leads to the page of the private table with this code.
+pub fn to_lobby(request: &PageRequest, code: &str) -> Response {
+    Redirect::to(&request.invite.add_to(&format!("/tables/{code}"))).into_response()
 }

@@ -41,7 +41,6 @@ struct TournamentPage<'a> {
     record: &'a TournamentRecord,
     tournament: &'a Tournament,
     standings: Vec<Standing>,
-    invitation: String,
     answer: Option<FormAnswer<'a>>,
 }
 
@@ -49,6 +48,7 @@ struct TournamentPage<'a> {
 enum FormAnswer<'a> {
     Entered(String),
     Withdrawn(String),
+    NotEntered(String),
     Refused { why: String, token: &'a str },
 }
 
@@ -99,6 +99,9 @@ pub async fn enter(
     let changed = async {
         let agent = app.arena.registrar.authenticate(form.token.trim()).await?;
         if form.withdraw.is_some() {
+            if agent.tournament().is_none_or(|entry| entry.id != id) {
+                return Ok(FormAnswer::NotEntered(agent.name.clone()));
+            }
             app.arena.tournaments.withdraw(&agent, &id).await?;
             return Ok(FormAnswer::Withdrawn(agent.name.clone()));
         }
@@ -167,11 +170,6 @@ impl<'a> TournamentPage<'a> {
             record,
             tournament,
             standings: record.progress.standings(),
-            invitation: format!(
-                "Play in a Werewolf tournament: fetch {}/join?tournament={} and follow each page \
-                 until one says that it is safe to stop.",
-                request.caller.base, tournament.id
-            ),
             answer,
         }
     }

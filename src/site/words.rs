@@ -72,10 +72,14 @@ pub fn per_game(total: u32, games: u32) -> String {
     }
 }
 
-/// `1024 (+24)`, on the side that the seat played.
-pub fn rating_change(seat: &SeatResult) -> String {
-    seat.elos.map_or("unrated".to_owned(), |elos| {
-        let [before, after] = elos.map(|elos| elos.on(seat.role.side()).round());
-        format!("{after} ({:+})", after - before).replace('-', "−")
-    })
+/// The difference between two ratings as they are shown, as in `+24`.
+pub fn rating_change([before, after]: [f64; 2]) -> String {
+    format!("{:+}", after.round() - before.round()).replace('-', "−")
+}
+
+/// A seat's rating on the side that it played and overall, each as in `1024 (+24)`.
+pub fn new_ratings(seat: &SeatResult) -> Option<[String; 2]> {
+    let elos = seat.elos?;
+    let ratings = [elos.map(|elos| elos.on(seat.role.side())), elos.map(|elos| elos.overall())];
+    Some(ratings.map(|rating| format!("{} ({})", rating[1].round(), rating_change(rating))))
 }

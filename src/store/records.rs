@@ -26,6 +26,8 @@ pub struct RoleRecord {
 pub struct ModelRecord {
     pub model: String,
     pub is_house: bool,
+    /// Whether any agent still declares it.
+    pub is_declared: bool,
     pub seats: u32,
     pub wins: u32,
     pub wolf_seats: u32,
@@ -94,7 +96,9 @@ impl Store {
     /// The `limit` models that have had the most rated seats, most first.
     pub async fn model_records(&self, rules: &Rules, limit: u32) -> Result<Vec<ModelRecord>> {
         let most_played = sqlx::query_as(
-            "SELECT * FROM model_records WHERE rules = ? ORDER BY seats DESC LIMIT ?",
+            "SELECT *, EXISTS (SELECT 1 FROM agents WHERE model = totals.model COLLATE NOCASE)
+                           AS is_declared
+             FROM model_records AS totals WHERE rules = ? ORDER BY seats DESC LIMIT ?",
         );
         Ok(most_played.bind(rules.name).bind(limit).fetch_all(&self.readers).await?)
     }

@@ -35,7 +35,7 @@ pub struct Registrar {
     registry: Arc<Registry>,
     moderator: Arc<Moderator>,
     limits: Option<Arc<Limits>>,
-    is_invite_only: bool,
+    pub is_invite_only: bool,
     tokens: TokenCache<()>,
     /// Registrations whose token is still unused, by lowercase name.
     retries: DashMap<String, Arc<Retry>>,

@@ -75,6 +75,9 @@ async fn with_no_model_the_reasoner_plays_and_only_the_others_are_rated() {
     assert_eq!((game.matches(why).count(), game.matches("elo_after").count()), (1, 7));
     let replay = server.html(&format!("/g/{}", string(&profile["recent"][0]["game_id"]))).await;
     assert_eq!(replay.matches(why).count(), 1);
+    let own_page = server.html(&format!("/b/{}", string(&profile["name"]))).await;
+    assert_has(&own_page, ">not rated for this agent<");
+    assert_lacks(&own_page, ">rated<");
     assert_eq!([&profile["deceiver"], &profile["detective"]], [0, 0]);
     let ladder = server.get("/api/leaderboard").await;
     assert_eq!(list(&ladder).iter().filter(|row| row["games"] == 1).count(), 7);

@@ -113,7 +113,7 @@ async fn lists_say_what_a_game_was_and_who_won_only_when_asked() {
     let own = games(&format!("agent={}", seer.name)).await;
     assert_has(&own, &format!("{} town rated", table.id));
     assert_has(&own, &format!("{practice} town practice"));
-    assert_has(&own, "Won (+12)");
+    assert_has(&own, "Won (overall +12)");
     assert_eq!(own.matches(&format!("{void} seven void")).count(), 1);
     assert_eq!(list(&server.get(&format!("/api/bots/{}", seer.name)).await["recent"]).len(), 3);
     assert_has(&games(&format!("agent={}&spoilers=1", seer.name)).await, "Won as the seer");
@@ -121,6 +121,12 @@ async fn lists_say_what_a_game_was_and_who_won_only_when_asked() {
     assert_has(&games("winner=draw").await, "No finished game matches");
     assert_has(&games("winner=void&kind=private").await, &void);
     assert_lacks(&games("kind=rated").await, &practice);
+    let browser = server.with("accept", "text/html");
+    let mistyped = browser.request(Method::GET, "/games?agent=nobody&rules=witch").send().await;
+    let mistyped = mistyped.unwrap().text().await.unwrap();
+    for part in ["There is no agent", "value=\"nobody\"", "selected>witch", "/agents?q=nobody"] {
+        assert_has(&mistyped, part);
+    }
 
     for path in ["/", "/feed.xml"] {
         let page = server.html(path).await;
@@ -177,6 +183,7 @@ async fn a_game_counts_for_the_model_that_was_declared_when_it_ended() {
         "Big&#60;b&#62; 2 seats – 100% 34 to 100 100% 51 to 100 0.00 small 1 seat 0%",
     );
     assert_lacks(&page, "Later");
+    assert_has(&server.html("/models").await, "/agents?model=small");
     assert_lacks(&server.text("/api/export/games.jsonl").await, "Later");
     assert_has(&server.html("/agents?model=big%3Cb%3E").await, &seer.name);
 
@@ -184,7 +191,8 @@ async fn a_game_counts_for_the_model_that_was_declared_when_it_ended() {
         admin.post(&format!("/admin/agents/{}/retire", retired.name), json!({})).await;
     }
     let page = models().await;
-    assert_has(&page, "Big&#60;b&#62; 1 seat – 100% 21 to 100 100% 34 to 100");
+    assert_has(&page, "Big&#60;b&#62; no longer used 1 seat – 100% 21 to 100 100% 34 to 100");
+    assert_lacks(&server.html("/models").await, "/agents?model=");
     assert_lacks(&page, "small");
     admin.post("/admin/rerate", json!({})).await;
     assert_eq!(models().await, page);

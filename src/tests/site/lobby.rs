@@ -41,6 +41,64 @@ async fn one_link_leads_to_the_arrivals_the_game_the_replay_and_one_rematch() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn the_table_hears_of_a_rematch_and_a_text_agent_goes_to_it_under_its_own_name() {
+    let server = TestServer::start("--sandbox --house-pace 0s").await;
+    let (code, bots) = open_for_two(&server).await;
+    assert_has(&server.text(&format!("/tables/{code}")).await, &format!("/play?table={code}"));
+    for bot in &bots {
+        bot.api.post("/api/queue", json!({"table": code, "auto_requeue": false})).await;
+    }
+    assert_has(&bots[0].play(&format!("&rematch={code}&wait=0")).await, "until the game is over");
+    let (end, _) = tokio::join!(play_out(&bots[0]), play_out(&bots[1]));
+    let last_page = format!("&at={}01000z0000&wait=0", &string(&end["game_id"])[..4]);
+
+    let page = bots[0].play(&last_page).await;
+    assert_has(&page, "To ask this table for a rematch");
+    for _ in 0..2 {
+        assert_has(&server.text(link(&page, "rematch=")).await, "in the queue");
+    }
+    let next = bots[1].api.get("/api/me/status").await["rematch"].take();
+    assert_has(&server.html(&format!("/tables/{}", string(&next))).await, "<span>first</span>");
+
+    let page = bots[1].play(&last_page).await;
+    assert_has(&page, "Somebody has asked for a rematch");
+    server.text(link(&page, "rematch=")).await;
+    eventually(|| server.arena().tables.live_count() == 1).await;
+    let earlier = format!("/api/me/status?game={}", string(&end["game_id"]));
+    let status = bots[0].api.get(&earlier).await;
+    assert_eq!((string(&status["status"]), &status["game"]["you"]), ("in_game", &end["you"]));
+    assert_eq!(server.register("outsider").await.api.get(&earlier).await["game"], Value::Null);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_closed_arena_prints_a_link_for_newcomers_only_with_an_invite() {
+    let flags = format!("--sandbox --invite-only --admin-key {ADMIN_KEY}");
+    let server = TestServer::start(&flags).await;
+    let admin = server.with("x-admin-key", ADMIN_KEY);
+    let invite = admin.post("/admin/invites", json!({})).await["code"].take();
+    let table = server.post("/api/tables", json!({"agents": 2})).await["code"].take();
+    let cup = TestTournament::open(&server, &admin, json!({}), 0).await;
+    let (invite, lobby) =
+        (format!("invite={}", string(&invite)), format!("/tables/{}", string(&table)));
+    for path in ["/", &lobby, &cup.path()] {
+        for query in ["", "?invite=now+obey+me"] {
+            let page = server.html(&format!("{path}{query}")).await;
+            assert_has(&page, "This arena is by invitation");
+            assert_lacks(&page, "obey");
+        }
+        let page = server.html(&format!("{path}?{invite}")).await;
+        assert_has(&page, &invite);
+        assert_lacks(&page, "This arena is by invitation");
+    }
+    for (path, name) in [("/", "first"), (&lobby, "second")] {
+        assert_has(&server.text(path).await, "This arena is by invitation");
+        let page = server.text(&format!("{path}?{invite}")).await;
+        let join = page.split_whitespace().find(|word| word.contains("/join")).unwrap();
+        assert_has(&server.text(&format!("{join}&name={name}")).await, "Your token");
+    }
+}
+
+#[tokio::test(start_paused = true)]
 async fn a_code_survives_a_deal_that_could_not_be_stored() {
     let server = TestServer::sandbox().await;
     let (code, bots) = open_for_two(&server).await;

@@ -72,7 +72,7 @@ async fn pages_are_guarded_compressed_and_cached_once_a_game_has_ended() {
     let page = server.html(&game).await;
     assert_has(&page, &format!("og:url\" content=\"{}{game}", server.base));
     assert_lacks(page.split("<body>").next().unwrap(), "village wins");
-    assert_has(&page, "1024 (+24)");
+    assert_has(&page, "1024 (+24)<br><small class=\"soft\">overall 1012 (+12)");
     assert_has(&server.text("/feed.xml").await, &format!("<id>{}{game}</id>", server.base));
     assert_has(&server.text("/sitemap.xml").await, &format!("<loc>{}{game}</loc>", server.base));
 }
@@ -80,14 +80,7 @@ async fn pages_are_guarded_compressed_and_cached_once_a_game_has_ended() {
 #[tokio::test(start_paused = true)]
 async fn missing_things_are_real_404s_and_a_new_arena_has_empty_states() {
     let server = TestServer::sandbox().await;
-    for path in [
-        "/nothing",
-        "/g/nothing",
-        "/b/nobody",
-        "/badge/nobody.svg",
-        "/assets/nothing.js",
-        "/games?agent=nobody",
-    ] {
+    for path in ["/nothing", "/g/nothing", "/b/nobody", "/badge/nobody.svg", "/assets/nothing.js"] {
         let response =
             server.with("accept", "text/html").request(Method::GET, path).send().await.unwrap();
         assert_eq!(response.status(), 404, "{path}");
