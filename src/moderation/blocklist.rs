@@ -1,5 +1,10 @@
 //! The words that nobody may publish, and the search for them. Only whole words match, so an
-//! innocent word that contains one passes. A search allocates nothing.
+//! innocent word that contains one passes. In a script that does not set its words apart, a word
+//! may start and end anywhere.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use unicode_normalization::{UnicodeNormalization, is_nfkc};
 
 const BUILT_IN: &str = include_str!("slurs.rot13.txt");
 const ROOT: usize = 0;
@@ -14,9 +19,7 @@ pub struct Blocklist {
 
 #[derive(Clone, Debug, Default)]
 struct Node {
-    edges: Vec<(char, usize)>,
-    /// A bit for each edge's character, modulo 64, so that most misses cost no search.
-    edge_bits: u64,
+    edges: BTreeMap<char, usize>,
     is_end: bool,
 }
 
@@ -31,8 +34,9 @@ impl Blocklist {
 
     /// Blocks a word or phrase, and its plural.
     pub fn add(&mut self, phrase: &str) {
-        let phrase: String = phrase.chars().filter(|&c| !is_joiner(c)).map(lowercase).collect();
-        let words = phrase.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+        let phrase: String =
+            phrase.chars().filter(|&c| !is_joiner(c)).nfkc().map(lowercase).collect();
+        let words = phrase.split(|c| !is_in_word(c)).filter(|word| !word.is_empty());
         let phrase = Vec::from_iter(words).join(&GAP.to_string());
         if phrase.is_empty() {
             return;
@@ -51,8 +55,7 @@ impl Blocklist {
             self.step(node, c).unwrap_or_else(|| {
                 let next = self.nodes.len();
                 self.nodes.push(Node::default());
-                self.nodes[node].edges.push((c, next));
-                self.nodes[node].edge_bits |= edge_bit(c);
+                self.nodes[node].edges.insert(c, next);
                 next
             })
         });
@@ -60,36 +63,27 @@ impl Blocklist {
     }
 
     fn step(&self, node: usize, c: char) -> Option<usize> {
-        let Node { edges, edge_bits, .. } = &self.nodes[node];
-        if edge_bits & edge_bit(c) == 0 {
-            return None;
-        }
-        edges.iter().find(|edge| edge.0 == c).map(|edge| edge.1)
+        self.nodes[node].edges.get(&c).copied()
     }
 
-    /// The first blocked word or phrase in `text`, as it was written.
-    pub fn find<'a>(&self, text: &'a str) -> Option<&'a str> {
-        let search = Search { list: self, text, is_name: false };
-        let mut is_in_word = false;
-        for (at, c) in text.char_indices() {
-            if c.is_alphanumeric() {
-                if !std::mem::replace(&mut is_in_word, true)
-                    && let Some(end) = search.walk(ROOT, at, 0)
-                {
-                    return Some(&text[at..end]);
-                }
-            } else if !is_joiner(c) {
-                is_in_word = false;
-            }
-        }
-        None
+    /// The first blocked word or phrase in `text`, in the case and number that it has there.
+    pub fn find(&self, text: &str) -> Option<String> {
+        self.search(text, false)
     }
 
     /// Like [`Self::find`], but a word also ends at a digit or a change of case.
     pub fn blocks_name(&self, name: &str) -> bool {
-        let search = Search { list: self, text: name, is_name: true };
-        name.char_indices()
-            .any(|(at, _)| search.is_boundary(at) && search.walk(ROOT, at, 0).is_some())
+        self.search(name, true).is_some()
+    }
+
+    fn search(&self, text: &str, is_name: bool) -> Option<String> {
+        // An accent may be part of its letter or follow it, and a letter may be full-width or styled.
+        let text = if is_nfkc(text) { Cow::from(text) } else { text.nfkc().collect() };
+        let search = Search { list: self, text: &text, is_name };
+        let may_start = |c| !letters_for(c).is_empty() || self.step(ROOT, lowercase(c)).is_some();
+        let mut starts =
+            text.char_indices().filter(|&(at, c)| may_start(c) && search.is_boundary(at));
+        starts.find_map(|(at, _)| Some(text[at..search.walk(ROOT, at, 0)?].to_owned()))
     }
 }
 
@@ -109,9 +103,9 @@ impl Search<'_> {
         }
         let (offset, c) = self.text[at..].char_indices().find(|&(_, c)| !is_joiner(c))?;
         let follow = |c, at, gain| self.walk(self.list.step(node, c)?, at, surplus + gain);
-        if !c.is_alphanumeric() {
+        if !is_in_word(c) {
             let next = self.list.step(node, GAP)?;
-            return self.walk(next, at + self.text[at..].find(char::is_alphanumeric)?, surplus);
+            return self.walk(next, at + self.text[at..].find(is_in_word)?, surplus);
         }
         let after = at + offset + c.len_utf8();
         follow(lowercase(c), after, 1)
@@ -122,17 +116,32 @@ impl Search<'_> {
     /// Whether a word may start or end at byte `at`.
     fn is_boundary(&self, at: usize) -> bool {
         let mut ahead = self.text[at..].chars().filter(|&c| !is_joiner(c));
-        let (Some(before), Some(after)) = (self.text[..at].chars().next_back(), ahead.next())
-        else {
+        let before = self.text[..at].chars().rfind(|&c| !is_joiner(c));
+        let (Some(before), Some(after)) = (before, ahead.next()) else {
             return true;
         };
         let starts_capital_word = after.is_uppercase()
             && (before.is_lowercase() || ahead.next().is_some_and(char::is_lowercase));
-        !before.is_alphanumeric()
-            || !after.is_alphanumeric()
+        [before, after].into_iter().any(|c| !c.is_alphanumeric() || is_unspaced(c))
             || (self.is_name
                 && (starts_capital_word || before.is_ascii_digit() || after.is_ascii_digit()))
     }
+}
+
+fn is_in_word(c: char) -> bool {
+    c.is_alphanumeric() || is_unspaced(c)
+}
+
+/// Whether the character's script runs words together, or joins its particles to them.
+fn is_unspaced(c: char) -> bool {
+    matches!(c,
+        '\u{e00}'..='\u{eff}' // Thai and Lao
+        | '\u{1000}'..='\u{109f}' // Myanmar
+        | '\u{1780}'..='\u{17ff}' // Khmer
+        | '\u{3040}'..='\u{30ff}' // kana
+        | '\u{3400}'..='\u{9fff}' | '\u{20000}'..='\u{3ffff}' // Han
+        | '\u{ac00}'..='\u{d7af}' // Hangul
+    )
 }
 
 fn letters_for(digit: char) -> &'static [char] {
@@ -156,10 +165,6 @@ fn lowercase(c: char) -> char {
 /// Cleaning keeps these, and they show as nothing inside a word.
 fn is_joiner(c: char) -> bool {
     matches!(c, '\u{200c}' | '\u{200d}')
-}
-
-fn edge_bit(c: char) -> u64 {
-    1 << (u32::from(c) % u64::BITS)
 }
 
 fn rot13(c: char) -> char {
@@ -197,8 +202,36 @@ mod tests {
             "Bog - Witches",
             "öLKOPF",
         ] {
-            assert_eq!(list.find(word), Some(word));
-            assert_eq!(list.find(&format!("狼, you _{word}_'s friend")), Some(word));
+            assert_eq!(list.find(word).as_deref(), Some(word));
+            assert_eq!(list.find(&format!("狼, you _{word}_'s friend")).as_deref(), Some(word));
+        }
+    }
+
+    #[test]
+    fn a_word_is_found_in_running_text_that_has_no_spaces() {
+        let mut list = list();
+        ["笨蛋", "ばか", "바보", "โง่"].iter().for_each(|word| list.add(word));
+        for (text, found) in [
+            ("我觉得三号是笨蛋，投他", Some("笨蛋")),
+            ("Klaus笨蛋3号", Some("笨蛋")),
+            ("你是troll吗", Some("troll")),
+            ("あなたはばかです", Some("ばか")),
+            ("너는 바보야", Some("바보")),
+            ("คุณโง่มาก", Some("โง่")),
+            ("他不笨，蛋也不是stroller", None),
+        ] {
+            assert_eq!(list.find(text).as_deref(), found, "{text}");
+        }
+    }
+
+    #[test]
+    fn every_unicode_spelling_of_a_word_is_the_same() {
+        let spellings = ["bêtê", "be\u{302}te\u{302}", "ｂêｔe\u{302}"];
+        for entry in spellings {
+            let mut list = list();
+            list.add(entry);
+            assert_eq!(spellings.map(|it| list.find(it)), [(); 3].map(|()| Some("bêtê".into())));
+            assert_eq!(list.find("bete, embe\u{302}te\u{302}"), None);
         }
     }
 

@@ -55,7 +55,7 @@ impl Moderator {
         }
         self.blocklist
             .find(cleaned)
-            .map_or(Ok(()), |slur| Err(Unpublishable::Slur(text::excerpt(slur))))
+            .map_or(Ok(()), |slur| Err(Unpublishable::Slur(text::excerpt(&slur))))
     }
 
     /// Parts a speech from any reasoning, cleans it, and cuts it to the ruleset's limits.

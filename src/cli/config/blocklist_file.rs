@@ -63,7 +63,10 @@ mod tests {
         let utf16 = Vec::from_iter(text.encode_utf16().flat_map(u16::to_le_bytes));
         for list in [text.as_bytes(), &utf16].map(|bytes| read(bytes).unwrap()) {
             let found = ["troll", "bog witch", "harpy", "wolf", "rude"].map(|word| list.find(word));
-            assert_eq!(found, [Some("troll"), Some("bog witch"), Some("harpy"), None, None]);
+            assert_eq!(
+                Vec::from_iter(found.into_iter().flatten()),
+                ["troll", "bog witch", "harpy"]
+            );
         }
     }
 
