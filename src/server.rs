@@ -68,7 +68,7 @@ impl Server {
         let (listener, address) = listen((self.app.origin.local_addr.ip(), 0).into())?;
         let caller = HeaderValue::try_from(caller.to_string()).map_err(std::io::Error::other)?;
         let router = self.router.clone().layer(map_request(move |mut request: Request| {
-            request.headers_mut().insert("x-forwarded-for", caller.clone());
+            request.headers_mut().insert(web::FORWARDED_FOR, caller.clone());
             std::future::ready(request)
         }));
         tokio::spawn(web::serve(listener, self.app.clone(), router, self.stop.clone()));

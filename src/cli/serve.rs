@@ -94,7 +94,7 @@ pub struct Flags {
 
     /// Proxies whose X-Forwarded-For is believed; repeat it or separate with commas
     #[arg(long, env = "WOLFMOOT_TRUSTED_PROXY", value_name = "CIDR", value_delimiter = ',')]
-    #[arg(value_parser = values::network)]
+    #[arg(value_parser = values::network, default_value = "127.0.0.0/8,::1")]
     trusted_proxy: Vec<IpNet>,
 
     /// Opens /admin and /metrics to whoever sends it [default: they do not exist]

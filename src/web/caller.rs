@@ -3,12 +3,14 @@
 use super::App;
 use axum::extract::FromRequestParts;
 use axum::http::request::Parts;
-use axum::http::{Extensions, HeaderMap, HeaderValue, header};
+use axum::http::{Extensions, HeaderMap, HeaderName, HeaderValue, header};
 use ipnet::IpNet;
 use std::convert::Infallible;
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
+use std::sync::Once;
 
 const MAX_HOST: usize = 100;
+pub const FORWARDED_FOR: HeaderName = HeaderName::from_static("x-forwarded-for");
 
 /// How this server is reached.
 pub struct Origin {
@@ -71,7 +73,16 @@ impl Origin {
     /// Finds the client's address. Each proxy appends its own peer to `X-Forwarded-For`, so the
     /// list is read from its end, and only as far as trusted proxies wrote it.
     fn client(&self, peer: IpAddr, headers: &HeaderMap) -> IpAddr {
-        let lists = headers.get_all("x-forwarded-for").iter().rev();
+        static WARNING: Once = Once::new();
+        if !self.trusts(peer) && headers.contains_key(FORWARDED_FOR) {
+            WARNING.call_once(|| {
+                tracing::warn!(
+                    "{peer} sent X-Forwarded-For, which was not believed; if it is your proxy, add \
+                     it to --trusted-proxy, or all of its clients count as one address"
+                );
+            });
+        }
+        let lists = headers.get_all(FORWARDED_FOR).iter().rev();
         let mut hops = lists.flat_map(|list| list.as_bytes().rsplit(|&byte| byte == b','));
         let mut client = peer;
         while self.trusts(client)

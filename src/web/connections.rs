@@ -3,7 +3,6 @@
 use super::App;
 use super::admission::Admission;
 use super::caller::Peer;
-use super::stall::DropOnStall;
 use axum::Router;
 use axum::extract::Request;
 use hyper::body::Incoming;
@@ -15,11 +14,14 @@ use std::pin::pin;
 use std::time::Duration;
 use tokio::net::{TcpListener, TcpStream};
 use tokio::time::{sleep, timeout};
+use tokio_io_timeout::TimeoutWriter;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
 /// The time to send a request's head. It also closes a connection that is idle for this long.
 const HEAD_TIME: Duration = Duration::from_secs(75);
+/// How long a reply may wait for its client to take any of it.
+const STALL_TIME: Duration = Duration::from_secs(60);
 /// The most bytes in a request's head: enough for the longest URL and ordinary headers.
 const MAX_HEAD: usize = 96 * 1024;
 /// How long open requests get to finish once the server is stopping.
@@ -61,6 +63,8 @@ pub async fn serve(listener: TcpListener, app: App, router: Router, stop: Cancel
 /// Serves one connection to its end. Once `stop` is cancelled, it ends after the current request.
 async fn serve_connection(stream: TcpStream, peer: Peer, router: Router, stop: CancellationToken) {
     let _ = stream.set_nodelay(true);
+    let mut stream = TimeoutWriter::new(stream);
+    stream.set_timeout(Some(STALL_TIME));
     let router = TowerToHyperService::new(router);
     let service = service_fn(move |mut request: Request<Incoming>| {
         request.extensions_mut().insert(peer);
@@ -72,7 +76,7 @@ async fn serve_connection(stream: TcpStream, peer: Peer, router: Router, stop: C
             .header_read_timeout(HEAD_TIME)
             .max_header_size(MAX_HEAD)
             .max_buf_size(MAX_HEAD)
-            .serve_connection(TokioIo::new(DropOnStall::new(stream)), service)
+            .serve_connection(TokioIo::new(Box::pin(stream)), service)
     );
     if stop.run_until_cancelled(connection.as_mut()).await.is_none() {
         connection.as_mut().graceful_shutdown();

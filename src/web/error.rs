@@ -21,6 +21,8 @@ pub enum ApiError {
     #[error("The admin key is missing or wrong. Send the server's key as X-Admin-Key.")]
     WrongAdminKey,
     #[error("{0}")]
+    ForeignPage(&'static str),
+    #[error("{0}")]
     Malformed(String),
     #[error(transparent)]
     Body(#[from] BodyError),
@@ -61,6 +63,7 @@ impl ApiError {
             Self::Arena(error) => (error.code(), error.free_names()),
             Self::NoToken => ("no_token", None),
             Self::WrongAdminKey => ("wrong_admin_key", None),
+            Self::ForeignPage(_) => ("foreign_page", None),
             Self::Malformed(_) | Self::Body(BodyError::TooSlow | BodyError::NotText(_)) => {
                 ("malformed", None)
             }
@@ -88,7 +91,9 @@ impl ApiError {
             Self::Body(BodyError::TooLarge) | Self::UrlTooLong => {
                 (StatusCode::PAYLOAD_TOO_LARGE, None)
             }
-            Self::Arena(Error::InviteNeeded) => (StatusCode::FORBIDDEN, None),
+            Self::ForeignPage(_) | Self::Arena(Error::InviteNeeded) => {
+                (StatusCode::FORBIDDEN, None)
+            }
             Self::Arena(
                 Error::TooManyJoins { retry_after, .. } | Error::StorageSpent { retry_after, .. },
             ) => (StatusCode::TOO_MANY_REQUESTS, Some(retry_after.as_secs() + 1)),

@@ -98,7 +98,7 @@ async fn ask_sdk<T: Toolbox>(
         .headers
         .insert(header::ACCEPT, HeaderValue::from_static("application/json, text/event-stream"));
     parts.headers.insert(header::CONTENT_TYPE, HeaderValue::from_static("application/json"));
-    // The SDK's check of Host needs a list of the server's names. `mcp_origin` does without one.
+    // The SDK's check of Host needs a list of the server's names. `foreign_pages` does without one.
     let config = StreamableHttpServerConfig::default()
         .with_legacy_session_mode(false)
         .with_json_response(true)

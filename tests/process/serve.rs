@@ -66,3 +66,18 @@ async fn a_signal_answers_parked_polls_and_stops_cleanly() {
         assert!(!folder.path().join("wolfmoot.db-wal").exists());
     }
 }
+
+#[tokio::test]
+async fn a_proxy_that_is_not_trusted_is_warned_of_once() {
+    for (flags, warnings) in [("", 0), ("--trusted-proxy 192.0.2.1", 1)] {
+        let (folder, log) = (TempDir::new().unwrap(), tempfile::NamedTempFile::new().unwrap());
+        let command = wolfmoot(folder.path(), &format!("--listen 127.0.0.1:0 {flags}"));
+        let server = Server::spawn_logging(command, log.reopen().unwrap().into()).await;
+        for _ in 0..2 {
+            let request = server.client.http.get(format!("{}/healthz", server.client.base));
+            request.header("x-forwarded-for", "203.0.113.7").send().await.unwrap();
+        }
+        let log = std::fs::read_to_string(log).unwrap();
+        assert_eq!(log.matches("127.0.0.1 sent X-Forwarded-For").count(), warnings, "{log}");
+    }
+}

@@ -6,8 +6,9 @@ use super::wording::Language;
 use crate::store::Endpoint;
 use crate::text;
 use crate::web::extract::{Bearer, Body};
-use crate::web::{ApiError, App, Reply};
+use crate::web::{ApiError, App, Reply, is_from_foreign_page};
 use axum::Extension;
+use axum::http::HeaderMap;
 use reqwest::Url;
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
@@ -17,6 +18,8 @@ use utoipa_axum::routes;
 
 const MAX_URL: usize = 500;
 const MAX_BEARER: usize = 1000;
+const FROM_FOREIGN_PAGE: &str = "This arena may call private addresses, so no web page from \
+    elsewhere may register an endpoint. Send the request from a program.";
 
 pub fn routes(door: Arc<PushDoor>) -> OpenApiRouter<App> {
     OpenApiRouter::new().routes(routes!(set_endpoint, remove_endpoint).layer(Extension(door)))
@@ -49,8 +52,12 @@ struct EndpointChanged {
 async fn set_endpoint(
     Extension(door): Extension<Arc<PushDoor>>,
     Bearer(agent): Bearer,
+    headers: HeaderMap,
     Body(form): Body<NewEndpoint>,
 ) -> Result<Reply, ApiError> {
+    if door.allows_private && is_from_foreign_page(&headers) {
+        return Err(ApiError::ForeignPage(FROM_FOREIGN_PAGE));
+    }
     let endpoint = Endpoint {
         agent: agent.id,
         url: base_url(&form.url).map_err(bad_endpoint)?,

@@ -26,7 +26,7 @@ async fn a_token_that_calls_too_often_is_slowed_alone() {
 
 #[tokio::test(start_paused = true)]
 async fn an_address_is_limited_and_only_a_trusted_proxy_can_name_it() {
-    let server = TestServer::start("--trusted-proxy 127.0.0.1").await;
+    let server = TestServer::start("").await;
     let from = |chain: &str| server.with("x-forwarded-for", chain);
     for forged in 0..1500 {
         from(&format!("10.0.{}.{}, 203.0.113.7", forged / 256, forged % 256))
@@ -40,7 +40,7 @@ async fn an_address_is_limited_and_only_a_trusted_proxy_can_name_it() {
     assert_has(&from("203.0.113.7").text("/join").await, "too often");
     from("203.0.113.8").get("/api/stats").await;
 
-    let server = TestServer::start("--joins-per-day 1").await;
+    let server = TestServer::start("--joins-per-day 1 --trusted-proxy 192.0.2.1").await;
     server.with("x-forwarded-for", "203.0.113.1").register("first").await;
     assert_eq!(
         server

@@ -274,3 +274,22 @@ async fn a_retired_agent_is_called_no_more() {
     assert!(server.arena().store.online_endpoints().await.unwrap().is_empty());
     assert_eq!(mock.calls(), []);
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_foreign_page_cannot_register_an_endpoint_where_private_ones_are_allowed() {
+    for flags in ["--sandbox", "--allow-private-endpoints --public-url https://arena.example"] {
+        let server = TestServer::start(flags).await;
+        let (mock, bot) =
+            (MockEndpoint::start(answers_everything).await, server.register("pushed").await);
+        let (path, form) =
+            (format!("/api/me/endpoint?token={}", bot.token), json!({"url": mock.url}).to_string());
+        for origin in ["https://other.example", "null"] {
+            let (status, refusal) =
+                server.with("origin", origin).call(Method::PUT, &path, form.clone()).await;
+            assert_eq!((status, string(&refusal["code"])), (403, "foreign_page"));
+        }
+        assert_eq!(mock.calls(), []);
+        let own_page = server.with("origin", "http://localhost:3000");
+        assert_eq!(own_page.call(Method::PUT, &path, form).await.0, 200);
+    }
+}
