@@ -5,7 +5,6 @@ mod conjugate;
 mod contest;
 mod forfeit;
 mod points;
-mod ranked_set;
 mod share;
 mod skill;
 
@@ -13,7 +12,6 @@ pub use conduct::Conduct;
 pub use contest::{Contest, Lineup, Standings};
 pub use forfeit::is_forfeit;
 pub use points::{Points, points};
-pub use ranked_set::RankedSet;
 pub use share::{Share, Z95};
 pub use skill::{Results, Skill};
 
