@@ -6,7 +6,6 @@ mod arena;
 mod cli;
 mod doors;
 mod game;
-mod histogram;
 mod house;
 mod lab;
 mod moderation;

@@ -137,7 +137,7 @@ impl Autopilots {
     /// Turns on every stored autopilot. Live games must have resumed, so that seats are known.
     pub(super) async fn resume(self: &Arc<Self>) -> store::Result<()> {
         for (id, strategy) in self.store.strategies().await? {
-            let agent = self.registry.load(id).await?;
+            let Some(agent) = self.registry.load_unless_damaged(id).await? else { continue };
             let Ok(room) = self.take_room() else { break };
             let _control = agent.control.lock().await;
             // If this fails, the task tries again.

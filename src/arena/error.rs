@@ -52,8 +52,8 @@ pub enum Error {
     UnknownGame(String),
     #[error("Game {game} cannot be opened: {why}.")]
     UnknownRulesVersion { game: String, why: UnknownRules },
-    #[error("Game {game} is set aside, because it cannot be resumed: {why}.")]
-    SetAside { game: String, why: String },
+    #[error("{what} is set aside: {why}.")]
+    SetAside { what: store::Damaged, why: String },
     #[error("There is no agent '{0}'. Check the name.")]
     UnknownAgent(String),
     #[error("There is no comment '{0}'.")]

@@ -26,7 +26,7 @@ pub use agents::{
     AUTOPILOT_GAMES_A_DAY, Agent, Applicant, Credentials, EndNews, LastGame, Limits, RateLimit,
     TokenCache, TokenHash, TournamentEntry, hash_secret, names, network_of,
 };
-pub use bots::{HouseTable, ModelBot, ModelCounts, USUAL_WEIGHT};
+pub use bots::{HouseTable, ModelBot, USUAL_WEIGHT};
 pub use community::{Puzzle, Ranking, played_game, puzzle_lines};
 pub use error::{Error, Result};
 pub use finished::{DecisionRow, FinishedGame};

@@ -3,7 +3,7 @@
 use super::departures::{DEPARTURES, Departures};
 use super::invites::{invite_problem, use_invite};
 use super::preferences::{PREFERENCES, Preferences};
-use super::{AgentId, DAY, InviteProblem, Millis, Page, Result, Store};
+use super::{AgentId, DAY, Damaged, InviteProblem, Millis, Page, Result, Store};
 use sqlx::{AssertSqlSafe, FromRow, SqliteExecutor};
 
 /// Who an agent is, in public.
@@ -185,14 +185,15 @@ impl Store {
             .await?)
     }
 
-    /// Every guest that has a seat in a live game.
+    /// Every guest that has a seat in a live game, but for those that are set aside.
     pub async fn seated_guests(&self) -> Result<Vec<AgentRow>> {
-        let seated = sqlx::query_as(select_agent(
+        let seated = sqlx::query(select_agent(
             "NOT is_house AND agents.id IN (
                  SELECT agent FROM games AS live CROSS JOIN seats ON seats.game = live.id
                  WHERE live.ended_at IS NULL)",
         ));
-        Ok(seated.fetch_all(&self.readers).await?)
+        let rows = seated.fetch_all(&self.readers).await?;
+        self.set_aside.sound_rows(&rows, Damaged::Agent, |row| Ok(AgentRow::from_row(row)?))
     }
 
     /// The agents that have a token, newest first.

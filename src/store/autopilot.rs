@@ -1,6 +1,6 @@
 //! Who is on autopilot, and the games that it has played for them.
 
-use super::{AgentId, Day, GameKey, Result, Store};
+use super::{AgentId, Damaged, Day, GameKey, Result, Store};
 use sqlx::{FromRow, SqliteConnection};
 
 /// A request to use one of an agent's autopilot games for a day.
@@ -27,8 +27,9 @@ impl Store {
     }
 
     pub async fn strategies(&self) -> Result<Vec<(AgentId, String)>> {
-        let all = sqlx::query_as("SELECT id, strategy FROM agents WHERE strategy IS NOT NULL");
-        Ok(all.fetch_all(&self.play_readers).await?)
+        let all = sqlx::query("SELECT id, strategy FROM agents WHERE strategy IS NOT NULL");
+        let rows = all.fetch_all(&self.play_readers).await?;
+        self.set_aside.sound_rows(&rows, Damaged::Autopilot, |row| Ok(FromRow::from_row(row)?))
     }
 
     pub async fn autopilot_games(&self, agent: AgentId, day: Day) -> Result<u32> {

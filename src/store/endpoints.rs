@@ -1,6 +1,6 @@
 //! The endpoints at which agents are called, and what went wrong with them.
 
-use super::{AgentId, Millis, Result, Store};
+use super::{AgentId, Damaged, Millis, Result, Store};
 use sqlx::{FromRow, SqliteConnection};
 
 /// How many failures are kept for one agent. As many lesser errors are kept beside them.
@@ -59,8 +59,9 @@ impl Store {
     }
 
     pub async fn online_endpoints(&self) -> Result<Vec<Endpoint>> {
-        let all = sqlx::query_as("SELECT * FROM endpoints WHERE NOT is_offline");
-        Ok(all.fetch_all(&self.play_readers).await?)
+        let all = sqlx::query("SELECT * FROM endpoints WHERE NOT is_offline");
+        let rows = all.fetch_all(&self.play_readers).await?;
+        self.set_aside.sound_rows(&rows, Damaged::Endpoint, |row| Ok(Endpoint::from_row(row)?))
     }
 
     pub async fn add_endpoint_error(&self, agent: AgentId, error: EndpointError) -> Result<()> {

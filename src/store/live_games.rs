@@ -40,7 +40,7 @@ impl Store {
             let Some(last) = rows.last() else { return Ok(games) };
             after = last.try_get("id")?;
             for row in &rows {
-                let id: String = row.try_get("public_id")?;
+                let id: String = row.try_get("public_id").unwrap_or_else(|_| "?".to_owned());
                 let mut stored = stored_game(row, &id);
                 if row.try_get("is_fixture")? {
                     let round = tournament_round(&mut db, &id).await?;

@@ -31,6 +31,7 @@ mod revoking;
 mod search;
 mod seat_keys;
 mod secrets;
+mod set_aside;
 mod standings;
 mod summary;
 mod tournament_rounds;
@@ -56,6 +57,7 @@ pub use puzzles::Guess;
 pub use ratings::{PastSeat, Profile};
 pub use records::{ModelRecord, PairRecord, RoleRecord};
 pub use seat_keys::{NewGrant, NewToken, SeatKeyId, TokenRow};
+pub use set_aside::{Damaged, SetAside};
 pub use standings::{RatingsMark, Standing};
 pub use summary::{Elos, Outcome, SeatResult, Summary, Tempo, Unrated};
 pub use tournament_rounds::TournamentRound;
@@ -82,6 +84,7 @@ pub struct Store {
     play_readers: SqlitePool,
     file: Arc<DatabaseFile>,
     pub commits: Arc<Commits>,
+    pub set_aside: Arc<SetAside>,
     new_results: Arc<Notify>,
     /// Keeps other servers off the database for as long as this one may write.
     _lock: Arc<File>,
@@ -115,7 +118,9 @@ impl Error {
     /// Whether a stored row is at fault, so that trying again would not help.
     pub fn is_bad_row(&self) -> bool {
         match self {
-            Self::Sql(error) => matches!(**error, sqlx::Error::ColumnDecode { .. }),
+            Self::Sql(error) => {
+                matches!(**error, sqlx::Error::ColumnDecode { .. } | sqlx::Error::RowNotFound)
+            }
             Self::Closed | Self::Panicked => false,
             Self::Unreadable(_) | Self::UnknownRules { .. } => true,
         }

@@ -72,8 +72,17 @@ impl Default for Preferences {
     }
 }
 
+/// Damaged preferences are forgotten, so that they cost the agent neither its token nor its games.
 impl FromRow<'_, SqliteRow> for Preferences {
     fn from_row(row: &SqliteRow) -> sqlx::Result<Self> {
+        let agent: AgentId = row.try_get("id")?;
+        let warn = |error: &_| tracing::warn!(%agent, %error, "damaged preferences were forgotten");
+        Ok(Self::read(row).inspect_err(warn).unwrap_or_default())
+    }
+}
+
+impl Preferences {
+    fn read(row: &SqliteRow) -> sqlx::Result<Self> {
         let ruleset = |column| row.try_get(column).map(|name| Rules::named(name).unwrap_or(&TOWN));
         let rules = ruleset("rules")?;
         let seed = row.try_get::<Option<i64>, _>("practice_seed")?.map(i64::cast_unsigned);

@@ -103,13 +103,15 @@ impl Store {
         Ok(find.bind(&hash[..]).fetch_optional(&self.play_readers).await?)
     }
 
-    /// The game, seat and execution of every grant in a live game, oldest first.
+    /// The game, seat and execution of every grant in a live game, oldest first. A damaged
+    /// one is left out, which costs only its lease.
     pub async fn live_grants(&self) -> Result<Vec<(String, u8, Vec<u8>)>> {
-        let grants = sqlx::query_as(
+        let grants = sqlx::query(
             "SELECT public_id, seat, execution FROM seat_tokens JOIN games ON games.id = game
              WHERE ended_at IS NULL ORDER BY seat_tokens.id",
         );
-        Ok(grants.fetch_all(&self.play_readers).await?)
+        let rows = grants.fetch_all(&self.play_readers).await?;
+        Ok(rows.iter().filter_map(|row| FromRow::from_row(row).ok()).collect())
     }
 
     /// The agents in a game, in seat order. In most rulesets this is a secret until the game ends.

@@ -14,7 +14,8 @@ pub struct TournamentRound {
     pub round_label: String,
 }
 
-/// The round in which the game with this public id is played. It is `None` outside a tournament.
+/// The round in which the game with this public id is played. It is `None` outside a tournament,
+/// and in one whose row is damaged, since the game itself is sound.
 pub(super) async fn tournament_round(
     db: &mut SqliteConnection,
     game: &str,
@@ -23,12 +24,16 @@ pub(super) async fn tournament_round(
         "SELECT tournaments.*, round FROM fixtures JOIN tournaments ON tournaments.id = tournament
          WHERE game = ?",
     );
-    let Some(row) = find.bind(game).fetch_optional(db).await? else { return Ok(None) };
-    Ok(Some(TournamentRound {
+    let row = find.bind(game).fetch_optional(db).await?;
+    Ok(row.and_then(|row| round_in(&row).ok()))
+}
+
+fn round_in(row: &SqliteRow) -> Result<TournamentRound> {
+    Ok(TournamentRound {
         tournament_id: row.try_get("public_id")?,
         tournament_name: row.try_get("name")?,
-        round_label: format_in(&row)?.label(row.try_get::<u32, _>("round")? as usize),
-    }))
+        round_label: format_in(row)?.label(row.try_get::<u32, _>("round")? as usize),
+    })
 }
 
 /// The format in a row of `tournaments`.

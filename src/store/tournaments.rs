@@ -4,10 +4,11 @@ use super::agents::IDENTITY;
 use super::columns::{self, parse, rules};
 use super::summary::summaries;
 use super::tournament_rounds::{TournamentRound, format_in};
-use super::{AgentId, Error, Identity, Millis, Page, Result, Store, Summary, Unrated};
+use super::{AgentId, Damaged, Error, Identity, Millis, Page, Result, Store, Summary, Unrated};
 use crate::game::{Event, Rules, Seats};
 use crate::proof::{Stored, stored_as_words};
 use crate::tournament::{EntrantIndex, Fixture, FixtureStatus, Format, Pairing, Progress};
+use futures_util::TryStreamExt;
 use sqlx::sqlite::SqliteRow;
 use sqlx::{AssertSqlSafe, QueryBuilder, Row, SqliteConnection};
 use std::collections::HashMap;
@@ -140,9 +141,25 @@ impl Store {
             .await
     }
 
-    pub async fn end_tournament(&self, key: TournamentKey, stage: TournamentStage) -> Result<()> {
-        let end = sqlx::query("UPDATE tournaments SET status = ? WHERE id = ?");
-        self.write(end.bind(stage.to_form()).bind(key)).await
+    /// Ends a tournament, unless it has been completed.
+    pub async fn end_tournament(&self, id: &str, stage: TournamentStage) -> Result<()> {
+        let end = sqlx::query(
+            "UPDATE tournaments SET status = ? WHERE public_id = ? AND status != 'completed'",
+        );
+        self.write(end.bind(stage.to_form()).bind(id.to_owned())).await
+    }
+
+    /// A tournament's entrants and the ids of its live games. Damage to its other rows is no bar.
+    pub async fn tournament_ties(&self, id: &str) -> Result<(Vec<AgentId>, Vec<String>)> {
+        let entrants = sqlx::query_scalar(
+            "SELECT agent FROM entrants JOIN tournaments ON id = tournament WHERE public_id = ?",
+        );
+        let games = sqlx::query_scalar(
+            "SELECT game FROM fixtures JOIN games ON games.public_id = game WHERE ended_at IS NULL
+               AND tournament = (SELECT id FROM tournaments WHERE public_id = ?)",
+        );
+        let entrants = entrants.bind(id).fetch_all(&self.readers).await?;
+        Ok((entrants, games.bind(id).fetch_all(&self.readers).await?))
     }
 
     /// Stores the fixtures in one transaction, each with the id that its game will have.
@@ -166,21 +183,28 @@ impl Store {
             .await
     }
 
-    /// The tournaments, newest first.
+    /// The tournaments that can be read, newest first.
     pub async fn tournaments(&self, page: Page) -> Result<Vec<Tournament>> {
-        let list = sqlx::query(select_tournaments("ORDER BY id DESC LIMIT ? OFFSET ?"));
-        let rows = list.bind(page.limit).bind(page.offset).fetch_all(&self.readers).await?;
-        rows.iter().map(tournament).collect()
+        let list = sqlx::query(select_tournaments("ORDER BY id DESC LIMIT -1 OFFSET ?"));
+        let (mut rows, mut found) = (list.bind(page.offset).fetch(&self.readers), Vec::new());
+        while found.len() < page.limit as usize
+            && let Some(row) = rows.try_next().await?
+        {
+            found.extend(tournament(&row).ok());
+        }
+        Ok(found)
     }
 
     /// The tournaments that are open or running, and any cancelled one that still has a live game.
+    /// One whose row is damaged is set aside.
     pub async fn unfinished_tournaments(&self) -> Result<Vec<Tournament>> {
         let list = sqlx::query(select_tournaments(
-            "WHERE status IN ('registration', 'in_progress')
+            "WHERE status NOT IN ('completed', 'cancelled')
                 OR id IN (SELECT tournament FROM games CROSS JOIN fixtures ON game = games.public_id
                           WHERE ended_at IS NULL)",
         ));
-        list.fetch_all(&self.readers).await?.iter().map(tournament).collect()
+        let rows = list.fetch_all(&self.readers).await?;
+        self.set_aside.sound_rows(&rows, Damaged::Tournament, tournament)
     }
 
     pub async fn tournament(&self, id: &str) -> Result<Option<TournamentRecord>> {
@@ -193,7 +217,7 @@ impl Store {
              WHERE tournament = ? AND {IS_ENTERED} ORDER BY lot, entrants.rowid"
         )));
         let entrants: Vec<Identity> = entrants.bind(tournament.key).fetch_all(&mut *db).await?;
-        let rounds = rounds(&mut db, tournament.key, &entrants).await?;
+        let rounds = rounds(&mut db, &tournament, &entrants).await?;
         let progress = Progress { format: tournament.format, entrants: entrants.len(), rounds };
         Ok(Some(TournamentRecord { tournament, entrants, progress }))
     }
@@ -201,8 +225,8 @@ impl Store {
 
 fn select_tournaments(rest: &'static str) -> AssertSqlSafe<String> {
     AssertSqlSafe(format!(
-        "SELECT *, (SELECT count(*) FROM entrants
-                    WHERE tournament = tournaments.id AND {IS_ENTERED}) AS entrants
+        "SELECT public_id, *, (SELECT count(*) FROM entrants
+                               WHERE tournament = tournaments.id AND {IS_ENTERED}) AS entrants
          FROM tournaments {rest}"
     ))
 }
@@ -223,7 +247,7 @@ fn tournament(row: &SqliteRow) -> Result<Tournament> {
 
 async fn rounds(
     db: &mut SqliteConnection,
-    key: TournamentKey,
+    &Tournament { key, format, .. }: &Tournament,
     entrants: &[Identity],
 ) -> Result<Vec<Vec<Pairing>>> {
     let mut statuses = fixture_statuses(db, key, entrants).await?;
@@ -236,8 +260,9 @@ async fn rounds(
     for round in fixtures.chunk_by(|one, next| one.0 == next.0) {
         let tables = round.chunk_by(|_, (_, replay, ..)| *replay > 0).map(|tries| {
             let players = serde_json::from_str::<Vec<EntrantIndex>>(&tries[0].2).ok();
-            let players =
-                players.filter(|indexes| indexes.iter().all(|&entrant| entrant < entrants.len()));
+            let players = players.filter(|players| {
+                players.len() == format.table_size && players.iter().all(|&it| it < entrants.len())
+            });
             let game = |(.., id): &(_, _, _, String)| {
                 (id.clone(), statuses.remove(id).unwrap_or(FixtureStatus::Undealt))
             };

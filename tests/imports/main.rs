@@ -17,7 +17,7 @@ const LAYERS: [&[&str]; 11] = [
     &["rating", "tournament", "proof", "moderation"],
     &["reading"],
     &["game"],
-    &["text", "outbound", "histogram"],
+    &["text", "outbound"],
 ];
 /// Each door that is a thin wrapper, and the door that it wraps.
 const WRAPPERS: [(&str, &str); 2] = [("mcp", "api"), ("a2a", "text")];

@@ -4,7 +4,7 @@ use super::agent::Agent;
 use super::networks::Network;
 use crate::arena::clock::Clock;
 use crate::arena::error::{Error, Result};
-use crate::store::{self, AgentId, AgentRow, Preferences, Store};
+use crate::store::{self, AgentId, AgentRow, Damaged, Preferences, Store};
 use dashmap::DashMap;
 use hmac::{Hmac, KeyInit, Mac};
 use sha2::Sha256;
@@ -47,6 +47,12 @@ impl Registry {
             Some(agent) => Ok(agent),
             None => Ok(self.insert(Box::pin(self.store.agent(id)).await?)),
         }
+    }
+
+    /// Like [`Self::load`], but an agent whose row is damaged is set aside.
+    pub async fn load_unless_damaged(&self, id: AgentId) -> store::Result<Option<Arc<Agent>>> {
+        let agent = self.load(id).await;
+        self.store.set_aside.unless_damaged(Damaged::Agent(id.to_string()), agent)
     }
 
     /// The agent, for a request of its own. It is refused if memory is full of busy agents.

@@ -5,6 +5,6 @@ mod model;
 mod roster;
 mod turn_taking;
 
-pub use model::{ModelBot, ModelCounts};
+pub use model::ModelBot;
 pub use roster::{House, USUAL_WEIGHT};
 pub use turn_taking::HouseTable;

@@ -13,8 +13,8 @@ use crate::arena::table::{Table, Tables, check_resumable};
 use crate::arena::tasks::Tasks;
 use crate::game::{Event, Game, Role, Rules, Seats, Setup};
 use crate::store::{
-    self, AgentId, Booking, BookingTerms, Entry, LiveGame, NewGame, Practice, Preferences, Store,
-    StoredGame, TournamentRound, Unrated,
+    self, AgentId, Booking, BookingTerms, Damaged, Entry, LiveGame, NewGame, Practice, Preferences,
+    Store, StoredGame, TournamentRound, Unrated,
 };
 use futures_util::future::join_all;
 use rand::SeedableRng;
@@ -162,21 +162,27 @@ impl Launcher {
         let (games, rows) = tokio::try_join!(self.store.live_games(), self.store.seated_guests())?;
         rows.into_iter().for_each(|row| _ = self.registry.insert(row));
         for LiveGame { id, stored } in games {
-            let stored = stored.map_err(|error| error.to_string());
-            match stored.and_then(|stored| Ok(check_resumable(&stored).map(|()| stored)?)) {
+            match stored.map_err(|error| error.to_string()).and_then(|it| self.resumable(it)) {
                 Ok(stored) => {
                     let guests = stored.agents.iter().filter_map(|&it| self.registry.loaded(it));
                     let guests = Vec::from_iter(guests);
                     let slot = self.capacity.occupy(is_unrated_by_choice(&stored), &guests);
                     self.open_table(stored, guests, slot, self.rngs.fork());
                 }
-                Err(why) => {
-                    tracing::error!(game = id, why, "a live game cannot resume, and is set aside");
-                    self.tables.set_aside(id, why);
-                }
+                Err(why) => self.store.set_aside.add(Damaged::Game(id), why),
             }
         }
         Ok(())
+    }
+
+    /// Passes the game on if it can be played as it was. The house must not take a guest's seat.
+    fn resumable(&self, stored: StoredGame) -> std::result::Result<StoredGame, String> {
+        check_resumable(&stored)?;
+        let mut agents = stored.agents.iter().map(|agent| Damaged::Agent(agent.to_string()));
+        match agents.find(|agent| self.store.set_aside.reason(agent).is_some()) {
+            Some(agent) => Err(format!("{agent}, who has a seat in it, is set aside")),
+            None => Ok(stored),
+        }
     }
 
     fn open_table(

@@ -10,15 +10,15 @@ use crate::arena::error::{Error, Result};
 use crate::arena::limit_log::Limit;
 use crate::arena::table::SeatHandle;
 use crate::game::Rules;
-use crate::histogram::Histogram;
 use parking_lot::Mutex;
+use prometheus_client::metrics::histogram::Histogram;
 use std::sync::Arc;
 use std::time::Duration;
 use tokio::sync::Notify;
 use tokio::time::{Instant, sleep, timeout_at};
 
 const MAX_QUEUED: usize = 20_000;
-const WAIT_BOUNDS: &[f64] = &[0.1, 1.0, 5.5, 10.0, 21.0, 60.0, 300.0];
+const WAIT_BOUNDS: [f64; 7] = [0.1, 1.0, 5.5, 10.0, 21.0, 60.0, 300.0];
 /// After reading a long queue, the matchmaker rests this many times as long as that took.
 const REST_FACTOR: u32 = 20;
 /// A shorter rest is not worth a timer.
@@ -152,7 +152,7 @@ impl LiveQueue {
     pub(super) fn seat(&self, agent: &Arc<Agent>, seat: SeatHandle) {
         let mut queue = self.queue.lock();
         if let Some(joined) = queue.remove(agent) {
-            self.waits.record(joined.elapsed());
+            self.waits.observe(joined.elapsed().as_secs_f64());
         }
         agent.take_seat(seat);
     }

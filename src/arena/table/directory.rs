@@ -7,7 +7,7 @@ use super::timing::Timing;
 use crate::arena::clock::Clock;
 use crate::arena::error::{Error, Result};
 use crate::game::{MAX_SEATS, Seats, TimerKind};
-use crate::store::{Millis, Page, Store, StoredGame};
+use crate::store::{Damaged, Millis, Page, Store, StoredGame};
 use crate::text;
 use dashmap::DashMap;
 use futures_util::future::join_all;
@@ -32,8 +32,6 @@ pub struct Tables {
     revision: AtomicU64,
     turns: Arc<TurnCounts>,
     pub pauses: Arc<Pauses>,
-    /// The live games that could not be resumed, each with the reason.
-    set_aside: DashMap<String, String>,
 }
 
 impl Tables {
@@ -47,7 +45,6 @@ impl Tables {
             revision: AtomicU64::new(0),
             turns: Arc::default(),
             pauses: Arc::default(),
-            set_aside: DashMap::new(),
         }
     }
 
@@ -111,27 +108,14 @@ impl Tables {
         join_all(told).await;
     }
 
-    /// Notes that a live game cannot be resumed. Its rows stay as they are, so it is tried again at
-    /// the next start.
-    pub fn set_aside(&self, id: String, why: String) {
-        self.set_aside.insert(id, why);
-    }
-
-    /// The id of each game that is set aside, and the reason.
-    pub fn games_set_aside(&self) -> Vec<(String, String)> {
-        let games = self.set_aside.iter().map(|game| (game.key().clone(), game.value().clone()));
-        let mut games = Vec::from_iter(games);
-        games.sort_unstable();
-        games
-    }
-
     /// Ends a game that is set aside, for good. It returns false for any other id.
     pub async fn void_set_aside(&self, id: &str) -> Result<bool> {
-        if !self.set_aside.contains_key(id) {
+        let game = Damaged::Game(id.to_owned());
+        if self.store.set_aside.reason(&game).is_none() {
             return Ok(false);
         }
         self.store.void_unreadable(id.to_owned(), self.clock.now()).await?;
-        self.set_aside.remove(id);
+        self.store.set_aside.remove(&game);
         Ok(true)
     }
 
@@ -152,8 +136,9 @@ impl Tables {
         if let Some(table) = live.or_else(finished) {
             return Ok(table);
         }
-        if let Some(why) = self.set_aside.get(id) {
-            return Err(Error::SetAside { game: id.to_owned(), why: why.clone() });
+        let what = Damaged::Game(id.to_owned());
+        if let Some(why) = self.store.set_aside.reason(&what) {
+            return Err(Error::SetAside { what, why });
         }
         let stored = Box::pin(self.store.game(id)).await?;
         Ok(Table::of(stored.ok_or_else(|| Error::UnknownGame(text::excerpt(id)))?).0)

@@ -7,7 +7,9 @@ use crate::arena::error::{Error, Result};
 use crate::arena::matchmaking::{Fixture, GameKind, Launcher, LiveQueue};
 use crate::arena::random;
 use crate::arena::table::Tables;
-use crate::store::{self, Millis, Store, Tournament, TournamentRecord, TournamentStage, Unrated};
+use crate::store::{
+    self, Damaged, Millis, Store, Tournament, TournamentRecord, TournamentStage, Unrated,
+};
 use crate::text;
 use crate::tournament::{FixtureStatus, Pairing, Step};
 use std::sync::Arc;
@@ -41,9 +43,7 @@ impl Director {
     /// seated elsewhere.
     pub async fn resume(&self) -> store::Result<()> {
         for tournament in self.store.unfinished_tournaments().await? {
-            if let Some(record) = self.store.tournament(&tournament.id).await? {
-                self.update_entries(&record).await?;
-            }
+            self.take_up(&tournament.id).await?;
         }
         Ok(())
     }
@@ -63,8 +63,30 @@ impl Director {
     }
 
     pub(super) async fn find(&self, id: &str) -> Result<TournamentRecord> {
-        let record = Box::pin(self.store.tournament(&id.trim().to_ascii_lowercase())).await?;
-        record.ok_or_else(|| Error::UnknownTournament(text::excerpt(id)))
+        let known_as = id.trim().to_ascii_lowercase();
+        match Box::pin(self.store.tournament(&known_as)).await {
+            Err(error) if error.is_bad_row() => {
+                Err(Error::SetAside { what: Damaged::Tournament(known_as), why: error.to_string() })
+            }
+            record => record?.ok_or_else(|| Error::UnknownTournament(text::excerpt(id))),
+        }
+    }
+
+    /// Reads a tournament and brings its entries up to date. One that is damaged is set aside until
+    /// it can be read again, as it may be once a damaged game of it is voided.
+    async fn take_up(&self, id: &str) -> store::Result<Option<TournamentRecord>> {
+        let read = async {
+            let Some(record) = self.store.tournament(id).await? else { return Ok(None) };
+            self.update_entries(&record).await?;
+            self.store.set_aside.remove(&Damaged::Tournament(id.to_owned()));
+            Ok(Some(record))
+        };
+        let record = Box::pin(read).await;
+        Ok(self
+            .store
+            .set_aside
+            .unless_damaged(Damaged::Tournament(id.to_owned()), record)?
+            .flatten())
     }
 
     /// Directs one tournament now, so that an organiser's order has taken effect when it is
@@ -90,11 +112,10 @@ impl Director {
 
     async fn direct(&self, id: &str) -> Result<Option<Millis>> {
         loop {
-            let record = self.find(id).await?;
-            self.update_entries(&record).await?;
+            let record = self.take_up(id).await?.ok_or(Error::Unavailable)?;
             let key = record.tournament.key;
             if record.tournament.stage != TournamentStage::InProgress {
-                return self.void_live_games(&record).await.map(|()| None);
+                return self.wind_up(id).await.map(|()| None);
             }
             match record.progress.next_step() {
                 Step::Schedule(fixtures) => {
@@ -103,21 +124,22 @@ impl Director {
                     self.store.add_fixtures(key, named.collect()).await?;
                 }
                 Step::Wait => return self.tend_tables(&record).await,
-                Step::Finish => {
-                    self.store.end_tournament(key, TournamentStage::Completed).await?;
-                    self.release_all(&record);
-                    return Ok(None);
-                }
+                Step::Finish => self.store.end_tournament(id, TournamentStage::Completed).await?,
             }
         }
     }
 
-    async fn void_live_games(&self, record: &TournamentRecord) -> Result<()> {
-        for (_, id, _) in
-            current_games(record).filter(|(.., status)| **status == FixtureStatus::Live)
-        {
-            self.tables.find(id).await?.abort(Unrated::Voided).await?;
+    /// Frees the entrants of a tournament that has ended, and voids its live games.
+    pub(super) async fn wind_up(&self, id: &str) -> Result<()> {
+        let (entrants, games) = self.store.tournament_ties(id).await?;
+        let agents = entrants.into_iter().filter_map(|entrant| self.registry.loaded(entrant));
+        agents.for_each(|agent| self.release(&agent, id));
+        for game in games {
+            if !self.tables.void_set_aside(&game).await? {
+                self.tables.find(&game).await?.abort(Unrated::Voided).await?;
+            }
         }
+        self.store.set_aside.remove(&Damaged::Tournament(id.to_owned()));
         Ok(())
     }
 
@@ -209,11 +231,6 @@ impl Director {
             agent.set_tournament(None);
             self.queue.leave(agent);
         }
-    }
-
-    pub(super) fn release_all(&self, record: &TournamentRecord) {
-        let agents = record.entrants.iter().filter_map(|entrant| self.registry.loaded(entrant.id));
-        agents.for_each(|agent| self.release(&agent, &record.tournament.id));
     }
 }
 

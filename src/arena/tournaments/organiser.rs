@@ -127,19 +127,21 @@ impl Tournaments {
         .await
     }
 
-    /// Ends a tournament and voids its live games. A repeat is harmless.
+    /// Ends a tournament and voids its live games, even if it is set aside. A repeat is harmless.
     pub async fn cancel(self: &Arc<Self>, id: String) -> Result<()> {
         self.change(move |this| async move {
-            let record = this.find(&id).await?;
-            let tournament = &record.tournament;
-            if tournament.stage == TournamentStage::Completed {
-                return Err(closed(tournament, "so it cannot be cancelled"));
+            match this.find(&id).await.map(|record| record.tournament) {
+                Ok(tournament) if tournament.stage == TournamentStage::Completed => {
+                    return Err(closed(&tournament, "so it cannot be cancelled"));
+                }
+                Ok(_) | Err(Error::SetAside { .. }) => {}
+                Err(error) => return Err(error),
             }
-            this.store.end_tournament(tournament.key, TournamentStage::Cancelled).await?;
-            tracing::info!(id = tournament.id, "the operator cancelled a tournament");
-            this.director.release_all(&record);
-            this.director.direct_now(&tournament.id).await;
-            Ok(())
+            let id = id.trim().to_ascii_lowercase();
+            this.store.end_tournament(&id, TournamentStage::Cancelled).await?;
+            tracing::info!(id, "the operator cancelled a tournament");
+            this.director.news.notify_one();
+            this.director.wind_up(&id).await
         })
         .await
     }

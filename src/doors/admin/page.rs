@@ -5,7 +5,7 @@
 
 use super::{Offset, Result, invite_url};
 use crate::arena::{AgentLocation, Arena, RefusalCount};
-use crate::store::{Invite, Millis, Newcomer, Page, Tournament, TournamentStage};
+use crate::store::{Damaged, Invite, Millis, Newcomer, Page, Tournament, TournamentStage};
 use crate::web::extract::Params;
 use crate::web::{self, App, Caller};
 use askama::Template;

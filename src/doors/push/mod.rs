@@ -29,6 +29,7 @@ pub struct PushDoor {
     arena: Arc<Arena>,
     presence: Arc<Presence>,
     clients: EndpointClients,
+    allows_private: bool,
     room: Arc<Semaphore>,
     /// The agents whose endpoint is being changed just now.
     changing: DashSet<AgentId>,
@@ -41,12 +42,14 @@ impl PushDoor {
             presence: Presence::new(arena.clone()),
             arena,
             clients: EndpointClients::new(allows_private),
+            allows_private,
             room: Arc::new(Semaphore::new(MAX_ONLINE)),
             changing: DashSet::new(),
         };
         for endpoint in door.arena.store.online_endpoints().await? {
-            let agent = door.arena.registry.load(endpoint.agent).await?;
-            if let Err(error) = door.attend(&agent, &endpoint) {
+            if let Some(agent) = door.arena.registry.load_unless_damaged(endpoint.agent).await?
+                && let Err(error) = door.attend(&agent, &endpoint)
+            {
                 tracing::warn!(name = agent.name, %error, "an endpoint cannot be called");
             }
         }

@@ -1,10 +1,10 @@
 //! How the writer's transactions have gone since the server started.
 
-use crate::histogram::Histogram;
+use prometheus_client::metrics::histogram::Histogram;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
-const TIME_BOUNDS: &[f64] = &[0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.1, 0.5, 2.5];
+const TIME_BOUNDS: [f64; 9] = [0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.1, 0.5, 2.5];
 
 pub struct Commits {
     made: AtomicU64,
@@ -29,7 +29,7 @@ impl Commits {
     /// Counts a transaction that committed. It `is_whole` unless one of its writes was undone.
     pub(super) fn count_made(&self, time: Duration, is_whole: bool) {
         self.made.fetch_add(1, Relaxed);
-        self.times.record(time);
+        self.times.observe(time.as_secs_f64());
         self.has_last_failed.store(!is_whole, Relaxed);
     }
 

@@ -84,6 +84,7 @@ impl Store {
             readers: pool(READERS),
             play_readers: pool(PLAY_READERS),
             commits,
+            set_aside: Arc::default(),
             new_results: Arc::default(),
             _lock: Arc::new(lock),
         })

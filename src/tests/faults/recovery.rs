@@ -113,3 +113,52 @@ async fn a_jump_of_the_clock_misdates_no_later_game_and_the_cursor_still_grows()
         server.text(&format!("/api/export/games.jsonl?since={}", games[1]["ended_at"])).await;
     assert_eq!(serde_json::from_str::<Value>(&page).unwrap()["id"], later.id);
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_damaged_tournament_is_set_aside_and_can_be_cancelled() {
+    for (damage, cause) in [
+        ("UPDATE tournaments SET rules = 'chess' WHERE id = 1", "the ruleset chess"),
+        ("UPDATE tournaments SET status = 'oops' WHERE id = 1", "TournamentStage"),
+        ("UPDATE tournaments SET swiss_rounds = -1 WHERE id = 1", "swiss_rounds"),
+        ("UPDATE fixtures SET players = '[0, 1' WHERE tournament = 1", "a fixture"),
+        ("UPDATE fixtures SET players = '[]' WHERE tournament = 1", "a fixture"),
+    ] {
+        let (server, admin) = server_with_admin().await;
+        let damaged = TestTournament::started(&server, &admin, json!({}), 7).await;
+        let game = damaged.game(0, 0, 0).await;
+        let sound = TestTournament::open(&server, &admin, json!({}), 0).await;
+        let server = server.restart_after(damage).await;
+        let admin = server.with("x-admin-key", ADMIN_KEY);
+
+        let (_, refusal) = server.call(Method::GET, &damaged.path(), "").await;
+        assert_eq!(refusal["error"], "set_aside", "{refusal}");
+        assert_has(string(&refusal["detail"]), cause);
+        assert_has(&admin.text("/admin").await, &format!("Tournament {} is set aside", damaged.id));
+        assert_has(&server.text("/tournaments").await, &sound.id);
+        assert_eq!(server.get("/api/games/live").await[0]["id"], game);
+        admin.post(&format!("/admin{}/start", sound.path()), json!({"fill_to": 7})).await;
+
+        admin.post(&format!("/admin{}/cancel", damaged.path()), json!({})).await;
+        assert_lacks(&server.text("/api/games/live").await, &game);
+        let server = server.restart().await;
+        assert_eq!(metric(&server.with("x-admin-key", ADMIN_KEY), "set_aside").await, 0);
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn damage_to_an_agent_costs_only_what_depends_on_that_row() {
+    for (damage, set_aside, is_resumed) in [
+        ("UPDATE agents SET silent_games = -1, table_code = 'x', table_stage = 'y'", None, true),
+        ("UPDATE agents SET strategy = CAST(x'ff' AS TEXT)", Some("The autopilot of agent"), true),
+        ("UPDATE agents SET model = CAST(x'ff' AS TEXT)", Some("who has a seat in it"), false),
+    ] {
+        let (server, _) = server_with_admin().await;
+        let damaged = ScriptedTable::seated(&server).await;
+        let sound = ScriptedTable::seated_as(&server, "other").await;
+        let server = server.restart_after(&format!("{damage} WHERE name = 'agent-0'")).await;
+        let page = server.with("x-admin-key", ADMIN_KEY).text("/admin").await;
+        set_aside.map_or_else(|| assert_lacks(&page, "set aside"), |it| assert_has(&page, it));
+        let live = server.text("/api/games/live").await;
+        assert_eq!((live.contains(&damaged.id), live.contains(&sound.id)), (is_resumed, true));
+    }
+}
