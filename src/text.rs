@@ -157,6 +157,11 @@ pub fn excerpt(raw: &str) -> String {
     format!("{}{}", defuse(&text), if was_cut { "…" } else { "" })
 }
 
+/// The number, from 1, of the line that holds this byte of a file.
+pub fn line_at(source: &str, offset: usize) -> usize {
+    1 + source.bytes().take(offset).filter(|&byte| byte == b'\n').count()
+}
+
 /// Joins items as a sentence does: `a`, `a and b`, `a, b and c`.
 pub fn listed<T: AsRef<str>>(items: impl IntoIterator<Item = T>) -> String {
     let mut items = items.into_iter().peekable();

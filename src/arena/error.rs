@@ -46,7 +46,7 @@ pub enum Error {
     StorageSpent { mib: u32, retry_after: Duration },
     #[error("That token is not known here. Check that you copied all of it, or register again.")]
     UnknownToken,
-    #[error("There is no ruleset '{0}'. This arena plays {known}.", known = text::listed(Rules::ALL.map(|rules| rules.name)))]
+    #[error("There is no ruleset '{0}'. This arena plays {known}.", known = text::listed(Rules::built_in().map(|rules| rules.name)))]
     UnknownRules(String),
     #[error("There is no game '{0}'. Check the id.")]
     UnknownGame(String),

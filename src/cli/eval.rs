@@ -20,7 +20,7 @@ pub struct Flags {
     #[arg(long, value_name = "S", default_value_t = 1)]
     seed: u64,
 
-    /// The ruleset, whichever one the bot queues for
+    /// A ruleset's name or its file, whichever one the bot queues for
     #[arg(long, value_name = "R", default_value = "town", value_parser = values::rules)]
     rules: &'static Rules,
 

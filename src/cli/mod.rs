@@ -7,6 +7,7 @@ mod eval;
 mod logging;
 mod matches;
 mod nostr;
+mod rules;
 pub mod serve;
 mod sim;
 mod source;
@@ -32,6 +33,8 @@ pub struct Cli {
 enum Command {
     /// Run the arena
     Serve(serve::Flags),
+    /// List the rulesets, or print one to start your own from
+    Rules(rules::Flags),
     /// Play games between built-in policies, with no server
     Sim(sim::Flags),
     /// Measure your own bot on a fixed series of deals
@@ -70,6 +73,7 @@ pub fn run() -> ExitCode {
     logging::start();
     let outcome = match cli.command.unwrap_or(Command::Serve(cli.serve)) {
         Command::Serve(flags) => block_on(serve::run(flags)),
+        Command::Rules(flags) => rules::run(&flags),
         Command::Sim(flags) => sim::run(&flags),
         Command::Eval(flags) => block_on(eval::run(flags)),
         Command::Match(flags) => block_on(matches::run(flags)),

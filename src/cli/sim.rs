@@ -4,7 +4,6 @@ use super::{Failure, values};
 use crate::game::{Rules, Side, Viewer};
 use crate::house::{Policy, play_game, play_wordless};
 use crate::rating::Share;
-use crate::text::listed;
 use clap::{Args, value_parser};
 use indicatif::ProgressBar;
 use rand::rngs::SmallRng;
@@ -31,7 +30,7 @@ pub struct Flags {
     #[arg(long, value_name = "POLICY", default_value = "reasoner")]
     wolves: Policy,
 
-    /// The ruleset
+    /// A ruleset's name, or its file
     #[arg(long, value_name = "R", default_value = "town", value_parser = values::rules)]
     rules: &'static Rules,
 
@@ -50,8 +49,8 @@ pub struct Flags {
 
 pub fn run(flags: &Flags) -> Result<(), Failure> {
     let (rules, seats) = (flags.rules, flags.seats.unwrap_or(flags.rules.usual_seats));
-    if !rules.sizes().contains(&seats) {
-        let sizes = listed(rules.sizes().map(|size| size.to_string())).replace(" and ", " or ");
+    if !rules.has_size(seats) {
+        let sizes = rules.sizes_in_words();
         return Err(format!("{} is played at {sizes} seats, not {seats}", rules.name));
     }
     match simulate(flags, seats) {

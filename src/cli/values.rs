@@ -1,10 +1,11 @@
 //! Parsers for flags' values. Each error shows a value that would do.
 
-use crate::arena::rules_named;
+use super::config::rules_named_or_in;
 use crate::game::Rules;
 use axum::http::Uri;
 use ipnet::IpNet;
 use std::net::{IpAddr, SocketAddr, ToSocketAddrs};
+use std::path::Path;
 use std::time::Duration;
 
 const MAX_DURATION: Duration = Duration::from_secs(24 * 60 * 60);
@@ -58,5 +59,5 @@ pub fn admin_key(value: Option<&str>) -> Result<Option<&str>, &'static str> {
 }
 
 pub fn rules(value: &str) -> Result<&'static Rules, String> {
-    rules_named(Some(value)).map_err(|error| error.to_string())
+    rules_named_or_in(value, Path::new(""))
 }

@@ -31,7 +31,10 @@ pub async fn run(flags: Flags) -> Result<(), Failure> {
         let verdict = proof::check_published(&published);
         count += 1;
         failed += usize::from(matches!(verdict, Err(PublishedError::Failed(_))));
-        unchecked += usize::from(matches!(verdict, Err(PublishedError::UnknownRules(_))));
+        unchecked += usize::from(matches!(
+            verdict,
+            Err(PublishedError::UnknownRules(_) | PublishedError::UnreadableRules(_))
+        ));
         let report = match verdict {
             Ok(summary) => format!("{id} verified: {summary}"),
             Err(error) => format!("{id} {error}"),

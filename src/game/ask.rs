@@ -14,7 +14,7 @@ pub struct Ask {
     pub targets: Seats,
     /// The seat that the antidote may save.
     pub victim: Option<Seat>,
-    /// Whether a night action may be left undone.
+    /// Whether an action may be left undone, or a voter may abstain.
     pub may_pass: bool,
 }
 
@@ -77,7 +77,7 @@ impl Ask {
         let aimed = self.targets.iter().filter_map(move |seat| self.question.aimed_at(seat));
         let nothing = match self.question {
             Question::Speak => Some(Move::Speak(None)),
-            Question::Vote => Some(Move::Vote(None)),
+            Question::Vote => self.may_pass.then_some(Move::Vote(None)),
             Question::Use(_) | Question::Potion => self.may_pass.then_some(Move::Pass),
         };
         save.into_iter().chain(aimed).chain(nothing)
@@ -85,14 +85,23 @@ impl Ask {
 }
 
 impl Role {
+    /// What a player of this role is asked when its power is due.
+    pub fn question(self) -> Option<Question> {
+        self.power().map(Power::question)
+    }
+
     /// What a player of this role is asked at night, if anything.
     pub fn night_question(self) -> Option<Question> {
-        match self {
-            Self::Werewolf => Some(Question::Use(Power::Kill)),
-            Self::Seer => Some(Question::Use(Power::Peek)),
-            Self::Doctor => Some(Question::Use(Power::Protect)),
-            Self::Witch => Some(Question::Potion),
-            Self::Villager => None,
+        self.question().filter(|_| self.power() != Some(Power::Shoot))
+    }
+}
+
+impl Power {
+    fn question(self) -> Question {
+        if matches!(self, Self::Save | Self::Poison) {
+            Question::Potion
+        } else {
+            Question::Use(self)
         }
     }
 }
@@ -114,12 +123,15 @@ impl Question {
             Self::Use(Power::Kill) => "choose whom the wolves kill tonight",
             Self::Use(Power::Peek) => "choose whom to check tonight",
             Self::Use(Power::Protect) => "choose whom to protect tonight",
+            Self::Use(Power::Shoot) => "choose whom to shoot as you die",
             Self::Potion | Self::Use(Power::Save | Power::Poison) => {
                 "use a potion tonight, or pass"
             }
         }
     }
 
+    /// Whether only some roles are asked this, so that being asked is a secret. The hunter's shot
+    /// counts, although it comes by day.
     pub fn is_night_action(self) -> bool {
         matches!(self, Self::Use(_) | Self::Potion)
     }
@@ -142,7 +154,7 @@ pub enum Move {
     /// Casts a ballot. Without a target it abstains.
     Vote(Option<Seat>),
     Use(Power, Seat),
-    /// Leaves a night action undone.
+    /// Leaves a power unused.
     Pass,
     Resign,
 }
@@ -153,8 +165,7 @@ impl Move {
         Some(match *self {
             Self::Speak(_) | Self::Whisper(..) => Question::Speak,
             Self::Vote(_) => Question::Vote,
-            Self::Use(Power::Save | Power::Poison, _) => Question::Potion,
-            Self::Use(power, _) => Question::Use(power),
+            Self::Use(power, _) => power.question(),
             Self::Pass | Self::Resign => return None,
         })
     }

@@ -2,8 +2,8 @@
 //! replay from its record.
 
 use super::{Seat, Seats};
-use rand::Rng;
 use rand::seq::SliceRandom;
+use rand::{Rng, RngExt};
 
 #[derive(Clone, Copy)]
 pub enum Draw {
@@ -14,12 +14,17 @@ pub enum Draw {
     /// The wolf who opens the night's talk.
     Opener,
     FirstSpeaker,
+    /// Who is out, among the tied.
+    Lot,
 }
 
 pub trait Chance {
     /// Draws one of `options`. It returns `None` only if there are none.
     fn seat(&mut self, draw: Draw, options: Seats) -> Option<Seat>;
-    fn speaking_order(&mut self, alive: Seats) -> Vec<Seat>;
+    /// Draws the order in which `seats` speak or vote.
+    fn order(&mut self, seats: Seats) -> Vec<Seat>;
+    /// Draws whether the pack kills nobody, when that choice is tied with this many targets.
+    fn spares(&mut self, targets: usize) -> bool;
 }
 
 impl<R: Rng> Chance for R {
@@ -27,9 +32,13 @@ impl<R: Rng> Chance for R {
         options.draw(self)
     }
 
-    fn speaking_order(&mut self, alive: Seats) -> Vec<Seat> {
-        let mut order: Vec<Seat> = alive.iter().collect();
+    fn order(&mut self, seats: Seats) -> Vec<Seat> {
+        let mut order: Vec<Seat> = seats.iter().collect();
         order.shuffle(self);
         order
+    }
+
+    fn spares(&mut self, targets: usize) -> bool {
+        self.random_range(0..=targets) == 0
     }
 }

@@ -6,23 +6,21 @@ mod night;
 
 use super::chance::{Chance, Draw};
 use super::names::VILLAGE_NAMES;
-use super::rules::{Missed, Names};
+use super::rules::Missed;
 use super::state::{State, Step};
 use super::{
-    Ask, Cause, Command, Ending, Event, Game, Move, Phase, Question, Refusal, Role, Rules, Seat,
-    Setup, Side, Winner,
+    Ask, Cause, Command, Ending, Event, Game, Move, Phase, Power, Question, Refusal, Role, Rules,
+    Seat, Setup, Winner,
 };
 use rand::Rng;
 use rand::seq::{IndexedRandom, SliceRandom};
 
 pub fn deal(rules: &'static Rules, setup: Setup, rng: &mut impl Rng) -> Vec<Event> {
     let mut roles = rules.deal(setup.seats).to_vec();
-    let names = match rules.names {
-        Names::Village => VILLAGE_NAMES.sample(rng, roles.len()).map(ToString::to_string).collect(),
-        Names::Numbered { prefix, first } => {
-            (first..first + roles.len()).map(|number| format!("{prefix}{number}")).collect()
-        }
-    };
+    let numbered: Option<_> = (0..roles.len()).map(|index| rules.names.of(index)).collect();
+    let names = numbered.unwrap_or_else(|| {
+        VILLAGE_NAMES.sample(rng, roles.len()).map(ToString::to_string).collect()
+    });
     roles.shuffle(rng);
     open(rules, setup, names, &roles, rng)
 }
@@ -40,7 +38,8 @@ pub fn open(
     for (seat, &role) in referee.state.seats.iter().zip(roles) {
         referee.emit(Event::Dealt { seat, role });
     }
-    referee.emit(Event::PackMet { pack: referee.state.living(&[Role::Werewolf]) });
+    let pack = referee.state.seats.filter(|seat| referee.state.role(seat).is_in_pack());
+    referee.emit(Event::PackMet { pack });
     if !setup.self_save && roles.contains(&Role::Witch) {
         referee.emit(Event::SelfSaveBanned);
     }
@@ -102,18 +101,22 @@ impl<R: Chance> Referee<'_, R> {
 
     fn default_move(&mut self, ask: Ask) -> Move {
         let target = match (ask.question, self.state.rules.missed) {
+            (Question::Speak, _) if self.state.step == Step::Vote => return Move::Speak(None),
             _ if self.state.is_voting() => return Move::Vote(None),
             (Question::Speak, _) => return Move::Speak(None),
+            (Question::Potion | Question::Use(Power::Shoot), _) => None,
             (_, Missed::RandomTarget) => self.rng.seat(Draw::MissedTarget, ask.targets),
             (_, Missed::FirstTarget) => ask.targets.iter().next(),
-            (_, Missed::Pass | Missed::Strike(_)) => None,
+            (_, Missed::Pass | Missed::Strikes(_)) => None,
         };
         target.and_then(|target| ask.question.aimed_at(target)).unwrap_or(Move::Pass)
     }
 
     fn record(&mut self, seat: Seat, play: Move, missed: bool) {
         let event = match (play, self.state.step) {
-            (Move::Speak(text), Step::PackTalk) => Event::PackSpoke { seat, text, missed },
+            (Move::Speak(text), Step::PackTalk | Step::NightActions) => {
+                Event::PackSpoke { seat, text, missed }
+            }
             (Move::Speak(None), Step::OpenTalk) => Event::TalkEnded { seat, missed },
             (Move::Speak(text), _) => Event::Spoke { seat, text, missed },
             (Move::Whisper(to, text), _) => Event::Whispered { seat, to, text },
@@ -126,7 +129,28 @@ impl<R: Chance> Referee<'_, R> {
                 return;
             }
         };
+        let (rules, is_wolf) = (self.state.rules, self.state.wolves.contains(seat));
+        let is_open_to_pack =
+            is_wolf && rules.pack_ballots.is_open() && !self.state.queued.is_empty();
+        let shown = match event {
+            Event::Voted { target, .. } if rules.ballots.is_open() => {
+                Some(Event::BallotShown { seat, target })
+            }
+            Event::Chose { target, .. } if is_open_to_pack => {
+                Some(Event::PackBallotShown { seat, target: Some(target) })
+            }
+            Event::Passed { .. } if is_open_to_pack => {
+                Some(Event::PackBallotShown { seat, target: None })
+            }
+            Event::Chose { power: Power::Shoot, target, .. } => {
+                self.emit(event);
+                self.emit(Event::Shot { hunter: seat, target });
+                return self.kill(target, Cause::Shot);
+            }
+            _ => None,
+        };
         self.emit(event);
+        shown.into_iter().for_each(|shown| self.emit(shown));
     }
 
     fn move_on(&mut self) {
@@ -138,19 +162,37 @@ impl<R: Chance> Referee<'_, R> {
             _ if self.state.is_voting() => self.count_ballots(),
             Step::Gathering => self.nightfall(1),
             Step::PackTalk | Step::NightActions => self.next_night_step(),
-            Step::LastWords if self.state.now.phase == Phase::Discussion => self.open_talk(),
-            Step::LastWords => self.nightfall(self.state.now.day + 1),
+            Step::LastWords | Step::Shot => self.follow_deaths(),
             Step::Round | Step::OpenTalk | Step::Vote => self.next_round(),
         }
     }
 
+    /// Goes on from a dawn or a vote: to the end, to what the dead are owed, or to the next phase.
+    fn follow_deaths(&mut self) {
+        if self.end_if_won() {
+            return;
+        }
+        let State { owed_words, owed_shot, now, .. } = self.state;
+        if now.phase == Phase::Vote && owed_shot.is_empty() && self.has_stalled() {
+            self.end(self.state.rules.stalemate, Ending::Stalemate);
+        } else if !owed_words.is_empty() {
+            self.emit(Event::LastWordsOpened { order: owed_words.iter().collect() });
+        } else if let Some(hunter) = owed_shot.iter().next() {
+            self.emit(Event::Armed { hunter });
+        } else if now.phase == Phase::Vote {
+            self.nightfall(now.day + 1);
+        } else {
+            self.open_talk();
+        }
+    }
+
     fn kill(&mut self, seat: Seat, cause: Cause) {
-        let role = self.state.rules.death_reveals_role.then_some(self.state.roles[seat.index()]);
+        let role = self.state.rules.death_reveals_role.then_some(self.state.role(seat));
         self.emit(Event::Died { seat, cause, role });
     }
 
     fn give_strikes(&mut self, at_night: bool) {
-        let Missed::Strike(limit) = self.state.rules.missed else { return };
+        let Missed::Strikes(limit) = self.state.rules.missed else { return };
         for seat in self.state.late.iter() {
             self.emit(Event::Struck { seat, at_night });
         }
@@ -161,16 +203,17 @@ impl<R: Chance> Referee<'_, R> {
     }
 
     fn end_if_won(&mut self) -> bool {
-        let wolves = self.state.alive.among(self.state.wolves).len();
-        if wolves == 0 {
-            self.end(Winner::Side(Side::Village), Ending::WolvesDead);
-        } else if 2 * wolves >= self.state.alive.len() {
-            self.end(Winner::Side(Side::Wolves), Ending::Parity);
+        let living = self.state.alive.iter().map(|seat| self.state.role(seat));
+        if let Some((side, ending)) = self.state.rules.decided(living) {
+            self.end(Winner::Side(side), ending);
         }
         self.state.winner.is_some()
     }
 
     fn end(&mut self, winner: Winner, ending: Ending) {
+        if ending != Ending::Aborted {
+            self.show_held_ballots();
+        }
         self.emit(Event::Ended { winner, ending });
         self.emit(Event::RolesShown { roles: self.state.roles[..self.state.seats.len()].to_vec() });
     }

@@ -42,16 +42,26 @@ pub enum Event {
     Woke {
         seats: Seats,
     },
+    /// Open ballots are cast in this order: the pack's at night, and otherwise the table's.
+    TurnsDrawn {
+        order: Vec<Seat>,
+        at_night: bool,
+    },
     Chose {
         seat: Seat,
         power: Power,
         target: Seat,
         missed: bool,
     },
-    /// A night action left undone.
+    /// A power left unused.
     Passed {
         seat: Seat,
         missed: bool,
+    },
+    /// The pack is shown one wolf's choice.
+    PackBallotShown {
+        seat: Seat,
+        target: Option<Seat>,
     },
     PackChose {
         target: Seat,
@@ -60,10 +70,18 @@ pub enum Event {
         witch: Seat,
         victim: Option<Seat>,
     },
+    /// The seer learns about its target, or the medium about the player who was voted out. `role`
+    /// is present if the rules show it.
     Saw {
         seer: Seat,
         target: Seat,
         is_wolf: bool,
+        role: Option<Role>,
+    },
+    /// The doctor learns that it has stopped an attack.
+    Saved {
+        doctor: Seat,
+        target: Seat,
     },
     DayBroke,
     NobodyDied,
@@ -72,6 +90,15 @@ pub enum Event {
         seat: Seat,
         cause: Cause,
         role: Option<Role>,
+    },
+    /// A hunter who has died is asked whom to shoot.
+    Armed {
+        hunter: Seat,
+    },
+    /// The hunter fires, which shows everyone its role. The target's death follows.
+    Shot {
+        hunter: Seat,
+        target: Seat,
     },
     /// A player got a strike for a missed turn. One at night is secret, since it shows that the
     /// player has a night role.
@@ -114,6 +141,10 @@ pub enum Event {
         seat: Seat,
         target: Option<Seat>,
     },
+    /// The vote is tied, and a lot or a run-off follows.
+    Tied {
+        tied: Seats,
+    },
     /// Nobody is out. `tied` is empty if nobody got a vote.
     VoteFailed {
         tied: Seats,
@@ -136,6 +167,7 @@ pub enum Cause {
     /// The wolves or the witch's poison killed the player. Nobody is told which.
     Night,
     Vote,
+    Shot,
     Resigned,
     Strikes,
 }
@@ -144,6 +176,9 @@ pub enum Cause {
 pub enum Ending {
     WolvesDead,
     Parity,
+    VillagersDead,
+    /// Every role of the village is dead but the plain villagers.
+    PowersDead,
     Stalemate,
     /// It was not played out.
     Aborted,
@@ -167,6 +202,8 @@ impl Event {
             | Self::Passed { seat, .. }
             | Self::VictimShown { witch: seat, .. }
             | Self::Saw { seer: seat, .. }
+            | Self::Saved { doctor: seat, .. }
+            | Self::Armed { hunter: seat }
             | Self::Struck { seat, at_night: true }
             | Self::Voted { seat, .. }
             | Self::Thought { seat, .. } => Audience::Seat(seat),
@@ -174,6 +211,8 @@ impl Event {
             Self::PackMet { .. }
             | Self::Conferred { .. }
             | Self::PackSpoke { .. }
+            | Self::TurnsDrawn { at_night: true, .. }
+            | Self::PackBallotShown { .. }
             | Self::PackChose { .. } => Audience::Wolves,
             // The house arrives at once, so arrivals would show who sits where.
             Self::Arrived { .. } | Self::Woke { .. } => Audience::Nobody,
@@ -193,6 +232,9 @@ impl Event {
             | Self::TalkEnded { .. }
             | Self::VoteOpened
             | Self::BallotShown { .. }
+            | Self::TurnsDrawn { at_night: false, .. }
+            | Self::Shot { .. }
+            | Self::Tied { .. }
             | Self::VoteFailed { .. }
             | Self::Ended { .. }
             | Self::RolesShown { .. } => Audience::Everyone,

@@ -1,12 +1,16 @@
 //! What a seat is asked, and which moves it may make.
 
-use super::counting::vote_targets;
-use super::rules::{Missed, PackRule};
+use super::rules::{SelfSave, Voting};
 use super::state::{State, Step};
 use super::{Ask, Floor, Game, Move, Power, Question, Refusal, Seat, Seats, Timer, TimerKind};
 
 impl State {
     pub fn due(&self) -> Seats {
+        let in_line = self.waiting.among(self.queued);
+        if !in_line.is_empty() {
+            let next = self.order.into_iter().flatten().find(|&seat| in_line.contains(seat));
+            return self.waiting.except(in_line).or(Seats::from_iter(next));
+        }
         let in_turn = self.rules.in_turn && matches!(self.step, Step::NightActions | Step::Vote);
         if in_turn { self.waiting.iter().take(1).collect() } else { self.waiting }
     }
@@ -26,7 +30,7 @@ impl State {
             Step::LastWords => Some(Floor::LastWords),
             Step::Round => Some(Floor::Turn),
             Step::OpenTalk => Some(Floor::Open),
-            Step::Gathering | Step::NightActions | Step::Vote | Step::Over => None,
+            Step::Gathering | Step::NightActions | Step::Shot | Step::Vote | Step::Over => None,
         }
     }
 
@@ -34,7 +38,11 @@ impl State {
         let question = match self.step {
             _ if !self.due().contains(seat) => return None,
             Step::Gathering | Step::Over => return None,
-            Step::NightActions => self.roles[seat.index()].night_question()?,
+            Step::NightActions if self.speaks_first(seat, self.rules.pack_ballots) => {
+                Question::Speak
+            }
+            Step::Vote if self.speaks_first(seat, self.rules.ballots) => Question::Speak,
+            Step::NightActions | Step::Shot => self.role(seat).question()?,
             Step::PackTalk | Step::LastWords | Step::Round => Question::Speak,
             Step::OpenTalk if self.talking.contains(seat) => Question::Speak,
             Step::OpenTalk | Step::Vote => Question::Vote,
@@ -42,38 +50,64 @@ impl State {
         Some(self.ask_for(seat, question))
     }
 
+    /// Whether the seat has yet to make the speech that goes with its ballot.
+    fn speaks_first(&self, seat: Seat, voting: Voting) -> bool {
+        voting == Voting::Spoken && self.queued.except(self.has_spoken).contains(seat)
+    }
+
     fn ask_for(&self, seat: Seat, question: Question) -> Ask {
-        let (bare, others) = (Ask::bare(self.turn(seat), question), self.alive.without(seat));
-        let action = |targets| Ask { targets, may_pass: self.rules.missed == Missed::Pass, ..bare };
-        match question {
-            Question::Speak => Ask { floor: self.floor().unwrap_or(Floor::Turn), ..bare },
-            Question::Vote => Ask { targets: vote_targets(self.alive, seat), ..bare },
-            // Wolves who can agree on it first may kill one of their own, as a bluff.
-            Question::Use(Power::Kill) if self.rules.pack == PackRule::Opener => action(self.alive),
-            Question::Use(Power::Kill) => action(self.alive.except(self.wolves)),
-            Question::Use(Power::Protect) => action(self.alive),
-            Question::Use(_) => action(others),
-            Question::Potion => {
-                let may_save = |&pack_target: &Seat| {
-                    self.has_antidote && (self.self_save || pack_target != seat)
-                };
-                let targets = if self.has_poison { others } else { Seats::NONE };
-                Ask {
-                    targets,
-                    victim: self.tonight.pack_target.filter(may_save),
-                    may_pass: true,
-                    ..bare
-                }
+        let (rules, bare) = (self.rules, Ask::bare(self.turn(seat), question));
+        let may_pass = match question {
+            Question::Speak => {
+                let unless =
+                    if self.step == Step::NightActions { Floor::Pack } else { Floor::Turn };
+                return Ask { floor: self.floor().unwrap_or(unless), ..bare };
             }
+            Question::Vote => rules.may_abstain,
+            Question::Potion | Question::Use(Power::Shoot) => true,
+            Question::Use(_) => rules.may_pass.contains(&self.role(seat)),
+        };
+        let targets = self.targets(seat, question);
+        let victim = self
+            .tonight
+            .pack_target
+            .filter(|&it| question == Question::Potion && self.may_save(seat, it));
+        Ask { targets, victim, may_pass: may_pass || targets.is_empty(), ..bare }
+    }
+
+    fn targets(&self, seat: Seat, question: Question) -> Seats {
+        let (rules, others) = (self.rules, self.alive.without(seat));
+        match question {
+            Question::Vote if !self.tied.is_empty() => others.among(self.tied),
+            Question::Use(Power::Kill) if rules.pack_may_kill_own => self.alive,
+            Question::Use(Power::Kill) => self.alive.except(self.wolves),
+            Question::Use(Power::Peek) if !rules.seer_may_repeat => {
+                others.except(self.checked[seat.index()])
+            }
+            Question::Use(Power::Protect) => {
+                let last = self.last_night.target_of(seat).filter(|_| !rules.doctor_may_repeat);
+                if rules.doctor_may_self { self.alive } else { others }
+                    .except(Seats::from_iter(last))
+            }
+            Question::Potion if self.used_poison.contains(seat) => Seats::NONE,
+            _ => others,
         }
+    }
+
+    fn may_save(&self, witch: Seat, victim: Seat) -> bool {
+        let may_self = match self.rules.witch_may_self {
+            SelfSave::Always => true,
+            SelfSave::FirstNight => self.now.day == self.rules.first_kill,
+            SelfSave::Never => false,
+        };
+        !self.used_antidote.contains(witch) && (victim != witch || (may_self && self.self_save))
     }
 
     /// How many more times the seat may chat today. It is `None` unless the floor is open to the
     /// seat.
     pub fn chats_left(&self, seat: Seat) -> Option<u8> {
-        let open = self.rules.open_talk()?;
         let may_chat = self.step == Step::OpenTalk && self.alive.contains(seat);
-        may_chat.then(|| open.chats.saturating_sub(self.chats[seat.index()]))
+        may_chat.then(|| self.rules.speeches.saturating_sub(self.chats[seat.index()]))
     }
 }
 
@@ -89,7 +123,9 @@ impl Game {
         let state = &self.state;
         let is_allowed = match question {
             Question::Speak => state.chats_left(seat).is_some(),
-            Question::Vote => state.is_voting() && state.due().contains(seat),
+            Question::Vote => {
+                state.step == Step::OpenTalk && state.is_voting() && state.due().contains(seat)
+            }
             Question::Use(_) | Question::Potion => false,
         };
         if is_allowed {
@@ -101,7 +137,7 @@ impl Game {
 
     /// The question that `played` answered, for reading a choice that is sent again.
     pub fn ask_answered_by(&self, seat: Seat, played: &Move) -> Ask {
-        let by_role = self.state.roles[seat.index()].night_question();
+        let by_role = self.state.role(seat).question();
         let question = played.question().or(by_role).unwrap_or(Question::Speak);
         let victim = played.target().filter(|_| question == Question::Potion);
         Ask { victim, may_pass: true, ..Ask::bare(0, question) }
@@ -120,9 +156,7 @@ impl Game {
         match play {
             Move::Resign if self.rules().may_resign => return self.check_playing(seat),
             Move::Resign => return Err(Refusal::NotInRules("resigning")),
-            Move::Whisper(..)
-                if !self.rules().open_talk().is_some_and(|open| open.has_whispers) =>
-            {
+            Move::Whisper(..) if !self.rules().whispers => {
                 return Err(Refusal::NotInRules("whispering"));
             }
             _ => {}
@@ -150,7 +184,12 @@ impl Game {
     }
 
     fn why_not(&self, seat: Seat, ask: Ask, play: &Move) -> Refusal {
-        let Some(refused) = play.target() else { return Refusal::WrongAction(ask.question) };
+        let Some(refused) = play.target() else {
+            return match (play, ask.question) {
+                (Move::Vote(_), Question::Vote) => Refusal::NotInRules("abstaining"),
+                _ => Refusal::WrongAction(ask.question),
+            };
+        };
         let options = match play {
             Move::Whisper(..) => self.name_list(self.state.seats.without(seat)),
             _ => self.option_list(ask),

@@ -6,8 +6,8 @@
 //! counts for `seven`.
 
 mod ask;
+mod ballots;
 mod chance;
-mod counting;
 mod decide;
 mod event;
 mod legal;
@@ -19,17 +19,15 @@ mod prose;
 mod refusal;
 mod role;
 mod rules;
-mod rulesets;
 mod seat;
 mod state;
 #[cfg(test)]
 pub mod tests;
 mod verify;
-mod versions;
 mod view;
 
 pub use ask::{Answer, Ask, Command, Floor, Move, Question, Timer, TimerKind};
-pub use counting::{BallotCount, vote_targets};
+pub use ballots::Ballots;
 pub use event::{Audience, Cause, Ending, Event};
 pub use line_kind::LineKind;
 pub use names::VILLAGE_NAMES;
@@ -37,15 +35,14 @@ pub use options::ABSTAIN;
 pub use progress::Progress;
 pub use refusal::Refusal;
 pub use role::{Power, Role, Side, Winner};
-pub use rules::{Names, PackRule, Rules, Setup, Stall, Talk};
-pub use rulesets::{COMMONS, SEVEN, TOWN, WITCH};
+pub use rules::{
+    COMMONS, FIRST_RULES_VERSION, Names, PackRule, Rules, SEVEN, Setup, Stall, TOWN, Talk,
+    UnknownRules, WITCH,
+};
 pub use seat::{MAX_SEATS, Seat, Seats};
 pub use state::Phase;
 pub use verify::{Breach, BreachKind, replay};
-#[cfg(test)]
-pub use versions::TOWN_WITH_ONE_ROUND;
-pub use versions::{FIRST_RULES_VERSION, UnknownRules};
-pub use view::{Line, Me, Player, View, Viewer};
+pub use view::{Line, Me, Player, View, Viewer, Vote};
 
 use rand::Rng;
 use state::{State, Step};
@@ -79,8 +76,8 @@ impl Game {
         let setup = Setup { seats: names.len(), ..rules.usual_setup() };
         let counts =
             |roles: &[Role]| Role::ALL.map(|it| roles.iter().filter(|&&role| role == it).count());
-        let is_deal = rules.sizes().contains(&setup.seats)
-            && counts(roles) == counts(rules.deal(setup.seats));
+        let is_deal =
+            rules.has_size(setup.seats) && counts(roles) == counts(rules.deal(setup.seats));
         is_deal.then(|| decide::open(rules, setup, names, roles, rng))
     }
 
@@ -151,6 +148,12 @@ impl Game {
 
     pub fn is_alive(&self, seat: Seat) -> bool {
         self.state.alive.contains(seat)
+    }
+
+    /// Whether a dead seat has yet to speak its last words or to shoot.
+    pub fn is_owed_a_turn(&self, seat: Seat) -> bool {
+        let State { owed_words, owed_shot, waiting, .. } = self.state;
+        owed_words.or(owed_shot).or(waiting).contains(seat)
     }
 
     pub fn winner(&self) -> Option<Winner> {

@@ -36,7 +36,7 @@ impl Game {
     /// Counts the moves and messages of a game of `seven`. It returns `None` under any other
     /// ruleset, where the counts would reveal roles.
     pub fn published_progress(&self) -> Option<Progress> {
-        if *self.rules() != SEVEN {
+        if self.rules() != *SEVEN {
             return None;
         }
         let is_night = self.state.now.phase == Phase::Night && self.absent().is_empty();

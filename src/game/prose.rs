@@ -1,7 +1,9 @@
 //! Events in words. Prose is never stored, and no rule reads it.
 
-use super::rules::{Missed, Rules};
-use super::{Answer, Cause, Ending, Event, Game, Line, LineKind, Move, Power, Seat, Seats, Viewer};
+use super::rules::{Missed, PackRule, Rules, Tie};
+use super::{
+    Answer, Cause, Ending, Event, Game, Line, LineKind, Move, Phase, Power, Seat, Seats, Viewer,
+};
 use crate::text::{self, listed};
 use std::fmt::{self, Display, Formatter};
 
@@ -93,11 +95,39 @@ impl Display for Line<'_> {
             Event::SelfSaveBanned => f.write_str("At this table the witch may not save herself."),
             Event::Gathering => f.write_str("Play starts when everyone has come."),
             Event::NeverCame { seats } => write!(f, "{} never came.", self.list(seats)),
-            Event::Conferred { ref order } => write!(
-                f,
-                "The pack talks: {}. The first has the last word on the kill.",
-                self.in_order(order)
-            ),
+            Event::Conferred { ref order } => {
+                write!(f, "The pack talks: {}.", self.in_order(order))?;
+                let decides = self.rules.pack == PackRule::Opener;
+                f.write_str(if decides { " The first has the last word on the kill." } else { "" })
+            }
+            Event::TurnsDrawn { ref order, at_night } => {
+                let what = if at_night { "The pack chooses in turn" } else { "Voting order" };
+                write!(f, "{what}: {}.", self.in_order(order))
+            }
+            Event::PackBallotShown { seat, target } => {
+                let target = target.map_or("nobody", |seat| self.name(seat));
+                write!(f, "{} names {target} for the kill.", self.name(seat))
+            }
+            Event::Saved { target, .. } => {
+                write!(f, "Night {day}: the doctor stopped an attack on {}.", self.name(target))
+            }
+            Event::Armed { hunter } => {
+                write!(f, "{} may take a last shot.", self.you_or_name(hunter))
+            }
+            Event::Shot { hunter, target } => {
+                write!(
+                    f,
+                    "{} is the hunter, and fires at {}.",
+                    self.name(hunter),
+                    self.name(target)
+                )
+            }
+            Event::Tied { tied } if self.rules.tie == Tie::Lot => {
+                write!(f, "{} are tied: chance decides.", self.list(tied))
+            }
+            Event::Tied { tied } => {
+                write!(f, "{} are tied: they speak again, and the others choose.", self.list(tied))
+            }
             Event::Passed { seat, missed } => {
                 let how = if missed { "ran out of time, and did" } else { "chose to do" };
                 write!(f, "{} {how} nothing.", self.you_or_name(seat))
@@ -129,6 +159,9 @@ impl Display for Line<'_> {
             Event::PackChose { target } => {
                 write!(f, "Night {day}: the pack goes for {}.", self.name(target))
             }
+            Event::Saw { target, role: Some(role), .. } => {
+                write!(f, "Night {day}: {} is {}.", self.name(target), role.with_article())
+            }
             Event::Saw { target, is_wolf, .. } => {
                 let not = if is_wolf { "" } else { "not " };
                 write!(f, "Night {day}: {} is {not}a werewolf.", self.name(target))
@@ -140,6 +173,7 @@ impl Display for Line<'_> {
                     Cause::Night if self.follows_death => write!(f, "{name} was killed too")?,
                     Cause::Night => write!(f, "Day {day} breaks. {name} was killed in the night")?,
                     Cause::Vote => write!(f, "{name} was voted out")?,
+                    Cause::Shot => write!(f, "{name} was shot")?,
                     Cause::Resigned => write!(f, "{name} resigned")?,
                     Cause::Strikes => write!(f, "{name} was removed for missing turns")?,
                 }
@@ -158,22 +192,24 @@ impl Display for Line<'_> {
                 write!(f, "{} stays silent.", self.name(seat))
             }
             Event::VoteOpened => f.write_str("The vote opens."),
-            Event::BallotShown { seat, target: Some(target) } => {
-                write!(f, "{} votes for {}.", self.name(seat), self.name(target))
-            }
-            Event::BallotShown { seat, target: None } => write!(f, "{} abstains.", self.name(seat)),
+            Event::BallotShown { seat, target } => match (target, self.phase == Phase::Night) {
+                (Some(target), true) => {
+                    write!(f, "{} voted for {} yesterday.", self.name(seat), self.name(target))
+                }
+                (Some(target), false) => {
+                    write!(f, "{} votes for {}.", self.name(seat), self.name(target))
+                }
+                (None, _) => write!(f, "{} abstains.", self.name(seat)),
+            },
             Event::VoteFailed { tied } if tied.is_empty() => {
                 f.write_str("No votes: nobody is out.")
             }
             Event::VoteFailed { tied } => write!(f, "{} are tied: nobody is out.", self.list(tied)),
+            Event::Ended { winner, ending: Ending::Stalemate } => {
+                write!(f, "{}: day {day} ended undecided.", winner.headline())
+            }
             Event::Ended { winner, ending } => {
-                write!(f, "{}: ", winner.headline())?;
-                match ending {
-                    Ending::WolvesDead => f.write_str("no werewolf is left."),
-                    Ending::Parity => f.write_str("they can no longer be outvoted."),
-                    Ending::Stalemate => write!(f, "day {day} ended undecided."),
-                    Ending::Aborted => f.write_str("the game was called off, and is void."),
-                }
+                write!(f, "{}: {}.", winner.headline(), ending.reason())
             }
             Event::RolesShown { ref roles } => {
                 let cast = self.names.iter().zip(roles);
@@ -187,13 +223,26 @@ impl Display for Line<'_> {
     }
 }
 
+impl Ending {
+    pub(super) fn reason(self) -> &'static str {
+        match self {
+            Self::WolvesDead => "no werewolf is left",
+            Self::Parity => "they can no longer be outvoted",
+            Self::VillagersDead => "no plain villager is left",
+            Self::PowersDead => "the village has no power left",
+            Self::Stalemate => "it went on too long",
+            Self::Aborted => "the game was called off, and is void",
+        }
+    }
+}
+
 fn verb(power: Power) -> &'static str {
     if power == Power::Peek { "check" } else { power.word() }
 }
 
 impl Rules {
     /// What chooses the target of a night action whose time ran out, as the subject of a sentence.
-    pub fn default_chooser(&self) -> &'static str {
+    fn default_chooser(&self) -> &'static str {
         if self.missed == Missed::FirstTarget { "the first-target rule" } else { "chance" }
     }
 }
@@ -203,9 +252,7 @@ impl Game {
     pub fn describe(&self, answer: &Answer) -> String {
         match answer.played {
             Move::Speak(Some(_)) => "you spoke".to_owned(),
-            Move::Speak(None) if self.rules().open_talk().is_some() => {
-                "you ended your talk".to_owned()
-            }
+            Move::Speak(None) if self.rules().has_open_floor() => "you ended your talk".to_owned(),
             Move::Speak(None) => "you stayed silent".to_owned(),
             Move::Whisper(to, _) => format!("you whispered to {}", self.name(to)),
             Move::Pass => "you did nothing".to_owned(),

@@ -1,4 +1,7 @@
-//! Roles, their sides and their night powers. The words are those that clients see.
+//! What each role is, and the sides. The words are those that clients see and that games store.
+
+use serde::de::Error;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Role {
@@ -6,37 +9,122 @@ pub enum Role {
     Seer,
     Doctor,
     Witch,
+    Hunter,
+    Medium,
+    Possessed,
     Villager,
 }
 
-impl Role {
-    pub const ALL: [Self; 5] =
-        [Self::Werewolf, Self::Seer, Self::Doctor, Self::Witch, Self::Villager];
-    pub const COUNT: usize = Self::ALL.len();
+/// One row of the table of roles.
+struct Traits {
+    role: Role,
+    /// The role's word after its article, and its plural.
+    words: [&'static str; 2],
+    side: Side,
+    /// It knows the wolves and is known to them.
+    is_in_pack: bool,
+    /// The seer and the medium see a werewolf.
+    looks_like_wolf: bool,
+    /// The village must kill it to win.
+    counts_as_wolf: bool,
+    /// What it may aim at another player. The witch also has her antidote.
+    power: Option<Power>,
+}
 
+/// A role of the village.
+const fn row(role: Role, words: [&'static str; 2], power: Option<Power>) -> Traits {
+    let (is_in_pack, looks_like_wolf, counts_as_wolf) = (false, false, false);
+    Traits { role, words, side: Side::Village, is_in_pack, looks_like_wolf, counts_as_wolf, power }
+}
+
+/// The table of roles, in the order of the enum.
+const TRAITS: [Traits; Role::COUNT] = [
+    Traits {
+        side: Side::Wolves,
+        is_in_pack: true,
+        looks_like_wolf: true,
+        counts_as_wolf: true,
+        ..row(Role::Werewolf, ["a werewolf", "werewolves"], Some(Power::Kill))
+    },
+    row(Role::Seer, ["the seer", "seers"], Some(Power::Peek)),
+    row(Role::Doctor, ["the doctor", "doctors"], Some(Power::Protect)),
+    row(Role::Witch, ["the witch", "witches"], Some(Power::Poison)),
+    row(Role::Hunter, ["the hunter", "hunters"], Some(Power::Shoot)),
+    row(Role::Medium, ["the medium", "mediums"], None),
+    Traits { side: Side::Wolves, ..row(Role::Possessed, ["the possessed", "possessed"], None) },
+    row(Role::Villager, ["a villager", "villagers"], None),
+];
+
+impl Role {
+    pub const COUNT: usize = Self::Villager as usize + 1;
+    pub const ALL: [Self; Self::COUNT] = {
+        let (mut all, mut at) = ([Self::Villager; Self::COUNT], 0);
+        while at < Self::COUNT {
+            all[at] = TRAITS[at].role;
+            assert!(all[at] as usize == at);
+            at += 1;
+        }
+        all
+    };
+
+    /// The role that a person means by this word, in any letter case.
+    pub fn named(word: &str) -> Option<Self> {
+        match word.trim().to_ascii_lowercase().as_str() {
+            "wolf" => Some(Self::Werewolf),
+            "bodyguard" => Some(Self::Doctor),
+            word => Self::ALL.into_iter().find(|role| role.word() == word),
+        }
+    }
+
+    fn traits(self) -> &'static Traits {
+        &TRAITS[self as usize]
+    }
+
+    /// The side that it wins with.
     pub fn side(self) -> Side {
-        if self == Self::Werewolf { Side::Wolves } else { Side::Village }
+        self.traits().side
+    }
+
+    pub fn is_in_pack(self) -> bool {
+        self.traits().is_in_pack
+    }
+
+    pub fn looks_like_wolf(self) -> bool {
+        self.traits().looks_like_wolf
+    }
+
+    pub fn counts_as_wolf(self) -> bool {
+        self.traits().counts_as_wolf
+    }
+
+    pub fn power(self) -> Option<Power> {
+        self.traits().power
     }
 
     pub fn word(self) -> &'static str {
-        match self {
-            Self::Werewolf => "werewolf",
-            Self::Seer => "seer",
-            Self::Doctor => "doctor",
-            Self::Witch => "witch",
-            Self::Villager => "villager",
-        }
+        self.with_article().split_once(' ').map_or("", |(_, word)| word)
     }
 
     /// The role with its article, as in `a werewolf` or `the seer`.
     pub fn with_article(self) -> &'static str {
-        match self {
-            Self::Werewolf => "a werewolf",
-            Self::Seer => "the seer",
-            Self::Doctor => "the doctor",
-            Self::Witch => "the witch",
-            Self::Villager => "a villager",
-        }
+        self.traits().words[0]
+    }
+
+    pub fn plural(self) -> &'static str {
+        self.traits().words[1]
+    }
+}
+
+impl Serialize for Role {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.word())
+    }
+}
+
+impl<'de> Deserialize<'de> for Role {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let word = String::deserialize(deserializer)?;
+        Self::named(&word).ok_or_else(|| D::Error::custom(format!("there is no role {word:?}")))
     }
 }
 
@@ -47,6 +135,7 @@ pub enum Power {
     Protect,
     Save,
     Poison,
+    Shoot,
 }
 
 impl Power {
@@ -57,11 +146,13 @@ impl Power {
             Self::Protect => "protect",
             Self::Save => "save",
             Self::Poison => "poison",
+            Self::Shoot => "shoot",
         }
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Side {
     Village,
     Wolves,
@@ -74,10 +165,12 @@ impl Side {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case", expecting = "there is no such winner")]
 pub enum Winner {
-    Side(Side),
     Draw,
+    #[serde(untagged)]
+    Side(Side),
 }
 
 impl Winner {

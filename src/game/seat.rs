@@ -3,7 +3,7 @@
 use rand::{Rng, RngExt};
 
 /// The largest table of any ruleset.
-pub const MAX_SEATS: usize = 9;
+pub const MAX_SEATS: usize = 12;
 
 /// A place at a table. It can index any array of [`MAX_SEATS`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

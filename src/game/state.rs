@@ -1,7 +1,8 @@
 //! Where a game stands, as a fold over its events. It decides nothing, so an old log always
 //! folds to the same place.
 
-use super::{Cause, Event, MAX_SEATS, Power, Role, Rules, Seat, Seats, Winner};
+use super::rules::Talk;
+use super::{Ballots, Cause, Event, MAX_SEATS, Power, Role, Rules, Seat, Seats, Winner};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Phase {
@@ -38,9 +39,14 @@ impl Moment {
         match *event {
             Event::NightFell { day } => Self { day, ..Self::OPENING },
             Event::DayBroke => Self { phase: Phase::Discussion, ..self },
-            Event::RoundOpened { round, .. } => Self { round, ..self },
+            Event::RoundOpened { round, .. } => Self { round, phase: Phase::Discussion, ..self },
             Event::TalkOpened => Self { round: 1, ..self },
-            Event::VoteOpened | Event::BallotShown { .. } => Self { phase: Phase::Vote, ..self },
+            Event::BallotShown { .. } if self.phase == Phase::Night => self,
+            Event::VoteOpened
+            | Event::BallotShown { .. }
+            | Event::Tied { .. }
+            | Event::VoteFailed { .. }
+            | Event::Died { cause: Cause::Vote, .. } => Self { phase: Phase::Vote, ..self },
             Event::Ended { .. } => Self { phase: Phase::Ended, ..self },
             _ => self,
         }
@@ -54,6 +60,7 @@ pub enum Step {
     PackTalk,
     NightActions,
     LastWords,
+    Shot,
     Round,
     OpenTalk,
     Vote,
@@ -66,6 +73,7 @@ pub struct Tonight {
     /// How many of the night's steps have opened.
     pub steps_opened: usize,
     pub opener: Option<Seat>,
+    pub choices: Ballots,
     pub pack_target: Option<Seat>,
     /// The seats that the doctor or the antidote protects.
     pub shielded: Seats,
@@ -87,17 +95,30 @@ pub struct State {
     /// Who has yet to finish this step.
     pub waiting: Seats,
     pub tonight: Tonight,
-    pub has_antidote: bool,
-    pub has_poison: bool,
+    pub last_night: Ballots,
+    /// Whom each seer has checked.
+    pub checked: [Seats; MAX_SEATS],
+    /// The witches who have used each potion.
+    pub used_antidote: Seats,
+    pub used_poison: Seats,
     pub self_save: bool,
-    /// The order of the speakers, and how far the step has got through it.
+    /// The seats that take turns in this step, and their order.
+    pub queued: Seats,
     pub order: [Option<Seat>; MAX_SEATS],
-    spoken: usize,
+    /// Who has made the speech that comes before a spoken ballot.
+    pub has_spoken: Seats,
     /// On an open floor: who has not ended their talk, and how often each has chatted.
     pub talking: Seats,
     pub chats: [u8; MAX_SEATS],
-    /// Each seat's target tonight, or its ballot today.
-    pub targets: [Option<Seat>; MAX_SEATS],
+    /// The ballots of the latest vote, until talk begins again or the next day breaks.
+    pub ballots: Ballots,
+    /// The seats that today's vote left tied.
+    pub tied: Seats,
+    /// Who has been voted out since the last dawn.
+    pub exiled: Option<Seat>,
+    /// The dead who have yet to speak their last words, and those who have yet to shoot.
+    pub owed_words: Seats,
+    pub owed_shot: Seats,
     /// Who missed their action tonight, or their vote today.
     pub late: Seats,
     pub strikes: [u8; MAX_SEATS],
@@ -120,14 +141,21 @@ impl State {
             roles: [Role::Villager; MAX_SEATS],
             waiting: Seats::NONE,
             tonight: Tonight::default(),
-            has_antidote: true,
-            has_poison: true,
+            last_night: Ballots::default(),
+            checked: [Seats::NONE; MAX_SEATS],
+            used_antidote: Seats::NONE,
+            used_poison: Seats::NONE,
             self_save: true,
+            queued: Seats::NONE,
             order: [None; MAX_SEATS],
-            spoken: 0,
+            has_spoken: Seats::NONE,
             talking: Seats::NONE,
             chats: [0; MAX_SEATS],
-            targets: [None; MAX_SEATS],
+            ballots: Ballots::default(),
+            tied: Seats::NONE,
+            exiled: None,
+            owed_words: Seats::NONE,
+            owed_shot: Seats::NONE,
             late: Seats::NONE,
             strikes: [0; MAX_SEATS],
             last_day_with_exit: 0,
@@ -152,8 +180,8 @@ impl State {
             Event::Gathering => self.begin(Step::Gathering, self.seats),
             Event::Arrived { seat } => self.waiting = self.waiting.without(seat),
             Event::NightFell { .. } => {
-                self.tonight = Tonight::default();
-                self.forget_choices();
+                self.last_night = std::mem::take(&mut self.tonight).choices;
+                (self.late, self.tied) = (Seats::NONE, Seats::NONE);
             }
             Event::Conferred { ref order } => {
                 self.tonight.steps_opened += 1;
@@ -164,18 +192,34 @@ impl State {
                 self.tonight.steps_opened += 1;
                 self.begin(Step::NightActions, seats);
             }
+            Event::TurnsDrawn { ref order, .. } => self.queue(order),
             Event::Chose { seat, power, target, missed } => {
-                self.record_choice(seat, Some(target), missed);
-                self.apply_power(power, target);
+                self.tonight.choices.cast(seat, Some(target));
+                self.settle_turn(seat, missed);
+                self.apply_power(seat, power, target);
             }
-            Event::Passed { seat, missed } => self.record_choice(seat, None, missed),
+            Event::Passed { seat, missed } => {
+                self.tonight.choices.cast(seat, None);
+                self.settle_turn(seat, missed);
+            }
             Event::PackChose { target } => self.tonight.pack_target = Some(target),
             Event::Died { seat, cause, .. } => self.remove_dead(seat, cause),
             Event::Struck { seat, .. } => self.strikes[seat.index()] += 1,
-            Event::LastWordsOpened { ref order } => self.begin_speeches(Step::LastWords, order),
-            Event::RoundOpened { ref order, .. } => self.begin_speeches(Step::Round, order),
+            Event::DayBroke => (self.ballots, self.exiled) = (Ballots::default(), None),
+            Event::Armed { hunter } => {
+                self.owed_shot = self.owed_shot.without(hunter);
+                self.begin(Step::Shot, Seats::only(hunter));
+            }
+            Event::LastWordsOpened { ref order } => {
+                self.owed_words = Seats::NONE;
+                self.begin_speeches(Step::LastWords, order);
+            }
+            Event::RoundOpened { ref order, .. } => {
+                self.ballots = Ballots::default();
+                self.begin_speeches(Step::Round, order);
+            }
             Event::TalkOpened => {
-                self.forget_choices();
+                self.late = Seats::NONE;
                 self.begin(Step::OpenTalk, self.alive);
                 (self.talking, self.chats) = (self.alive, [0; MAX_SEATS]);
             }
@@ -184,7 +228,7 @@ impl State {
             {
                 self.chats[seat.index()] += 1;
             }
-            Event::Spoke { .. } | Event::PackSpoke { .. } => self.call_speaker(self.spoken + 1),
+            Event::Spoke { seat, .. } | Event::PackSpoke { seat, .. } => self.end_speech(seat),
             Event::TalkEnded { seat, .. } => {
                 self.talking = self.talking.without(seat);
                 if !self.is_voting() {
@@ -192,10 +236,14 @@ impl State {
                 }
             }
             Event::VoteOpened => {
-                self.forget_choices();
-                self.begin(Step::Vote, self.alive);
+                self.late = Seats::NONE;
+                self.begin(Step::Vote, self.alive.except(self.tied));
             }
-            Event::Voted { seat, target, missed } => self.record_choice(seat, target, missed),
+            Event::Voted { seat, target, missed } => {
+                self.ballots.cast(seat, target);
+                self.settle_turn(seat, missed);
+            }
+            Event::Tied { tied } => self.tied = tied,
             Event::Ended { winner, .. } => {
                 self.winner = Some(winner);
                 self.begin(Step::Over, Seats::NONE);
@@ -203,7 +251,9 @@ impl State {
             Event::NeverCame { .. }
             | Event::VictimShown { .. }
             | Event::Saw { .. }
-            | Event::DayBroke
+            | Event::PackBallotShown { .. }
+            | Event::Saved { .. }
+            | Event::Shot { .. }
             | Event::NobodyDied
             | Event::Whispered { .. }
             | Event::BallotShown { .. }
@@ -215,45 +265,62 @@ impl State {
 
     fn begin(&mut self, step: Step, waiting: Seats) {
         (self.step, self.waiting, self.talking) = (step, waiting, Seats::NONE);
+        (self.queued, self.has_spoken) = (Seats::NONE, Seats::NONE);
         self.timer_serial += 1;
     }
 
     fn begin_speeches(&mut self, step: Step, order: &[Seat]) {
-        self.begin(step, Seats::NONE);
+        self.begin(step, order.iter().copied().collect());
+        self.queue(order);
+    }
+
+    fn queue(&mut self, order: &[Seat]) {
+        self.queued = order.iter().copied().collect();
         self.order = std::array::from_fn(|place| order.get(place).copied());
-        self.call_speaker(0);
     }
 
-    fn call_speaker(&mut self, place: usize) {
-        self.spoken = place;
-        self.waiting = self.order.get(place).copied().flatten().into_iter().collect();
+    fn end_speech(&mut self, seat: Seat) {
+        if matches!(self.step, Step::NightActions | Step::Vote) {
+            // The seat's ballot follows, with a deadline of its own.
+            self.has_spoken = self.has_spoken.with(seat);
+            self.timer_serial += 1;
+        } else {
+            self.waiting = self.waiting.without(seat);
+        }
     }
 
-    fn forget_choices(&mut self) {
-        (self.targets, self.late) = ([None; MAX_SEATS], Seats::NONE);
-    }
-
-    fn record_choice(&mut self, seat: Seat, target: Option<Seat>, missed: bool) {
+    fn settle_turn(&mut self, seat: Seat, missed: bool) {
         self.waiting = self.waiting.without(seat);
-        self.targets[seat.index()] = target;
         if missed {
             self.late = self.late.with(seat);
         }
     }
 
-    fn apply_power(&mut self, power: Power, target: Seat) {
+    fn apply_power(&mut self, seat: Seat, power: Power, target: Seat) {
         match power {
-            Power::Protect | Power::Save => {
-                self.tonight.shielded = self.tonight.shielded.with(target)
+            Power::Peek => self.checked[seat.index()] = self.checked[seat.index()].with(target),
+            Power::Protect => self.tonight.shielded = self.tonight.shielded.with(target),
+            Power::Save => {
+                self.tonight.shielded = self.tonight.shielded.with(target);
+                self.used_antidote = self.used_antidote.with(seat);
             }
-            Power::Poison => self.tonight.poisoned = self.tonight.poisoned.with(target),
-            Power::Kill | Power::Peek => {}
+            Power::Poison => {
+                self.tonight.poisoned = self.tonight.poisoned.with(target);
+                self.used_poison = self.used_poison.with(seat);
+            }
+            Power::Kill | Power::Shoot => {}
         }
-        self.has_antidote &= power != Power::Save;
-        self.has_poison &= power != Power::Poison;
     }
 
     fn remove_dead(&mut self, seat: Seat, cause: Cause) {
+        self.note_what_is_owed(seat, cause);
+        match cause {
+            Cause::Vote => self.exiled = Some(seat),
+            Cause::Resigned if self.is_voting() => {
+                self.ballots = self.ballots.by(self.alive.without(seat));
+            }
+            _ => {}
+        }
         self.alive = self.alive.without(seat);
         self.waiting = self.waiting.without(seat);
         self.talking = self.talking.without(seat);
@@ -267,23 +334,53 @@ impl State {
         self.timer_serial += u16::from(self.step != Step::OpenTalk);
     }
 
+    fn note_what_is_owed(&mut self, dead: Seat, cause: Cause) {
+        let (may_speak, may_shoot) = match cause {
+            Cause::Night => {
+                (self.now.day == self.rules.first_kill, !self.tonight.poisoned.contains(dead))
+            }
+            Cause::Vote | Cause::Shot => (self.now.phase == Phase::Vote, true),
+            Cause::Resigned | Cause::Strikes => (false, false),
+        };
+        if may_speak && self.rules.last_words {
+            self.owed_words = self.owed_words.with(dead);
+        }
+        if may_shoot && self.role(dead).power() == Some(Power::Shoot) {
+            self.owed_shot = self.owed_shot.with(dead);
+        }
+    }
+
+    pub fn role(&self, seat: Seat) -> Role {
+        self.roles[seat.index()]
+    }
+
     pub fn turn(&self, seat: Seat) -> u16 {
         self.turns_taken[seat.index()] + 1
     }
 
     /// Ballots are being taken.
     pub fn is_voting(&self) -> bool {
-        let in_talk = self.rules.open_talk().is_some_and(|open| open.holds_the_vote);
+        let in_talk =
+            self.rules.talk == Talk::OpenUntilVoted && self.now.day >= self.rules.first_vote;
         self.step == Step::Vote || (self.step == Step::OpenTalk && in_talk)
     }
 
-    /// The living seats that have one of `roles`.
-    pub fn living(&self, roles: &[Role]) -> Seats {
-        self.alive.filter(|seat| roles.contains(&self.roles[seat.index()]))
+    /// The living seats that have this role.
+    pub fn living(&self, role: Role) -> Seats {
+        self.alive.filter(|seat| self.role(seat) == role)
     }
 
-    /// The seat's choice, unless it is void because its target has left the game.
+    pub fn living_pack(&self) -> Seats {
+        self.alive.among(self.wolves)
+    }
+
+    /// The seat's choice tonight, unless it is void because its target has left the game.
     pub fn valid_target(&self, seat: Seat) -> Option<Seat> {
-        self.targets[seat.index()].filter(|&target| self.alive.contains(target))
+        self.tonight.choices.target_of(seat).filter(|&target| self.alive.contains(target))
+    }
+
+    /// The order of the last step that had one, without those who have died since.
+    pub fn same_order(&self) -> Vec<Seat> {
+        self.order.into_iter().flatten().filter(|&seat| self.alive.contains(seat)).collect()
     }
 }

@@ -4,7 +4,7 @@
 
 use super::chance::{Chance, Draw};
 use super::{
-    Answer, Command, Ending, Event, Game, Refusal, Role, Rules, Seat, Seats, Setup, decide,
+    Answer, Cause, Command, Ending, Event, Game, Refusal, Role, Rules, Seat, Seats, Setup, decide,
 };
 use std::sync::Arc;
 
@@ -76,7 +76,7 @@ pub fn replay(rules: &'static Rules, record: &[Event]) -> Result<Game, Breach> {
 fn seating(rules: &Rules, record: &[Event]) -> Result<Vec<String>, Breach> {
     let differ = |names: &[String]| (0..names.len()).all(|at| !names[..at].contains(&names[at]));
     match record.first() {
-        Some(Event::Seated { names }) if rules.sizes().contains(&names.len()) && differ(names) => {
+        Some(Event::Seated { names }) if rules.has_size(names.len()) && differ(names) => {
             Ok(names.clone())
         }
         _ => Err(Breach { at: 0, kind: BreachKind::Seating }),
@@ -128,6 +128,7 @@ impl Chance for Recorded<'_> {
     fn seat(&mut self, draw: Draw, options: Seats) -> Option<Seat> {
         let drawn = self.0.iter().find_map(|event| match (draw, event) {
             (Draw::MissedTarget, Event::Chose { target, .. })
+            | (Draw::Lot, Event::Died { seat: target, cause: Cause::Vote, .. })
             | (Draw::PackTarget, Event::PackChose { target }) => Some(*target),
             (Draw::Opener, Event::Conferred { order })
             | (Draw::FirstSpeaker, Event::RoundOpened { order, .. }) => order.first().copied(),
@@ -136,14 +137,19 @@ impl Chance for Recorded<'_> {
         drawn.filter(|&seat| options.contains(seat)).or_else(|| options.iter().next())
     }
 
-    fn speaking_order(&mut self, alive: Seats) -> Vec<Seat> {
+    fn order(&mut self, seats: Seats) -> Vec<Seat> {
         let drawn = self.0.iter().find_map(|event| match event {
-            Event::RoundOpened { order, .. } => Some(order),
+            Event::RoundOpened { order, .. } | Event::TurnsDrawn { order, .. } => Some(order),
             _ => None,
         });
         let legal = drawn.filter(|order| {
-            order.len() == alive.len() && order.iter().copied().collect::<Seats>() == alive
+            order.len() == seats.len() && order.iter().copied().collect::<Seats>() == seats
         });
-        legal.cloned().unwrap_or_else(|| alive.iter().collect())
+        legal.cloned().unwrap_or_else(|| seats.iter().collect())
+    }
+
+    fn spares(&mut self, _: usize) -> bool {
+        let mut tonight = self.0.iter().take_while(|event| **event != Event::DayBroke);
+        !tonight.any(|event| matches!(event, Event::PackChose { .. }))
     }
 }

@@ -2,8 +2,8 @@
 
 use super::state::{Moment, Step};
 use super::{
-    Ask, Audience, Cause, Event, Floor, Game, LineKind, MAX_SEATS, Phase, Role, Rules, Seat, Seats,
-    Winner,
+    Ask, Audience, Ballots, Cause, Event, Floor, Game, LineKind, MAX_SEATS, Phase, Role, Rules,
+    Seat, Seats, Winner,
 };
 use std::borrow::Cow;
 
@@ -32,7 +32,7 @@ pub struct View<'a> {
     /// In seat order.
     pub players: Vec<Player<'a>>,
     pub me: Option<Me<'a>>,
-    /// Who is still to act, as far as everyone knows: nobody at night.
+    /// Who is still to act, as far as everyone knows: nobody at night, or while a hunter aims.
     pub pending: Seats,
     /// The transcript. A line's index is its number, so the numbers have no gaps.
     pub lines: Vec<Line<'a>>,
@@ -43,7 +43,7 @@ pub struct View<'a> {
 pub struct Player<'a> {
     pub seat: Seat,
     pub name: &'a str,
-    /// The player's role, once a death or the end has revealed it.
+    /// The player's role, once a death, a shot or the end has revealed it.
     pub role: Option<Role>,
     pub death: Option<Death>,
 }
@@ -85,7 +85,7 @@ pub struct Line<'a> {
     pub(super) rules: &'static Rules,
     /// The line before it tells of a death.
     pub(super) follows_death: bool,
-    /// It tells of a speech or a ballot whose time ran out, under rules that say so.
+    /// It tells of a speech or a ballot whose time ran out.
     pub(super) is_miss: bool,
     /// The event's index in the whole log. That counts secret events too, so it must not be
     /// published.
@@ -105,10 +105,54 @@ impl PartialEq for Line<'_> {
     }
 }
 
+/// One vote of the table, with the ballots that have been shown. A run-off is a vote of its own.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Vote {
+    pub day: u8,
+    pub ballots: Ballots,
+    pub is_counted: bool,
+    /// Who was voted out.
+    pub out: Option<Seat>,
+    /// The index of the last line that tells of it.
+    pub last_line: usize,
+}
+
+impl Vote {
+    /// Reads every vote in a transcript, or in the start of one, oldest first.
+    pub fn all_in(lines: &[Line<'_>]) -> Vec<Self> {
+        let mut votes: Vec<Self> = Vec::new();
+        for (last_line, line) in lines.iter().enumerate() {
+            let (ballot, verdict) = match *line.event {
+                Event::VoteOpened => (None, None),
+                Event::BallotShown { seat, target } => (Some((seat, target)), None),
+                Event::Tied { .. } | Event::VoteFailed { .. } => (None, Some(None)),
+                Event::Died { seat, cause: Cause::Vote, .. } => (None, Some(Some(seat))),
+                _ => continue,
+            };
+            // Ballots that are shown at dawn are yesterday's, and on an open floor no line opens
+            // the vote.
+            let goes_on = |vote: &Self| vote.day == line.day || line.phase == Phase::Night;
+            let ballots = Ballots::default();
+            let new = Self { day: line.day, ballots, is_counted: false, out: None, last_line };
+            let mut vote =
+                votes.pop_if(|it| *line.event != Event::VoteOpened && goes_on(it)).unwrap_or(new);
+            if let Some((voter, target)) = ballot {
+                vote.ballots.cast(voter, target);
+            }
+            if let Some(out) = verdict {
+                (vote.is_counted, vote.out) = (true, out);
+            }
+            votes.push(Self { last_line, ..vote });
+        }
+        votes
+    }
+}
+
 impl<'a> View<'a> {
     pub(super) fn of(game: &'a Game, viewer: Viewer) -> Self {
         let Moment { day, phase, round } = game.state.now;
         let names = game.names();
+        let is_secret = phase == Phase::Night || game.state.step == Step::Shot;
         let seats = game.state.seats.iter().zip(names);
         let mut view = Self {
             rules: game.rules(),
@@ -124,12 +168,12 @@ impl<'a> View<'a> {
                 .map(|(seat, name)| Player { seat, name, role: None, death: None })
                 .collect(),
             me: None,
-            pending: if phase == Phase::Night { Seats::NONE } else { game.due() },
+            pending: if is_secret { Seats::NONE } else { game.due() },
             lines: Vec::with_capacity(game.log.len()),
         };
         let (mut then, mut missed_ballots) = (Moment::OPENING, [false; MAX_SEATS]);
         for (position, event) in game.log.iter().enumerate() {
-            let is_miss = game.rules().tells_of_misses && is_miss(event, &mut missed_ballots);
+            let is_miss = is_miss(event, &mut missed_ballots);
             let audience = event.audience();
             if !may_see(game, viewer, audience) {
                 continue;
@@ -177,6 +221,11 @@ impl<'a> View<'a> {
                     player.death = Some(Death { day, cause, line: self.lines.len() });
                 }
             }
+            Event::Shot { hunter, .. } => {
+                if let Some(player) = self.players.get_mut(hunter.index()) {
+                    player.role = Some(game.state.role(hunter));
+                }
+            }
             Event::RolesShown { ref roles } => {
                 for (player, &role) in self.players.iter_mut().zip(roles) {
                     player.role = Some(role);
@@ -198,6 +247,22 @@ impl<'a> View<'a> {
     /// How many wolves were dealt.
     pub fn wolves(&self) -> usize {
         self.rules.wolves(self.players.len())
+    }
+
+    /// The rules at this table, in words.
+    pub fn summary(&self) -> [String; 4] {
+        self.rules.summary(self.players.len())
+    }
+
+    /// Every vote so far, oldest first.
+    pub fn votes(&self) -> Vec<Vote> {
+        Vote::all_in(&self.lines)
+    }
+
+    /// The seats whose role has been shown and fits `is_wanted`.
+    pub fn shown(&self, is_wanted: impl Fn(Role) -> bool) -> Seats {
+        let players = self.players.iter().filter(|player| player.role.is_some_and(&is_wanted));
+        players.map(|player| player.seat).collect()
     }
 
     pub fn alive(&self) -> Seats {

@@ -91,7 +91,7 @@ impl PhasedGame {
                         outcome.deaths.extend(wire_cause.map(|cause| Death { pubkey, cause }));
                     }
                     Event::Struck { seat, .. } => outcome.strikes.push(self.roster.key(seat)),
-                    Event::Saw { seer, target, is_wolf } => {
+                    Event::Saw { seer, target, is_wolf, .. } => {
                         let result = if is_wolf { Finding::Wolf } else { Finding::NotWolf };
                         let target = self.roster.key(target);
                         dawn_secrets.insert(seer, Secret::SeerResult { n, target, result });

@@ -33,21 +33,28 @@ macro_rules! stored_as_words {
 
 pub(crate) use stored_as_words;
 
-stored_as_words!(Role {
-    "werewolf" = [Role::Werewolf], "seer" = [Role::Seer], "doctor" = [Role::Doctor],
-    "witch" = [Role::Witch], "villager" = [Role::Villager],
-});
+impl Stored for Role {
+    type Form = String;
+    fn to_form(&self) -> String {
+        self.word().to_owned()
+    }
+    fn from_form(form: String) -> Option<Self> {
+        Self::ALL.into_iter().find(|role| role.word() == form)
+    }
+}
+
 stored_as_words!(Power {
     "kill" = [Power::Kill], "peek" = [Power::Peek], "protect" = [Power::Protect],
-    "save" = [Power::Save], "poison" = [Power::Poison],
+    "save" = [Power::Save], "poison" = [Power::Poison], "shoot" = [Power::Shoot],
 });
 stored_as_words!(Cause {
     "night" = [Cause::Night], "vote" = [Cause::Vote], "resigned" = [Cause::Resigned],
-    "strikes" = [Cause::Strikes],
+    "strikes" = [Cause::Strikes], "shot" = [Cause::Shot],
 });
 stored_as_words!(Ending {
     "wolves_dead" = [Ending::WolvesDead], "parity" = [Ending::Parity], "stalemate" = [Ending::Stalemate],
-    "aborted" = [Ending::Aborted],
+    "aborted" = [Ending::Aborted], "villagers_dead" = [Ending::VillagersDead],
+    "powers_dead" = [Ending::PowersDead],
 });
 stored_as_words!(Winner {
     "village" = [Winner::Side(Side::Village)], "wolves" = [Winner::Side(Side::Wolves)],
@@ -113,10 +120,10 @@ impl<T: Stored> Stored for Option<T> {
 /// Declares the stored events and converts both ways. If the engine renames or retypes
 /// anything, this stops compiling instead of changing what is on disk.
 macro_rules! stored_events {
-    ($($variant:ident { $($field:ident: $form:ty),* }),+ $(,)?) => {
+    ($($variant:ident { $($(#[$rule:meta])* $field:ident: $form:ty),* }),+ $(,)?) => {
         #[derive(Serialize, Deserialize)]
         #[serde(rename_all = "snake_case")]
-        pub enum StoredEvent { $($variant { $($field: $form),* }),+ }
+        pub enum StoredEvent { $($variant { $($(#[$rule])* $field: $form),* }),+ }
 
         impl Stored for Event {
             type Form = StoredEvent;
@@ -150,7 +157,10 @@ stored_events! {
     Passed { seat: usize, missed: bool },
     PackChose { target: usize },
     VictimShown { witch: usize, victim: Option<usize> },
-    Saw { seer: usize, target: usize, is_wolf: bool },
+    Saw {
+        seer: usize, target: usize, is_wolf: bool,
+        #[serde(skip_serializing_if = "Option::is_none")] role: Option<String>
+    },
     DayBroke {},
     NobodyDied {},
     Died { seat: usize, cause: String, role: Option<String> },
@@ -168,6 +178,12 @@ stored_events! {
     Thought { seat: usize, text: Arc<str> },
     Ended { winner: String, ending: String },
     RolesShown { roles: Vec<String> },
+    TurnsDrawn { order: Vec<usize>, at_night: bool },
+    PackBallotShown { seat: usize, target: Option<usize> },
+    Saved { doctor: usize, target: usize },
+    Armed { hunter: usize },
+    Shot { hunter: usize, target: usize },
+    Tied { tied: Vec<usize> },
 }
 
 pub fn encode(events: &[Event]) -> String {

@@ -105,6 +105,9 @@ fn target<'a>(line: &Line<'a>) -> Option<&'a str> {
         Event::BallotShown { target, .. } => Some(target.map_or(ABSTAIN, |seat| line.name(seat))),
         Event::Saw { target: seat, .. }
         | Event::Died { seat, .. }
+        | Event::Shot { target: seat, .. }
+        | Event::Saved { target: seat, .. }
+        | Event::PackBallotShown { target: Some(seat), .. }
         | Event::Whispered { to: seat, .. }
         | Event::VictimShown { victim: Some(seat), .. } => Some(line.name(seat)),
         _ => None,

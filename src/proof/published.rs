@@ -1,5 +1,6 @@
 //! Checks a game as the API or the export publishes it. Its record must verify, and its readable
-//! parts must say what the record does.
+//! parts must give the record's facts and the players' words. Narration is not checked: it is
+//! worded afresh by each release.
 
 use super::check::{Flaw, check};
 use super::format::{Stored, StoredEvent};
@@ -21,12 +22,14 @@ pub enum PublishedError {
     /// The game could not be checked, and may well be honest.
     #[error("was not checked: {0}")]
     UnknownRules(#[from] UnknownRules),
+    #[error("was not checked: this wolfmoot cannot read its ruleset ({0}); upgrade wolfmoot")]
+    UnreadableRules(String),
 }
 
 /// Checks the reply of `/api/games/{id}` or a line of the export, and describes what it verified.
 pub fn check_published(published: &Value) -> Result<String, PublishedError> {
     let game = published.get("game").unwrap_or(published);
-    let rules = Rules::at_version(text(game, "rules")?, rules_version(game)?)?;
+    let rules = rules(game)?;
     let (record, commit) = (record(game)?, text(game, "commit")?);
     let replayed = check(rules, &record, commit, text(game, "salt")?)?;
     let view = replayed.view(Viewer::Spectator);
@@ -43,6 +46,19 @@ pub fn check_published(published: &Value) -> Result<String, PublishedError> {
     let ending = view.lines.iter().find(|line| matches!(line.event, Event::Ended { .. }));
     let ending = ending.map(ToString::to_string).unwrap_or_default();
     Ok(format!("{} events, commit {commit}. {ending}", record.len()))
+}
+
+/// The rules that the game carries. One from before games carried theirs names a built-in ruleset.
+fn rules(game: &Value) -> Result<&'static Rules, PublishedError> {
+    let (name, version) = (text(game, "rules")?, rules_version(game)?);
+    let built_in = Rules::at_version(name, version);
+    let Some(json) = game.get("ruleset") else { return Ok(built_in?) };
+    let rules = Rules::from_json(json.clone()).map_err(PublishedError::UnreadableRules)?;
+    let is_honest = built_in.map_or(true, |built_in| built_in.plays_as(rules));
+    if is_honest && (rules.name, rules.version) == (name, version) {
+        return Ok(rules);
+    }
+    Err(Flaw::new("ruleset", format!("it is not version {version} of {name}")).into())
 }
 
 fn rules_version(game: &Value) -> Result<u32, Flaw> {
@@ -80,12 +96,8 @@ fn check_lines(game: &Value, view: &View<'_>, is_exported: bool) -> Result<(), F
         } else {
             json!(WireLine::of(i, line, None))
         };
-        // Games have been published that put every default down to chance, whatever the rule.
-        if let Event::Chose { missed: true, .. } = line.event {
-            let by_chance = line.to_string().replace(view.rules.default_chooser(), "chance");
-            if game["events"][i]["text"] == by_chance {
-                expected["text"] = by_chance.into();
-            }
+        if line.players_words().is_none() {
+            expected["text"] = game["events"][i]["text"].clone();
         }
         expected
     });

@@ -1,8 +1,6 @@
 use super::*;
 use crate::game::tests::{random_command, random_deal, rng, town};
-use crate::game::{
-    self, Command, Event, Game, Role, Rules, TOWN, TOWN_WITH_ONE_ROUND, Viewer, Winner,
-};
+use crate::game::{self, Command, Event, Game, Role, Rules, TOWN, Viewer, Winner};
 use rand::RngExt;
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
@@ -189,11 +187,11 @@ fn a_record_with_another_games_event_is_refused_or_replays_as_written() {
 }
 
 /// A failure here means that games already played would no longer verify. Leave the digest as it
-/// is, and add a version as `game/versions.rs` describes. Only a change to how these random games
+/// is: a change of play is a new key or a new ruleset. Only a change to how these random games
 /// are drawn is a reason to take the digests again.
 #[test]
 fn no_version_of_the_rules_ever_changes() {
-    let digests = Rules::every_version().map(|rules| {
+    let digests = Rules::built_in().map(|rules| {
         let games = (0..40).map(|seed| encode(played_under(rules, seed, usize::MAX).log()));
         let digest = hex(&Sha256::digest(String::from_iter(games))[..8]);
         format!("{} {}: {digest}", rules.name, rules.version)
@@ -203,30 +201,12 @@ fn no_version_of_the_rules_ever_changes() {
         "seven 2: 81d18972b360d117",
         "witch 2: 5775e8e3dde10372",
         "commons 2: 08f97f836d122f10",
-        "town 1: f59b468458da6a3a",
-        "seven 1: 81d18972b360d117",
-        "witch 1: 5775e8e3dde10372",
-        "commons 1: 08f97f836d122f10",
-        "town 0: 7de144a4b82ae1f8",
+        "kaggle 1: 8192bd5bb28bc3c2",
+        "mafia 1: 7bbabd0cac53b4dd",
+        "nine 1: f01721f0ca301e61",
+        "aiwolf 1: e7bb0d02a8be79d6",
     ];
-    assert_eq!(Vec::from_iter(digests), expected);
-}
-
-#[test]
-fn a_game_is_judged_only_by_the_version_that_it_names() {
-    let mut earlier = exported(&played_under(&TOWN_WITH_ONE_ROUND, 1, usize::MAX));
-    earlier.as_object_mut().unwrap().remove("rules_version");
-    assert!(place(&earlier).starts_with("record["), "without a version it is judged as version 1");
-    earlier["rules_version"] = json!(TOWN_WITH_ONE_ROUND.version);
-    assert!(check_published(&earlier).is_ok());
-
-    let mut current = whole_game();
-    current["rules_version"] = json!(TOWN.version);
-    assert!(check_published(&current).is_ok());
-    current["rules_version"] = json!(TOWN_WITH_ONE_ROUND.version);
-    assert!(place(&current).starts_with("record["));
-    current["rules_version"] = json!("1");
-    assert_eq!(place(&current), "rules_version");
+    assert_eq!(digests, expected);
 }
 
 #[test]

@@ -1,29 +1,30 @@
 //! How a seat played, apart from its result: how it went out, and how well it voted.
 
 use super::Share;
-use crate::game::{Cause, Event, Role, Seat, View};
+use crate::game::{Cause, Event, Role, Seat, Side, View};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Conduct {
     /// The cause and the day of the player's death. It is `None` if the player survived.
     pub exit: Option<(Cause, u8)>,
-    /// How many of its ballots named a wolf. Abstentions, and a wolf's ballots, are not counted.
+    /// How many of its ballots named a wolf. Abstentions, and the ballots of the wolves' side, are
+    /// not counted.
     pub votes: Share,
 }
 
 impl Conduct {
     /// Reads one seat's conduct from a spectator's view of a finished game.
     pub fn of(view: &View<'_>, me: Seat) -> Self {
-        let player = |seat: Seat| view.players.get(seat.index());
-        let is_wolf = |seat| player(seat).is_some_and(|player| player.role == Some(Role::Werewolf));
+        let (pack, village) =
+            (view.shown(Role::is_in_pack), view.shown(|it| it.side() == Side::Village));
         let ballots = view.lines.iter().filter_map(|line| match *line.event {
-            Event::BallotShown { seat, target } if seat == me && !is_wolf(me) => target,
+            Event::BallotShown { seat, target } if seat == me && village.contains(me) => target,
             _ => None,
         });
-        let death = player(me).and_then(|player| player.death);
+        let death = view.players.get(me.index()).and_then(|player| player.death);
         Self {
             exit: death.map(|death| (death.cause, death.day)),
-            votes: ballots.map(is_wolf).collect(),
+            votes: ballots.map(|target| pack.contains(target)).collect(),
         }
     }
 }

@@ -30,39 +30,43 @@ impl AddAssign for Points {
 
 /// Each seat's points, in seat order, from a spectator's view of a finished game.
 pub fn points(view: &View<'_>) -> Vec<Points> {
-    let wolves = view.players.iter().filter(|player| player.role == Some(Role::Werewolf));
-    let pack: Seats = wolves.map(|player| player.seat).collect();
+    let pack = view.shown(Role::is_in_pack);
+    let (wolves_side, seers) =
+        (view.shown(|it| it.side() == Side::Wolves), view.shown(|it| it == Role::Seer));
     let score = |me| {
         let (mut points, mut found, mut is_alive) = (Points::default(), Seats::NONE, true);
         for line in &view.lines {
             match *line.event {
                 Event::Died { seat, .. } if seat == me => is_alive = false,
-                Event::Saw { seer, target, is_wolf: true } if seer == me => {
+                Event::Saw { seer, target, is_wolf: true, .. }
+                    if seer == me && seers.contains(me) =>
+                {
                     found = found.with(target);
                 }
-                Event::BallotShown { seat, target: Some(target) } if !pack.contains(seat) => {
+                Event::BallotShown { seat, target: Some(target) }
+                    if !wolves_side.contains(seat) =>
+                {
                     if pack.contains(target) {
                         points.detective += u32::from(seat == me);
-                    } else {
-                        points.deceiver += u32::from(is_alive && pack.contains(me));
+                    } else if !wolves_side.contains(target) {
+                        points.deceiver += u32::from(is_alive && wolves_side.contains(me));
                     }
                 }
                 _ => {}
             }
         }
         points.detective += found.len() as u32;
-        points.score = stake(view, me, pack.contains(me));
+        points.score = stake(view, me);
         points
     };
     view.players.iter().map(|player| score(player.seat)).collect()
 }
 
 /// The points that a seat wins or loses by the result. A draw gives none.
-fn stake(view: &View<'_>, seat: Seat, is_wolf: bool) -> i32 {
-    let Some(((wolf, other), Winner::Side(_))) = view.rules.stakes.zip(view.winner) else {
-        return 0;
-    };
-    let stake = if is_wolf { wolf } else { other };
+fn stake(view: &View<'_>, seat: Seat) -> i32 {
+    let role = view.players.get(seat.index()).and_then(|player| player.role);
+    let Some((role, Winner::Side(_))) = role.zip(view.winner) else { return 0 };
+    let stake = view.rules.stake(role.side());
     if view.has_won(seat) { stake } else { -stake }
 }
 

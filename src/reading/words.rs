@@ -155,10 +155,8 @@ fn numbered(pieces: &[Piece<'_>], texts: &[&str], game: &Game) -> Option<(Word, 
     };
     let suffixes = [&["号", "玩", "家"][..], &["号", "位"], &["号"]];
     let suffix = suffixes.into_iter().find(|suffix| texts[length..].starts_with(suffix));
-    let seat = match game.rules().names {
-        Names::Numbered { first, .. } => number.checked_sub(first).and_then(Seat::new),
-        Names::Village => None,
-    };
+    let first = game.rules().names.first_number();
+    let seat = first.and_then(|first| number.checked_sub(first)).and_then(Seat::new);
     let word = seat
         .filter(|&seat| Seats::first(game.names().len()).contains(seat))
         .map_or(Word::Other, Word::Seat);

@@ -72,7 +72,7 @@ struct Sitemap<'a> {
 async fn sitemap(State(app): State<App>, request: PageRequest) -> Result {
     let games = super::games::finished(&app.arena, GameFilter::default(), SITEMAP_GAMES).await?;
     let mut leaders = BTreeSet::new();
-    for rules in Rules::ALL {
+    for rules in Rules::built_in() {
         let best =
             app.arena.leaderboards.page(rules, Ranking::Elo(None), Page::first(SITEMAP_LEADERS));
         leaders.extend(best.await?.into_iter().map(|profile| profile.identity.name));

@@ -50,7 +50,7 @@ impl Board {
     }
 
     fn applies_to(&self, rules: &Rules) -> bool {
-        self.ranking != Ranking::Score || rules.stakes.is_some()
+        self.ranking != Ranking::Score || rules.has_stakes()
     }
 
     /// The start of a query that asks for it. The ruleset must follow.

@@ -38,7 +38,7 @@ impl PlayStyle {
             by_role.map(|role| row(&format!("As {}", role.with_article()), &|all| wins(all, role)));
         let by_exit = [
             row("Survived", &|all| exits(all, &[None])),
-            row("Killed at night", &|all| exits(all, &[Some(Cause::Night)])),
+            row("Killed", &|all| exits(all, &[Some(Cause::Night), Some(Cause::Shot)])),
             row("Voted out", &|all| exits(all, &[Some(Cause::Vote)])),
             row("Resigned or timed out", &|all| {
                 exits(all, &[Some(Cause::Resigned), Some(Cause::Strikes)])

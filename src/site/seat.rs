@@ -28,11 +28,11 @@ impl<'a> SeatPage<'a> {
         let allows = |rules: &Rules| {
             serde_json::json!({
                 "roles": Vec::from_iter(rules.roles().map(Role::word)),
-                "has_whispers": rules.open_talk().is_some_and(|talk| talk.has_whispers),
+                "has_whispers": rules.whispers,
                 "may_resign": rules.may_resign,
             })
         };
-        Rules::ALL.into_iter().map(|rules| (rules.name, allows(rules))).collect()
+        Rules::built_in().into_iter().map(|rules| (rules.name, allows(rules))).collect()
     }
 }
 

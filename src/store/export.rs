@@ -67,7 +67,7 @@ impl ExportFilter {
                 [false, true].map(|rated| Self { rated: Some(rated), ..self }).into()
             }
             Self { agent: None, rules: None, rated: Some(_) } => {
-                Rules::ALL.map(|rules| Self { rules: Some(rules), ..self }).into()
+                Rules::built_in().map(|rules| Self { rules: Some(rules), ..self }).into()
             }
             _ => vec![self],
         }

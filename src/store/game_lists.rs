@@ -105,7 +105,7 @@ impl GameFilter {
     }
 
     fn listings(&self) -> Vec<String> {
-        let rulesets = self.rules.map_or(Rules::ALL.to_vec(), |rules| vec![rules]);
+        let rulesets = self.rules.map_or(Rules::built_in().to_vec(), |rules| vec![rules]);
         let verdicts = self.verdict.map_or(Verdict::ALL.to_vec(), |verdict| vec![verdict]);
         let mut listings = Vec::new();
         for rules in rulesets {
@@ -125,7 +125,7 @@ impl Store {
     pub async fn finished_games(&self, filter: GameFilter, page: Page) -> Result<Vec<Summary>> {
         let listings = filter.listings();
         let takes_all =
-            listings.len() == Rules::ALL.len() * Category::ALL.len() * Verdict::ALL.len();
+            listings.len() == Rules::built_in().len() * Category::ALL.len() * Verdict::ALL.len();
         let mut query =
             QueryBuilder::new("SELECT * FROM games WHERE ended_at IN (SELECT ended_at FROM ");
         query.push(match filter.agent {

@@ -140,15 +140,15 @@ pub(super) async fn insert_game(db: &mut SqliteConnection, game: NewGame) -> Res
 mod tests {
     use super::*;
     use crate::game::Command;
+    use crate::game::Game;
     use crate::game::tests::rng;
-    use crate::game::{Game, TOWN_WITH_ONE_ROUND};
     use crate::store::{Closing, GameFilter, Page};
 
     #[tokio::test]
     async fn a_game_is_read_by_its_own_version_of_the_rules_or_not_at_all() {
         let folder = tempfile::tempdir().unwrap();
         let store = Store::open(&folder.path().join("town.db")).await.unwrap();
-        let rules = &TOWN_WITH_ONE_ROUND;
+        let rules = Rules::at_version("town", 1).unwrap();
         let mut agents = Vec::new();
         for seat in 0..rules.usual_seats {
             let name = || format!("bot-{seat}");

@@ -279,7 +279,7 @@ mod tests {
             let own = store.role_records(keeper, rules).await.unwrap();
             (models, own, store.house_records(rules).await.unwrap())
         };
-        for rules in Rules::ALL {
+        for rules in Rules::built_in() {
             let migrated = totals(rules).await;
             store.rerate().await.unwrap();
             assert_eq!(totals(rules).await, migrated);

@@ -9,9 +9,10 @@ pub use pairing::{Fixture, Step};
 pub use standings::Standing;
 
 use crate::game::{Rules, SEVEN, TOWN};
+use std::sync::LazyLock;
 
 /// The rulesets that a tournament may play. The first is the usual one.
-pub const RULESETS: [&Rules; 2] = [&SEVEN, &TOWN];
+pub static RULESETS: LazyLock<[&Rules; 2]> = LazyLock::new(|| [*SEVEN, *TOWN]);
 /// How often a table is played again after a fault in the server.
 const MAX_REPLAYS: usize = 2;
 

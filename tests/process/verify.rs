@@ -104,9 +104,9 @@ async fn a_served_game_verifies_by_url_and_by_file_and_a_forgery_does_not() {
     assert_eq!(verify(&folder, "-").await, (true, line.repeat(2)));
 
     reply["game"]["id"] = json!("x\u{1b}[2J\ny");
-    reply["game"]["events"][12]["text"] = json!("\u{9b}2J\u{202e}");
+    reply["game"]["events"][12]["kind"] = json!("\u{9b}2J\u{202e}");
     let (passed, said) = verify_bytes(&folder, format!("{reply}\n{export}")).await;
-    assert!(!passed && said.contains("FAILED at events[12].text"), "{said}");
+    assert!(!passed && said.contains("FAILED at events[12].kind"), "{said}");
     assert!(said.ends_with(&format!("{line}error: 1 of 2 games failed\n")), "{said}");
     assert!(said.lines().count() == 3 && !said.contains(['\u{1b}', '\u{9b}', '\u{202e}']));
 

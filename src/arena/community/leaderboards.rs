@@ -100,7 +100,7 @@ impl Leaderboards {
     }
 
     async fn refit(&self) -> Result<()> {
-        for rules in Rules::ALL {
+        for rules in Rules::built_in() {
             let results = self.store.results(rules).await?;
             let fit = tokio::task::spawn_blocking(move || HashMap::from_iter(results.fit()));
             let skills = Arc::new(fit.await.map_err(|_| Error::Unavailable)?);

@@ -90,7 +90,7 @@ impl Launcher {
         let (rules, practice) = (kind.rules(), kind.practice());
         let seed = practice.and_then(|practice| practice.seed);
         let mut rng = seed.map_or_else(|| self.rngs.fork(), StdRng::seed_from_u64);
-        let seats = rules.usual_seats.max(guests.len());
+        let seats = rules.table_for(guests.len());
         // No model plays in practice: it would pause, and no seed could repeat it.
         let mut players = self.house.pick(seats - guests.len(), practice.is_none(), &mut rng);
         players.extend(guests.iter().map(|guest| guest.id));

@@ -109,7 +109,7 @@ impl QueueRequest {
 
 /// The ruleset that a request names, or else the default.
 pub fn rules_named(name: Option<&str>) -> Result<&'static Rules> {
-    name.map_or(Ok(&TOWN), |name| {
+    name.map_or(Ok(*TOWN), |name| {
         Rules::named(name).ok_or_else(|| Error::UnknownRules(text::excerpt(name)))
     })
 }

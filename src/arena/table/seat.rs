@@ -77,19 +77,10 @@ impl SeatHandle {
         self.table.with_game(|game| game.read_choice(self.seat, ask, typed).ok())
     }
 
-    /// Whether the seat is dead in a game that goes on, and has no last words still to speak.
+    /// Whether the seat is dead in a game that goes on, and has no last words or shot to come.
     pub fn is_out_of_play(&self) -> bool {
         self.table.with_game(|game| {
-            if game.is_alive(self.seat) || game.winner().is_some() {
-                return false;
-            }
-            let lines = game.view(Viewer::Seat(self.seat)).lines;
-            let has_last_words = lines.iter().rev().find_map(|line| match line.event {
-                Event::LastWordsOpened { order } => Some(order.contains(&self.seat)),
-                Event::Spoke { seat, .. } if *seat == self.seat => Some(false),
-                _ => None,
-            });
-            has_last_words != Some(true)
+            !game.is_alive(self.seat) && game.winner().is_none() && !game.is_owed_a_turn(self.seat)
         })
     }
 

@@ -1,8 +1,8 @@
 //! Reads the TOML file that names a match's players.
 
 use super::endpoint_fields::{EndpointFields, MAX_TOKENS};
+use super::rules_named_or_in;
 use super::toml_file::{Count, Mistake, number, read_toml};
-use crate::arena::rules_named;
 use crate::game::TOWN;
 use crate::house::PERSONAS;
 use crate::lab::matches::{Field, Player, PlayerKind, Price};
@@ -45,8 +45,9 @@ struct Entry {
 
 pub fn read_match_file(path: &Path) -> Result<Field, String> {
     read_toml(path, "match", "player", |contents: Contents| {
-        let rules = contents.rules.as_ref().map_or(Ok(&TOWN), |name| {
-            rules_named(Some(name.get_ref())).map_err(|error| Mistake::at(name, error.to_string()))
+        let rules = contents.rules.as_ref().map_or(Ok(*TOWN), |name| {
+            rules_named_or_in(name.get_ref(), path.parent().unwrap_or(path))
+                .map_err(|error| Mistake::at(name, error))
         })?;
         if !PLAYERS.contains(&contents.player.len()) {
             let (least, most) = PLAYERS.into_inner();

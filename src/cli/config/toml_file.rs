@@ -8,7 +8,7 @@ use std::path::Path;
 use toml::{Spanned, Value};
 
 const MAX_FILE_BYTES: u64 = 1024 * 1024;
-const MESSAGE_LIMIT: usize = 300;
+const MESSAGE_LIMIT: usize = 1000;
 
 pub struct Mistake {
     /// In bytes from the start of the file.
@@ -25,6 +25,12 @@ impl Mistake {
     pub fn overall(message: impl Into<String>) -> Self {
         Self { offset: 0, message: message.into() }
     }
+
+    fn placed(self, path: &Path, source: &str) -> String {
+        let (line, message) =
+            (text::line_at(source, self.offset), text::one_line(&self.message, MESSAGE_LIMIT));
+        format!("{}, line {line}: {}", path.display(), message.text)
+    }
 }
 
 /// Parses the file at `path` and hands it to `check`. `kind` says what file it is, and `list` is
@@ -35,25 +41,30 @@ pub fn read_toml<C: DeserializeOwned, T>(
     list: &str,
     check: impl FnOnce(C) -> Result<T, Mistake>,
 ) -> Result<T, String> {
+    let source = read_source(path, kind)?;
+    // The error's own display quotes the line, which may hold a key that was pasted in.
+    let contents = toml::from_str(&source).map_err(|error| Mistake {
+        offset: error.span().map_or(0, |span| span.start),
+        message: error
+            .message()
+            .replace("map, expected a sequence", &format!("table; write [[{list}]]")),
+    });
+    contents.and_then(check).map_err(|mistake| mistake.placed(path, &source))
+}
+
+/// The text of the file at `path`. `kind` says what file it is.
+pub fn read_source(path: &Path, kind: &str) -> Result<String, String> {
     let place = path.display();
     let (source, has_bad_bytes) = read_text(path, MAX_FILE_BYTES).map_err(|error| match error {
         ReadError::Unreadable(error) => format!("cannot read the {kind} file {place}: {error}"),
         ReadError::TooLarge => format!("the {kind} file {place} is over {MAX_FILE_BYTES} bytes"),
     })?;
-    let contents = match source.find(char::REPLACEMENT_CHARACTER).filter(|_| has_bad_bytes) {
-        Some(offset) => Err(Mistake { offset, message: NOT_UTF_8.to_owned() }),
-        // The error's own display quotes the line, which may hold a key that was pasted in.
-        None => toml::from_str(&source).map_err(|error| Mistake {
-            offset: error.span().map_or(0, |span| span.start),
-            message: error
-                .message()
-                .replace("map, expected a sequence", &format!("table; write [[{list}]]")),
-        }),
-    };
-    contents.and_then(check).map_err(|Mistake { offset, message }| {
-        let line = 1 + source.bytes().take(offset).filter(|&byte| byte == b'\n').count();
-        format!("{place}, line {line}: {}", text::one_line(&message, MESSAGE_LIMIT).text)
-    })
+    match source.find(char::REPLACEMENT_CHARACTER).filter(|_| has_bad_bytes) {
+        Some(offset) => {
+            Err(Mistake { offset, message: NOT_UTF_8.to_owned() }.placed(path, &source))
+        }
+        None => Ok(source),
+    }
 }
 
 /// The value as a number, whether or not it was written with a point.

@@ -26,7 +26,7 @@ pub struct Flags {
     house: usize,
 
     /// With fewer players the game is cancelled
-    #[arg(long, value_name = "N", default_value_t = COMMONS.fewest_seats)]
+    #[arg(long, value_name = "N", default_value_t = COMMONS.fewest_seats())]
     min: usize,
 
     /// With this many players it starts at once
@@ -63,7 +63,7 @@ fn whole_seconds(value: &str) -> Result<u64, &'static str> {
 impl Flags {
     fn settings(&self) -> Result<GameSettings, Failure> {
         let Self { min, max, house, .. } = *self;
-        let sizes = COMMONS.sizes();
+        let sizes = COMMONS.fewest_seats()..=COMMONS.seats();
         if !sizes.contains(&min) || !sizes.contains(&max) || min > max {
             let (fewest, most) = sizes.into_inner();
             return Err(format!("--min and --max must be from {fewest} to {most}, in that order"));

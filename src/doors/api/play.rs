@@ -26,7 +26,7 @@ pub struct QueueBody {
     )]
     auto_requeue: Option<bool>,
     /// The ruleset to play. Your last choice by default, and at first `town`.
-    #[schemars(extend("enum" = Rules::ALL.map(|rules| rules.name)))]
+    #[schemars(extend("enum" = Rules::built_in().map(|rules| rules.name)))]
     #[schemars(
         description = "The ruleset: town (8 seats), seven (open chat and whispers), witch (6 seats, potions, \
         hidden roles) or commons (free talk, long phases). Your last choice by default."

@@ -57,7 +57,7 @@ pub async fn open_table(State(app): State<App>, caller: Caller, request: Request
         (None, Some(seats)) => {
             let Bearer(agent) = Bearer::from_request_parts(&mut head, &app).await?;
             // Only the seat protocol can tell one agent's seats apart, and it plays only `seven`.
-            if *rules_named(rules)? != SEVEN || !(1..=SEVEN.seats()).contains(&seats.into()) {
+            if rules_named(rules)? != *SEVEN || !(1..=SEVEN.seats()).contains(&seats.into()) {
                 let rule =
                     format!("own_seats is 1 to {}, and needs \"rules\": \"seven\".", SEVEN.seats());
                 return Err(Error::BadTerms(rule).into());

@@ -49,7 +49,7 @@ pub struct Token {
 #[derive(Deserialize, JsonSchema)]
 pub struct JoinOptions {
     /// Leave this out for the game described above. The queue tool describes the others.
-    #[schemars(extend("enum" = Rules::ALL.map(|rules| rules.name)))]
+    #[schemars(extend("enum" = Rules::built_in().map(|rules| rules.name)))]
     pub rules: Option<String>,
     #[schemars(
         description = "Leave this out to play yourself. Otherwise a strategy in plain words, and the house \

@@ -65,7 +65,7 @@ impl Presence {
             let moved = agent.moved();
             let preferences = agent.preferences();
             let wants_requeue = preferences.wants_requeue()
-                && *preferences.next_rules() == WITCH
+                && preferences.next_rules() == *WITCH
                 && !agent.is_on_autopilot();
             match self.arena.queue.locate(agent) {
                 AgentLocation::Table(seat) if plays_witch(&seat) => return PushTask::Play(seat),
@@ -110,7 +110,7 @@ impl Presence {
     }
 
     fn is_queued_for_witch(&self, agent: &Arc<Agent>) -> bool {
-        !agent.is_on_autopilot() && self.arena.queue.rules_wanted(agent) == Some(&WITCH)
+        !agent.is_on_autopilot() && self.arena.queue.rules_wanted(agent) == Some(*WITCH)
     }
 }
 
@@ -125,7 +125,7 @@ impl Proxy for Presence {
         rules: &'a Rules,
     ) -> BoxFuture<'a, Result<()>> {
         Box::pin(async move {
-            if *rules != WITCH || self.is_attended(agent) || agent.is_on_autopilot() {
+            if rules != *WITCH || self.is_attended(agent) || agent.is_on_autopilot() {
                 return Ok(());
             }
             match self.arena.store.endpoint(agent.id).await? {
@@ -143,5 +143,5 @@ impl Proxy for Presence {
 }
 
 fn plays_witch(seat: &SeatHandle) -> bool {
-    *seat.table().rules() == WITCH
+    seat.table().rules() == *WITCH
 }

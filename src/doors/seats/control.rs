@@ -222,11 +222,11 @@ impl Assignment {
 async fn assignments(State(app): State<App>, Bearer(SignedIn { agent, .. }): Bearer) -> Result {
     let arena = &app.arena;
     let preferences = agent.preferences();
-    if agent.seat().is_none() && preferences.wants_requeue() && *preferences.next_rules() == SEVEN {
+    if agent.seat().is_none() && preferences.wants_requeue() && preferences.next_rules() == *SEVEN {
         // If the queue is full, the next poll tries again.
         let _ = arena.matchmaker.enqueue(&agent, QueueRequest::default()).await;
     }
-    if arena.queue.rules_wanted(&agent) == Some(&SEVEN) {
+    if arena.queue.rules_wanted(&agent) == Some(*SEVEN) {
         arena.queue.mark_present(&agent, SLOW_POLL_GRACE);
     }
     let mut assignments = Vec::new();

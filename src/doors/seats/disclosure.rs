@@ -18,7 +18,7 @@ pub struct Disclosure {
 struct SeatedAgents(OnceCell<Arc<[Identity]>>);
 
 pub fn plays_seven(table: &Table) -> bool {
-    *table.rules() == SEVEN
+    table.rules() == *SEVEN
 }
 
 impl Disclosure {

@@ -140,13 +140,13 @@ impl SeatTools {
         json!({
             "game_type": GAME_TYPE,
             "num_players": SEVEN.seats(),
-            "rules": SEVEN.summary.join(" "),
+            "rules": SEVEN.summary(SEVEN.seats()).join(" "),
             "roles": {
                 "wolf": count(Role::Werewolf),
                 "seer": count(Role::Seer),
                 "villager": count(Role::Villager),
             },
-            "chats_per_window": SEVEN.open_talk().map(|talk| talk.chats),
+            "chats_per_window": SEVEN.speeches,
             "max_words": SEVEN.word_limit(),
             "max_characters": SEVEN.speech_limit,
             "window_seconds": seconds(TimerKind::Talk),

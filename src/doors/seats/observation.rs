@@ -1,7 +1,7 @@
 //! The observation text. Agents parse it with regexes, so every character is fixed.
 
-use super::seat_state::{Elimination, SeatState, Vote, role_word};
-use crate::game::{ABSTAIN, Cause, Event, Player, Role, Side};
+use super::seat_state::{Elimination, SeatState, role_word};
+use crate::game::{ABSTAIN, Cause, Event, Player, Role, Side, Vote};
 
 impl SeatState<'_> {
     pub fn observation(&self) -> String {
@@ -68,7 +68,7 @@ impl SeatState<'_> {
     fn elimination_line(&self, &Elimination { day, seat, role, cause }: &Elimination) -> String {
         let cause = match cause {
             Cause::Vote => "eliminated by vote",
-            Cause::Night => "killed at night",
+            Cause::Night | Cause::Shot => "killed at night",
             Cause::Resigned | Cause::Strikes => "resigned",
         };
         format!("  day {day}: {} was {role} ({cause})", self.view.name(seat))
@@ -79,8 +79,8 @@ impl SeatState<'_> {
         let ballots = vote
             .ballots
             .iter()
-            .map(|&(voter, target)| format!("{} -> {}", name(voter), target.map_or(ABSTAIN, name)));
-        let verdict = match vote.eliminated {
+            .map(|(voter, target)| format!("{} -> {}", name(voter), target.map_or(ABSTAIN, name)));
+        let verdict = match vote.out {
             Some(seat) => format!("{} eliminated by vote", name(seat)),
             None => "nobody eliminated".to_owned(),
         };

@@ -151,16 +151,16 @@ impl<'a> SeatState<'a> {
             role: death.role,
             cause: match death.cause {
                 Cause::Vote => "vote",
-                Cause::Night => "night_kill",
+                Cause::Night | Cause::Shot => "night_kill",
                 Cause::Resigned | Cause::Strikes => "resigned",
             },
         });
         let votes = self.votes().into_iter().map(|vote| PastVote {
             day: vote.day,
             votes: BTreeMap::from_iter(
-                vote.ballots.iter().map(|&(by, target)| (name(by), target.map_or(ABSTAIN, name))),
+                vote.ballots.iter().map(|(by, target)| (name(by), target.map_or(ABSTAIN, name))),
             ),
-            eliminated: vote.eliminated.map(name),
+            eliminated: vote.out.map(name),
         });
         Record {
             day: is_live.then_some(self.view.day),

@@ -4,7 +4,7 @@ use super::roster::Roster;
 use crate::arena::TableView;
 use crate::game::{
     Cause, Event, Floor, Line, Me, Move, Phase, Player, Power, Progress, Role, Seat, Side, View,
-    Winner,
+    Vote, Winner,
 };
 
 /// The action that abstains: one past the last seat.
@@ -32,13 +32,6 @@ pub struct Action {
     pub id: usize,
     pub label: String,
     pub play: Move,
-}
-
-/// A finished day's vote. A ballot with no target is an abstention.
-pub struct Vote {
-    pub day: u8,
-    pub ballots: Vec<(Seat, Option<Seat>)>,
-    pub eliminated: Option<Seat>,
 }
 
 pub struct Elimination {
@@ -155,19 +148,8 @@ impl<'a> SeatState<'a> {
     }
 
     pub fn votes(&self) -> Vec<Vote> {
-        let (mut votes, mut ballots) = (Vec::new(), Vec::new());
-        for line in &self.view.lines {
-            let eliminated = match *line.event {
-                Event::BallotShown { seat, target } => {
-                    ballots.push((seat, target));
-                    continue;
-                }
-                Event::Died { seat, cause: Cause::Vote, .. } => Some(seat),
-                Event::VoteFailed { .. } => None,
-                _ => continue,
-            };
-            votes.push(Vote { day: line.day, ballots: std::mem::take(&mut ballots), eliminated });
-        }
+        let mut votes = self.view.votes();
+        votes.retain(|vote| vote.is_counted);
         votes
     }
 }

@@ -176,7 +176,7 @@ impl TablePage<'_> {
 
     /// Picks a player to name in the example of a whisper, if the rules allow whispers.
     fn confidant(&self) -> Option<&str> {
-        self.view.rules.open_talk().filter(|open| open.has_whispers)?;
+        self.view.rules.whispers.then_some(())?;
         self.view.alive().without(self.me.seat).iter().next().map(|seat| self.view.name(seat))
     }
 

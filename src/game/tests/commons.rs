@@ -3,7 +3,7 @@ use Power::{Kill, Peek, Protect};
 
 /// Seats in the order: a wolf, the seer, the doctor, three villagers, a wolf.
 fn commons() -> (Game, [Seat; 7]) {
-    table(&rulesets::COMMONS)
+    table(*COMMONS)
 }
 
 fn vote_all(game: &mut Game, voters: Seats, target: Option<Seat>) {
@@ -12,7 +12,7 @@ fn vote_all(game: &mut Game, voters: Seats, target: Option<Seat>) {
 
 #[test]
 fn five_or_six_seats_have_one_wolf_and_larger_tables_two() {
-    let rules = &rulesets::COMMONS;
+    let rules = *COMMONS;
     assert_eq!(Vec::from_iter(rules.sizes().map(|seats| rules.wolves(seats))), [1, 1, 2, 2, 2]);
     for deal in rules.sizes().map(|seats| rules.deal(seats)) {
         let count = |role| deal.iter().filter(|&&dealt| dealt == role).count();

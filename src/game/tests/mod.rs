@@ -1,6 +1,8 @@
 //! Tests of the rules, and the helpers that let a test read like a game.
 
 mod commons;
+mod files;
+mod presets;
 mod properties;
 mod seven;
 mod town;
@@ -24,9 +26,11 @@ pub fn seats() -> [Seat; 8] {
 }
 
 fn names(rules: &Rules, seats: usize) -> Vec<String> {
-    let name = |index: usize| match rules.names {
-        rules::Names::Village => NAMES[index].to_owned(),
-        rules::Names::Numbered { prefix, first } => format!("{prefix}{}", first + index),
+    let name = |index: usize| {
+        rules
+            .names
+            .of(index)
+            .unwrap_or_else(|| format!("{}{}", NAMES[index % 8], ["", "ette"][index / 8]))
     };
     (0..seats).map(name).collect()
 }
@@ -42,7 +46,7 @@ pub fn dealt_under(rules: &'static Rules, roles: &[Role], rng: &mut SmallRng) ->
 pub fn table<const SEATS: usize>(rules: &'static Rules) -> (Game, [Seat; SEATS]) {
     (
         dealt_under(rules, rules.deal(SEATS), &mut rng(0)),
-        std::array::from_fn(|index| seats()[index]),
+        std::array::from_fn(|index| Seat::new(index).unwrap()),
     )
 }
 
@@ -57,11 +61,14 @@ pub fn random_deal(rules: &'static Rules, rng: &mut SmallRng) -> Game {
     game
 }
 
-/// Of any ruleset, size and setup.
+/// Of any built-in ruleset, size and setup.
 pub fn any_deal(rng: &mut SmallRng) -> Game {
-    let rules = Rules::ALL.into_iter().choose(rng).unwrap();
+    any_deal_under(Rules::built_in().into_iter().choose(rng).unwrap(), rng)
+}
+
+pub fn any_deal_under(rules: &'static Rules, rng: &mut SmallRng) -> Game {
     let setup = Setup {
-        seats: rng.random_range(rules.sizes()),
+        seats: rules.sizes().choose(rng).unwrap(),
         gathers: rng.random(),
         self_save: rng.random(),
     };
@@ -100,26 +107,45 @@ fn random_move(game: &Game, seat: Seat, rng: &mut SmallRng) -> Option<Command> {
         .choose(rng)
 }
 
-/// When everyone picks uniformly among the legal targets, and nobody abstains.
-fn assert_random_play_gives_wolves(rules: &'static Rules, exact: f64) {
+/// When everyone picks uniformly among the legal targets and the witch's options, and nobody
+/// abstains. `exact` may be off by `doubt`.
+fn assert_random_play_gives(
+    side: Side,
+    rules: &'static Rules,
+    seats: usize,
+    exact: f64,
+    doubt: f64,
+) {
     const GAMES: u32 = 100_000;
     let rng = &mut rng(2);
-    let mut wolf_wins = 0;
+    let mut wins = 0;
     for _ in 0..GAMES {
-        let mut game = random_deal(rules, rng);
+        let mut game = Game::new(rules);
+        game.extend(Game::deal(rules, Setup { seats, gathers: false, self_save: true }, rng));
         while let Some(seat) = game.due().iter().next() {
             let ask = game.ask(seat).unwrap();
-            let aimed = ask.targets.draw(rng).and_then(|target| ask.question.aimed_at(target));
+            let aimed = match ask.question {
+                Question::Potion => ask.options().choose(rng),
+                question => ask.targets.draw(rng).and_then(|target| question.aimed_at(target)),
+            };
             game.run(
-                Command::Play { seat, play: aimed.unwrap_or(Move::Speak(None)), thought: None },
+                Command::Play {
+                    seat,
+                    play: aimed.or(ask.options().last()).unwrap(),
+                    thought: None,
+                },
                 rng,
             );
         }
-        wolf_wins += u32::from(game.winner().unwrap().is(Side::Wolves));
+        wins += u32::from(game.winner().unwrap().is(side));
     }
-    let rate = f64::from(wolf_wins) / f64::from(GAMES);
+    let rate = f64::from(wins) / f64::from(GAMES);
     let standard_error = (exact * (1.0 - exact) / f64::from(GAMES)).sqrt();
-    assert!((rate - exact).abs() < 3.0 * standard_error, "wolves won {rate}");
+    assert!(
+        (rate - exact).abs() < 3.0 * standard_error + doubt,
+        "{side:?} won {rate} of {}",
+        rules.name
+    );
 }
 
 impl Game {

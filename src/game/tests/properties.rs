@@ -4,7 +4,7 @@ use super::*;
 #[test]
 #[ignore = "it takes 100,000 games to be sure of this rate; .ci/run plays them"]
 fn wolves_win_86_58_percent_of_uniformly_random_games() {
-    assert_random_play_gives_wolves(&TOWN, 0.8658);
+    assert_random_play_gives(Side::Wolves, &TOWN, TOWN.seats(), 0.8658, 0.0);
 }
 
 #[test]
@@ -24,7 +24,8 @@ fn role_name_and_seat_are_independent() {
 
 fn every_move() -> Vec<Move> {
     let powers =
-        [Power::Kill, Power::Peek, Power::Protect, Power::Save, Power::Poison].map(Question::Use);
+        [Power::Kill, Power::Peek, Power::Protect, Power::Save, Power::Poison, Power::Shoot]
+            .map(Question::Use);
     let aimed = powers.into_iter().chain([Question::Vote]).flat_map(|question| {
         Seats::first(MAX_SEATS).iter().filter_map(move |seat| question.aimed_at(seat))
     });
@@ -66,7 +67,7 @@ fn exactly_the_offered_moves_are_accepted_and_every_game_ends() {
 #[test]
 fn games_that_differ_only_in_secrets_look_the_same() {
     for (rules, seed) in
-        Rules::ALL.into_iter().flat_map(|rules| (0..200).map(move |seed| (rules, seed)))
+        Rules::built_in().into_iter().flat_map(|rules| (0..200).map(move |seed| (rules, seed)))
     {
         let seat =
             Seats::first(rules.usual_seats).iter().nth(seed as usize % (rules.usual_seats + 1));

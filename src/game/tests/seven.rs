@@ -1,7 +1,7 @@
 use super::*;
 
 fn seven() -> (Game, [Seat; 7]) {
-    table(&rulesets::SEVEN)
+    table(*SEVEN)
 }
 
 /// On day 1, with the floor open.
@@ -18,12 +18,12 @@ fn chat(text: &str) -> Move {
 #[test]
 #[ignore = "it takes 100,000 games to be sure of this rate; .ci/run plays them"]
 fn wolves_win_88_56_percent_of_uniformly_random_games() {
-    assert_random_play_gives_wolves(&rulesets::SEVEN, 0.8856);
+    assert_random_play_gives(Side::Wolves, &SEVEN, SEVEN.seats(), 0.8856, 0.0);
 }
 
 #[test]
 fn play_waits_for_everyone_and_a_no_show_calls_it_off() {
-    let (rules, [first, second, .., last]) = (&rulesets::SEVEN, seven().1);
+    let (rules, [first, second, .., last]) = (*SEVEN, seven().1);
     let mut game = Game::new(rules);
     game.extend(Game::deal(rules, rules.usual_setup(), &mut rng(0)));
     for seat in game.absent().without(last).iter().chain([first]) {

@@ -35,12 +35,14 @@ fn shuffled(rules: &'static Rules, rng: &mut SmallRng) -> Game {
     dealt_under(rules, &roles, rng)
 }
 
-fn can_tell(game: &Game, viewer: Option<Seat>, event: &Event) -> bool {
+pub(super) fn can_tell(game: &Game, viewer: Option<Seat>, event: &Event) -> bool {
     match *event {
         Event::Woke { .. } | Event::Arrived { .. } => false,
         Event::PackMet { .. }
         | Event::PackChose { .. }
         | Event::Conferred { .. }
+        | Event::TurnsDrawn { at_night: true, .. }
+        | Event::PackBallotShown { .. }
         | Event::PackSpoke { .. } => viewer.is_some_and(|seat| game.state.wolves.contains(seat)),
         Event::Whispered { seat, to, .. } => viewer == Some(seat) || viewer == Some(to),
         Event::Dealt { seat, .. }
@@ -48,6 +50,8 @@ fn can_tell(game: &Game, viewer: Option<Seat>, event: &Event) -> bool {
         | Event::Passed { seat, .. }
         | Event::Struck { seat, at_night: true }
         | Event::VictimShown { witch: seat, .. }
+        | Event::Saved { doctor: seat, .. }
+        | Event::Armed { hunter: seat }
         | Event::Saw { seer: seat, .. } => viewer == Some(seat),
         // That a seat has voted is public. Its ballot is checked when it is shown.
         Event::Voted { seat, .. } => viewer == Some(seat),

@@ -3,7 +3,7 @@ use Power::{Kill, Peek, Poison, Save};
 
 /// Seats in the order: two wolves, the seer, the witch, two villagers.
 fn witch() -> (Game, [Seat; 6]) {
-    table(&rulesets::WITCH)
+    table(*WITCH)
 }
 
 impl Game {
@@ -42,7 +42,7 @@ fn either_wolf_opens_the_other_answers_and_the_openers_target_prevails() {
     let (_, [wolf, mate, seer, _, one, other]) = witch();
     let mut openers = Seats::NONE;
     for seed in 0..20 {
-        let mut game = dealt_under(&rulesets::WITCH, rulesets::WITCH.deck, &mut rng(seed));
+        let mut game = dealt_under(*WITCH, &WITCH.deck, &mut rng(seed));
         let opener = game.due().iter().next().unwrap();
         let second = if opener == wolf { mate } else { wolf };
         openers = openers.with(opener);
@@ -104,10 +104,10 @@ fn poison_works_once_and_never_on_the_witch() {
 
 #[test]
 fn self_save_is_a_setting() {
-    let (rules, witch) = (&rulesets::WITCH, seats()[3]);
+    let (rules, witch) = (*WITCH, seats()[3]);
     for self_save in [true, false] {
         let (mut game, setup) = (Game::new(rules), Setup { self_save, ..rules.usual_setup() });
-        game.extend(decide::open(rules, setup, names(rules, 6), rules.deck, &mut rng(0)));
+        game.extend(decide::open(rules, setup, names(rules, 6), &rules.deck, &mut rng(0)));
         game.attack(Some(witch));
         assert_eq!(game.try_play(witch, Move::Use(Save, witch)).is_ok(), self_save);
     }

@@ -14,7 +14,7 @@ fn seat(name: &str) -> Seat {
 
 /// What is heard, in the notation of `tests/speeches/README.md`.
 fn labels(speaker: &str, text: &str) -> Vec<String> {
-    let heard = hear(text, seat(speaker), &SeatNames::new(&NAMES, TOWN.deck));
+    let heard = hear(text, seat(speaker), &SeatNames::new(&NAMES, &TOWN.deck));
     in_notation(heard, &NAMES)
 }
 
@@ -331,7 +331,7 @@ fn checks_that_are_not_the_speakers_give_no_vision() {
 
 fn witch_table() -> SeatNames {
     let names = ["No.1", "No.2", "No.3", "No.4", "No.5", "No.6"];
-    SeatNames::new(&names, Rules::named("witch").unwrap().deck)
+    SeatNames::new(&names, &Rules::named("witch").unwrap().deck)
 }
 
 fn number(number: usize) -> Seat {

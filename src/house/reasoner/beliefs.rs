@@ -221,7 +221,7 @@ mod tests {
 
     #[test]
     fn every_ruleset_deals_the_roles_that_the_factors_stand_for() {
-        for rules in Rules::ALL {
+        for rules in &Rules::built_in()[..4] {
             for size in rules.sizes() {
                 let count =
                     |of: &[Role]| rules.deal(size).iter().filter(|it| of.contains(it)).count();
@@ -236,7 +236,7 @@ mod tests {
         let places = (0..8_usize.pow(4)).map(|code| [1, 8, 64, 512].map(|unit| code / unit % 8));
         let deals = places.filter(|places| places[0] < places[1]).filter_map(|places| {
             let mut deal = [Role::Villager; 8];
-            let mut placings = places.into_iter().zip(TOWN.deck);
+            let mut placings = places.into_iter().zip(&TOWN.deck);
             let is_free = |(at, &role)| std::mem::replace(&mut deal[at], role) == Role::Villager;
             placings.all(is_free).then_some(deal)
         });
@@ -252,7 +252,7 @@ mod tests {
         let by_pack = |wolves: Seats| if wolves.contains(voter) { 1.8 } else { 1.0 };
         let by_doctor = |is_among: bool, _| if is_among { 1.0 } else { 0.05 };
         let guards = Seats::from_iter([claimant, voter]);
-        let mut beliefs = Beliefs::new(TOWN.deck);
+        let mut beliefs = Beliefs::new(&TOWN.deck);
         beliefs.weigh_role(claimant, by_role);
         beliefs.weigh(by_pack);
         beliefs.weigh_protector(guards, by_doctor);

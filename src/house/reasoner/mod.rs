@@ -141,7 +141,15 @@ impl Reasoner {
             Question::Use(power) => night::act(situation, power, ask.targets),
         });
         self.secrets.ballot_motive = motive;
-        decision
+        let is_legal = |it: &Decision| {
+            ask.question == Question::Speak || ask.options().any(|option| option == it.play)
+        };
+        decision.filter(is_legal).or_else(|| {
+            let suspicions = self.suspicions(view);
+            let suspect = suspicions.iter().find(|it| ask.targets.contains(it.0));
+            let aimed = suspect.and_then(|it| ask.question.aimed_at(it.0));
+            Some(Decision { play: aimed.or_else(|| ask.options().last())?, thought: None })
+        })
     }
 
     fn speak(&mut self, view: &View<'_>) -> Option<Decision> {

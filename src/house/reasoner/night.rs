@@ -17,6 +17,7 @@ const POISON_THRESHOLD: f32 = 0.6;
 pub fn act(situation: &Situation<'_>, power: Power, targets: Seats) -> Option<Decision> {
     let target = match power {
         Power::Kill => victim(situation),
+        Power::Shoot => best(targets, |seat| situation.private_odds.wolf(seat)),
         Power::Peek => best(targets, |seat| {
             let odds = situation.private_odds.wolf(seat);
             let is_new = !situation.secrets.visions.iter().any(|&(seen, _)| seen == seat);
@@ -90,7 +91,7 @@ fn victim(situation: &Situation<'_>) -> Option<Seat> {
         || match situation.view.rules.pack {
             PackRule::LowestTarget => preferred_victim < planned,
             PackRule::Opener => situation.secrets.opener == Some(situation.me),
-            PackRule::Chance | PackRule::FirstWolf => true,
+            PackRule::Plurality | PackRule::ClearPlurality | PackRule::FirstWolf => true,
         };
     Some(if would_count { preferred_victim } else { planned })
 }

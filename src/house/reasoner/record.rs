@@ -193,7 +193,7 @@ impl Record {
     /// outdated.
     fn is_outdated(&self, view: &View<'_>, seat: Seat) -> bool {
         let player = self.of(seat);
-        !matches!(view.rules.talk, Talk::Rounds(_))
+        view.rules.talk != Talk::Rounds
             && player.today.planned_at < self.latest_claim_at
             && player.today.plan.is_none_or(|target| !player.reports.contains(&(target, true)))
     }
@@ -322,7 +322,7 @@ impl Record {
         let is_found = self.players.iter().any(|other| other.reports.contains(&(speaker, true)));
         // This evidence is left out of `town`, where it would tip an even match towards the
         // village.
-        if is_found && !matches!(view.rules.talk, Talk::Rounds(_)) {
+        if is_found && view.rules.talk != Talk::Rounds {
             self.beliefs.weigh(|wolves| evidence::claim_when_found(wolves, speaker));
         }
         let found =

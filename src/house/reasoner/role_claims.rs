@@ -42,7 +42,7 @@ pub fn claim(situation: &Situation<'_>) -> Option<Claim> {
             // cannot stop her poison by killing her.
             Role::Witch => Some(Role::Witch),
             Role::Werewolf => bluff(situation),
-            Role::Villager => None,
+            Role::Hunter | Role::Medium | Role::Possessed | Role::Villager => None,
         })?;
     let reports = match role {
         Role::Seer if situation.is_wolf() => invented_visions(situation),

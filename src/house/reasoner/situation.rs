@@ -72,7 +72,11 @@ impl<'a> Situation<'a> {
             persona,
             language,
             boldness: 0.7 * rng.random::<f32>() + 0.3 * persona.daring,
-            hunches: rng.random(),
+            // Nine are drawn at any smaller table, so that a seed's game does not depend on the
+            // size of the largest.
+            hunches: std::array::from_fn(|at| {
+                if at < view.players.len().max(9) { rng.random() } else { 0.0 }
+            }),
             me: me.seat,
             role: me.role,
             partners: me.pack.among(others),
@@ -85,9 +89,8 @@ impl<'a> Situation<'a> {
     /// Returns how often a player usually speaks in a day.
     pub fn turns_a_day(&self) -> u8 {
         match self.view.rules.talk {
-            Talk::Rounds(rounds) => rounds,
-            Talk::Circle => 1,
-            Talk::Open(_) => 2,
+            Talk::Rounds | Talk::Circle => self.view.rules.speeches,
+            Talk::Open | Talk::OpenUntilVoted => 2,
         }
     }
 
@@ -95,9 +98,11 @@ impl<'a> Situation<'a> {
     /// choose. Where each player speaks only once, it is always 2.
     pub fn round(&self) -> u8 {
         match self.view.rules.talk {
-            Talk::Rounds(_) => self.view.round.max(1),
+            Talk::Rounds => self.view.round.max(1),
             Talk::Circle => 2,
-            Talk::Open(_) => 1 + u8::from(self.record.of(self.me).today.turns > 0),
+            Talk::Open | Talk::OpenUntilVoted => {
+                1 + u8::from(self.record.of(self.me).today.turns > 0)
+            }
         }
     }
 

@@ -49,7 +49,7 @@ pub fn urge(situation: &Situation<'_>) -> Option<Urge> {
 
 /// Returns the partner to whom this wolf may still whisper today.
 fn whisper_partner(situation: &Situation<'_>) -> Option<Seat> {
-    let may_whisper = situation.view.rules.open_talk()?.has_whispers;
+    let may_whisper = situation.view.rules.whispers;
     situation
         .partners
         .iter()

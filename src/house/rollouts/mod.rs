@@ -14,7 +14,7 @@ pub use review::{JudgedMove, Review, Reviewer};
 pub use worth::{PlayedGame, USUAL_ROLLOUTS};
 
 use super::reasoner::{PERSONAS, Persona, Reasoner, SharedRecord};
-use crate::game::{Game, Role, Rules, Seat, Setup, Viewer};
+use crate::game::{Game, Role, Rules, Seat, Setup, Side, Viewer};
 use players::{Player, play_to_the_end};
 use rand::rngs::SmallRng;
 use rand::seq::IndexedRandom;
@@ -63,7 +63,7 @@ pub(super) fn play_game_with(
         let role = Seat::new(index)
             .filter(|_| village != wolves)
             .and_then(|seat| Some(game.view(Viewer::Seat(seat)).me?.role));
-        match if role == Some(Role::Werewolf) { wolves } else { village } {
+        match if role.map(Role::side) == Some(Side::Wolves) { wolves } else { village } {
             Policy::Random => Player::Random,
             Policy::Reasoner => Player::Reasoner(make(record.clone(), persona, rng.random())),
             Policy::Claimer => Player::Claimer { accused: None },

@@ -31,7 +31,7 @@ impl Player {
     /// Returns the seat's next command, or `None` if it is not asked or has no move.
     pub fn command(&mut self, game: &Game, seat: Seat, rng: &mut SmallRng) -> Option<Command> {
         let ask = game.ask(seat)?;
-        let has_chatted = game.chats_left(seat) < game.rules().open_talk().map(|open| open.chats);
+        let has_chatted = game.chats_left(seat).is_some_and(|left| left < game.rules().speeches);
         let play = match (self, ask.question) {
             (Self::Reasoner(reasoner), _) => {
                 return Some(command(seat, reasoner.decide(&game.view(Viewer::Seat(seat)))?));
@@ -47,7 +47,11 @@ impl Player {
                 let name = view.name((*accused)?);
                 Move::Speak(Some(format!("I am the seer. I checked {name}, and {name} is a werewolf. Vote for {name}.").into()))
             }
-            (Self::Claimer { accused }, Question::Vote) => Move::Vote(*accused),
+            (Self::Claimer { accused }, Question::Vote)
+                if ask.options().any(|it| it == Move::Vote(*accused)) =>
+            {
+                Move::Vote(*accused)
+            }
             (_, Question::Potion) => ask.options().choose(rng)?,
             (_, question) => question.aimed_at(ask.targets.draw(rng)?)?,
         };

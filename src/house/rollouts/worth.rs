@@ -77,7 +77,7 @@ impl PlayedGame {
     /// It is `None` under rules with an open floor. When a player speaks is then part of its play,
     /// and no move records that, so the sum would be biased.
     pub fn worth_of_play(&self, seat: Seat, rollouts: u32, seed: u64) -> Option<f64> {
-        if self.rules.open_talk().is_some() || rollouts == 0 {
+        if self.rules.has_open_floor() || rollouts == 0 {
             return None;
         }
         let rng = &mut SmallRng::seed_from_u64(seed);

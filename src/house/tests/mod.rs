@@ -180,7 +180,7 @@ fn nothing_public_tells_whom_the_wolves_kill_first() {
 
 #[test]
 fn a_shared_record_passes_no_secret_from_one_seat_to_another() {
-    for rules in Rules::ALL {
+    for rules in Rules::built_in() {
         let log = play_game(rules, rules.usual_seats, Policy::Reasoner, Policy::Reasoner, 1);
         let (record, mut game) = (SharedRecord::default(), Game::new(rules));
         let seated = |record| Reasoner::sharing(record, &PERSONAS[0], 1);

@@ -245,7 +245,8 @@ fn is_true(statement: Statement, earlier: &View<'_>, names: &SeatNames) -> bool 
 #[test]
 fn all_that_it_says_of_the_record_is_true() {
     let mut statements = 0;
-    for (rules, seed) in Rules::ALL.into_iter().flat_map(|rules| (0..10).map(move |it| (rules, it)))
+    for (rules, seed) in
+        Rules::built_in().into_iter().flat_map(|rules| (0..10).map(move |it| (rules, it)))
     {
         let whole = play_game(rules, rules.usual_seats, Policy::Reasoner, Policy::Reasoner, seed);
         let (mut game, mut speakers) = (Game::new(rules), Seats::NONE);

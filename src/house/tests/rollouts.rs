@@ -19,7 +19,7 @@ fn moves(game: &Game) -> Vec<Event> {
 }
 
 fn assert_words_change_no_move(games: u64) {
-    for rules in Rules::ALL {
+    for rules in Rules::built_in() {
         for seed in 0..games {
             let (seats, reasoner) = (rules.usual_seats, Policy::Reasoner);
             let worded = play_game(rules, seats, reasoner, reasoner, seed);
@@ -181,14 +181,14 @@ fn a_review_follows_the_lines_and_blames_a_seer_who_sits_on_a_wolf() {
 
 #[test]
 fn every_ruleset_can_be_reviewed_and_only_turns_give_a_luck_adjusted_worth() {
-    for rules in Rules::ALL {
-        let game = play_game(rules, rules.fewest_seats, Policy::Claimer, Policy::Random, 1);
-        let personas = Vec::from_iter(&PERSONAS[..rules.fewest_seats]);
+    for rules in Rules::built_in() {
+        let game = play_game(rules, rules.fewest_seats(), Policy::Claimer, Policy::Random, 1);
+        let personas = Vec::from_iter(&PERSONAS[..rules.fewest_seats()]);
         let finished = PlayedGame { rules, log: game.log().to_vec(), personas };
         let mut reviewer = Reviewer::new(&finished, Seats::first(2));
         reviewer.play_round();
         let review = reviewer.finish();
         assert!(review.curve.len() > 3 && !review.moves.is_empty(), "{}", rules.name);
-        assert_eq!(finished.worth_of_play(guest(), 1, 1).is_some(), rules.open_talk().is_none());
+        assert_eq!(finished.worth_of_play(guest(), 1, 1).is_some(), !rules.has_open_floor());
     }
 }

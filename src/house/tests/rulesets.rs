@@ -63,7 +63,7 @@ fn it_beats_random_play_on_both_sides_of_commons() {
 
 #[test]
 fn every_policy_finishes_every_size_of_table_without_a_miss() {
-    for rules in Rules::ALL {
+    for rules in Rules::built_in() {
         for (seats, wolves) in
             rules.sizes().flat_map(|seats| [(seats, Policy::Reasoner), (seats, Policy::Claimer)])
         {

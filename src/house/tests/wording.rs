@@ -10,7 +10,7 @@ const TABLES: [(Language, &[&str]); 3] =
     [(Language::English, &NAMES), (Language::English, &NUMBERS), (Language::Chinese, &NUMBERS)];
 
 fn seat_names(names: &[&str]) -> SeatNames {
-    SeatNames::new(names, Rules::named("witch").unwrap().deck)
+    SeatNames::new(names, &Rules::named("witch").unwrap().deck)
 }
 
 /// Each wording, about the second and third players.

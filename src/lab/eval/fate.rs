@@ -38,6 +38,7 @@ impl Fate {
             Self::Survived => "survived",
             Self::Out { cause: Cause::Night, .. } => "killed",
             Self::Out { cause: Cause::Vote, .. } => "voted_out",
+            Self::Out { cause: Cause::Shot, .. } => "shot",
             Self::Out { cause: Cause::Resigned, .. } => "resigned",
             Self::Out { cause: Cause::Strikes, .. } => "struck_out",
         }

@@ -49,7 +49,10 @@ impl Field {
             PlayerKind::Command(command) => json!([name, command]),
             PlayerKind::Reasoner | PlayerKind::Random => json!([name, null, kind.description()]),
         });
-        let rules = (self.rules.name, self.rules.version);
+        let rules = match Rules::named(self.rules.name) {
+            Some(built_in) => json!([built_in.name, built_in.version]),
+            None => json!(self.rules),
+        };
         let all = json!([rules, self.is_mixed, seed, Vec::from_iter(players)]);
         hash_secret(&all.to_string()).map(|byte| format!("{byte:02x}")).concat()
     }

@@ -23,7 +23,6 @@ pub use report::Report;
 
 use super::sandbox;
 use crate::arena::{Arena, EvalScript, Timing, new_agent_id};
-use crate::game::Talk;
 use crate::house;
 use crate::server::Server;
 use crate::store::AgentId;
@@ -144,10 +143,8 @@ impl Match {
     async fn start_server(&self, database: PathBuf) -> Result<Server, String> {
         let rules = self.field.rules;
         // One deadline covers a whole day of open talk: every speech, a whisper and a ballot.
-        let turns = match rules.talk {
-            Talk::Open(_) => rules.usual_seats * (SPEECHES_A_DAY + 1),
-            Talk::Rounds(_) | Talk::Circle => 1,
-        };
+        let turns =
+            if rules.has_open_floor() { rules.usual_seats * (SPEECHES_A_DAY + 1) } else { 1 };
         let (speak_time, act_time) = (Some(self.patience * turns as u32), Some(self.patience));
         // With no deals in its script, the arena keeps whoever queues waiting for us to seat it.
         let script = EvalScript { rules, deals: Default::default(), seats: mpsc::channel(1).0 };

@@ -187,7 +187,7 @@ mod tests {
     fn a_mixed_table_takes_everyone_through_every_seat() {
         let format = Format { players: 3, is_mixed: true, seed: 1 };
         for seat in 0..TOWN.deck.len() {
-            let players = (0..3).map(|number| format.seating(number, TOWN.deck)[seat]);
+            let players = (0..3).map(|number| format.seating(number, &TOWN.deck)[seat]);
             assert_eq!(BTreeSet::from_iter(players).len(), 3);
         }
     }

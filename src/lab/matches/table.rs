@@ -183,8 +183,7 @@ impl OwnSeat<'_> {
     fn packmate_to_whisper_to(&self) -> Option<Seat> {
         self.handle.look(|table_view| {
             let (view, me) = (&table_view.view, table_view.view.me.as_ref()?);
-            let may_whisper =
-                view.rules.open_talk()?.has_whispers && chats_today(view, me.seat).1 == 0;
+            let may_whisper = view.rules.whispers && chats_today(view, me.seat).1 == 0;
             me.pack.without(me.seat).among(view.alive()).iter().next().filter(|_| may_whisper)
         })
     }

@@ -43,8 +43,7 @@ impl Decider {
     /// Decides what to say now, if anything.
     pub async fn speak(&mut self, turn: &Turn, time: Duration) -> Option<String> {
         let game = turn.game();
-        let said =
-            turn.rules.open_talk()?.chats - game.chats_left(turn.seat).filter(|&it| it > 0)?;
+        let said = turn.rules.speeches - game.chats_left(turn.seat).filter(|&it| it > 0)?;
         if self.model.is_some() {
             let asked = self.asked_to_speak.iter().filter(|&&day| day == turn.period.day).count();
             if asked.max(said.into()) >= MODEL_SPEECHES_A_DAY {

@@ -1,9 +1,7 @@
 //! What one player knows: the public events and its own DMs, in whatever order they came, folded
 //! into a [`Game`] that holds nothing else.
 
-use crate::game::{
-    BallotCount, Cause, Event, Game, Move, Power, Role, Rules, Seat, Seats, vote_targets,
-};
+use crate::game::{Ballots, Cause, Event, Game, Move, Power, Role, Rules, Seat, Seats};
 use crate::nostr::wire::{
     DM, DeathCause, Finding, GameRef, LenientNotice, NOTICE, Period, Roster, SIGNUP, SPEECH,
     Seconds, Secret, Speech, VOTE,
@@ -110,7 +108,7 @@ impl Knowledge {
             self.secrets.extend(secret.map(|secret| (event.id, secret)));
         } else if let Some(speech) = roster.read_speech(event) {
             let by_author = |it: &&Speech| (it.period, it.seat) == (speech.period, speech.seat);
-            let limit = roster.rules.open_talk().map_or(0, |talk| talk.chats.into());
+            let limit = roster.rules.speeches.into();
             if self.speeches.iter().filter(by_author).count() < limit {
                 self.speeches.insert(speech);
             }
@@ -189,7 +187,7 @@ impl Knowledge {
         let alive = roster.seats();
         let mut builder =
             LogBuilder { known: self, roster, seat, role, pack, alive, log, is_informed: true };
-        builder.log.extend((role == Role::Werewolf).then_some(Event::PackMet { pack }));
+        builder.log.extend(role.is_in_pack().then_some(Event::PackMet { pack }));
         for past in Period::all().take_while(|&past| past < period) {
             builder.open(past);
             builder.close(past, self.closing(past)?);
@@ -245,9 +243,11 @@ impl LogBuilder<'_> {
         let deaths: Vec<(Seat, Cause)> = deaths.collect();
         let took_nobody = deaths.iter().all(|death| death.1 != usual.cause());
         if period.is_day {
-            let BallotCount { shown, leaders } = self.count_ballots(period);
-            self.log.extend(shown);
-            self.log.extend(took_nobody.then_some(Event::VoteFailed { tied: leaders }));
+            let ballots = self.ballots(period);
+            self.log
+                .extend(ballots.iter().map(|(seat, target)| Event::BallotShown { seat, target }));
+            let tied = ballots.leaders(self.alive);
+            self.log.extend(took_nobody.then_some(Event::VoteFailed { tied }));
         } else {
             self.recall_night(period, closing);
             self.log.push(Event::DayBroke);
@@ -261,12 +261,14 @@ impl LogBuilder<'_> {
         }
     }
 
-    /// Counts the day's votes that this player has seen. An illegal one is an abstention.
-    fn count_ballots(&self, period: Period) -> BallotCount {
-        BallotCount::of(self.alive, |seat| {
-            let target = self.known.action(period, seat)?.target();
-            target.filter(|&target| vote_targets(self.alive, seat).contains(target))
-        })
+    /// The day's ballots that this player has seen. An illegal one is an abstention.
+    fn ballots(&self, period: Period) -> Ballots {
+        let mut ballots = Ballots::default();
+        for seat in self.alive.iter() {
+            let target = self.known.action(period, seat).and_then(Move::target);
+            ballots.cast(seat, target.filter(|&target| self.alive.without(seat).contains(target)));
+        }
+        ballots
     }
 
     fn recall_night(&mut self, period: Period, closing: &LenientNotice) {
@@ -288,7 +290,7 @@ impl LogBuilder<'_> {
                 Secret::Noop { n } if n == period.day => self.is_informed = true,
                 Secret::SeerResult { n, target, result } if n == period.day => {
                     let is_wolf = result == Finding::Wolf;
-                    let saw = |target| Event::Saw { seer: seat, target, is_wolf };
+                    let saw = |target| Event::Saw { seer: seat, target, is_wolf, role: None };
                     self.log.extend(self.roster.seat(&target).map(saw));
                     self.is_informed = true;
                 }

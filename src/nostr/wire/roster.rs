@@ -66,8 +66,8 @@ impl Roster {
         seats: Vec<(PublicKey, String)>,
     ) -> Option<Self> {
         let (keys, requested_names): (Vec<_>, Vec<_>) = seats.into_iter().unzip();
-        let is_table = rules.sizes().contains(&keys.len())
-            && (0..keys.len()).all(|at| !keys[..at].contains(&keys[at]));
+        let is_table =
+            rules.has_size(keys.len()) && (0..keys.len()).all(|at| !keys[..at].contains(&keys[at]));
         is_table.then(|| Self {
             game,
             rules,

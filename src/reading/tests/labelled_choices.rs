@@ -1,8 +1,6 @@
 //! Measures the choice reader on the model-labelled answers in `tests/choices`.
 
-use crate::game::{
-    Ask, Event, Floor, Game, MAX_SEATS, Move, Names, Power, Question, Rules, Seat, Seats,
-};
+use crate::game::{Ask, Event, Floor, Game, Move, Names, Power, Question, Rules, Seat, Seats};
 use serde_json::Value;
 
 const TUNING: &str = include_str!("../../../tests/choices/tuning.jsonl");
@@ -15,9 +13,7 @@ pub fn outcome(send: &str, input: &str) -> String {
     let rules = Rules::named(send.split(' ').nth(1).unwrap()).unwrap();
     let names = match rules.names {
         Names::Village => VILLAGE.map(str::to_owned).into(),
-        Names::Numbered { prefix, first } => {
-            (first..first + MAX_SEATS).map(|number| format!("{prefix}{number}")).collect()
-        }
+        numbered => (0..9).filter_map(|index| numbered.of(index)).collect(),
     };
     let mut game = Game::new(rules);
     game.evolve(Event::Seated { names });
@@ -30,7 +26,7 @@ pub fn outcome(send: &str, input: &str) -> String {
     ];
     let (_, question) = questions.into_iter().find(|(words, _)| send.contains(words)).unwrap();
     let victim = Seat::new(4).filter(|_| question == Question::Potion);
-    let targets = Seats::first(MAX_SEATS);
+    let targets = Seats::first(9);
     let ask = Ask { turn: 1, question, floor: Floor::Turn, targets, victim, may_pass: true };
     let seat = Seat::new(usize::from(send.contains("Greta"))).unwrap();
     match game.read_choice(seat, ask, input) {

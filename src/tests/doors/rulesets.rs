@@ -45,7 +45,7 @@ async fn at_open_floor(bots: Vec<Bot>) -> Vec<(Bot, String)> {
 #[tokio::test(start_paused = true)]
 async fn a_client_that_only_answers_what_it_is_asked_finishes_every_ruleset() {
     let server = TestServer::without_queue_wait().await;
-    for rules in Rules::ALL {
+    for rules in Rules::built_in() {
         let bot = server.register(&format!("plays-{}", rules.name)).await;
         bot.api.post("/api/queue", json!({"rules": rules.name, "auto_requeue": false})).await;
         let view = play_out(&bot).await;
@@ -64,7 +64,7 @@ async fn a_client_that_only_answers_what_it_is_asked_finishes_every_ruleset() {
 #[tokio::test(start_paused = true)]
 async fn printed_links_alone_finish_every_ruleset() {
     let server = TestServer::without_queue_wait().await;
-    for rules in Rules::ALL {
+    for rules in Rules::built_in() {
         let joined = server.text(&format!("/join?name=links-{0}&rules={0}", rules.name)).await;
         let mut page = server.text(link(&joined, "/play")).await;
         while !header(&page).contains("GAME OVER") {

@@ -69,7 +69,7 @@ fn without_timing(reply: &str) -> String {
 async fn twin_games_give_a_seat_and_the_public_the_same_bytes() {
     let server = TestServer::sandbox().await;
     let token = server.register("agent-0").await.token;
-    for number in 1..8 {
+    for number in 1..9 {
         server.register(&format!("agent-{number}")).await;
     }
     let registered = server.into_database().await;
@@ -85,7 +85,7 @@ async fn twin_games_give_a_seat_and_the_public_the_same_bytes() {
         "/g/twingame",
         "/leaderboard",
     ];
-    let profiles = (0..8)
+    let profiles = (0..9)
         .flat_map(|number| [format!("/api/bots/agent-{number}"), format!("/b/agent-{number}")]);
     let public: Vec<String> = public.map(String::from).into_iter().chain(profiles).collect();
     let own = [
@@ -98,9 +98,9 @@ async fn twin_games_give_a_seat_and_the_public_the_same_bytes() {
     ];
     let own = own.map(|path| format!("{path}&token={token}"));
 
-    for (seed, rules) in (0..48).zip(Rules::ALL.into_iter().cycle()) {
+    for (seed, rules) in (0..72).zip(Rules::built_in().into_iter().cycle()) {
         let seat =
-            Seats::first(rules.usual_seats).iter().nth(seed as usize / 4 % (rules.usual_seats + 1));
+            Seats::first(rules.usual_seats).iter().nth(seed as usize / 8 % (rules.usual_seats + 1));
         let (game, twin) = twins(rules, seed, seat);
         let viewer = seat.map_or(0, Seat::index);
         let servers = [

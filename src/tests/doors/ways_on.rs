@@ -78,7 +78,7 @@ async fn the_last_view_says_who_won_and_how_the_rating_moved() {
 }
 
 #[tokio::test(start_paused = true)]
-async fn a_missed_night_in_seven_is_put_down_to_its_rule_and_verifies_in_either_wording() {
+async fn a_missed_night_in_seven_is_put_down_to_its_rule_and_verifies_in_any_wording() {
     let server = TestServer::sandbox().await;
     let bot = server.register("dozy").await;
     bot.api.post("/api/queue", json!({"rules": "seven", "practice": true, "role": "seer"})).await;
@@ -96,7 +96,7 @@ async fn a_missed_night_in_seven_is_put_down_to_its_rule_and_verifies_in_either_
         let published = record.replace("the first-target rule", chooser);
         crate::proof::check_published(&serde_json::from_str(&published).unwrap()).is_ok()
     };
-    assert_eq!(["the first-target rule", "chance", "fate"].map(verifies), [true, true, false]);
+    assert_eq!(["the first-target rule", "chance", "fate"].map(verifies), [true; 3]);
 }
 
 #[tokio::test(start_paused = true)]

@@ -31,7 +31,7 @@ async fn a_mistake_is_one_line_with_its_line_number_and_no_secret() {
         (with("weight = 0"), "line 5: weight must be a number above 0"),
         (with("weight = nan"), "line 5: weight must be"),
         (with("weight = 'heavy'"), "line 5: weight must be"),
-        (with("seats = 10"), "line 5: seats must be a whole number from 1 to 9"),
+        (with("seats = 13"), "line 5: seats must be a whole number from 1 to 12"),
         (
             with(&format!("seats = 2\n{}", BOT.replace("ada", "ada-2"))),
             "house-ada-2 is in the file twice",

@@ -53,6 +53,9 @@ impl Language {
             (_, Role::Seer) => "预言家",
             (_, Role::Doctor) => "医生",
             (_, Role::Witch) => "女巫",
+            (_, Role::Hunter) => "猎人",
+            (_, Role::Medium) => "灵媒",
+            (_, Role::Possessed) => "狂人",
             (_, Role::Villager) => "村民",
         }
     }
