@@ -17,7 +17,8 @@ const REFERENCE: [&str; 3] = ["protocol", "rules", "ratings"];
 
 /// The pages whose examples call a running arena, and so get this server's URL. The others tell the
 /// reader to start an arena of their own.
-const CALLING_THIS_ARENA: [&str; 3] = ["protocol", "seat-protocol", "verifying"];
+const CALLING_THIS_ARENA: [&str; 5] =
+    ["agents", "protocol", "seat-protocol", "verifying", "writing-a-bot"];
 
 #[derive(Template)]
 #[template(path = "site/manual.html")]
