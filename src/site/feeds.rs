@@ -2,7 +2,7 @@
 
 use super::game_list::GameList;
 use super::manual;
-use super::page::{Cache, NAVIGATION, PageRequest, Result, Switch, TEXT, render};
+use super::page::{Cache, NAVIGATION, PageRequest, Result, Switch, render};
 use crate::arena::{Ranking, rules_named};
 use crate::game::Rules;
 use crate::store::{GameFilter, Millis, Page};
@@ -10,7 +10,6 @@ use crate::web::App;
 use askama::Template;
 use axum::Router;
 use axum::extract::State;
-use axum::response::Response;
 use axum::routing::get;
 use serde::Deserialize;
 use std::collections::BTreeSet;
@@ -22,10 +21,7 @@ const SITEMAP_LEADERS: u32 = 50;
 const CACHE: Cache = Cache::Seconds(300);
 
 pub fn routes() -> Router<App> {
-    Router::new()
-        .route("/feed.xml", get(feed))
-        .route("/sitemap.xml", get(sitemap))
-        .route("/robots.txt", get(robots))
+    Router::new().route("/feed.xml", get(feed)).route("/sitemap.xml", get(sitemap))
 }
 
 #[derive(Template)]
@@ -89,13 +85,4 @@ async fn sitemap(State(app): State<App>, request: PageRequest) -> Result {
         CACHE,
         render(&Sitemap { base: &request.caller.base, paths: paths.collect() }),
     ))
-}
-
-/// Serves `robots.txt`. Some fetch tools obey it, so it allows the text door by name.
-async fn robots(request: PageRequest) -> Response {
-    let rules = format!(
-        "User-agent: *\nAllow: /join\nAllow: /play\nAllow: /\nSitemap: {}/sitemap.xml\n",
-        request.caller.base
-    );
-    request.send(TEXT, CACHE, rules)
 }

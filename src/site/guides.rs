@@ -17,6 +17,8 @@ const SKILL: &str = concat!(
     include_str!("../../templates/guides/skill_header.md"),
     include_str!("../../templates/guides/guide.md")
 );
+/// Some fetch tools obey it, so it allows the text door by name.
+const ROBOTS: &str = include_str!("../../templates/guides/robots.txt");
 const BOT: &str = include_str!("../../bot/bot.py");
 
 pub fn routes() -> Router<App> {
@@ -27,6 +29,7 @@ pub fn routes() -> Router<App> {
         .route("/skill.md", text(SKILL))
         .route("/SKILL.md", text(SKILL))
         .route("/bot.py", text(BOT))
+        .route("/robots.txt", text(ROBOTS))
 }
 
 fn plain(request: &PageRequest, source: &str) -> Response {
