@@ -16,10 +16,10 @@ static ASSETS: &[(&str, &str, &[u8])] = assets! {
     "site.css": CSS, "table.css": CSS,
     "site.js": SCRIPT, "browser.js": SCRIPT, "storage.js": SCRIPT, "refresh.js": SCRIPT,
     "stage.js": SCRIPT, "suspects.js": SCRIPT, "live.js": SCRIPT, "updates.js": SCRIPT,
-    "position.js": SCRIPT, "replay.js": SCRIPT, "review.js": SCRIPT,
+    "position.js": SCRIPT, "playback.js": SCRIPT, "replay.js": SCRIPT, "review.js": SCRIPT,
     "api.js": SCRIPT, "players.js": SCRIPT, "seat.js": SCRIPT, "seat_entry.js": SCRIPT,
-    "seat_speech.js": SCRIPT, "seat_table.js": SCRIPT, "seat_turn.js": SCRIPT,
-    "table_form.js": SCRIPT, "tournament.js": SCRIPT,
+    "seat_results.js": SCRIPT, "seat_speech.js": SCRIPT, "seat_table.js": SCRIPT, "seat_turn.js": SCRIPT,
+    "player_fields.js": SCRIPT, "table_form.js": SCRIPT, "tournament.js": SCRIPT,
     "icon.svg": SVG, "fire.svg": SVG, "roofs.svg": SVG, "card.png": "image/png",
 };
 

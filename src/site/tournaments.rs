@@ -41,15 +41,17 @@ struct TournamentPage<'a> {
     record: &'a TournamentRecord,
     tournament: &'a Tournament,
     standings: Vec<Standing>,
-    answer: Option<FormAnswer<'a>>,
+    answer: Option<FormAnswer>,
+    /// The token of a form that was refused, so that it can be corrected.
+    typed_token: &'a str,
 }
 
 /// What became of the entry form that was just sent.
-enum FormAnswer<'a> {
+enum FormAnswer {
     Entered(String),
     Withdrawn(String),
     NotEntered(String),
-    Refused { why: String, token: &'a str },
+    Refused(String),
 }
 
 #[derive(Deserialize)]
@@ -83,7 +85,7 @@ pub async fn tournament(
     if !request.wants_html {
         return Ok(send_json(&request, found.map(|record| json::whole(&record))));
     }
-    Ok(request.page(&TournamentPage::of(&request, &found?, None)))
+    Ok(request.page(&TournamentPage::of(&request, &found?)))
 }
 
 pub async fn enter(
@@ -113,11 +115,15 @@ pub async fn enter(
         changed?;
         return Ok(Redirect::to(&format!("/tournaments/{id}")).into_response());
     }
-    let status = if changed.is_ok() { StatusCode::OK } else { StatusCode::BAD_REQUEST };
-    let answer = changed
-        .unwrap_or_else(|error| FormAnswer::Refused { why: explain(&error), token: &form.token });
+    let (status, answer, typed_token) = match changed {
+        Ok(answer) => (StatusCode::OK, Some(answer), ""),
+        Err(error) => {
+            (StatusCode::BAD_REQUEST, Some(FormAnswer::Refused(explain(&error))), &*form.token)
+        }
+    };
     let record = app.arena.tournaments.find(&id).await?;
-    let page = render(&TournamentPage::of(&request, &record, Some(answer)));
+    let page =
+        render(&TournamentPage { answer, typed_token, ..TournamentPage::of(&request, &record) });
     Ok((status, request.send(HTML, Cache::Private, page)).into_response())
 }
 
@@ -159,18 +165,15 @@ fn describe(tournament: &Tournament) -> String {
 }
 
 impl<'a> TournamentPage<'a> {
-    fn of(
-        request: &PageRequest,
-        record: &'a TournamentRecord,
-        answer: Option<FormAnswer<'a>>,
-    ) -> Self {
+    fn of(request: &PageRequest, record: &'a TournamentRecord) -> Self {
         let tournament = &record.tournament;
         Self {
             frame: request.frame(&tournament.name, describe(tournament)),
             record,
             tournament,
             standings: record.progress.standings(),
-            answer,
+            answer: None,
+            typed_token: "",
         }
     }
 
@@ -210,19 +213,5 @@ impl<'a> TournamentPage<'a> {
         let scorers = self.record.names(&table.scorers());
         let names = self.record.names(&table.players);
         names.into_iter().map(|name| (name, scorers.contains(&name))).collect()
-    }
-
-    fn verdict(&self, fate: &FixtureStatus) -> String {
-        match fate {
-            FixtureStatus::Undealt if self.is_unfinished() => "Waiting for its players".to_owned(),
-            FixtureStatus::Undealt => "Never dealt".to_owned(),
-            FixtureStatus::Live => "Watch live".to_owned(),
-            FixtureStatus::Played { .. } => "Watch again".to_owned(),
-            FixtureStatus::NoShow { absent } => {
-                format!("{} never came", listed(self.record.names(absent)))
-            }
-            FixtureStatus::Closed => "Closed by the operator".to_owned(),
-            FixtureStatus::Fault => "Ended by a fault".to_owned(),
-        }
     }
 }

@@ -9,10 +9,13 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 const RETRY_AFTER_OUTAGE: u64 = 2;
+/// Only the JSON API says this, since people read the other refusals.
+const OLD_TOKEN_FILE: &str = " The bot from liars.town keeps an old token in ~/.liarstown.json: if \
+    you run that bot, move the file away.";
 
 #[derive(Debug, thiserror::Error)]
 pub enum ApiError {
-    #[error("{}", explain(.0))]
+    #[error("{}{}", explain(.0), if matches!(.0, Error::UnknownToken) { OLD_TOKEN_FILE } else { "" })]
     Arena(#[from] Error),
     #[error(
         "Send your token as 'Authorization: Bearer lt_…' or as ?token=. POST /api/bots gives you one."

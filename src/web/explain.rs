@@ -5,10 +5,7 @@ use crate::arena::Error;
 pub fn explain(error: &Error) -> String {
     let way_on = match error {
         Error::OnAutopilot => "To play yourself, fetch /play with your token and autopilot=off.",
-        Error::UnknownToken => {
-            "The bot from liars.town keeps an old token in ~/.liarstown.json: if you run that \
-             bot, move the file away."
-        }
+        Error::UnknownToken => "If the operator has given you a new one, use that in its place.",
         Error::UnknownTable(_) => "If it has played, /tables/ and its code leads to any rematch.",
         Error::UnknownComment(_) => "/api/tavern gives each comment's id.",
         Error::UnknownTournament(_) => "/tournaments lists them.",

@@ -3,6 +3,10 @@
 
 import { sleep } from "./browser.js";
 
+export const OUT_OF_REACH = "The arena cannot be reached. Trying again…";
+/** A cursor past every line, for a call whose transcript is not read. */
+export const NO_LINES = 1_000_000;
+
 const RETRY_MS = 1000;
 const PATIENCE_MS = 15_000;
 
@@ -43,4 +47,9 @@ async function attempt(method, path, { token, body, signal }) {
   });
   const reply = await response.json();
   return response.status >= 500 || reply.code === "rate_limited" ? null : reply;
+}
+
+/** What a person should read of a reply: its refusal or its warning, or else nothing. */
+export function problemIn({ error, warning, available_names: names }) {
+  return (error ?? warning ?? "") + (names?.length ? ` Free: ${names.join(", ")}.` : "");
 }

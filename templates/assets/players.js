@@ -1,9 +1,19 @@
 // The one owner of the players whose tokens this browser holds. Every tab has the same list, and
-// each has a current player of its own.
+// each has a current player of its own, which no other tab can change. A link chooses it with
+// `?player=NAME`, and chooses none with an empty name.
 
 import { storage, tabStorage } from "./storage.js";
 
 /** @typedef {{name: string, token: string}} Player */
+
+const url = new URL(location.href);
+let chosenName = null;
+
+/** @param {string | null | undefined} name */
+function choose(name) {
+  chosenName = name ?? null;
+  tabStorage.write("player", chosenName);
+}
 
 export const players = {
   /** @returns {Player[]} */
@@ -14,8 +24,12 @@ export const players = {
 
   /** @returns {Player | undefined} */
   get current() {
-    const name = tabStorage.read("player") ?? storage.read("account")?.name;
-    return this.all.find((player) => player.name === name);
+    return this.all.find((player) => player.name === chosenName);
+  },
+
+  /** The name of this tab's player, if this browser lacks its token. */
+  get missing() {
+    return this.current ? null : chosenName;
   },
 
   /**
@@ -25,7 +39,7 @@ export const players = {
   use({ name, token }) {
     storage.write("players", [...this.all.filter((it) => it.name !== name), { name, token }]);
     storage.write("account", { name, token });
-    tabStorage.write("player", name);
+    choose(name);
   },
 
   /** @param {Player} player */
@@ -33,9 +47,13 @@ export const players = {
     const others = this.all.filter((it) => it.name !== name);
     storage.write("players", others);
     storage.write("account", others.at(-1) ?? null);
-    tabStorage.write("player", null);
+    choose(others.at(-1)?.name);
   },
 };
 
-// Another tab's later choice must not take this one out of its game.
-if (players.current) tabStorage.write("player", players.current.name);
+choose(url.searchParams.get("player") ?? tabStorage.read("player") ?? storage.read("account")?.name);
+if (url.searchParams.has("player")) {
+  // The address of a table is passed on to other people.
+  url.searchParams.delete("player");
+  history.replaceState(null, "", url);
+}

@@ -4,18 +4,18 @@
 // screen is drawn from that, so a reload and a second tab need no code of their own. A control
 // only sends a command, and then the page looks again.
 
-import { Api } from "./api.js";
+import { Api, NO_LINES, OUT_OF_REACH, problemIn } from "./api.js";
 import { byId, setText, sleep, whenVisible } from "./browser.js";
 import { players } from "./players.js";
 import { EntryForm } from "./seat_entry.js";
+import { Results } from "./seat_results.js";
 import { showTable } from "./seat_table.js";
 import { TurnPanel } from "./seat_turn.js";
 
 const PLAYING_POLL_MS = 700;
 const IDLE_POLL_MS = 2000;
 const QUEUE_WAIT_SECONDS = 5;
-/** A cursor past every line, for a call whose reply is not read. */
-const NO_LINES = 1_000_000;
+const WRONG_TOKEN = "That token is not known here. Check that you copied all of the newest one.";
 /** Stands in for the server's word before there is any. */
 const IDLE = { status: "idle" };
 
@@ -30,6 +30,8 @@ const state = {
   gameId: new URLSearchParams(location.search).get("game"),
   /** Why the last command was refused, or what the server warned of. */
   problem: "",
+  /** The server has refused the current player's token. */
+  isSignedOut: false,
   isReachable: true,
   /** The server was out of reach at some time since the last look. */
   hadOutage: false,
@@ -54,10 +56,11 @@ const api = new Api((isReachable) => {
 const asPlayer = (method, path, options) =>
   api.call(method, path, { token: players.current?.token, ...options });
 
-const entry = new EntryForm(rulesets, { onSubmit: sitDown, onPlayerChange: changePlayer });
+const entry = new EntryForm(rulesets, { onSubmit: submitEntry, onPlayerChange: changePlayer });
 const turn = new TurnPanel(rulesets, (action) =>
   command(() => asPlayer("POST", `/api/act?since=${NO_LINES}`, { body: action })),
 );
+const results = new Results((path, signal) => asPlayer("GET", path, { signal }));
 
 /** Runs `send`, shows any refusal, and resolves to whether the server accepted it. */
 async function command(send) {
@@ -65,10 +68,8 @@ async function command(send) {
   Object.assign(state, { isBusy: true, problem: "" });
   showProblem();
   const reply = await send();
-  const freeNames = reply.available_names ? ` Free: ${reply.available_names.join(", ")}.` : "";
-  const problem = (reply.error ?? reply.warning ?? "") + freeNames;
   await lookAgain();
-  Object.assign(state, { isBusy: false, problem: problem || state.problem });
+  Object.assign(state, { isBusy: false, problem: problemIn(reply) || state.problem });
   showProblem();
   return !reply.error;
 }
@@ -78,31 +79,42 @@ function queue(wish = tableCode ? { table: tableCode } : entry.wish) {
   return asPlayer("POST", "/api/queue", { body: { ...wish, auto_requeue: false } });
 }
 
-/** @param {{name?: string, token?: string}} newcomer a name to register, or a token to use */
-function sitDown({ name, token }) {
-  command(async () => {
-    if (name === undefined && token === undefined) return queue();
-    const invite = new URLSearchParams(location.search).get("invite");
-    const reply = await (token === undefined
-      ? api.call("POST", "/api/bots", { body: { name, invite, owner: "a person, in a browser" } })
-      : api.call("GET", "/api/me", { token }));
+/** Queues the player that the form names, and first registers it if it is new. */
+async function sitDown() {
+  if (entry.fields.isNewPlayer) {
+    const reply = await entry.fields.register(api);
     if (reply.error) return reply;
-    players.use({ token, ...reply });
-    entry.showPlayers(token && `You are signed in as ${reply.name}.`);
+    entry.showPlayers();
     await changePlayer();
-    // Whoever signs in may only want to resume a game, or to enter a tournament.
-    return token ? reply : queue();
-  });
+  }
+  return queue();
+}
+
+/** Queues nobody, since the player may only want to resume a game or to enter a tournament. */
+async function signIn(token) {
+  const reply = await api.call("GET", "/api/me", { token });
+  if (reply.code === "unknown_token") return { error: WRONG_TOKEN };
+  if (reply.error) return reply;
+  players.use({ token, name: reply.name });
+  entry.showPlayers(`You are signed in as ${reply.name}.`);
+  await changePlayer();
+  return reply;
+}
+
+function submitEntry() {
+  const token = entry.fields.typedToken;
+  command(() => (token === undefined ? sitDown() : signIn(token)));
 }
 
 function changePlayer() {
-  Object.assign(state, { latest: IDLE, problem: "" });
+  Object.assign(state, { latest: IDLE, problem: "", isSignedOut: false });
+  results.draw();
   render();
   return lookAgain();
 }
 
 function showProblem() {
-  const text = state.isReachable ? state.problem : "The arena cannot be reached. Trying again…";
+  const text = state.isReachable ? state.problem : OUT_OF_REACH;
   document.querySelector("main").setAttribute("aria-busy", state.isBusy);
   for (const problem of document.querySelectorAll("[data-problem]")) {
     if (problem.textContent === text) continue;
@@ -112,19 +124,26 @@ function showProblem() {
   }
 }
 
+/** Between a tournament's tables the last end stays up, though the player is queued. */
+function showsTable() {
+  const { status, game, tournament } = state.latest;
+  return game?.game_id === state.gameId && (status !== "queued" || Boolean(tournament?.has_begun));
+}
+
 function render() {
   const { status, game, hint, table, tournament } = state.latest;
-  const isCompeting = Boolean(tournament?.has_begun);
-  // Between a tournament's tables the last end stays up, though the player is queued.
-  const isAtTable = game?.game_id === state.gameId && (status !== "queued" || isCompeting);
+  const isAtTable = showsTable();
   const isWaiting = status === "queued";
+  for (const name of document.querySelectorAll("[data-player]")) {
+    setText(name, players.current?.name ?? "");
+  }
   byId("outside").hidden = isAtTable;
   byId("table").hidden = !isAtTable;
   byId("entry").hidden = isWaiting;
   byId("waiting").hidden = !isWaiting;
   const isAtOwnLobby = Boolean(table) && table === tableCode;
   setText(byId("queue-hint"), isAtOwnLobby ? "You are in. Keep this tab open." : (hint ?? ""));
-  byId("leave").hidden = isCompeting;
+  byId("leave").hidden = Boolean(tournament?.has_begun);
   byId("own-lobby").hidden = !table || isAtOwnLobby;
   if (table) byId("own-lobby").href = `/tables/${table}`;
   byId("last-game").hidden = !game;
@@ -135,14 +154,14 @@ function render() {
     link.href = `/tournaments/${tournament.id}`;
     setText(link, tournament.name);
   }
-  if (isAtTable) showTable(game);
+  if (isAtTable) showTable(state.latest);
   turn.show(isAtTable ? state.latest : IDLE, { isAtLobby: Boolean(tableCode) });
   showProblem();
 }
 
 /** Asks the server where the player is, and for the lines that the page lacks. */
 async function look(signal) {
-  if (!players.current) return IDLE;
+  if (!players.current || state.isSignedOut) return IDLE;
   const had = state.latest.game;
   const ask = (since) => asPlayer("GET", `/api/me/status?since=${since}`, { signal });
   const reply = await ask(had?.transcript.length ?? 0);
@@ -164,8 +183,18 @@ function hasLostPlace(before, latest) {
 }
 
 function keepInUrl(gameId) {
-  if (state.gameId !== gameId) history.replaceState(null, "", `?game=${gameId}`);
+  if (state.gameId === gameId) return;
   state.gameId = gameId;
+  const url = new URL(location.href);
+  url.searchParams.set("game", gameId);
+  history.replaceState(null, "", url);
+}
+
+function askForNewToken() {
+  state.isSignedOut = true;
+  state.problem = `This arena no longer knows the token of ${players.current.name}. If its operator \
+has given you a new one, sign in with that here.`;
+  entry.fields.askForToken();
 }
 
 /** Brings the state up to date, and draws it. */
@@ -179,11 +208,13 @@ async function update(signal) {
   // A game without pauses can be dealt and over between two looks, and its end must still be seen.
   const isNewGame = before !== IDLE && latest.game?.game_id !== before.game?.game_id;
   if (latest.game && (latest.status === "in_game" || isNewGame)) keepInUrl(latest.game.game_id);
-  if (latest.error) state.problem = latest.error;
+  if (latest.code === "unknown_token") askForNewToken();
+  else if (latest.error) state.problem = latest.error;
   else if (latest.game?.action_required && !before.game?.action_required) state.problem = "";
   Object.assign(state, { latest: latest.error ? IDLE : latest, hadOutage: false });
   render();
   for (const resolve of afterNextLook.splice(0)) resolve();
+  if (state.latest !== IDLE) await results.update(state.latest, showsTable(), signal);
 }
 
 /** Waits until it is time to look again. */
@@ -205,9 +236,6 @@ byId("leave").addEventListener("click", () => command(() => asPlayer("DELETE", "
 byId("again").addEventListener("click", () => command(() => queue({ again: true })));
 document.addEventListener("visibilitychange", lookAgain);
 addEventListener("online", lookAgain);
-addEventListener("storage", (event) => {
-  if (event.key === "wolfmoot:players") entry.showPlayers();
-});
 
 for (;;) {
   round = new AbortController();

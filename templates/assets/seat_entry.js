@@ -1,40 +1,30 @@
 // The form before a game: who plays, under which rules, and whether it is practice.
 
 import { byId } from "./browser.js";
+import { PlayerFields } from "./player_fields.js";
 import { players } from "./players.js";
 import { storage } from "./storage.js";
 
-/** Choices beside the players' names. No name has a space in it. */
-const NEW_PLAYER = "A new player";
-const BY_TOKEN = "A player whose token I have";
-
-const [chooser, name, token] = ["player", "name", "token"].map(byId);
 const [rules, practice] = ["rules", "practice"].map(byId);
 
 export class EntryForm {
   #rulesets;
+  /** Who plays. */
+  fields = new PlayerFields(() => this.#showAccount());
 
   /**
    * @param {Record<string, {roles: string[]}>} rulesets
-   * @param {object} handlers
-   * @param {(newcomer: {name?: string, token?: string}) => void} handlers.onSubmit
-   * @param {() => void} handlers.onPlayerChange
+   * @param {{onSubmit: () => void, onPlayerChange: () => void}} handlers
    */
   constructor(rulesets, { onSubmit, onPlayerChange }) {
     this.#rulesets = rulesets;
     const last = storage.read("wish");
     if (last?.rules in rulesets) rules.value = last.rules;
     this.#showRules(last?.practice);
-    this.showPlayers();
+    this.showPlayers(players.missing && `To play as ${players.missing}, give its token.`);
 
     rules.addEventListener("change", () => this.#showRules(practice.value));
-    chooser.addEventListener("change", () => {
-      const chosen = players.all.find((player) => player.name === chooser.value);
-      this.#showFields();
-      if (!chosen) return;
-      players.use(chosen);
-      onPlayerChange();
-    });
+    byId("player").addEventListener("change", () => this.fields.player && onPlayerChange());
     byId("forget").addEventListener("click", () => {
       const player = players.current;
       if (!confirm(`Forget ${player.name}? Without a copy of its token, it is lost.`)) return;
@@ -45,8 +35,7 @@ export class EntryForm {
     byId("entry").addEventListener("submit", (event) => {
       event.preventDefault();
       storage.write("wish", { rules: rules.value, practice: practice.value });
-      const typed = (field) => (field.disabled ? undefined : field.value.trim());
-      onSubmit({ name: typed(name), token: typed(token) });
+      onSubmit();
     });
   }
 
@@ -60,19 +49,13 @@ export class EntryForm {
    * @param {string} [confirmation] what has just been done
    */
   showPlayers(confirmation) {
-    const choices = [...players.all.map((player) => player.name), NEW_PLAYER, BY_TOKEN];
-    chooser.replaceChildren(...choices.map((choice) => new Option(choice)));
-    chooser.value = players.current?.name ?? NEW_PLAYER;
-    name.value = token.value = "";
-    this.#showFields();
+    this.fields.reset();
     byId("confirmation").textContent = confirmation ?? "";
   }
 
-  #showFields() {
-    const player = players.all.find((it) => it.name === chooser.value);
-    name.disabled = name.parentElement.hidden = chooser.value !== NEW_PLAYER;
-    token.disabled = token.parentElement.hidden = chooser.value !== BY_TOKEN;
-    byId("sit").textContent = token.disabled ? "Sit down" : "Sign in";
+  #showAccount() {
+    const { player, typedToken } = this.fields;
+    byId("sit").textContent = typedToken === undefined ? "Sit down" : "Sign in";
     byId("account").hidden = !player;
     byId("own-token").textContent = player?.token ?? "";
     byId("confirmation").textContent = "";

@@ -8,12 +8,13 @@ const transcript = table.querySelector(".transcript");
 const stage = new Stage(table);
 const goToEnd = followEnd(table.querySelector(".scroller"));
 
-/** @param {object} game a seat's view, with every line so far */
-export function showTable(game) {
+/** @param {object} status a reply of `/api/me/status`, with every line of its game so far */
+export function showTable({ game, round }) {
   const { you, transcript: lines, action_required: due } = game;
-  const isNew = table.dataset.game !== game.game_id;
+  // Two of this browser's players may have sat at one table, and each has its own lines.
+  const isNew = table.dataset.seat !== `${game.game_id} ${you.name}`;
   if (isNew) {
-    table.dataset.game = game.game_id;
+    table.dataset.seat = `${game.game_id} ${you.name}`;
     transcript.replaceChildren();
     table.querySelector(".ring").replaceChildren(...game.players.map((it) => seatFor(it, you)));
   }
@@ -22,7 +23,7 @@ export function showTable(game) {
   stage.countDown(due?.deadline_in_ms);
   setText(byId("you"), `You are ${you.name}, ${you.role}`);
   const goal = you.role === "werewolf" ? "outlast the village" : "find the wolves";
-  setText(byId("goal"), `${game.rules} rules: ${goal}`);
+  setText(byId("goal"), `${round ?? `${game.rules} rules`}: ${goal}`);
   if (isNew) {
     fillWindow(table);
     goToEnd();

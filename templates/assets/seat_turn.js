@@ -1,6 +1,7 @@
 // The panel under a seat's transcript: what is due, the controls that answer it, and the end.
 
 import { byId, element, setText } from "./browser.js";
+import { ratingChange, verdict } from "./seat_results.js";
 import { SpeechForm } from "./seat_speech.js";
 
 const SPEECHES = {
@@ -51,7 +52,7 @@ export class TurnPanel {
    * @param {object} status a reply of `/api/me/status`, with no `game` unless one is on screen
    * @param {{isAtLobby: boolean}} page
    */
-  show({ game, table, tournament }, { isAtLobby }) {
+  show({ game, table, rematch, tournament }, { isAtLobby }) {
     const due = (this.#due = game?.action_required);
     document.title = due ? `Your turn · ${pageTitle}` : pageTitle;
     if (!game) return;
@@ -64,6 +65,8 @@ export class TurnPanel {
     byId("again").hidden = !mayGoOn || Boolean(table) || isAtLobby;
     byId("rematch").hidden = !mayGoOn || !table;
     byId("rematch").action = `/tables/${table}/rematch`;
+    setText(byId("rematch").querySelector("p"), rematch ? "Somebody has asked for a rematch." : "");
+    setText(byId("rematch").querySelector("button"), rematch ? "Go to the rematch" : "Rematch");
     byId("resign").hidden = !allows.may_resign || !game.you.alive || hasEnded || Boolean(due);
     setText(prompt, headline(game));
 
@@ -96,11 +99,10 @@ export class TurnPanel {
 
 const chosen = () => new FormData(choice).get("target");
 
-function headline({ status, phase, winner, you, action_required: due }) {
-  if (status === "ended") {
-    if (winner === "draw") return "Nobody won";
-    return you.won ? "You won" : "You lost";
-  }
+function headline(game) {
+  const { status, phase, you, action_required: due } = game;
+  if (status === "ended") return verdict(game);
+  if (you.resigned) return "You have resigned, which counts as a loss.";
   if (due) return SPEECHES[due.floor] ?? CHOICES[due.type]?.[0] ?? due.note;
   if (!you.alive) return "You are dead. Your side may still win.";
   return phase === "night" ? "The village sleeps…" : "Waiting for the others…";
@@ -118,10 +120,4 @@ function showEnd({ game_id, rules, you, rating, unrated, transcript }) {
   byId("replay").href = `/g/${game_id}#result`;
   byId("profile").href = `/b/${you.bot}?rules=${rules}`;
   prompt.focus();
-}
-
-function ratingChange({ side, before, after }) {
-  const change = Math.round(after) - Math.round(before);
-  const signed = change < 0 ? `−${-change}` : `+${change}`;
-  return `Your ${side} rating is now ${Math.round(after)} (${signed}).`;
 }

@@ -1,7 +1,9 @@
 """Fixtures and checks for tests that use the site as a person would, in headless Chromium."""
 
+import json
 import os
 import shutil
+from urllib.request import ProxyHandler, Request, build_opener
 
 import pytest
 from harness import ROOT, wait_for
@@ -53,6 +55,25 @@ def in_sight(*locators):
         expect(locator).to_be_in_viewport(ratio=0.98)
 
 
+def tab_to(page, control, most=40):
+    """Press Tab until the control has the focus, and return how many presses that took."""
+    expect(control).to_be_visible()
+    for presses in range(most):
+        if control.evaluate("control => control === document.activeElement"):
+            return presses
+        page.keyboard.press("Tab")
+    raise AssertionError(f"{most} presses of Tab did not reach {control}")
+
+
+def order(server, path, body):
+    """Call an admin route of a server whose key is `key`."""
+    request = Request(
+        f"{server.url}/admin/{path}", json.dumps(body).encode(), {"X-Admin-Key": "key"}
+    )
+    with build_opener(ProxyHandler({})).open(request, timeout=30) as response:
+        return json.load(response)
+
+
 def serious_problems(page):
     """What axe finds, and whether the page is wider than its window."""
     page.evaluate(AXE.read_text())
@@ -96,6 +117,11 @@ class Table:
                 self.server.api(f"/api/act?since=999&token={token}", action)
                 return due["type"]
         return None
+
+    def is_protecting(self):
+        """Whether the next move is the doctor's."""
+        due = (self.view(token)["action_required"] for token in self.tokens)
+        return next(filter(None, due))["type"] == "protect"
 
     def speak(self, text):
         while self.step(text) != "speak":

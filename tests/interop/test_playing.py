@@ -1,13 +1,20 @@
 """Playing in a browser: a seat, the players that a browser keeps, a private table, a tournament."""
 
-import json
 import re
 import subprocess
 import time
-from urllib.request import ProxyHandler, Request, build_opener
 
 import pytest
-from browsing import DESKTOP, MARKUP, PHONE, in_sight, on_both_screens, serious_problems
+from browsing import (
+    DESKTOP,
+    MARKUP,
+    PHONE,
+    in_sight,
+    on_both_screens,
+    order,
+    serious_problems,
+    tab_to,
+)
 from harness import bot_command, clean_env, wait_for
 from playwright.sync_api import expect
 
@@ -37,6 +44,20 @@ def sit_down(page, name, rules=None, game=None):
     if game:
         page.locator("#practice").select_option(game)
     button(page, "Sit down").click()
+
+
+def sign_in(page, token):
+    page.get_by_label("Play as").select_option("A player whose token I have")
+    page.locator("#token").fill(token)
+    button(page, "Sign in").click()
+    settled(page)
+
+
+def resign(page, server):
+    """Resign through the API, since the page offers that only while nothing is due."""
+    token = page.locator("#own-token").text_content()
+    server.api(f"/api/observe?wait=0&token={token}")
+    server.api(f"/api/act?token={token}", {"type": "resign"})
 
 
 def answer(page):
@@ -231,14 +252,11 @@ def test_a_browser_keeps_each_player_and_a_token_signs_one_in_elsewhere(visitor,
 
     other = visitor(DESKTOP)
     other.goto(f"{server.url}/seat")
-    other.get_by_label("Play as").select_option("A player whose token I have")
-    other.locator("#token").fill("lt_“wrong”")
-    button(other, "Sign in").click()
+    sign_in(other, "lt_“wrong”")
     expect(problem(other)).to_contain_text("not known here")
-    other.locator("#token").fill(token)
-    button(other, "Sign in").click()
+    expect(problem(other)).not_to_contain_text("liarstown")
+    sign_in(other, token)
     in_sight(other.get_by_text("You are signed in as first."))
-    settled(other)
     assert server.api("/api/stats")["queued"] == 0
     button(other, "Sit down").click()
     in_sight(page.get_by_text("number 1 in the queue"))
@@ -284,35 +302,134 @@ def test_two_people_and_the_reference_bot_share_a_private_table(visitor, serve, 
     expect(host).to_have_url(guest.url)
 
 
-def test_a_person_enters_a_tournament_and_is_taken_to_its_table(visitor, serve):
-    server = serve("--sandbox", "--admin-key", "key", "--queue-wait", "1h")
-
-    def order(path, body):
-        url, key = f"{server.url}/admin/{path}", {"X-Admin-Key": "key"}
-        request = Request(url, json.dumps(body).encode(), key)
-        with build_opener(ProxyHandler({})).open(request, timeout=30) as response:
-            return json.load(response)
-
-    cup = order("tournaments", {"name": "Cup", "swiss_rounds": 1, "finals_games": 0})["id"]
+def test_a_player_whose_token_was_replaced_is_asked_for_the_new_one(visitor, serve):
+    server = serve("--sandbox", "--admin-key", "key")
     page = visitor(PHONE)
-    page.goto(f"{server.url}/seat")
-    sit_down(page, "an-entrant")
-    settled(page)
-    button(page, "Leave").click()
-    settled(page)
-    page.goto(f"{server.url}/tournaments/{cup}")
-    page.get_by_label("by its token").fill("lt_wrong")
-    button(page, "Enter").click()
-    in_sight(page.get_by_role("alert"))
-    expect(page.get_by_label("by its token")).to_have_value("lt_wrong")
-    page.get_by_label("a player of this browser").select_option("an-entrant")
-    button(page, "Enter").click()
-    in_sight(page.get_by_text("an-entrant is entered."))
-    page.get_by_role("link", name="your seat").click()
-    expect(page.locator("#tournament")).to_contain_text("You are in Cup.")
+    page.goto(f"{server.url}/seat?player=a-pupil")
+    in_sight(page.get_by_text("To play as a-pupil, give its token."))
+    sign_in(page, server.api("/api/bots", {"name": "a-pupil"})["token"])
+    token = order(server, "agents/a-pupil/token", {})["token"]
+    expect(problem(page)).to_contain_text("has given you a new one, sign in with that here")
+    page.locator("#token").fill(token)
+    page.keyboard.press("Enter")
+    in_sight(page.get_by_text("You are signed in as a-pupil."))
+    expect(problem(page)).to_have_count(0)
 
-    order(f"tournaments/{cup}/start", {"fill_to": 7})
-    play_out(page)
-    page.goto(f"{server.url}/tournaments/{cup}")
-    expect(page.locator(".champion")).to_contain_text("by lot")
+
+def test_a_newcomer_enters_a_tournament_and_its_own_seat_tells_each_result(visitor, serve):
+    server = serve("--sandbox", "--admin-key", "key", "--queue-wait", "1h")
+    cup = order(server, "tournaments", {"name": "Cup", "swiss_rounds": 2, "finals_games": 0})
+    page = visitor(PHONE)
+    page.goto(cup["url"])
+    page.get_by_label("Play as").select_option("A player whose token I have")
+    page.locator("#token").fill("lt_wrong")
+    button(page, "Enter").click()
+    in_sight(page.get_by_text("has given you a new one"))
+    expect(page.locator("main")).not_to_contain_text("liarstown")
+    expect(page.locator("#token")).to_have_value("lt_wrong")
+    page.get_by_label("Play as").select_option("A new player")
+    page.get_by_label("Your public name").fill("an-entrant")
+    button(page, "Enter").dblclick()
+    in_sight(page.get_by_text("an-entrant is entered."))
+    assert [server.api("/api/stats")[count] for count in ("bots", "queued", "live")] == [1, 0, 0]
+
+    other = page.context.new_page()
+    other.goto(f"{server.url}/seat")
+    sign_in(other, server.api("/api/bots", {"name": "a-bystander"})["token"])
+    other.goto(cup["url"])
+    button(other, "Withdraw").click()
+    in_sight(other.get_by_text("a-bystander is not entered, so nothing has changed."))
+    other.goto(cup["url"])
+    other.get_by_role("link", name="the seat of an-entrant").click()
+    expect(other.locator("#tournament")).to_contain_text("an-entrant is in Cup.")
+    other.close()
+    page.get_by_role("link", name="your seat").click()
+    expect(page.locator("#tournament")).to_contain_text("an-entrant is in Cup.")
+
+    order(server, f"tournaments/{cup['id']}/start", {"fill_to": 7})
+    expect(page.locator("#goal")).to_contain_text("Cup, Swiss round 1 of 2")
+    resign(page, server)
+    expect(page.locator("#goal")).to_contain_text("Cup, Swiss round 2 of 2")
+    results = page.locator("[data-results]:visible")
+    in_sight(results.get_by_text("Cup, Swiss round 1 of 2: You resigned and lost."))
+    resign(page, server)
+    standings = wait_for(lambda: final_standings(server, cup["id"]), "the end of the tournament")
+    [rank] = [row["rank"] for row in standings if row["agent_name"] == "an-entrant"]
+    for _ in ("as it happens", "after a reload"):
+        in_sight(results.get_by_text(f"Your final place in Cup: {rank} of 7."))
+        page.reload()
+    expect(results).to_be_visible()
     assert serious_problems(page) == []
+
+
+def final_standings(server, tournament):
+    state = server.api(f"/tournaments/{tournament}")
+    return state["status"] == "completed" and state["standings"]
+
+
+def test_a_game_that_was_left_after_death_tells_its_result(visitor, table):
+    victim, doctor = table.names("villager")[0], table.names("doctor")[0]
+    [token] = [token for token in table.tokens if table.view(token)["you"]["name"] == victim]
+    page = visitor(PHONE)
+    page.goto(f"{table.server.url}/seat")
+    sign_in(page, token)
+    while table.view(token)["you"]["alive"]:
+        table.step(target=doctor if table.is_protecting() else victim)
+    button(page, "Play again").click()
+    in_sight(page.get_by_text("number 1 in the queue"))
+    table.tokens.remove(token)
+    table.finish()
+    told = re.compile(rf"as {victim}: You (won|lost)\. Your village rating is now \d+")
+    in_sight(page.locator("#outside").get_by_text(told))
+    page.get_by_role("button", name="Dismiss").click()
+    page.reload()
+    in_sight(page.get_by_text("number 1 in the queue"))
+    expect(page.locator("[data-results] li")).to_have_count(0)
+
+
+def test_two_players_in_one_browser_join_by_invite_resign_and_hear_of_a_rematch(visitor, serve):
+    server = serve("--sandbox", "--admin-key", "key", "--invite-only")
+    invite = order(server, "invites", {})["code"]
+    code = server.api("/api/tables", {"agents": 2, "rules": "seven"})["code"]
+    first = visitor(PHONE)
+    first.goto(f"{server.url}/tables/{code}")
+    first.get_by_label("Your invite code").fill(invite)
+    sit_down(first, "first")
+    in_sight(first.get_by_text("Playing as first"))
+    first.get_by_text("add a code to that link").click()
+    first.get_by_label("The code to pass on").fill(invite)
+    button(first, "Make the link").click()
+    expect(first.locator("#invitation")).to_have_text(f"{server.url}/tables/{code}?invite={invite}")
+    with first.context.expect_page() as opened:
+        first.get_by_role("link", name="Another player").click()
+    second = opened.value
+    sit_down(second, "second")
+    for page, name in ((first, "first"), (second, "second")):
+        expect(page.locator("#table [data-player]:visible")).to_have_text(name)
+
+    resign(first, server)
+    expect(first.locator("#prompt")).to_have_text("You have resigned, which counts as a loss.")
+    token = second.locator("#own-token").text_content()
+    if server.api(f"/api/me/status?token={token}")["game"]["you"]["alive"]:
+        resign(second, server)
+    button(first, "Rematch").click()
+    in_sight(second.get_by_text("Somebody has asked for a rematch.").locator("visible=true"))
+    button(second, "Go to the rematch").click()
+    expect(second).to_have_url(first.url.split("?")[0])
+    expect(second.get_by_label("Play as")).to_have_value("second")
+
+
+def test_a_seat_is_taken_and_played_by_keyboard_alone(visitor, serve):
+    page = visitor(DESKTOP)
+    page.goto(f"{serve('--sandbox').url}/seat")
+    tab_to(page, page.get_by_label("Your public name"))
+    page.keyboard.type("a-typist")
+    for key in ("Tab", "Tab", "ArrowDown", "ArrowDown", "Tab", "Enter"):
+        page.keyboard.press(key)
+    expect(page.locator("#prompt")).to_have_text("Whom do the wolves kill?")
+    for key in ("Tab", "Space", "Enter"):
+        page.keyboard.press(key)
+    expect(page.get_by_label("What you say")).to_be_focused()
+    settled(page)
+    page.keyboard.type("No mouse here.\n")
+    in_sight(page.locator(".line.speech", has_text="No mouse here."))

@@ -1,10 +1,7 @@
 """The site in headless Chromium. Any console error fails the test that caused it."""
 
-import json
-from urllib.request import ProxyHandler, Request, build_opener
-
 import pytest
-from browsing import MARKUP, serious_problems
+from browsing import MARKUP, order, serious_problems
 from playwright.sync_api import expect
 
 pytest_plugins = ["browsing"]
@@ -44,32 +41,27 @@ def test_every_page_is_accessible_and_fits(page, table, scheme, width):
 def test_a_tournament_is_entered_by_form_and_its_page_keeps_up(page, serve):
     server = serve("--sandbox", "--admin-key", "key")
 
-    def order(path, body):
-        url, key = f"{server.url}/admin/{path}", {"X-Admin-Key": "key"}
-        request = Request(url, json.dumps(body).encode(), key)
-        with build_opener(ProxyHandler({})).open(request, timeout=30) as response:
-            return json.load(response)
-
     def check():
         assert serious_problems(page) == []
         assert page.evaluate("document.documentElement.scrollWidth") <= 360
 
     plan = {"name": MARKUP, "swiss_rounds": 1, "finals_games": 1}
-    path = f"tournaments/{order('tournaments', plan)['id']}"
+    path = f"tournaments/{order(server, 'tournaments', plan)['id']}"
     page.set_viewport_size({"width": 360, "height": 800})
     page.goto(f"{server.url}/tournaments")
     check()
     page.get_by_role("link", name=MARKUP).click()
-    page.get_by_label("token").fill(server.api("/api/bots", {"name": "by-form"})["token"])
+    page.get_by_label("Play as").select_option("A player whose token I have")
+    page.locator("#token").fill(server.api("/api/bots", {"name": "by-form"})["token"])
     page.keyboard.press("Enter")
     expect(page.locator("#results")).to_contain_text("by-form")
     check()
 
-    order(f"{path}/start", {"fill_to": 7})
+    order(server, f"{path}/start", {"fill_to": 7})
     for label in ("Swiss round 1 of 1", "Finals game 1 of 1"):
         expect(page.locator("#outline")).to_contain_text(label)
         check()
         game = page.get_by_role("link", name="Watch live").get_attribute("href")
-        order(f"games/{game.removeprefix('/g/')}/void", {})
+        order(server, f"games/{game.removeprefix('/g/')}/void", {})
     expect(page.locator(".champion")).to_contain_text("is the champion")
     check()
