@@ -4,10 +4,27 @@ const KEY = "wolfmoot-admin-key";
 const REFRESH_MS = 5000;
 const content = document.getElementById("content");
 const outcome = document.getElementById("outcome");
+const trouble = document.getElementById("trouble");
 
+/** Tells what the operator's last command did. Nothing but another command replaces it. */
 function say(text) {
   outcome.textContent = text;
   outcome.hidden = false;
+}
+
+/** Tells why the page is out of date, or with no text that it no longer is. */
+function warn(text = "") {
+  if (trouble.textContent !== text) trouble.textContent = text;
+  trouble.hidden = !text;
+}
+
+/** A token cannot be fetched again, so it stays until the operator puts it away. */
+function showToken(name, token) {
+  const card = document.getElementById("token-card").content.firstElementChild.cloneNode(true);
+  card.querySelector("b").textContent = name;
+  card.querySelector("code").textContent = token;
+  card.querySelector("button").addEventListener("click", () => card.remove());
+  outcome.after(card);
 }
 
 function call(method, path, body) {
@@ -19,21 +36,23 @@ function signOut() {
   location.reload();
 }
 
-// Whether replacing this part would take away something that is being typed or copied.
+// Whether replacing this part would take away the keyboard's place, or text that is being copied.
 function isInUse(part) {
-  const isTyping = part.contains(document.activeElement) && document.activeElement.matches("input");
+  const hasKeyboard = part.contains(document.activeElement) && document.activeElement.matches(":focus-visible");
   const selection = getSelection();
-  return isTyping || (!selection.isCollapsed && part.contains(selection.anchorNode));
+  return hasKeyboard || (!selection.isCollapsed && part.contains(selection.anchorNode));
 }
 
 async function refresh() {
   if (!sessionStorage.getItem(KEY)) return;
   const response = await call("GET", location.pathname + location.search);
   if (response.status === 401) {
+    if (!document.getElementById("sign-in")) return warn("The server has another key now. Sign out.");
     sessionStorage.removeItem(KEY);
-    return document.getElementById("sign-in") ? say("That key is wrong.") : signOut();
+    return say("That key is wrong.");
   }
-  if (!response.ok) return say((await response.json()).error);
+  if (!response.ok) return warn((await response.json()).error);
+  warn();
   const fresh = new DOMParser().parseFromString(await response.text(), "text/html");
   if (document.getElementById("sign-in")) {
     outcome.hidden = true;
@@ -46,9 +65,10 @@ async function refresh() {
 }
 
 function describe(reply) {
+  if (!reply) return "The server did not answer, so this may not have been done.";
   if (!reply.ok) return `Not done. ${reply.error}`;
-  if (reply.token) return `The new token is shown only now: ${reply.token}`;
-  if (reply.invitation) return `Give each agent this line: ${reply.invitation}`;
+  if (reply.token) return "The old token no longer works.";
+  if (reply.invitation) return `${reply.warning ?? ""} Give each agent this line: ${reply.invitation}`;
   if (reply.shown_as) return `Retired. Past games now show it as ${reply.shown_as}.`;
   if (reply.url) return `Created. Agents enter at ${reply.url}`;
   const details = Object.entries(reply).filter(([name]) => name !== "ok");
@@ -68,13 +88,15 @@ async function send(form) {
     }
   }
   const about = form.closest("[data-about]")?.dataset.about;
-  const response = await call(method, path, JSON.stringify(body));
-  say((about ? `${about}: ` : "") + describe(await response.json()));
+  const answered = call(method, path, JSON.stringify(body)).then((response) => response.json());
+  const reply = await answered.catch(() => null);
+  if (reply?.token) showToken(about, reply.token);
+  say((about ? `${about}: ` : "") + describe(reply));
   outcome.focus();
 }
 
 function reportSilence() {
-  say("The server does not answer.");
+  warn("The server does not answer. Trying again…");
 }
 
 content.addEventListener("submit", (event) => {

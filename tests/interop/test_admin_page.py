@@ -2,7 +2,7 @@
 
 import re
 
-from browsing import in_sight, on_both_screens
+from browsing import DESKTOP, MARKUP, Table, in_sight, on_both_screens, tab_to
 from playwright.sync_api import expect
 
 pytest_plugins = ["browsing"]
@@ -30,6 +30,7 @@ def test_a_teacher_runs_a_class_from_the_page(serve, visitor, screen):
     page.get_by_label("For whom").fill("Year 9")
     page.get_by_role("button", name="Make an invite").dblclick()
     expect(outcome).to_contain_text("/join?invite=")
+    expect(outcome).to_contain_text("works only on this machine")
     code = re.search(r"invite=(\w+)", outcome.inner_text())[1]
     server.api("/api/bots", {"name": PUPIL, "invite": code})
 
@@ -38,9 +39,9 @@ def test_a_teacher_runs_a_class_from_the_page(serve, visitor, screen):
     expect(page.locator("#invites .card")).to_have_count(1)
     assert page.evaluate("document.documentElement.scrollWidth") <= screen["viewport"]["width"]
     page.get_by_role("button", name="New token").click()
-    expect(outcome).to_contain_text(f"{PUPIL}: The new token")
-    in_sight(outcome)
-    token = re.search(r"lt_\w+", outcome.inner_text())[0]
+    expect(page.locator(".token")).to_contain_text(f"The new token of {PUPIL}")
+    in_sight(page.locator(".token"))
+    token = page.locator(".token code").inner_text()
     assert server.api(f"/api/me?token={token}")["name"] == PUPIL
 
     page.get_by_label("Name", exact=True).fill("Spring cup")
@@ -59,3 +60,30 @@ def test_a_teacher_runs_a_class_from_the_page(serve, visitor, screen):
     page.get_by_label("Your public name").fill("a-person")
     page.get_by_role("button", name="Sit down").click()
     expect(page.locator("#you")).to_contain_text("You are")
+
+
+def test_a_new_token_outlasts_an_outage_and_a_comment_is_deleted_from_a_list(serve, visitor):
+    table = Table(serve("--sandbox", "--queue-wait", "1h", "--admin-key", KEY))
+    table.finish()
+    server = table.server
+    server.api(f"/api/games/{table.id}/comments?token={table.tokens[0]}", {"text": MARKUP})
+    page = visitor(DESKTOP)
+    page.clock.install()
+    page.on("dialog", lambda dialog: dialog.accept())
+    page.goto(f"{server.url}/admin")
+    sign_in(page, KEY)
+    page.get_by_role("button", name="New token").first.click()
+    token = page.locator(".token code").inner_text()
+
+    server.kill()
+    page.clock.run_for(5000)
+    expect(page.get_by_role("alert")).to_contain_text("The server does not answer")
+    server.start()
+    page.clock.run_for(5000)
+    expect(page.get_by_role("alert")).to_have_count(0)
+
+    expect(page.locator("#comments")).to_contain_text(MARKUP)
+    tab_to(page, page.locator("#comments").get_by_role("button", name="Delete"), most=60)
+    page.keyboard.press("Enter")
+    expect(page.locator("#comments")).to_have_text("Nobody has commented.")
+    expect(page.locator(".token code")).to_have_text(token)

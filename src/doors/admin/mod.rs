@@ -4,15 +4,15 @@
 mod metrics;
 mod page;
 
-use crate::arena::Plan;
+use crate::arena::{Arena, Plan, TableView};
 use crate::outbound;
-use crate::store::Page;
+use crate::store::{Millis, Page};
 use crate::web::extract::{Body, Params, Segment};
 use crate::web::{self, ApiError, App, Caller, Reply};
 use axum::extract::{Request, State};
 use axum::routing::{delete, get, post};
 use axum::{Router, middleware};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::json;
 use sha2::{Digest, Sha256};
 use std::future::ready;
@@ -83,23 +83,38 @@ struct Offset {
     offset: u32,
 }
 
+/// A live table, as the route and the page list it.
+#[derive(Serialize)]
+struct TableRow {
+    id: String,
+    rules: &'static str,
+    day: u8,
+    phase: &'static str,
+    #[serde(skip)]
+    is_gathering: bool,
+    alive: usize,
+    seats: usize,
+    started_at: Millis,
+}
+
+impl TableRow {
+    fn list(arena: &Arena, page: Page) -> Vec<Self> {
+        let row = |table_view @ TableView { view, .. }: &TableView<'_>| Self {
+            id: table_view.id().to_owned(),
+            rules: view.rules.name,
+            day: view.day,
+            phase: view.phase.word(),
+            is_gathering: view.is_gathering,
+            alive: view.alive().len(),
+            seats: view.players.len(),
+            started_at: table_view.summary().started_at,
+        };
+        arena.tables.live(page).iter().map(|table| table.look(row)).collect()
+    }
+}
+
 async fn tables(State(app): State<App>, Params(Offset { offset }): Params<Offset>) -> Reply {
-    let tables = app.arena.tables.live(Page { limit: MAX_TABLES_LISTED, offset });
-    let tables = tables.iter().map(|table| {
-        table.look(|table_view| {
-            let view = &table_view.view;
-            json!({
-                "id": table_view.id(),
-                "rules": view.rules.name,
-                "day": view.day,
-                "phase": view.phase.word(),
-                "alive": view.alive().len(),
-                "seats": view.players.len(),
-                "started_at": table_view.summary().started_at,
-            })
-        })
-    });
-    let tables: Vec<_> = tables.collect();
+    let tables = TableRow::list(&app.arena, Page { limit: MAX_TABLES_LISTED, offset });
     Reply::of(&json!({"ok": true, "live": app.arena.tables.live_count(), "tables": tables}))
 }
 

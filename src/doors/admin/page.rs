@@ -3,9 +3,9 @@
 //! The page's script keeps the key and sends it as a header, as the command line does. No cookie
 //! stands for the key, so a request that another site forges carries nothing and is refused.
 
-use super::{Offset, Result, invite_url};
+use super::{Offset, Result, TableRow, invite_url, local_links_warning};
 use crate::arena::{AgentLocation, Arena, RefusalCount};
-use crate::store::{Damaged, Invite, Millis, Newcomer, Page, Tournament, TournamentStage};
+use crate::store::{Comment, Damaged, Invite, Millis, Newcomer, Page, Tournament, TournamentStage};
 use crate::web::extract::Params;
 use crate::web::{self, App, Caller};
 use askama::Template;
@@ -16,6 +16,7 @@ use std::cmp::Reverse;
 use std::time::{Duration, UNIX_EPOCH};
 
 const AGENTS_SHOWN: u32 = 200;
+const COMMENTS_SHOWN: u32 = 20;
 const TABLES_SHOWN: u32 = 100;
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; \
     connect-src 'self'; form-action 'none'; base-uri 'none'; frame-ancestors 'none'";
@@ -41,13 +42,7 @@ struct Overview<'a> {
     refusals: Vec<RefusalCount>,
     invites: Vec<Invite>,
     tournaments: Vec<Tournament>,
-}
-
-struct TableRow {
-    id: String,
-    rules: &'static str,
-    progress: String,
-    started_at: Millis,
+    comments: Vec<Comment>,
 }
 
 impl IntoResponse for SignIn {
@@ -85,10 +80,11 @@ pub async fn overview(
         agents: agents.collect(),
         offset,
         next_offset: has_more.then(|| offset.saturating_add(AGENTS_SHOWN)),
-        tables: tables(&arena),
+        tables: TableRow::list(&arena, Page::first(TABLES_SHOWN)),
         refusals,
         invites: arena.store.open_invites(arena.clock.now()).await?,
         tournaments: arena.store.unfinished_tournaments().await?,
+        comments: arena.store.latest_comments(Page::first(COMMENTS_SHOWN)).await?,
         arena: &arena,
     }))
 }
@@ -108,24 +104,6 @@ fn doing(arena: &Arena, agent: &Newcomer) -> String {
     }
 }
 
-fn tables(arena: &Arena) -> Vec<TableRow> {
-    let tables = arena.tables.live(Page::first(TABLES_SHOWN));
-    let rows = tables.iter().map(|table| {
-        table.look(|table_view| {
-            let view = &table_view.view;
-            let (alive, seats) = (view.alive().len(), view.players.len());
-            let phase = if view.is_gathering { "gathering" } else { view.phase.word() };
-            TableRow {
-                id: table_view.id().to_owned(),
-                rules: view.rules.name,
-                progress: format!("day {}, {phase}, {alive} of {seats} alive", view.day),
-                started_at: table_view.summary().started_at,
-            }
-        })
-    });
-    rows.collect()
-}
-
 impl Overview<'_> {
     fn invitation(&self, invite: &Invite) -> String {
         web::invitation(&invite_url(&self.base, &invite.code))
@@ -135,10 +113,6 @@ impl Overview<'_> {
     fn time(&self, at: &Millis) -> String {
         let time = UNIX_EPOCH + Duration::from_millis(at.unsigned_abs());
         humantime::format_rfc3339_seconds(time).to_string().replace('T', " ").replace('Z', "")
-    }
-
-    fn is_open(&self, tournament: &Tournament) -> bool {
-        tournament.stage == TournamentStage::Registration
     }
 }
 
