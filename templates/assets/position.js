@@ -1,5 +1,5 @@
-// The one owner of a replay's position: the line of the transcript that the page has reached. The
-// stage, the transcript, the slider and the URL all follow it, and keep no position of their own.
+// The one owner of a viewer's position, live or in a replay: the line of the transcript that the
+// page has reached. The stage, the transcript, the slider and the URL all follow it.
 //
 //   import { position } from "./position.js";
 //   position.line                       reads it: a `.line` element, or the card `#result`
@@ -8,18 +8,22 @@
 //
 // A link to `#l12`, `#s3` or `#result` anywhere on the page sets it too, with no further script.
 
-import { byId } from "./browser.js";
+import { byId, element } from "./browser.js";
 
 /** Browsers limit how often the URL may be rewritten. */
 const URL_DELAY_MS = 120;
 
-const all = [...document.querySelectorAll("[data-replay] :is(.line, #result)")];
-const spoilers = byId("spoilers");
+export const game = document.querySelector(".theatre");
+
+/** A live game keeps adding to these. */
+const all = () => [...game.querySelectorAll(".line, #result")];
+/** A live game has no such switch, and no private line. */
+const spoilers = byId("spoilers") ?? element("input", { type: "checkbox" });
 const followers = [];
 const isStep = (line) => spoilers.checked || !line.classList.contains("spoiler");
-const linkedBy = (url) => all.find((line) => `#${line.id}` === new URL(url).hash);
+const linkedBy = (url) => all().find((line) => `#${line.id}` === new URL(url).hash);
 
-let current = all[0];
+let current = all()[0];
 let urlTimer = 0;
 
 export const position = {
@@ -29,12 +33,13 @@ export const position = {
 
   /** Every line up to and including the current one, private ones too. */
   get passed() {
-    return all.slice(0, all.indexOf(current) + 1);
+    const lines = all();
+    return lines.slice(0, lines.indexOf(current) + 1);
   },
 
   /** The lines that it can be at, which are the private ones too while spoilers are on. */
   get steps() {
-    return all.filter(isStep);
+    return all().filter(isStep);
   },
 
   get showsSpoilers() {
@@ -43,15 +48,18 @@ export const position = {
 
   /**
    * @param {HTMLElement} line
-   * @param {string} [cause] handed on to the followers; "opening" leaves the URL alone
+   * @param {string} [cause] handed on to the followers; "opening" leaves the URL alone, and "live"
+   *   takes the line out of it, so that a reload is live too
    */
   set(line, cause) {
     spoilers.checked ||= !isStep(line);
     current = line;
     for (const follower of followers) follower(current, cause);
-    if (cause === "opening") return;
+    if (cause === "opening" || game.matches(".preview")) return;
+    const url = new URL(location.href);
+    url.hash = cause === "live" && line.id !== "result" ? "" : line.id;
     clearTimeout(urlTimer);
-    urlTimer = setTimeout(() => history.replaceState(null, "", `#${current.id}`), URL_DELAY_MS);
+    urlTimer = setTimeout(() => history.replaceState(null, "", url), URL_DELAY_MS);
   },
 
   /** @param {(line: HTMLElement, cause?: string) => void} follower */

@@ -1,16 +1,19 @@
-// Draws a finished game's review under its replay: the village's chance, line by line. It gives the
-// result away, so it is fetched and shown only once the spoilers are on.
+// Draws a finished game's review: the village's chance beside the replay's controls, and its turning
+// points below. It gives the result away, so it is fetched and shown only once the spoilers are on.
 
 import { byId, element, setText, sleep, whenVisible } from "./browser.js";
-import { position } from "./position.js";
+import { game, position } from "./position.js";
 
 const RETRY_MS = 1000;
 const ASKS_BEFORE_GIVING_UP = 300;
+/** A day's label needs this share of the curve's width, in percent, or else it is only a number. */
+const ROOM_FOR_A_LABEL = 15;
 
-const section = byId("review");
-const chart = section.querySelector("svg");
-const status = section.querySelector("[role=status]");
-const lines = [...document.querySelectorAll("[data-replay] .line")];
+const [section, curve] = [byId("review"), byId("curve")];
+const plot = curve.querySelector(".plot");
+const chart = curve.querySelector("svg");
+const status = curve.querySelector("[role=status]");
+const lines = [...game.querySelectorAll(".line")];
 
 const percent = (chance) => Math.round(100 * chance);
 const signed = (change) => `${change < 0 ? "−" : "+"}${Math.abs(percent(change))}`;
@@ -19,6 +22,8 @@ const y = (chance) => 100 * (1 - Math.min(Math.max(chance, 0), 1));
 
 let review;
 let isAsking = false;
+
+const pointAt = (line) => review.curve.findLast(({ i }) => i <= line) ?? review.curve[0];
 
 async function fetchReview() {
   for (let asks = 0; asks < ASKS_BEFORE_GIVING_UP; asks += 1) {
@@ -31,40 +36,97 @@ async function fetchReview() {
   throw new Error("no review");
 }
 
-/** A list item that links to line `i`. */
-function entry(label, { i, text, margin }, change) {
+/** @param {HTMLElement} line */
+function textOf(line) {
+  if (!line.matches(".speech")) return line.querySelector("p").textContent;
+  return `${line.dataset.from}: ${line.querySelector("bdi").textContent}`;
+}
+
+/** A turning point spans several lines, and its text is one speech or some narration among them. */
+function quotedLines({ from_i, i, text }) {
+  const span = lines.slice(from_i + 1, i + 1);
+  const speech = span.findLast((it) => it.matches(".speech") && text.startsWith(`${it.dataset.from}: "`));
+  const narration = span.filter((line) => text.includes(textOf(line)));
+  return speech ? [speech] : narration.length > 0 ? narration : [lines[i]];
+}
+
+/** A list item in which each quotation is taken from the line that it links to. */
+function entry(label, change, margin, quoted) {
   const doubt = Math.abs(change) > margin ? "" : ", which could be chance";
-  const link = element("a", { href: `#${lines[i].id}` }, `${label} ${signed(change)}`);
-  const quote = element("bdi", {}, text.replaceAll("[private] ", ""));
-  return element("li", {}, link, ` (± ${percent(margin)}${doubt}) `, quote);
+  const quote = (line) => element("a", { href: `#${line.id}` }, element("bdi", {}, textOf(line)));
+  const figure = element("b", {}, `${label} ${signed(change)}`);
+  const quotes = quoted.map((line) => element("p", {}, quote(line)));
+  return element("li", {}, figure, ` (±\u00a0${percent(margin)}${doubt})`, ...quotes);
+}
+
+/** Adds `mark` to the plot, at a line and, if it is given, a chance. */
+function place(mark, i, chance) {
+  mark.style.left = `${x(i)}%`;
+  if (chance !== undefined) mark.style.top = `${y(chance)}%`;
+  plot.append(mark);
+}
+
+/** Shades each night, and labels each day under its middle. */
+function drawDays() {
+  const during = (day, isNight) =>
+    [...lines.keys()].filter((i) => {
+      const { dataset } = lines[i];
+      return Number(dataset.day) === day && (dataset.phase === "night") === isNight;
+    });
+  let shade = "";
+  for (let day = 1; day <= Number(lines.at(-1).dataset.day); day += 1) {
+    const [night, light] = [during(day, true), during(day, false)];
+    if (night.length > 0) shade += `M${x(night[0])} 0H${x(night.at(-1) + 1)}V100H${x(night[0])}Z`;
+    if (light.length === 0) continue;
+    const label = x(light.length) < ROOM_FOR_A_LABEL ? `${day}` : `Day ${day}`;
+    place(element("span", { className: "day" }, label), (light[0] + light.at(-1)) / 2);
+  }
+  chart.querySelector(".nights").setAttribute("d", shade);
+}
+
+/** Marks a turning point on the curve, and returns its entry in the list. */
+function drawTurn(turn, index) {
+  const quoted = quotedLines(turn);
+  const point = pointAt(turn.i);
+  // The curve turns at the quoted line, so that the chance read there is the one that it led to.
+  point.i = lines.indexOf(quoted.at(-1));
+  const label = `Turning point ${index + 1}: the village`;
+  const ariaLabel = `${label} ${signed(turn.change)}`;
+  const link = { className: "turn", href: `#${quoted.at(-1).id}`, ariaLabel, title: ariaLabel };
+  place(element("a", link, `${index + 1}`), point.i, point.village_wins);
+  return entry(label, turn.change, turn.margin, quoted);
 }
 
 function draw() {
+  const turns = review.turning_points.map(drawTurn);
+  const moves = review.guests.flatMap((guest) =>
+    ["best", "worst"].flatMap((kind) =>
+      guest[kind]
+        .slice(0, 1)
+        .map(({ i, worth, margin }) => entry(`${guest.name}'s ${kind} move`, worth, margin, [lines[i]])),
+    ),
+  );
+  section.querySelector("ul").replaceChildren(...turns, ...moves);
   const edge = (sign) => review.curve.map((it) => `${x(it.i)},${y(it.village_wins + sign * it.margin)}`);
   chart.querySelector("polygon").setAttribute("points", [...edge(1), ...edge(-1).reverse()].join(" "));
   chart.querySelector("polyline").setAttribute("points", edge(0).join(" "));
-  const moves = review.guests.flatMap(({ name, best, worst }) => [
-    ...best.slice(0, 1).map((move) => entry(`${name}'s best move`, move, move.worth)),
-    ...worst.slice(0, 1).map((move) => entry(`${name}'s worst move`, move, move.worth)),
-  ]);
-  const turns = review.turning_points.map((turn) => entry("The village", turn, turn.change));
-  section.querySelector("ul").replaceChildren(...turns, ...moves);
-  chart.removeAttribute("hidden");
+  drawDays();
+  section.hidden = plot.hidden = false;
 }
 
 function mark() {
   const at = lines.includes(position.line) ? lines.indexOf(position.line) : lines.length - 1;
-  const point = review.curve.findLast(({ i }) => i <= at) ?? review.curve[0];
+  const point = pointAt(at);
   chart.querySelector(".now").setAttribute("d", `M${x(at)} 0V100`);
   const chance = `${percent(point.village_wins)}% ± ${percent(point.margin)}`;
-  setText(status, `The village's chance here: ${chance}, from ${review.rollouts} playouts.`);
+  setText(status, `Village wins: ${chance}, from ${review.rollouts} playouts.`);
 }
 
 async function show() {
   if (review) return mark();
   if (isAsking || !position.showsSpoilers) return;
   isAsking = true;
-  section.hidden = false;
+  curve.hidden = false;
   setText(status, "The house bots are playing this game out…");
   try {
     review = await fetchReview();

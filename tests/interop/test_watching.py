@@ -3,7 +3,16 @@
 import re
 
 import pytest
-from browsing import DESKTOP, MARKUP, PHONE, Table, in_sight, on_both_screens, serious_problems
+from browsing import (
+    DESKTOP,
+    MARKUP,
+    PHONE,
+    Table,
+    in_sight,
+    on_both_screens,
+    serious_problems,
+    tab_to,
+)
 from harness import Server
 from playwright.sync_api import expect
 
@@ -45,7 +54,7 @@ def test_a_live_game_is_followed_to_its_end_through_every_break(visitor, table, 
         seat(page, name).click()
     expect(page.locator("[data-marks]")).to_contain_text("2 at most")
 
-    while table.step(MARKUP, doctor if protecting(table) else victim) != "speak":
+    while table.step(MARKUP, doctor if table.is_protecting() else victim) != "speak":
         pass
     in_sight(speech(page, MARKUP), page.locator(".stage"), page.locator("[data-marks]"))
     expect(page.locator(".seat", has_text="speaking")).to_have_count(1)
@@ -82,10 +91,51 @@ def test_a_live_game_is_followed_to_its_end_through_every_break(visitor, table, 
     expect(page.locator(".seat:enabled")).to_have_count(0)
 
 
-def protecting(table):
-    """Whether the next move is the doctor's."""
-    due = (table.view(token)["action_required"] for token in table.tokens)
-    return next(filter(None, due))["type"] == "protect"
+@on_both_screens
+def test_a_live_table_is_paused_read_back_and_rejoined_and_then_replayed(visitor, table, screen):
+    for number in range(10):
+        table.speak(f"Speech {number}. " + "I wonder. " * 12)
+    page = visitor(screen)
+    page.goto(table.url)
+    current, go_live = page.locator(".is-current"), page.locator("[data-latest]")
+    tab_to(page, page.get_by_role("button", name="Pause"))
+    page.keyboard.press("Enter")
+    table.speak("Said during the pause.")
+    expect(speech(page, "during the pause")).to_have_class(re.compile("is-ahead"))
+    expect(current).to_contain_text("Speech 9.")
+    page.keyboard.press("Enter")
+    expect(go_live).to_have_text("Live")
+
+    page.locator(".scroller").evaluate("scroller => scroller.scrollTo(0, 0)")
+    expect(go_live).to_have_text("Go live")
+    table.speak("Said while reading back.")
+    expect(speech(page, "while reading back")).to_be_attached()
+    in_sight(page.locator("#l1"))
+    go_live.click()
+    in_sight(speech(page, "while reading back"), page.locator(".stage"), go_live)
+
+    page.get_by_role("button", name="Pause").click()
+    table.finish()
+    expect(go_live).to_have_text("The end")
+    expect(page.locator(".seat [data-role=werewolf]")).to_have_count(0)
+    go_live.click()
+    expect(page).to_have_url(f"{table.url}#result")
+    page.get_by_role("link", name="Replay").click()
+    expect(page.get_by_role("switch")).to_be_visible()
+    expect(page.locator("#l1")).to_be_in_viewport()
+
+
+def test_tabbing_through_a_replay_neither_moves_it_nor_gives_it_away(visitor, finished):
+    page = visitor(DESKTOP)
+    page.goto(finished.url)
+    line = page.locator(".is-current").get_attribute("id")
+    assert tab_to(page, page.get_by_role("button", name="Play")) <= 12
+    tab_to(page, page.get_by_role("link", name="Private table"))
+    expect(page.locator(".is-current")).to_have_id(line)
+    expect(page.locator(".seat:enabled")).to_have_count(8)
+    tab_to(page, page.get_by_role("slider"))
+    page.keyboard.press("End")
+    tab_to(page, page.get_by_role("link", name="Next game"))
 
 
 def test_a_game_stays_live_where_streams_are_held_back(visitor, table):
@@ -182,32 +232,53 @@ def test_the_puzzle_counts_a_double_tap_once_and_stays_solved(visitor, finished)
     assert serious_problems(page) == []
 
 
-def test_a_new_install_shows_a_game_its_ruleset_and_the_line_to_paste(visitor, serve):
-    server = serve("--house-pace", "300ms")
-    page = visitor(DESKTOP, permissions=["clipboard-read", "clipboard-write"])
+@on_both_screens
+def test_a_new_installs_first_screen_shows_somebody_speaking(visitor, serve, screen):
+    server = serve()
+    page = visitor(screen, permissions=["clipboard-read", "clipboard-write"])
     page.goto(server.url)
     expect(page.locator(".preview")).to_contain_text("town rules")
+    in_sight(page.locator(".line.speech b").last, page.locator(".is-speaking"))
+    assert page.evaluate("scrollY") == 0
     page.get_by_role("button", name="Copy").click()
     assert f"{server.url}/join" in page.evaluate("navigator.clipboard.readText()")
-    expect(page.locator(".line.speech").first).to_be_attached()
 
 
-def test_the_review_is_drawn_behind_the_spoiler_switch_and_moves_the_replay(visitor, finished):
-    page = visitor(DESKTOP)
-    curve = [{"i": i, "village_wins": i / 50, "margin": 0.05} for i in (10, 20, 30)]
-    turn = {"from_i": 20, "i": 30, "change": 0.2, "margin": 0.1, "text": MARKUP}
-    review = {"rollouts": 99, "curve": curve, "turning_points": [turn], "guests": []}
+@on_both_screens
+def test_the_review_stays_in_view_and_each_link_highlights_what_it_quotes(
+    visitor, finished, screen
+):
+    events = finished.server.api(f"/api/games/{finished.id}")["game"]["events"]
+    death = next(line for line in events if line["kind"] == "death")
+    said = next(line for line in events[death["i"] + 3 :] if line["kind"] == "speech")
+    quotes = {death["i"]: death["text"], said["i"]: f'{said["from"]}: "{said["text"]}"'}
+    # Each turning point ends on a later line than the one that it quotes.
+    turns = [
+        {"from_i": i - 1, "i": i + 1, "change": 0.2, "margin": 0.1, "text": text}
+        for i, text in quotes.items()
+    ]
+    chances = {0: 0.2, death["i"] + 1: 0.4, said["i"] + 1: 0.6, len(events) - 1: 1}
+    curve = [{"i": i, "village_wins": chance, "margin": 0.05} for i, chance in chances.items()]
+    review = {"rollouts": 99, "curve": curve, "turning_points": turns, "guests": []}
     replies = [{"status": 202, "json": {"status": "working"}}, {"json": review}]
+    page = visitor(screen)
     page.route("**/review", lambda route: route.fulfill(**replies.pop(0)))
     page.goto(finished.url)
     expect(page.locator("[data-slider]")).to_be_visible()
     assert len(replies) == 2
 
     page.locator("#spoilers").check()
-    expect(page.locator("#review li")).to_contain_text(MARKUP)
-    page.get_by_role("link", name="The village +20").click()
-    expect(page.locator("[data-replay] .line").nth(30)).to_have_class(re.compile("is-current"))
-    expect(page.locator("#review")).to_contain_text("60% ± 5, from 99 playouts")
+    plot, current = page.locator(".plot"), page.locator(".is-current")
+    expect(plot).to_contain_text(re.compile("100%.*50%.*0%.*Day 1", re.S))
+    for number, (line, chance) in enumerate([(death, 40), (said, 60)]):
+        for link in (page.locator("#review a"), plot.get_by_role("link")):
+            page.get_by_role("slider").fill("0")
+            link.nth(number).click()
+            expect(page.locator(".line").nth(line["i"])).to_have_class(re.compile("is-current"))
+            expect(page.locator("#curve")).to_contain_text(f"{chance}% ± 5, from 99 playouts")
+            in_sight(plot, current.locator("p"))
+        expect(page.locator("#review a").nth(number)).to_contain_text(line["text"])
     assert serious_problems(page) == []
     page.locator("#spoilers").uncheck()
     expect(page.locator("#review")).to_be_hidden()
+    expect(plot).to_be_hidden()
