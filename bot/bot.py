@@ -343,6 +343,8 @@ def main() -> None:
     try:
         token = os.environ.get("WOLFMOOT_TOKEN", "").strip()
         token = token or load_token(args.url, args.name, args.invite)
+        # Games count for the model that is declared, so the simple policy declares none.
+        call(f"{args.url}/api/me/model", token, {"model": args.model if args.llm_url else ""})
         for _ in range(args.games):
             play_game(args, token)
     except RefusedError as error:

@@ -85,6 +85,15 @@ def test_with_no_key_it_plays_a_simple_policy_and_says_so(serve, bot):
     assert server.api("/api/stats")["queued"] == 0
 
 
+def test_it_declares_its_model_only_while_that_model_plays(serve, bot):
+    server = serve(*SANDBOX)
+    with endpoint(lambda request: (200, [completion([*options(request), "Hm."][0])])) as url:
+        bot(server.url, *with_model(url)).finish()
+    assert server.api("/api/bots/my-agent")["model"] == "mock"
+    bot(server.url, *NAME, "--model", "keyless").finish()
+    assert not server.api("/api/bots/my-agent").get("model")
+
+
 @pytest.mark.parametrize(
     ("path", "env", "authorization"),
     [
