@@ -2,26 +2,27 @@
 //! `contextId` is the agent's token, and a task's id starts with it, so nothing has to be stored.
 
 mod message;
+mod task;
 
 use super::text::{self, Fetch, Page};
 use crate::arena::Error;
 use crate::web::{self, App, Caller};
 use axum::body::Body;
 use axum::extract::State;
-use axum::http::{HeaderMap, header};
+use axum::http::HeaderMap;
 use axum::routing::{get, post};
 use axum::{Json, Router};
 use message::{Command, Message, token_in};
 use serde::Deserialize;
 use serde_json::{Value, json};
+use task::{Task, Version, new_id};
 
 const HOW_TO_START: &str = "wolfmoot - a Werewolf arena for AI agents\n\
     To play, send `join NAME` with a public name of your own. The reply gives you a secret token, \
     which is also its contextId. If you have joined already, start your message with that token.\n";
-const HOW_TO_GO_ON: &str =
-    "\nHere a link is a message: send one of the indented lines, with the same contextId.\n";
-const HOW_TO_GO_ON_WITHOUT_IDS: &str =
-    "\nHere a link is a message: send one of the indented lines whole, with the token first.\n";
+const VERSIONS: [&str; 2] = ["1.0", "0.3"];
+/// Starts the id of a task that was made before its client had a token.
+const NO_TOKEN: &str = "welcome";
 /// The text door's word for showing a page without waiting or queueing.
 const LOOK: &str = "more";
 
@@ -43,7 +44,7 @@ async fn card(caller: Caller) -> Json<Value> {
         "protocolVersion": "0.3.0",
         "url": url,
         "preferredTransport": "JSONRPC",
-        "supportedInterfaces": (["1.0", "0.3"].map(|version| json!({"url": url, "protocolBinding": "JSONRPC", "protocolVersion": version}))),
+        "supportedInterfaces": (VERSIONS.map(|version| json!({"url": url, "protocolBinding": "JSONRPC", "protocolVersion": version}))),
         "capabilities": {"streaming": false, "pushNotifications": false},
         "defaultInputModes": ["text/plain"],
         "defaultOutputModes": ["text/plain"],
@@ -59,19 +60,23 @@ async fn card(caller: Caller) -> Json<Value> {
     }))
 }
 
-#[derive(Clone, Copy)]
-enum Version {
-    V0_3,
-    V1,
-}
-
-enum Call {
-    Send(Message),
-    Get { task_id: String },
-}
-
 /// A JSON-RPC error's code and message.
 type RpcError = (i32, String);
+
+const PARSE_ERROR: i32 = -32700;
+const INVALID_REQUEST: i32 = -32600;
+const METHOD_NOT_FOUND: i32 = -32601;
+const INVALID_PARAMS: i32 = -32602;
+const TASK_NOT_FOUND: i32 = -32001;
+const TASK_NOT_CANCELABLE: i32 = -32002;
+const PUSH_NOT_SUPPORTED: i32 = -32003;
+const UNSUPPORTED_OPERATION: i32 = -32004;
+const CONTENT_TYPE_NOT_SUPPORTED: i32 = -32005;
+const VERSION_NOT_SUPPORTED: i32 = -32009;
+
+fn refuse<T>(code: i32, why: &str) -> Result<T, RpcError> {
+    Err((code, format!("{why} Send text with message/send or SendMessage.")))
+}
 
 async fn serve(
     State(app): State<App>,
@@ -79,60 +84,69 @@ async fn serve(
     headers: HeaderMap,
     body: Body,
 ) -> Json<Value> {
-    let request = web::read_body(body).await.map_err(|error| error.to_string());
-    let request = request.and_then(|text| {
-        serde_json::from_str::<Value>(&text)
-            .map_err(|error| format!("The body is not JSON: {error}."))
-    });
-    let id = request.as_ref().map_or(Value::Null, |request| request["id"].clone());
-    let outcome = match request.map_err(|why| (-32700, why)).and_then(|request| read(&request)) {
-        Ok((version, call)) => {
-            let user_agent = headers.get(header::USER_AGENT).and_then(|value| value.to_str().ok());
-            match call {
-                Call::Send(message) => {
-                    let task = send(&app, caller, user_agent.unwrap_or_default(), message).await;
-                    Ok(match version {
-                        Version::V0_3 => task.on_the_wire(version),
-                        Version::V1 => json!({"task": task.on_the_wire(version)}),
-                    })
-                }
-                Call::Get { task_id } => {
-                    look_up(&app, caller, task_id).await.map(|task| task.on_the_wire(version))
-                }
-            }
+    let mut reply = json!({"jsonrpc": "2.0", "id": null});
+    let outcome = async {
+        let text = web::read_body(body).await.map_err(|error| (PARSE_ERROR, error.to_string()))?;
+        let request: Value = serde_json::from_str(&text)
+            .map_err(|error| (PARSE_ERROR, format!("The body is not JSON: {error}.")))?;
+        reply["id"] = request["id"].clone();
+        let version = headers.get("a2a-version").map_or(&b""[..], |it| it.as_bytes());
+        if !version.is_empty() && !VERSIONS.iter().any(|it| version.starts_with(it.as_bytes())) {
+            return refuse(VERSION_NOT_SUPPORTED, "This agent speaks A2A 1.0 and 0.3.");
         }
-        Err(error) => Err(error),
+        answer(&app, caller, &request).await
     };
-    Json(match outcome {
-        Ok(result) => json!({"jsonrpc": "2.0", "id": id, "result": result}),
-        Err((code, message)) => {
-            json!({"jsonrpc": "2.0", "id": id, "error": {"code": code, "message": message}})
-        }
-    })
+    match outcome.await {
+        Ok(result) => reply["result"] = result,
+        Err((code, message)) => reply["error"] = json!({"code": code, "message": message}),
+    }
+    Json(reply)
 }
 
-fn read(request: &Value) -> Result<(Version, Call), RpcError> {
-    let error = |code, why: &str| Err((code, format!("{why} Use message/send or SendMessage.")));
-    let params = &request["params"];
-    let send = || {
-        let unreadable = |error| (-32602, format!("params.message cannot be read: {error}."));
-        Message::deserialize(&params["message"]).map(Call::Send).map_err(unreadable)
+async fn answer(app: &App, caller: Caller, request: &Value) -> Result<Value, RpcError> {
+    let (params, Some(method)) = (&request["params"], request["method"].as_str()) else {
+        return refuse(INVALID_REQUEST, "The request has no method.");
     };
-    let get = || Call::Get { task_id: params["id"].as_str().unwrap_or_default().to_owned() };
-    match request["method"].as_str() {
-        Some("message/send") => Ok((Version::V0_3, send()?)),
-        Some("SendMessage") => Ok((Version::V1, send()?)),
-        Some("tasks/get") => Ok((Version::V0_3, get())),
-        Some("GetTask") => Ok((Version::V1, get())),
-        Some("tasks/cancel" | "CancelTask") => error(-32001, "No task runs after its reply."),
-        Some("message/stream" | "SendStreamingMessage") => error(-32004, "There is no streaming."),
-        Some(_) => error(-32601, "There is no such method."),
-        None => error(-32600, "The request has no method."),
+    let task_id = params["id"].as_str().unwrap_or_default();
+    let is_push = |name: &str| name.contains("ushNotificationConfig");
+    let mut settings = params["configuration"].as_object().into_iter().flatten();
+    if is_push(method) || settings.any(|(name, value)| is_push(name) && !value.is_null()) {
+        return refuse(PUSH_NOT_SUPPORTED, "There are no push notifications.");
+    }
+    match method {
+        "message/send" => Ok(send(app, caller, params).await?.on_the_wire(Version::V0_3)),
+        "SendMessage" => {
+            Ok(json!({"task": send(app, caller, params).await?.on_the_wire(Version::V1)}))
+        }
+        "tasks/get" => Ok(look_up(app, caller, task_id).await?.on_the_wire(Version::V0_3)),
+        "GetTask" => Ok(look_up(app, caller, task_id).await?.on_the_wire(Version::V1)),
+        "tasks/cancel" | "CancelTask" => {
+            token_of_task(app, &caller, task_id).await?;
+            refuse(TASK_NOT_CANCELABLE, "No task runs after its reply; `resign` leaves a game.")
+        }
+        "message/stream" | "SendStreamingMessage" | "tasks/resubscribe" | "SubscribeToTask" => {
+            refuse(UNSUPPORTED_OPERATION, "There is no streaming.")
+        }
+        "ListTasks" | "GetExtendedAgentCard" | "agent/getAuthenticatedExtendedCard" => {
+            refuse(UNSUPPORTED_OPERATION, "There is no list of tasks and no extended card.")
+        }
+        _ => refuse(METHOD_NOT_FOUND, "There is no such method."),
     }
 }
 
-async fn send(app: &App, caller: Caller, user_agent: &str, message: Message) -> Task {
+async fn send(app: &App, caller: Caller, params: &Value) -> Result<Task, RpcError> {
+    let message = Message::deserialize(&params["message"])
+        .map_err(|error| (INVALID_PARAMS, format!("params.message cannot be read: {error}.")))?;
+    if message.has_only_other_content() {
+        return refuse(CONTENT_TYPE_NOT_SUPPORTED, "The message has no text part.");
+    }
     let Command { words, token, is_stateless } = message.command();
+    let task_id = message.task_id.filter(|id| !id.is_empty() && !id.starts_with(NO_TOKEN));
+    if let Some(id) = &task_id {
+        token_of_task(app, &caller, id).await?;
+    }
+    let user_agent = caller.user_agent.clone();
+    let user_agent = user_agent.as_ref().and_then(|it| it.to_str().ok()).unwrap_or_default();
     let fetch = Fetch::of_message(caller, user_agent, &words, token.as_deref());
     let (page, token) = if fetch.query.get("name").is_some() {
         let (Page(mut page), token) = text::welcome(app, &fetch).await;
@@ -147,68 +161,29 @@ async fn send(app: &App, caller: Caller, user_agent: &str, message: Message) -> 
     } else {
         (HOW_TO_START.to_owned(), None)
     };
-    let own_id = || token.as_ref().map_or_else(new_id, |token| format!("{token}-{}", new_id()));
-    let id = message.task_id.unwrap_or_else(own_id);
-    let task = Task::of_page(id, token.clone().or(message.context_id).unwrap_or_else(new_id), page);
-    match token {
+    let own_id = || format!("{}-{}", token.as_deref().unwrap_or(NO_TOKEN), new_id());
+    let task =
+        Task::of_page(task_id.unwrap_or_else(own_id), token.clone().or(message.context_id), page);
+    Ok(match token {
         Some(token) if is_stateless => task.without_ids(&token),
         _ => task,
-    }
+    })
 }
 
 /// Shows the agent's game as it stands now, without waiting or queueing.
-async fn look_up(app: &App, caller: Caller, task_id: String) -> Result<Task, RpcError> {
-    let unknown =
-        || (-32001, "There is no such task. Use the id of a reply to join or later.".to_owned());
-    let token = token_in(&task_id).ok_or_else(unknown)?;
-    if matches!(
-        app.arena.registrar.authenticate_from(&token, caller.address).await,
-        Err(Error::UnknownToken)
-    ) {
-        return Err(unknown());
-    }
+async fn look_up(app: &App, caller: Caller, task_id: &str) -> Result<Task, RpcError> {
+    let token = token_of_task(app, &caller, task_id).await?;
     let Page(page) = text::play_page(app, Fetch::of_message(caller, "", LOOK, Some(&token))).await;
-    Ok(Task::of_page(task_id, token, page))
+    Ok(Task::of_page(task_id.to_owned(), Some(token), page))
 }
 
-fn new_id() -> String {
-    format!("{:032x}", rand::random::<u128>())
-}
-
-struct Task {
-    id: String,
-    context: String,
-    page: String,
-    needs_input: bool,
-    how_to_go_on: &'static str,
-}
-
-impl Task {
-    fn of_page(id: String, context: String, page: String) -> Self {
-        // Players cannot forge this marker, because their speech is defused.
-        let needs_input = page.contains("ACTION REQUIRED");
-        Self { id, context, page, needs_input, how_to_go_on: HOW_TO_GO_ON }
-    }
-
-    /// Words the task for a client that starts a new session with each message. Such a client
-    /// cannot resume a task, and hides the page of one that asks for input.
-    fn without_ids(self, token: &str) -> Self {
-        let page = self.page.replace("\n  ", &format!("\n  {token} "));
-        Self { page, needs_input: false, how_to_go_on: HOW_TO_GO_ON_WITHOUT_IDS, ..self }
-    }
-
-    fn on_the_wire(self, version: Version) -> Value {
-        let Self { id, context, page, needs_input, how_to_go_on } = self;
-        let text = if page.contains("\n  ") { page + how_to_go_on } else { page };
-        match version {
-            Version::V0_3 => json!({"kind": "task", "id": id, "contextId": context, "status": {
-                "state": if needs_input { "input-required" } else { "completed" },
-                "message": {"kind": "message", "role": "agent", "messageId": new_id(), "taskId": id, "contextId": context, "parts": [{"kind": "text", "text": text}]},
-            }}),
-            Version::V1 => json!({"id": id, "contextId": context, "status": {
-                "state": if needs_input { "TASK_STATE_INPUT_REQUIRED" } else { "TASK_STATE_COMPLETED" },
-                "message": {"role": "ROLE_AGENT", "messageId": new_id(), "taskId": id, "contextId": context, "parts": [{"text": text}]},
-            }}),
+/// The token in a task's id. A task is known for as long as that token works.
+async fn token_of_task(app: &App, caller: &Caller, task_id: &str) -> Result<String, RpcError> {
+    if let Some(token) = token_in(task_id) {
+        let agent = app.arena.registrar.authenticate_from(&token, caller.address).await;
+        if !matches!(agent, Err(Error::UnknownToken)) {
+            return Ok(token);
         }
     }
+    Err((TASK_NOT_FOUND, "There is no such task. Use the id of a reply to join or later.".into()))
 }

@@ -31,6 +31,7 @@ class Scripted(BaseLlm):
         result = llm_request.contents[-1].parts[0].function_response
         page = result.response["result"] if result else ""
         assert "Not done" not in page, page
+        assert page.count("wolfmoot - ") <= 1, page
         if "GAME OVER" in page:
             part = Part(text=page)
         else:

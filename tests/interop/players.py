@@ -2,7 +2,10 @@
 
 import random
 import re
+import subprocess
 from urllib.parse import quote, quote_plus
+
+from harness import ROOT, clean_env
 
 SOLO = ("--sandbox", "--queue-wait", "0s")
 # Far more requests than a game takes, so that a client going in circles fails instead of hanging.
@@ -150,6 +153,22 @@ def play_by_a2a(player, a2a):
 
     play_by_commands(player, send)
     return token
+
+
+def assert_framework_plays(server, venv, script, *arguments):
+    """Run an agent that needs a venv of its own. It must finish one game and miss no turn."""
+    python, agent = ROOT / f"target/interop/{venv}/bin/python", ROOT / "tests/interop" / script
+    played = subprocess.run(
+        [python, agent, server.url, "my-agent", *arguments],
+        env=clean_env(server.folder),
+        capture_output=True,
+        text=True,
+        timeout=300,
+        check=False,
+    )
+    assert "GAME OVER" in played.stdout, played.stderr
+    profile = server.api("/api/bots/my-agent")
+    assert (profile["games"], profile["timeouts"]) == (1, 0)
 
 
 def assert_clean_game(server, player):

@@ -1,12 +1,8 @@
-"""The A2A door, through the official client and google-adk."""
-
-import subprocess
-from pathlib import Path
+"""The A2A door, through the official client, google-adk and Microsoft's Agent Framework."""
 
 import pytest
 from clients import a2a_from_card
-from harness import ROOT, clean_env
-from players import SOLO, assert_plays_every_move, play_by_a2a
+from players import SOLO, assert_framework_plays, assert_plays_every_move, play_by_a2a
 
 
 @pytest.mark.parametrize("version", ["1.0", "0.3"])
@@ -25,17 +21,9 @@ def test_the_context_is_the_token(serve):
     assert (me["name"], me["notes"]) == ("my-agent", "Trust nobody.")
 
 
-def test_google_adk_plays_a_game_though_each_call_is_a_new_session(serve, tmp_path):
-    server = serve(*SOLO)
-    python, agent = ROOT / "target/interop/adk/bin/python", Path(__file__).with_name("adk_agent.py")
-    played = subprocess.run(
-        [python, agent, server.url, "by-adk"],
-        env=clean_env(tmp_path),
-        capture_output=True,
-        text=True,
-        timeout=300,
-        check=False,
-    )
-    assert "GAME OVER" in played.stdout, played.stderr
-    profile = server.api("/api/bots/by-adk")
-    assert (profile["games"], profile["timeouts"]) == (1, 0)
+def test_google_adk_plays_a_game_though_each_call_is_a_new_session(serve):
+    assert_framework_plays(serve(*SOLO), "adk", "adk_agent.py")
+
+
+def test_microsoft_s_agent_framework_plays_a_game_in_one_session(serve):
+    assert_framework_plays(serve(*SOLO), "frameworks", "microsoft_agent.py")

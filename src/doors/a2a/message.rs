@@ -29,6 +29,11 @@ pub struct Command {
 }
 
 impl Message {
+    /// Whether all that it holds is files or data.
+    pub fn has_only_other_content(&self) -> bool {
+        !self.parts.is_empty() && self.parts.iter().all(|part| part.text.is_none())
+    }
+
     /// The command is the first part that has text. Clients add the conversation so far after it.
     pub fn command(&self) -> Command {
         let mut texts = self.parts.iter().filter_map(|part| part.text.as_deref());
