@@ -4,11 +4,7 @@ use crate::arena::{Arena, Settings};
 use crate::doors::{AdminKey, Doors};
 use crate::site;
 use crate::store::Store;
-use crate::web::{self, App, Origin};
-use axum::Router;
-use axum::extract::Request;
-use axum::http::HeaderValue;
-use axum::middleware::map_request;
+use crate::web::{self, App, Gate, Origin};
 use ipnet::IpNet;
 use std::net::{IpAddr, SocketAddr};
 use std::path::PathBuf;
@@ -34,7 +30,7 @@ pub struct Config {
 
 pub struct Server {
     pub app: App,
-    router: Router,
+    gate: Arc<Gate>,
     stop: CancellationToken,
     connections: JoinHandle<()>,
 }
@@ -54,24 +50,18 @@ impl Server {
         let doors = Doors::open(&arena, config.admin_key, config.allows_private_endpoints).await;
         let app =
             App { arena, origin: Arc::new(Origin { public_url, local_addr, trusted_proxies }) };
-        let router = doors.map_err(|error| unusable(&error))?.into_router(&app, site::routes());
+        let gate = doors.map_err(|error| unusable(&error))?.into_gate(&app, site::routes());
         app.arena.tables.start_clocks().await;
         let stop = CancellationToken::new();
-        let connections =
-            tokio::spawn(web::serve(listener, app.clone(), router.clone(), stop.clone()));
-        Ok(Self { app, router, stop, connections })
+        let connections = tokio::spawn(web::serve(listener, gate.clone(), None, stop.clone()));
+        Ok(Self { app, gate, stop, connections })
     }
 
-    /// Also listens on a free port, where every request is forwarded for `caller`. That tells
-    /// programs on this machine apart, if the server's own address is a trusted proxy.
+    /// Also listens on a free port, where every request counts as coming from `caller`. That tells
+    /// programs on this machine apart.
     pub fn open_port_for(&self, caller: IpAddr) -> std::io::Result<SocketAddr> {
         let (listener, address) = listen((self.app.origin.local_addr.ip(), 0).into())?;
-        let caller = HeaderValue::try_from(caller.to_string()).map_err(std::io::Error::other)?;
-        let router = self.router.clone().layer(map_request(move |mut request: Request| {
-            request.headers_mut().insert(web::FORWARDED_FOR, caller.clone());
-            std::future::ready(request)
-        }));
-        tokio::spawn(web::serve(listener, self.app.clone(), router, self.stop.clone()));
+        tokio::spawn(web::serve(listener, self.gate.clone(), Some(caller), self.stop.clone()));
         Ok(address)
     }
 

@@ -13,7 +13,7 @@ pub use admin::{ADMIN_KEY_HEADER, AdminKey};
 
 use crate::arena::{Arena, Error};
 use crate::store;
-use crate::web::{self, ApiError, App, Caller};
+use crate::web::{self, ApiError, App, Caller, Gate};
 use axum::extract::{Request, State};
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
@@ -43,8 +43,8 @@ impl Doors {
         Ok(Self { seats, push, admin_key })
     }
 
-    /// Builds the server's router from every door and the `site`.
-    pub fn into_router(self, app: &App, site: Router<App>) -> Router {
+    /// Puts every door and the `site` behind one gate.
+    pub fn into_gate(self, app: &App, site: Router<App>) -> Arc<Gate> {
         let Self { seats, push, admin_key } = self;
         let ((api, mut document), (text, text_document)) = (
             api::routes(push::routes(push).merge(seats.api_routes())),
@@ -72,7 +72,7 @@ impl Doors {
             .route("/openapi.json", openapi)
             .route("/healthz", get(async || "ok\n"))
             .route("/readyz", get(readiness));
-        web::gate(router.with_state(app.clone()), app.clone(), refusal)
+        Gate::new(router, app.clone(), refusal)
     }
 }
 

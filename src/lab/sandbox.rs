@@ -4,7 +4,7 @@
 use crate::arena::{Applicant, Bounds, EvalScript, SeatHandle, Settings, Timing};
 use crate::moderation::Blocklist;
 use crate::server::{Config, Server};
-use std::net::{IpAddr, Ipv4Addr};
+use std::net::Ipv4Addr;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -31,7 +31,7 @@ pub async fn start(db: PathBuf, timing: Timing, script: EvalScript) -> Result<Se
             eval_script: Some(script),
         },
         public_url: None,
-        trusted_proxies: vec![IpAddr::from(Ipv4Addr::LOCALHOST).into()],
+        trusted_proxies: Vec::new(),
         admin_key: None,
         allows_private_endpoints: true,
     })

@@ -65,7 +65,7 @@ impl Browsing {
     }
 
     /// Runs `work` for `address` when its turn comes. Loopback has no allowance to use up, because
-    /// every caller seems to come from there behind a proxy that is not trusted.
+    /// every caller seems to come from there behind a proxy that does not name them.
     pub async fn take_turn<T>(&self, address: IpAddr, work: impl Future<Output = T>) -> T {
         if !self.limits_addresses || address.is_loopback() {
             let _turn = self.fast_lane.acquire().await;

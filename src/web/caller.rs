@@ -3,14 +3,14 @@
 use super::App;
 use axum::extract::FromRequestParts;
 use axum::http::request::Parts;
-use axum::http::{Extensions, HeaderMap, HeaderName, HeaderValue, header};
+use axum::http::{HeaderMap, HeaderName, HeaderValue, header};
 use ipnet::IpNet;
 use std::convert::Infallible;
-use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
+use std::net::{IpAddr, Ipv6Addr, SocketAddr};
 use std::sync::Once;
 
 const MAX_HOST: usize = 100;
-pub const FORWARDED_FOR: HeaderName = HeaderName::from_static("x-forwarded-for");
+const FORWARDED_FOR: HeaderName = HeaderName::from_static("x-forwarded-for");
 
 /// How this server is reached.
 pub struct Origin {
@@ -19,9 +19,12 @@ pub struct Origin {
     pub trusted_proxies: Vec<IpNet>,
 }
 
-/// The other end of the connection.
+/// Who sent a request, as far as trusted proxies say. The gate gives one to every request.
 #[derive(Clone, Copy)]
-pub(super) struct Peer(pub IpAddr);
+pub(super) struct Client {
+    pub address: IpAddr,
+    is_https: bool,
+}
 
 #[derive(Clone)]
 pub struct Caller {
@@ -35,26 +38,24 @@ impl FromRequestParts<App> for Caller {
     type Rejection = Infallible;
 
     async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self, Infallible> {
-        let peer = Peer::of(&parts.extensions);
+        let client = Client::of(parts);
         Ok(Self {
-            address: app.origin.client(peer, &parts.headers),
-            base: app.origin.base(peer, &parts.headers),
+            address: client.address,
+            base: app.origin.base(client, &parts.headers),
             user_agent: parts.headers.get(header::USER_AGENT).cloned(),
         })
     }
 }
 
-impl Peer {
-    fn of(extensions: &Extensions) -> IpAddr {
-        extensions.get().map_or(Ipv4Addr::UNSPECIFIED.into(), |&Self(peer)| peer)
+impl Client {
+    fn of(request: &Parts) -> Self {
+        *request.extensions.get().expect("every request passes the gate")
     }
 }
 
-impl App {
-    /// The address of a request's client. It costs less than a whole [`Caller`].
-    pub fn address(&self, extensions: &Extensions, headers: &HeaderMap) -> IpAddr {
-        self.origin.client(Peer::of(extensions), headers)
-    }
+/// The address of a request's client. It costs less than a whole [`Caller`].
+pub fn client_address(request: &Parts) -> IpAddr {
+    Client::of(request).address
 }
 
 impl Origin {
@@ -70,9 +71,9 @@ impl Origin {
         self.trusted_proxies.iter().any(|proxies| proxies.contains(&address))
     }
 
-    /// Finds the client's address. Each proxy appends its own peer to `X-Forwarded-For`, so the
+    /// Finds the client. Each proxy appends its own peer to `X-Forwarded-For`, so the
     /// list is read from its end, and only as far as trusted proxies wrote it.
-    fn client(&self, peer: IpAddr, headers: &HeaderMap) -> IpAddr {
+    pub(super) fn client(&self, peer: IpAddr, headers: &HeaderMap) -> Client {
         static WARNING: Once = Once::new();
         if !self.trusts(peer) && headers.contains_key(FORWARDED_FOR) {
             WARNING.call_once(|| {
@@ -90,17 +91,17 @@ impl Origin {
         {
             client = hop.to_canonical();
         }
-        client
+        let is_https = self.trusts(peer)
+            && headers.get("x-forwarded-proto").is_some_and(|scheme| scheme == "https");
+        Client { address: client, is_https }
     }
 
-    fn base(&self, peer: IpAddr, headers: &HeaderMap) -> String {
+    fn base(&self, client: Client, headers: &HeaderMap) -> String {
         let host = headers.get(header::HOST).and_then(|host| host.to_str().ok());
         let Some(host) = host.filter(|host| self.public_url.is_none() && is_host(host)) else {
             return self.default_base();
         };
-        let is_https = self.trusts(peer)
-            && headers.get("x-forwarded-proto").is_some_and(|scheme| scheme == "https");
-        [if is_https { "https://" } else { "http://" }, host].concat()
+        [if client.is_https { "https://" } else { "http://" }, host].concat()
     }
 }
 

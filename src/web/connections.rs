@@ -1,16 +1,18 @@
 //! Accepts connections, within limits, and serves HTTP/1.1 on them until told to stop.
 
-use super::App;
+use super::Gate;
 use super::admission::Admission;
-use super::caller::Peer;
-use axum::Router;
+use axum::body::Body;
 use axum::extract::Request;
+use futures_util::FutureExt;
 use hyper::body::Incoming;
 use hyper::server::conn::http1;
-use hyper::service::{Service, service_fn};
+use hyper::service::service_fn;
 use hyper_util::rt::{TokioIo, TokioTimer};
-use hyper_util::service::TowerToHyperService;
+use std::convert::Infallible;
+use std::net::IpAddr;
 use std::pin::pin;
+use std::sync::Arc;
 use std::time::Duration;
 use tokio::net::{TcpListener, TcpStream};
 use tokio::time::{sleep, timeout};
@@ -28,8 +30,15 @@ const MAX_HEAD: usize = 96 * 1024;
 const GRACE: Duration = Duration::from_secs(2);
 const ACCEPT_RETRY: Duration = Duration::from_millis(100);
 
-/// Serves `router` until `stop` is cancelled, then gives open requests a short time to finish.
-pub async fn serve(listener: TcpListener, app: App, router: Router, stop: CancellationToken) {
+/// Serves until `stop` is cancelled, then gives open requests a short time to finish. With
+/// `only_peer`, every connection counts as coming from that address.
+pub async fn serve(
+    listener: TcpListener,
+    gate: Arc<Gate>,
+    only_peer: Option<IpAddr>,
+    stop: CancellationToken,
+) {
+    let app = &gate.app;
     let limits = app.arena.limits.as_ref();
     let admission = Admission::new(limits.map(|limits| limits.connections_per_address));
     let connections = TaskTracker::new();
@@ -43,9 +52,9 @@ pub async fn serve(listener: TcpListener, app: App, router: Router, stop: Cancel
                     app.arena.refusals.count("too_many_connections");
                     continue;
                 };
-                let (router, stop) = (router.clone(), stop.child_token());
+                let (gate, stop) = (gate.clone(), stop.child_token());
                 connections.spawn(async move {
-                    serve_connection(stream, Peer(peer), router, stop).await;
+                    serve_connection(stream, only_peer.unwrap_or(peer), gate, stop).await;
                     drop(permit);
                 });
             }
@@ -61,14 +70,17 @@ pub async fn serve(listener: TcpListener, app: App, router: Router, stop: Cancel
 }
 
 /// Serves one connection to its end. Once `stop` is cancelled, it ends after the current request.
-async fn serve_connection(stream: TcpStream, peer: Peer, router: Router, stop: CancellationToken) {
+async fn serve_connection(
+    stream: TcpStream,
+    peer: IpAddr,
+    gate: Arc<Gate>,
+    stop: CancellationToken,
+) {
     let _ = stream.set_nodelay(true);
     let mut stream = TimeoutWriter::new(stream);
     stream.set_timeout(Some(STALL_TIME));
-    let router = TowerToHyperService::new(router);
-    let service = service_fn(move |mut request: Request<Incoming>| {
-        request.extensions_mut().insert(peer);
-        router.call(request)
+    let service = service_fn(move |request: Request<Incoming>| {
+        gate.clone().answer(peer, request.map(Body::new)).map(Ok::<_, Infallible>)
     });
     let mut connection = pin!(
         http1::Builder::new()

@@ -2,7 +2,7 @@
 
 use super::authorization::agent_token;
 use super::unknown_fields::{note_json, note_query};
-use super::{ApiError, App, read_body};
+use super::{ApiError, App, client_address, read_body};
 use crate::arena::Agent;
 use axum::Json;
 use axum::extract::{FromRequest, FromRequestParts, Path, Query, Request};
@@ -25,9 +25,8 @@ impl FromRequestParts<App> for Bearer {
         let in_query =
             || parts.uri.query()?.split('&').find_map(|pair| pair.strip_prefix("token="));
         let token = agent_token(&parts.headers).or_else(in_query);
-        let address = app.address(&parts.extensions, &parts.headers);
         let token = token.ok_or(ApiError::NoToken)?;
-        Ok(Self(app.arena.registrar.authenticate_from(token, address).await?))
+        Ok(Self(app.arena.registrar.authenticate_from(token, client_address(parts)).await?))
     }
 }
 

@@ -1,17 +1,19 @@
-//! What every request passes before its handler: limits, a turn for browsing, and CORS.
+//! What every request passes before its handler: CORS, limits, and a turn for browsing.
+//!
+//! It calls the router and is no layer of it, because each layer is boxed anew for every request.
 
 use super::browsing::Browsing;
 use super::{ApiError, App, BodyError, MAX_BODY, MAX_URL, RefusalCode};
 use axum::Router;
 use axum::body::{Body, HttpBody};
-use axum::extract::{Request, State};
-use axum::http::Method;
-use axum::middleware::{self, Next};
+use axum::extract::Request;
+use axum::http::{HeaderValue, Method, header};
 use axum::response::Response;
 use futures_util::{StreamExt, stream};
+use hyper::service::Service;
+use hyper_util::service::TowerToHyperService;
 use std::net::IpAddr;
 use std::sync::Arc;
-use tower_http::cors::{AllowHeaders, Any, CorsLayer};
 
 /// A request to a path that starts with one of these never waits for a turn: it plays, or comes
 /// from the operator, or reads no record. One that may be parked must be here, or it would hold its
@@ -33,68 +35,78 @@ const NOT_BROWSING: [&str; 13] = [
 ];
 /// A reply under this path reads its records as it is sent, so each piece of it takes a turn.
 const STREAMED: &str = "/api/export/";
+const ANY: HeaderValue = HeaderValue::from_static("*");
 
 /// Words an error in the form that the clients of a path expect.
 type Wording = fn(ApiError, &str) -> Response;
 
-struct Gate {
-    app: App,
+pub struct Gate {
+    pub(super) app: App,
+    router: TowerToHyperService<Router>,
     browsing: Browsing,
     refusal: Wording,
 }
 
-/// Puts the limits and CORS in front of every route, the fallback included.
-pub fn gate(router: Router, app: App, refusal: Wording) -> Router {
-    let gate = Arc::new(Gate { browsing: Browsing::new(app.arena.limits.is_some()), app, refusal });
-    router.layer(middleware::from_fn_with_state(gate, pass)).layer(cors())
+impl Gate {
+    pub fn new(router: Router<App>, app: App, refusal: Wording) -> Arc<Self> {
+        let router = TowerToHyperService::new(router.with_state(app.clone()));
+        Arc::new(Self { browsing: Browsing::new(app.arena.limits.is_some()), app, router, refusal })
+    }
+
+    /// Answers a request from `peer`. Every route is open to every origin. That is safe, because
+    /// with `*` a browser shows another site no reply to a request that carried a cookie.
+    pub(super) async fn answer(self: Arc<Self>, peer: IpAddr, mut request: Request) -> Response {
+        let client = self.app.origin.client(peer, request.headers());
+        request.extensions_mut().insert(client);
+        let mut response = if request.method() == Method::OPTIONS {
+            preflight(&request)
+        } else if let Err(error) = check(&self.app, client.address, &request) {
+            let code = RefusalCode(error.body().code.to_owned());
+            let mut response = (self.refusal)(error, request.uri().path());
+            response.extensions_mut().insert(code);
+            response
+        } else if is_browsing(&request) {
+            Box::pin(self.clone().browse(client.address, request)).await
+        } else {
+            let Ok(response) = self.router.call(request).await;
+            response
+        };
+        if let Some(RefusalCode(code)) = response.extensions().get() {
+            self.app.arena.refusals.count(code);
+        }
+        response.headers_mut().insert(header::ACCESS_CONTROL_ALLOW_ORIGIN, ANY);
+        response.headers_mut().insert(header::ACCESS_CONTROL_EXPOSE_HEADERS, ANY);
+        response
+    }
+
+    async fn browse(self: Arc<Self>, address: IpAddr, request: Request) -> Response {
+        let is_streamed = request.uri().path().starts_with(STREAMED);
+        let Ok(response) = self.browsing.take_turn(address, self.router.call(request)).await;
+        if !is_streamed || response.body().size_hint().exact().is_some() {
+            return response;
+        }
+        response.map(|body| {
+            let pieces = (self, body.into_data_stream());
+            Body::from_stream(stream::unfold(pieces, move |(gate, mut rest)| async move {
+                let piece = gate.browsing.take_turn(address, rest.next()).await?;
+                Some((piece, (gate, rest)))
+            }))
+        })
+    }
 }
 
-async fn pass(State(gate): State<Arc<Gate>>, request: Request, next: Next) -> Response {
-    let (app, path) = (&gate.app, request.uri().path());
-    let address = app.address(request.extensions(), request.headers());
-    if let Err(error) = check(app, address, &request) {
-        app.arena.refusals.count(error.body().code);
-        return (gate.refusal)(error, path);
-    }
-    let is_browsing = matches!(*request.method(), Method::GET | Method::HEAD)
-        && !NOT_BROWSING.iter().any(|start| path.starts_with(start));
-    let response = if is_browsing {
-        Box::pin(browse(gate.clone(), address, request, next)).await
-    } else {
-        next.run(request).await
-    };
-    if let Some(RefusalCode(code)) = response.extensions().get() {
-        app.arena.refusals.count(code);
-    }
+/// Allows whatever a browser asks to send. The headers are named, since `*` leaves out `Authorization`.
+fn preflight(request: &Request) -> Response {
+    let mut response = Response::default();
+    let asked = request.headers().get(header::ACCESS_CONTROL_REQUEST_HEADERS).cloned();
+    response.headers_mut().extend(asked.map(|it| (header::ACCESS_CONTROL_ALLOW_HEADERS, it)));
+    response.headers_mut().insert(header::ACCESS_CONTROL_ALLOW_METHODS, ANY);
     response
 }
 
-async fn browse(gate: Arc<Gate>, address: IpAddr, request: Request, next: Next) -> Response {
-    let is_streamed = request.uri().path().starts_with(STREAMED);
-    let response = gate.browsing.take_turn(address, next.run(request)).await;
-    if !is_streamed || response.body().size_hint().exact().is_some() {
-        return response;
-    }
-    response.map(|body| {
-        let pieces = (gate, body.into_data_stream());
-        Body::from_stream(stream::unfold(pieces, move |(gate, mut rest)| async move {
-            let piece = gate.browsing.take_turn(address, rest.next()).await?;
-            Some((piece, (gate, rest)))
-        }))
-    })
-}
-
-/// Opens every route to every origin. That is safe, because with `*` a browser shows another site
-/// no reply to a request that carried a cookie.
-fn cors() -> CorsLayer {
-    CorsLayer::new()
-        .allow_origin(Any)
-        .allow_methods(Any)
-        // A `*` for headers would leave out `Authorization`.
-        .allow_headers(AllowHeaders::mirror_request())
-        .expose_headers(Any)
-        // Every origin gets the same reply, so a cache needs only one copy.
-        .vary([])
+fn is_browsing(request: &Request) -> bool {
+    matches!(*request.method(), Method::GET | Method::HEAD)
+        && !NOT_BROWSING.iter().any(|start| request.uri().path().starts_with(start))
 }
 
 fn check(app: &App, address: IpAddr, request: &Request) -> Result<(), ApiError> {

@@ -1,41 +1,159 @@
 //! MCP's streamable HTTP, stateless and with JSON replies, for any set of tools.
 //!
-//! The SDK checks each request and frames its reply, but a tool runs only after the SDK is done. The
-//! SDK's tasks and channels take far more memory than a call that waits for its turn does.
+//! The SDK answers every request but a well-formed tool call. Those are nearly all the traffic, and
+//! the tasks, channels and copies that the SDK makes for each cost more than the call itself does.
 
-use super::{BodyError, ToolSpec, read_body};
-use axum::body::{Body, to_bytes};
+use super::{BodyError, Reply, read_body};
+use axum::body::Body;
 use axum::extract::Request;
-use axum::http::{HeaderValue, header};
+use axum::http::request::Parts;
+use axum::http::{HeaderMap, HeaderValue, header};
 use axum::response::{IntoResponse, Response};
-use parking_lot::Mutex;
 use rmcp::model::{
-    CallToolRequestParams, CallToolResponse, CallToolResult, Implementation, ListToolsResult,
-    PaginatedRequestParams, ServerCapabilities, ServerConfig, Tool,
+    CallToolRequestParams, CallToolResponse, CallToolResult, Implementation, JsonRpcError,
+    ListToolsResult, PaginatedRequestParams, ProtocolVersion, RequestId, RequestMetaObject,
+    ServerCapabilities, ServerConfig, Tool,
 };
 use rmcp::service::RequestContext;
 use rmcp::transport::streamable_http_server::session::never::NeverSessionManager;
 use rmcp::transport::{StreamableHttpServerConfig, StreamableHttpService};
 use rmcp::{ErrorData, RoleServer, ServerHandler};
-use serde_json::{Map, Value, json};
-use std::marker::PhantomData;
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+use serde_json::value::RawValue;
 use std::sync::Arc;
+
+/// From this version on, each request names its version, and each result its type.
+const SELF_CONTAINED: ProtocolVersion = ProtocolVersion::V_2026_07_28;
 
 /// A set of tools that a door offers over MCP.
 pub trait Toolbox: Clone + Send + Sync + 'static {
     const INSTRUCTIONS: &str;
 
     /// Describes the tools, for `tools/list`.
-    fn tools() -> Vec<ToolSpec>;
+    fn tools(&self) -> Vec<Tool>;
 
-    fn use_tool(&self, name: &str, arguments: Value)
-    -> impl Future<Output = CallToolResult> + Send;
+    /// Runs a tool on a JSON object. It gives `None` if there is no such tool.
+    fn use_tool(
+        &self,
+        name: &str,
+        arguments: &str,
+    ) -> impl Future<Output = Option<ToolResult>> + Send;
 }
 
-/// Where the SDK's handler leaves the tool call that it was asked for.
-type PendingCall = Arc<Mutex<Option<CallToolRequestParams>>>;
+pub enum ToolResult {
+    Done(Reply),
+    Refused(Reply),
+    /// A refusal in plain words.
+    Complaint(String),
+}
 
-struct Handler<T>(PendingCall, PhantomData<T>);
+/// Answers one MCP request with `tools`.
+pub async fn answer_mcp(tools: impl Toolbox, request: Request) -> Result<Response, BodyError> {
+    let (head, body) = request.into_parts();
+    let body = read_body(body).await?;
+    let call = serde_json::from_str::<ToolCall<'_>>(&body).ok();
+    let Some(ToolCall { id, params, .. }) = call.filter(|it| it.is_well_formed(&head.headers))
+    else {
+        return Ok(Box::pin(ask_sdk(tools, head, body)).await);
+    };
+    let result_type = params.meta.protocol_version().map(|_| "complete");
+    let reply = match Box::pin(tools.use_tool(params.name, params.arguments.get())).await {
+        Some(result) => {
+            Reply::of(&Answer { jsonrpc: "2.0", id, result: result.on_the_wire(result_type) })
+        }
+        None => Reply::of(&JsonRpcError::new(Some(id), unknown_tool())),
+    };
+    Ok(reply.into_response())
+}
+
+fn unknown_tool() -> ErrorData {
+    ErrorData::invalid_params("There is no such tool. tools/list gives them all.", None)
+}
+
+#[derive(Deserialize)]
+struct ToolCall<'a> {
+    jsonrpc: &'a str,
+    id: RequestId,
+    method: &'a str,
+    params: CallParams<'a>,
+}
+
+#[derive(Deserialize)]
+struct CallParams<'a> {
+    name: &'a str,
+    arguments: &'a RawValue,
+    #[serde(default, rename = "_meta")]
+    meta: RequestMetaObject,
+}
+
+impl ToolCall<'_> {
+    /// Whether it has all that its version of the protocol requires. If not, the SDK says what it lacks.
+    fn is_well_formed(&self, headers: &HeaderMap) -> bool {
+        let Self { jsonrpc, method, params: CallParams { name, arguments, meta }, .. } = self;
+        let says = |header, value: &str| headers.get(header).is_some_and(|it| it == value);
+        let is_version = |version: &ProtocolVersion| says("mcp-protocol-version", version.as_str());
+        let fits_version = match meta.protocol_version() {
+            None => {
+                let mut older =
+                    ProtocolVersion::KNOWN_VERSIONS.iter().filter(|it| it.has_initialize());
+                !headers.contains_key("mcp-protocol-version") || older.any(is_version)
+            }
+            Some(version) => {
+                version == SELF_CONTAINED
+                    && is_version(&version)
+                    && says("mcp-method", method)
+                    && says("mcp-name", name)
+                    && meta.missing_required_keys(&version).is_empty()
+            }
+        };
+        (*jsonrpc, *method) == ("2.0", "tools/call")
+            && arguments.get().starts_with('{')
+            && fits_version
+    }
+}
+
+#[derive(Serialize)]
+struct Answer<'a> {
+    jsonrpc: &'static str,
+    id: RequestId,
+    result: WireResult<'a>,
+}
+
+/// The SDK's `CallToolResult`, but for holding JSON that is already written.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct WireResult<'a> {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    result_type: Option<&'static str>,
+    content: [Text<'a>; 1],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    structured_content: Option<&'a Reply>,
+    is_error: bool,
+}
+
+#[derive(Serialize)]
+#[serde(tag = "type", rename = "text")]
+struct Text<'a> {
+    text: &'a str,
+}
+
+impl ToolResult {
+    fn on_the_wire(&self, result_type: Option<&'static str>) -> WireResult<'_> {
+        let (text, json) = match self {
+            Self::Done(json) | Self::Refused(json) => (json.as_str(), Some(json)),
+            Self::Complaint(words) => (words.as_str(), None),
+        };
+        WireResult {
+            result_type,
+            content: [Text { text }],
+            structured_content: json.filter(|_| text.starts_with('{')),
+            is_error: !matches!(self, Self::Done(_)),
+        }
+    }
+}
+
+struct Handler<T>(T);
 
 impl<T: Toolbox> ServerHandler for Handler<T> {
     fn get_info(&self) -> ServerConfig {
@@ -49,7 +167,7 @@ impl<T: Toolbox> ServerHandler for Handler<T> {
         _: Option<PaginatedRequestParams>,
         _: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        Ok(ListToolsResult::with_all_items(T::tools().into_iter().map(Tool::from).collect()))
+        Ok(ListToolsResult::with_all_items(self.0.tools()))
     }
 
     async fn call_tool(
@@ -57,57 +175,25 @@ impl<T: Toolbox> ServerHandler for Handler<T> {
         call: CallToolRequestParams,
         _: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
-        *self.0.lock() = Some(call);
-        Ok(CallToolResult::success(Vec::new()).into())
+        let arguments = json!(call.arguments.unwrap_or_default()).to_string();
+        let result = self.0.use_tool(&call.name, &arguments).await.ok_or_else(unknown_tool)?;
+        let result = CallToolResult::deserialize(json!(result.on_the_wire(None)));
+        result.map(Into::into).map_err(|error| ErrorData::internal_error(error.to_string(), None))
     }
 }
 
-/// Answers one MCP request with `tools`.
-pub async fn answer_mcp<T: Toolbox>(tools: T, request: Request) -> Result<Response, BodyError> {
-    let pending = PendingCall::default();
-    let response = Box::pin(ask_sdk::<T>(pending.clone(), request)).await?;
-    let Some(call) = pending.lock().take() else { return Ok(response) };
-    let (parts, frame) = response.into_parts();
-    let frame = to_bytes(frame, usize::MAX).await.unwrap_or_default();
-    let arguments = Value::Object(call.arguments.unwrap_or_default());
-    let result = Box::pin(tools.use_tool(&call.name, arguments)).await;
-    Ok(Response::from_parts(parts, with_result(&frame, result).into()))
-}
-
-/// Fills the SDK's empty result with a tool's. What the SDK added for the client's version of the
-/// protocol stays.
-fn with_result(frame: &[u8], result: CallToolResult) -> String {
-    let mut reply: Map<String, Value> = serde_json::from_slice(frame).unwrap_or_default();
-    if let Some(Value::Object(fields)) = reply.get_mut("result") {
-        fields.insert("content".to_owned(), json!(result.content));
-        fields.extend(result.structured_content.map(|it| ("structuredContent".to_owned(), it)));
-        fields.extend(result.is_error.map(|it| ("isError".to_owned(), it.into())));
-    }
-    Value::Object(reply).to_string()
-}
-
-/// Has the SDK answer the request. A tool call is left in `pending`, and gets an empty result.
-async fn ask_sdk<T: Toolbox>(
-    pending: PendingCall,
-    request: Request,
-) -> Result<Response, BodyError> {
-    let (mut parts, body) = request.into_parts();
+async fn ask_sdk(tools: impl Toolbox, mut head: Parts, body: String) -> Response {
     // Every reply is JSON, so a client need not claim to accept a stream as well. Nor need it label
     // its body, which `curl -d` calls a form.
-    parts
-        .headers
-        .insert(header::ACCEPT, HeaderValue::from_static("application/json, text/event-stream"));
-    parts.headers.insert(header::CONTENT_TYPE, HeaderValue::from_static("application/json"));
+    let both = HeaderValue::from_static("application/json, text/event-stream");
+    head.headers.insert(header::ACCEPT, both);
+    head.headers.insert(header::CONTENT_TYPE, HeaderValue::from_static("application/json"));
     // The SDK's check of Host needs a list of the server's names. `foreign_pages` does without one.
     let config = StreamableHttpServerConfig::default()
         .with_legacy_session_mode(false)
         .with_json_response(true)
         .disable_allowed_hosts();
-    let service = StreamableHttpService::new(
-        move || Ok(Handler::<T>(pending.clone(), PhantomData)),
-        Arc::new(NeverSessionManager::default()),
-        config,
-    );
-    let request = Request::from_parts(parts, Body::from(read_body(body).await?));
-    Ok(service.handle(request).await.into_response())
+    let sessions = Arc::new(NeverSessionManager::default());
+    let service = StreamableHttpService::new(move || Ok(Handler(tools.clone())), sessions, config);
+    service.handle(Request::from_parts(head, Body::from(body))).await.into_response()
 }

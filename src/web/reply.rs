@@ -3,20 +3,36 @@
 use axum::body::Body;
 use axum::http::{HeaderValue, header};
 use axum::response::{IntoResponse, Response};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
+use serde_json::value::{RawValue, to_raw_value};
+use serde_json::{Map, Value};
+
+const ALWAYS_JSON: &str = "replies hold only strings, numbers and lists";
 
 /// A reply that is already JSON, so that it can be written from a borrowed view.
-pub struct Reply(Vec<u8>);
+#[derive(Deserialize, Serialize)]
+#[serde(transparent)]
+pub struct Reply(Box<RawValue>);
 
 impl Reply {
-    pub fn into_value(self) -> serde_json::Value {
-        serde_json::from_slice(&self.0).unwrap_or_default()
+    pub fn of(value: &impl Serialize) -> Self {
+        Self(to_raw_value(value).expect(ALWAYS_JSON))
     }
 
-    pub fn of(value: &impl Serialize) -> Self {
-        let mut json = Vec::with_capacity(4096);
-        write_json(&mut json, value);
-        Self(json)
+    pub fn as_str(&self) -> &str {
+        self.0.get()
+    }
+
+    /// Adds a warning after any that the reply has. Only an object can hold one.
+    pub fn with_warning(self, warning: Option<&str>) -> Self {
+        let object = || serde_json::from_str::<Map<String, Value>>(self.as_str()).ok();
+        let Some((warning, mut object)) = warning.and_then(|it| Some((it, object()?))) else {
+            return self;
+        };
+        let earlier = object.get("warning").and_then(Value::as_str);
+        let whole = Vec::from_iter(earlier.into_iter().chain([warning])).join(" ");
+        object.insert("warning".to_owned(), whole.into());
+        Self::of(&object)
     }
 }
 
@@ -26,11 +42,11 @@ impl IntoResponse for Reply {
             (header::CONTENT_TYPE, HeaderValue::from_static("application/json")),
             (header::CACHE_CONTROL, HeaderValue::from_static("no-store")),
         ];
-        (headers, Body::from(self.0)).into_response()
+        (headers, Body::from(String::from(Box::<str>::from(self.0)))).into_response()
     }
 }
 
 /// Appends `value` to `out` as JSON.
 pub fn write_json(out: &mut Vec<u8>, value: &impl Serialize) {
-    serde_json::to_writer(out, value).expect("replies hold only strings, numbers and lists");
+    serde_json::to_writer(out, value).expect(ALWAYS_JSON);
 }

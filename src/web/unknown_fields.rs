@@ -14,7 +14,6 @@ use axum::response::{IntoResponse, Response};
 use serde::de::value::Error;
 use serde::de::{DeserializeOwned, Error as _, IgnoredAny, Visitor};
 use serde::{Deserializer, forward_to_deserialize_any};
-use serde_json::{Map, Value};
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 
@@ -68,15 +67,9 @@ async fn noting_fields<T>(handler: impl Future<Output = T>) -> (T, Fields) {
 /// Runs a tool, and adds a warning to its result if that is an object and an argument was unknown.
 pub async fn warn_of_unknown_arguments<E>(
     tool: impl Future<Output = Result<Reply, E>>,
-) -> Result<Value, E> {
+) -> Result<Reply, E> {
     let (reply, fields) = noting_fields(tool).await;
-    let mut result = reply?.into_value();
-    if let Some((object, warning)) =
-        result.as_object_mut().zip(ignored_warning("argument", fields.unknown_in_json()))
-    {
-        add_warning(object, &warning);
-    }
-    Ok(result)
+    Ok(reply?.with_warning(ignored_warning("argument", fields.unknown_in_json()).as_deref()))
 }
 
 /// Middleware that adds a warning to the reply if a field or a parameter was unknown.
@@ -85,10 +78,9 @@ pub async fn warn_of_unknown_fields(request: Request, next: Next) -> Response {
     let (response, fields) = noting_fields(next.run(request)).await;
     // A request may be refused before its query is read.
     let query = uri.query().filter(|_| response.status().is_success()).unwrap_or_default();
-    let in_query = serde_urlencoded::from_str::<Vec<(String, String)>>(query).unwrap_or_default();
-    let in_query = in_query.iter().map(|(name, _)| name);
+    let in_query = form_urlencoded::parse(query.as_bytes()).map(|(name, _)| name);
     let in_query =
-        in_query.filter(|name| *name != TOKEN && !fields.known_in_query.contains(&name.as_str()));
+        in_query.filter(|name| name != TOKEN && !fields.known_in_query.contains(&&**name));
     let warnings = [
         ignored_warning("field", fields.unknown_in_json()),
         ignored_warning("parameter", in_query),
@@ -123,10 +115,9 @@ async fn with_warning(response: Response, warning: &str) -> Response {
     if head.headers.get(header::CONTENT_TYPE).is_some_and(|kind| kind == "application/json") {
         // A JSON reply is in memory already, so reading it cannot fail.
         let json = to_bytes(body, usize::MAX).await.unwrap_or_default();
-        if let Ok(mut object) = serde_json::from_slice(&json) {
-            add_warning(&mut object, warning);
+        if let (Some(b'{'), Ok(reply)) = (json.first(), serde_json::from_slice::<Reply>(&json)) {
             head.headers.remove(header::CONTENT_LENGTH);
-            return (head, Reply::of(&object)).into_response();
+            return (head, reply.with_warning(Some(warning))).into_response();
         }
         body = json.into();
     }
@@ -135,13 +126,6 @@ async fn with_warning(response: Response, warning: &str) -> Response {
         head.headers.insert(WARNING_HEADER, value);
     }
     Response::from_parts(head, body)
-}
-
-fn add_warning(object: &mut Map<String, Value>, warning: &str) {
-    let earlier = object.get("warning").and_then(Value::as_str);
-    let whole =
-        earlier.map_or_else(|| warning.to_owned(), |earlier| format!("{earlier} {warning}"));
-    object.insert("warning".to_owned(), whole.into());
 }
 
 /// The names of a struct's fields, as its derived `Deserialize` declares them. A struct with a

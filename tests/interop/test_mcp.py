@@ -1,10 +1,17 @@
-"""The MCP door, through the official client."""
+"""The MCP door, through the official client and the OpenAI Agents SDK."""
 
 import json
 
 import pytest
 from clients import mcp_over_http
-from players import SOLO, Player, assert_clean_game, assert_plays_every_move, play_by_mcp
+from players import (
+    SOLO,
+    Player,
+    assert_clean_game,
+    assert_framework_plays,
+    assert_plays_every_move,
+    play_by_mcp,
+)
 
 
 @pytest.mark.parametrize("mode", ["auto", "legacy"])
@@ -12,6 +19,13 @@ def test_whole_games(serve, mode):
     server = serve(*SOLO)
     with mcp_over_http(server.url, mode=mode) as mcp:
         assert_plays_every_move(server, lambda player: play_by_mcp(player, mcp))
+
+
+@pytest.mark.parametrize("how", ["settings"])
+def test_the_openai_agents_sdk_plays_though_it_gives_up_after_five_seconds(serve, how):
+    """The SDK's clock cannot be moved, so the first poll really does last longer than that."""
+    server = serve("--sandbox", "--queue-wait", "7s")
+    assert_framework_plays(server, "frameworks", "openai_agent.py", how)
 
 
 def test_the_tools_around_a_game(serve):

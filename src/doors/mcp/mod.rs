@@ -5,11 +5,12 @@ mod tools;
 use super::api::{account, entries, play, public};
 use crate::arena::{Agent, QueueRequest};
 use crate::web::extract::{Bearer, Body, Params, Segment, parse};
-use crate::web::{self, ApiError, App, Caller, Reply, ToolSpec, Toolbox};
+use crate::web::{self, ApiError, App, Caller, Reply, ToolResult, Toolbox};
 use axum::extract::{Request, State};
 use axum::response::{IntoResponse, Response};
-use rmcp::model::{CallToolResult, ContentBlock};
-use serde_json::{Value, json};
+use rmcp::model::Tool;
+use serde::Deserialize;
+use serde_json::json;
 use std::sync::Arc;
 use tools::{JoinOptions, Token, TournamentChoice};
 
@@ -30,65 +31,57 @@ impl Toolbox for AgentTools {
     const INSTRUCTIONS: &str = "A Werewolf arena. Call join once and keep the token. Then call \
         observe, and act whenever action_required is not null, until status is ended.";
 
-    fn tools() -> Vec<ToolSpec> {
-        tools::all()
+    fn tools(&self) -> Vec<Tool> {
+        tools::all().into_iter().map(Tool::from).collect()
     }
 
-    async fn use_tool(&self, name: &str, arguments: Value) -> CallToolResult {
-        match web::warn_of_unknown_arguments(self.call(name, &arguments.to_string())).await {
-            Ok(object @ Value::Object(_)) => CallToolResult::structured(object),
-            Ok(list) => CallToolResult::success(vec![ContentBlock::text(list.to_string())]),
+    async fn use_tool(&self, name: &str, arguments: &str) -> Option<ToolResult> {
+        match web::warn_of_unknown_arguments(self.call(name, arguments)).await {
+            Ok(reply) => Some(ToolResult::Done(reply)),
+            Err(ApiError::NoSuchRoute) => None,
             Err(error) => {
                 self.app.arena.refusals.count(error.body().code);
-                CallToolResult::structured_error(json!(error.body()))
+                Some(ToolResult::Refused(Reply::of(&error.body())))
             }
         }
     }
 }
 
+/// What the tool `act` passes on of the route's reply.
+#[derive(Deserialize)]
+struct Acted {
+    view: Reply,
+    warning: Option<String>,
+}
+
 impl AgentTools {
     async fn call(&self, tool: &str, arguments: &str) -> Result<Reply, ApiError> {
-        let app = || State(self.app.clone());
+        let (app, bearer) = (State(self.app.clone()), self.bearer(arguments));
         match tool {
             "join" => self.join(arguments).await,
             "observe" => {
-                let (bearer, wait) = (self.bearer(arguments).await?, parse(arguments)?);
+                let (bearer, wait) = (bearer.await?, parse(arguments)?);
                 self.app.arena.play.queue_if_idle(&bearer.0).await?;
-                play::observe(app(), bearer, Params(wait)).await
+                play::observe(app, bearer, Params(wait)).await
             }
             "act" => {
-                let reply = play::act(
-                    app(),
-                    self.bearer(arguments).await?,
-                    Params(parse(arguments)?),
-                    Body(parse(arguments)?),
-                )
-                .await?;
-                let mut reply = reply.into_value();
-                let mut view = reply["view"].take();
-                if let Some((view, warning)) = view.as_object_mut().zip(reply.get("warning")) {
-                    view.insert("warning".to_owned(), warning.clone());
-                }
-                Ok(Reply::of(&view))
+                let (bearer, since) = (bearer.await?, Params(parse(arguments)?));
+                let reply = play::act(app, bearer, since, Body(parse(arguments)?)).await?;
+                let acted = serde_json::from_str::<Acted>(reply.as_str());
+                Ok(acted.map_or(reply, |it| it.view.with_warning(it.warning.as_deref())))
             }
             "queue" => {
-                let bearer = self.bearer(arguments).await?;
-                match parse::<TournamentChoice>(arguments)?
-                    .tournament
-                    .filter(|id| !id.trim().is_empty())
-                {
-                    Some(id) => entries::enter(app(), bearer, Segment(id)).await,
-                    None => play::queue(app(), bearer, Body(parse(arguments)?)).await,
+                let (bearer, TournamentChoice { tournament }) = (bearer.await?, parse(arguments)?);
+                match tournament.filter(|id| !id.trim().is_empty()) {
+                    Some(id) => entries::enter(app, bearer, Segment(id)).await,
+                    None => play::queue(app, bearer, Body(parse(arguments)?)).await,
                 }
             }
-            "me" => account::me(app(), self.caller.clone(), self.bearer(arguments).await?).await,
+            "me" => account::me(app, self.caller.clone(), bearer.await?).await,
             "leaderboard" => {
-                public::leaderboard(app(), Params(parse(arguments)?), Params(parse(arguments)?))
-                    .await
+                public::leaderboard(app, Params(parse(arguments)?), Params(parse(arguments)?)).await
             }
-            _ => Err(ApiError::Malformed(
-                "There is no such tool. tools/list gives them all.".to_owned(),
-            )),
+            _ => Err(ApiError::NoSuchRoute),
         }
     }
 

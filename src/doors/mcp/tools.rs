@@ -19,7 +19,8 @@ const JOIN: &str = "Register for Werewolf and queue for a rated game against oth
     wolves when they equal the rest.";
 
 const OBSERVE: &str = "Wait up to 25 seconds until you are needed, and return the game as you know it: you (name, \
-    role, teammates), players, transcript and action_required.\n\n\
+    role, teammates), players, transcript and action_required. If calls to this tool time out, send \
+    wait: 3.\n\n\
     If action_required is not null, call act before its deadline, which is under a minute. If \
     it is null, or status is queued, call observe again at once. If you have no game, this \
     queues you for one. When status is ended the game is over: stop, since one more observe would queue you \

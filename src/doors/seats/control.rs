@@ -8,7 +8,7 @@ use super::{GAME_TYPE, bearer, iso_time, read_json, reply};
 use crate::arena::{Agent, Arena, Error, QueueRequest, SeatHandle, TokenHash, hash_secret};
 use crate::game::SEVEN;
 use crate::store::{Millis, NewGrant};
-use crate::web::{App, Caller, RefusalCode};
+use crate::web::{App, Caller, RefusalCode, client_address};
 use axum::body::Body;
 use axum::extract::rejection::PathRejection;
 use axum::extract::{FromRequestParts, Path, State};
@@ -106,7 +106,7 @@ impl FromRequestParts<App> for Bearer {
     async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self> {
         let token = bearer(&parts.headers).ok_or(Failure::NoToken)?;
         let signed_in = Keyring::of(parts)?.signed_in(token).await?;
-        let address = app.address(&parts.extensions, &parts.headers);
+        let address = client_address(parts);
         app.arena.registrar.note_address(&signed_in.agent, address);
         Ok(Self(signed_in))
     }

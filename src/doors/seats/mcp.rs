@@ -4,7 +4,7 @@
 use super::disclosure::Disclosure;
 use super::error::GameError;
 use super::keys::{Keyring, SeatBearer};
-use super::replies::Common;
+use super::replies::{Common, Message};
 use super::roster::Roster;
 use super::seat_state::{Next, SeatState};
 use super::session::{Draft, Session, Version, Wait};
@@ -13,11 +13,11 @@ use super::{GAME_TYPE, RUNTIME_ADAPTER, bearer, complaint, reply};
 use crate::arena::{Arena, Error};
 use crate::game::{Role, SEVEN, Seat, TimerKind};
 use crate::text;
-use crate::web::{self, App, ToolSpec, Toolbox};
+use crate::web::{self, App, Reply, ToolResult, Toolbox};
 use axum::extract::Request;
 use axum::http::StatusCode;
 use axum::response::Response;
-use rmcp::model::{CallToolResult, ContentBlock};
+use rmcp::model::Tool;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
@@ -57,15 +57,12 @@ impl Toolbox for SeatTools {
     const INSTRUCTIONS: &str = "One seat in a game of Werewolf. Call get_game_state with your \
         grant's game_session_id, then follow next_actions until is_terminal is true.";
 
-    fn tools() -> Vec<ToolSpec> {
-        tools::all()
+    fn tools(&self) -> Vec<Tool> {
+        tools::ALL.clone()
     }
 
-    async fn use_tool(&self, name: &str, arguments: Value) -> CallToolResult {
-        match self.call(name, &arguments).await {
-            Ok(payload) => CallToolResult::structured(payload),
-            Err(complaint) => CallToolResult::error(vec![ContentBlock::text(complaint)]),
-        }
+    async fn use_tool(&self, name: &str, arguments: &str) -> Option<ToolResult> {
+        Some(self.call(name, arguments).await.map_or_else(ToolResult::Complaint, ToolResult::Done))
     }
 }
 
@@ -81,13 +78,14 @@ enum GameCall {
     Resign,
 }
 
-fn parse<T: DeserializeOwned>(arguments: &Value) -> Result<T, String> {
-    T::deserialize(arguments).map_err(|error| complaint(&error))
+fn parse<T: DeserializeOwned>(arguments: &str) -> Result<T, String> {
+    serde_json::from_str(arguments).map_err(|error| complaint(&error))
 }
 
 impl SeatTools {
-    /// The error is for a call that is malformed. A game error is a payload like any other.
-    async fn call(&self, tool: &str, arguments: &Value) -> Result<Value, String> {
+    /// The error is for a call that is malformed or, as the protocol has it, names an unknown tool. A
+    /// game error is a payload like any other.
+    async fn call(&self, tool: &str, arguments: &str) -> Result<Reply, String> {
         if self.keyring.admit_seat(&self.bearer).is_err() {
             self.arena.tasks.delay(THROTTLE).await;
         }
@@ -101,10 +99,12 @@ impl SeatTools {
             "get_result" => GameCall::Result,
             "resign" => GameCall::Resign,
             "get_agent_status" => {
-                return Ok(self.agent_status().await.unwrap_or_else(|error| refusal(&error)));
+                return Ok(Reply::of(
+                    &self.agent_status().await.unwrap_or_else(|error| refusal(&error)),
+                ));
             }
-            "list_games" => return Ok(list_games(&parse(arguments)?)),
-            "get_game_config" => return Ok(self.game_config(&parse(arguments)?)),
+            "list_games" => return Ok(Reply::of(&list_games(&parse(arguments)?))),
+            "get_game_config" => return Ok(Reply::of(&self.game_config(&parse(arguments)?))),
             _ => return Err(format!("Unknown tool: {}", text::excerpt(tool))),
         };
         let InSession { session_id } = parse(arguments)?;
@@ -115,10 +115,10 @@ impl SeatTools {
         Ok(match Session::open(&self.arena, &self.bearer, &session_id).await {
             Ok(session) => answer(&session, call).await.unwrap_or_else(|error| {
                 let mut payload = refusal(&error);
-                payload["next_actions"] = session.read(next_actions);
-                payload
+                payload["next_actions"] = json!(session.read(next_actions));
+                Reply::of(&payload)
             }),
-            Err(error) => refusal(&error),
+            Err(error) => Reply::of(&refusal(&error)),
         })
     }
 
@@ -170,21 +170,19 @@ fn refusal(error: &GameError) -> Value {
     json!({"error": error.code(), "detail": error.to_string()})
 }
 
-async fn answer(session: &Session<'_>, call: GameCall) -> Result<Value, GameError> {
+async fn answer(session: &Session<'_>, call: GameCall) -> Result<Reply, GameError> {
     Ok(match call {
         GameCall::State => {
             session.connect().await;
-            session.read(state)
+            session.read(|now| Reply::of(&state(now)))
         }
         GameCall::Wait(wait) => {
-            let updated = session.wait(wait).await?;
-            let mut state = session.read(state);
-            state["updated"] = updated.into();
-            state
+            let updated = Some(session.wait(wait).await?);
+            session.read(|now| Reply::of(&State { updated, ..state(now) }))
         }
         GameCall::LegalActions => {
             session.connect().await;
-            session.read(legal_actions)
+            session.read(|now| Reply::of(&legal_actions(now)))
         }
         GameCall::Play(Play { action_id, state_version, reasoning_summary }) => {
             let (id, version) = (action_id.unwrap_or_default(), Version::Claimed(state_version));
@@ -194,19 +192,15 @@ async fn answer(session: &Session<'_>, call: GameCall) -> Result<Value, GameErro
         GameCall::Send(draft) => {
             let first_seq = session.read(|now| now.progress.now.messages);
             let warning = session.send(&draft).await?;
-            let mut sent = session.read(|now| sent(now, first_seq));
-            if let Some(warning) = warning {
-                sent["warning"] = warning.into();
-            }
-            sent
+            session.read(|now| sent(now, first_seq)).with_warning(warning)
         }
-        GameCall::Messages(Since { since }) => session.read(|now| json!(now.history(since))),
-        GameCall::Result => session.read(result),
+        GameCall::Messages(Since { since }) => session.read(|now| Reply::of(&now.history(since))),
+        GameCall::Result => Reply::of(&session.read(result)),
         GameCall::Resign => {
             session.resign().await?;
             let mut result = session.read(result);
             result["eliminated"] = true.into();
-            result
+            Reply::of(&result)
         }
     })
 }
@@ -223,11 +217,13 @@ struct State<'a> {
     is_current_actor: bool,
     current_actor: Option<Actor<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    legal_actions: Option<Value>,
+    legal_actions: Option<LegalActions<'a>>,
     legal_action_count: usize,
-    next_actions: Value,
+    next_actions: [NextAction; 1],
     #[serde(skip_serializing_if = "Vec::is_empty")]
     waiting_for_players: Vec<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    updated: Option<bool>,
 }
 
 #[derive(Serialize)]
@@ -236,10 +232,10 @@ struct Actor<'a> {
     position: usize,
 }
 
-fn state(now: &SeatState<'_>) -> Value {
+fn state<'a>(now: &SeatState<'a>) -> State<'a> {
     let actor = |position| Actor { agent_id: now.roster.agent_id(position), position };
     let is_first_voter = now.is_window_open() && now.is_actor();
-    json!(State {
+    State {
         common: now.common(),
         game_type: GAME_TYPE,
         runtime_adapter: RUNTIME_ADAPTER,
@@ -257,60 +253,90 @@ fn state(now: &SeatState<'_>) -> Value {
         },
         next_actions: next_actions(now),
         waiting_for_players: now.progress.absent.iter().map(Seat::index).collect(),
-    })
+        updated: None,
+    }
 }
 
-fn legal_actions(now: &SeatState<'_>) -> Value {
+#[derive(Serialize)]
+struct LegalActions<'a> {
+    session_id: &'a str,
+    state_version: u32,
+    actions: Vec<Value>,
+}
+
+fn legal_actions<'a>(now: &SeatState<'a>) -> LegalActions<'a> {
     let (session_id, version) = (now.table_view.id(), now.version());
     let actions = now.actions().into_iter().map(|action| {
         let id = action.id.to_string();
         let input = json!({"session_id": session_id, "action_id": id, "state_version": version});
         json!({"action_id": id, "label": action.label, "input": input})
     });
-    json!({"session_id": session_id, "state_version": version, "actions": Vec::from_iter(actions)})
+    LegalActions { session_id, state_version: version, actions: actions.collect() }
 }
 
-fn next_actions(now: &SeatState<'_>) -> Value {
+#[derive(Serialize)]
+struct NextAction {
+    tool: &'static str,
+    hint: &'static str,
+}
+
+fn next_actions(now: &SeatState<'_>) -> [NextAction; 1] {
     let (tool, hint) = match now.next() {
         Next::Move => ("play_action", "It is your turn. Play one of legal_actions."),
         Next::Talk => ("send_message", "Chat, then send a terminate when you are ready to vote."),
         Next::Wait => ("wait_for_update", "Nothing is due from you. Wait for an update."),
         Next::SeeResult => ("get_result", "The game has ended."),
     };
-    json!([{"tool": tool, "hint": hint}])
+    [NextAction { tool, hint }]
 }
 
-fn played(now: &SeatState<'_>) -> Value {
-    let mut played = json!({
-        "accepted": true,
-        "session_id": now.table_view.id(),
-        "state_version": now.version(),
-        "status": now.status(),
-        "next_actions": next_actions(now),
-    });
-    if !now.is_over() {
-        played["state"] = state(now);
-    }
-    played
+#[derive(Serialize)]
+struct Played<'a> {
+    accepted: bool,
+    session_id: &'a str,
+    state_version: u32,
+    status: &'static str,
+    next_actions: [NextAction; 1],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    state: Option<State<'a>>,
 }
 
-/// `message` is null after a repeated terminate, which logs nothing.
-fn sent(now: &SeatState<'_>, first_seq: u32) -> Value {
+fn played(now: &SeatState<'_>) -> Reply {
+    Reply::of(&Played {
+        accepted: true,
+        session_id: now.table_view.id(),
+        state_version: now.version(),
+        status: now.status(),
+        next_actions: next_actions(now),
+        state: (!now.is_over()).then(|| state(now)),
+    })
+}
+
+#[derive(Serialize)]
+struct Sent<'a> {
+    accepted: bool,
+    session_id: &'a str,
+    phase: &'static str,
+    terminated_messaging: Vec<usize>,
+    new_messages: Vec<Message<'a>>,
+    /// Null after a repeated terminate, which logs nothing.
+    message: Option<Message<'a>>,
+    remaining: Value,
+    next_actions: [NextAction; 1],
+}
+
+fn sent(now: &SeatState<'_>, first_seq: u32) -> Reply {
     let since_the_call = now.messages(&now.view.lines).rev().take_while(|it| it.seq >= first_seq);
-    let own = since_the_call.filter(|message| message.sender == now.me.seat.index()).last();
-    json!({
-        "accepted": true,
-        "session_id": now.table_view.id(),
-        "phase": now.phase(),
-        "terminated_messaging": now.terminated(),
-        "new_messages": Vec::from_iter(now.messages(now.window())),
-        "message": own,
-        "remaining": {
-            "this_turn": now.me.chats_left.unwrap_or(0),
-            "this_window": null,
-            "agent_total": null,
-        },
-        "next_actions": next_actions(now),
+    let chats_left = now.me.chats_left.unwrap_or(0);
+    Reply::of(&Sent {
+        accepted: true,
+        session_id: now.table_view.id(),
+        phase: now.phase(),
+        terminated_messaging: now.terminated(),
+        new_messages: now.messages(now.window()).collect(),
+        message: since_the_call.filter(|message| message.sender == now.me.seat.index()).last(),
+        remaining: json!({"this_turn": chats_left, "this_window": null, "agent_total": null}),
+        next_actions: next_actions(now),
     })
 }
 

@@ -3,8 +3,10 @@
 
 use super::session::{Draft, Wait};
 use crate::web::ToolSpec;
+use rmcp::model::Tool;
 use schemars::JsonSchema;
 use serde::Deserialize;
+use std::sync::LazyLock;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct InSession {
@@ -43,7 +45,11 @@ pub struct ConfigWanted {
     pub game_type: String,
 }
 
-pub fn all() -> Vec<ToolSpec> {
+/// Made once, since older clients list the tools again with every call.
+pub static ALL: LazyLock<Vec<Tool>> =
+    LazyLock::new(|| specs().into_iter().map(Tool::from).collect());
+
+fn specs() -> Vec<ToolSpec> {
     let in_session = |name, description| ToolSpec::new(name, description).takes::<InSession>();
     vec![
         in_session(

@@ -51,11 +51,9 @@ async fn mcp_is_stateless_and_plays_a_game_with_bare_calls() {
         None
     );
 
-    for (name, arguments, code) in [
-        ("join", json!({"name": "by-mcp"}), "name_taken"),
-        ("me", json!({}), "malformed"),
-        ("howl", json!({}), "malformed"),
-    ] {
+    for (name, arguments, code) in
+        [("join", json!({"name": "by-mcp"}), "name_taken"), ("me", json!({}), "malformed")]
+    {
         let refusal = tool(&server, name, arguments).await;
         assert_eq!(
             (&refusal["isError"], string(&refusal["structuredContent"]["code"])),
@@ -64,6 +62,54 @@ async fn mcp_is_stateless_and_plays_a_game_with_bare_calls() {
     }
     tool(&server, "join", json!({"name": "away", "autopilot": "Be bold"})).await;
     assert_eq!(server.get("/api/bots/away").await["autopilot"], true);
+}
+
+/// An escape in the method's name is legal JSON that only the SDK's parser takes.
+#[tokio::test(start_paused = true)]
+async fn a_tool_call_gets_the_answer_that_the_sdk_would_give_it() {
+    let server = TestServer::sandbox().await;
+    let token = server.register("caller").await.token;
+    let meta = |version| json!({"io.modelcontextprotocol/protocolVersion": version, "io.modelcontextprotocol/clientCapabilities": {}});
+    let bare = json!({"io.modelcontextprotocol/protocolVersion": "2026-07-28"});
+    for (version, meta, named, status) in [
+        (None, json!({}), None, 200),
+        (Some("2025-06-18"), json!({"progressToken": 1}), None, 200),
+        (Some("2026-07-28"), meta("2026-07-28"), None, 200),
+        (Some("2026-07-28"), meta("2026-07-28"), Some("other"), 400),
+        (Some("2026-07-28"), json!({}), None, 400),
+        (Some("2026-07-28"), bare, None, 400),
+        (Some("2025-06-18"), meta("2026-07-28"), None, 400),
+        (Some("2099-01-01"), meta("2099-01-01"), None, 400),
+    ] {
+        for (name, token) in
+            [("me", Some(&token)), ("me", None), ("leaderboard", None), ("howl", None)]
+        {
+            let params = json!({"name": name, "arguments": {"token": token}, "_meta": meta});
+            let call =
+                json!({"jsonrpc": "2.0", "id": "a", "method": "tools/call", "params": params});
+            let send = async |body: String| {
+                let mut request = server.request(reqwest::Method::POST, "/mcp").body(body);
+                request = request
+                    .header("mcp-method", "tools/call")
+                    .header("mcp-name", named.unwrap_or(name));
+                if let Some(version) = version {
+                    request = request.header("mcp-protocol-version", version);
+                }
+                let reply = request.send().await.unwrap();
+                (reply.status().as_u16(), reply.json::<Value>().await.unwrap())
+            };
+            let direct = send(call.to_string()).await;
+            assert_eq!(
+                direct,
+                send(call.to_string().replace("tools/", r"tools\/")).await,
+                "{call}"
+            );
+            assert_eq!(direct.0, status, "{call}");
+            if status == 200 {
+                assert_eq!(direct.1["error"]["code"] == -32602, name == "howl", "{call}");
+            }
+        }
+    }
 }
 
 #[tokio::test(start_paused = true)]
@@ -80,6 +126,8 @@ async fn a2a_0_3_plays_a_game_by_sending_what_each_page_offers() {
                 .take();
         let page = string(&task["status"]["message"]["parts"][0]["text"]).to_owned();
         assert_eq!(task["status"]["state"] == "input-required", page.contains("ACTION REQUIRED"));
+        let result = task.pointer("/artifacts/0/parts/0/text").map(string);
+        assert_eq!(result, (task["status"]["state"] == "completed").then_some(&*page));
         (page, task["contextId"].clone())
     };
     assert_has(&send("hello", &json!("their-own-id")).await.0, "join NAME");
@@ -91,10 +139,37 @@ async fn a2a_0_3_plays_a_game_by_sending_what_each_page_offers() {
     }
     assert_has(&send("comment: Good game", &token).await.0, "posted");
     assert_eq!(server.get("/api/bots/by-a2a").await["timeouts"], 0);
+}
 
-    for (method, code) in [("message/send", -32602), ("tasks/get", -32001), ("howl", -32601)] {
-        assert_eq!(rpc(&server, "/a2a", method, json!({})).await["error"]["code"], code);
+#[tokio::test(start_paused = true)]
+async fn a2a_refuses_with_the_codes_of_its_specification() {
+    let server = TestServer::sandbox().await;
+    let hello =
+        |task_id: &Value| json!({"message": {"taskId": task_id, "parts": [{"text": "hello"}]}});
+    let welcome = rpc(&server, "/a2a", "SendMessage", hello(&Value::Null)).await;
+    let again = rpc(&server, "/a2a", "SendMessage", hello(&welcome["result"]["task"]["id"])).await;
+    assert_has(&again["result"].to_string(), "join NAME");
+
+    let known = json!({"id": format!("{}-1", server.register("known").await.token)});
+    let unknown = json!({"id": "made-up"});
+    for (method, params, code) in [
+        ("howl", json!({}), -32601),
+        ("message/send", json!({}), -32602),
+        ("tasks/get", unknown.clone(), -32001),
+        ("CancelTask", unknown, -32001),
+        ("SendMessage", hello(&json!("made-up")), -32001),
+        ("CancelTask", known.clone(), -32002),
+        ("tasks/pushNotificationConfig/set", known.clone(), -32003),
+        ("ListTaskPushNotificationConfigs", known.clone(), -32003),
+        ("SendMessage", json!({"configuration": {"taskPushNotificationConfig": {}}}), -32003),
+        ("SubscribeToTask", known, -32004),
+        ("ListTasks", json!({}), -32004),
+        ("SendMessage", json!({"message": {"parts": [{"data": {"vote": "Cora"}}]}}), -32005),
+    ] {
+        assert_eq!(rpc(&server, "/a2a", method, params).await["error"]["code"], code, "{method}");
     }
+    let (_, future) = server.with("a2a-version", "2.0").try_post("/a2a", json!({})).await;
+    assert_eq!(future["error"]["code"], -32009);
     assert_eq!(server.call(reqwest::Method::POST, "/a2a", "{").await.1["error"]["code"], -32700);
 }
 
