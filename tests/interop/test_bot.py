@@ -236,9 +236,10 @@ def test_it_rides_out_a_crash_in_the_middle_of_its_turn(serve, bot):
     ],
 )
 def test_defaults_come_from_the_environment(monkeypatch, env, llm_url, key):
-    """Play is stubbed out, so nothing is sent anywhere."""
+    """Play and the arena are stubbed out, so nothing is sent anywhere."""
     main, seen = runpy.run_path(str(BOT))["main"], []
     monkeypatch.setitem(main.__globals__, "play_game", lambda args, _: seen.append(args))
+    monkeypatch.setitem(main.__globals__, "call", lambda *_: {})
     monkeypatch.delitem(main.__globals__, "urlopen")
     monkeypatch.delenv("OPENROUTER_API_KEY", raising=False)
     for name, value in {**env, "WOLFMOOT_URL": "http://arena.test", "WOLFMOOT_TOKEN": "t"}.items():
