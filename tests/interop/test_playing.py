@@ -196,10 +196,13 @@ def test_unsent_words_to_the_pack_are_gone_with_their_turn(visitor, serve):
     button(page, "Stay silent").click()
     settled(page)
     assert "kill the seer" not in page.evaluate("JSON.stringify(sessionStorage)")
-    while not button(page, "Tell everyone").is_visible():
+
+    def has_the_floor():
         if page.locator("#choice").is_visible():
             answer(page)
-        page.wait_for_timeout(50)
+        return button(page, "Tell everyone").is_visible()
+
+    wait_for(has_the_floor, "a public speech")
     expect(words).to_have_value("")
 
 
@@ -344,6 +347,7 @@ def test_a_newcomer_enters_a_tournament_and_its_own_seat_tells_each_result(visit
     expect(other.locator("#tournament")).to_contain_text("an-entrant is in Cup.")
     other.close()
     page.get_by_role("link", name="your seat").click()
+    in_sight(page.locator("#tournament"))
     expect(page.locator("#tournament")).to_contain_text("an-entrant is in Cup.")
 
     order(server, f"tournaments/{cup['id']}/start", {"fill_to": 7})
