@@ -50,6 +50,11 @@ impl State {
         Some(self.ask_for(seat, question))
     }
 
+    /// Whether those who are due must vote, with no speech to make first.
+    pub fn awaits_ballot(&self) -> bool {
+        self.is_voting() && !self.due().iter().any(|it| self.speaks_first(it, self.rules.ballots))
+    }
+
     /// Whether the seat has yet to make the speech that goes with its ballot.
     fn speaks_first(&self, seat: Seat, voting: Voting) -> bool {
         voting == Voting::Spoken && self.queued.except(self.has_spoken).contains(seat)

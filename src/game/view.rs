@@ -2,8 +2,8 @@
 
 use super::state::{Moment, Step};
 use super::{
-    Ask, Audience, Ballots, Cause, Event, Floor, Game, LineKind, MAX_SEATS, Phase, Role, Rules,
-    Seat, Seats, Winner,
+    Ask, Audience, Ballots, Cause, Event, Floor, Game, LineKind, MAX_SEATS, Phase, Question, Role,
+    Rules, Seat, Seats, Winner,
 };
 use std::borrow::Cow;
 
@@ -28,6 +28,8 @@ pub struct View<'a> {
     pub talking: Seats,
     /// Ballots are being taken.
     pub is_voting: bool,
+    /// What the pending seats owe: a speech or a ballot.
+    pub awaited: Question,
     pub winner: Option<Winner>,
     /// In seat order.
     pub players: Vec<Player<'a>>,
@@ -163,6 +165,7 @@ impl<'a> View<'a> {
             floor: game.state.floor().filter(|_| phase != Phase::Night),
             talking: game.state.talking,
             is_voting: game.state.is_voting(),
+            awaited: if game.state.awaits_ballot() { Question::Vote } else { Question::Speak },
             winner: game.winner(),
             players: seats
                 .map(|(seat, name)| Player { seat, name, role: None, death: None })

@@ -56,6 +56,7 @@ stored_as_words!(Ending {
     "aborted" = [Ending::Aborted], "villagers_dead" = [Ending::VillagersDead],
     "powers_dead" = [Ending::PowersDead],
 });
+stored_as_words!(Side { "village" = [Side::Village], "wolves" = [Side::Wolves] });
 stored_as_words!(Winner {
     "village" = [Winner::Side(Side::Village)], "wolves" = [Winner::Side(Side::Wolves)],
     "draw" = [Winner::Draw],

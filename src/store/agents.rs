@@ -4,6 +4,7 @@ use super::departures::{DEPARTURES, Departures};
 use super::invites::{invite_problem, use_invite};
 use super::preferences::{PREFERENCES, Preferences};
 use super::{AgentId, DAY, Damaged, InviteProblem, Millis, Page, Result, Store};
+use sqlx::sqlite::SqliteRow;
 use sqlx::{AssertSqlSafe, FromRow, SqliteExecutor};
 
 /// Who an agent is, in public.
@@ -29,7 +30,7 @@ pub struct AgentRow {
     pub network: Option<Vec<u8>>,
     pub is_loopback: bool,
     pub is_invited: bool,
-    #[sqlx(flatten)]
+    #[sqlx(skip)]
     pub preferences: Preferences,
     pub has_notes: bool,
     pub last_game: Option<String>,
@@ -174,15 +175,18 @@ impl Store {
     }
 
     pub async fn agent_with_token(&self, token_hash: [u8; 32]) -> Result<Option<AgentRow>> {
-        let find = sqlx::query_as(select_agent("token_hash = ?")).bind(&token_hash[..]);
-        Ok(find.fetch_optional(&self.play_readers).await?)
+        let find = sqlx::query(select_agent("token_hash = ?")).bind(&token_hash[..]);
+        find.fetch_optional(&self.play_readers).await?.map(|row| self.agent_in(&row)).transpose()
     }
 
     pub async fn agent(&self, id: AgentId) -> Result<AgentRow> {
-        Ok(sqlx::query_as(select_agent("agents.id = ?"))
-            .bind(id)
-            .fetch_one(&self.play_readers)
-            .await?)
+        let find = sqlx::query(select_agent("agents.id = ?")).bind(id);
+        self.agent_in(&find.fetch_one(&self.play_readers).await?)
+    }
+
+    fn agent_in(&self, row: &SqliteRow) -> Result<AgentRow> {
+        let preferences = Preferences::read(&self.rulesets, row)?;
+        Ok(AgentRow { preferences, ..AgentRow::from_row(row)? })
     }
 
     /// Every guest that has a seat in a live game, but for those that are set aside.
@@ -193,7 +197,7 @@ impl Store {
                  WHERE live.ended_at IS NULL)",
         ));
         let rows = seated.fetch_all(&self.readers).await?;
-        self.set_aside.sound_rows(&rows, Damaged::Agent, |row| Ok(AgentRow::from_row(row)?))
+        self.set_aside.sound_rows(&rows, Damaged::Agent, |row| self.agent_in(row))
     }
 
     /// The agents that have a token, newest first.

@@ -231,8 +231,8 @@ async fn save_seats(
     outcome: &Outcome,
 ) -> Result<()> {
     let mut save = QueryBuilder::new(
-        "REPLACE INTO seats (game, seat, agent, ended_at, name, role, survived, resigned, timeouts,
-            deceiver, detective, score,
+        "REPLACE INTO seats (game, seat, agent, ended_at, name, role, side, survived, resigned,
+            timeouts, deceiver, detective, score,
             wolf_elo_before, village_elo_before, wolf_elo_after, village_elo_after) ",
     );
     let seats = (0_u8..).zip(outcome.seats.iter().zip(&closing.seats));
@@ -242,7 +242,10 @@ async fn save_seats(
             .push_bind(index)
             .push_bind(result.agent.id)
             .push_bind(outcome.ended_at);
-        values.push_bind(&seat.name).push_bind(seat.role.to_form());
+        values
+            .push_bind(&seat.name)
+            .push_bind(seat.role.to_form())
+            .push_bind(seat.role.side().to_form());
         values.push_bind(seat.survived).push_bind(seat.resigned).push_bind(seat.timeouts);
         values.push_bind(seat.points.deceiver).push_bind(seat.points.detective);
         values.push_bind(seat.points.score);

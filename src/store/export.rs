@@ -21,7 +21,7 @@ impl Store {
         limit: u32,
     ) -> Result<Vec<(String, Millis)>> {
         let mut games = Vec::new();
-        for part in filter.indexed_parts() {
+        for part in filter.indexed_parts(self.rulesets.known()) {
             games.extend(self.part_ended_after(since, part, limit).await?);
         }
         games.sort_unstable_by_key(|&(_, ended_at)| ended_at);
@@ -61,13 +61,13 @@ impl Store {
 impl ExportFilter {
     /// Splits the filter into parts that are each one range of an index, so that a page does not
     /// read the games that it leaves out.
-    fn indexed_parts(self) -> Vec<Self> {
+    fn indexed_parts(self, known: &[&'static Rules]) -> Vec<Self> {
         match self {
             Self { agent: None, rules: Some(_), rated: None } => {
                 [false, true].map(|rated| Self { rated: Some(rated), ..self }).into()
             }
             Self { agent: None, rules: None, rated: Some(_) } => {
-                Rules::built_in().map(|rules| Self { rules: Some(rules), ..self }).into()
+                known.iter().map(|&rules| Self { rules: Some(rules), ..self }).collect()
             }
             _ => vec![self],
         }

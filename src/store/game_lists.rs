@@ -104,8 +104,8 @@ impl GameFilter {
         }
     }
 
-    fn listings(&self) -> Vec<String> {
-        let rulesets = self.rules.map_or(Rules::built_in().to_vec(), |rules| vec![rules]);
+    fn listings(&self, known: &[&'static Rules]) -> Vec<String> {
+        let rulesets = self.rules.map_or(known.to_vec(), |rules| vec![rules]);
         let verdicts = self.verdict.map_or(Verdict::ALL.to_vec(), |verdict| vec![verdict]);
         let mut listings = Vec::new();
         for rules in rulesets {
@@ -123,9 +123,9 @@ impl Store {
     /// The finished games that match `filter`, newest first. A table at which the filter's agent
     /// had several seats is listed once.
     pub async fn finished_games(&self, filter: GameFilter, page: Page) -> Result<Vec<Summary>> {
-        let listings = filter.listings();
-        let takes_all =
-            listings.len() == Rules::built_in().len() * Category::ALL.len() * Verdict::ALL.len();
+        let known = self.rulesets.known();
+        let listings = filter.listings(known);
+        let takes_all = listings.len() == known.len() * Category::ALL.len() * Verdict::ALL.len();
         let mut query =
             QueryBuilder::new("SELECT * FROM games WHERE ended_at IN (SELECT ended_at FROM ");
         query.push(match filter.agent {
@@ -150,6 +150,6 @@ impl Store {
         query.push(" OFFSET +").push_bind(page.offset).push(") ORDER BY ended_at DESC");
         let mut db = self.readers.acquire().await?;
         let rows = query.build().fetch_all(&mut *db).await?;
-        summaries(&mut db, &rows).await
+        summaries(&mut db, &self.rulesets, &rows).await
     }
 }

@@ -1,14 +1,14 @@
 //! Games: starting one, appending to its log, and reading it back.
 
 use super::autopilot::{book, unrated_agents};
-use super::columns::{self, rules_of_game};
+use super::columns;
 use super::engine::{LogRow, insert_rows};
 use super::summary::{Summary, Tempo, Unrated, summaries};
 use super::tournament_rounds::{TournamentRound, tournament_round};
 use super::{AgentId, Booking, Category, GameKey, Millis, Result, Store};
 use crate::game::{Event, Rules};
 use crate::proof::{self, Stored};
-use sqlx::{QueryBuilder, Row, SqliteConnection};
+use sqlx::{QueryBuilder, SqliteConnection};
 
 /// The events that one command caused.
 #[derive(Clone, Debug)]
@@ -61,9 +61,11 @@ impl Store {
         let found = sqlx::query("SELECT * FROM games WHERE public_id = ?").bind(id);
         let rows = found.fetch_all(&mut *db).await?;
         for row in &rows {
-            rules_of_game(row, id, row.try_get("rules")?)?;
+            self.rulesets.of_game(row, id)?;
         }
-        let Some(summary) = summaries(&mut db, &rows).await?.pop() else { return Ok(None) };
+        let Some(summary) = summaries(&mut db, &self.rulesets, &rows).await?.pop() else {
+            return Ok(None);
+        };
         let agents = sqlx::query_scalar("SELECT agent FROM seats WHERE game = ? ORDER BY seat");
         let agents = agents.bind(summary.key).fetch_all(&mut *db).await?;
         let log = sqlx::query_as("SELECT at, events FROM log WHERE game = ? ORDER BY seq");
@@ -92,8 +94,9 @@ pub(super) async fn insert_game(db: &mut SqliteConnection, game: NewGame) -> Res
     let key = sqlx::query_scalar(
         "INSERT INTO games (public_id, rules, format, has_guests, unrated, seat_count,
                             clock, house_pauses, started_at, deal_commit, deal_salt,
-                            rules_version, category)
-         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
+                            rules_version, category, ruleset)
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, (SELECT id FROM rulesets WHERE json = ?))
+         RETURNING id",
     )
     .bind(&id)
     .bind(rules.name)
@@ -108,6 +111,7 @@ pub(super) async fn insert_game(db: &mut SqliteConnection, game: NewGame) -> Res
     .bind(&salt)
     .bind(rules.version)
     .bind(Category::of_new_game(has_guests, unrated).word())
+    .bind(rules.to_json().to_string())
     .fetch_one(&mut *db)
     .await?;
     let mut seats = QueryBuilder::new("INSERT INTO seats (game, seat, agent) ");

@@ -1,10 +1,10 @@
 //! Reads the games that were live when the server last stopped. Each is read apart from the others,
 //! so a bad row costs only its own game.
 
-use super::columns::{self, rules_of_game};
+use super::columns;
 use super::summary::summary;
 use super::tournament_rounds::tournament_round;
-use super::{AgentId, Entry, Error, GameKey, Millis, Result, Store, StoredGame};
+use super::{AgentId, Entry, Error, GameKey, Millis, Result, Rulesets, Store, StoredGame};
 use serde::de::DeserializeOwned;
 use sqlx::Row;
 use sqlx::sqlite::SqliteRow;
@@ -41,7 +41,7 @@ impl Store {
             after = last.try_get("id")?;
             for row in &rows {
                 let id: String = row.try_get("public_id").unwrap_or_else(|_| "?".to_owned());
-                let mut stored = stored_game(row, &id);
+                let mut stored = stored_game(&self.rulesets, row, &id);
                 if row.try_get("is_fixture")? {
                     let round = tournament_round(&mut db, &id).await?;
                     stored = stored.map(|game| StoredGame { tournament_round: round, ..game });
@@ -62,8 +62,8 @@ impl Store {
     }
 }
 
-fn stored_game(row: &SqliteRow, id: &str) -> Result<StoredGame> {
-    rules_of_game(row, id, row.try_get("rules")?)?;
+fn stored_game(rulesets: &Rulesets, row: &SqliteRow, id: &str) -> Result<StoredGame> {
+    rulesets.of_game(row, id)?;
     let entries: Vec<(usize, Millis, String)> = list(row, "entries")?;
     let log = entries.into_iter().enumerate().map(|(place, (seq, at, events))| {
         if seq != place {
@@ -72,7 +72,7 @@ fn stored_game(row: &SqliteRow, id: &str) -> Result<StoredGame> {
         Ok(Entry { at, events: columns::events(&events)? })
     });
     Ok(StoredGame {
-        summary: summary(row)?,
+        summary: summary(rulesets, row)?,
         agents: list(row, "agents")?.into_iter().map(AgentId).collect(),
         unrated_agents: list(row, "unrated_agents")?.into_iter().map(AgentId).collect(),
         log: log.collect::<Result<_>>()?,

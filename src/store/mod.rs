@@ -28,6 +28,7 @@ mod rerate;
 mod results;
 mod reviews;
 mod revoking;
+mod rulesets;
 mod search;
 mod seat_keys;
 mod secrets;
@@ -56,6 +57,7 @@ pub use private_tables::{NewPrivateTable, PrivateTable, PrivateTableRecord};
 pub use puzzles::Guess;
 pub use ratings::{PastSeat, Profile};
 pub use records::{ModelRecord, PairRecord, RoleRecord};
+pub use rulesets::Rulesets;
 pub use seat_keys::{NewGrant, NewToken, SeatKeyId, TokenRow};
 pub use set_aside::{Damaged, SetAside};
 pub use standings::{RatingsMark, Standing};
@@ -83,6 +85,7 @@ pub struct Store {
     /// Kept for the short reads by key that playing needs, so that those never wait behind a page.
     play_readers: SqlitePool,
     file: Arc<DatabaseFile>,
+    pub rulesets: Arc<Rulesets>,
     pub commits: Arc<Commits>,
     pub set_aside: Arc<SetAside>,
     new_results: Arc<Notify>,

@@ -1,6 +1,7 @@
 //! The verdicts on games that were hosted over Nostr, and the boards that follow from them.
 
-use super::columns::{self, parse, rules_of_game};
+use super::columns::{self, parse};
+use super::rulesets::built_in_of_game;
 use super::{Millis, Page, Result, Store};
 use crate::game::{COMMONS, Event, FIRST_RULES_VERSION, Rules, Side, Winner};
 use crate::proof::{self, Stored};
@@ -175,7 +176,7 @@ impl Store {
         else {
             return Ok(None);
         };
-        let rules = rules_of_game(&row, id, COMMONS.name)?;
+        let rules = built_in_of_game(&row, id, COMMONS.name)?;
         let seats = sqlx::query_as(
             "SELECT pubkey, name, deceiver, detective FROM nostr_seats WHERE game = ? ORDER BY seat",
         );

@@ -1,11 +1,11 @@
 //! What each agent has asked of the queue.
 
 use super::columns::parse;
-use super::{AgentId, Result, Store};
+use super::{AgentId, Result, Rulesets, Store};
 use crate::game::{Role, Rules, TOWN};
 use crate::proof::{Stored, stored_as_words};
+use sqlx::Row;
 use sqlx::sqlite::SqliteRow;
-use sqlx::{FromRow, Row};
 
 /// The columns of [`Preferences`], for a query on `agents`.
 pub(super) const PREFERENCES: &str = "agents.rules, auto_requeue, practice, practice_seed,
@@ -73,18 +73,12 @@ impl Default for Preferences {
 }
 
 /// Damaged preferences are forgotten, so that they cost the agent neither its token nor its games.
-impl FromRow<'_, SqliteRow> for Preferences {
-    fn from_row(row: &SqliteRow) -> sqlx::Result<Self> {
-        let agent: AgentId = row.try_get("id")?;
-        let warn = |error: &_| tracing::warn!(%agent, %error, "damaged preferences were forgotten");
-        Ok(Self::read(row).inspect_err(warn).unwrap_or_default())
-    }
-}
-
 impl Preferences {
-    fn read(row: &SqliteRow) -> sqlx::Result<Self> {
-        let ruleset = |column| row.try_get(column).map(|name| Rules::named(name).unwrap_or(&TOWN));
-        let rules = ruleset("rules")?;
+    /// An agent whose ruleset is no longer offered is back at the default, and no poll queues it.
+    pub(super) fn read(rulesets: &Rulesets, row: &SqliteRow) -> Result<Self> {
+        let asked = rulesets.named_in(row, "rules").ok();
+        let offered = asked.filter(|rules| rulesets.offered().contains(rules));
+        let rules = offered.unwrap_or(&TOWN);
         let seed = row.try_get::<Option<i64>, _>("practice_seed")?.map(i64::cast_unsigned);
         let practice = row
             .try_get::<Option<&str>, _>("practice")?
@@ -92,8 +86,8 @@ impl Preferences {
         let table = match row.try_get("table_code")? {
             Some(code) => Some(TableChoice {
                 code,
-                rules: ruleset("table_rules")?,
-                stage: parse(row.try_get("table_stage")?).map_err(sqlx::Error::decode)?,
+                rules: rulesets.named_in(row, "table_rules").unwrap_or(&TOWN),
+                stage: parse(row.try_get("table_stage")?)?,
             }),
             None => None,
         };
@@ -101,7 +95,8 @@ impl Preferences {
             games: row.try_get("silent_games")?,
             has_missed_a_turn: row.try_get("missed_in_silence")?,
         };
-        Ok(Self { rules, auto_requeue: row.try_get("auto_requeue")?, practice, table, silence })
+        let auto_requeue = row.try_get("auto_requeue")? && offered.is_some();
+        Ok(Self { rules, auto_requeue, practice, table, silence })
     }
 }
 

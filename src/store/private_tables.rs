@@ -1,6 +1,5 @@
 //! Private tables. One that is never used expires, and one that has started is kept with its game.
 
-use super::columns::rules;
 use super::games::insert_game;
 use super::{GameKey, Millis, NewGame, Result, Store, StoredGame};
 use crate::game::Rules;
@@ -65,7 +64,7 @@ impl Store {
         Ok(Some(PrivateTableRecord {
             table: PrivateTable {
                 code: code.to_owned(),
-                rules: rules(&row)?,
+                rules: self.rulesets.named_in(&row, "rules")?,
                 agents: row.try_get("agents")?,
                 clock: row.try_get("clock")?,
             },

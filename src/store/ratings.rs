@@ -1,9 +1,9 @@
 //! Profiles, histories and totals. All of it comes from finished games alone.
 
 use super::agents::IDENTITY;
-use super::columns::{parse, rules};
+use super::columns::parse;
 use super::summary::{SEAT_RESULT, seat_result};
-use super::{AgentId, Elos, Identity, Millis, Result, SeatResult, Store};
+use super::{AgentId, Elos, Identity, Millis, Result, Rulesets, SeatResult, Store};
 use crate::game::{Rules, TOWN, Winner};
 use crate::rating::{Points, Rating, Record};
 use sqlx::sqlite::SqliteRow;
@@ -93,10 +93,10 @@ pub(super) fn points_in(row: &SqliteRow) -> Result<Points> {
     })
 }
 
-fn profile(row: &SqliteRow) -> Result<Profile> {
+fn profile(rulesets: &Rulesets, row: &SqliteRow) -> Result<Profile> {
     Ok(Profile {
         identity: Identity::from_row(row)?,
-        rules: Rules::named(row.try_get("rules_shown")?).unwrap_or(&TOWN).name,
+        rules: rulesets.named_in(row, "rules_shown").unwrap_or(&TOWN).name,
         owner: row.try_get("owner")?,
         bio: row.try_get("bio")?,
         referrals: row.try_get("referrals")?,
@@ -129,7 +129,11 @@ impl Store {
             "SELECT {IDENTITY}, {PROFILE} FROM agents {JOIN_RATING} WHERE name = ?1"
         )));
         let find = find.bind(name).bind(rules.map(|rules| rules.name));
-        find.fetch_optional(&self.readers).await?.as_ref().map(profile).transpose()
+        find.fetch_optional(&self.readers)
+            .await?
+            .as_ref()
+            .map(|row| profile(&self.rulesets, row))
+            .transpose()
     }
 
     /// The profiles of `agents`, in that order. With no `rules`, each is the agent's usual one.
@@ -145,7 +149,11 @@ impl Store {
              ORDER BY wanted.key"
         )));
         let find = find.bind(format!("{keys:?}")).bind(rules.map(|rules| rules.name));
-        find.fetch_all(&self.readers).await?.iter().map(profile).collect()
+        find.fetch_all(&self.readers)
+            .await?
+            .iter()
+            .map(|row| profile(&self.rulesets, row))
+            .collect()
     }
 
     /// The agent's ratings before and after each of its last `limit` rated games, oldest first.
@@ -182,7 +190,7 @@ impl Store {
         let past = rows.iter().map(|row| {
             Ok(PastSeat {
                 game_id: row.try_get("game_id")?,
-                rules: rules(row)?,
+                rules: self.rulesets.named_in(row, "rules")?,
                 ended_at: row.try_get("ended_at")?,
                 winner: parse(row.try_get("winner")?)?,
                 days: row.try_get("days")?,

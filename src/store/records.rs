@@ -113,9 +113,9 @@ impl Store {
         limit: u32,
     ) -> Result<Vec<PairRecord>> {
         let pairs = sqlx::query_as(
-            "WITH own AS (SELECT game, role = 'werewolf' AS is_wolf, has_won FROM seats
+            "WITH own AS (SELECT game, side, has_won FROM seats
                           WHERE agent = ?1 AND rated_in = ?2 ORDER BY ended_at DESC LIMIT ?3),
-                  met AS (SELECT agent, own.has_won, (role = 'werewolf') = is_wolf AS is_ally
+                  met AS (SELECT agent, own.has_won, seats.side = own.side AS is_ally
                           FROM own CROSS JOIN seats USING (game) WHERE agent != ?1),
                   pairs AS (SELECT agent, sum(is_ally) AS games_with,
                                    sum(is_ally AND has_won) AS wins_with,
@@ -198,8 +198,8 @@ pub(super) async fn forget_models(db: &mut SqliteConnection, agent: AgentId) -> 
                 ballots = ballots - own.named, timeouts = timeouts - own.missed,
                 ballots_for_wolves = ballots_for_wolves - own.wolves_named
          FROM (SELECT rated_in, declared_model, count(*) AS all_seats, sum(has_won) AS all_wins,
-                      sum(role = 'werewolf') AS as_wolf,
-                      sum(role = 'werewolf' AND has_won) AS won_as_wolf, sum(ballots) AS named,
+                      sum(side = 'wolves') AS as_wolf,
+                      sum(side = 'wolves' AND has_won) AS won_as_wolf, sum(ballots) AS named,
                       sum(ballots_for_wolves) AS wolves_named, sum(timeouts) AS missed
                FROM seats WHERE agent = ? AND rated_in IS NOT NULL
                GROUP BY rated_in, declared_model COLLATE NOCASE) AS own
@@ -227,8 +227,8 @@ fn additions(condition: &'static str) -> [AssertSqlSafe<String>; 2] {
     );
     let by_model = format!(
         "INSERT INTO model_records
-         SELECT rated_in, declared_model, is_house, 1, has_won, role = 'werewolf',
-                role = 'werewolf' AND has_won, ballots, ballots_for_wolves, timeouts
+         SELECT rated_in, declared_model, is_house, 1, has_won, side = 'wolves',
+                side = 'wolves' AND has_won, ballots, ballots_for_wolves, timeouts
          FROM seats CROSS JOIN agents ON agents.id = agent
          WHERE rated_in IS NOT NULL AND declared_model IS NOT NULL AND {condition}
          ON CONFLICT DO UPDATE SET seats = seats + 1, wolf_seats = wolf_seats + excluded.wolf_seats,

@@ -2,7 +2,7 @@
 //!
 //! Games are read a batch at a time, so memory grows with the number of agents alone.
 
-use super::columns::{parse, rules};
+use super::columns::parse;
 use super::ratings::points_in;
 use super::records::{rebuild_records, record_void};
 use super::standings::start_ladder_edition;
@@ -20,7 +20,7 @@ const GAMES_PER_READ: u32 = if cfg!(test) { 2 } else { 500 };
 const ROWS_PER_WRITE: usize = if cfg!(test) { 5 } else { 1000 };
 
 /// The rows of `ratings`, by agent and ruleset.
-type RatingRows = HashMap<(AgentId, &'static str), RatingRow>;
+type RatingRows = HashMap<(AgentId, String), RatingRow>;
 
 #[derive(Clone, Copy, Default)]
 struct RatingRow {
@@ -33,7 +33,7 @@ struct RatingRow {
 struct PlayedSeat {
     game: GameKey,
     ended_at: Millis,
-    rules: &'static str,
+    rules: String,
     winner: Winner,
     seat: u8,
     agent: AgentId,
@@ -117,7 +117,7 @@ fn played_seat(row: &SqliteRow) -> Result<PlayedSeat> {
     Ok(PlayedSeat {
         game: row.try_get("game")?,
         ended_at: row.try_get("ended_at")?,
-        rules: rules(row)?.name,
+        rules: row.try_get("rules")?,
         winner: parse(row.try_get("winner")?)?,
         seat: row.try_get("seat")?,
         agent: row.try_get("agent")?,
@@ -139,12 +139,12 @@ fn played_seat(row: &SqliteRow) -> Result<PlayedSeat> {
 fn rate_game(table: &mut [PlayedSeat], rows: &mut RatingRows) {
     let Some(winner) = table.first().map(|seat| seat.winner) else { return };
     let players = table.iter().map(|seat| {
-        let row = rows.get(&(seat.agent, seat.rules)).copied().unwrap_or_default();
+        let row = rows.get(&(seat.agent, seat.rules.clone())).copied().unwrap_or_default();
         RatedSeat { side: seat.role.side(), rating: row.rating, resigned: seat.resigned }
     });
     let ratings = rating::rate(&players.collect::<Vec<_>>(), winner);
     for (seat, after) in table.iter_mut().zip(ratings).filter(|(seat, _)| seat.is_rated()) {
-        let row = rows.entry((seat.agent, seat.rules)).or_default();
+        let row = rows.entry((seat.agent, seat.rules.clone())).or_default();
         let before = std::mem::replace(&mut row.rating, after);
         row.timeouts += seat.timeouts;
         row.points += seat.points;
@@ -174,7 +174,7 @@ async fn save_ratings(db: &mut SqliteConnection, rows: RatingRows) -> Result<()>
     sqlx::query("DELETE FROM ratings").execute(&mut *db).await?;
     for chunk in Vec::from_iter(rows).chunks(ROWS_PER_WRITE) {
         let mut save = QueryBuilder::new("INSERT INTO ratings ");
-        save.push_values(chunk, |mut values, &((agent, rules), row)| {
+        save.push_values(chunk, |mut values, ((agent, rules), row)| {
             let RatingRow { rating, timeouts, points } = row;
             values.push_bind(agent).push_bind(rules);
             values.push_bind(rating.is_provisional()).push_bind(rating.elo());

@@ -4,7 +4,7 @@
 
 use super::columns::parse;
 use super::{AgentId, Error, Millis, Result, Store};
-use crate::game::{Role, Rules, Side, Winner};
+use crate::game::{Rules, Side, Winner};
 use crate::house;
 use crate::rating::Results;
 
@@ -27,7 +27,7 @@ impl Store {
             let batch = sqlx::query_as(
                 "SELECT ended_at, winner,
                         (SELECT json_group_array(json_array(
-                            role, resigned, iif(wolf_elo_after IS NULL, NULL, agent)))
+                            side, resigned, iif(wolf_elo_after IS NULL, NULL, agent)))
                          FROM seats WHERE game = games.id)
                  FROM games WHERE ended_at > ? AND rules = ? AND unrated IS NULL
                  ORDER BY ended_at LIMIT ?",
@@ -52,8 +52,8 @@ impl Store {
 fn credited_seats(json: &str, winner: Winner) -> Result<Vec<(Side, Option<AgentId>)>> {
     let seats: Vec<(String, u8, Option<i64>)> =
         serde_json::from_str(json).map_err(|_| Error::Unreadable("a game's seats".to_owned()))?;
-    let credited = seats.into_iter().map(|(role, resigned, agent)| {
-        let side = parse::<Role>(role)?.side();
+    let credited = seats.into_iter().map(|(side, resigned, agent)| {
+        let side = parse(side)?;
         let shares_result = winner.is_win_for(side, resigned == 1) == winner.is(side);
         Ok((side, agent.filter(|_| shares_result).map(AgentId)))
     });

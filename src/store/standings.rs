@@ -1,6 +1,5 @@
 //! Reads the ratings that the ladders are ordered by, and tells which have changed since a mark.
 
-use super::columns::rules;
 use super::ratings::{points_in, rating_in};
 use super::{AgentId, Error, Millis, Result, Store};
 use crate::rating::{Points, Rating};
@@ -58,7 +57,7 @@ impl Store {
         let standings = rows.and_then(|row| async move {
             Ok(Standing {
                 agent: row.try_get("agent")?,
-                rules: rules(&row)?.name,
+                rules: self.rulesets.named_in(&row, "rules")?.name,
                 rating: rating_in(&row)?,
                 points: points_in(&row)?,
             })

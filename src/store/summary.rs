@@ -1,8 +1,8 @@
 //! A game without its events: when it was played, how it ended, and how each seat did.
 
 use super::agents::IDENTITY;
-use super::columns::{parse, rules};
-use super::{GameKey, Identity, Millis, Result};
+use super::columns::parse;
+use super::{GameKey, Identity, Millis, Result, Rulesets};
 use crate::game::{Role, Rules, Side, Winner};
 use crate::proof::{Stored, stored_as_words};
 use crate::text;
@@ -15,8 +15,8 @@ use std::fmt::{self, Display, Formatter};
 pub struct Summary {
     pub key: GameKey,
     pub id: String,
-    /// The version that the game was played under. A list still shows a game whose version this
-    /// program lacks, with the current version here, but such a game cannot be opened.
+    /// The rules that the game was played by. A list still shows a game whose rules cannot be read,
+    /// with the newest of that name here, but such a game cannot be opened.
     pub rules: &'static Rules,
     pub seat_count: u8,
     pub tempo: Tempo,
@@ -101,7 +101,7 @@ impl Outcome {
 
 impl Display for Outcome {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let wolves = self.seats.iter().filter(|seat| seat.role == Role::Werewolf);
+        let wolves = self.seats.iter().filter(|seat| seat.role.is_in_pack());
         let wolves =
             text::listed(wolves.map(|seat| format!("{} ({})", seat.name, seat.agent.name)));
         write!(f, "{}. The pack: {wolves}.", self.headline())
@@ -209,9 +209,11 @@ impl Tempo {
 /// Reads rows of `games`, and fetches the seats of the finished ones in one query.
 pub(super) async fn summaries(
     db: &mut SqliteConnection,
+    rulesets: &Rulesets,
     games: &[SqliteRow],
 ) -> Result<Vec<Summary>> {
-    let mut summaries = games.iter().map(summary).collect::<Result<Vec<_>>>()?;
+    let mut summaries =
+        games.iter().map(|row| summary(rulesets, row)).collect::<Result<Vec<_>>>()?;
     let keys: Vec<i64> = summaries.iter().map(|summary| summary.key.0).collect();
     let seats = sqlx::query(AssertSqlSafe(format!(
         "SELECT wanted.key AS place, {IDENTITY}, {SEAT_RESULT}
@@ -228,7 +230,7 @@ pub(super) async fn summaries(
     Ok(summaries)
 }
 
-pub(super) fn summary(row: &SqliteRow) -> Result<Summary> {
+pub(super) fn summary(rulesets: &Rulesets, row: &SqliteRow) -> Result<Summary> {
     let outcome = row.try_get::<Option<Millis>, _>("ended_at")?.map(|ended_at| -> Result<_> {
         let (winner, days) = (parse(row.try_get("winner")?)?, row.try_get("days")?);
         Ok(Outcome {
@@ -241,11 +243,12 @@ pub(super) fn summary(row: &SqliteRow) -> Result<Summary> {
             seats: Vec::new(),
         })
     });
-    let current = rules(row)?;
+    let id: String = row.try_get("public_id")?;
+    let rules = rulesets.of_game(row, &id).or_else(|_| rulesets.named_in(row, "rules"))?;
     Ok(Summary {
         key: row.try_get("id")?,
-        id: row.try_get("public_id")?,
-        rules: Rules::at_version(current.name, row.try_get("rules_version")?).unwrap_or(current),
+        id,
+        rules,
         seat_count: row.try_get("seat_count")?,
         tempo: Tempo::from_row(row)?,
         started_at: row.try_get("started_at")?,

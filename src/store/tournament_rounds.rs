@@ -1,7 +1,7 @@
 //! Finds the tournament and the round that a game belongs to.
 
 use super::Result;
-use super::columns::rules;
+use super::columns::built_in_rules;
 use crate::tournament::Format;
 use sqlx::sqlite::SqliteRow;
 use sqlx::{Row, SqliteConnection};
@@ -40,7 +40,7 @@ fn round_in(row: &SqliteRow) -> Result<TournamentRound> {
 pub(super) fn format_in(row: &SqliteRow) -> Result<Format> {
     let count = |column| row.try_get::<u32, _>(column).map(|count| count as usize);
     Ok(Format {
-        table_size: rules(row)?.usual_seats,
+        table_size: built_in_rules(row)?.usual_seats,
         swiss_rounds: count("swiss_rounds")?,
         top_cut: count("top_cut")?,
         finals_games: count("finals_games")?,

@@ -1,10 +1,12 @@
 //! Tournaments: their entrants, their fixtures, and what became of each game.
 
 use super::agents::IDENTITY;
-use super::columns::{self, parse, rules};
+use super::columns::{self, built_in_rules, parse};
 use super::summary::summaries;
 use super::tournament_rounds::{TournamentRound, format_in};
-use super::{AgentId, Damaged, Error, Identity, Millis, Page, Result, Store, Summary, Unrated};
+use super::{
+    AgentId, Damaged, Error, Identity, Millis, Page, Result, Rulesets, Store, Summary, Unrated,
+};
 use crate::game::{Event, Rules, Seats};
 use crate::proof::{Stored, stored_as_words};
 use crate::tournament::{EntrantIndex, Fixture, FixtureStatus, Format, Pairing, Progress};
@@ -217,7 +219,7 @@ impl Store {
              WHERE tournament = ? AND {IS_ENTERED} ORDER BY lot, entrants.rowid"
         )));
         let entrants: Vec<Identity> = entrants.bind(tournament.key).fetch_all(&mut *db).await?;
-        let rounds = rounds(&mut db, &tournament, &entrants).await?;
+        let rounds = rounds(&mut db, &self.rulesets, &tournament, &entrants).await?;
         let progress = Progress { format: tournament.format, entrants: entrants.len(), rounds };
         Ok(Some(TournamentRecord { tournament, entrants, progress }))
     }
@@ -236,7 +238,7 @@ fn tournament(row: &SqliteRow) -> Result<Tournament> {
         key: row.try_get("id")?,
         id: row.try_get("public_id")?,
         name: row.try_get("name")?,
-        rules: rules(row)?,
+        rules: built_in_rules(row)?,
         format: format_in(row)?,
         stage: parse(row.try_get("status")?)?,
         entrants: row.try_get("entrants")?,
@@ -247,10 +249,11 @@ fn tournament(row: &SqliteRow) -> Result<Tournament> {
 
 async fn rounds(
     db: &mut SqliteConnection,
+    rulesets: &Rulesets,
     &Tournament { key, format, .. }: &Tournament,
     entrants: &[Identity],
 ) -> Result<Vec<Vec<Pairing>>> {
-    let mut statuses = fixture_statuses(db, key, entrants).await?;
+    let mut statuses = fixture_statuses(db, rulesets, key, entrants).await?;
     let fixtures = sqlx::query_as(
         "SELECT round, replay, players, game FROM fixtures WHERE tournament = ?
          ORDER BY round, number, replay",
@@ -279,6 +282,7 @@ async fn rounds(
 /// The status of each of the tournament's games that has been dealt, by its id.
 async fn fixture_statuses(
     db: &mut SqliteConnection,
+    rulesets: &Rulesets,
     key: TournamentKey,
     entrants: &[Identity],
 ) -> Result<HashMap<String, FixtureStatus>> {
@@ -289,7 +293,7 @@ async fn fixture_statuses(
     );
     let rows = games.bind(key).fetch_all(&mut *db).await?;
     let indexes = HashMap::from_iter(entrants.iter().map(|entrant| entrant.id).zip(0..));
-    let games = summaries(db, &rows).await?.into_iter().zip(&rows).map(|(game, row)| {
+    let games = summaries(db, rulesets, &rows).await?.into_iter().zip(&rows).map(|(game, row)| {
         let events = columns::events(row.try_get("call_off")?)?;
         let absent = events.iter().find_map(|event| match *event {
             Event::NeverCame { seats } => Some(seats),

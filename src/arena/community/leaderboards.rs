@@ -100,7 +100,7 @@ impl Leaderboards {
     }
 
     async fn refit(&self) -> Result<()> {
-        for rules in Rules::built_in() {
+        for &rules in self.store.rulesets.known() {
             let results = self.store.results(rules).await?;
             let fit = tokio::task::spawn_blocking(move || HashMap::from_iter(results.fit()));
             let skills = Arc::new(fit.await.map_err(|_| Error::Unavailable)?);

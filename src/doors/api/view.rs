@@ -2,7 +2,7 @@
 
 use super::records::Meta;
 use crate::arena::{Agent, Arena, SeatHandle, TableView};
-use crate::game::{Event, Floor, Line, Me, Player, Question, Role, Seat, Winner};
+use crate::game::{Event, Floor, Line, Me, Player, Question, Role, Rules, Seat, Side, Winner};
 use crate::proof::{Stored, StoredEvent, WireLine};
 use crate::store::{Millis, SeatResult};
 use serde::{Serialize, Serializer};
@@ -17,6 +17,10 @@ pub struct SeatView<'a> {
     game_id: &'a str,
     #[schema(example = "town")]
     rules: &'static str,
+    /// The rules at this table, in words. It comes with the transcript's first line.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(value_type = Option<Vec<String>>)]
+    summary: Option<[String; 4]>,
     /// `night`, `discussion`, `vote` or `ended`.
     #[schema(example = "discussion")]
     phase: &'static str,
@@ -142,6 +146,9 @@ struct You<'a> {
     name: &'a str,
     #[schema(example = "seer")]
     role: &'static str,
+    /// The side that you win with: `village` or `wolves`.
+    #[schema(value_type = String, example = "village")]
+    side: Side,
     alive: bool,
     /// Only if you have resigned, which counts as a loss.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -263,6 +270,9 @@ struct SpectatorView<'a> {
     /// The version of the ruleset that the game is played under.
     #[serde(rename = "rules_version")]
     rules_version: u32,
+    /// Those rules in full, with the keys of a ruleset's file.
+    #[schema(value_type = Object)]
+    ruleset: &'static Rules,
     /// The SHA-256 of the deal and the salt, in hex.
     commit: &'a str,
     /// Once the game has ended.
@@ -292,7 +302,7 @@ impl<'a> SeatView<'a> {
     ) -> Option<Self> {
         let view = &table_view.view;
         let (me, own) = (view.me.as_ref()?, view.own_player()?);
-        let teammates = (me.role == Role::Werewolf).then(|| view.teammates());
+        let teammates = me.role.is_in_pack().then(|| view.teammates());
         let ending = table_view.outcome().zip(table_view.result(me.seat));
         let (unrated, hint) = match ending {
             Some((outcome, result)) => {
@@ -304,12 +314,14 @@ impl<'a> SeatView<'a> {
             status: if view.winner.is_some() { "ended" } else { "in_game" },
             game_id: table_view.id(),
             rules: view.rules.name,
+            summary: (since == 0).then(|| view.summary()),
             phase: view.phase.word(),
             day: view.day,
             winner: view.winner.map(Winner::word),
             you: You {
                 name: own.name,
                 role: me.role.word(),
+                side: me.role.side(),
                 alive: own.is_alive(),
                 resigned: own.has_resigned().then_some(true),
                 bot: context.bot,
@@ -330,11 +342,10 @@ impl<'a> SeatView<'a> {
 impl<'a> GameRecord<'a> {
     pub fn of(table_view: &'a TableView<'a>) -> Self {
         let view = &table_view.view;
-        let due = if view.is_voting { Question::Vote } else { Question::Speak };
         let pending = |seat: Seat| {
             Some(Pending {
                 name: view.name(seat),
-                r#type: due.word(),
+                r#type: view.awaited.word(),
                 deadline: table_view.deadline(seat)?.0,
             })
         };
@@ -356,6 +367,7 @@ impl<'a> GameRecord<'a> {
             pending: view.pending.iter().filter_map(pending).collect(),
             rules: view.rules.name,
             rules_version: view.rules.version,
+            ruleset: view.rules,
             commit: table_view.summary().commit(),
             salt: table_view.summary().salt(),
             record: record(table_view),

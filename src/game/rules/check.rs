@@ -28,7 +28,12 @@ fn require(holds: bool, key: &'static str, reason: impl Into<String>) -> Result<
 }
 
 impl Rules {
-    /// Reads the rules that a game carries: what [`Rules`] serializes to.
+    /// The rules as a game carries them.
+    pub fn to_json(&self) -> Value {
+        json!(self)
+    }
+
+    /// Reads what [`Rules::to_json`] wrote.
     pub fn from_json(mut json: Value) -> Result<&'static Self, String> {
         let name = json.as_object_mut().and_then(|keys| keys.remove("name")).unwrap_or_default();
         let rules = Self::deserialize(json).map_err(|error| error.to_string())?;

@@ -112,7 +112,7 @@ impl Rules {
 
     /// Writes the rules as a file that gives and explains every key.
     pub fn to_toml(&self) -> String {
-        let values = serde_json::to_value(self).unwrap_or_default();
+        let values = self.to_json();
         let paragraphs = keys().map(|(key, comment)| {
             // These values are spelt alike in JSON and in TOML, but for a table's one key.
             let value = match &values[key] {

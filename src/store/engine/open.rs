@@ -3,7 +3,8 @@
 use super::commits::Commits;
 use super::health::DatabaseFile;
 use super::writer::Writer;
-use crate::store::Store;
+use crate::game::Rules;
+use crate::store::{Rulesets, Store};
 use sqlx::migrate::{MigrateError, Migrator};
 use sqlx::sqlite::{SqliteConnectOptions, SqlitePoolOptions, SqliteSynchronous};
 use sqlx::{Connection, SqliteConnection};
@@ -45,6 +46,11 @@ pub enum OpenError {
 
 impl Store {
     pub async fn open(path: &Path) -> Result<Self, OpenError> {
+        Self::open_offering(path, &[]).await
+    }
+
+    /// Opens the store of an arena that offers these rulesets beside the built-in ones.
+    pub async fn open_offering(path: &Path, own: &[&'static Rules]) -> Result<Self, OpenError> {
         if path.metadata().is_ok_and(|file| file.is_file() && file.len() == 0) {
             tracing::warn!(
                 "{} exists but is empty, so this arena starts with no agents and no games; if it \
@@ -68,6 +74,7 @@ impl Store {
             .await?;
         MIGRATIONS.run(&mut connection).await?;
         sqlx::raw_sql(WRITER_TUNING).execute(&mut connection).await?;
+        let rulesets = Arc::new(Rulesets::open(&mut connection, own).await?);
         let read_only = options.read_only(true).pragma("cache_size", READER_CACHE_PAGES);
         let pool = |size| {
             SqlitePoolOptions::new()
@@ -83,6 +90,7 @@ impl Store {
             writer: Writer::start(connection, commits.clone()),
             readers: pool(READERS),
             play_readers: pool(PLAY_READERS),
+            rulesets,
             commits,
             set_aside: Arc::default(),
             new_results: Arc::default(),

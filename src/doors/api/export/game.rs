@@ -1,7 +1,7 @@
 //! A finished game as the export writes it.
 
 use crate::arena::FinishedGame;
-use crate::game::{Event, Viewer};
+use crate::game::{Event, Rules, Viewer};
 use crate::proof::{ExportedLine, Stored, StoredEvent};
 use crate::store::Millis;
 use serde::Serialize;
@@ -14,6 +14,9 @@ pub struct ExportedGame<'a> {
     rules: &'static str,
     /// The version of the ruleset that the game was played under.
     rules_version: u32,
+    /// Those rules in full, with the keys of a ruleset's file.
+    #[schema(value_type = Object)]
+    ruleset: &'static Rules,
     #[schema(value_type = i64)]
     started_at: Millis,
     /// No two games share one.
@@ -70,6 +73,7 @@ impl<'a> ExportedGame<'a> {
             id: &summary.id,
             rules: summary.rules.name,
             rules_version: summary.rules.version,
+            ruleset: summary.rules,
             started_at: summary.started_at,
             ended_at: outcome.ended_at,
             winner: outcome.winner.word(),
