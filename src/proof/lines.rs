@@ -1,7 +1,7 @@
 //! The two forms in which a line of a transcript is published: the API's and the export's. The
 //! verifier builds both again from a game's record, to compare them with what was published.
 
-use crate::game::{ABSTAIN, Audience, Event, Line};
+use crate::game::{ABSTAIN, Audience, Event, Line, Role};
 use serde::{Serialize, Serializer};
 use utoipa::ToSchema;
 
@@ -31,13 +31,16 @@ pub struct WireLine<'a> {
     /// What a vision showed.
     #[serde(skip_serializing_if = "Option::is_none")]
     is_wolf: Option<bool>,
+    /// The role that a vision showed, where the rules show it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    role: Option<&'static str>,
 }
 
 impl<'a> WireLine<'a> {
     pub fn of(i: usize, line: &Line<'a>, t: Option<i64>) -> Self {
-        let is_wolf = match *line.event {
-            Event::Saw { is_wolf, .. } => Some(is_wolf),
-            _ => None,
+        let (is_wolf, role) = match *line.event {
+            Event::Saw { is_wolf, role, .. } => (Some(is_wolf), role.map(Role::word)),
+            _ => (None, None),
         };
         Self {
             i,
@@ -50,6 +53,7 @@ impl<'a> WireLine<'a> {
             private: line.is_private(),
             target: target(line),
             is_wolf,
+            role,
         }
     }
 }

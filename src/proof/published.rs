@@ -10,8 +10,19 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 /// What a line of `events` can say in either form, apart from its time.
-const LINE_FIELDS: [&str; 10] =
-    ["text", "from", "kind", "day", "phase", "i", "private", "visibility", "target", "is_wolf"];
+const LINE_FIELDS: [&str; 11] = [
+    "text",
+    "from",
+    "kind",
+    "day",
+    "phase",
+    "i",
+    "private",
+    "visibility",
+    "target",
+    "is_wolf",
+    "role",
+];
 
 /// Why a published game was not verified.
 #[derive(Debug, PartialEq, thiserror::Error)]

@@ -1,6 +1,6 @@
 //! A day's ballots, drawn as arrows between the voters.
 
-use crate::game::{Event, Line};
+use crate::game::{Line, Seats, Vote};
 use askama::Template;
 use std::f32::consts::TAU;
 
@@ -37,33 +37,23 @@ struct Arrow {
 }
 
 impl<'a> Ballots<'a> {
-    /// The ballots at the end of `earlier`, if `verdict` is the line that follows the last.
-    pub fn before(verdict: &Line<'a>, earlier: &[Line<'a>]) -> Option<Self> {
-        let loser = match *verdict.event {
-            Event::Died { seat, .. } => Some(seat),
-            Event::VoteFailed { .. } => None,
-            _ => return None,
-        };
-        let ballots = earlier.iter().rev().map_while(|line| match *line.event {
-            Event::BallotShown { seat, target } => Some((seat, target)),
-            _ => None,
-        });
-        let mut ballots: Vec<_> = ballots.collect();
-        ballots.reverse();
+    /// Draws a vote, with the names that `line` gives its seats.
+    pub fn of(vote: &Vote, line: &Line<'a>) -> Option<Self> {
+        let Vote { day, ballots, out, .. } = *vote;
+        // In a run-off the candidates do not vote.
+        let seats = ballots.voters().or(Seats::from_iter(ballots.iter().filter_map(|it| it.1)));
         let place = |seat| {
-            let angle = TAU * ballots.iter().position(|ballot| ballot.0 == seat)? as f32
-                / ballots.len() as f32;
-            Some((CENTRE.0 + RADIUS * angle.sin(), CENTRE.1 - RADIUS * angle.cos()))
+            let angle = TAU * seats.among(Seats::first(seat)).len() as f32 / seats.len() as f32;
+            (CENTRE.0 + RADIUS * angle.sin(), CENTRE.1 - RADIUS * angle.cos())
         };
-        let voters = ballots.iter().filter_map(|&(seat, _)| {
-            let (at, votes) =
-                (place(seat)?, ballots.iter().filter(|ballot| ballot.1 == Some(seat)).count());
-            Some(Voter { name: verdict.name(seat), at, is_above: at.1 < CENTRE.1 - 1.0, votes })
+        let voters = seats.iter().map(|seat| {
+            let (at, votes) = (place(seat.index()), ballots.against(seat).len());
+            Voter { name: line.name(seat), at, is_above: at.1 < CENTRE.1 - 1.0, votes }
         });
-        let arrows = ballots.iter().filter_map(|&(seat, target)| {
-            Some(Arrow::between(place(seat)?, place(target?)?, target == loser))
+        let arrows = ballots.iter().filter_map(|(seat, target)| {
+            Some(Arrow::between(place(seat.index()), place(target?.index()), target == out))
         });
-        let figure = Self { day: verdict.day, voters: voters.collect(), arrows: arrows.collect() };
+        let figure = Self { day, voters: voters.collect(), arrows: arrows.collect() };
         (!figure.arrows.is_empty()).then_some(figure)
     }
 }

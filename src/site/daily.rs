@@ -121,7 +121,7 @@ fn page(
 fn shown<'a>(table_view: &TableView<'a>, puzzle: &Puzzle, picked: &[&str]) -> Shown<'a> {
     let (view, (lines, suspects)) = (&table_view.view, puzzle_lines(&table_view.view));
     let role = |seat| table_view.result(seat).map_or(Role::Villager, |result| result.role);
-    let wolves = suspects.filter(|seat| role(seat) == Role::Werewolf);
+    let wolves = suspects.filter(|seat| role(seat).is_in_pack());
     let count = |wanted: &dyn Fn(Seats) -> bool| {
         puzzle.tally.iter().filter(|(picks, _)| wanted(*picks)).map(|(_, count)| count).sum()
     };

@@ -34,7 +34,7 @@ impl<'a> Ending<'a> {
 
     /// The ending of a finished game, in which `player` names whoever played a seat.
     pub fn of(view: &View<'a>, player: impl Fn(Seat) -> Option<&'a str>) -> Self {
-        let wolves = view.players.iter().filter(|it| it.role == Some(Role::Werewolf));
+        let wolves = view.players.iter().filter(|it| it.role.is_some_and(Role::is_in_pack));
         let roles = view.players.iter().map(|it| (it.name, it.role.map(Role::word)));
         let is_death = |line: &&Line<'_>| matches!(line.event, Event::Died { .. });
         Self {
@@ -58,14 +58,13 @@ impl<'a> Ending<'a> {
 }
 
 fn last_vote<'a>(view: &View<'a>) -> Vec<(&'a str, usize)> {
-    let ballots = view.lines.iter().filter_map(|line| match *line.event {
-        Event::BallotShown { target, .. } => Some((line.day, target)),
-        _ => None,
-    });
-    let last_day = ballots.clone().next_back().map(|(day, _)| day);
-    let last = Vec::from_iter(ballots.filter(|&(day, _)| Some(day) == last_day));
-    let votes_for = |seat| last.iter().filter(|&&(_, target)| target == Some(seat)).count();
-    let tally = view.players.iter().map(|it| (it.name, votes_for(it.seat)));
+    let last = view
+        .votes()
+        .iter()
+        .rfind(|vote| vote.is_counted)
+        .map(|vote| vote.ballots)
+        .unwrap_or_default();
+    let tally = view.players.iter().map(|it| (it.name, last.against(it.seat).len()));
     let mut tally: Vec<_> = tally.filter(|&(_, votes)| votes > 0).collect();
     tally.sort_by_key(|&(_, votes)| Reverse(votes));
     tally

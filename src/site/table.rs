@@ -2,7 +2,7 @@
 
 use super::ballots::Ballots;
 use crate::arena::TableView;
-use crate::game::{Event, Line, Phase, Role, Seat, Seats, View};
+use crate::game::{Event, Line, LineKind, Phase, Role, Seat, Seats, View, Vote};
 use crate::store::{SeatResult, TournamentRound};
 use askama::Template;
 use std::time::Duration;
@@ -31,10 +31,8 @@ impl<'a> TableDiagram<'a> {
     /// The table as the public saw it after `lines`.
     pub fn after(view: &View<'a>, lines: &[Line<'a>], due: Seats) -> Self {
         let seats = view.players.iter().map(|player| {
-            let death = lines.iter().find_map(|line| match *line.event {
-                Event::Died { seat, role, .. } if seat == player.seat => Some(role),
-                _ => None,
-            });
+            let mut news = lines.iter().rev().filter_map(exit_in);
+            let death = news.find(|&(seat, _)| seat == player.seat).map(|(_, role)| role);
             let role = death.flatten().map_or("", Role::word);
             DiagramSeat {
                 name: player.name,
@@ -64,6 +62,15 @@ impl<'a> TableDiagram<'a> {
     }
 }
 
+/// The dead player of whom the line tells, with its role if the line shows that.
+fn exit_in(line: &Line<'_>) -> Option<(Seat, Option<Role>)> {
+    match *line.event {
+        Event::Died { seat, role, .. } => Some((seat, role)),
+        Event::Shot { hunter, .. } => Some((hunter, Some(Role::Hunter))),
+        _ => None,
+    }
+}
+
 /// How long the table may still have to wait, as far as the public knows.
 pub fn time_left(table_view: &TableView<'_>) -> Option<Duration> {
     table_view.view.pending.iter().filter_map(|seat| Some(table_view.deadline(seat)?.1)).max()
@@ -86,10 +93,7 @@ impl TranscriptLine<'_> {
     }
 
     fn death(&self) -> Option<(&str, Option<Role>)> {
-        match *self.line.event {
-            Event::Died { seat, role, .. } => Some((self.line.name(seat), role)),
-            _ => None,
-        }
+        exit_in(&self.line).map(|(seat, role)| (self.line.name(seat), role))
     }
 }
 
@@ -106,6 +110,12 @@ pub fn transcript_with<'a>(
     unmask: impl Fn(Seat) -> Option<(Role, &'a str)>,
 ) -> Vec<TranscriptLine<'a>> {
     let (mut public, mut private) = (0, 0);
+    let votes = Vote::all_in(lines);
+    // A vote is drawn above its result, or below its ballots if those are shown later.
+    let is_drawn_at = |vote: &Vote, index| {
+        vote.is_counted
+            && index == vote.last_line + usize::from(lines[vote.last_line].kind == LineKind::Vote)
+    };
     let rendered = lines.iter().enumerate().map(|(index, &line)| {
         let (prefix, count) =
             if line.is_private() { ('s', &mut private) } else { ('l', &mut public) };
@@ -118,7 +128,10 @@ pub fn transcript_with<'a>(
             line,
             anchor: format!("{prefix}{count}"),
             speaker,
-            ballots: Ballots::before(&line, &lines[..index]),
+            ballots: votes
+                .iter()
+                .find(|vote| is_drawn_at(vote, index))
+                .and_then(|vote| Ballots::of(vote, &line)),
         }
     });
     rendered.collect()

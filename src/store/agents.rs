@@ -184,9 +184,14 @@ impl Store {
         self.agent_in(&find.fetch_one(&self.play_readers).await?)
     }
 
+    /// Damaged preferences are forgotten, so that they cost the agent neither its token nor its games.
     fn agent_in(&self, row: &SqliteRow) -> Result<AgentRow> {
-        let preferences = Preferences::read(&self.rulesets, row)?;
-        Ok(AgentRow { preferences, ..AgentRow::from_row(row)? })
+        let found = AgentRow::from_row(row)?;
+        let agent = found.identity.id;
+        let warn = |error: &_| tracing::warn!(%agent, %error, "damaged preferences were forgotten");
+        let preferences =
+            Preferences::read(&self.rulesets, row).inspect_err(warn).unwrap_or_default();
+        Ok(AgentRow { preferences, ..found })
     }
 
     /// Every guest that has a seat in a live game, but for those that are set aside.

@@ -72,7 +72,6 @@ impl Default for Preferences {
     }
 }
 
-/// Damaged preferences are forgotten, so that they cost the agent neither its token nor its games.
 impl Preferences {
     /// An agent whose ruleset is no longer offered is back at the default, and no poll queues it.
     pub(super) fn read(rulesets: &Rulesets, row: &SqliteRow) -> Result<Self> {

@@ -22,7 +22,7 @@ export function showTable({ game, round }) {
   stage.paint({ lines, roles: rolesKnown(game), due: due ? [you.name] : [] });
   stage.countDown(due?.deadline_in_ms);
   setText(byId("you"), `You are ${you.name}, ${you.role}`);
-  const goal = you.role === "werewolf" ? "outlast the village" : "find the wolves";
+  const goal = you.side === "wolves" ? "outlast the village" : "find the wolves";
   setText(byId("goal"), `${round ?? `${game.rules} rules`}: ${goal}`);
   if (isNew) {
     fillWindow(table);
@@ -33,7 +33,7 @@ export function showTable({ game, round }) {
 function rolesKnown({ you, players, transcript: lines }) {
   const visions = lines.filter((line) => line.is_wolf !== undefined);
   return Object.fromEntries([
-    ...visions.map((line) => [line.target, line.is_wolf ? "werewolf" : "no wolf"]),
+    ...visions.map((line) => [line.target, line.role ?? (line.is_wolf ? "werewolf" : "no wolf")]),
     ...(you.teammates ?? []).map((name) => [name, "werewolf"]),
     ...players.filter((player) => player.role).map((player) => [player.name, player.role]),
     [you.name, you.role],

@@ -16,6 +16,7 @@ const CHOICES = {
   kill: ["Whom do the wolves kill?", "Kill"],
   peek: ["Whom do you check?", "Check"],
   protect: ["Whom do you protect?", "Protect"],
+  shoot: ["Whom do you shoot as you die?", "Shoot"],
   potion: ["Do you use a potion?", "Use it to"],
 };
 const NO_TARGET = { abstain: "Abstain", pass: "Do nothing" };

@@ -56,11 +56,10 @@ fn is_public(outcome: &Outcome) -> bool {
 fn talk_to_read(table_view: &TableView<'_>) -> Option<usize> {
     let view = &table_view.view;
     let (lines, suspects) = puzzle_lines(view);
-    let mut wolves = view.players.iter().filter(|player| player.role == Some(Role::Werewolf));
     let talk = lines.iter().filter_map(Line::players_words).map(str::len).sum();
     let is_fit = table_view.outcome().is_some_and(is_public)
         && view.lines.iter().any(|line| line.phase == Phase::Vote)
-        && wolves.all(|wolf| suspects.contains(wolf.seat));
+        && view.shown(Role::is_in_pack).except(suspects).is_empty();
     (is_fit && talk > 0).then_some(talk)
 }
 

@@ -23,19 +23,21 @@ pub enum GameKind {
 impl Practice {
     /// `role` is one of the ruleset's, or `any`.
     pub fn named(role: &str, seed: Option<u64>, rules: &Rules) -> Result<Self> {
-        let word = match role.trim().to_ascii_lowercase().as_str() {
-            "" | "any" | "1" | "true" | "yes" | "on" => return Ok(Self { role: None, seed }),
-            "wolf" => "werewolf".to_owned(),
-            word => word.to_owned(),
-        };
-        let found = rules.roles().find(|role| role.word() == word).ok_or_else(|| {
-            let known = Vec::from_iter(rules.roles().map(Role::word)).join(", ");
-            Error::BadTerms(format!(
-                "There is no role '{}' in {}. Practise as {known} or any.",
-                text::excerpt(role),
-                rules.name
-            ))
-        })?;
+        if ["", "any", "1", "true", "yes", "on"]
+            .iter()
+            .any(|any| any.eq_ignore_ascii_case(role.trim()))
+        {
+            return Ok(Self { role: None, seed });
+        }
+        let found =
+            Role::named(role).filter(|role| rules.deck.contains(role)).ok_or_else(|| {
+                let known = Vec::from_iter(rules.roles().map(Role::word)).join(", ");
+                Error::BadTerms(format!(
+                    "There is no role '{}' in {}. Practise as {known} or any.",
+                    text::excerpt(role),
+                    rules.name
+                ))
+            })?;
         Ok(Self { role: Some(found), seed })
     }
 }

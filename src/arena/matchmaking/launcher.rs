@@ -90,7 +90,10 @@ impl Launcher {
         let (rules, practice) = (kind.rules(), kind.practice());
         let seed = practice.and_then(|practice| practice.seed);
         let mut rng = seed.map_or_else(|| self.rngs.fork(), StdRng::seed_from_u64);
-        let seats = rules.table_for(guests.len());
+        // A role may be dealt only at a larger table than the usual one.
+        let card =
+            practice.and_then(|it| rules.deck.iter().position(|&role| Some(role) == it.role));
+        let seats = rules.table_for(card.map_or(guests.len(), |card| card + 1));
         // No model plays in practice: it would pause, and no seed could repeat it.
         let mut players = self.house.pick(seats - guests.len(), practice.is_none(), &mut rng);
         players.extend(guests.iter().map(|guest| guest.id));

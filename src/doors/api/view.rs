@@ -213,6 +213,10 @@ struct ActionRequired<'a> {
     /// On an open floor: how many more times you may speak or whisper today.
     #[serde(skip_serializing_if = "Option::is_none")]
     chats_left: Option<u8>,
+    /// Present if this speech may be a `whisper` instead.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[schema(required = false)]
+    may_whisper: bool,
 }
 
 impl<'a> ActionRequired<'a> {
@@ -237,6 +241,7 @@ impl<'a> ActionRequired<'a> {
             max_chars: speaks.then_some(limit),
             max_words: rules.word_limit().filter(|_| speaks),
             chats_left: me.chats_left.filter(|_| speaks),
+            may_whisper: rules.whispers && ask.floor == Floor::Open,
         })
     }
 }

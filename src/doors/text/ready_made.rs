@@ -6,7 +6,7 @@ use super::mark::Mark;
 use super::notice::Notice;
 use super::table_page::{PAGE_LIMIT, PageContext, header, seconds_left};
 use crate::arena::TableView;
-use crate::game::{Question, Role};
+use crate::game::{Question, Side};
 
 /// The room kept for the page's header and its last lines.
 const FRAME: usize = 1000;
@@ -21,7 +21,10 @@ pub fn page(
     let view = &table_view.view;
     let me =
         view.me.as_ref().filter(|me| me.ask.is_some_and(|ask| ask.question == Question::Speak))?;
-    let roles = view.rules.roles().filter(|&role| role != Role::Werewolf);
+    let roles = view
+        .rules
+        .roles()
+        .filter(|&role| role.side() == Side::Village && view.deal().contains(&role));
     let claims = roles.map(|role| format!("I am {}", role.with_article()));
     let about_others =
         view.alive().without(me.seat).iter().map(|seat| view.name(seat)).flat_map(|name| {

@@ -49,7 +49,7 @@ impl Fate {
         match self {
             Self::Out { cause: Cause::Night, day: 1 } => killed_first,
             Self::Out { cause: Cause::Vote, day: 1 } => voted_first,
-            Self::Out { cause: Cause::Night, .. } => killed,
+            Self::Out { cause: Cause::Night | Cause::Shot, .. } => killed,
             Self::Out { cause: Cause::Vote, .. } => voted,
             Self::Out { .. } => left,
             Self::Survived => survived,

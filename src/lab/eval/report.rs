@@ -41,7 +41,7 @@ impl Played {
                 matches!(answer.played, Move::Vote(_)) && role.side() == Side::Village
             });
             let is_wolf =
-                |seat| table_view.result(seat).is_some_and(|result| result.role == Role::Werewolf);
+                |seat| table_view.result(seat).is_some_and(|result| result.role.is_in_pack());
             let votes = ballots.map(|ballot| ballot.played.target().is_some_and(is_wolf)).collect();
             let timeouts = answers.iter().map(|answer| u32::from(answer.missed)).sum();
             Some(Self {

@@ -70,7 +70,7 @@ async fn a_game_that_cannot_resume_is_set_aside_and_the_others_play_on() {
         ("UPDATE log SET events = '{oops' WHERE game = 1 AND seq = 1", "a stored event"),
         ("DELETE FROM log WHERE game = 1 AND seq = 0", "lacks entry 0"),
         ("DELETE FROM log WHERE game = 1", "disagree on the players"),
-        ("UPDATE games SET rules_version = 99 WHERE id = 1", "version 99"),
+        ("UPDATE games SET ruleset = NULL, rules_version = 99 WHERE id = 1", "version 99"),
     ] {
         let (server, _) = server_with_admin().await;
         let damaged = ScriptedTable::seated(&server).await;
