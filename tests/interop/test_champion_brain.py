@@ -16,7 +16,7 @@ from wolfmoot_champion.brain import Brain, Panel
 from wolfmoot_champion.checks import UnusableError, read_answer
 from wolfmoot_champion.context import MAX_TALK_CHARS
 from wolfmoot_champion.fallback import fallback
-from wolfmoot_champion.game import ROLES, RULESETS, Answer, Choice, Entry, Situation, Talk
+from wolfmoot_champion.game import ROLES, Answer, Choice, Entry, Situation, Talk
 from wolfmoot_champion.model import Model, ModelError
 from wolfmoot_champion.prompts import STOCK, Prompts
 from wolfmoot_champion.transport import open_session, proxy_for
@@ -199,13 +199,13 @@ def test_a_flood_of_talk_pushes_out_only_older_talk():
         assert kept in prompt.user
 
 
-def test_each_ruleset_and_role_has_its_own_prompt():
+def test_a_prompt_has_the_arenas_summary_and_its_roles_tactics():
     prompts = Prompts()
     prompts.rehearse()
-    for field, folder, values in (("rules", "rules", RULESETS), ("role", "roles", ROLES)):
-        for value in values:
-            (prompt,) = prompts.candidates(replace(VILLAGER, **{field: value}), VOTE, 1)
-            assert (STOCK / folder / f"{value}.j2").read_text()[:40] in prompt.system
+    for role in ROLES:
+        (prompt,) = prompts.candidates(replace(VILLAGER, role=role, summary=("Ten.",)), VOTE, 1)
+        assert (STOCK / "roles" / f"{role}.j2").read_text()[:40] in prompt.system
+        assert "# Rules\nTen.\n\n" in prompt.system
 
 
 def test_an_edited_template_still_gets_only_defused_text(tmp_path):

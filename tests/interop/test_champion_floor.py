@@ -31,6 +31,7 @@ class Discussion:
         due = {
             "type": "speak",
             "floor": "open",
+            "may_whisper": True,
             "turn": len(self.moves),
             "chats_left": self.quota - len(self.moves),
             "deadline_in_ms": int(1000 * (self.closes - time.monotonic())),

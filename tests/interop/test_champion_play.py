@@ -23,7 +23,8 @@ from champion_rig import (
     tagged,
 )
 from harness import completion
-from wolfmoot_champion.game import RULESETS
+
+SEATS = {"town": 8, "seven": 7, "witch": 6, "commons": 7, "mafia": 6, "nine": 9, "aiwolf": 5}
 
 
 def evaluate(home, eval_flags, bot_flags):
@@ -65,7 +66,7 @@ def test_a_faulty_model_costs_no_turn_in_50_games(tmp_path, serve, fault):
     assert len(model.requests) > 50
 
 
-@pytest.mark.parametrize("rules", RULESETS)
+@pytest.mark.parametrize("rules", SEATS)
 def test_the_model_plays_every_ruleset(tmp_path, rules):
     saved = tmp_path / "games"
     with mock_model() as model:
@@ -73,8 +74,7 @@ def test_the_model_plays_every_ruleset(tmp_path, rules):
         report = evaluate(tmp_path, flags, [*model.flags, "--candidates", "1", "--lull", "0"])
     assert conduct(report["bot"]) == {"games": 8, "missed": 0}
     assert any("Mock words." in game.read_text() for game in saved.iterdir())
-    opening = {"town": "Eight", "seven": "Seven", "witch": "Six", "commons": "Five to nine"}[rules]
-    assert all(f"# Rules\n{opening} players" in asked.system for asked in model.requests)
+    assert all(f"# Rules\n{SEATS[rules]} players" in asked.system for asked in model.requests)
 
 
 def test_a_whisper_reaches_the_arena_and_comes_back_as_a_whisper(tmp_path, serve):

@@ -31,11 +31,13 @@ def recent(history: tuple[Entry, ...]) -> tuple[Entry, ...]:
     return tuple(reversed(kept))
 
 
-def tally(ballots: tuple[Ballot, ...]) -> dict[int, dict[str, list[str]]]:
+def tally(ballots: tuple[Ballot, ...]) -> dict[int | str, dict[str, list[str]]]:
     """Voters by day and target. Models miscount when left to do this from the history."""
-    days: dict[int, dict[str, list[str]]] = {}
+    days: dict[int | str, dict[str, list[str]]] = {}
     for ballot in ballots:
-        days.setdefault(ballot.day, {}).setdefault(ballot.target, []).append(ballot.voter)
+        has_voted = any(ballot.voter in voters for voters in days.get(ballot.day, {}).values())
+        vote = f"{ballot.day} run-off" if has_voted else ballot.day
+        days.setdefault(vote, {}).setdefault(ballot.target, []).append(ballot.voter)
     return days
 
 

@@ -49,7 +49,7 @@ def stock_speech(situation: Situation, talk: Talk) -> str:
         return ""
     if talk.floor == "pack":
         return lines.pack.format(random.choice(strangers(situation) or situation.living))
-    if situation.visions:
+    if situation.role == "seer" and situation.visions:
         # Wolves first, in case the limit cuts the list.
         checks = sorted(situation.visions.items(), key=lambda check: not check[1])
         told = [(lines.wolf_found if wolf else lines.cleared).format(n) for n, wolf in checks]
@@ -67,6 +67,8 @@ def sensible_options(situation: Situation, choice: Choice) -> list[str]:
             return saves or [option for option in choice.options if option == PASS]
         case "protect":
             return options
+        case "shoot":
+            return [option for option in choice.options if option == PASS]
         case "peek":
             return [name for name in options if name not in visions]
         case "vote" | "kill":

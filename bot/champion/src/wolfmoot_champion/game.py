@@ -4,15 +4,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal, get_args
 
-Ruleset = Literal["town", "seven", "witch", "commons"]
-Role = Literal["werewolf", "seer", "doctor", "witch", "villager"]
+Role = Literal["werewolf", "seer", "doctor", "witch", "hunter", "medium", "possessed", "villager"]
 Language = Literal["en", "zh"]
 Floor = Literal["turn", "pack", "last_words", "open"]
-Power = Literal["vote", "kill", "peek", "protect", "potion"]
+Power = Literal["vote", "kill", "peek", "protect", "potion", "shoot"]
 # Who really wrote an entry. The front end decides from the envelope, never from the text.
 Source = Literal["host", "secret", "speech", "whisper", "pack"]
 
-RULESETS: tuple[Ruleset, ...] = get_args(Ruleset)
 ROLES: tuple[Role, ...] = get_args(Role)
 LANGUAGES: tuple[Language, ...] = get_args(Language)
 FLOORS: tuple[Floor, ...] = get_args(Floor)
@@ -44,7 +42,7 @@ class Ballot:
 class Situation:
     """Everything that one seat may know."""
 
-    rules: Ruleset
+    rules: str
     day: int
     name: str
     role: Role
@@ -53,10 +51,12 @@ class Situation:
     teammates: tuple[str, ...] = ()
     # The role of each dead player, where the rules show it.
     dead: Mapping[str, str | None] = field(default_factory=dict)
-    # The seer's checks: true for a wolf.
+    # What the seer or the medium has learnt: true for a wolf.
     visions: Mapping[str, bool] = field(default_factory=dict)
     ballots: tuple[Ballot, ...] = ()
     history: tuple[Entry, ...] = ()
+    # The rules in the arena's words. A push call carries none.
+    summary: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from .brain import MAX_CANDIDATES
-from .game import LANGUAGES, ROLES, RULESETS
+from .game import LANGUAGES, ROLES
 
 MAX_SECONDS = 3600
 MAX_GAMES = 1_000_000
@@ -42,7 +42,7 @@ def parse() -> argparse.Namespace:
 
 def add_play_flags(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("--rules", choices=RULESETS, help="the ruleset (default: the arena's)")
+    add("--rules", metavar="NAME", help="the ruleset (default: the arena's)")
     add("--games", type=between(int, 0, MAX_GAMES), default=1, help="0 is endless (default: 1)")
     add("--practice", choices=(*ROLES, "any"), help="play unrated against the house, in this role")
     add("--table", metavar="CODE", help="join a private table")

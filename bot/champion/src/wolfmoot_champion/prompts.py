@@ -15,14 +15,12 @@ from .game import (
     FLOORS,
     POWERS,
     ROLES,
-    RULESETS,
     Answer,
     Ballot,
     Choice,
     Entry,
     Question,
     Role,
-    Ruleset,
     Situation,
     Talk,
 )
@@ -98,9 +96,10 @@ def replaces_any(folder: Path, names: list[str]) -> bool:
 
 
 def rehearsals() -> Iterator[tuple[Situation, Question]]:
-    def sample(rules: Ruleset = "town", role: Role = "villager") -> Situation:
+    def sample(rules: str = "town", role: Role = "villager") -> Situation:
         return Situation(
             rules=rules,
+            summary=("Three players.",) if rules == "town" else (),
             day=1,
             name="Ada",
             role=role,
@@ -112,7 +111,7 @@ def rehearsals() -> Iterator[tuple[Situation, Question]]:
             history=(Entry(1, "host", "Night 1 falls."), Entry(1, "speech", "Hello.", "Bo")),
         )
 
-    for rules, role in product(RULESETS, ROLES):
+    for rules, role in product(("town", "witch"), ROLES):
         yield sample(rules, role), Choice("vote", ("Bo",))
     for power in POWERS:
         yield sample(), Choice(power, ("Bo",))

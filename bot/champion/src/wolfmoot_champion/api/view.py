@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, Discriminator, Field, TypeAdapter, ValidationError
 
 from ..errors import ChampionError, first_problem
-from ..game import Ballot, Choice, Entry, Floor, Power, Question, Role, Ruleset, Situation, Talk
+from ..game import Ballot, Choice, Entry, Floor, Power, Question, Role, Situation, Talk
 
 
 class You(BaseModel):
@@ -22,12 +22,17 @@ class Player(BaseModel):
 
 class Line(BaseModel):
     day: int
+    phase: str = ""
     kind: str
     text: str
     private: bool
     author: str = Field(default="", alias="from")
     target: str = ""
     is_wolf: bool | None = None
+
+    def ballot(self) -> Ballot:
+        # Ballots that are shown at night are those of the day before.
+        return Ballot(self.day - (self.phase == "night"), self.author, self.target)
 
     def entry(self) -> Entry:
         # A ballot has an author, but the host words it. Any other authored line is a player's.
@@ -49,12 +54,14 @@ class Due(BaseModel):
     max_chars: int = 420
     max_words: int | None = None
     chats_left: int | None = None
+    may_whisper: bool = False
 
 
 class View(BaseModel):
     status: Literal["in_game", "ended"]
     game_id: str
-    rules: Ruleset
+    rules: str
+    summary: tuple[str, ...] = ()
     day: int
     you: You
     players: list[Player]
@@ -66,6 +73,7 @@ class View(BaseModel):
         lines = self.transcript
         return Situation(
             rules=self.rules,
+            summary=self.summary,
             day=self.day,
             name=self.you.name,
             role=self.you.role,
@@ -73,7 +81,7 @@ class View(BaseModel):
             living=tuple(player.name for player in self.players if player.alive),
             dead={player.name: player.role for player in self.players if not player.alive},
             visions={line.target: line.is_wolf for line in lines if line.is_wolf is not None},
-            ballots=tuple(Ballot(x.day, x.author, x.target) for x in lines if x.kind == "vote"),
+            ballots=tuple(line.ballot() for line in lines if line.kind == "vote"),
             history=tuple(line.entry() for line in lines),
         )
 
@@ -81,7 +89,7 @@ class View(BaseModel):
         if due.type != "speak":
             return Choice(due.type, due.options)
         others = tuple(p.name for p in self.players if p.alive and p.name != self.you.name)
-        whisper_to = others if self.rules == "seven" else ()
+        whisper_to = others if due.may_whisper else ()
         return Talk(due.floor, due.max_chars, due.max_words, may_pass, whisper_to)
 
     def heard(self) -> int:
