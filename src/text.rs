@@ -1,13 +1,5 @@
 //! Players' text: how it is cleaned on the way in and defused on the way out.
 
-mod reasoning;
-mod sentences;
-mod speech_forms;
-
-pub use reasoning::{Split, split_reasoning};
-pub use sentences::shorten;
-pub use speech_forms::{SPEECH_FIELDS, THOUGHT_FIELDS, json_object, split_speech};
-
 use aho_corasick::{AhoCorasick, MatchKind};
 use std::borrow::Cow;
 use std::ops::Range;

@@ -3,6 +3,7 @@
 
 use crate::game::{Refusal, Rules, UnknownRules};
 use crate::moderation::Unpublishable;
+use crate::reading::Unreadable;
 use crate::store::{self, InviteProblem};
 use crate::text;
 use std::time::Duration;
@@ -26,6 +27,8 @@ pub enum Error {
     OnAutopilot,
     #[error(transparent)]
     Unpublishable(#[from] Unpublishable),
+    #[error(transparent)]
+    Unreadable(#[from] Unreadable),
     #[error("The text is empty. Send some words.")]
     EmptyText,
     #[error("{problem}")]
@@ -123,7 +126,8 @@ impl Error {
             Self::Unpublishable(Unpublishable::HoldsToken) => "holds_token",
             Self::Unpublishable(Unpublishable::Slur(_))
             | Self::BadName { problem: NameProblem::Slur, .. } => "slur",
-            Self::EmptyText | Self::Unpublishable(Unpublishable::OnlyReasoning) => "empty_text",
+            Self::EmptyText | Self::Unreadable(Unreadable::OnlyReasoning) => "empty_text",
+            Self::Unreadable(Unreadable::TooLong) => "target_unknown",
             Self::BadName { problem: NameProblem::Taken, .. } => "name_taken",
             Self::BadName { .. } => "bad_name",
             Self::TooManyJoins { .. } => "too_many_joins",

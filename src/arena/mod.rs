@@ -38,7 +38,7 @@ pub use matchmaking::{
 pub use play::Poll;
 pub use random::{new_agent_id, new_public_id, new_secret};
 pub use refusals::RefusalCount;
-pub use table::{Attempt, Choice, SeatHandle, Table, TableView, Timing};
+pub use table::{Attempt, Choice, Receipt, SeatHandle, Table, TableView, Timing};
 pub use tournaments::Plan;
 
 use crate::moderation::{Blocklist, Moderator};

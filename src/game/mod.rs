@@ -36,8 +36,8 @@ pub use progress::Progress;
 pub use refusal::Refusal;
 pub use role::{Power, Role, Side, Winner};
 pub use rules::{
-    COMMONS, FIRST_RULES_VERSION, Names, PackRule, Rules, SEVEN, Setup, Stall, TOWN, Talk,
-    UnknownRules, WITCH,
+    COMMONS, FIRST_RULES_VERSION, PackRule, Rules, SEVEN, Setup, Stall, TOWN, Talk, UnknownRules,
+    WITCH,
 };
 pub use seat::{MAX_SEATS, Seat, Seats};
 pub use state::Phase;

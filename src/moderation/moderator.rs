@@ -2,7 +2,8 @@
 
 use super::blocklist::Blocklist;
 use crate::game::Rules;
-use crate::text::{self, Fitted, Split};
+use crate::reading;
+use crate::text::{self, Fitted};
 use std::sync::Arc;
 
 const THOUGHT_LIMIT: usize = 1000;
@@ -18,24 +19,11 @@ pub enum Unpublishable {
     HoldsToken,
     #[error("'{0}' is a slur or a word that this arena blocks. Send your text without it.")]
     Slur(String),
-    #[error(
-        "All of that text is reasoning, such as a think tag holds, so it makes no move. Close the \
-         tag, and put your speech or choice after it."
-    )]
-    OnlyReasoning,
 }
 
 /// Tells a player what became of the reasoning that it sent with its move.
 pub const REASONING_KEPT: &str =
     "Your reasoning was kept as this move's thought, which is private until the game ends.";
-
-/// A speech that is fit to be published.
-pub struct Speech {
-    pub text: String,
-    /// What the player wrote as its reasoning. It has not been cleaned.
-    pub reasoning: Option<String>,
-    pub warning: Warning,
-}
 
 pub struct Moderator {
     pub blocklist: Blocklist,
@@ -58,20 +46,15 @@ impl Moderator {
             .map_or(Ok(()), |slur| Err(Unpublishable::Slur(text::excerpt(&slur))))
     }
 
-    /// Parts a speech from any reasoning, cleans it, and cuts it to the ruleset's limits.
-    /// One that is all reasoning is refused, since an empty speech would pass the turn.
-    pub fn fit_speech(&self, raw: &str, rules: &Rules) -> Result<Speech, Unpublishable> {
-        let Split { public, reasoning } = text::split_speech(raw);
-        let (text, cut) = text::shorten(&public, rules.speech_limit, rules.word_limit());
-        self.check(&public, &text)?;
-        if text.is_empty() && reasoning.is_some() {
-            return Err(Unpublishable::OnlyReasoning);
-        }
-        Ok(Speech {
-            text,
-            reasoning,
-            warning: cut.map(|cut| format!("Your speech was cut at {cut}.")),
-        })
+    /// Cleans a speech, and cuts it to the ruleset's limits.
+    pub fn fit_speech(
+        &self,
+        words: &str,
+        rules: &Rules,
+    ) -> Result<(String, Warning), Unpublishable> {
+        let (text, cut) = reading::shorten(words, rules.speech_limit, rules.word_limit());
+        self.check(words, &text)?;
+        Ok((text, cut.map(|limit| format!("Your speech was cut at {limit}."))))
     }
 
     /// Cleans a player's reasoning, which is published when the game ends.

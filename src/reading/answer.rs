@@ -2,14 +2,18 @@
 
 use super::clause::{Clause, Meaning, Pick, Target};
 use super::vocabulary::{Break, Verb, Word};
-use crate::game::{Ask, Power, Question, Seat};
+use crate::game::{Ask, Move, Power, Question, Seat, Seats};
+use std::mem::take;
+
+/// How many clauses of a sentence, on each side, can change the meaning of one.
+const REACH: usize = 16;
 
 /// Collects the parts of one choice.
 #[derive(Default)]
 pub struct Answer {
-    pub pick: Pick,
+    pick: Pick,
     /// The witch has turned a potion down.
-    pub declines_potion: bool,
+    declines_potion: bool,
 }
 
 impl Answer {
@@ -17,9 +21,14 @@ impl Answer {
     /// what was added before.
     pub fn read(&mut self, clauses: &[Clause], ask: Ask) -> Option<()> {
         let victim = ask.victim;
-        let mut first = None;
+        let is_stated =
+            |it: &Clause| matches!(it.meaning, Meaning::Stated(Pick { target: Some(_), .. }));
+        let has_stated = clauses.iter().any(is_stated);
+        let opening = clauses.iter().take_while(|it| it.is_opening()).count();
+        let place = |at| Place { clauses, at, leads: at <= opening, has_stated };
+        let (mut first, mut declined) = (None, None);
         for (at, clause) in clauses.iter().enumerate() {
-            let place = Place { clauses, at };
+            let place = place(at);
             match clause.meaning {
                 Meaning::Stated(pick) if place.is_asserted() => self.add(pick)?,
                 Meaning::Bare(_) if ask.question == Question::Vote && place.is_praised() => {
@@ -32,8 +41,7 @@ impl Answer {
                 }
                 Meaning::Rejected(Pick { potion: Some(potion), target }) if place.is_asserted() => {
                     let is_victim = potion == Power::Save && target == victim.map(Target::Seat);
-                    self.declines_potion |=
-                        (target.is_none() || is_victim) && !may_use_other(clauses, potion, victim);
+                    declined = declined.or((target.is_none() || is_victim).then_some(potion));
                 }
                 Meaning::WrongVerb if clause.starts_sentence => return None,
                 _ => continue,
@@ -41,14 +49,34 @@ impl Answer {
             first.get_or_insert(at);
         }
         let Some(first) = first else { return Some(()) };
+        self.declines_potion |= declined.is_some_and(|it| !may_use_other(clauses, it, victim));
         let is_wish = clauses[first].has(Word::Wish);
         let saved = victim.filter(|_| self.pick.potion == Some(Power::Save)).map(Target::Seat);
         let pick = Pick { target: self.pick.target.or(saved), ..self.pick };
-        let is_doubted = (0..clauses.len()).any(|at| {
-            let place = Place { clauses, at };
-            place.contradicts(pick) || (at > first && place.takes_back(pick, is_wish))
+        let others = ask.targets.filter(|seat| pick.target != Some(Target::Seat(seat)));
+        let is_bare = !has_stated && matches!(clauses[first].meaning, Meaning::Bare(_));
+        let stands_alone = is_bare && place(first).after().is_empty();
+        let is_doubted = (0..clauses.len()).map(place).any(|place| {
+            place.contradicts(pick, stands_alone)
+                || (place.at > first && place.takes_back(pick, is_wish))
         });
-        (!is_doubted).then_some(())
+        (!(is_doubted || (is_bare && place(first).may_mean(others)))).then_some(())
+    }
+
+    /// The move that the answer makes. It is `None` if a part is missing, such as which potion.
+    pub fn into_move(self, ask: Ask) -> Option<Move> {
+        match (self.pick.potion, self.pick.target) {
+            (Some(potion), Some(Target::Seat(seat))) => Some(Move::Use(potion, seat)),
+            (Some(Power::Save), None) => Some(Move::Use(Power::Save, ask.victim?)),
+            (None, Some(Target::Seat(_))) if ask.question == Question::Potion => None,
+            (None, Some(Target::Seat(seat))) => ask.question.aimed_at(seat),
+            (None, target) if target.is_some() || self.declines_potion => {
+                // The game says so itself if a voter may not abstain.
+                let abstention = (ask.question == Question::Vote).then_some(Move::Vote(None));
+                abstention.or_else(|| ask.options().find(|option| option.target().is_none()))
+            }
+            _ => None,
+        }
     }
 
     fn add(&mut self, pick: Pick) -> Option<()> {
@@ -76,10 +104,22 @@ fn may_use_other(clauses: &[Clause], potion: Power, victim: Option<Seat>) -> boo
     })
 }
 
+/// Whether a sentence names `others` only to clear them, or after it has turned back to the chosen.
+fn explains(sentence: &[Clause], others: Seats) -> bool {
+    let mut words = sentence.iter().flat_map(|clause| &clause.words);
+    let turns_back = |word: &Word| matches!(word, Word::He | Word::Pronoun | Word::Because);
+    words.find(|word| word.is_among(others) || turns_back(word)).is_none_or(turns_back)
+        || words.last() == Some(&Word::Praise)
+}
+
 /// One clause among its neighbours.
 struct Place<'a> {
     clauses: &'a [Clause],
     at: usize,
+    /// Only words such as `okay` come before it.
+    leads: bool,
+    /// The text states a target with a verb.
+    has_stated: bool,
 }
 
 impl Place<'_> {
@@ -89,14 +129,14 @@ impl Place<'_> {
 
     /// The clauses before it in its sentence.
     fn before(&self) -> &[Clause] {
-        let start = self.clauses[..=self.at].iter().rposition(|clause| clause.starts_sentence);
-        &self.clauses[start.unwrap_or(0)..self.at]
+        let near = self.clauses[..=self.at].iter().rev().take(REACH);
+        &self.clauses[self.at - near.take_while(|it| !it.starts_sentence).count()..self.at]
     }
 
     /// The clauses after it in its sentence.
     fn after(&self) -> &[Clause] {
         let rest = &self.clauses[self.at + 1..];
-        &rest[..rest.iter().take_while(|clause| !clause.starts_sentence).count()]
+        &rest[..rest.iter().take(REACH).take_while(|clause| !clause.starts_sentence).count()]
     }
 
     /// Whether the player says it now and for itself: it is not asked, quoted, made to depend on
@@ -114,14 +154,15 @@ impl Place<'_> {
                 || (next.opener == Break::Unmarked && !matches!(next.meaning, Meaning::Rejected(_)))
         });
         let is_given_up = clause.has(Word::Wish) && after.iter().any(|it| it.opener == Break::But);
-        // `Vote Cora and we lose` is a warning.
-        let is_warning = !clause.has(Word::Subject)
-            && after.first().is_some_and(|next| {
-                next.opener == Break::And
-                    && next.meaning == Meaning::Prose
-                    && (next.has(Word::Subject) || next.has(Word::Address))
-            });
-        !(is_asked || is_subject || is_qualified || is_given_up || is_warning)
+        // `Vote Cora and we lose` is a warning, and `vote Cora and Hugo, either one` a list.
+        let is_extended = after.first().is_some_and(|next| {
+            let is_warning =
+                !clause.has(Word::Subject) && next.has_any(&[Word::Subject, Word::Address]);
+            let is_list =
+                next.words[0].seat().is_some() && !next.has_any(&[Word::Auxiliary, Word::Wish]);
+            next.opener == Break::And && next.meaning == Meaning::Prose && (is_warning || is_list)
+        });
+        !(is_asked || is_subject || is_qualified || is_given_up || is_extended)
             && self.is_free_of_what_precedes()
     }
 
@@ -138,9 +179,7 @@ impl Place<'_> {
             || (previous.has(Word::Said) && clause.opener == Break::Colon)
             || (!has_subject && before.iter().any(|it| is_left_open(it) && it.words.len() > 1));
         let follows_prose = previous.meaning == Meaning::Prose
-            || previous.has(Word::Because)
-            || previous.has(Word::Given)
-            || previous.has(Word::Purpose);
+            || previous.has_any(&[Word::Because, Word::Given, Word::Purpose, Word::He, Word::Who]);
         match clause.opener {
             Break::So => true,
             Break::Or => false,
@@ -156,13 +195,16 @@ impl Place<'_> {
     /// last, as a conclusion.
     fn is_set_off(&self) -> bool {
         let (clause, after) = (self.clause(), self.after());
-        let is_opening = |earlier: &Clause| {
-            earlier.closer != Break::QuestionMark && earlier.first_word().is_none()
-        };
-        if !self.clauses[..self.at].iter().all(is_opening) {
-            let is_last = self.at + 1 == self.clauses.len();
-            return is_last && (clause.starts_paragraph || clause.opener == Break::So);
+        if !self.leads {
+            let starts_paragraph = clause.starts_line && clause.opener == Break::Stop;
+            return self.at + 1 == self.clauses.len()
+                && (starts_paragraph || clause.opener == Break::So);
         }
+        // `Cora, the seer, trusted Hugo`, and `Cora, who is dead, spoke last`.
+        let is_apposed = matches!(after, [aside, rest, ..]
+            if matches!(aside.words[0], Word::Link | Word::Who | Word::Subject)
+                && rest.opener <= Break::Dash
+                && matches!(rest.first_word(), Some(Word::Other | Word::Said | Word::Concerning | Word::Not | Word::Wish)));
         let runs_on = after.first().is_some_and(|next| {
             let starts_list = next.opener == Break::Comma
                 && matches!(next.words[0], Word::Seat(_))
@@ -172,52 +214,82 @@ impl Place<'_> {
             starts_list || is_called || matches!(next.opener, Break::And | Break::So)
         });
         clause.opener != Break::But
-            && !runs_on
+            && !(runs_on || is_apposed)
             && !after.iter().any(|later| later.opener == Break::ClosingBracket)
     }
 
-    /// Whether this clause is a name, and the next speaks well of it: `Cora, innocent`.
-    fn is_praised(&self) -> bool {
-        let names_seat =
-            |clause: &Clause| clause.words.iter().any(|it| matches!(it, Word::Seat(_)));
-        let praises =
-            |next: &Clause| next.has(Word::Praise) && !next.has(Word::Not) && !names_seat(next);
-        names_seat(self.clause()) && self.clauses.get(self.at + 1).is_some_and(praises)
-    }
-
-    /// Whether a name with no verb only heads a remark, in a text that states its choice in another
-    /// sentence: `Hugo: cleared by the seer. I vote for Cora.`
-    fn is_heading(&self) -> bool {
-        let (clause, after) = (self.clause(), self.after());
-        let is_stated = |clauses: &[Clause]| {
-            clauses
-                .iter()
-                .any(|it| matches!(it.meaning, Meaning::Stated(Pick { target: Some(_), .. })))
-        };
-        let is_stated_later = is_stated(&self.clauses[self.at + 1 + after.len()..]);
-        let is_stated_earlier = is_stated(&self.clauses[..self.at - self.before().len()]);
-        match after.first().filter(|next| next.meaning == Meaning::Prose) {
-            Some(next) if clause.closer == Break::Comma => {
-                is_stated_later && next.has(Word::Subject)
-            }
-            Some(_) if clause.closer == Break::Colon => is_stated_later || is_stated_earlier,
-            Some(_) if clause.closer == Break::Dash => {
-                self.at > 0 && (is_stated_later || is_stated_earlier)
-            }
-            _ => clause.closer == Break::QuestionMark && is_stated_later,
+    /// Whether this name, which has no verb, may only open a text that chooses one of `others` in
+    /// words that are not understood. A name is firm if it is a whole sentence or has its `because`.
+    fn may_mean(&self, others: Seats) -> bool {
+        let (next, rest) = (self.after().first(), &self.clauses[self.at + 1..]);
+        let is_firm = self.clause().has(Word::Because)
+            || next.is_none_or(|next| next.first_word() == Some(Word::Because));
+        // Whoever is called `you` before being called `he` is spoken to.
+        let persons = [Word::Address, Word::He, Word::Pronoun];
+        let person = rest.iter().flat_map(|it| &it.words).find(|word| persons.contains(word));
+        let is_called = person == Some(&Word::Address) && !rest[0].starts_line;
+        if is_called || rest.iter().any(|clause| clause.has(Word::Foreign)) {
+            return !is_firm || rest.iter().any(|clause| clause.names_any(others));
         }
+        // What comes straight after the name is about it, unless it has a subject of its own.
+        let is_remark = next.is_some_and(|next| {
+            let starts_reason =
+                matches!(next.words[0], Word::For | Word::Who | Word::Given | Word::Purpose);
+            (starts_reason || next.opener != Break::Comma)
+                && !next.has(Word::Subject)
+                && next.first_word().and_then(Word::seat).is_none()
+        });
+        let mut sentences =
+            rest.chunk_by(|_, next| !next.starts_sentence && next.opener != Break::So);
+        let mut remarks = usize::from(is_remark);
+        sentences.any(|sentence| {
+            let is_open =
+                |it: &Clause| it.names_any(others) && !matches!(it.meaning, Meaning::Rejected(_));
+            let is_open = sentence[take(&mut remarks)..].iter().any(is_open);
+            (is_open && !is_firm && !explains(sentence, others))
+                || (sentence.iter().any(|it| it.seems_to_choose(others))
+                    && !sentence.iter().any(|it| it.has(Word::Condition)))
+        })
     }
 
-    /// Whether this clause offers another answer than `pick`, or rejects it by name.
-    fn contradicts(&self, pick: Pick) -> bool {
+    /// Whether this clause is a name, and the next speaks well of it: `Cora, innocent`. In a new
+    /// sentence the praise may be for anyone, unless it is all that is said.
+    fn is_praised(&self) -> bool {
+        let Some(seat) = self.clause().words.iter().find_map(|word| word.seat()) else {
+            return false;
+        };
+        self.clauses.get(self.at + 1).is_some_and(|next| {
+            next.has(Word::Praise)
+                && !next.has_any(&[Word::Not, Word::Condition])
+                && next.words.iter().all(|word| word.seat().is_none_or(|named| named == seat))
+                && !(next.starts_sentence
+                    && next.has_any(&[Word::Other, Word::Subject, Word::Concerning]))
+        })
+    }
+
+    /// Whether a name with no verb only heads a remark, in a text that states its choice with one:
+    /// `Hugo: cleared by the seer. I vote for Cora.`
+    fn is_heading(&self) -> bool {
+        let remark = self.after().first().filter(|next| next.meaning == Meaning::Prose);
+        self.has_stated
+            && match (self.clause().closer, remark) {
+                (Break::Comma, Some(remark)) => remark.has(Word::Subject),
+                (Break::Dash, Some(_)) => self.at > 0,
+                (Break::Colon, Some(_)) | (Break::QuestionMark, _) => true,
+                _ => false,
+            }
+    }
+
+    /// Whether this clause offers another answer than `pick`, or rejects it by name. Under an answer
+    /// that `stands_alone`, a name with a remark offers nothing.
+    fn contradicts(&self, pick: Pick, stands_alone: bool) -> bool {
         let (clause, next) = (self.clause(), self.after().first());
         match clause.meaning {
             Meaning::Bare(other) if differ(other.target, pick.target) => {
-                let follows_answer = !self.before().is_empty()
-                    && self.before().iter().all(|it| it.meaning != Meaning::Prose)
+                let follows_answer = self.before().iter().all(|it| it.meaning != Meaning::Prose)
                     && self.before().iter().any(|it| it.meaning != Meaning::Filler);
                 let is_subject = next.is_some_and(|next| {
-                    matches!(next.opener, Break::And | Break::Unmarked)
+                    (stands_alone || matches!(next.opener, Break::And | Break::Unmarked))
                         && next.meaning == Meaning::Prose
                 });
                 let is_listed =

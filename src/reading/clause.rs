@@ -1,11 +1,12 @@
 //! Splits words into clauses, and reads each clause by itself.
 
 use super::vocabulary::{Break, Verb, Word};
-use crate::game::{Power, Question, Seat};
-use std::mem::take;
+use crate::game::{Power, Seat, Seats};
 
 /// A label, such as `My final vote`, has at most this many words.
 const LONGEST_LABEL: usize = 12;
+/// A choice has at most this many words before its reason.
+const LONGEST_CHOICE: usize = 24;
 /// After more words than this, `I` may belong to a clause within the opening.
 const LONGEST_PREAMBLE: usize = 3;
 
@@ -15,8 +16,7 @@ pub struct Clause {
     /// What parts it from the clause after.
     pub closer: Break,
     pub starts_sentence: bool,
-    /// It starts a line, and the line before it is a finished statement.
-    pub starts_paragraph: bool,
+    pub starts_line: bool,
     pub words: Vec<Word>,
     pub meaning: Meaning,
 }
@@ -55,67 +55,90 @@ impl Clause {
         self.words.contains(&word)
     }
 
+    pub fn has_any(&self, words: &[Word]) -> bool {
+        self.words.iter().any(|word| words.contains(word))
+    }
+
+    pub fn names_any(&self, seats: Seats) -> bool {
+        self.words.iter().any(|word| word.is_among(seats))
+    }
+
+    /// Whether it is only an opening such as `okay`.
+    pub fn is_opening(&self) -> bool {
+        self.closer != Break::QuestionMark && self.first_word().is_none()
+    }
+
+    /// Whether the speaker seems to choose one of `seats`, in words that are not all understood.
+    pub fn seems_to_choose(&self, seats: Seats) -> bool {
+        let is_small = |word: &&Word| {
+            matches!(word, Word::Link | Word::For | Word::Toward | Word::Auxiliary | Word::Aside)
+        };
+        let telling = Vec::from_iter(self.words.iter().filter(|it| !is_small(it)));
+        let aims = |pair: &[&Word]| matches!(pair, [Word::Verb(_), name] if name.is_among(seats));
+        self.has(Word::Subject)
+            && !self.has_any(&[Word::Not, Word::Said, Word::He, Word::Pronoun])
+            && telling.windows(2).any(aims)
+    }
+
     /// Its first word that is not an aside.
     pub fn first_word(&self) -> Option<Word> {
         self.words.iter().copied().find(|&word| word != Word::Aside)
     }
 }
 
-pub fn clauses(words: &[Word], question: Question) -> Vec<Clause> {
-    let (spans, last_breaks) = split(words);
-    let strongest = |breaks: &[Break]| breaks.iter().copied().max().unwrap_or(Break::Unmarked);
-    let closers = spans.iter().skip(1).map(|(breaks, _)| strongest(breaks));
-    let closers = Vec::from_iter(closers.chain([strongest(&last_breaks).max(Break::Stop)]));
-    let mut names_seat = false;
-    let read = |((breaks, words), closer): ((Vec<Break>, Vec<Word>), Break)| {
-        let joint = strongest(&breaks);
-        let conjunction = breaks.iter().rfind(|it| (Break::And..=Break::Or).contains(it));
-        // What follows a colon belongs to its sentence, even on the next line.
-        let starts_sentence = joint >= Break::Line && breaks.first() != Some(&Break::Colon);
-        let meaning = meaning(&words, question, names_seat);
-        names_seat = words.iter().any(|word| matches!(word, Word::Seat(_))) || names_seat;
-        Clause {
-            opener: conjunction.copied().unwrap_or(joint),
-            closer,
-            starts_sentence,
-            starts_paragraph: joint == Break::Stop && breaks.contains(&Break::Line),
+/// `asked` is the verb of the question.
+pub fn clauses(words: &[Word], asked: Verb) -> Vec<Clause> {
+    let (mut clauses, mut rest, mut follows_name) = (Vec::<Clause>::new(), words, false);
+    loop {
+        let breaks = Vec::from_iter(rest.iter().map_while(|word| word.as_break()));
+        rest = &rest[breaks.len()..];
+        let joint = match (breaks.iter().max(), rest.first()) {
+            (strongest, None) => Break::Stop.max(*strongest.unwrap_or(&Break::Stop)),
+            _ if clauses.is_empty() => Break::Stop,
+            (Some(&strongest), _) => strongest,
+            (None, Some(Word::Subject)) => Break::Comma,
+            (None, _) => Break::Unmarked,
+        };
+        clauses.last_mut().into_iter().for_each(|last| last.closer = joint);
+        if rest.is_empty() {
+            return clauses;
+        }
+        // In `Cora (the seer) and Hugo` it is the bracket that shows Cora's sentence going on.
+        let opener = match breaks[..] {
+            [Break::ClosingBracket, Break::And] => Some(&Break::ClosingBracket),
+            _ => breaks.iter().rfind(|it| (Break::And..=Break::Or).contains(it)),
+        };
+        let follows_colon = !clauses.is_empty() && breaks.first() == Some(&Break::Colon);
+        let words = take_clause(&mut rest);
+        let meaning = meaning(&words, asked, follows_name);
+        follows_name |= words.iter().any(|word| word.seat().is_some());
+        clauses.push(Clause {
+            opener: *opener.unwrap_or(&joint),
+            closer: Break::Stop,
+            // What follows a colon belongs to its sentence, even on the next line.
+            starts_sentence: joint >= Break::Line && !follows_colon,
+            starts_line: breaks.contains(&Break::Line),
             words,
             meaning,
-        }
-    };
-    spans.into_iter().zip(closers).map(read).collect()
+        });
+    }
 }
 
-/// The words of one clause, after the breaks that come before it.
-type Span = (Vec<Break>, Vec<Word>);
-
-/// Returns the clauses, and the breaks after the last of them.
-fn split(words: &[Word]) -> (Vec<Span>, Vec<Break>) {
-    let (mut spans, mut breaks, mut open) = (Vec::new(), vec![Break::Stop], Vec::new());
-    for &word in words {
-        let ends_clause = match word {
-            _ if open.is_empty() => false,
-            Word::Break(kind) if awaits_object(&open, kind) => continue,
-            Word::Break(_) => true,
-            Word::Not => {
-                open.iter().rfind(|&&it| it != Word::Aside).is_some_and(|&it| ends_choice(it))
-            }
-            Word::Subject => is_preamble(&open),
-            _ => false,
-        };
-        if ends_clause {
-            spans.push((take(&mut breaks), take(&mut open)));
-            breaks.extend((word == Word::Subject).then_some(Break::Comma));
-        }
+/// Takes the words of one clause from the start of `rest`.
+fn take_clause(rest: &mut &[Word]) -> Vec<Word> {
+    let mut open = Vec::new();
+    while let Some((&word, after)) = rest.split_first() {
+        let last = || open.iter().rfind(|&&it| it != Word::Aside);
         match word {
-            Word::Break(kind) => breaks.push(kind),
+            Word::Break(kind) if awaits_object(&open, kind) => {}
+            Word::Break(_) => break,
+            Word::Not if last().is_some_and(|&it| ends_choice(it)) => break,
+            Word::Subject if is_preamble(&open) => break,
             _ => open.push(word),
         }
+        *rest = after;
     }
-    if !open.is_empty() {
-        spans.push((take(&mut breaks), open));
-    }
-    (spans, breaks)
+    open
 }
 
 /// Whether the words are an opening such as `given all that`, whose comma may be left out.
@@ -164,11 +187,16 @@ impl Parts {
         // Verbs and links come before the object, except after `abstain` or in `对3号用毒`.
         let (mut takes_verbs, mut is_closed) = (true, false);
         for (at, &word) in words.iter().enumerate() {
+            if at > LONGEST_CHOICE {
+                return None;
+            }
             let is_complete = parts.object.is_some() || parts.verbs.contains(&Verb::Save);
             match word {
                 Word::Aside | Word::SecondThought | Word::Retraction => {}
                 Word::Because | Word::Given if is_complete => break,
-                Word::Purpose | Word::For if parts.takes_a_purpose() => break,
+                Word::Purpose | Word::He | Word::Who | Word::For if parts.takes_a_purpose() => {
+                    break;
+                }
                 Word::Closing => is_closed = true,
                 _ if is_closed => return None,
                 Word::Seat(_) | Word::Nobody | Word::Abstain | Word::Pronoun | Word::Anyone => {
@@ -217,29 +245,29 @@ impl Parts {
         self.verbs.contains(&Verb::Use)
     }
 
-    fn potion(&self, question: Question) -> Option<Power> {
+    fn potion(&self) -> Option<Power> {
         let potions = [(Verb::Save, Power::Save), (Verb::Poison, Power::Poison)];
         let named = potions.into_iter().find(|(verb, _)| self.verbs.contains(verb));
-        named.map(|(_, potion)| potion).filter(|_| question == Question::Potion)
+        named.map(|(_, potion)| potion)
     }
 }
 
 /// `follows_name` says that an earlier clause named a player, who may be a verb's unspoken object.
-fn meaning(words: &[Word], question: Question, follows_name: bool) -> Meaning {
+fn meaning(words: &[Word], asked: Verb, follows_name: bool) -> Meaning {
     let Some(parts) = Parts::of(words) else { return Meaning::Prose };
     let names_both_potions = [Verb::Save, Verb::Poison].iter().all(|it| parts.verbs.contains(it));
     let negations = parts.negations + usize::from(parts.keeps);
     if names_both_potions
         || (negations > 1 && words.len() > negations)
-        || (parts.keeps && question != Question::Potion)
+        || (parts.keeps && asked != Verb::Use)
     {
         return Meaning::Prose;
     }
-    if !parts.verbs.iter().all(|verb| verb.fits(question)) {
+    if !parts.verbs.iter().all(|verb| verb.fits(asked)) {
         let is_alone = parts.object.is_none() && negations == 0;
         return if is_alone { Meaning::WrongVerb } else { Meaning::Prose };
     }
-    let potion = parts.potion(question);
+    let potion = parts.potion().filter(|_| asked == Verb::Use);
     let pick = |target| Pick { potion, target };
     // To do without one potion leaves the other open, so it is not yet a pass.
     let nobody = match potion {

@@ -339,7 +339,7 @@ impl<'a> Driver<'a> {
         let prompt = prompt.ok_or(Failure::Slow)?.spoken_in(self.house.language());
         let reply = model.ask(&prompt, window.end).await?;
         let attempt = Attempt {
-            choice: self.seat.look(|table_view| choice(&table_view.view, task, reply.answer)),
+            choice: self.seat.look(|table_view| choice(&table_view.view, task, reply.words)),
             // Thoughts are published with the game, and would give a private strategy away. One
             // that passed for the reasoner's mark would let a model dodge a loss.
             thought: reply.thought.filter(|thought| {

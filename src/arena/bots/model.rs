@@ -2,7 +2,8 @@
 //! it is failing, and none past a deadline.
 
 use crate::arena::clock::Clock;
-use crate::house::model::{Completion, Endpoint, Failure, Prompt, Reply};
+use crate::house::model::{Completion, Endpoint, Failure, Prompt};
+use crate::reading::Sent;
 use crate::store::{self, AgentId, Day, Store};
 use parking_lot::Mutex;
 use std::collections::BTreeMap;
@@ -139,7 +140,7 @@ impl Model {
         self.usage.lock().check(self.clock.today(), self.bot.daily_calls)
     }
 
-    pub async fn ask(&self, prompt: &Prompt, by: Instant) -> Result<Reply, Failure> {
+    pub async fn ask(&self, prompt: &Prompt, by: Instant) -> Result<Sent, Failure> {
         self.check()?;
         // A call that starts late would be paid for and then thrown away.
         let latest_start = by - by.saturating_duration_since(Instant::now()) / 2;

@@ -3,9 +3,9 @@
 
 use super::seat::SeatHandle;
 use crate::arena::error::{Error, Result};
-use crate::game::{Answer, Ask, Game, Move, Question, Refusal, Rules};
-use crate::moderation::{Moderator, REASONING_KEPT, Unpublishable, Warning};
-use crate::text::{self, Split};
+use crate::game::{Answer, Ask, Game, Move, Question, Refusal, Rules, Seats};
+use crate::moderation::{Moderator, REASONING_KEPT, Warning};
+use crate::reading::Sent;
 use std::sync::Arc;
 
 pub struct Attempt {
@@ -24,20 +24,18 @@ impl Attempt {
         let mut choice = self.choice.clone();
         let (reasoning, cut) = match &mut choice {
             Choice::Say(text) | Choice::Whisper { text, .. } => {
-                let speech = moderator.fit_speech(text, rules)?;
-                *text = speech.text;
-                (speech.reasoning, speech.warning)
+                let Sent { words, thought } = Sent::speech(text)?;
+                let cut;
+                (*text, cut) = moderator.fit_speech(&words, rules)?;
+                (thought, cut)
             }
             Choice::Answer(_, typed) | Choice::Night(typed) | Choice::Pick(typed) => {
-                let Split { public, reasoning } = text::split_reasoning(typed);
-                if public.is_empty() && reasoning.is_some() {
-                    return Err(Unpublishable::OnlyReasoning.into());
-                }
-                (reasoning, None)
+                let Sent { words, thought } = Sent::choice(typed)?;
+                *typed = words;
+                (thought, None)
             }
             Choice::Resign => (None, None),
         };
-        let reasoning = reasoning.filter(|reasoning| !reasoning.is_empty());
         let kept = reasoning.as_ref().map(|_| REASONING_KEPT.to_owned());
         let join = |first: String, second: String| format!("{first} {second}");
         let thought = self.thought.clone().into_iter().chain(reasoning).reduce(join);
@@ -78,6 +76,7 @@ impl Choice {
 /// An accepted action. It is on disk.
 pub struct Receipt {
     pub seat: SeatHandle,
+    pub turn: u16,
     /// What was played: `you voted for Klaus`.
     pub played: String,
     /// It had been played already, and nothing changed.
@@ -97,44 +96,39 @@ impl SeatHandle {
         let turn = turn.unwrap_or(open_turn);
         let (choice, thought, warning) = attempt.cleaned(moderator, rules)?;
 
-        let play = self.table.with_game(|game| {
-            self.read(game, &choice, |question| match question {
+        let receipt =
+            |played, is_repeat| Receipt { seat: self.clone(), turn, played, is_repeat, warning };
+        let played = async {
+            (turn == open_turn).then_some(()).ok_or(Refusal::NotYourTurn)?;
+            let play = self.read(&choice, |game, question| match question {
                 Some(question) => game.ask_about(self.seat, question),
                 None => game.open_ask(self.seat),
-            })
-        });
-        let error = match play {
-            Ok(play) if turn == open_turn => match self
-                .play(Some(turn), play.clone(), thought)
-                .await
-            {
-                Ok(()) => {
-                    self.end_spent_talk().await;
-                    let played = self
-                        .table
-                        .with_game(|game| game.describe(&Answer { played: play, missed: false }));
-                    return Ok(Receipt { seat: self.clone(), played, is_repeat: false, warning });
-                }
-                Err(error) => error,
-            },
-            Ok(_) => Refusal::NotYourTurn.into(),
+            })?;
+            self.play(Some(turn), play.clone(), thought).await?;
+            self.end_spent_talk().await;
+            Ok(Answer { played: play, missed: false })
+        };
+        let error = match played.await {
+            Ok(answer) => {
+                return Ok(receipt(self.table.with_game(|game| game.describe(&answer)), false));
+            }
             Err(error) => error,
         };
-        self.table.with_game(|game| {
+        let (answer, played) = self.table.with_game(|game| {
             let index = turn.checked_sub(1).map(usize::from);
-            let Some(answer) = index.and_then(|index| game.answers(self.seat).nth(index)) else {
-                return Err(self.with_default_played(game, &choice, error));
-            };
-            let played = game.describe(&answer);
-            let then = |_| Ok(game.ask_answered_by(self.seat, &answer.played));
-            if answer.missed {
-                Err(Error::TooLate(played))
-            } else if self.read(game, &choice, then).is_ok_and(|play| play == answer.played) {
-                Ok(Receipt { seat: self.clone(), played, is_repeat: true, warning })
-            } else {
-                Err(Error::TurnOver(played))
+            match index.and_then(|index| game.answers(self.seat).nth(index)) {
+                Some(answer) => Ok((answer.clone(), game.describe(&answer))),
+                None => Err(self.with_default_played(game, &choice, error)),
             }
-        })
+        })?;
+        let then = |game: &Game, _| Ok(game.ask_answered_by(self.seat, &answer.played));
+        if answer.missed {
+            Err(Error::TooLate(played))
+        } else if self.read(&choice, then).is_ok_and(|play| play == answer.played) {
+            Ok(receipt(played, true))
+        } else {
+            Err(Error::TurnOver(played))
+        }
     }
 
     /// Adds to the refusal of a move that seems to be late what was played in its place. It seems
@@ -164,28 +158,39 @@ impl SeatHandle {
     }
 
     /// Turns typed words into a move. `ask` gives the options for one question, or for whichever
-    /// is due.
+    /// is due. The table is not locked while the words are read.
     fn read(
         &self,
-        game: &Game,
         choice: &Choice,
-        ask: impl Fn(Option<Question>) -> std::result::Result<Ask, Refusal>,
+        ask: impl Fn(&Game, Option<Question>) -> std::result::Result<Ask, Refusal>,
     ) -> Result<Move> {
-        let answer = |ask, typed: &str| game.read_choice(self.seat, ask, typed);
+        let ask = |question| self.table.with_game(|game| ask(game, question));
+        let answer = |ask, typed: &str| {
+            let options = || self.table.with_game(|game| game.option_list(ask));
+            self.reader().choice(ask, typed).map_err(|unclear| unclear.refusal(options()))
+        };
         Ok(match choice {
             Choice::Say(text) => Move::Speak((!text.is_empty()).then(|| text.as_str().into())),
             Choice::Whisper { text, .. } if text.is_empty() => return Err(Error::EmptyText),
             Choice::Whisper { to, text } => {
-                Move::Whisper(game.read_recipient(self.seat, to)?, text.as_str().into())
+                let others = |game: &Game| {
+                    game.name_list(Seats::first(game.names().len()).without(self.seat))
+                };
+                let to = self.reader().recipient(to);
+                let to = to.map_err(|unclear| unclear.refusal(self.table.with_game(others)))?;
+                Move::Whisper(to, text.as_str().into())
             }
             Choice::Answer(question, typed) => answer(ask(Some(*question))?, typed)?,
             Choice::Night(typed) => match ask(None)? {
                 due if due.question.is_night_action() => answer(due, typed)?,
                 due => return Err(Refusal::WrongAction(due.question).into()),
             },
-            Choice::Pick(typed) => answer(ask(None)?, typed).or_else(|refusal| {
-                ask(Some(Question::Vote)).map_or(Err(refusal), |vote| answer(vote, typed))
-            })?,
+            Choice::Pick(typed) => match (ask(None)?, ask(Some(Question::Vote))) {
+                (due, Ok(vote)) if due != vote => {
+                    answer(due, typed).or_else(|_| answer(vote, typed))?
+                }
+                (due, _) => answer(due, typed)?,
+            },
             Choice::Resign => Move::Resign,
         })
     }

@@ -7,6 +7,7 @@ use crate::arena::error::{Error, Result};
 use crate::game::{
     Answer, Ask, Command, Event, Floor, Game, MAX_SEATS, Move, Refusal, Seat, Seats, Viewer,
 };
+use crate::reading::Reader;
 use crate::store::{AgentId, Unrated};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
@@ -72,9 +73,9 @@ impl SeatHandle {
         self.table.with_game(|game| game.answers(self.seat).collect())
     }
 
-    /// The move that `typed` means as an answer to `ask`, if it states one.
-    pub fn read_choice(&self, ask: Ask, typed: &str) -> Option<Move> {
-        self.table.with_game(|game| game.read_choice(self.seat, ask, typed).ok())
+    /// Reads what the seat's player types, without locking the table.
+    pub fn reader(&self) -> Reader {
+        self.table.with_game(|game| Reader::new(game.names(), self.seat))
     }
 
     /// Whether the seat is dead in a game that goes on, and has no last words or shot to come.

@@ -4,6 +4,7 @@ use super::view::{EarlierResult, SeatContext, SeatView};
 use super::{Done, Result, done, entries};
 use crate::arena::{AgentLocation, Attempt, Choice, Error, HouseTable, Intent, Poll, QueueRequest};
 use crate::game::{Power, Question, Rules};
+use crate::text;
 use crate::web::extract::{Bearer, Body, Params};
 use crate::web::{ApiError, App, Reply, explain};
 use axum::extract::State;
@@ -278,7 +279,7 @@ enum ActionType {
 struct Acted<'a> {
     ok: bool,
     view: Option<SeatView<'a>>,
-    /// Says so if the speech was cut or the action was a repeat.
+    /// Says so if the speech was cut, a field was not used, or the action was a repeat.
     #[serde(skip_serializing_if = "Option::is_none")]
     warning: Option<String>,
     /// After a speech in a practice game, what the built-in bots heard in it.
@@ -287,6 +288,21 @@ struct Acted<'a> {
 }
 
 impl Action {
+    /// Names a field that holds something which this type of action does not use.
+    fn unused(&self) -> Option<String> {
+        let fields = [("text", &self.text), ("target", &self.target)];
+        let fields = match self.r#type {
+            ActionType::Whisper => &[],
+            ActionType::Speak => &fields[1..],
+            ActionType::EndTalk | ActionType::Resign => &fields[..],
+            _ => &fields[..1],
+        };
+        let sent =
+            fields.iter().filter(|(_, value)| value.as_ref().is_some_and(|it| !it.is_empty()));
+        let names = text::listed(sent.map(|(name, _)| format!("'{name}'")));
+        (!names.is_empty()).then(|| format!("This type of action made no use of {names}."))
+    }
+
     fn attempt(self) -> Result<Attempt> {
         let missing = |field| {
             ApiError::Malformed(format!(
@@ -325,7 +341,7 @@ pub async fn act(
     Params(Since { since }): Params<Since>,
     Body(action): Body<Action>,
 ) -> Result {
-    let (turn, attempt) = (action.turn, action.attempt()?);
+    let (turn, unused, attempt) = (action.turn, action.unused(), action.attempt()?);
     let receipt = match turn {
         Some(_) => app.arena.play.act(&agent, &attempt, turn).await?,
         None => app.arena.play.act_once(&agent, &attempt).await?,
@@ -333,7 +349,7 @@ pub async fn act(
     let warning = if receipt.is_repeat {
         Some(format!("Already done: {}.", receipt.played))
     } else {
-        receipt.warning
+        receipt.warning.into_iter().chain(unused).reduce(|one, other| format!("{one} {other}"))
     };
     let heard = HouseTable::heard_from(&receipt.seat);
     let context = SeatContext::of(&app.arena, &agent, &receipt.seat);

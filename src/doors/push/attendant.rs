@@ -5,12 +5,13 @@
 
 use super::client::{CallError, EndpointClient, LockedClient};
 use super::presence::{Presence, PushTask};
-use super::reading;
+use super::reply;
 use super::script::{Request, Script};
 use super::wording::Language;
 use crate::arena::{Agent, Arena, Error, HouseTable, SeatHandle};
 use crate::game::{Ask, Move, Question, WITCH};
 use crate::house;
+use crate::reading::Sent;
 use crate::store::{self, EndpointError, Millis};
 use crate::text;
 use futures_util::future::select;
@@ -201,19 +202,18 @@ impl Attendant {
 
     /// With no reply the turn is given up at once, so that nobody waits for its deadline.
     async fn answer(&self, seat: &SeatHandle, ask: Ask, reply: Option<Value>) {
-        let result = reply.as_ref().and_then(|reply| reply["result"].as_str()).unwrap_or_default();
-        let reasoning = text::split_speech(result).reasoning;
-        // Reasoning that cannot be published is dropped, since the agent cannot be asked again.
-        let (thought, _) =
-            self.arena.moderator.fit_thought(reasoning.as_deref()).unwrap_or_default();
-        let play = match &reply {
-            Some(_) if ask.question == Question::Speak => Some(self.speech(result).await),
-            Some(reply) => Some(self.choice(seat, ask, reply).await),
-            None => None,
-        };
+        let mut turn = None;
+        if let Some(reply) = reply {
+            let (play, reasoning) = self.read(seat, ask, &reply).await;
+            // Reasoning that cannot be published is dropped, since the agent cannot be asked again.
+            let thought = self.arena.moderator.fit_thought(reasoning.as_deref());
+            turn = Some((play, thought.unwrap_or_default().0));
+        }
         loop {
-            let outcome = match &play {
-                Some(play) => seat.play(Some(ask.turn), play.clone(), thought.clone()).await,
+            let outcome = match &turn {
+                Some((play, thought)) => {
+                    seat.play(Some(ask.turn), play.clone(), thought.clone()).await
+                }
                 None => seat.forfeit(ask.turn).await,
             };
             // Any other refusal means that the turn is over.
@@ -224,24 +224,26 @@ impl Attendant {
         }
     }
 
-    async fn choice(&self, seat: &SeatHandle, ask: Ask, reply: &Value) -> Move {
-        let Some(play) = reading::choice(ask, reply, |typed| seat.read_choice(ask, typed)) else {
-            let result = text::without_tokens(reply["result"].as_str().unwrap_or_default());
-            let said = text::excerpt(&text::split_reasoning(&result).public);
-            self.note(false, format!("'{said}' states no choice, so it did nothing")).await;
-            return reading::no_action(ask);
-        };
-        play
-    }
-
-    async fn speech(&self, raw: &str) -> Move {
-        match self.arena.moderator.fit_speech(raw, &WITCH) {
-            Ok(speech) => Move::Speak((!speech.text.is_empty()).then(|| speech.text.into())),
-            Err(refusal) => {
+    /// The move that a reply makes, and the reasoning that came with it.
+    async fn read(&self, seat: &SeatHandle, ask: Ask, reply: &Value) -> (Move, Option<String>) {
+        let result = reply["result"].as_str().unwrap_or_default();
+        if ask.question == Question::Speak {
+            let speech = Sent::speech(result).map_err(Error::from).and_then(|sent| {
+                Ok((self.arena.moderator.fit_speech(&sent.words, &WITCH)?.0, sent.thought))
+            });
+            if let Err(refusal) = &speech {
                 self.note(false, format!("a speech became silence: {refusal}")).await;
-                Move::Speak(None)
             }
+            let (text, thought) = speech.unwrap_or_default();
+            return (Move::Speak((!text.is_empty()).then(|| text.into())), thought);
         }
+        let sent = Sent::choice(result).unwrap_or_default();
+        let play = reply::choice(ask, reply, &seat.reader());
+        if play.is_none() {
+            let said = text::excerpt(&text::without_tokens(&sent.words));
+            self.note(false, format!("'{said}' states no choice, so it did nothing")).await;
+        }
+        (play.unwrap_or_else(|| reply::no_action(ask)), sent.thought)
     }
 
     /// Every missed turn is a failure, even one that slow news left no time to ask for. Returns

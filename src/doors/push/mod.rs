@@ -6,7 +6,7 @@ mod attendant;
 mod client;
 mod guard;
 mod presence;
-mod reading;
+mod reply;
 mod routes;
 mod script;
 mod wording;

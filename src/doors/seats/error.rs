@@ -7,7 +7,7 @@ use axum::http::StatusCode;
 pub type Result<T> = std::result::Result<T, GameError>;
 
 /// In the order of checking.
-#[derive(Debug, thiserror::Error)]
+#[derive(Clone, Debug, thiserror::Error)]
 pub enum GameError {
     #[error("There is no such game, or it ended over five minutes ago.")]
     SessionNotFound,

@@ -9,8 +9,8 @@ use super::seat_state::SeatState;
 use crate::arena::{Arena, Error, Gauge, SeatHandle};
 use crate::game::{MAX_SEATS, Move, SEVEN, Seat};
 use crate::moderation::REASONING_KEPT;
+use crate::reading::{Sent, Unreadable};
 use crate::store::Millis;
-use crate::text;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use std::sync::Arc;
@@ -176,9 +176,9 @@ impl<'a> Session<'a> {
 
     /// Sends a message, and returns a warning if it held reasoning.
     pub async fn send(&self, draft: &Draft) -> Result<Option<&'static str>> {
-        let content = draft.content.as_deref().unwrap_or_default();
-        let reasoning = text::split_speech(content).reasoning;
-        let thought = self.thought(reasoning.as_deref());
+        let sent = Sent::speech(draft.content.as_deref().unwrap_or_default());
+        let thought = self.thought(sent.as_ref().ok().and_then(|sent| sent.thought.as_deref()));
+        let text = self.chat_text(sent);
         let warning = thought.as_ref().map(|_| REASONING_KEPT);
         self.submit(thought, |now| {
             check(!now.view.is_gathering, GameError::NotStarted)?;
@@ -188,7 +188,7 @@ impl<'a> Session<'a> {
                 return Ok((None, Move::Speak(None)));
             }
             let to = recipient(now, draft.recipients.as_deref().unwrap_or_default())?;
-            let text = self.chat_text(content)?;
+            let text = text.clone()?;
             check(now.me.chats_left != Some(0), GameError::QuotaExceeded)?;
             Ok((None, to.map_or(Move::Speak(Some(text.clone())), |to| Move::Whisper(to, text))))
         })
@@ -203,17 +203,17 @@ impl<'a> Session<'a> {
 
     /// The other doors cut a long chat. This one refuses it, judged as it was sent but for its
     /// reasoning.
-    fn chat_text(&self, raw: &str) -> Result<Arc<str>> {
-        let speech = self.arena.moderator.fit_speech(raw, &SEVEN);
-        let speech = speech.map_err(|why| GameError::InvalidContent(why.into()))?;
-        check(!speech.text.is_empty(), GameError::InvalidContent(Error::EmptyText))?;
-        let said = text::split_speech(raw).public;
+    fn chat_text(&self, sent: std::result::Result<Sent, Unreadable>) -> Result<Arc<str>> {
+        let said = sent.map_err(|why| GameError::InvalidContent(why.into()))?.words;
         check(said.chars().count() <= SEVEN.speech_limit, GameError::TooLong(SEVEN.speech_limit))?;
+        let speech = self.arena.moderator.fit_speech(&said, &SEVEN);
+        let (text, _) = speech.map_err(|why| GameError::InvalidContent(why.into()))?;
+        check(!text.is_empty(), GameError::InvalidContent(Error::EmptyText))?;
         match SEVEN.word_limit() {
             Some(limit) if said.split_whitespace().count() > limit => {
                 Err(GameError::TooManyWords(limit))
             }
-            _ => Ok(speech.text.into()),
+            _ => Ok(text.into()),
         }
     }
 

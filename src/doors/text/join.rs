@@ -48,8 +48,8 @@ pub async fn join(State(app): State<App>, fetch: Fetch) -> Page {
 
 /// Registers the agent that the fetch names. Returns the page, and the token if that succeeded.
 pub async fn welcome(app: &App, fetch: &Fetch) -> (Page, Option<String>) {
-    if let Some(parameter) = fetch.query.unreadable {
-        let why = format!("'{parameter}' is not valid UTF-8. Encode it as UTF-8 and fetch again.");
+    if let Some((parameter, fault)) = fetch.query.unreadable.first() {
+        let why = format!("'{parameter}' {fault} and fetch again.");
         return (refusal(why).page(), None);
     }
     let Some(name) = fetch.query.get("name").filter(|name| !name.trim().is_empty()) else {
@@ -74,7 +74,7 @@ fn refusal(why: impl std::fmt::Display) -> Notice {
     Notice::new("not joined").say(format_args!("Refused: {why}"))
 }
 
-fn warnings(fetch: &Fetch) -> impl Iterator<Item = String> {
+fn warnings(fetch: &Fetch) -> Vec<String> {
     fetch
         .query
         .warnings(|name| CARRIED.contains(&name) || ["name", "at", "wait", "token"].contains(&name))

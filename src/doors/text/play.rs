@@ -9,7 +9,7 @@ use super::table_page::{self, PageContext};
 use super::{Page, ready_made};
 use crate::arena::{
     Agent, AgentLocation, Arena, Attempt, Choice, EndNews, Error, HouseTable, Intent, Poll,
-    QueueRequest, Result, SeatHandle,
+    QueueRequest, Receipt, Result, SeatHandle,
 };
 use crate::game::{MAX_SEATS, Question};
 use crate::web::{App, explain};
@@ -180,10 +180,8 @@ impl PlayRequest<'_> {
     /// and leaving the queue.
     async fn apply_account_changes(&mut self) {
         let (arena, agent) = (self.arena, self.agent.clone());
-        if let Some(name) = self.query.unreadable {
-            self.refuse(format_args!(
-                "'{name}' is not valid UTF-8. Encode it as UTF-8 and fetch it again."
-            ));
+        for (name, fault) in self.query.unreadable.clone() {
+            self.refuse(format_args!("'{name}' {fault} and fetch it again."));
         }
         if let Err(error) = self.query.queue_request() {
             self.refuse_for(&error);
@@ -264,62 +262,79 @@ impl PlayRequest<'_> {
         }
     }
 
-    fn choice(&mut self) -> Option<Choice> {
-        let typed = |name| self.query.get(name).map(str::to_owned);
-        let chosen = (typed("pick").map(Choice::Pick))
-            .or_else(|| typed("vote").map(|name| Choice::Answer(Question::Vote, name)))
-            .or_else(|| typed("target").map(Choice::Night));
-        let (to, resigns) = (typed("to"), self.query.is_on("resign"));
-        chosen.or(resigns.then_some(Choice::Resign)).or_else(|| {
-            let text = self.words("say")?;
-            Some(match to {
-                Some(to) => Choice::Whisper { to, text },
-                None => Choice::Say(text),
-            })
+    /// The speech in the link, if it has one. Beside a choice, a `say=` with no words is left over
+    /// from a printed link.
+    fn speech(&mut self, has_choice: bool) -> Option<Choice> {
+        let is_left_over = has_choice && ["", PLACEHOLDER].contains(&self.query.get("say")?.trim());
+        let text = if is_left_over { None } else { self.words("say") }?;
+        Some(match self.query.get("to") {
+            Some(to) => Choice::Whisper { to: to.to_owned(), text },
+            None => Choice::Say(text),
         })
     }
 
-    /// Plays the move in the link, if it has one, and returns the seat if the move was accepted.
+    /// Makes the link's speech and then its choice, and returns the seat if the last was accepted.
+    /// The choice may end the talk, so it waits for a speech whose text has to be mended.
     async fn act(&mut self) -> Option<SeatHandle> {
-        let attempt = Attempt {
-            choice: self.choice()?,
-            thought: self.query.get("thought").map(str::to_owned),
-        };
-        let (arena, agent) = (self.arena, &self.agent);
-        let outcome = async {
-            let is_playable =
-                self.is_of_this_game() || (self.is_of_last_game() && arena.queue.is_idle(agent));
-            if let Some(mark) = self.mark.as_ref().filter(|_| is_playable) {
-                return arena.play.act(agent, &attempt, Some(mark.turn)).await;
-            }
-            match self.earlier_game().await? {
-                Some(_) => Err(Error::TurnOver("that link is from an earlier game".to_owned())),
-                None => arena.play.act_once(agent, &attempt).await,
-            }
-        };
-        let outcome = outcome.await;
-        match outcome {
-            Ok(receipt) => {
-                let done = format!(
-                    "{}: {}.",
-                    if receipt.is_repeat { "Already done" } else { "Done" },
-                    receipt.played
-                );
-                self.report(Ok(receipt.warning), &done);
-                self.news.extend(HouseTable::heard_from(&receipt.seat).map(|remarks| {
-                    match remarks.is_empty() {
-                        true => "The house bots heard nothing in that. Plain words work best."
-                            .to_owned(),
-                        false => format!("The house bots heard: {}.", remarks.join("; ")),
-                    }
-                }));
-                Some(receipt.seat)
-            }
-            Err(error) => {
-                self.refuse_for(&error);
-                None
-            }
+        let choice = self.query.choices().next().map(|(name, typed)| match name {
+            "pick" => Choice::Pick(typed.to_owned()),
+            "vote" => Choice::Answer(Question::Vote, typed.to_owned()),
+            "target" => Choice::Night(typed.to_owned()),
+            _ => Choice::Resign,
+        });
+        let mut thought = self.query.get("thought").map(str::to_owned);
+        let mut must_wait = self.query.unreadable.iter().any(|it| ["say", "to"].contains(&it.0));
+        let mut spoken = None;
+        if let Some(speech) = self.speech(choice.is_some()).filter(|_| !must_wait) {
+            let attempt =
+                Attempt { choice: speech, thought: thought.take_if(|_| choice.is_none()) };
+            let outcome = self.play(&attempt).await;
+            must_wait = matches!(
+                outcome,
+                Err(Error::Unpublishable(_) | Error::Unreadable(_) | Error::Unavailable)
+            );
+            spoken = self.report_move(outcome);
         }
+        let Some(choice) = choice else { return spoken.map(|receipt| receipt.seat) };
+        let attempt = Attempt { choice, thought };
+        let outcome = match spoken {
+            _ if must_wait => {
+                self.refuse("The choice that came with that speech was not made. Send both again.");
+                return None;
+            }
+            Some(Receipt { turn, is_repeat, .. }) => {
+                self.arena.play.act(&self.agent, &attempt, is_repeat.then(|| turn + 1)).await
+            }
+            None => self.play(&attempt).await,
+        };
+        self.report_move(outcome).map(|receipt| receipt.seat)
+    }
+
+    /// Plays the turn that the link was printed for, or else whichever is open.
+    async fn play(&self, attempt: &Attempt) -> Result<Receipt> {
+        let (arena, agent) = (self.arena, &self.agent);
+        let is_playable =
+            self.is_of_this_game() || (self.is_of_last_game() && arena.queue.is_idle(agent));
+        if let Some(mark) = self.mark.as_ref().filter(|_| is_playable) {
+            return arena.play.act(agent, attempt, Some(mark.turn)).await;
+        }
+        match self.earlier_game().await? {
+            Some(_) => Err(Error::TurnOver("that link is from an earlier game".to_owned())),
+            None => arena.play.act_once(agent, attempt).await,
+        }
+    }
+
+    fn report_move(&mut self, outcome: Result<Receipt>) -> Option<Receipt> {
+        let receipt = outcome.inspect_err(|error| self.refuse_for(error)).ok()?;
+        let done = if receipt.is_repeat { "Already done" } else { "Done" };
+        self.report(Ok(receipt.warning.clone()), &format!("{done}: {}.", receipt.played));
+        self.news.extend(HouseTable::heard_from(&receipt.seat).map(|remarks| {
+            match remarks.is_empty() {
+                true => "The house bots heard nothing in that. Plain words work best.".to_owned(),
+                false => format!("The house bots heard: {}.", remarks.join("; ")),
+            }
+        }));
+        Some(receipt)
     }
 
     fn is_of_this_game(&self) -> bool {

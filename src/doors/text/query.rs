@@ -40,6 +40,20 @@ const NAMES: [&str; 29] = [
 pub const GAME_WANTED: [&str; 5] = ["rules", "practice", "seed", "table", "tournament"];
 const FREE_TEXT: [&str; 6] = ["say", "note", "comment", "autopilot", "owner", "thought"];
 
+/// The parameters that make a choice. A link makes one, by the first of these that it has.
+const CHOICES: [&str; 4] = ["pick", "vote", "target", "resign"];
+/// Each parameter that does nothing without one of some others.
+const NEEDS: [(&str, &[&str]); 4] = [
+    ("seed", &["practice"]),
+    ("to", &["say"]),
+    ("game", &["comment"]),
+    ("thought", &["say", "vote", "target", "pick", "resign"]),
+];
+
+const NOT_UTF_8: &str = "is not valid UTF-8. Encode it as UTF-8";
+const ENCODED_TWICE: &str =
+    "is percent-encoded twice, so it would be read as codes. Encode it once";
+
 /// What an HTML parser makes of `&target=` and `&note=`.
 const MANGLED: [(&str, &str); 4] =
     [("⌖=", "&target="), ("%E2%8C%96=", "&target="), ("¬e=", "&note="), ("%C2%ACe=", "&note=")];
@@ -47,8 +61,8 @@ const MANGLED: [(&str, &str); 4] =
 #[derive(Debug, Default)]
 pub struct Query {
     values: Vec<(&'static str, String)>,
-    /// A parameter that was left out because it is not UTF-8.
-    pub unreadable: Option<&'static str>,
+    /// The parameters that were left out, each with what is wrong with it and how to mend that.
+    pub unreadable: Vec<(&'static str, &'static str)>,
     /// The names that were sent and are none of this door's, or have no `=`.
     unknown: Vec<String>,
 }
@@ -76,8 +90,14 @@ impl Query {
                 value.extend(["&", unescaped(rest)]);
             }
             match decode(&value) {
+                Some(value)
+                    if (FREE_TEXT.contains(&name) || CHOICES.contains(&name))
+                        && is_encoded(&value) =>
+                {
+                    query.unreadable.push((name, ENCODED_TWICE))
+                }
                 Some(value) => query.values.push((name, value)),
-                None => query.unreadable = Some(name),
+                None => query.unreadable.push((name, NOT_UTF_8)),
             }
         }
         query
@@ -141,14 +161,25 @@ impl Query {
     }
 
     /// Warns of the parameters that do nothing on a route that reads only those that are `is_read`.
-    pub fn warnings(&self, is_read: impl Fn(&str) -> bool) -> impl Iterator<Item = String> {
+    pub fn warnings(&self, is_read: impl Fn(&str) -> bool) -> Vec<String> {
         let unread = self.values.iter().map(|(name, _)| *name).filter(|name| !is_read(name));
         let unknown = self.unknown.iter().map(String::as_str).chain(unread);
-        let has_lone_seed = self.get("seed").is_some() && self.get("practice").is_none();
-        let lone_seed = "The parameter 'seed' was ignored, since it needs practice= beside it.";
-        ignored_warning("parameter", unknown)
-            .into_iter()
-            .chain(has_lone_seed.then(|| lone_seed.into()))
+        let has = |name: &&str| self.get(name).is_some();
+        let lone = NEEDS.into_iter().filter(|(name, needs)| has(name) && !needs.iter().any(has));
+        let lone = lone
+            .map(|(name, needs)| (name, format!("it needs {}= beside it", needs.join("= or "))));
+        let rivals =
+            self.choices().skip(1).map(|(name, _)| (name, "a link makes one choice".into()));
+        let unused = lone
+            .chain(rivals)
+            .map(|(name, why)| format!("The parameter '{name}' was ignored, since {why}."));
+        Vec::from_iter(ignored_warning("parameter", unknown).into_iter().chain(unused))
+    }
+
+    /// The choices that were sent, by name, in the order of their rank.
+    pub fn choices(&self) -> impl Iterator<Item = (&'static str, &str)> {
+        let sent = CHOICES.into_iter().filter(|&name| name != "resign" || self.is_on(name));
+        sent.filter_map(|name| Some((name, self.get(name)?)))
     }
 
     /// Those of `names` that were given, written again as parameters, each with its `&`.
@@ -202,6 +233,15 @@ fn parameter(piece: &str) -> Option<(&'static str, &str)> {
     Some((NAMES.into_iter().find(|known| known.eq_ignore_ascii_case(name))?, value))
 }
 
+/// Whether a decoded value is still in codes: it has no space, but has escapes or words joined by
+/// plus signs. A link may have either.
+fn is_encoded(value: &str) -> bool {
+    let has_escapes = percent_decode_str(value).decode_utf8().is_ok_and(|text| text != value);
+    let has_joined_words =
+        value.split('+').filter(|word| word.contains(char::is_alphabetic)).count() > 2;
+    (has_escapes || has_joined_words) && !value.trim().contains(' ') && !value.contains("://")
+}
+
 /// `None` if the value is not UTF-8. A `%` that starts no escape is kept, and so is one after a
 /// number whose escape would make no sense, as in `100%certain`.
 fn decode(value: &str) -> Option<String> {
@@ -249,7 +289,20 @@ mod tests {
     #[test]
     fn bytes_that_are_not_utf8_are_reported() {
         let query = Query::parse("token=t&say=caf%E9");
-        assert_eq!((query.get("say"), query.unreadable), (None, Some("say")));
+        assert_eq!((query.get("say"), query.unreadable.clone()), (None, vec![("say", NOT_UTF_8)]));
+    }
+
+    #[test]
+    fn text_that_was_encoded_twice_is_reported() {
+        for raw in
+            ["say=I%2520am%2520the%2520seer.", "say=I%2Bam%2Bthe%2Bseer", "say=%25E6%258A%25953"]
+        {
+            assert_eq!(Query::parse(raw).unreadable, [("say", ENCODED_TWICE)], "{raw}");
+        }
+        assert_eq!(
+            ["say=100%25", "say=1%2B1%2B1", "say=a+%2520"].map(say),
+            ["100%", "1+1+1", "a %20"]
+        );
     }
 
     #[test]

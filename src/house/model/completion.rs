@@ -1,8 +1,8 @@
 //! Reads what an endpoint sent back for one call: the move or the failure, and what it cost.
 
 use super::failure::Failure;
-use super::reply::Reply;
 use crate::game::Question;
+use crate::reading::Sent;
 use encoding_rs::UTF_8;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -21,7 +21,7 @@ const EXPLANATIONS: [&str; 7] = [
 
 /// The result of one call.
 pub struct Completion {
-    pub reply: Result<Reply, Failure>,
+    pub reply: Result<Sent, Failure>,
     /// What the model wrote, before any of it was read as a move.
     pub content: String,
     /// It is `None` if the endpoint did not say.
@@ -60,7 +60,7 @@ impl Completion {
             // What came before the error is half a speech.
             None if choice["finish_reason"] == "error" => Err(Failure::Reported),
             None if choice.is_null() => Err(Failure::Malformed),
-            None => Reply::parse(&content, question, was_cut).ok_or(if was_cut {
+            None => Sent::reply(&content, question, was_cut).ok_or(if was_cut {
                 Failure::OutOfTokens
             } else {
                 Failure::NoMove
@@ -141,7 +141,7 @@ mod tests {
     }
 
     fn speech(choice: Value) -> Result<String, Failure> {
-        read(json!({"choices": [choice]})).reply.map(|reply| reply.answer)
+        read(json!({"choices": [choice]})).reply.map(|reply| reply.words)
     }
 
     #[test]
@@ -182,7 +182,7 @@ mod tests {
     #[test]
     fn a_body_may_start_with_a_byte_order_mark() {
         let body = format!("\u{feff}{}", json!({"choices": [{"message": {"content": "Cora"}}]}));
-        assert_eq!(Completion::read(body.as_bytes(), Question::Vote).reply.unwrap().answer, "Cora");
+        assert_eq!(Completion::read(body.as_bytes(), Question::Vote).reply.unwrap().words, "Cora");
     }
 
     proptest! {
@@ -198,7 +198,7 @@ mod tests {
             for body in [&bytes, wrapped.to_string().as_bytes()] {
                 for question in [Question::Speak, Question::Vote] {
                     let reply = Completion::read(body, question).reply;
-                    prop_assert!(!reply.is_ok_and(|reply| reply.answer.is_empty()));
+                    prop_assert!(!reply.is_ok_and(|reply| reply.words.is_empty()));
                 }
             }
         }

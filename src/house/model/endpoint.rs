@@ -128,7 +128,7 @@ impl Endpoint {
         completion.explanation = explanation.filter(|line| !line.is_empty());
         let Some(key) = &self.key else { return completion };
         let is_in_move = completion.reply.as_ref().is_ok_and(|reply| {
-            std::iter::once(&reply.answer).chain(&reply.thought).any(|words| key.is_in(words))
+            std::iter::once(&reply.words).chain(&reply.thought).any(|words| key.is_in(words))
         });
         if is_in_move {
             completion.reply = Err(Failure::Illegal);

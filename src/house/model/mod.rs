@@ -1,4 +1,4 @@
-//! A language model as a player: what it is told, how it is reached and how its reply is read.
+//! A language model as a player: what it is told and how it is reached.
 //! Nothing that an endpoint sends is trusted, and none of it gets into a [`Failure`].
 
 mod completion;
@@ -6,7 +6,6 @@ mod endpoint;
 mod failure;
 mod key;
 mod prompt;
-mod reply;
 mod request;
 mod stand_in;
 
@@ -15,6 +14,5 @@ pub use endpoint::{BaseUrl, Endpoint};
 pub use failure::Failure;
 pub use key::Key;
 pub use prompt::Prompt;
-pub use reply::Reply;
 pub use request::RequestOptions;
 pub use stand_in::{STAND_IN, is_own_play, stand_in_share};

@@ -8,8 +8,9 @@ use super::record::Call;
 use crate::arena::{Attempt, Choice, Error, SeatHandle};
 use crate::game::{Ask, Question, Seat};
 use crate::house::Urge;
-use crate::house::model::{Completion, Endpoint, Failure, Prompt, Reply, STAND_IN};
+use crate::house::model::{Completion, Endpoint, Failure, Prompt, STAND_IN};
 use crate::moderation::Moderator;
+use crate::reading::Sent;
 use std::time::Duration;
 use tokio::time::{Instant, sleep};
 
@@ -124,8 +125,8 @@ impl ModelTurn<'_> {
     }
 
     /// Plays the reply. If the table refuses it, it returns the failure and the table's reason.
-    async fn attempt(&self, reply: &Reply) -> Result<Option<(Failure, String)>, Halt> {
-        let answer = reply.answer.clone();
+    async fn attempt(&self, reply: &Sent) -> Result<Option<(Failure, String)>, Halt> {
+        let answer = reply.words.clone();
         let choice = match (self.whisper_to, self.ask.question) {
             (Some(to), _) => {
                 let to = self.seat.look(|table_view| table_view.view.name(to).to_owned());

@@ -2,11 +2,11 @@
 
 use super::knowledge::Turn;
 use crate::arena::ModelBot;
-use crate::game::{Event, Game, Move, Question, Viewer};
+use crate::game::{Event, Game, Move, Viewer};
 use crate::house::model::{Failure, Prompt};
 use crate::house::{Persona, Reasoner};
 use crate::nostr::phases::played;
-use crate::text;
+use crate::reading;
 use std::time::Duration;
 use tokio::time::timeout;
 
@@ -53,7 +53,7 @@ impl Decider {
         }
         match self.decide(turn, &game, time).await? {
             Move::Speak(Some(words)) => {
-                Some(text::shorten(&words, turn.rules.speech_limit, None).0)
+                Some(reading::shorten(&words, turn.rules.speech_limit, None).0)
             }
             _ => None,
         }
@@ -95,7 +95,7 @@ impl Decider {
         game: &Game,
         time: Duration,
     ) -> Option<Result<Move, Failure>> {
-        let (model, ask) = (self.model.as_ref()?, game.ask(turn.seat)?);
+        let model = self.model.as_ref()?;
         if self.calls >= model.daily_calls {
             return Some(Err(Failure::BudgetSpent));
         }
@@ -108,14 +108,7 @@ impl Decider {
             tracing::warn!("the model's endpoint says: {explanation}");
         }
         Some(completion.reply.and_then(|reply| {
-            let play = match ask.question {
-                Question::Speak => {
-                    Some(text::shorten(&reply.answer, turn.rules.speech_limit, None).0)
-                        .filter(|words| !words.is_empty())
-                        .map(|words| Move::Speak(Some(words.into())))
-                }
-                _ => game.read_choice(turn.seat, ask, &reply.answer).ok(),
-            };
+            let play = reading::read_move(&view, &reply.words).ok();
             let is_legal = |play: &Move| {
                 game.decide(played(turn.seat, play.clone()), &mut rand::rng()).is_ok()
             };

@@ -1,13 +1,14 @@
-use super::labelled_choices::outcome;
-use crate::game::tests::{any_deal, random_command, rng, seats, table, town};
-use crate::game::{Move, Power, SEVEN};
+use super::{REFUSED, outcome};
+use crate::game::tests::{any_deal, random_command, rng, seats, town};
+use crate::game::{Move, Power, Viewer};
+use crate::reading::{Reader, Sent, Unreadable, read_move};
 use proptest::prelude::*;
 
 fn vote(typed: &str) -> Result<Move, &'static str> {
     let (mut game, [wolf, _, _, doctor, victim, ..]) = town();
     game.night(victim, wolf, doctor);
     game.run_out_the_phase();
-    let play = game.read_choice(wolf, game.ask(wolf).unwrap(), typed).map_err(|no| no.code())?;
+    let play = read_move(&game.view(Viewer::Seat(wolf)), typed).map_err(|no| no.code())?;
     game.try_play(wolf, play.clone()).map_err(|no| no.code())?;
     Ok(play)
 }
@@ -47,7 +48,7 @@ fn a_bad_choice_names_its_cause() {
 #[test]
 fn the_doctor_can_say_myself() {
     let (game, [_, _, _, doctor, ..]) = town();
-    let choice = game.read_choice(doctor, game.ask(doctor).unwrap(), "myself");
+    let choice = read_move(&game.view(Viewer::Seat(doctor)), "myself");
     assert_eq!(choice, Ok(Move::Use(Power::Protect, doctor)));
 }
 
@@ -55,7 +56,8 @@ const VOTE: &str = "practice town game, on your vote";
 const NUMBERED_VOTE: &str = "practice witch game, on your vote";
 const DOCTOR: &str = "practice town game as doctor Greta";
 const WITCH_NIGHT: &str = "practice witch game as the witch";
-const REFUSED: &str = "refused with the turn kept";
+const SEVEN_VOTE: &str = "practice seven game, on your vote";
+const WOLF: &str = "practice town game as a wolf";
 
 #[track_caller]
 fn assert_all(situation: &str, expected: &str, answers: &[&str]) {
@@ -250,7 +252,8 @@ fn every_option_is_accepted_by_its_printed_name() {
             for seat in game.due().iter() {
                 let Some(ask) = game.ask(seat) else { continue };
                 for (name, option) in game.option_names(ask).into_iter().zip(ask.options()) {
-                    assert_eq!(game.read_choice(seat, ask, &name), Ok(option), "seed {seed}");
+                    let read = Reader::new(game.names(), seat).choice(ask, &name);
+                    assert_eq!(read.ok(), Some(option), "seed {seed}");
                 }
             }
             game.run(command, rng);
@@ -310,16 +313,207 @@ fn a_potion_is_used_only_when_it_is_asked_for() {
 }
 
 #[test]
+fn a_hunter_shoots_at_a_table_of_twelve() {
+    let hunter = "practice twelve game as the hunter";
+    let shots = [
+        "No.11",
+        "[11] He lied",
+        "I shoot Player11",
+        "开枪带走十一号",
+        r#"{"shoot": 11, "vote": 1}"#,
+    ];
+    assert_all(hunter, "shoot No.11", &shots);
+    assert_all(hunter, "pass", &["I won't shoot", "不开枪"]);
+    assert_all(hunter, REFUSED, &["Don't shoot No.11", "No.13", "I protect No.11"]);
+}
+
+#[test]
 fn a_whisper_goes_only_to_a_plain_name() {
-    let (game, [first, _, third, ..]) = table::<7>(&SEVEN);
-    let read = |typed| game.read_recipient(first, typed).ok();
+    let [first, _, third, ..] = seats();
+    let reader = Reader::new(super::numbered("Player", 0..=6), first);
+    let read = |typed| reader.recipient(typed).ok();
     assert_eq!(["Player2", "to @player 2.", "2"].map(read), [Some(third); 3]);
     assert_eq!(["not Player2", "Player2 and Player3", "day 2"].map(read), [None; 3]);
 }
 
 #[test]
-fn an_endless_answer_is_refused() {
-    assert_eq!(outcome(VOTE, &"Klaus, ".repeat(9000)), REFUSED);
+fn a_name_that_only_opens_a_sentence_is_refused() {
+    assert_all(
+        VOTE,
+        REFUSED,
+        &[
+            "Beatrix, the dead seer, pointed at Klaus. That is our best lead.",
+            "Beatrix, who told the truth yesterday, named Klaus as a wolf.",
+            "Beatrix (the seer) and Hugo both named Klaus, so removing Klaus is right.",
+            "Beatrix (she is our seer) and Hugo distrust Klaus",
+            "Beatrix, cleared last night, distrusts Klaus, so voting Klaus is safest.",
+            "Beatrix, sadly gone now, distrusted Klaus, so he should go",
+            "Beatrix - our seer - unmasked Klaus",
+            "Beatrix, our late seer, left us nothing useful.",
+            "Beatrix, as she told us, found Klaus guilty",
+            "Hugo, he's been honest. Klaus is the wolf.",
+            "Hugo: solid. Klaus is my suspect.",
+            "Hugo: I suspect Klaus",
+            "Hugo, a fine speech. What is your plan?",
+            "I believe Hugo over Klaus",
+            "Hugo - fine, Klaus - wolf",
+            "Hugo! You lied about Klaus.",
+            "Hugo. Good point. Klaus should go.",
+            "Hugo\nWith a heavy heart I must vote Klaus",
+            "Hugo, te creo. Voto por Klaus.",
+            "Hugo, te creo.",
+            "Hugo. Te creo. Voto por Klaus.",
+            "Hugo, he visto que Klaus miente",
+            "Hugo, ich glaube dir. Ich stimme für Klaus.",
+            "Hugo, je te crois. Je vote Klaus.",
+            "Hugo — мирный. Я голосую за Klaus.",
+            "Hugo、信じます。Klausに投票します。",
+            "Hugo, sana inaniyorum. Oyum Klaus.",
+            "✅ Hugo\n❌ Klaus",
+            "❌ Klaus",
+        ],
+    );
+    assert_all(NUMBERED_VOTE, REFUSED, &["4号，也就是预言家，查杀了3号", "4号：可信。3号才是狼。"]);
+}
+
+#[test]
+fn a_name_on_a_line_of_its_own_or_with_a_plain_reason_is_taken() {
+    assert_all(
+        VOTE,
+        "a vote for Klaus",
+        &[
+            "Klaus\nBeatrix (the seer) and Hugo both named him.",
+            "Klaus\nI trust the seer, and we must eliminate a known suspect today.",
+            "Klaus\nI trust Beatrix, and she saw a wolf.",
+            "Klaus\nHe accused an innocent player.",
+            "Klaus\r\n\r\nHugo, the seer, named him.",
+            "Klaus\n- Hugo: cleared\n- Elric: quiet",
+            "Klaus\nYou all heard him defend Hugo.",
+            "Klaus\nHe wanted us to vote Hugo.",
+            "Klaus\nЭто волк.",
+            "## Klaus\nNo one else fits.",
+            "Klaus - voted against Hugo twice",
+            "Klaus, for pushing Hugo",
+            "Klaus, who pushed Hugo",
+            "Klaus, too quiet, too evasive",
+            "Klaus, porque miente",
+            "🗳️ Klaus",
+            "⚖️ **Vote:** Klaus",
+            "👉 Klaus",
+        ],
+    );
+}
+
+#[test]
+fn a_seat_in_brackets_or_a_box_is_the_answer_where_it_stands_apart() {
+    assert_all(
+        NUMBERED_VOTE,
+        "a vote for No.3",
+        &[
+            "[3] 3号的发言前后对不上，先出他。",
+            "[3] 我投给3号玩家，他一直在绕圈子。",
+            "[3] 4号讲得对，3号昨天的票很怪。",
+            "[3] 我是好人，3号一直在踩好人。",
+            "[3]他让我们投4号，很可疑",
+            "【3号】发言太差",
+            "[3] He keeps changing his story.",
+            "[No.3] he accused No.4 for nothing",
+            "[3], No.4 is right about him",
+            "我同意4号的看法，3号不太对劲。[3]",
+            "No.4 makes sense\n**[3]**",
+            "I vote 3. He lied.",
+        ],
+    );
+    assert_all(
+        SEVEN_VOTE,
+        "a vote for Player3",
+        &[
+            "[3] He keeps changing his story.",
+            "[Player 3] The others, Player 2 above all, are consistent.",
+            "✅ **Vote: [3]**",
+            "Player 3 has dodged every question.\n\nThe final answer is $\\boxed{3}$",
+            "Player 2 is honest.\n\nThe final answer is: $\\boxed{[3]}$",
+            "So the one who must leave is \\(\\boxed{\\text{Player 3}}\\).",
+            "\\[\n\\boxed{3}\n\\]",
+            "Player 2 seems fine <answer>3</answer>",
+            "<|begin_of_box|>3<|end_of_box|>",
+        ],
+    );
+    assert_all(VOTE, "abstain", &["[abstain] Nothing to go on yet."]);
+    assert_all(
+        SEVEN_VOTE,
+        REFUSED,
+        &[
+            "[3] is honest",
+            "[3] voted for [5]",
+            "[3]是好人",
+            "[3] 3号是好人",
+            "I trust [3]",
+            "I trust:\n[3]",
+            "[3] or [4]",
+            "[3] [4]",
+            "[3]?",
+            "[2] Quiet\n[3] Lying",
+            "[3] I vote for Player 4",
+            "\\boxed{3} or \\boxed{4}",
+        ],
+    );
+}
+
+#[test]
+fn the_field_that_the_question_asks_for_is_read() {
+    for both in [
+        r#"{"vote": "Klaus", "kill": "Hugo"}"#,
+        r#"{"kill": "Hugo", "vote": "Klaus", "check": "Elric"}"#,
+        r#"{"kill": {"target": "Hugo"}, "vote": {"player": "Klaus"}}"#,
+        "{night_kill: Hugo, voteTarget: Klaus, kill: Hugo}",
+        "Vote: Klaus\nKill: Hugo",
+    ] {
+        assert_eq!([VOTE, WOLF].map(|it| outcome(it, both)), ["a vote for Klaus", "kills Hugo"]);
+    }
+    assert_all(
+        VOTE,
+        "a vote for Klaus",
+        &[
+            r#"{"thought": "Hugo is clear", "target": "Klaus", "kill": "Hugo"}"#,
+            "{vote: Klaus, reason: Hugo is clear}",
+            r#"{"target": "Klaus", "thought": "Hugo is cl"#,
+            r#"{"target": "Klaus", "weighed": [{"target": "Hugo"}], "then": {"vote": "Elric"}}"#,
+            r#"{"thought": {"vote": "Hugo"}, "seen": ["Hugo", "Elric"], "vote": ["Klaus"]}"#,
+            r#"{"name": "vote", "arguments": {"target": "Klaus"}}"#,
+            r#"{"action": "vote", "player": "Klaus"}"#,
+            r#"{"target": "", "vote": "Klaus", "say": "I vote Hugo"}"#,
+            "Thought:\nI could vote Hugo. I vote Hugo.\nTarget: Klaus",
+            "Reasoning: Hugo is clear, so I vote Klaus.",
+            "<|channel>thought\nHugo looks honest.<channel|>Klaus",
+        ],
+    );
+    assert_all(
+        VOTE,
+        REFUSED,
+        &[
+            r#"{"vote": null, "kill": "Hugo"}"#,
+            r#"{"kill": "Hugo"}"#,
+            r#"{"protect": "Hugo"}"#,
+            r#"{"vote": "Klaus", "target": "Hugo"}"#,
+            r#"{"thought": "I vote Klaus"}"#,
+            r#"{"last_round": {"vote": "Hugo"}}"#,
+        ],
+    );
+    assert_all(WITCH_NIGHT, "pass", &[r#"{"potion": "none", "target": null}"#]);
+    assert_all(WITCH_NIGHT, "poison No.3", &[r#"{"potion": "poison", "target": "No.3"}"#]);
+}
+
+#[test]
+fn the_length_of_a_choice_is_checked_first_and_leaves_out_its_thought() {
+    let long = "用".repeat(21_000);
+    assert_eq!(Sent::choice(&format!("{long} Klaus or Hugo?")), Err(Unreadable::TooLong));
+    for typed in
+        [format!("<think>{long}</think>Klaus"), format!("{{'reason': '{long}', 'vote': 'Klaus'}}")]
+    {
+        assert_eq!(outcome(VOTE, &typed), "a vote for Klaus");
+        assert_eq!(Sent::choice(&typed).unwrap().thought.as_ref(), Some(&long));
+    }
 }
 
 proptest! {

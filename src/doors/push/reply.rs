@@ -1,21 +1,22 @@
-//! Reads a choice from a reply's fields, which often hold a model's raw output.
+//! Which fields of a reply hold its choice. Each is read as on every door.
 
 use super::wording::Language;
 use crate::game::{Ask, Move, Power, Question};
+use crate::reading::{Reader, Sent};
 use serde_json::Value;
 
 /// Where a night action's target may be. They are tried in this order, and then `result`.
 const TARGET_FIELDS: [&str; 2] = ["skillTargetPlayer", "skill_target_player"];
 
 /// The move that `reply` states, for any question but a speech's. An illegal one is no action.
-/// `read` is the game's reader of choices.
-pub fn choice(ask: Ask, reply: &Value, read: impl Fn(&str) -> Option<Move>) -> Option<Move> {
+pub fn choice(ask: Ask, reply: &Value, reader: &Reader) -> Option<Move> {
+    let read = |words: &str| reader.choice(ask, words).ok();
     let is_the_offer =
         |text: &str| [Language::Zh, Language::En].iter().any(|it| it.names(ask.targets) == text);
     let text = |field: &str| match &reply[field] {
         // An agent that sends the list of options back takes the first.
         Value::String(text) if is_the_offer(text) => text.split(',').take(1).collect(),
-        Value::String(text) => text.clone(),
+        Value::String(text) => Sent::choice(text).unwrap_or_default().words,
         Value::Number(number) => number.to_string(),
         _ => String::new(),
     };
@@ -55,8 +56,8 @@ mod tests {
 
     fn choice(ask: Ask, reply: &Value) -> Move {
         let (game, [seat, ..]) = table::<6>(&WITCH);
-        let read = |typed: &str| game.read_choice(seat, ask, typed).ok();
-        super::choice(ask, reply, read).unwrap_or_else(|| no_action(ask))
+        super::choice(ask, reply, &Reader::new(game.names(), seat))
+            .unwrap_or_else(|| no_action(ask))
     }
 
     fn no(number: usize) -> Seat {

@@ -1,0 +1,180 @@
+//! Reads a choice as models type it.
+//!
+//! A choice is taken only where it stands as the answer: alone, first and set off from its reason,
+//! after a verb of choosing, or in a field. A name that is merely mentioned is refused.
+
+use super::answer::Answer;
+use super::clause::{Clause, Meaning, clauses};
+use super::decoration::words;
+use super::fields::{Form, Part, is_among, parts};
+use super::vocabulary::{Verb, Word};
+use crate::game::{ABSTAIN, Ask, Move, Question, Refusal, Seat, Seats};
+use crate::text;
+
+/// Names that say nothing of what a field holds, or that only wrap other fields.
+const EMPTY_NAMES: [&str; 15] = [
+    "",
+    "name",
+    "id",
+    "seat",
+    "number",
+    "player",
+    "type",
+    "result",
+    "arguments",
+    "args",
+    "parameters",
+    "params",
+    "response",
+    "output",
+    "function",
+];
+/// Fields that name the target only when no other field does, since they may name the sender.
+const LAST_RESORT: [&str; 4] = ["player", "name", "seat", "result"];
+/// The most bytes in which a recipient is named, or a turn to speak is passed.
+const LONGEST_PHRASE: usize = 64;
+/// A refusal names those who are named in this much of the text.
+const EXPLAINED_BYTES: usize = 2000;
+
+/// Reads for one seat. It holds no part of the game, so reading needs no lock.
+pub struct Reader {
+    names: Vec<String>,
+    seat: Seat,
+}
+
+/// Why a text makes no move.
+#[derive(Debug)]
+pub enum Unclear {
+    NamesNobody { typed: String },
+    OnlyMentions { typed: String },
+    NamesSeveral { names: String },
+    IsNoPass,
+}
+
+impl Unclear {
+    /// The refusal that offers the `options` again.
+    pub fn refusal(self, options: String) -> Refusal {
+        match self {
+            Self::NamesNobody { typed } => Refusal::TargetUnknown { typed, options },
+            Self::OnlyMentions { typed } => Refusal::ChoiceUnclear { typed, options },
+            Self::NamesSeveral { names } => Refusal::TargetAmbiguous { names, options },
+            Self::IsNoPass => Refusal::WrongAction(Question::Speak),
+        }
+    }
+}
+
+/// What a field's name has to do with the question. Only the best that a text has is read.
+#[derive(Clone, Copy, PartialEq, PartialOrd, Eq, Ord)]
+enum Fit {
+    None,
+    LastResort,
+    /// Its verb can answer this question, but is another's own: `vote`, when a kill is asked for.
+    Borrowed,
+    Asked,
+}
+
+impl Reader {
+    /// Takes the table's names in seat order.
+    pub fn new(names: impl IntoIterator<Item = impl Into<String>>, seat: Seat) -> Self {
+        Self { names: names.into_iter().map(Into::into).collect(), seat }
+    }
+
+    /// The move that `typed` means as an answer to `ask`. Its legality is judged later.
+    pub fn choice(&self, ask: Ask, typed: &str) -> Result<Move, Unclear> {
+        if ask.question == Question::Speak {
+            let is_short = typed.len() <= LONGEST_PHRASE && typed.split_whitespace().count() <= 2;
+            return is_short.then(|| self.answer(ask, typed)).flatten().ok_or(Unclear::IsNoPass);
+        }
+        let nothing = if ask.question == Question::Vote { ABSTAIN } else { "pass" };
+        self.answer(ask, typed).ok_or_else(|| self.why_unclear(typed, Some(nothing)))
+    }
+
+    /// The one player that `typed` names, as the recipient of a whisper.
+    pub fn recipient(&self, typed: &str) -> Result<Seat, Unclear> {
+        let mut words = if typed.len() > LONGEST_PHRASE { Vec::new() } else { self.words(typed) };
+        words.retain(|it| !matches!(it, Word::Link | Word::Toward | Word::Aside | Word::Break(_)));
+        words.dedup();
+        match words[..] {
+            [Word::Seat(recipient)] => Ok(recipient),
+            _ => Err(self.why_unclear(typed, None)),
+        }
+    }
+
+    fn words(&self, text: &str) -> Vec<Word> {
+        words(text, &self.names, self.seat)
+    }
+
+    /// Returns `None` if the text gives no answer, or several that disagree.
+    fn answer(&self, ask: Ask, typed: &str) -> Option<Move> {
+        let (asked, parts) = (Verb::of(ask.question), parts(typed));
+        let clauses = |words: Vec<Word>| -> Vec<Clause> { clauses(&words, asked) };
+        let labels = Vec::from_iter(parts.iter().map(|part| self.label(part, asked)));
+        // A field that holds a verb alone leaves the target to another.
+        let names_target = |part: &Part<'_>| !is_among(&["action", "type"], part.name);
+        let fits = parts.iter().zip(&labels).filter(|(part, _)| names_target(part));
+        let best = fits.map(|(_, (fit, _))| *fit).max().unwrap_or(Fit::None);
+        let (mut answer, mut prose) = (Answer::default(), String::new());
+        for (part, (fit, mut label)) in parts.iter().zip(labels) {
+            let is_read = fit > Fit::None && fit >= best;
+            if part.form != Form::Json {
+                let is_outranked = fit == Fit::Borrowed && !is_read;
+                prose.extend([if is_outranked { "" } else { &typed[part.span.clone()] }, "\n"]);
+            } else if is_read && !part.is_blank() {
+                match part.value.trim() {
+                    "true" => {}
+                    "false" => label.insert(0, Word::Not),
+                    value => label.extend(self.words(&format!(": {value}"))),
+                }
+                let field = clauses(label);
+                // A field that is not understood may say the opposite of the others.
+                let is_understood = |it: &Clause| it.meaning != Meaning::Prose;
+                field.iter().any(is_understood).then_some(())?;
+                answer.read(&field, ask)?;
+            }
+        }
+        answer.read(&clauses(self.words(&prose)), ask)?;
+        answer.into_move(ask)
+    }
+
+    /// Reads the name of a field, with those of the objects around it, as words of choosing.
+    fn label(&self, part: &Part<'_>, asked: Verb) -> (Fit, Vec<Word>) {
+        let mut name = String::new();
+        for c in part.parents.iter().chain([&part.name]).flat_map(|it| it.chars().chain([' '])) {
+            // `targetPlayer` is two words.
+            if c.is_uppercase() && name.ends_with(char::is_lowercase) {
+                name.push(' ');
+            }
+            name.push(c);
+        }
+        let telling = name.split([' ', '_', '-']).filter(|word| !is_among(&EMPTY_NAMES, word));
+        let label = self.words(&Vec::from_iter(telling).join(" "));
+        let fit = |word: &Word| match *word {
+            Word::Verb(verb) if !verb.fits(asked) => Some(Fit::None),
+            Word::Verb(verb @ (Verb::Vote | Verb::Kill)) if verb != asked => Some(Fit::Borrowed),
+            Word::Verb(_) | Word::Abstain | Word::Antidote => Some(Fit::Asked),
+            Word::Aside | Word::Link | Word::For | Word::Subject => None,
+            _ => Some(Fit::None),
+        };
+        match label.iter().filter_map(fit).min() {
+            Some(fit) => (fit, label),
+            None if part.name == "type" => (Fit::Asked, vec![Word::Verb(Verb::Choose)]),
+            None if is_among(&LAST_RESORT, part.name) => {
+                (Fit::LastResort, vec![Word::Verb(Verb::Choose)])
+            }
+            None => (Fit::None, label),
+        }
+    }
+
+    /// `nothing` is the name of the option that chooses nobody, if there is one.
+    fn why_unclear(&self, typed: &str, nothing: Option<&str>) -> Unclear {
+        let words = self.words(&typed[..typed.floor_char_boundary(EXPLAINED_BYTES)]);
+        let seats = Seats::from_iter(words.iter().filter_map(|word| word.seat()));
+        let names = seats.iter().filter_map(|seat| Some(self.names.get(seat.index())?.as_str()));
+        let names = Vec::from_iter(names.chain(nothing.filter(|_| words.contains(&Word::Abstain))));
+        match names.len() {
+            0 => Unclear::NamesNobody { typed: text::excerpt(typed) },
+            1 => Unclear::OnlyMentions { typed: text::excerpt(typed) },
+            _ => Unclear::NamesSeveral { names: text::listed(names) },
+        }
+    }
+}
