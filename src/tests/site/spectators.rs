@@ -110,6 +110,8 @@ async fn speeches(server: &TestServer, id: &str) -> Vec<(i64, i64)> {
 #[tokio::test(start_paused = true)]
 async fn an_exhibition_speaks_at_once_and_then_at_reading_speed() {
     let server = TestServer::start("").await;
+    // Lines are timed by whichever clock is ahead, and that must not be the system's.
+    advance_secs(60 * 60).await;
     let live = server.request(Method::GET, "/live").send().await.unwrap();
     let id = live.url().path().trim_start_matches("/g/");
     eventually_async(async || speeches(&server, id).await.len() == 1).await;
