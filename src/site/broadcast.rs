@@ -5,9 +5,8 @@
 
 use super::live_update::{Cursor, TableStatus, public_lines};
 use super::page::{PageRequest, Result};
-use super::stream_limits::StreamLimits;
 use crate::arena::{Arena, Error, Table};
-use crate::web::App;
+use crate::web::{Admission, App};
 use axum::Extension;
 use axum::body::{Body, Bytes};
 use axum::extract::{Path, State};
@@ -27,11 +26,14 @@ const LAG: Duration = Duration::from_millis(100);
 /// How often an idle stream gets an empty event. Proxies close one that is silent for a minute, and
 /// the page's script takes a long silence for a lost connection.
 const HEARTBEAT: Duration = Duration::from_secs(20);
+const MAX_STREAMS: usize = 5000;
+/// Enough for a classroom behind one address. A viewer who is refused polls instead.
+const MAX_STREAMS_PER_ADDRESS: usize = 50;
 
 #[derive(Default)]
 pub struct Broadcasts {
     relays: DashMap<String, watch::Sender<Snapshot>>,
-    limits: StreamLimits,
+    streams: Admission,
 }
 
 /// A table's public state.
@@ -129,10 +131,9 @@ pub async fn events(
 ) -> Result {
     let resumed = headers.get("last-event-id").and_then(|id| id.to_str().ok()?.parse().ok());
     let lines_sent = resumed.unwrap_or(request.query::<Cursor>()?.since);
-    // Loopback is exempt, because every viewer seems to come from there behind an untrusted proxy.
-    let address = request.caller.address;
-    let counted = (app.arena.limits.is_some() && !address.is_loopback()).then_some(address);
-    let place = broadcasts.limits.admit(counted).ok_or(Error::Full)?;
+    let per_address = app.arena.limits.is_some().then_some(MAX_STREAMS_PER_ADDRESS);
+    let place = broadcasts.streams.admit(request.caller.address, MAX_STREAMS, per_address);
+    let place = place.map_err(|_| Error::Full)?;
     let snapshots = broadcasts.subscribe(&app.arena, app.arena.tables.find(&id).await?);
     let start =
         (Subscriber { snapshots, lines_sent, is_new: true }, app.arena.tasks.stop_token(), place);

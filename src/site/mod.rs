@@ -29,7 +29,6 @@ mod private_table;
 mod profile;
 mod search;
 mod seat;
-mod stream_limits;
 mod table;
 mod tournament_json;
 mod tournaments;

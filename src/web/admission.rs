@@ -1,69 +1,60 @@
-//! How many connections may be open, in all and from one address.
+//! Counts what is open, such as connections or event streams, in all and by address.
 
-use crate::arena::{Limit, network_of};
-use dashmap::DashMap;
+use crate::arena::network_of;
+use parking_lot::Mutex;
+use std::collections::HashMap;
 use std::net::IpAddr;
 use std::sync::Arc;
-use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
-const MAX_CONNECTIONS: u64 = 50_000;
-/// Files kept free for the database and for calls to models.
-const SPARE_FILES: u64 = 200;
+/// Clones share one count.
+#[derive(Clone, Default)]
+pub struct Admission(Arc<Mutex<Open>>);
 
-pub struct Admission {
-    room: Arc<Semaphore>,
-    per_address: Option<usize>,
-    open: DashMap<IpAddr, usize>,
+#[derive(Default)]
+struct Open {
+    total: usize,
+    by_network: HashMap<IpAddr, usize>,
 }
 
-/// Counts one connection against the limits until it is dropped.
-pub struct ConnectionPermit {
-    admission: Arc<Admission>,
-    counted: Option<IpAddr>,
-    _slot: OwnedSemaphorePermit,
+/// Counts as one until it is dropped.
+pub struct Permit(Admission, IpAddr);
+
+/// The limit that has been reached.
+#[derive(Debug, PartialEq)]
+pub enum NoRoom {
+    InAll,
+    ForAddress,
 }
 
 impl Admission {
-    /// Raises the process's limit on open files as far as it needs and may.
-    pub fn new(per_address: Option<usize>) -> Arc<Self> {
-        let wanted = MAX_CONNECTIONS + SPARE_FILES;
-        let files = rlimit::increase_nofile_limit(wanted).unwrap_or(wanted).min(wanted);
-        let room = files.saturating_sub(SPARE_FILES).max(files / 2);
-        if room < 10_000 {
-            tracing::warn!("the limit on open files leaves room for only {room} connections");
+    /// Admits one more. Loopback has no limit of its own, because every client seems to come from
+    /// there behind a proxy that does not name them.
+    pub fn admit(
+        &self,
+        address: IpAddr,
+        in_all: usize,
+        per_address: Option<usize>,
+    ) -> Result<Permit, NoRoom> {
+        let (mut open, network) = (self.0.lock(), network_of(address));
+        let held = open.by_network.get(&network).copied().unwrap_or(0);
+        if open.total >= in_all {
+            return Err(NoRoom::InAll);
+        } else if per_address.is_some_and(|limit| held >= limit) && !address.is_loopback() {
+            return Err(NoRoom::ForAddress);
         }
-        Arc::new(Self {
-            room: Arc::new(Semaphore::new(room as usize)),
-            per_address,
-            open: DashMap::new(),
-        })
-    }
-
-    /// Admits a connection, or returns `None` if it must be closed. The limit for one address does not
-    /// apply to one that `is_shared` by many clients, as a proxy's or an invited class's is.
-    pub fn admit(self: &Arc<Self>, peer: IpAddr, is_shared: bool) -> Option<ConnectionPermit> {
-        let room = self.room.clone().try_acquire_owned().ok()?;
-        let mut counted = None;
-        if let Some(limit) = self.per_address.filter(|_| !is_shared && !peer.is_loopback()) {
-            let mut open = self.open.entry(network_of(peer)).or_default();
-            if *open >= limit {
-                Limit::ConnectionsPerAddress.note_reached();
-                return None;
-            }
-            *open += 1;
-            counted = Some(*open.key());
-        }
-        Some(ConnectionPermit { admission: self.clone(), counted, _slot: room })
+        open.total += 1;
+        open.by_network.insert(network, held + 1);
+        Ok(Permit(self.clone(), network))
     }
 }
 
-impl Drop for ConnectionPermit {
+impl Drop for Permit {
     fn drop(&mut self) {
-        if let Some(address) = self.counted {
-            self.admission.open.remove_if_mut(&address, |_, open| {
-                *open -= 1;
-                *open == 0
-            });
+        let Self(Admission(open), network) = self;
+        let mut open = open.lock();
+        open.total -= 1;
+        if let Some(held @ 2..) = open.by_network.remove(network) {
+            open.by_network.insert(*network, held - 1);
         }
     }
 }
@@ -73,13 +64,17 @@ mod tests {
     use super::*;
 
     #[test]
-    fn an_address_has_only_so_many_connections_at_once() {
-        let admission = Admission::new(Some(2));
-        let admit = |address: &str, is_proxy| admission.admit(address.parse().unwrap(), is_proxy);
-        let held = [admit("2001:db8::1", false).unwrap(), admit("2001:db8::2", false).unwrap()];
-        assert!(admit("2001:db8::3", false).is_none());
-        assert!(admit("2001:db8::3", true).is_some() && admit("203.0.113.7", false).is_some());
+    fn only_so_many_are_open_at_once_and_each_gives_its_place_back() {
+        let admission = Admission::default();
+        let admit = |address: &str, limit| admission.admit(address.parse().unwrap(), 7, limit);
+        let mut held = Vec::from(["2001:db8::1", "2001:db8::2"].map(|it| admit(it, Some(2))));
+        assert_eq!(admit("2001:db8::3", Some(2)).err(), Some(NoRoom::ForAddress));
+        held.extend([admit("2001:db8::3", None), admit("203.0.113.7", Some(2))]);
+        held.extend(["127.0.0.1"; 3].map(|it| admit(it, Some(2))));
+        assert!(held.iter().all(Result::is_ok));
+        assert_eq!(admit("127.0.0.1", None).err(), Some(NoRoom::InAll));
         drop(held);
-        assert!(admit("2001:db8::3", false).is_some() && admission.open.is_empty());
+        let open = admission.0.lock();
+        assert!(open.total == 0 && open.by_network.is_empty());
     }
 }

@@ -1,7 +1,8 @@
 //! Accepts connections, within limits, and serves HTTP/1.1 on them until told to stop.
 
 use super::Gate;
-use super::admission::Admission;
+use super::admission::{Admission, NoRoom};
+use crate::arena::Limit;
 use axum::body::Body;
 use axum::extract::Request;
 use futures_util::FutureExt;
@@ -20,6 +21,9 @@ use tokio_io_timeout::TimeoutWriter;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
+const MAX_CONNECTIONS: u64 = 50_000;
+/// Files kept free for the database and for calls to models.
+const SPARE_FILES: u64 = 200;
 /// The time to send a request's head. It also closes a connection that is idle for this long.
 const HEAD_TIME: Duration = Duration::from_secs(75);
 /// How long a reply may wait for its client to take any of it.
@@ -40,15 +44,18 @@ pub async fn serve(
 ) {
     let app = &gate.app;
     let limits = app.arena.limits.as_ref();
-    let admission = Admission::new(limits.map(|limits| limits.connections_per_address));
-    let connections = TaskTracker::new();
+    let (admission, room, connections) = (Admission::default(), make_room(), TaskTracker::new());
     while let Some(accepted) = stop.run_until_cancelled(listener.accept()).await {
         match accepted {
             Ok((stream, peer)) => {
                 let peer = peer.ip().to_canonical();
-                let is_shared =
-                    app.origin.trusts(peer) || limits.is_some_and(|it| it.is_invited(peer));
-                let Some(permit) = admission.admit(peer, is_shared) else {
+                // Many clients share the address of a proxy, or of an invited class.
+                let own = limits.filter(|it| !app.origin.trusts(peer) && !it.is_invited(peer));
+                let permit = admission.admit(peer, room, own.map(|it| it.connections_per_address));
+                if matches!(permit, Err(NoRoom::ForAddress)) {
+                    Limit::ConnectionsPerAddress.note_reached();
+                }
+                let Ok(permit) = permit else {
                     app.arena.refusals.count("too_many_connections");
                     continue;
                 };
@@ -67,6 +74,18 @@ pub async fn serve(
     drop(listener);
     connections.close();
     let _ = timeout(GRACE, connections.wait()).await;
+}
+
+/// Raises the process's limit on open files as far as it needs and may, and returns how many
+/// connections that allows.
+fn make_room() -> usize {
+    let wanted = MAX_CONNECTIONS + SPARE_FILES;
+    let files = rlimit::increase_nofile_limit(wanted).unwrap_or(wanted).min(wanted);
+    let room = files.saturating_sub(SPARE_FILES).max(files / 2);
+    if room < 10_000 {
+        tracing::warn!("the limit on open files leaves room for only {room} connections");
+    }
+    room as usize
 }
 
 /// Serves one connection to its end. Once `stop` is cancelled, it ends after the current request.

@@ -19,6 +19,7 @@ mod tool_spec;
 mod unknown_fields;
 
 pub use accept::wants_html;
+pub use admission::Admission;
 pub use authorization::bearer;
 pub use body::{BodyError, MAX_BODY, read_body};
 pub use caller::{Caller, Origin, client_address};

@@ -36,6 +36,8 @@ pub struct Tournaments {
 }
 
 /// What an organiser asks for. Whatever is left out is as usual.
+#[derive(serde::Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Plan {
     pub name: String,
     pub rules: Option<String>,

@@ -195,23 +195,11 @@ async fn rerate(State(app): State<App>) -> Result {
     Ok(Reply::of(&json!({"ok": true, "games": app.arena.operator.rerate().await?})))
 }
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct NewTournament {
-    name: String,
-    rules: Option<String>,
-    swiss_rounds: Option<usize>,
-    top_cut: Option<usize>,
-    finals_games: Option<usize>,
-}
-
 async fn create_tournament(
     State(app): State<App>,
     caller: Caller,
-    Body(asked): Body<NewTournament>,
+    Body(plan): Body<Plan>,
 ) -> Result {
-    let NewTournament { name, rules, swiss_rounds, top_cut, finals_games } = asked;
-    let plan = Plan { name, rules, swiss_rounds, top_cut, finals_games };
     let id = app.arena.tournaments.create(plan).await?;
     let url = format!("{}/tournaments/{id}", caller.base);
     Ok(Reply::of(&json!({"ok": true, "id": id, "url": url})))

@@ -217,7 +217,7 @@ struct State<'a> {
     is_current_actor: bool,
     current_actor: Option<Actor<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    legal_actions: Option<LegalActions<'a>>,
+    legal_actions: Option<Value>,
     legal_action_count: usize,
     next_actions: [NextAction; 1],
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -257,21 +257,14 @@ fn state<'a>(now: &SeatState<'a>) -> State<'a> {
     }
 }
 
-#[derive(Serialize)]
-struct LegalActions<'a> {
-    session_id: &'a str,
-    state_version: u32,
-    actions: Vec<Value>,
-}
-
-fn legal_actions<'a>(now: &SeatState<'a>) -> LegalActions<'a> {
+fn legal_actions(now: &SeatState<'_>) -> Value {
     let (session_id, version) = (now.table_view.id(), now.version());
     let actions = now.actions().into_iter().map(|action| {
         let id = action.id.to_string();
         let input = json!({"session_id": session_id, "action_id": id, "state_version": version});
         json!({"action_id": id, "label": action.label, "input": input})
     });
-    LegalActions { session_id, state_version: version, actions: actions.collect() }
+    json!({"session_id": session_id, "state_version": version, "actions": Vec::from_iter(actions)})
 }
 
 #[derive(Serialize)]
