@@ -145,7 +145,7 @@ impl Director {
 
     /// Deals the games that can start, and ends those that have gone on too long.
     async fn tend_tables(&self, record: &TournamentRecord) -> Result<Option<Millis>> {
-        let patience = record.tournament.started_at.unwrap_or_default() + FINISHING_TIME;
+        let patience = record.tournament.started_at.unwrap_or_default().saturating_add(FINISHING_TIME);
         let mut looks = Vec::new();
         for (pairing, id, status) in current_games(record) {
             match status {
@@ -171,7 +171,7 @@ impl Director {
                 _ => continue,
             }
             let table = self.tables.find(id).await?;
-            let limit = table.started_at() + GAME_TIME;
+            let limit = table.started_at().saturating_add(GAME_TIME);
             if self.clock.now() < limit {
                 looks.push(limit);
             } else {
