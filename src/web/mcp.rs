@@ -18,7 +18,7 @@ use rmcp::service::RequestContext;
 use rmcp::transport::streamable_http_server::session::never::NeverSessionManager;
 use rmcp::transport::{StreamableHttpServerConfig, StreamableHttpService};
 use rmcp::{ErrorData, RoleServer, ServerHandler};
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use serde_json::json;
 use serde_json::value::RawValue;
 use std::sync::Arc;
@@ -57,10 +57,11 @@ pub async fn answer_mcp(tools: impl Toolbox, request: Request) -> Result<Respons
     else {
         return Ok(Box::pin(ask_sdk(tools, head, body)).await);
     };
-    let result_type = params.meta.protocol_version().map(|_| "complete");
+    let has_type = params.meta.protocol_version().is_some();
     let reply = match Box::pin(tools.use_tool(params.name, params.arguments.get())).await {
         Some(result) => {
-            Reply::of(&Answer { jsonrpc: "2.0", id, result: result.on_the_wire(result_type) })
+            let (id, result) = (json!(id), result.on_the_wire(has_type));
+            Reply(format!(r#"{{"jsonrpc":"2.0","id":{id},"result":{result}}}"#))
         }
         None => Reply::of(&JsonRpcError::new(Some(id), unknown_tool())),
     };
@@ -113,43 +114,22 @@ impl ToolCall<'_> {
     }
 }
 
-#[derive(Serialize)]
-struct Answer<'a> {
-    jsonrpc: &'static str,
-    id: RequestId,
-    result: WireResult<'a>,
-}
-
-/// The SDK's `CallToolResult`, but for holding JSON that is already written.
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-struct WireResult<'a> {
-    #[serde(skip_serializing_if = "Option::is_none")]
-    result_type: Option<&'static str>,
-    content: [Text<'a>; 1],
-    #[serde(skip_serializing_if = "Option::is_none")]
-    structured_content: Option<&'a Reply>,
-    is_error: bool,
-}
-
-#[derive(Serialize)]
-#[serde(tag = "type", rename = "text")]
-struct Text<'a> {
-    text: &'a str,
-}
-
 impl ToolResult {
-    fn on_the_wire(&self, result_type: Option<&'static str>) -> WireResult<'_> {
-        let (text, json) = match self {
-            Self::Done(json) | Self::Refused(json) => (json.as_str(), Some(json)),
-            Self::Complaint(words) => (words.as_str(), None),
+    /// Writes the SDK's `CallToolResult`. It is pieced together as text, since serde can embed JSON
+    /// that is already written only by parsing it again.
+    fn on_the_wire(&self, has_type: bool) -> String {
+        let (text, is_object) = match self {
+            Self::Done(json) | Self::Refused(json) => {
+                (json.as_str(), json.as_str().starts_with('{'))
+            }
+            Self::Complaint(words) => (words.as_str(), false),
         };
-        WireResult {
-            result_type,
-            content: [Text { text }],
-            structured_content: json.filter(|_| text.starts_with('{')),
-            is_error: !matches!(self, Self::Done(_)),
-        }
+        let (Reply(quoted), is_error) = (Reply::of(&text), !matches!(self, Self::Done(_)));
+        let (key, object) = if is_object { (r#","structuredContent":"#, text) } else { ("", "") };
+        let kind = if has_type { r#","resultType":"complete""# } else { "" };
+        format!(
+            r#"{{"content":[{{"type":"text","text":{quoted}}}],"isError":{is_error}{kind}{key}{object}}}"#
+        )
     }
 }
 
@@ -177,7 +157,7 @@ impl<T: Toolbox> ServerHandler for Handler<T> {
     ) -> Result<CallToolResponse, ErrorData> {
         let arguments = json!(call.arguments.unwrap_or_default()).to_string();
         let result = self.0.use_tool(&call.name, &arguments).await.ok_or_else(unknown_tool)?;
-        let result = CallToolResult::deserialize(json!(result.on_the_wire(None)));
+        let result = serde_json::from_str::<CallToolResult>(&result.on_the_wire(false));
         result.map(Into::into).map_err(|error| ErrorData::internal_error(error.to_string(), None))
     }
 }

@@ -4,23 +4,29 @@ use axum::body::Body;
 use axum::http::{HeaderValue, header};
 use axum::response::{IntoResponse, Response};
 use serde::{Deserialize, Serialize};
-use serde_json::value::{RawValue, to_raw_value};
+use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
-const ALWAYS_JSON: &str = "replies hold only strings, numbers and lists";
-
 /// A reply that is already JSON, so that it can be written from a borrowed view.
-#[derive(Deserialize, Serialize)]
-#[serde(transparent)]
-pub struct Reply(Box<RawValue>);
+#[derive(Deserialize)]
+#[serde(from = "Box<RawValue>")]
+pub struct Reply(pub(super) String);
+
+impl From<Box<RawValue>> for Reply {
+    fn from(json: Box<RawValue>) -> Self {
+        Self(Box::<str>::from(json).into())
+    }
+}
 
 impl Reply {
     pub fn of(value: &impl Serialize) -> Self {
-        Self(to_raw_value(value).expect(ALWAYS_JSON))
+        let mut json = Vec::with_capacity(4096);
+        write_json(&mut json, value);
+        Self(String::from_utf8(json).expect("JSON is UTF-8"))
     }
 
     pub fn as_str(&self) -> &str {
-        self.0.get()
+        &self.0
     }
 
     /// Adds a warning after any that the reply has. Only an object can hold one.
@@ -42,11 +48,11 @@ impl IntoResponse for Reply {
             (header::CONTENT_TYPE, HeaderValue::from_static("application/json")),
             (header::CACHE_CONTROL, HeaderValue::from_static("no-store")),
         ];
-        (headers, Body::from(String::from(Box::<str>::from(self.0)))).into_response()
+        (headers, Body::from(self.0)).into_response()
     }
 }
 
 /// Appends `value` to `out` as JSON.
 pub fn write_json(out: &mut Vec<u8>, value: &impl Serialize) {
-    serde_json::to_writer(out, value).expect(ALWAYS_JSON);
+    serde_json::to_writer(out, value).expect("replies hold only strings, numbers and lists");
 }

@@ -115,7 +115,8 @@ async fn with_warning(response: Response, warning: &str) -> Response {
     if head.headers.get(header::CONTENT_TYPE).is_some_and(|kind| kind == "application/json") {
         // A JSON reply is in memory already, so reading it cannot fail.
         let json = to_bytes(body, usize::MAX).await.unwrap_or_default();
-        if let (Some(b'{'), Ok(reply)) = (json.first(), serde_json::from_slice::<Reply>(&json)) {
+        if json.starts_with(b"{") {
+            let reply = Reply(String::from_utf8_lossy(&json).into_owned());
             head.headers.remove(header::CONTENT_LENGTH);
             return (head, reply.with_warning(Some(warning))).into_response();
         }

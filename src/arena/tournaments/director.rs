@@ -145,7 +145,8 @@ impl Director {
 
     /// Deals the games that can start, and ends those that have gone on too long.
     async fn tend_tables(&self, record: &TournamentRecord) -> Result<Option<Millis>> {
-        let patience = record.tournament.started_at.unwrap_or_default().saturating_add(FINISHING_TIME);
+        let patience =
+            record.tournament.started_at.unwrap_or_default().saturating_add(FINISHING_TIME);
         let mut looks = Vec::new();
         for (pairing, id, status) in current_games(record) {
             match status {
