@@ -1,4 +1,4 @@
-//! `seven`, `witch` and `commons` through the doors that every ruleset shares.
+//! Rulesets through the doors that every ruleset shares.
 
 use crate::game::Rules;
 use crate::tests::support::*;
@@ -59,6 +59,43 @@ async fn a_client_that_only_answers_what_it_is_asked_finishes_every_ruleset() {
         assert_eq!(own["points"] != 0, rules.name == "witch" && view["winner"] != "draw");
         assert_has(&server.html(&format!("/g/{}", string(&view["game_id"]))).await, "Verified");
     }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_game_of_the_operators_own_rules_outlives_an_edit_and_the_loss_of_the_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("twelve.toml");
+    let deck = "'wolf', 'wolf', 'wolf', 'possessed', 'seer', 'doctor', 'witch', 'hunter', 'medium'";
+    let write = |more| std::fs::write(&file, format!("name = 'twelve'\ndeck = [{deck}, {more}]"));
+    write("'villager', 'villager', 'villager'").unwrap();
+    let flags = "--sandbox --queue-wait 0s";
+    let server = TestServer::start(&format!("{flags} --rules {}", file.display())).await;
+    assert_eq!(list(&server.get("/api/rules").await).last().unwrap()["name"], "twelve");
+    assert_has(&server.text("/llms.txt").await, "`twelve`");
+    assert_lacks(&server.html("/leaderboard").await, "rules=twelve");
+    let bot = server.register("visitor").await;
+    bot.api.post("/api/queue", json!({"rules": "Twelve", "auto_requeue": false})).await;
+    let id = bot.observe(25).await["game_id"].clone();
+
+    write("'villager'").unwrap();
+    let server = server.restart().await;
+    let view = play_out(&server.bot("visitor", &bot.token)).await;
+    assert_eq!((&view["game_id"], list(&view["players"]).len()), (&id, 12));
+
+    let server = server.restart_with(flags).await;
+    let mut game = server.get(&format!("/api/games/{}", string(&id))).await;
+    crate::proof::check_published(&game).unwrap();
+    assert_has(&server.html("/leaderboard").await, "rules=twelve");
+    assert_has(&server.text("/api/leaderboard?rules=twelve").await, "visitor");
+    assert_has(&server.text("/api/export/games.jsonl?rated=true").await, string(&id));
+    let again = server.bot("visitor", &bot.token);
+    let (_, refusal) = again.api.try_post("/api/queue", json!({"rules": "twelve"})).await;
+    assert_eq!(refusal["code"], "unknown_rules");
+
+    for pointer in ["/game/rules", "/game/ruleset/name"] {
+        *game.pointer_mut(pointer).unwrap() = json!("kaggle");
+    }
+    assert_has(&crate::proof::check_published(&game).unwrap_err().to_string(), "FAILED at ruleset");
 }
 
 #[tokio::test(start_paused = true)]
