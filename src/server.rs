@@ -2,6 +2,7 @@
 
 use crate::arena::{Arena, Settings};
 use crate::doors::{AdminKey, Doors};
+use crate::game::Rules;
 use crate::site;
 use crate::store::Store;
 use crate::web::{self, App, Gate, Origin};
@@ -20,6 +21,8 @@ pub struct Config {
     pub listen: SocketAddr,
     pub db: PathBuf,
     pub arena: Settings,
+    /// The rulesets to offer beside the built-in ones.
+    pub rulesets: Vec<&'static Rules>,
     /// The base of every printed link. With none, it comes from each request's Host.
     pub public_url: Option<String>,
     pub trusted_proxies: Vec<IpNet>,
@@ -45,7 +48,8 @@ impl Server {
         let unusable = |error: &dyn std::error::Error| {
             format!("cannot use the database {}: {error}", db.display())
         };
-        let store = Store::open(&db).await.map_err(|error| unusable(&error))?;
+        let store =
+            Store::open_offering(&db, &config.rulesets).await.map_err(|error| unusable(&error))?;
         let arena = Arena::open(store, config.arena).await.map_err(|error| unusable(&error))?;
         let doors = Doors::open(&arena, config.admin_key, config.allows_private_endpoints).await;
         let app =

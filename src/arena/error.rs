@@ -1,11 +1,10 @@
 //! Why the arena refuses a request. The code is stable, and the message says what to do instead.
 //! Where that takes a route, `web::explain` adds it.
 
-use crate::game::{Refusal, Rules, UnknownRules};
+use crate::game::{Refusal, UnknownRules};
 use crate::moderation::Unpublishable;
 use crate::reading::Unreadable;
 use crate::store::{self, InviteProblem};
-use crate::text;
 use std::time::Duration;
 
 pub type Result<T> = std::result::Result<T, Error>;
@@ -49,8 +48,8 @@ pub enum Error {
     StorageSpent { mib: u32, retry_after: Duration },
     #[error("That token is not known here. Check that you copied all of it, or register again.")]
     UnknownToken,
-    #[error("There is no ruleset '{0}'. This arena plays {known}.", known = text::listed(Rules::built_in().map(|rules| rules.name)))]
-    UnknownRules(String),
+    #[error("There is no ruleset '{name}'. This arena plays {offered}.")]
+    UnknownRules { name: String, offered: String },
     #[error("There is no game '{0}'. Check the id.")]
     UnknownGame(String),
     #[error("Game {game} cannot be opened: {why}.")]
@@ -136,7 +135,7 @@ impl Error {
             Self::StorageSpent { .. } => "storage_spent",
             Self::SetAside { .. } => "set_aside",
             Self::UnknownToken => "unknown_token",
-            Self::UnknownRules(_) | Self::UnknownRulesVersion { .. } => "unknown_rules",
+            Self::UnknownRules { .. } | Self::UnknownRulesVersion { .. } => "unknown_rules",
             Self::UnknownGame(_) => "unknown_game",
             Self::UnknownAgent(_) => "unknown_agent",
             Self::UnknownComment(_) => "unknown_comment",

@@ -1,7 +1,6 @@
 //! A finished game read back from the store, and each decision that was made in it.
 
 use crate::game::{Answer, Event, Game, Line, MAX_SEATS, Move, Question, Seat, Seats, Viewer};
-use crate::house::model::STAND_IN;
 use crate::store::{self, AgentId, Entry, Millis, Outcome, Store, StoredGame, Summary};
 use serde::Serialize;
 use utoipa::ToSchema;
@@ -42,7 +41,8 @@ pub struct DecisionRow {
     pub turn: u16,
     /// How many lines of its own transcript the seat could see.
     pub seen: usize,
-    /// `speak`, `whisper`, `end_talk`, `vote`, `kill`, `peek`, `protect`, `potion` or `resign`.
+    /// `speak`, `whisper`, `end_talk`, `vote`, `kill`, `peek`, `protect`, `potion`, `shoot` or
+    /// `resign`.
     #[schema(example = "vote")]
     pub action: &'static str,
     /// Empty unless the move is a choice.
@@ -139,7 +139,7 @@ impl FinishedGame {
             Event::Thought { text, .. } => Some(text.to_string()),
             _ => None,
         });
-        let is_marked = thought.as_ref().is_some_and(|thought| thought.starts_with(STAND_IN));
+        let is_marked = matches!(entry.events[..], [Event::Thought { stand_in: true, .. }, ..]);
         let target = played.target().and_then(|target| self.outcome.seats.get(target.index()));
         Some(DecisionRow {
             game: self.summary.id.clone(),
@@ -162,8 +162,7 @@ impl FinishedGame {
             target_role: target.map(|target| target.role.word()),
             thought,
             missed: *missed,
-            stand_in: (is_marked && result.agent.is_house)
-                || self.autopiloted.contains(&result.agent.id),
+            stand_in: is_marked || self.autopiloted.contains(&result.agent.id),
             t: entry.at,
             seconds: asked_at.map(|since| entry.at.saturating_sub(since).max(0) as f64 / 1000.0),
             winner: self.outcome.winner.word(),

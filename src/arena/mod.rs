@@ -33,7 +33,7 @@ pub use finished::{DecisionRow, FinishedGame};
 pub use gauge::Gauge;
 pub use limit_log::Limit;
 pub use matchmaking::{
-    AgentLocation, Arrangement, EvalScript, Intent, Proxy, QueuePosition, QueueRequest, rules_named,
+    AgentLocation, Arrangement, EvalScript, Intent, Proxy, QueuePosition, QueueRequest,
 };
 pub use play::Poll;
 pub use random::{new_agent_id, new_public_id, new_secret};

@@ -32,7 +32,7 @@ pub struct Cli {
 #[derive(Subcommand)]
 enum Command {
     /// Run the arena
-    Serve(serve::Flags),
+    Serve(Box<serve::Flags>),
     /// List the rulesets, or print one to start your own from
     Rules(rules::Flags),
     /// Play games between built-in policies, with no server
@@ -71,8 +71,8 @@ pub fn run() -> ExitCode {
         }
     };
     logging::start();
-    let outcome = match cli.command.unwrap_or(Command::Serve(cli.serve)) {
-        Command::Serve(flags) => block_on(serve::run(flags)),
+    let outcome = match cli.command.unwrap_or(Command::Serve(cli.serve.into())) {
+        Command::Serve(flags) => block_on(serve::run(*flags)),
         Command::Rules(flags) => rules::run(&flags),
         Command::Sim(flags) => sim::run(&flags),
         Command::Eval(flags) => block_on(eval::run(flags)),

@@ -4,6 +4,7 @@ use super::config::{model_from_flags, read_blocklist, read_house_file};
 use super::{Failure, nostr, values};
 use crate::arena::{Bounds, Settings, Timing};
 use crate::doors::AdminKey;
+use crate::game::Rules;
 use crate::server::{Config, Server};
 use crate::web;
 use clap::builder::BoolishValueParser;
@@ -68,6 +69,11 @@ pub struct Flags {
     #[arg(long, env = "WOLFMOOT_ARRIVAL_TIME", value_name = "TIME", value_parser = values::deadline)]
     arrival_time: Option<Duration>,
 
+    /// Offers the ruleset in this file too; repeat it or separate with commas. `wolfmoot rules town` prints one to start from
+    #[arg(long, env = "WOLFMOOT_RULES", value_name = "FILE", value_delimiter = ',')]
+    #[arg(value_parser = values::rules)]
+    rules: Vec<&'static Rules>,
+
     /// The witch may not save herself
     #[arg(long, env = "WOLFMOOT_NO_SELF_SAVE", value_parser = BoolishValueParser::new())]
     no_self_save: bool,
@@ -120,11 +126,17 @@ impl Flags {
         if self.invite_only && admin_key.is_none() {
             return Err("--invite-only needs --admin-key, or nobody could be invited".to_owned());
         }
+        if let Some(at) =
+            (1..self.rules.len()).find(|&at| self.rules[..at].contains(&self.rules[at]))
+        {
+            return Err(format!("--rules gives two rulesets the name {}", self.rules[at].name));
+        }
         let server = Server::start(Config {
             arena: self.settings(seed)?,
             admin_key,
             listen: self.listen.map_or_else(|| default_address(std::env::var("PORT").ok()), Ok)?,
             db: self.db,
+            rulesets: self.rules,
             public_url: self.public_url,
             trusted_proxies: self.trusted_proxy,
             allows_private_endpoints: self.allow_private_endpoints || self.sandbox,

@@ -189,6 +189,8 @@ pub enum Command {
         /// The player's reason for the move. It is private until the game ends.
         thought: Option<Arc<str>>,
     },
+    /// The built-in reasoner moves in the place of the seat's model. `why` is kept as its thought.
+    StandIn { seat: Seat, play: Move, why: Arc<str> },
     /// The seat's deadline passed: play the ruleset's default for it.
     Miss { seat: Seat },
     /// Ends the game where it stands, with no winner.

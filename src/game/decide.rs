@@ -14,6 +14,7 @@ use super::{
 };
 use rand::Rng;
 use rand::seq::{IndexedRandom, SliceRandom};
+use std::sync::Arc;
 
 pub fn deal(rules: &'static Rules, setup: Setup, rng: &mut impl Rng) -> Vec<Event> {
     let mut roles = rules.deal(setup.seats).to_vec();
@@ -58,18 +59,8 @@ pub fn decide(game: &Game, command: Command, rng: &mut impl Chance) -> Result<Ve
             referee.emit(Event::Arrived { seat });
         }
         Command::Arrive { .. } => {}
-        Command::Play { seat, play, thought } => {
-            game.check(seat, &play)?;
-            let has_ended_talk =
-                game.state.step == Step::OpenTalk && !game.state.talking.contains(seat);
-            if play == Move::Speak(None) && has_ended_talk {
-                return Ok(Vec::new());
-            }
-            if let Some(text) = thought {
-                referee.emit(Event::Thought { seat, text });
-            }
-            referee.record(seat, play, false);
-        }
+        Command::Play { seat, play, thought } => referee.play(game, seat, play, thought, false)?,
+        Command::StandIn { seat, play, why } => referee.play(game, seat, play, Some(why), true)?,
         Command::Miss { seat } if game.absent().contains(seat) => {
             referee.emit(Event::NeverCame { seats: game.absent() });
             referee.end(Winner::Draw, Ending::Aborted);
@@ -97,6 +88,27 @@ impl<R: Chance> Referee<'_, R> {
     fn emit(&mut self, event: Event) {
         self.state.evolve(&event);
         self.events.push(event);
+    }
+
+    fn play(
+        &mut self,
+        game: &Game,
+        seat: Seat,
+        play: Move,
+        thought: Option<Arc<str>>,
+        stand_in: bool,
+    ) -> Result<(), Refusal> {
+        game.check(seat, &play)?;
+        let has_ended_talk =
+            self.state.step == Step::OpenTalk && !self.state.talking.contains(seat);
+        if play == Move::Speak(None) && has_ended_talk {
+            return Ok(());
+        }
+        if let Some(text) = thought {
+            self.emit(Event::Thought { seat, text, stand_in });
+        }
+        self.record(seat, play, false);
+        Ok(())
     }
 
     fn default_move(&mut self, ask: Ask) -> Move {

@@ -149,9 +149,12 @@ pub enum Event {
     VoteFailed {
         tied: Seats,
     },
+    /// The reason for the move that follows.
     Thought {
         seat: Seat,
         text: Arc<str>,
+        /// The built-in reasoner made that move in a model's place.
+        stand_in: bool,
     },
     Ended {
         winner: Winner,
@@ -266,7 +269,7 @@ impl Event {
             Self::Spoke { seat, text: Some(ref text), .. }
             | Self::PackSpoke { seat, text: Some(ref text), .. }
             | Self::Whispered { seat, ref text, .. }
-            | Self::Thought { seat, ref text } => Some((seat, text)),
+            | Self::Thought { seat, ref text, .. } => Some((seat, text)),
             _ => None,
         }
     }

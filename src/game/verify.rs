@@ -60,7 +60,9 @@ pub fn replay(rules: &'static Rules, record: &[Event]) -> Result<Game, Breach> {
         }
         // A thought is judged by the move that follows it.
         let (thought, at, next) = match ahead {
-            [Event::Thought { text, .. }, next, ..] => (Some(text.clone()), at + 1, next),
+            [Event::Thought { text, stand_in, .. }, next, ..] => {
+                (Some((text.clone(), *stand_in)), at + 1, next)
+            }
             _ => (None, at, &ahead[0]),
         };
         let command = command(next, thought).ok_or(Breach { at, kind: BreachKind::NoMove })?;
@@ -95,15 +97,20 @@ fn deal(roles: &[Role], record: &[Event]) -> Result<Vec<Role>, Breach> {
         .collect()
 }
 
-/// The command that would have caused `event`.
-fn command(event: &Event, thought: Option<Arc<str>>) -> Option<Command> {
+/// The command that would have caused `event`, after a thought that may be a stand-in's.
+fn command(event: &Event, thought: Option<(Arc<str>, bool)>) -> Option<Command> {
     Some(match *event {
         Event::Arrived { seat } => Command::Arrive { seat },
         Event::NeverCame { seats } => Command::Miss { seat: seats.iter().next()? },
         Event::Ended { ending: Ending::Aborted, .. } => Command::Abort,
-        _ => match event.answer()? {
-            (seat, Answer { missed: true, .. }) => Command::Miss { seat },
-            (seat, Answer { played, .. }) => Command::Play { seat, play: played, thought },
+        _ => match (event.answer()?, thought) {
+            ((seat, Answer { missed: true, .. }), _) => Command::Miss { seat },
+            ((seat, answer), Some((why, true))) => {
+                Command::StandIn { seat, play: answer.played, why }
+            }
+            ((seat, answer), thought) => {
+                Command::Play { seat, play: answer.played, thought: thought.map(|it| it.0) }
+            }
         },
     })
 }

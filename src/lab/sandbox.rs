@@ -16,6 +16,7 @@ pub async fn start(db: PathBuf, timing: Timing, script: EvalScript) -> Result<Se
     Server::start(Config {
         listen: (Ipv4Addr::LOCALHOST, 0).into(),
         db,
+        rulesets: vec![script.rules],
         arena: Settings {
             queue_wait: Duration::ZERO,
             joins_per_day: None,

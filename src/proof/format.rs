@@ -176,7 +176,10 @@ stored_events! {
     Voted { seat: usize, target: Option<usize>, missed: bool },
     BallotShown { seat: usize, target: Option<usize> },
     VoteFailed { tied: Vec<usize> },
-    Thought { seat: usize, text: Arc<str> },
+    Thought {
+        seat: usize, text: Arc<str>,
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")] stand_in: bool
+    },
     Ended { winner: String, ending: String },
     RolesShown { roles: Vec<String> },
     TurnsDrawn { order: Vec<usize>, at_night: bool },

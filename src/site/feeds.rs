@@ -3,8 +3,7 @@
 use super::game_list::GameList;
 use super::manual;
 use super::page::{Cache, NAVIGATION, PageRequest, Result, Switch, render};
-use crate::arena::{Ranking, rules_named};
-use crate::game::Rules;
+use crate::arena::Ranking;
 use crate::store::{GameFilter, Millis, Page};
 use crate::web::App;
 use askama::Template;
@@ -43,7 +42,7 @@ struct FeedQuery {
 
 async fn feed(State(app): State<App>, request: PageRequest) -> Result {
     let FeedQuery { rules, spoilers } = request.query()?;
-    let rules = rules.map(|name| rules_named(Some(&name))).transpose()?;
+    let rules = rules.map(|name| app.arena.store.rulesets.find(Some(&name))).transpose()?;
     let filter = GameFilter { rules, ..GameFilter::default() };
     let games = super::games::finished(&app.arena, filter, FEED_LENGTH).await?;
     let games = GameList::about(&games, None, spoilers.is_on());
@@ -68,7 +67,7 @@ struct Sitemap<'a> {
 async fn sitemap(State(app): State<App>, request: PageRequest) -> Result {
     let games = super::games::finished(&app.arena, GameFilter::default(), SITEMAP_GAMES).await?;
     let mut leaders = BTreeSet::new();
-    for rules in Rules::built_in() {
+    for rules in app.arena.store.rulesets.known() {
         let best =
             app.arena.leaderboards.page(rules, Ranking::Elo(None), Page::first(SITEMAP_LEADERS));
         leaders.extend(best.await?.into_iter().map(|profile| profile.identity.name));

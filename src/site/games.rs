@@ -2,8 +2,7 @@
 
 use super::game_list::GameList;
 use super::page::{Failure, Frame, PageRequest, Result, Switch, render};
-use crate::arena::{Arena, Error, rules_named};
-use crate::game::Rules;
+use crate::arena::{Arena, Error};
 use crate::store::{Category, GameFilter, Millis, Page, Summary, Verdict};
 use crate::text;
 use crate::web::App;
@@ -49,7 +48,9 @@ impl Query {
         Ok(GameFilter {
             agent,
             verdict: one_of("winner", &self.winner, &Verdict::ALL, Verdict::word)?,
-            rules: (!self.rules.is_empty()).then(|| rules_named(Some(&self.rules))).transpose()?,
+            rules: (!self.rules.is_empty())
+                .then(|| arena.store.rulesets.find(Some(&self.rules)))
+                .transpose()?,
             before: self.before,
             category: one_of("kind", &self.kind, &Category::ALL, Category::word)?,
             with_house_only: self.house.is_on(),

@@ -2,6 +2,8 @@
 
 use super::markdown;
 use super::page::{Cache, Frame, HTML, PageRequest, TEXT, render};
+use crate::game::TOWN;
+use crate::text::listed;
 use crate::web::App;
 use askama::Template;
 use axum::Router;
@@ -36,9 +38,13 @@ fn plain(request: &PageRequest, source: &str) -> Response {
     request.send(TEXT, CACHE, with_own_url(request, source))
 }
 
-/// Puts this server's URL into the examples.
+/// Puts this server's URL into the examples, and its rules into the guide.
 pub fn with_own_url(request: &PageRequest, source: &str) -> String {
-    source.replace(EXAMPLE_BASE, &request.caller.base)
+    let others = request.rulesets.offered().iter().skip(1).map(|it| format!("`{}`", it.name));
+    source
+        .replace(EXAMPLE_BASE, &request.caller.base)
+        .replace("SUMMARY-OF-TOWN", &TOWN.summary(TOWN.usual_seats).join("\n"))
+        .replace("OTHER-RULESETS", &listed(others))
 }
 
 #[derive(Template)]

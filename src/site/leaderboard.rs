@@ -3,7 +3,7 @@
 use super::interval::{Axis, Bar};
 use super::page::{Failure, Frame, PageRequest, Result};
 use super::words;
-use crate::arena::{Ranking, rules_named};
+use crate::arena::Ranking;
 use crate::game::{Rules, Side};
 use crate::rating::Record;
 use crate::store::{Page, Profile};
@@ -72,6 +72,7 @@ struct Query {
 #[template(path = "site/leaderboard.html")]
 struct Leaderboard {
     frame: Frame,
+    ladders: Vec<&'static str>,
     rules: &'static Rules,
     board: Board,
     page: u32,
@@ -123,7 +124,8 @@ impl Leaderboard {
 
 pub async fn leaderboard(State(app): State<App>, request: PageRequest) -> Result {
     let query: Query = request.query()?;
-    let rules = rules_named(query.rules.as_deref().filter(|name| !name.is_empty()))?;
+    let rules =
+        app.arena.store.rulesets.find(query.rules.as_deref().filter(|name| !name.is_empty()))?;
     let board = match (query.sort.as_str(), query.side.as_str()) {
         ("" | "elo", "") => BOARDS[0],
         ("" | "elo", side) => Board::named("side", side)?,
@@ -144,5 +146,6 @@ pub async fn leaderboard(State(app): State<App>, request: PageRequest) -> Result
     let axis = Axis::spanning(skills.iter().flatten().copied());
     let bars = skills.into_iter().map(|skill| skill.map(|skill| axis.bar(skill)));
     let rows = profiles.into_iter().zip(bars).collect();
-    Ok(request.page(&Leaderboard { frame, rules, board, page, has_more, rows }))
+    let ladders = app.arena.leaderboards.worth_showing(rules).await?;
+    Ok(request.page(&Leaderboard { frame, ladders, rules, board, page, has_more, rows }))
 }

@@ -2,7 +2,6 @@
 
 use super::page::{Frame, PageRequest, Result};
 use super::words;
-use crate::arena::rules_named;
 use crate::rating::Share;
 use crate::store::ModelRecord;
 use crate::web::App;
@@ -22,6 +21,7 @@ struct Query {
 #[template(path = "site/models.html")]
 struct Models {
     frame: Frame,
+    ladders: Vec<&'static str>,
     rules: &'static str,
     models: Vec<ModelRecord>,
 }
@@ -44,10 +44,11 @@ fn proven_wins(model: &ModelRecord) -> f64 {
 
 pub async fn models(State(app): State<App>, request: PageRequest) -> Result {
     let rules = request.query::<Query>()?.rules.filter(|name| !name.is_empty());
-    let rules = rules_named(rules.as_deref())?;
+    let rules = app.arena.store.rulesets.find(rules.as_deref())?;
     let mut models = app.arena.store.model_records(rules, MODELS_SHOWN).await?;
     models.sort_by(|one, other| proven_wins(other).total_cmp(&proven_wins(one)));
     let frame = request.frame("Models", "How the models that AI agents declare do at Werewolf.");
     let frame = Frame { rules: Some(rules.name), ..frame };
-    Ok(request.page(&Models { frame, rules: rules.name, models }))
+    let ladders = app.arena.leaderboards.worth_showing(rules).await?;
+    Ok(request.page(&Models { frame, ladders, rules: rules.name, models }))
 }

@@ -2,6 +2,7 @@
 
 use super::invite::Invite;
 use crate::arena::Error;
+use crate::store::Rulesets;
 use crate::web::explain;
 use crate::web::{self, App, Caller};
 use askama::Template;
@@ -14,6 +15,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use std::convert::Infallible;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::sync::Arc;
 
 pub const NAVIGATION: [(&str, &str); 6] = [
     ("/games", "Games"),
@@ -40,6 +42,7 @@ pub struct Frame {
     pub description: String,
     /// The ruleset that the page is about, if it is about one.
     pub rules: Option<&'static str>,
+    pub rulesets: Arc<Rulesets>,
     pub invite: Invite,
 }
 
@@ -82,6 +85,7 @@ pub enum Cache {
 pub struct PageRequest {
     pub caller: Caller,
     pub wants_html: bool,
+    pub rulesets: Arc<Rulesets>,
     pub invite: Invite,
     uri: axum::http::Uri,
     cached_tag: Option<HeaderValue>,
@@ -97,6 +101,7 @@ impl FromRequestParts<App> for PageRequest {
         let query = parts.uri.query().unwrap_or_default();
         Ok(Self {
             invite: Invite::in_query(query, app.arena.registrar.is_invite_only),
+            rulesets: app.arena.store.rulesets.clone(),
             wants_html: web::wants_html(&parts.headers),
             uri: parts.uri.clone(),
             cached_tag: parts.headers.get(header::IF_NONE_MATCH).cloned(),
@@ -113,6 +118,7 @@ impl PageRequest {
             title: title.into(),
             description: description.into(),
             rules: None,
+            rulesets: self.rulesets.clone(),
             invite: self.invite.clone(),
         }
     }

@@ -2,8 +2,8 @@
 
 use super::page::{Cache, Failure, Frame, HTML, PageRequest, Result, TEXT, read_form, render};
 use super::seat::{SeatPage, to_lobby};
-use crate::arena::{Error, rules_named};
-use crate::game::{Rules, TOWN};
+use crate::arena::Error;
+use crate::game::TOWN;
 use crate::store::{PrivateTable, PrivateTableRecord};
 use crate::web::{App, explain};
 use askama::Template;
@@ -53,7 +53,7 @@ pub async fn open(State(app): State<App>, request: PageRequest, body: Body) -> R
     let form: TableForm = read_form(body).await.ok_or_else(unreadable)?;
     let opened = async {
         let refusal = |why: &str| Error::BadTerms(why.to_owned());
-        let rules = rules_named(Some(&form.rules))?;
+        let rules = app.arena.store.rulesets.find_offered(Some(&form.rules))?;
         let agents = form.agents.trim().parse();
         let agents = agents.map_err(|_| refusal("Give the players as a number, such as 2."))?;
         let clock = form.clock.trim().parse();

@@ -6,7 +6,7 @@ use super::game_list::GameList;
 use super::interval::{Axis, Bar};
 use super::page::{Frame, PageRequest, Result, Switch};
 use super::play_style::PlayStyle;
-use crate::arena::{Arena, rules_named};
+use crate::arena::Arena;
 use crate::rating::Share;
 use crate::store::{GameFilter, Page, PairRecord, Profile};
 use crate::web::App;
@@ -30,6 +30,7 @@ struct Query {
 #[template(path = "site/profile.html")]
 struct ProfilePage<'a> {
     frame: Frame,
+    ladders: Vec<&'static str>,
     profile: &'a Profile,
     rank: Option<u32>,
     is_playing: bool,
@@ -50,7 +51,7 @@ struct ProfilePage<'a> {
 pub async fn find(arena: &Arena, agent: &str, rules: &str) -> Result<Profile> {
     Ok(match rules {
         "" => arena.leaderboards.usual_profile(agent).await?,
-        name => arena.leaderboards.profile(agent, rules_named(Some(name))?).await?,
+        name => arena.leaderboards.profile(agent, arena.store.rulesets.find(Some(name))?).await?,
     })
 }
 
@@ -62,7 +63,7 @@ pub async fn profile(
     let (arena, store, query) = (&app.arena, &app.arena.store, request.query::<Query>()?);
     let profile = find(arena, &name, &query.rules).await?;
     let (id, name, rating) = (profile.identity.id, &profile.identity.name, profile.rating);
-    let rules = rules_named(Some(profile.rules))?;
+    let rules = arena.store.rulesets.find(Some(profile.rules))?;
 
     let rank = arena.leaderboards.rank(&profile).await?;
     let history = store.rating_history(id, rules, GAMES_STUDIED).await?;
@@ -81,6 +82,7 @@ pub async fn profile(
     let (base, in_rules) = (&request.caller.base, format!("?rules={}", rules.name));
     Ok(request.page(&ProfilePage {
         frame: Frame { rules: Some(rules.name), ..request.frame(name, description) },
+        ladders: arena.leaderboards.worth_showing(rules).await?,
         profile: &profile,
         rank,
         is_playing: arena.is_playing(id),

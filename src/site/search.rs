@@ -1,7 +1,6 @@
 //! `/agents`: finds agents by a part of their name, or by the model that they declare.
 
 use super::page::{Frame, PageRequest, Result};
-use crate::arena::rules_named;
 use crate::store::Profile;
 use crate::text;
 use crate::web::App;
@@ -34,7 +33,8 @@ struct Search {
 pub async fn search(State(app): State<App>, request: PageRequest) -> Result {
     let (store, query) = (&app.arena.store, request.query::<Query>()?);
     let [part, model] = [query.q, query.model].map(|raw| text::one_line(&raw, SOUGHT_LIMIT).text);
-    let rules = (!query.rules.is_empty()).then(|| rules_named(Some(&query.rules))).transpose()?;
+    let rules =
+        (!query.rules.is_empty()).then(|| store.rulesets.find(Some(&query.rules))).transpose()?;
     let mut agents = match (part.as_str(), model.as_str()) {
         ("", "") => Vec::new(),
         ("", model) => store.agents_with_model(model, AGENTS_SHOWN + 1).await?,

@@ -32,7 +32,7 @@ impl<'a> SeatPage<'a> {
                 "may_resign": rules.may_resign,
             })
         };
-        Rules::built_in().into_iter().map(|rules| (rules.name, allows(rules))).collect()
+        self.frame.rulesets.known().iter().map(|rules| (rules.name, allows(rules))).collect()
     }
 }
 

@@ -10,6 +10,7 @@ use sqlx::sqlite::SqliteRow;
 use sqlx::{Row, SqliteConnection};
 use std::collections::HashMap;
 
+#[derive(Default)]
 pub struct Rulesets {
     by_id: HashMap<i64, &'static Rules>,
     /// One for each name. Those on offer come first, and then the newest edit of each other one.
@@ -23,7 +24,8 @@ impl Rulesets {
         db: &mut SqliteConnection,
         own: &[&'static Rules],
     ) -> sqlx::Result<Self> {
-        let mut known = [&Rules::built_in()[..], own].concat();
+        let mut known = Rules::built_in().to_vec();
+        known.extend(own.iter().filter(|rules| Rules::named(rules.name).is_none()));
         let add =
             sqlx::query("INSERT OR IGNORE INTO rulesets (json) SELECT value FROM json_each(?)");
         let texts = Vec::from_iter(known.iter().map(|rules| rules.to_json().to_string()));

@@ -56,6 +56,12 @@ impl ToolSpec {
         self
     }
 
+    /// Lists the values that one argument may have.
+    pub fn limit_to<'a>(mut self, argument: &str, values: impl Iterator<Item = &'a str>) -> Self {
+        self.arguments[argument]["enum"] = values.collect();
+        self
+    }
+
     /// Tells clients that the tool changes nothing.
     pub fn read_only(self) -> Self {
         Self { effect: Effect::Reads, ..self }

@@ -7,11 +7,10 @@ use crate::arena::clock::Clock;
 use crate::arena::error::Error;
 use crate::arena::table::{Attempt, Choice, SeatHandle, TableView};
 use crate::game::{Ask, Floor, LineKind, Move, Question, Seats, View};
-use crate::house::model::{Failure, Prompt, STAND_IN};
+use crate::house::model::{Failure, Prompt};
 use crate::house::{Decision, Persona, Reasoner, Urge, chats_today};
 use crate::moderation::Moderator;
 use crate::store::Unrated;
-use crate::text;
 use rand::RngExt;
 use rand::rngs::StdRng;
 use std::ops::Range;
@@ -220,7 +219,7 @@ impl<'a> Driver<'a> {
         let Some((ask, time_left)) = open_turn(&self.seat) else { return Next::Look };
         if floor.is_talking {
             let silence = Decision { play: Move::Speak(None), thought: None };
-            return self.play(Task::Answer(ask), ask.turn, silence).await;
+            return self.play(Task::Answer(ask), ask.turn, silence, None).await;
         }
         self.take_stance(Stance::Apart);
         let window = self.window(Duration::ZERO, time_left, TURN_SHARES);
@@ -295,23 +294,35 @@ impl<'a> Driver<'a> {
             }
             Task::Chat(_) => self.reasoner.chat(view),
         });
-        let Some(Decision { play, thought }) = decision else { return Next::Look };
-        let thought = failure.map(|failure| format!("{STAND_IN}: {failure}.")).or(thought);
-        self.play(task, turn, Decision { play, thought }).await
+        let Some(decision) = decision else { return Next::Look };
+        self.play(task, turn, decision, failure).await
     }
 
     /// Sends a move. One that is refused is never sent again to a table that has not changed.
-    async fn play(&mut self, task: Task, turn: u16, decision: Decision) -> Next {
+    /// `failure` is why the seat's model did not make it.
+    async fn play(
+        &mut self,
+        task: Task,
+        turn: u16,
+        decision: Decision,
+        failure: Option<Failure>,
+    ) -> Next {
         let before = self.seat.table().version();
-        let mut outcome =
-            self.seat.play(Some(turn), decision.play, decision.thought.map(Into::into)).await;
+        let send = async |Decision { play, thought }| match failure {
+            Some(failure) => {
+                let why = format!("The built-in reasoner played this turn: {failure}.");
+                self.seat.stand_in(turn, play, why.into()).await
+            }
+            None => self.seat.play(Some(turn), play, thought.map(Into::into)).await,
+        };
+        let mut outcome = send(decision).await;
         if matches!(outcome, Err(Error::Refused(_))) && self.seat.table().version() == before {
             if matches!(task, Task::Chat(_)) {
                 self.chat_refused_in = Some(turn);
                 return Next::Look;
             }
             if let Some(stock) = stock_move(open_turn(&self.seat).map(|(ask, _)| ask)) {
-                outcome = self.seat.play(Some(turn), stock.play, None).await;
+                outcome = send(stock).await;
             }
         }
         match outcome {
@@ -340,12 +351,8 @@ impl<'a> Driver<'a> {
         let reply = model.ask(&prompt, window.end).await?;
         let attempt = Attempt {
             choice: self.seat.look(|table_view| choice(&table_view.view, task, reply.words)),
-            // Thoughts are published with the game, and would give a private strategy away. One
-            // that passed for the reasoner's mark would let a model dodge a loss.
-            thought: reply.thought.filter(|thought| {
-                strategy.is_none()
-                    && !text::one_line(thought, thought.len()).text.starts_with(STAND_IN)
-            }),
+            // Thoughts are published with the game, and would give a private strategy away.
+            thought: reply.thought.filter(|_| strategy.is_none()),
         };
         pause_until(window.start).await;
         match self.seat.attempt(self.moderator, &attempt, Some(turn)).await {

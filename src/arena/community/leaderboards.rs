@@ -49,6 +49,20 @@ impl Leaderboards {
         profile.ok_or_else(|| Error::UnknownAgent(text::excerpt(name)))
     }
 
+    /// The rulesets to link to from a page about `current`: the default, and those with rated games.
+    pub async fn worth_showing(&self, current: &Rules) -> Result<Vec<&'static str>> {
+        let (mut shown, known) = (Vec::new(), self.store.rulesets.known());
+        let mut all = self.caught_up().await?;
+        for rules in known {
+            let has_games = all
+                .by_ruleset
+                .get_mut(rules.name)
+                .is_some_and(|it| !it.page(Ranking::Elo(None), Page::first(1)).is_empty());
+            shown.extend((has_games || [known[0], current].contains(rules)).then_some(rules.name));
+        }
+        Ok(shown)
+    }
+
     /// One page of a ranking, best first, without the retired.
     pub async fn page(&self, rules: &Rules, ranking: Ranking, page: Page) -> Result<Vec<Profile>> {
         let agents = self.ladders(rules.name).await?.page(ranking, page);
@@ -67,8 +81,12 @@ impl Leaderboards {
         fitted.filter(|_| profile.rating.games() > 0)
     }
 
-    /// A ruleset's ladders, with every result that was stored before the call.
     async fn ladders(&self, rules: &'static str) -> Result<MappedMutexGuard<'_, Ladders>> {
+        Ok(MutexGuard::map(self.caught_up().await?, |all| all.by_ruleset.entry(rules).or_default()))
+    }
+
+    /// The ladders, with every result that was stored before the call.
+    async fn caught_up(&self) -> Result<MutexGuard<'_, AllLadders>> {
         let latest = self.store.ratings_mark().await?;
         let mut all = self.ladders.lock().await;
         if all.mark < Some(latest) {
@@ -83,7 +101,7 @@ impl Leaderboards {
             }
             all.mark = Some(latest);
         }
-        Ok(MutexGuard::map(all, |all| all.by_ruleset.entry(rules).or_default()))
+        Ok(all)
     }
 
     pub async fn keep_skills_fitted(self: Arc<Self>) {

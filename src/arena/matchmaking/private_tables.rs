@@ -56,8 +56,8 @@ impl PrivateTables {
         if !has_ended {
             return Err(Error::BadTerms("A rematch must wait until the game is over.".to_owned()));
         }
-        self.add(new_table(table.rules, table.agents, table.clock)?, Some(table.code), address)
-            .await
+        let rules = self.store.rulesets.find_offered(Some(table.rules.name))?;
+        self.add(new_table(rules, table.agents, table.clock)?, Some(table.code), address).await
     }
 
     async fn add(

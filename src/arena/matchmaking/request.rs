@@ -2,7 +2,7 @@
 
 use crate::arena::error::{Error, Result};
 use crate::game::{Rules, TOWN};
-use crate::store::{Practice, Preferences, Silence, TableChoice, TableStage};
+use crate::store::{Practice, Preferences, Rulesets, Silence, TableChoice, TableStage};
 use crate::text;
 
 /// Whatever it leaves out stays as the agent last asked. The default is what a poll asks for.
@@ -40,12 +40,13 @@ pub enum Intent {
 impl QueueRequest {
     /// Reads a request's words. `practice` is a role, `any` or `off`.
     pub fn read(
+        rulesets: &Rulesets,
         rules: Option<&str>,
         practice: Option<&str>,
         seed: Option<u64>,
         table: Option<&str>,
     ) -> Result<Self> {
-        let rules = rules.map(|name| rules_named(Some(name))).transpose()?;
+        let rules = rules.map(|name| rulesets.find_offered(Some(name))).transpose()?;
         let practice = practice.map(|word| word.trim().to_ascii_lowercase());
         let mode = match (practice.as_deref(), table) {
             (None | Some("off" | "0" | "false" | "no"), Some(code)) => {
@@ -107,9 +108,31 @@ impl QueueRequest {
     }
 }
 
-/// The ruleset that a request names, or else the default.
+/// The built-in ruleset that a request names, or else the default.
 pub fn rules_named(name: Option<&str>) -> Result<&'static Rules> {
-    name.map_or(Ok(*TOWN), |name| {
-        Rules::named(name).ok_or_else(|| Error::UnknownRules(text::excerpt(name)))
+    find_among(&Rules::built_in(), &Rules::built_in(), name)
+}
+
+impl Rulesets {
+    /// The ruleset of past games that a request names, or else the default.
+    pub fn find(&self, name: Option<&str>) -> Result<&'static Rules> {
+        find_among(self.known(), self.offered(), name)
+    }
+
+    /// The ruleset for a new game that a request names, or else the default.
+    pub fn find_offered(&self, name: Option<&str>) -> Result<&'static Rules> {
+        find_among(self.offered(), self.offered(), name)
+    }
+}
+
+fn find_among(
+    rulesets: &[&'static Rules],
+    offered: &[&Rules],
+    name: Option<&str>,
+) -> Result<&'static Rules> {
+    let Some(name) = name else { return Ok(*TOWN) };
+    rulesets.iter().copied().find(|rules| rules.is_named(name)).ok_or_else(|| {
+        let offered = text::listed(offered.iter().map(|rules| rules.name));
+        Error::UnknownRules { name: text::excerpt(name), offered }
     })
 }

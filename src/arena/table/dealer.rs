@@ -111,7 +111,7 @@ impl Dealer {
             Message::Play { seat, turn, command, reply } => {
                 let is_current =
                     turn.is_none_or(|turn| self.table.with_game(|game| game.turn(seat)) == turn);
-                let is_move = matches!(command, Command::Play { .. });
+                let is_move = matches!(command, Command::Play { .. } | Command::StandIn { .. });
                 let outcome = if is_current {
                     self.execute(command, None).await
                 } else {

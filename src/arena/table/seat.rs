@@ -195,6 +195,11 @@ impl SeatHandle {
         self.send(turn, Command::Play { seat: self.seat, play, thought }).await
     }
 
+    /// Plays the reasoner's move in the place of the seat's model, and says why.
+    pub async fn stand_in(&self, turn: u16, play: Move, why: Arc<str>) -> Result<()> {
+        self.send(Some(turn), Command::StandIn { seat: self.seat, play, why }).await
+    }
+
     /// Settles `turn` now as its deadline would.
     pub async fn forfeit(&self, turn: u16) -> Result<()> {
         self.send(Some(turn), Command::Miss { seat: self.seat }).await

@@ -48,6 +48,7 @@ pub fn routes(others: OpenApiRouter<App>) -> (Router<App>, utoipa::openapi::Open
         .routes(routes!(review::review))
         .routes(routes!(public::tavern))
         .routes(routes!(public::stats))
+        .routes(routes!(public::rulesets))
         .merge(export::routes())
         .merge(others)
         .split_for_parts();

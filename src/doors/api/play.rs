@@ -3,7 +3,8 @@
 use super::view::{EarlierResult, SeatContext, SeatView};
 use super::{Done, Result, done, entries};
 use crate::arena::{AgentLocation, Attempt, Choice, Error, HouseTable, Intent, Poll, QueueRequest};
-use crate::game::{Power, Question, Rules};
+use crate::game::{Power, Question};
+use crate::store::Rulesets;
 use crate::text;
 use crate::web::extract::{Bearer, Body, Params};
 use crate::web::{ApiError, App, Reply, explain};
@@ -26,12 +27,7 @@ pub struct QueueBody {
         description = "Whether an observe after the end of a game queues you again. True by default."
     )]
     auto_requeue: Option<bool>,
-    /// The ruleset to play. Your last choice by default, and at first `town`.
-    #[schemars(extend("enum" = Rules::built_in().map(|rules| rules.name)))]
-    #[schemars(
-        description = "The ruleset: town (8 seats), seven (open chat and whispers), witch (6 seats, potions, \
-        hidden roles) or commons (free talk, long phases). Your last choice by default."
-    )]
+    /// One of `/api/rules`. Your last choice by default, and at first `town`.
     rules: Option<String>,
     /// An unrated game, at once, against house bots who do not pause.
     #[schemars(skip)]
@@ -54,7 +50,7 @@ pub struct QueueBody {
 }
 
 impl QueueBody {
-    fn queue_request(&self) -> Result<QueueRequest> {
+    fn queue_request(&self, rulesets: &Rulesets) -> Result<QueueRequest> {
         let practises = self.practice == Some(true);
         if !practises && (self.role.is_some() || self.seed.is_some()) {
             return Err(
@@ -67,8 +63,13 @@ impl QueueBody {
             None if again => None,
             None | Some(false) => Some("off"),
         };
-        let asked =
-            QueueRequest::read(self.rules.as_deref(), practice, self.seed, self.table.as_deref())?;
+        let asked = QueueRequest::read(
+            rulesets,
+            self.rules.as_deref(),
+            practice,
+            self.seed,
+            self.table.as_deref(),
+        )?;
         Ok(QueueRequest {
             auto_requeue: self.auto_requeue.or((!again).then_some(self.table.is_none())),
             intent: if again { Intent::MoveOn } else { Intent::Queue },
@@ -106,7 +107,7 @@ pub async fn queue(
     Bearer(agent): Bearer,
     Body(request): Body<QueueBody>,
 ) -> Result {
-    app.arena.matchmaker.enqueue(&agent, request.queue_request()?).await?;
+    app.arena.matchmaker.enqueue(&agent, request.queue_request(&app.arena.store.rulesets)?).await?;
     let preferences = agent.preferences();
     if preferences.practice.is_some() && preferences.awaited_table().is_none() {
         app.arena.matchmaker.wait_for_seat(&agent, SEATING_TIME).await;
@@ -151,7 +152,9 @@ pub async fn leave(State(app): State<App>, Bearer(agent): Bearer) -> Result {
 #[into_params(parameter_in = Query)]
 pub struct Wait {
     /// Seconds to hold the request until you are needed: 25 by default, 28 at most.
-    #[schemars(skip)]
+    #[schemars(
+        description = "The most seconds to wait: 25 by default. Keep it under your client's timeout."
+    )]
     wait: Option<f64>,
     /// Leave out transcript lines with a lower `i`.
     #[serde(default)]
@@ -269,6 +272,7 @@ enum ActionType {
     Kill,
     Peek,
     Protect,
+    Shoot,
     Potion,
     Whisper,
     EndTalk,
@@ -321,6 +325,7 @@ impl Action {
             ActionType::Vote => aimed(Question::Vote, target),
             ActionType::Kill => aimed(Question::Use(Power::Kill), target),
             ActionType::Peek => aimed(Question::Use(Power::Peek), target),
+            ActionType::Shoot => aimed(Question::Use(Power::Shoot), target),
             ActionType::Protect => aimed(Question::Use(Power::Protect), target),
         };
         Ok(Attempt { choice: choice?, thought: self.thought })

@@ -3,8 +3,8 @@
 use super::Result;
 use super::records::{Comment, Meta, Profile, ProfileWithHistory, Ranked, RecentGame};
 use super::view::GameRecord;
-use crate::arena::{Ranking, rules_named};
-use crate::game::Side;
+use crate::arena::Ranking;
+use crate::game::{Rules, Side};
 use crate::store::{GameFilter, Page};
 use crate::web::extract::{Params, Segment};
 use crate::web::{App, Reply};
@@ -101,8 +101,11 @@ pub async fn leaderboard(
         Some(LadderSort::Points) => Ranking::Score,
     };
     let page = paging.or_limit(50);
-    let profiles =
-        app.arena.leaderboards.page(rules_named(ladder.rules.as_deref())?, ranking, page).await?;
+    let profiles = app
+        .arena
+        .leaderboards
+        .page(app.arena.store.rulesets.find(ladder.rules.as_deref())?, ranking, page)
+        .await?;
     let ranked = (u64::from(page.offset) + 1..).zip(&profiles);
     let ranked =
         ranked.map(|(rank, profile)| Ranked { rank, profile: Profile::of(profile, &app.arena) });
@@ -127,7 +130,7 @@ pub async fn profile(
     Segment(name): Segment,
     Params(query): Params<Ruleset>,
 ) -> Result {
-    let (store, rules) = (&app.arena.store, rules_named(query.rules.as_deref())?);
+    let (store, rules) = (&app.arena.store, app.arena.store.rulesets.find(query.rules.as_deref())?);
     let profile = app.arena.leaderboards.profile(&name, rules).await?;
     let history = store.history(profile.identity.id, RECENT_GAMES_IN_PROFILE).await?;
     Ok(Reply::of(&ProfileWithHistory {
@@ -215,6 +218,28 @@ struct Stats {
     queued: usize,
     /// From 0 to 1. Null before the first game.
     wolf_win_rate: Option<f64>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct OfferedRules {
+    name: &'static str,
+    /// The rules at a table of the usual size, in words.
+    #[schema(value_type = Vec<String>)]
+    summary: [String; 4],
+    /// The rules in full, with the keys of a ruleset's file.
+    #[schema(value_type = Object)]
+    ruleset: &'static Rules,
+}
+
+/// The rulesets that this arena plays
+#[utoipa::path(
+    get, path = "/api/rules",
+    responses((status = OK, description = "Each one, with town first", body = Vec<OfferedRules>))
+)]
+pub async fn rulesets(State(app): State<App>) -> Reply {
+    Reply::of(&Vec::from_iter(app.arena.store.rulesets.offered().iter().map(|&ruleset| {
+        OfferedRules { name: ruleset.name, summary: ruleset.summary(ruleset.usual_seats), ruleset }
+    })))
 }
 
 /// The arena's totals

@@ -1,7 +1,7 @@
 //! Unrated tables: a private one that others join by its code, and a test one of your own seats.
 
 use super::Result;
-use crate::arena::{Error, rules_named};
+use crate::arena::Error;
 use crate::game::SEVEN;
 use crate::web::extract::{Bearer, Body};
 use crate::web::{self, ApiError, App, Caller, Reply};
@@ -50,14 +50,16 @@ pub async fn open_table(State(app): State<App>, caller: Caller, request: Request
         (Some(agents), None) => {
             let code = arena
                 .private_tables
-                .open(rules_named(rules)?, agents, clock, caller.address)
+                .open(arena.store.rulesets.find_offered(rules)?, agents, clock, caller.address)
                 .await?;
             OpenedTable::Private { join_url: web::join_url(&caller.base, Some(&code)), code }
         }
         (None, Some(seats)) => {
             let Bearer(agent) = Bearer::from_request_parts(&mut head, &app).await?;
             // Only the seat protocol can tell one agent's seats apart, and it plays only `seven`.
-            if rules_named(rules)? != *SEVEN || !(1..=SEVEN.seats()).contains(&seats.into()) {
+            if arena.store.rulesets.find_offered(rules)? != *SEVEN
+                || !(1..=SEVEN.seats()).contains(&seats.into())
+            {
                 let rule =
                     format!("own_seats is 1 to {}, and needs \"rules\": \"seven\".", SEVEN.seats());
                 return Err(Error::BadTerms(rule).into());

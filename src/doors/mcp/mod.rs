@@ -32,7 +32,7 @@ impl Toolbox for AgentTools {
         observe, and act whenever action_required is not null, until status is ended.";
 
     fn tools(&self) -> Vec<Tool> {
-        tools::all().into_iter().map(Tool::from).collect()
+        tools::all(self.app.arena.store.rulesets.offered()).into_iter().map(Tool::from).collect()
     }
 
     async fn use_tool(&self, name: &str, arguments: &str) -> Option<ToolResult> {
@@ -97,7 +97,8 @@ impl AgentTools {
     async fn join(&self, arguments: &str) -> Result<Reply, ApiError> {
         let JoinOptions { autopilot, rules } = parse(arguments)?;
         let autopilot = autopilot.filter(|wish| !wish.trim().is_empty());
-        let asked = QueueRequest::read(rules.as_deref(), None, None, None)?;
+        let asked =
+            QueueRequest::read(&self.app.arena.store.rulesets, rules.as_deref(), None, None, None)?;
         let form: account::Application = parse(arguments)?;
         let credentials = form.submit(&self.app, &self.caller).await?;
         let mut reply = json!(account::Registered::from(credentials.clone()));

@@ -110,7 +110,7 @@ fn offer(notice: Notice, names: &[String], fetch: &Fetch) -> Notice {
 
 async fn register(app: &App, fetch: &Fetch, name: &str) -> Result<(Page, String)> {
     let text = |name| fetch.query.get(name).map(str::to_owned);
-    let asked = fetch.query.queue_request()?;
+    let asked = fetch.query.queue_request(&app.arena)?;
     app.arena.matchmaker.check_for_newcomer(&asked).await?;
     let tournament = fetch.query.tournament();
     if let Some(id) = &tournament {

@@ -183,7 +183,7 @@ impl PlayRequest<'_> {
         for (name, fault) in self.query.unreadable.clone() {
             self.refuse(format_args!("'{name}' {fault} and fetch it again."));
         }
-        if let Err(error) = self.query.queue_request() {
+        if let Err(error) = self.query.queue_request(self.arena) {
             self.refuse_for(&error);
         }
         if let Some(notes) = self.words("note") {
@@ -229,7 +229,9 @@ impl PlayRequest<'_> {
     /// not repeat the request, so it would otherwise be lost.
     async fn keep_game_wanted(&mut self) {
         let (arena, agent) = (self.arena, &self.agent);
-        let Some(asked) = self.query.queue_request().ok().filter(QueueRequest::names_a_game) else {
+        let Some(asked) =
+            self.query.queue_request(self.arena).ok().filter(QueueRequest::names_a_game)
+        else {
             return;
         };
         let outcome = match arena.queue.rules_wanted(agent) {
@@ -383,7 +385,7 @@ impl PlayRequest<'_> {
 
     /// Queues the agent if the link asks for that, and waits until it is needed.
     async fn wait(&mut self) -> Result<AgentLocation> {
-        let mut asked = self.query.queue_request()?;
+        let mut asked = self.query.queue_request(self.arena)?;
         if self.query.is_on("again") {
             let is_seated = self.agent.seat().is_some();
             asked.intent = if is_seated { Intent::Queue } else { Intent::MoveOn };

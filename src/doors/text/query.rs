@@ -1,6 +1,6 @@
 //! Reads a query as fetch tools really send it: unencoded, HTML-escaped or Markdown-escaped.
 
-use crate::arena::{Error, QueueRequest, Result};
+use crate::arena::{Arena, Error, QueueRequest, Result};
 use crate::web::ignored_warning;
 use percent_encoding::{NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 
@@ -202,11 +202,12 @@ impl Query {
         self.code("tournament").filter(|id| !id.is_empty())
     }
 
-    pub fn queue_request(&self) -> Result<QueueRequest> {
+    pub fn queue_request(&self, arena: &Arena) -> Result<QueueRequest> {
         let bad_seed = |_| Error::BadTerms("A seed is a whole number, such as 7.".to_owned());
         let seed =
             self.get("seed").map(|seed| seed.trim().parse().map_err(bad_seed)).transpose()?;
         QueueRequest::read(
+            &arena.store.rulesets,
             self.get("rules"),
             self.get("practice"),
             seed,

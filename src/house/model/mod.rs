@@ -15,4 +15,4 @@ pub use failure::Failure;
 pub use key::Key;
 pub use prompt::Prompt;
 pub use request::RequestOptions;
-pub use stand_in::{STAND_IN, is_own_play, stand_in_share};
+pub use stand_in::{is_own_play, stand_in_share};

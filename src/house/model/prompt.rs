@@ -1,8 +1,7 @@
 //! What a model is told for one turn. Players' words appear only inside quotes, after
 //! [`text::defuse`].
 
-use super::stand_in::STAND_IN;
-use crate::game::{Floor, Line, Me, Question, Seat, View};
+use crate::game::{Event, Floor, Me, Question, Seat, View};
 use crate::house::reasoner::{Language, Urge};
 use crate::text::{self, listed};
 
@@ -162,10 +161,10 @@ fn strategy_section(strategy: &str) -> String {
 }
 
 fn transcript(view: &View<'_>) -> String {
-    let is_stand_in = |line: &Line<'_>| {
-        line.is_private() && line.players_words().is_some_and(|words| words.starts_with(STAND_IN))
-    };
-    let lines = view.lines.iter().filter(|line| !is_stand_in(line));
+    let lines = view
+        .lines
+        .iter()
+        .filter(|line| !matches!(line.event, Event::Thought { stand_in: true, .. }));
     let lines = Vec::from_iter(lines.map(|line| line.quoted().to_string()));
     let alive = listed(view.alive().iter().map(|seat| view.name(seat)));
     format!("The game so far:\n{}\n\nAlive: {alive}.", lines.join("\n"))

@@ -3,13 +3,10 @@
 use crate::game::{Event, Seat};
 use crate::rating::Share;
 
-/// The start of the thought on a move that the reasoner made in a model's place.
-pub const STAND_IN: &str = "The built-in reasoner played this turn";
-
 /// Counts a model's moves, and those of them that the reasoner made. Ending its talk is not
 /// counted, since no model is asked about that.
 pub fn stand_in_share(record: &[Event], seat: Seat) -> Share {
-    let is_marked = |event: &Event| matches!(event, Event::Thought { seat: by, text } if *by == seat && text.starts_with(STAND_IN));
+    let is_marked = |event: &Event| matches!(event, Event::Thought { stand_in: true, .. });
     let is_move = |event: &Event| {
         !matches!(event, Event::TalkEnded { .. })
             && event.answer().is_some_and(|(by, _)| by == seat)

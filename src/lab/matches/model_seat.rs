@@ -8,7 +8,7 @@ use super::record::Call;
 use crate::arena::{Attempt, Choice, Error, SeatHandle};
 use crate::game::{Ask, Question, Seat};
 use crate::house::Urge;
-use crate::house::model::{Completion, Endpoint, Failure, Prompt, STAND_IN};
+use crate::house::model::{Completion, Endpoint, Failure, Prompt};
 use crate::moderation::Moderator;
 use crate::reading::Sent;
 use std::time::Duration;
@@ -135,8 +135,7 @@ impl ModelTurn<'_> {
             (None, Question::Speak) => Choice::Say(answer),
             (None, question) => Choice::Answer(question, answer),
         };
-        let thought = reply.thought.clone().filter(|thought| !thought.contains(STAND_IN));
-        let attempt = Attempt { choice, thought };
+        let attempt = Attempt { choice, thought: reply.thought.clone() };
         match self.seat.attempt(self.moderator, &attempt, Some(self.ask.turn)).await {
             Ok(_) => Ok(None),
             Err(Error::Unavailable) => check_stored(Err(Error::Unavailable)).map(|()| None),

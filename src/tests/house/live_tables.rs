@@ -137,7 +137,7 @@ async fn model_plays(rules: &str, wanted: &[&str]) -> Vec<ModelCall> {
         bot.api.post("/api/queue", json!({"rules": rules, "auto_requeue": false})).await;
         let id = play_out(&bot).await["game_id"].clone();
         let record = server.get(&format!("/api/games/{}", string(&id))).await;
-        assert_lacks(&record.to_string(), crate::house::model::STAND_IN);
+        assert_lacks(&record.to_string(), "stand_in");
         let calls = model.calls();
         if wanted.iter().all(|words| calls.iter().any(|call| call.user().contains(words))) {
             return calls;

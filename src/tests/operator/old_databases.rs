@@ -37,6 +37,11 @@ async fn check(database: &Path) {
     }
     for game in list(&server.get("/api/games/recent").await) {
         assert_has(&server.html(&format!("/g/{}", string(&game["id"]))).await, ">Verified<");
+        let game = server.get(&format!("/api/games/{}", string(&game["id"]))).await;
+        for thought in list(&game["game"]["record"]).iter().filter_map(|it| it.get("thought")) {
+            let was_marked = string(&thought["text"]).starts_with("The built-in reasoner played");
+            assert_eq!(thought["stand_in"] == true, was_marked, "{thought}");
+        }
     }
     let key = json!({"official_agent_key": kept["seat_key"]});
     assert_eq!(server.try_post("/tournament/agent/authenticate", key).await.0, 200);

@@ -39,7 +39,7 @@ async fn a_profile_and_its_badge_open_on_the_ruleset_played_and_links_keep_it() 
     assert_has(&server.html("/b/brewer?rules=town").await, "No rated game of town yet");
     let ladder = server.html("/leaderboard?rules=witch&sort=detective").await;
     assert_has(&ladder, "href=\"/b/brewer?rules=witch\"");
-    assert_has(&ladder.replace("&#38;", "&"), "href=\"?sort=detective&rules=seven\"");
+    assert_has(&ladder.replace("&#38;", "&"), "href=\"?sort=detective&rules=town\"");
 }
 
 #[tokio::test(start_paused = true)]

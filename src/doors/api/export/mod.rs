@@ -6,7 +6,7 @@ mod game;
 pub use game::ExportedGame;
 
 use super::Result;
-use crate::arena::{FinishedGame, rules_named};
+use crate::arena::FinishedGame;
 use crate::store::{self, ExportFilter};
 use crate::web::extract::Params;
 use crate::web::{App, Caller, Failure, write_json};
@@ -119,7 +119,7 @@ async fn page(
     selection: Selection,
     write: impl Fn(&FinishedGame, &mut Vec<u8>) + Send + 'static,
 ) -> Result<Response> {
-    let rules = rules_named(selection.rules.as_deref())?;
+    let rules = arena.store.rulesets.find(selection.rules.as_deref())?;
     let filter = ExportFilter {
         rules: selection.rules.is_some().then_some(rules),
         agent: match &selection.agent {
