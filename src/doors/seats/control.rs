@@ -1,9 +1,8 @@
 //! The control plane under `/tournament/agent`: signing in, assignments, grants and leases.
 
-use super::disclosure::{Disclosure, plays_seven};
 use super::keys::{Issued, Keyring, SignedIn};
 use super::leases::{self, LEASE_TIME};
-use super::roster::Roster;
+use super::roster::{Roster, plays_seven};
 use super::{GAME_TYPE, bearer, iso_time, read_json, reply};
 use crate::arena::{Agent, Arena, Error, QueueRequest, SeatHandle, TokenHash, hash_secret};
 use crate::game::SEVEN;
@@ -196,10 +195,10 @@ struct Opponent {
 }
 
 impl Assignment {
-    fn of(arena: &Arena, agent: &Agent, seat: &SeatHandle, disclosure: &Disclosure) -> Self {
+    fn of(arena: &Arena, agent: &Agent, seat: &SeatHandle, roster: &Roster) -> Self {
         let absent = seat.look(|table_view| table_view.progress().unwrap_or_default().absent);
         let is_absent = absent.iter().any(|absent| absent.index() == seat.seat().index());
-        let others = disclosure.agents.iter().filter(|other| other.id != agent.id);
+        let others = roster.agents().filter(|other| other.id != agent.id);
         let names: BTreeSet<_> = others.map(|other| other.name.clone()).collect();
         let round = seat.table().tournament_round().cloned().map(|tournament_round| Round {
             tournament_id: tournament_round.tournament_id,
@@ -232,8 +231,8 @@ async fn assignments(State(app): State<App>, Bearer(SignedIn { agent, .. }): Bea
     let mut assignments = Vec::new();
     for seat in agent.seats().into_iter().filter(|it| plays_seven(it.table()) && !it.has_stand_in())
     {
-        let disclosure = Disclosure::of(seat.table(), &app.arena).await?;
-        assignments.push(Assignment::of(&app.arena, &agent, &seat, &disclosure));
+        let roster = Roster::of(seat.table(), &app.arena).await?;
+        assignments.push(Assignment::of(&app.arena, &agent, &seat, &roster));
     }
     let mut listed = json!({"assignments": assignments});
     if let Some(pause) = agent.preferences().pause().filter(|_| arena.queue.is_idle(&agent)) {
@@ -289,7 +288,7 @@ async fn grant(
     body: Body,
 ) -> Result {
     let (seat, execution) = claim(&app.arena, &bearer.agent, seat_id, body).await?;
-    let roster = Roster::of(&Disclosure::of(seat.table(), &app.arena).await?);
+    let roster = Roster::of(seat.table(), &app.arena).await?;
     leases::take(&seat, execution).then_some(()).ok_or(Failure::Busy)?;
     let new = NewGrant { game: seat.table().key(), seat: seat.seat().index() as u8, execution };
     let grant = Grant {

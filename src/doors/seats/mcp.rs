@@ -1,7 +1,6 @@
 //! The seat tools at `/mcp`. A game error is an ordinary result with an `error` key, so no other
 //! result may have that key, and no tool has an output schema for a client to hold it against.
 
-use super::disclosure::Disclosure;
 use super::error::GameError;
 use super::keys::{Keyring, SeatBearer};
 use super::replies::{Common, Message};
@@ -125,7 +124,7 @@ impl SeatTools {
     async fn agent_status(&self) -> Result<Value, GameError> {
         let game_id = &self.bearer.game_id;
         let table = self.arena.tables.find(game_id).await?;
-        let roster = Roster::of(&Disclosure::of(&table, &self.arena).await?);
+        let roster = Roster::of(&table, &self.arena).await?;
         let position = self.bearer.seat_at(&table).ok_or(GameError::NotInSession)?.seat().index();
         let note = format!("This token plays seat {position} in session {game_id}.");
         Ok(json!({"agent": {"id": roster.agent_id(position)}, "note": note}))

@@ -2,7 +2,6 @@
 //! out seats at `seven` tables, and `mcp` and `rest` are two ways to play one `session`.
 
 mod control;
-mod disclosure;
 mod error;
 mod key_route;
 mod keys;

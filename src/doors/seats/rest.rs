@@ -1,10 +1,9 @@
 //! The REST fallback under `/games`. Every move answers with the seat's state.
 
-use super::disclosure::{Disclosure, plays_seven};
 use super::error::GameError;
 use super::keys::{Keyring, SeatBearer};
 use super::replies::Common;
-use super::roster::Roster;
+use super::roster::{Roster, plays_seven};
 use super::seat_state::{Next, SeatState};
 use super::session::{Draft, Session, Version};
 use super::{GAME_TYPE, bearer, read_json, reply};
@@ -277,7 +276,7 @@ async fn list_games(arena: &Arena, has_filters: bool) -> Result {
             "session_id": table.id(),
             "game_name": GAME_TYPE,
             "status": "in_progress",
-            "players": Roster::of(&Disclosure::of(table, arena).await?),
+            "players": Roster::of(table, arena).await?,
         }));
     }
     let mut list = json!({"games": games});

@@ -1,24 +1,46 @@
-//! Who sits where, under the names and ids that the protocol shows. Both are unique at a table,
-//! because clients use them as map keys.
+//! Who sits where: what this protocol publishes of a `seven` table beyond a seat's view, and of no
+//! other ruleset's. Names and ids are unique at a table, because clients use them as map keys.
 
-use super::disclosure::Disclosure;
-use crate::game::Seat;
+use crate::arena::{Arena, Error, Result, Table};
+use crate::game::{SEVEN, Seat};
+use crate::store::Identity;
 use serde::Serialize;
+use std::sync::Arc;
+use tokio::sync::OnceCell;
 
 #[derive(Serialize)]
 pub struct Roster(Vec<Entrant>);
 
 #[derive(Serialize)]
-pub struct Entrant {
-    pub position: usize,
-    pub name: String,
-    pub agent_id: String,
+struct Entrant {
+    position: usize,
+    name: String,
+    agent_id: String,
+    #[serde(skip)]
+    agent: Identity,
+}
+
+/// A table's roster, made once.
+#[derive(Default)]
+struct KeptRoster(OnceCell<Arc<Roster>>);
+
+pub fn plays_seven(table: &Table) -> bool {
+    table.rules() == *SEVEN
 }
 
 impl Roster {
-    pub fn of(disclosure: &Disclosure) -> Self {
-        let agents = &disclosure.agents;
-        let hosting = if disclosure.is_in_tournament { "Official" } else { "Self-hosted" };
+    /// Any other ruleset's game is unknown here.
+    pub async fn of(table: &Table, arena: &Arena) -> Result<Arc<Self>> {
+        if !plays_seven(table) {
+            return Err(Error::UnknownGame(table.id().to_owned()));
+        }
+        let read = || Box::pin(Self::read(table, arena));
+        table.extension::<KeptRoster>().0.get_or_try_init(read).await.cloned()
+    }
+
+    async fn read(table: &Table, arena: &Arena) -> Result<Arc<Self>> {
+        let agents = arena.store.seated_agents(table.key()).await?;
+        let hosting = if table.tournament_round().is_some() { "Official" } else { "Self-hosted" };
         let entrants = agents.iter().enumerate().map(|(position, agent)| {
             let (name, id) = (&agent.name, &agent.public_id);
             let has_twin = agents.iter().filter(|other| other.id == agent.id).count() > 1;
@@ -27,9 +49,14 @@ impl Roster {
             } else {
                 (format!("{name} ({hosting})"), id.clone())
             };
-            Entrant { position, name, agent_id }
+            Entrant { position, name, agent_id, agent: agent.clone() }
         });
-        Self(entrants.collect())
+        Ok(Arc::new(Self(entrants.collect())))
+    }
+
+    /// The agents, in seat order.
+    pub fn agents(&self) -> impl Iterator<Item = &Identity> {
+        self.0.iter().map(|entrant| &entrant.agent)
     }
 
     pub fn name(&self, seat: Seat) -> &str {

@@ -1,7 +1,6 @@
 //! A seat as its token's bearer plays it. The engine judges every move; this only names its
 //! refusals, in the order that the protocol fixes.
 
-use super::disclosure::Disclosure;
 use super::error::{GameError, Result};
 use super::keys::SeatBearer;
 use super::roster::Roster;
@@ -31,7 +30,7 @@ struct OpenWaits([Gauge; MAX_SEATS]);
 pub struct Session<'a> {
     arena: &'a Arena,
     seat: SeatHandle,
-    roster: Roster,
+    roster: Arc<Roster>,
 }
 
 /// The state that a move answers. REST names none.
@@ -79,9 +78,9 @@ impl<'a> Session<'a> {
         if table.ended_at().is_some_and(|end| arena.clock.now() - end > RESULT_KEPT) {
             return Err(GameError::SessionNotFound);
         }
-        let disclosure = Disclosure::of(&table, arena).await?;
+        let roster = Roster::of(&table, arena).await?;
         let seat = bearer.seat_at(&table).ok_or(GameError::NotInSession)?;
-        Ok(Self { arena, seat, roster: Roster::of(&disclosure) })
+        Ok(Self { arena, seat, roster })
     }
 
     pub fn read<T>(&self, read: impl FnOnce(&SeatState<'_>) -> T) -> T {
