@@ -21,7 +21,7 @@ def test_whole_games(serve, mode):
         assert_plays_every_move(server, lambda player: play_by_mcp(player, mcp))
 
 
-@pytest.mark.parametrize("how", ["settings"])
+@pytest.mark.parametrize("how", ["settings", "wait"])
 def test_the_openai_agents_sdk_plays_though_it_gives_up_after_five_seconds(serve, how):
     """The SDK's clock cannot be moved, so the first poll really does last longer than that."""
     server = serve("--sandbox", "--queue-wait", "7s")
