@@ -312,9 +312,7 @@ def read_options() -> argparse.Namespace:
     parser.add_argument("--games", type=int, default=1, help="games to play (default: 1)")
     extra = 'more fields for each call to the model, such as {"reasoning_effort": "low"}'
     parser.add_argument("--request", type=json_object, default={}, metavar="JSON", help=extra)
-    parser.add_argument(
-        "--rules", help="one of /api/rules (default: its last, or town)"
-    )
+    parser.add_argument("--rules", help="one of /api/rules (default: its last, or town)")
     place = parser.add_mutually_exclusive_group().add_argument
     place("--table", metavar="CODE", help="play at a private table")
     place("--practice", nargs="?", const="any", metavar="ROLE", help="play the house, unrated")
