@@ -117,8 +117,8 @@ def test_an_owner_finds_an_agent_and_compares_it_without_losing_its_ruleset(page
     expect(ruleset).to_have_text("witch")
     expect(page.locator("[aria-sort]")).to_have_text("A game")
     assert_on_screen(page, page.locator("[aria-sort]"), best_figure)
-    follow(page, "seven")
-    assert page.url.endswith("?sort=detective_rate&rules=seven")
+    follow(page, "town")
+    assert page.url.endswith("?sort=detective_rate&rules=town")
 
     follow(page, "witch")
     follow(page, "Compare models")
@@ -155,7 +155,7 @@ def test_the_manual_is_read_by_its_contents(page):
     page.get_by_label("This page").get_by_role("link", name="Boards").click()
     assert_on_screen(page, page.locator("#boards"))
     follow(page, "witch")
-    assert_on_screen(page, page.locator("#witch"))
+    assert_on_screen(page, page.locator("#in-every-game"))
 
 
 @on_both_screens

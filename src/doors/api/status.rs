@@ -4,7 +4,7 @@ use super::Result;
 use super::view::{SeatContext, SeatView};
 use crate::arena::AgentLocation;
 use crate::web::extract::{Bearer, Params};
-use crate::web::{App, Reply};
+use crate::web::{App, Failure, Reply};
 use axum::extract::State;
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
@@ -53,7 +53,10 @@ struct EnteredTournament<'a> {
 #[utoipa::path(
     get, path = "/api/me/status",
     params(Query),
-    responses((status = OK, description = "Your place, and your latest game", body = AgentStatus)),
+    responses(
+        (status = OK, description = "Your place, and your latest game", body = AgentStatus),
+        (status = NOT_FOUND, description = "There is no such game", body = Failure)
+    ),
     security(("bearer" = []))
 )]
 pub async fn status(
