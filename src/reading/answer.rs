@@ -1,9 +1,9 @@
 //! Decides which clauses of a text stand as its answer, and whether they agree.
 
 use super::clause::{Clause, Meaning, Pick, Target};
+use super::leading_name::may_only_open;
 use super::vocabulary::{Break, Verb, Word};
-use crate::game::{Ask, Move, Power, Question, Seat, Seats};
-use std::mem::take;
+use crate::game::{Ask, Move, Power, Question, Seat};
 
 /// How many clauses of a sentence, on each side, can change the meaning of one.
 const REACH: usize = 16;
@@ -60,7 +60,9 @@ impl Answer {
             place.contradicts(pick, stands_alone)
                 || (place.at > first && place.takes_back(pick, is_wish))
         });
-        (!(is_doubted || (is_bare && place(first).may_mean(others)))).then_some(())
+        let only_opens =
+            is_bare && may_only_open(&clauses[first..], others, Verb::of(ask.question));
+        (!is_doubted && !only_opens).then_some(())
     }
 
     /// The move that the answer makes. It is `None` if a part is missing, such as which potion.
@@ -102,14 +104,6 @@ fn may_use_other(clauses: &[Clause], potion: Power, victim: Option<Seat>) -> boo
         Word::Verb(Verb::Save) | Word::Antidote => potion == Power::Poison,
         _ => false,
     })
-}
-
-/// Whether a sentence names `others` only to clear them, or after it has turned back to the chosen.
-fn explains(sentence: &[Clause], others: Seats) -> bool {
-    let mut words = sentence.iter().flat_map(|clause| &clause.words);
-    let turns_back = |word: &Word| matches!(word, Word::He | Word::Pronoun | Word::Because);
-    words.find(|word| word.is_among(others) || turns_back(word)).is_none_or(turns_back)
-        || words.last() == Some(&Word::Praise)
 }
 
 /// One clause among its neighbours.
@@ -200,56 +194,15 @@ impl Place<'_> {
             return self.at + 1 == self.clauses.len()
                 && (starts_paragraph || clause.opener == Break::So);
         }
-        // `Cora, the seer, trusted Hugo`, and `Cora, who is dead, spoke last`.
-        let is_apposed = matches!(after, [aside, rest, ..]
-            if matches!(aside.words[0], Word::Link | Word::Who | Word::Subject)
-                && rest.opener <= Break::Dash
-                && matches!(rest.first_word(), Some(Word::Other | Word::Said | Word::Concerning | Word::Not | Word::Wish)));
         let runs_on = after.first().is_some_and(|next| {
             let starts_list = next.opener == Break::Comma
                 && matches!(next.words[0], Word::Seat(_))
                 && !clause.has(next.words[0]);
-            let is_called =
-                next.opener <= Break::Colon && after.iter().any(|it| it.has(Word::Address));
-            starts_list || is_called || matches!(next.opener, Break::And | Break::So)
+            starts_list || matches!(next.opener, Break::And | Break::So)
         });
         clause.opener != Break::But
-            && !(runs_on || is_apposed)
+            && !runs_on
             && !after.iter().any(|later| later.opener == Break::ClosingBracket)
-    }
-
-    /// Whether this name, which has no verb, may only open a text that chooses one of `others` in
-    /// words that are not understood. A name is firm if it is a whole sentence or has its `because`.
-    fn may_mean(&self, others: Seats) -> bool {
-        let (next, rest) = (self.after().first(), &self.clauses[self.at + 1..]);
-        let is_firm = self.clause().has(Word::Because)
-            || next.is_none_or(|next| next.first_word() == Some(Word::Because));
-        // Whoever is called `you` before being called `he` is spoken to.
-        let persons = [Word::Address, Word::He, Word::Pronoun];
-        let person = rest.iter().flat_map(|it| &it.words).find(|word| persons.contains(word));
-        let is_called = person == Some(&Word::Address) && !rest[0].starts_line;
-        if is_called || rest.iter().any(|clause| clause.has(Word::Foreign)) {
-            return !is_firm || rest.iter().any(|clause| clause.names_any(others));
-        }
-        // What comes straight after the name is about it, unless it has a subject of its own.
-        let is_remark = next.is_some_and(|next| {
-            let starts_reason =
-                matches!(next.words[0], Word::For | Word::Who | Word::Given | Word::Purpose);
-            (starts_reason || next.opener != Break::Comma)
-                && !next.has(Word::Subject)
-                && next.first_word().and_then(Word::seat).is_none()
-        });
-        let mut sentences =
-            rest.chunk_by(|_, next| !next.starts_sentence && next.opener != Break::So);
-        let mut remarks = usize::from(is_remark);
-        sentences.any(|sentence| {
-            let is_open =
-                |it: &Clause| it.names_any(others) && !matches!(it.meaning, Meaning::Rejected(_));
-            let is_open = sentence[take(&mut remarks)..].iter().any(is_open);
-            (is_open && !is_firm && !explains(sentence, others))
-                || (sentence.iter().any(|it| it.seems_to_choose(others))
-                    && !sentence.iter().any(|it| it.has(Word::Condition)))
-        })
     }
 
     /// Whether this clause is a name, and the next speaks well of it: `Cora, innocent`. In a new
@@ -273,7 +226,9 @@ impl Place<'_> {
         let remark = self.after().first().filter(|next| next.meaning == Meaning::Prose);
         self.has_stated
             && match (self.clause().closer, remark) {
-                (Break::Comma, Some(remark)) => remark.has(Word::Subject),
+                (Break::Comma, Some(remark)) => {
+                    remark.has_any(&[Word::Subject, Word::Address]) || self.after().len() > 1
+                }
                 (Break::Dash, Some(_)) => self.at > 0,
                 (Break::Colon, Some(_)) | (Break::QuestionMark, _) => true,
                 _ => false,

@@ -68,18 +68,6 @@ impl Clause {
         self.closer != Break::QuestionMark && self.first_word().is_none()
     }
 
-    /// Whether the speaker seems to choose one of `seats`, in words that are not all understood.
-    pub fn seems_to_choose(&self, seats: Seats) -> bool {
-        let is_small = |word: &&Word| {
-            matches!(word, Word::Link | Word::For | Word::Toward | Word::Auxiliary | Word::Aside)
-        };
-        let telling = Vec::from_iter(self.words.iter().filter(|it| !is_small(it)));
-        let aims = |pair: &[&Word]| matches!(pair, [Word::Verb(_), name] if name.is_among(seats));
-        self.has(Word::Subject)
-            && !self.has_any(&[Word::Not, Word::Said, Word::He, Word::Pronoun])
-            && telling.windows(2).any(aims)
-    }
-
     /// Its first word that is not an aside.
     pub fn first_word(&self) -> Option<Word> {
         self.words.iter().copied().find(|&word| word != Word::Aside)

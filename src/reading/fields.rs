@@ -13,8 +13,18 @@ const LONGEST_NAME: usize = 40;
 const QUOTES: [char; 2] = ['"', '\''];
 
 const SPEECH_NAMES: [&str; 6] = ["say", "speech", "speak", "text", "message", "发言"];
-const THOUGHT_NAMES: [&str; 7] =
-    ["thought", "thoughts", "thinking", "reasoning", "reason", "思考", "理由"];
+const THOUGHT_NAMES: [&str; 10] = [
+    "thought",
+    "thoughts",
+    "thinking",
+    "reasoning",
+    "reason",
+    "analysis",
+    "plan",
+    "strategy",
+    "思考",
+    "理由",
+];
 /// The labels of a line that holds a choice. Other lines of choosing are read as prose.
 const CHOICE_NAMES: [&str; 13] = [
     "target", "choice", "answer", "action", "vote", "kill", "peek", "check", "protect", "shoot",
@@ -95,7 +105,7 @@ pub fn parts(text: &str) -> Vec<Part<'_>> {
         // The next part may start after a line break, or at a brace.
         let mut ends = value.bytes().enumerate().filter_map(|(at, byte)| match byte {
             b'\n' => Some(at + 1),
-            b'{' if at > 0 || form == Form::Line => Some(at),
+            b'{' if (at > 0 || form == Form::Line) && !value[at + 1..].starts_with('{') => Some(at),
             _ => None,
         });
         let length = ends.next().unwrap_or(value.len());

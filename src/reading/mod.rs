@@ -9,6 +9,7 @@ mod choice;
 mod clause;
 mod decoration;
 mod fields;
+mod leading_name;
 mod pieces;
 mod reasoning;
 mod sent;

@@ -7,6 +7,8 @@ use crate::game::Question;
 
 /// The most characters in a choice, apart from its thought. That is several pages of prose.
 const LONGEST_CHOICE: usize = 8000;
+/// The most bytes in a model's reply, apart from its marked reasoning.
+const LONGEST_REPLY: usize = 64 * 1024;
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum Unreadable {
@@ -33,11 +35,14 @@ impl Sent {
         let (public, marked) = reasoning::split(raw);
         let public = untagged(&public);
         let parts = parts(public);
-        // `Say: what?` and `Reason: he lied` by themselves are ordinary talk.
-        let is_labelled = parts.iter().any(Part::is_speech) && parts.iter().any(Part::is_thought);
+        // `Say: what?` and `Reason: he lied` by themselves are ordinary talk, and so is JSON that
+        // is quoted in a sentence, unless it holds a thought.
+        let has_speech = parts.iter().any(Part::is_speech);
+        let is_private =
+            |part: &Part<'_>| part.is_thought() && (has_speech || part.form == Form::Json);
         let is_object =
-            |part: &Part<'_>| part.form == Form::Json && (part.is_speech() || part.is_thought());
-        match is_labelled || parts.iter().any(is_object) {
+            public.trim_start_matches("```json").trim_start_matches(['`', '\n']).starts_with('{');
+        match parts.iter().any(is_private) || (is_object && has_speech) {
             true => Self::new(speech_in(&parts).unwrap_or_default(), marked, thoughts_in(&parts)),
             false => Self::new(public.to_owned(), marked, Vec::new()),
         }
@@ -47,10 +52,14 @@ impl Sent {
     pub fn choice(raw: &str) -> Result<Self, Unreadable> {
         let (public, marked) = reasoning::split(raw);
         let parts = parts(&public);
-        // A labelled thought may hold the choice itself, unless a labelled choice follows it.
+        // A labelled thought may hold the choice itself, unless that has a label too. A reason that
+        // follows the choice is read with it, since it may take it back.
         let last_choice = parts.iter().rposition(|it| it.form == Form::Json || it.is_choice());
-        let is_apart =
-            |(at, part): &(usize, &Part<'_>)| part.is_thought() && Some(*at) <= last_choice;
+        let is_apart = |(at, part): &(usize, &Part<'_>)| {
+            part.is_thought()
+                && last_choice
+                    .is_some_and(|last| *at <= last || !is_among(&["reason", "理由"], part.name))
+        };
         let (mut words, mut thoughts, mut copied) = (String::new(), Vec::new(), 0);
         for (_, part) in parts.iter().enumerate().filter(is_apart) {
             words.push_str(&public[copied..part.span.start]);
@@ -69,7 +78,7 @@ impl Sent {
     /// Reads the reply of a model that was asked for a JSON object, if it holds a move. `was_cut`
     /// says that it ran into its token limit. What it marks as reasoning is dropped.
     pub fn reply(content: &str, question: Question, was_cut: bool) -> Option<Self> {
-        let (public, _) = reasoning::split(content);
+        let public = Some(reasoning::split(content).0).filter(|it| it.len() <= LONGEST_REPLY)?;
         let parts = parts(&public);
         let is_plain = !parts.iter().any(|it| it.form == Form::Json || it.is_thought());
         // A choice that the cut ends may have lost a digit.
@@ -103,8 +112,8 @@ impl Sent {
 /// An outer field outranks one inside it. Then the last counts, since a model may draft its reply.
 fn speech_in(parts: &[Part<'_>]) -> Option<String> {
     let speeches = parts.iter().rev().filter(|part| part.is_speech() && !part.is_blank());
-    let is_draft = |part: &Part<'_>| part.parents.len() > 1 && part.parents[1] != "action";
-    Some(unwrapped(&speeches.min_by_key(|part| is_draft(part))?.value))
+    let is_inner = |part: &&Part<'_>| part.parents.get(1).is_some_and(|name| *name != "action");
+    Some(unwrapped(&speeches.min_by_key(is_inner)?.value))
 }
 
 fn thoughts_in<'a>(parts: &'a [Part<'_>]) -> Vec<&'a str> {

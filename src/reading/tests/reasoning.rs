@@ -33,6 +33,7 @@ fn a_speech_is_parted_from_its_reasoning_in_any_form() {
         r#"<think>I lie.</think>{"type": "speak", "text": "Hello."}"#,
         "Thinking: I lie.\nSpeech: Hello.",
         "**Thought:** I lie.\n\n**Say**: Hello.",
+        "Say: Hello.\nPlan: I lie.",
         "思考：I lie.\n发言：Hello.",
     ] {
         let sent = Sent { words: "Hello.".into(), thought: Some("I lie.".into()) };
@@ -62,6 +63,8 @@ fn talk_that_only_looks_like_that_is_said_whole() {
         "You accuse me. Here is my response: no.",
         "Thinking... Hugo, perhaps.",
         r#"{"vote": "Hugo"}"#,
+        r#"Hugo sent {"text": "hi"} to us"#,
+        "Plan: we vote Hugo.",
         "狼: {",
     ] {
         assert_eq!(Sent::speech(raw), Ok(Sent { words: raw.into(), thought: None }));

@@ -55,6 +55,13 @@ fn a_choice_is_parted_from_its_thought_and_must_be_there_in_a_cut_reply() {
 }
 
 #[test]
+fn only_marked_reasoning_may_be_endless() {
+    let endless = "Hm. ".repeat(20_000);
+    assert_eq!(speech(&endless), None);
+    assert_eq!(speech(&format!("<think>{endless}</think>Hello.")).as_deref(), Some("Hello."));
+}
+
+#[test]
 fn a_cut_speech_keeps_whole_sentences_with_numbered_seats_and_in_chinese() {
     assert_eq!(speech(r#"{"say": "Vote No.3. And No.4 is"#).as_deref(), Some("Vote No.3."));
     assert_eq!(speech(r#"{"say": "我投3号。另外"#).as_deref(), Some("我投3号。"));

@@ -132,6 +132,20 @@ async fn a_models_speech_and_vote_are_played_and_rated() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn a_model_that_adds_a_kill_to_its_vote_votes_as_it_said() {
+    let table = ModelTable::start("", |call| {
+        if !call.user().contains(": vote someone out.") {
+            return plays_first_option(call);
+        }
+        completion(json!({"vote": "abstain", "kill": call.first_option()}).to_string())
+    })
+    .await;
+    let record = table.finish().await;
+    assert_has(lines_by(&record, BOT, "vote")[0], "abstain");
+    assert_eq!(stand_in_reasons(&record), [""; 0]);
+}
+
+#[tokio::test(start_paused = true)]
 async fn the_prompt_holds_the_rules_and_beliefs_and_quotes_a_forged_speech() {
     let table = ModelTable::start("", plays_first_option).await;
     table.finish().await;
