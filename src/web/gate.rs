@@ -7,11 +7,12 @@ use super::{ApiError, App, BodyError, MAX_BODY, MAX_URL, RefusalCode};
 use axum::Router;
 use axum::body::{Body, HttpBody};
 use axum::extract::Request;
-use axum::http::{HeaderValue, Method, header};
+use axum::http::{HeaderValue, Method, Uri, header};
 use axum::response::Response;
 use futures_util::{StreamExt, stream};
 use hyper::service::Service;
 use hyper_util::service::TowerToHyperService;
+use percent_encoding::percent_decode_str;
 use std::net::IpAddr;
 use std::sync::Arc;
 
@@ -58,6 +59,9 @@ impl Gate {
     pub(super) async fn answer(self: Arc<Self>, peer: IpAddr, mut request: Request) -> Response {
         let client = self.app.origin.client(peer, request.headers());
         request.extensions_mut().insert(client);
+        if let Some(meant) = without_closing_punctuation(request.uri()) {
+            *request.uri_mut() = meant;
+        }
         let mut response = if request.method() == Method::OPTIONS {
             preflight(&request)
         } else if let Err(error) = check(&self.app, client.address, &request) {
@@ -102,6 +106,17 @@ fn preflight(request: &Request) -> Response {
     response.headers_mut().extend(asked.map(|it| (header::ACCESS_CONTROL_ALLOW_HEADERS, it)));
     response.headers_mut().insert(header::ACCESS_CONTROL_ALLOW_METHODS, ANY);
     response
+}
+
+/// The link that was meant by one such as `/join).`, which was copied out of a sentence. A deeper
+/// path is left alone, since it may end in an agent's name.
+fn without_closing_punctuation(uri: &Uri) -> Option<Uri> {
+    let path = percent_decode_str(uri.path().strip_prefix('/')?).decode_utf8().ok()?;
+    let page = path.trim_end_matches(|c: char| !c.is_alphanumeric());
+    if page.len() == path.len() || page.is_empty() || page.contains(['/', '?', '#']) {
+        return None;
+    }
+    format!("/{page}?{}", uri.query().unwrap_or_default()).parse().ok()
 }
 
 fn is_browsing(request: &Request) -> bool {

@@ -245,3 +245,15 @@ async fn robots_may_play_but_not_index() {
         assert_eq!(headers, ["text/plain; charset=utf-8", "no-store", "noindex", "no-referrer"]);
     }
 }
+
+#[tokio::test(start_paused = true)]
+async fn punctuation_that_was_copied_with_a_link_is_no_part_of_it() {
+    let server = TestServer::sandbox().await;
+    for page in ["/join", "/play", "/llms.txt"] {
+        let expected = server.text(page).await;
+        for marks in [".", ",", ")", ").", "**", "%22", "。", "/"] {
+            assert_eq!(header(&server.text(&format!("{page}{marks}")).await), header(&expected));
+        }
+    }
+    assert_has(&server.text("/join.?name=copied").await, "lt_");
+}
