@@ -46,6 +46,15 @@ impl Connection {
         self.exchange(format!("{head}content-length: {}\r\n\r\n{body}", body.len())).await
     }
 
+    /// Sends a request that may well be refused.
+    pub async fn send_for_any_reply(&mut self, method: &str, path: &str, body: &str) -> &str {
+        let request =
+            format!("{}content-length: {}\r\n\r\n{body}", self.head(method, path), body.len());
+        self.stream.write_all(request.as_bytes()).await.unwrap();
+        let start = self.read_reply().await;
+        str::from_utf8(&self.buffer[start..]).unwrap()
+    }
+
     /// Reads a stream to its end.
     pub async fn drain(mut self, path: &str) {
         let request = self.head("GET", path) + "connection: close\r\n\r\n";

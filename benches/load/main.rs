@@ -14,13 +14,14 @@ mod neighbours;
 mod other_doors;
 mod process;
 mod restart;
+mod texts;
 mod waiting;
 
 use agents::Door;
 use std::time::Duration;
 use tokio::time::timeout;
 
-const PARTS: [&str; 14] = [
+const PARTS: [&str; 15] = [
     "actions",
     "mcp",
     "a2a",
@@ -35,6 +36,7 @@ const PARTS: [&str; 14] = [
     "restart",
     "growth",
     "lone",
+    "texts",
 ];
 const BUSY_AGENTS: usize = 512;
 const CROWD: usize = 10_000;
@@ -83,6 +85,7 @@ async fn measure(part: &str) {
         "restart" => restart::measure().await,
         "growth" => growth::measure().await,
         "lone" => lone_guest::measure().await,
+        "texts" => texts::measure().await,
         _ => unreachable!("every name was checked against PARTS"),
     }
 }

@@ -60,8 +60,10 @@ impl Application {
     /// Registers the agent. The same form from the same client is a retry, for a short time.
     pub async fn submit(self, app: &App, caller: &Caller) -> Result<Credentials> {
         let Self { name, owner, model, r#ref: referrer, invite } = self;
+        let user_agent =
+            caller.user_agent.as_ref().map(|it| String::from_utf8_lossy(it.as_bytes()));
         let client =
-            format!("{:?}", (&caller.user_agent, &name, &owner, &model, &referrer, &invite));
+            serde_json::json!([user_agent, name, owner, model, referrer, invite]).to_string();
         let applicant = Applicant { name, owner, model, referrer, invite, address: caller.address };
         Ok(app.arena.registrar.register(applicant, &client).await?)
     }
