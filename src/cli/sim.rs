@@ -2,7 +2,7 @@
 
 use super::{Failure, values};
 use crate::game::{Rules, Side, Viewer};
-use crate::house::{Policy, play_game, play_wordless};
+use crate::house::{Policy, play_game};
 use crate::rating::Share;
 use clap::{Args, value_parser};
 use indicatif::ProgressBar;
@@ -67,10 +67,15 @@ fn simulate(flags: &Flags, seats: usize) -> io::Result<()> {
         if flags.show { ProgressBar::hidden() } else { ProgressBar::new(flags.games.into()) };
     let mut seeds = SmallRng::seed_from_u64(flags.seed);
     let (mut wolf_wins, mut village_wins) = (0, 0);
-    let play = if flags.show { play_game } else { play_wordless };
     let started = Instant::now();
     for number in 1..=flags.games {
-        let game = play(flags.rules, seats, flags.village, flags.wolves, seeds.random());
+        let game = play_game(
+            flags.rules,
+            seats,
+            [flags.village, flags.wolves],
+            seeds.random(),
+            flags.show,
+        );
         wolf_wins += u32::from(game.winner().is_some_and(|winner| winner.is(Side::Wolves)));
         village_wins += u32::from(game.winner().is_some_and(|winner| winner.is(Side::Village)));
         progress.inc(1);

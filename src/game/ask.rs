@@ -1,6 +1,8 @@
 //! What the game asks of a seat, and what a seat can answer.
 
-use super::{Power, Role, Seat, Seats};
+use super::{Power, Role, Seat, Seats, Speech};
+use rand::Rng;
+use rand::seq::IteratorRandom;
 use std::sync::Arc;
 
 /// What a seat is asked to do now. Every option that it offers is accepted.
@@ -82,6 +84,15 @@ impl Ask {
         };
         save.into_iter().chain(aimed).chain(nothing)
     }
+
+    /// Picks uniformly among the targets, or among all of a witch's options. It never speaks, and
+    /// abstains or passes only if it must.
+    pub fn blind_move(self, rng: &mut impl Rng) -> Option<Move> {
+        match self.targets.draw(rng).filter(|_| self.question != Question::Potion) {
+            Some(target) => self.question.aimed_at(target),
+            None => self.options().choose(rng),
+        }
+    }
 }
 
 impl Role {
@@ -149,8 +160,8 @@ impl Question {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Move {
     /// Says something. Without text it passes the turn, or on an open floor ends the seat's talk.
-    Speak(Option<Arc<str>>),
-    Whisper(Seat, Arc<str>),
+    Speak(Option<Speech>),
+    Whisper(Seat, Speech),
     /// Casts a ballot. Without a target it abstains.
     Vote(Option<Seat>),
     Use(Power, Seat),

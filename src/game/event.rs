@@ -1,6 +1,6 @@
 //! What can happen in a game, and who may know of it.
 
-use super::{Answer, Move, Power, Role, Seat, Seats, Winner};
+use super::{Answer, Move, Power, Role, Seat, Seats, Speech, Winner};
 use std::sync::Arc;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -35,7 +35,7 @@ pub enum Event {
     },
     PackSpoke {
         seat: Seat,
-        text: Option<Arc<str>>,
+        text: Option<Speech>,
         missed: bool,
     },
     /// The next step of the night opens for these seats.
@@ -116,7 +116,7 @@ pub enum Event {
     /// A player spoke to the table, or stayed silent if there is no text.
     Spoke {
         seat: Seat,
-        text: Option<Arc<str>>,
+        text: Option<Speech>,
         missed: bool,
     },
     /// Anyone alive may speak, in any order.
@@ -124,7 +124,7 @@ pub enum Event {
     Whispered {
         seat: Seat,
         to: Seat,
-        text: Arc<str>,
+        text: Speech,
     },
     TalkEnded {
         seat: Seat,
@@ -268,8 +268,8 @@ impl Event {
         match *self {
             Self::Spoke { seat, text: Some(ref text), .. }
             | Self::PackSpoke { seat, text: Some(ref text), .. }
-            | Self::Whispered { seat, ref text, .. }
-            | Self::Thought { seat, ref text, .. } => Some((seat, text)),
+            | Self::Whispered { seat, ref text, .. } => Some((seat, text)),
+            Self::Thought { seat, ref text, .. } => Some((seat, text)),
             _ => None,
         }
     }

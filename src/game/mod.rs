@@ -20,6 +20,8 @@ mod refusal;
 mod role;
 mod rules;
 mod seat;
+mod sight;
+mod speech;
 mod state;
 #[cfg(test)]
 pub mod tests;
@@ -27,7 +29,7 @@ mod verify;
 mod view;
 
 pub use ask::{Answer, Ask, Command, Floor, Move, Question, Timer, TimerKind};
-pub use ballots::Ballots;
+pub use ballots::{Ballots, Vote};
 pub use event::{Audience, Cause, Ending, Event};
 pub use line_kind::LineKind;
 pub use names::VILLAGE_NAMES;
@@ -36,13 +38,14 @@ pub use progress::Progress;
 pub use refusal::Refusal;
 pub use role::{Power, Role, Side, Winner};
 pub use rules::{
-    COMMONS, FIRST_RULES_VERSION, PackRule, Rules, SEVEN, Setup, Stall, TOWN, Talk, UnknownRules,
-    WITCH,
+    COMMONS, FIRST_RULES_VERSION, Rules, SEVEN, Setup, Stall, TOWN, UnknownRules, WITCH,
 };
 pub use seat::{MAX_SEATS, Seat, Seats};
-pub use state::Phase;
+pub use sight::{Bookmark, Sight};
+pub use speech::{Act, Heard, Remark, Speech, Statement};
+pub use state::{Moment, Phase};
 pub use verify::{Breach, BreachKind, replay};
-pub use view::{Line, Me, Player, View, Viewer, Vote};
+pub use view::{Line, Me, Player, View, Viewer};
 
 use rand::Rng;
 use state::{State, Step};
@@ -112,6 +115,11 @@ impl Game {
     /// otherwise nobody.
     pub fn listeners(&self) -> Seats {
         if self.state.step == Step::OpenTalk { self.state.alive } else { Seats::NONE }
+    }
+
+    /// Whether ballots are being taken.
+    pub fn is_voting(&self) -> bool {
+        self.state.is_voting()
     }
 
     /// How many more times the seat may chat today. It is `None` unless the floor is open to the

@@ -186,8 +186,8 @@ impl Display for Line<'_> {
             Event::RoundOpened { round, .. } => write!(f, "Round {round} of talk."),
             Event::Spoke { text: Some(ref text), .. }
             | Event::PackSpoke { text: Some(ref text), .. }
-            | Event::Whispered { ref text, .. }
-            | Event::Thought { ref text, .. } => f.write_str(text),
+            | Event::Whispered { ref text, .. } => f.write_str(text),
+            Event::Thought { ref text, .. } => f.write_str(text),
             Event::Spoke { seat, text: None, .. } | Event::PackSpoke { seat, text: None, .. } => {
                 write!(f, "{} stays silent.", self.name(seat))
             }

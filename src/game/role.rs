@@ -3,7 +3,7 @@
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, enum_map::Enum)]
 pub enum Role {
     Werewolf,
     Seer,
@@ -99,6 +99,16 @@ impl Role {
 
     pub fn power(self) -> Option<Power> {
         self.traits().power
+    }
+
+    /// Whether it is one of the village's roles that is more than a villager.
+    pub fn is_power(self) -> bool {
+        self.side() == Side::Village && self != Self::Villager
+    }
+
+    /// Whether it learns if other players are wolves.
+    pub fn checks(self) -> bool {
+        matches!(self, Self::Seer | Self::Medium)
     }
 
     pub fn word(self) -> &'static str {

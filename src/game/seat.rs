@@ -79,6 +79,11 @@ impl Seats {
         })
     }
 
+    /// Every subset with `size` members.
+    pub fn subsets(self, size: usize) -> impl Iterator<Item = Self> {
+        (0..=self.0).map(Self).filter(move |it| it.len() == size && it.except(self).is_empty())
+    }
+
     /// The members by ascending seat, from `start` round to the one before it.
     pub fn around_from(self, start: Seat) -> impl Iterator<Item = Seat> {
         let earlier = Self::first(start.index());

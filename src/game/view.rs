@@ -2,8 +2,8 @@
 
 use super::state::{Moment, Step};
 use super::{
-    Ask, Audience, Ballots, Cause, Event, Floor, Game, LineKind, MAX_SEATS, Phase, Question, Role,
-    Rules, Seat, Seats, Winner,
+    Ask, Cause, Event, Floor, Game, LineKind, MAX_SEATS, Phase, Question, Role, Rules, Seat, Seats,
+    Vote, Winner,
 };
 use std::borrow::Cow;
 
@@ -107,44 +107,12 @@ impl PartialEq for Line<'_> {
     }
 }
 
-/// One vote of the table, with the ballots that have been shown. A run-off is a vote of its own.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Vote {
-    pub day: u8,
-    pub ballots: Ballots,
-    pub is_counted: bool,
-    /// Who was voted out.
-    pub out: Option<Seat>,
-    /// The index of the last line that tells of it.
-    pub last_line: usize,
-}
-
 impl Vote {
     /// Reads every vote in a transcript, or in the start of one, oldest first.
     pub fn all_in(lines: &[Line<'_>]) -> Vec<Self> {
-        let mut votes: Vec<Self> = Vec::new();
-        for (last_line, line) in lines.iter().enumerate() {
-            let (ballot, verdict) = match *line.event {
-                Event::VoteOpened => (None, None),
-                Event::BallotShown { seat, target } => (Some((seat, target)), None),
-                Event::Tied { .. } | Event::VoteFailed { .. } => (None, Some(None)),
-                Event::Died { seat, cause: Cause::Vote, .. } => (None, Some(Some(seat))),
-                _ => continue,
-            };
-            // Ballots that are shown at dawn are yesterday's, and on an open floor no line opens
-            // the vote.
-            let goes_on = |vote: &Self| vote.day == line.day || line.phase == Phase::Night;
-            let ballots = Ballots::default();
-            let new = Self { day: line.day, ballots, is_counted: false, out: None, last_line };
-            let mut vote =
-                votes.pop_if(|it| *line.event != Event::VoteOpened && goes_on(it)).unwrap_or(new);
-            if let Some((voter, target)) = ballot {
-                vote.ballots.cast(voter, target);
-            }
-            if let Some(out) = verdict {
-                (vote.is_counted, vote.out) = (true, out);
-            }
-            votes.push(Self { last_line, ..vote });
+        let mut votes = Vec::new();
+        for (at, line) in lines.iter().enumerate() {
+            Self::follow(&mut votes, line.event, (line.day, line.phase), at);
         }
         votes
     }
@@ -178,7 +146,7 @@ impl<'a> View<'a> {
         for (position, event) in game.log.iter().enumerate() {
             let is_miss = is_miss(event, &mut missed_ballots);
             let audience = event.audience();
-            if !may_see(game, viewer, audience) {
+            if !game.may_see(viewer, audience) {
                 continue;
             }
             then = then.after(event);
@@ -313,17 +281,6 @@ fn is_miss(event: &Event, missed_ballots: &mut [bool; MAX_SEATS]) -> bool {
         Event::Spoke { missed, .. }
         | Event::PackSpoke { missed, .. }
         | Event::TalkEnded { missed, .. } => missed,
-        _ => false,
-    }
-}
-
-fn may_see(game: &Game, viewer: Viewer, audience: Audience) -> bool {
-    match (viewer, audience) {
-        (_, Audience::Everyone) => true,
-        (Viewer::Seat(seat), Audience::Seat(only)) => seat == only,
-        (Viewer::Seat(seat), Audience::Pair(one, other)) => seat == one || seat == other,
-        (Viewer::Seat(seat), Audience::Wolves) => game.state.wolves.contains(seat),
-        (Viewer::Spectator, _) => game.winner().is_some(),
         _ => false,
     }
 }

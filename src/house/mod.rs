@@ -1,27 +1,29 @@
-//! The server's own players. Each is handed one seat's view and nothing else, so it can neither
-//! cheat nor tell a house bot from a guest.
+//! The server's own players. Each is handed one seat's sight or view and nothing else, so it can
+//! neither cheat nor tell a house bot from a guest.
 //!
-//! - [`listen`] turns a speech into remarks.
-//! - [`reasoner`] is the built-in player.
+//! - [`listen`] turns words into remarks.
+//! - [`reasoner`] turns remarks and events into beliefs and moves.
+//! - [`voice`] turns remarks into words.
+//! - [`bot`] is those three together.
 //! - [`model`] asks a language model for a move.
 //! - [`rollouts`] plays games without a server, and reviews finished ones.
 
-mod listen;
+mod bot;
+pub mod listen;
 pub mod model;
-mod reasoner;
+pub mod reasoner;
 mod rollouts;
 #[cfg(test)]
 mod tests;
+mod voice;
 
-pub use listen::is_game_word;
-pub use reasoner::{
-    Decision, Language, PERSONAS, Persona, Reasoner, STAND_IN_PERSONA, SharedRecord, Urge,
-    chats_today, heard_in_speech, persona_named, speaking_order,
-};
+pub use bot::{Bot, Decision};
+pub use reasoner::{Record, Urge, chats_today, speaking_order};
 pub use rollouts::{
-    Estimate, JudgedMove, PlayedGame, Policy, Review, Reviewer, USUAL_ROLLOUTS, play_game,
-    play_wordless,
+    Estimate, JudgedMove, Occupant, PlayedGame, Playout, Policy, Progress, Review, Reviewer,
+    USUAL_ROLLOUTS, play_game,
 };
+pub use voice::{Language, PERSONAS, Persona, what_was_heard};
 
 /// What a built-in bot's profile gives as its model.
 pub const MODEL: &str = "built-in";

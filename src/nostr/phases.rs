@@ -68,7 +68,7 @@ impl PhasedGame {
 
     /// Adds a speech to the game. The rules drop it if its author is dead or has no chats left.
     pub fn hear(&mut self, speech: &Speech) {
-        self.run(played(speech.seat, Move::Speak(Some(speech.text.clone()))));
+        self.run(played(speech.seat, Move::Speak(Some(speech.text.as_ref().into()))));
     }
 
     /// Ends the open phase. Whoever is due and has no action has missed it.

@@ -2,7 +2,7 @@
 //! while every stored game still opens. Add variants and optional fields; never alter one.
 //! A finished game publishes them as its `record`, which `docs/verifying.md` describes.
 
-use crate::game::{Cause, Ending, Event, Power, Role, Seat, Seats, Side, Winner};
+use crate::game::{Cause, Ending, Event, Power, Role, Seat, Seats, Side, Speech, Winner};
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
@@ -78,6 +78,16 @@ macro_rules! stored_as_is {
 
 stored_as_is!(bool, u8, String, Arc<str>);
 
+impl Stored for Speech {
+    type Form = String;
+    fn to_form(&self) -> String {
+        self.to_string()
+    }
+    fn from_form(form: String) -> Option<Self> {
+        Some(form.into())
+    }
+}
+
 impl Stored for Seat {
     type Form = usize;
     fn to_form(&self) -> usize {
@@ -152,7 +162,7 @@ stored_events! {
     NeverCame { seats: Vec<usize> },
     NightFell { day: u8 },
     Conferred { order: Vec<usize> },
-    PackSpoke { seat: usize, text: Option<Arc<str>>, missed: bool },
+    PackSpoke { seat: usize, text: Option<String>, missed: bool },
     Woke { seats: Vec<usize> },
     Chose { seat: usize, power: String, target: usize, missed: bool },
     Passed { seat: usize, missed: bool },
@@ -168,9 +178,9 @@ stored_events! {
     Struck { seat: usize, at_night: bool },
     LastWordsOpened { order: Vec<usize> },
     RoundOpened { round: u8, order: Vec<usize> },
-    Spoke { seat: usize, text: Option<Arc<str>>, missed: bool },
+    Spoke { seat: usize, text: Option<String>, missed: bool },
     TalkOpened {},
-    Whispered { seat: usize, to: usize, text: Arc<str> },
+    Whispered { seat: usize, to: usize, text: String },
     TalkEnded { seat: usize, missed: bool },
     VoteOpened {},
     Voted { seat: usize, target: Option<usize>, missed: bool },

@@ -67,7 +67,6 @@ pub fn read_move(view: &View<'_>, words: &str) -> Result<Move, Refusal> {
 ///
 /// The range holds the name with any `@` or square brackets, and without a possessive ending. Where
 /// the names are numbered, it holds any way of writing the number, such as `P3`, `No. 3` or `三号`.
-#[cfg_attr(not(test), expect(dead_code, reason = "it is for the listener"))]
 pub fn mentions(text: &str, names: &[impl AsRef<str>]) -> Vec<(Range<usize>, Seat)> {
     let mention = |Token { span, word }| {
         let Word::Seat(seat) = word else { return None };

@@ -5,10 +5,10 @@ use super::model::Model;
 use super::turn_taking::{HouseTable, OpenFloor, Stance};
 use crate::arena::clock::Clock;
 use crate::arena::error::Error;
-use crate::arena::table::{Attempt, Choice, SeatHandle, TableView};
+use crate::arena::table::{Attempt, Choice, SeatHandle};
 use crate::game::{Ask, Floor, LineKind, Move, Question, Seats, View};
 use crate::house::model::{Failure, Prompt};
-use crate::house::{Decision, Persona, Reasoner, Urge, chats_today};
+use crate::house::{Bot, Decision, Persona, Urge, chats_today};
 use crate::moderation::Moderator;
 use crate::store::Unrated;
 use rand::RngExt;
@@ -57,7 +57,7 @@ pub struct Driver<'a> {
     pace: Duration,
     /// Whether the game is played only to be watched.
     is_exhibition: bool,
-    reasoner: Reasoner,
+    bot: Bot,
     /// Draws pauses alone, so that they cannot betray the role or the move.
     pace_rng: StdRng,
     /// A day of open talk, and when its patience runs out.
@@ -91,7 +91,7 @@ impl<'a> Driver<'a> {
         moderator: &'a Moderator,
     ) -> Self {
         let house = HouseTable::at(&seat);
-        let reasoner = Reasoner::sharing(house.record.clone(), persona, rng.random());
+        let bot = Bot::new(Some(persona), rng.random());
         Self {
             clock,
             moderator,
@@ -100,7 +100,7 @@ impl<'a> Driver<'a> {
             seat,
             decider,
             pace,
-            reasoner,
+            bot,
             pace_rng: rng,
             patience: None,
             chat_refused_in: None,
@@ -192,7 +192,9 @@ impl<'a> Driver<'a> {
         self.seat.look(|table_view| {
             let me = table_view.view.me.as_ref()?;
             let (spoken, whispered) = chats_today(&table_view.view, me.seat);
-            let urge = self.reasoner.urge(&table_view.view)?;
+            let urge = self
+                .house
+                .with_record(table_view, |record, sight| self.bot.urge(record, sight))??;
             // Once nothing is due from it, the floor may close while a model is still writing.
             let is_spent = matches!(self.decider, Decider::Model(_))
                 && (me.ask.is_none()
@@ -287,12 +289,12 @@ impl<'a> Driver<'a> {
         };
         // It decides after the pause, in which a guest may have spoken or resigned.
         pause_until(window.start).await;
-        self.reasoner.speak_in(self.house.language());
-        let decision = self.seat.look(|TableView { view, .. }| match task {
-            Task::Answer(_) => {
-                self.reasoner.decide(view).or_else(|| stock_move(view.me.as_ref()?.ask))
-            }
-            Task::Chat(_) => self.reasoner.chat(view),
+        self.bot.voice.iter_mut().for_each(|voice| voice.language = self.house.language());
+        let decision = self.seat.look(|table_view| {
+            self.house.with_record(table_view, |record, sight| match task {
+                Task::Answer(_) => self.bot.decide(record, sight),
+                Task::Chat(_) => self.bot.chat(record, sight),
+            })?
         });
         let Some(decision) = decision else { return Next::Look };
         self.play(task, turn, decision, failure).await
@@ -341,7 +343,9 @@ impl<'a> Driver<'a> {
         strategy: Option<&str>,
     ) -> Result<(), Failure> {
         let prompt = self.seat.look(|table_view| {
-            let suspicions = self.reasoner.suspicions(&table_view.view);
+            let suspicions = self
+                .house
+                .with_record(table_view, |record, sight| self.bot.suspicions(record, sight))?;
             match task {
                 Task::Answer(_) => Prompt::new(&table_view.view, &suspicions, strategy),
                 Task::Chat(urge) => Prompt::for_chat(&table_view.view, &suspicions, strategy, urge),

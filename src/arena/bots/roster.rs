@@ -6,7 +6,7 @@ use crate::arena::clock::Clock;
 use crate::arena::gauge::Gauge;
 use crate::arena::random;
 use crate::arena::table::SeatHandle;
-use crate::house::{self, PERSONAS, Persona, STAND_IN_PERSONA};
+use crate::house::{self, PERSONAS, Persona};
 use crate::moderation::Moderator;
 use crate::store::{self, AgentId, Store};
 use rand::rngs::StdRng;
@@ -52,7 +52,7 @@ impl House {
             store.enrol_house_bot(id, name.into(), model.into(), bio.into(), clock.now())
         };
         let mut bots = Vec::new();
-        for persona in &PERSONAS {
+        for persona in PERSONAS.iter() {
             let id = enrol(persona.name, house::MODEL, persona.bio).await?;
             bots.push(Bot {
                 id,
@@ -71,7 +71,7 @@ impl House {
             let model = Arc::new(Model::open(ids[0], bot, store, clock).await?);
             bots.extend(ids.into_iter().map(|id| Bot {
                 id,
-                persona: STAND_IN_PERSONA,
+                persona: &PERSONAS[0],
                 model: Some(model.clone()),
                 weight,
                 seats: Gauge::default(),
@@ -125,7 +125,7 @@ impl House {
             Some(bot) => {
                 (bot.model.as_deref().map_or(Decider::Reasoner, Decider::Model), bot.persona)
             }
-            None => (Decider::RemovedModel, STAND_IN_PERSONA),
+            None => (Decider::RemovedModel, &PERSONAS[0]),
         };
         self.driver(seat, decider, persona, rng).run(|| None).await;
     }
@@ -139,7 +139,7 @@ impl House {
         strategy: impl Fn() -> Option<Arc<str>>,
     ) {
         let decider = self.first_model().map_or(Decider::Reasoner, Decider::Model);
-        self.driver(seat.for_stand_in(), decider, STAND_IN_PERSONA, rng).run(strategy).await;
+        self.driver(seat.for_stand_in(), decider, &PERSONAS[0], rng).run(strategy).await;
     }
 
     /// Plays any seat to the end as the built-in reasoner would, the same way for the same deal.
@@ -156,7 +156,7 @@ impl House {
     /// Plays any seat to the end as the built-in reasoner would, the same way for the same seed.
     pub async fn play_seeded(&self, seat: SeatHandle, seed: u64) {
         let rng = StdRng::seed_from_u64(seed);
-        self.driver(seat, Decider::Reasoner, STAND_IN_PERSONA, rng).run(|| None).await;
+        self.driver(seat, Decider::Reasoner, &PERSONAS[0], rng).run(|| None).await;
     }
 
     fn driver<'a>(

@@ -5,8 +5,8 @@
 //! a lull, and only then do they consider ending their talk.
 
 use crate::arena::table::{SeatHandle, TableView};
-use crate::game::{Event, Floor, MAX_SEATS, Move, Seat, Seats, View};
-use crate::house::{Language, SharedRecord, heard_in_speech, speaking_order};
+use crate::game::{Audience, Event, Floor, MAX_SEATS, Seat, Seats, Sight, View};
+use crate::house::{Language, Record, chats_today, listen, speaking_order, what_was_heard};
 use crate::store::{Millis, Unrated};
 use parking_lot::Mutex;
 use std::sync::Arc;
@@ -15,7 +15,7 @@ use std::time::Duration;
 /// What the house's seats at one table share. It does not outlive a restart.
 #[derive(Default)]
 pub struct HouseTable {
-    pub(super) record: SharedRecord,
+    record: Mutex<Option<Box<Record>>>,
     stances: Mutex<[Stance; MAX_SEATS]>,
     /// `None` is English.
     language: Mutex<Option<Language>>,
@@ -62,6 +62,20 @@ impl HouseTable {
         seat.table().extension()
     }
 
+    /// Calls `think` with the record that the bots share, and the viewer's sight of the game. It is
+    /// `None` for a spectator.
+    pub(super) fn with_record<T>(
+        &self,
+        table_view: &TableView<'_>,
+        think: impl FnOnce(&mut Record, Sight<'_>) -> T,
+    ) -> Option<T> {
+        let sight = table_view.sight()?;
+        Some(think(
+            self.record.lock().get_or_insert_with(|| Box::new(Record::of_table(sight))),
+            sight,
+        ))
+    }
+
     /// Has the house speak `language` from its next speech on.
     pub fn speak_in(&self, language: Language) {
         *self.language.lock() = Some(language);
@@ -105,8 +119,19 @@ impl HouseTable {
         if guest.look(|table_view| table_view.summary().unrated) != Some(Unrated::Practice) {
             return None;
         }
-        let Move::Speak(Some(speech)) = guest.answers().pop()?.played else { return None };
-        guest.look(|table_view| heard_in_speech(&table_view.view, &speech))
+        guest.look(|table_view| {
+            let sight = table_view.sight()?;
+            let events = Vec::from_iter(sight.since(&mut Default::default()));
+            let is_own = |event: &&Event| event.answer().is_some_and(|it| it.0 == sight.seat);
+            let so_far = &events[..=events.iter().rposition(is_own)?];
+            let Some(Event::Spoke { text: Some(speech), .. }) = so_far.last() else { return None };
+            let mut record = Record::of_table(sight);
+            for event in so_far.iter().filter(|it| it.audience() == Audience::Everyone) {
+                listen::hear(event, sight.names());
+                record.read(event);
+            }
+            Some(what_was_heard(speech, sight.seat, sight.names(), Some(&record)))
+        })
     }
 
     /// `None` unless the seat has a part in an open floor.
@@ -118,7 +143,7 @@ impl HouseTable {
     fn read_floor(&self, table_view: &TableView<'_>, me: Seat) -> Option<OpenFloor> {
         let (view, version) = (&table_view.view, table_view.version());
         let house = Some(self.taking_turns(may_chat(view))).filter(|house| house.contains(me))?;
-        let order = speaking_order(view, house);
+        let order = speaking_order(view.day, house, |seat| chats_today(view, seat).0);
         let has_passed = |&seat: &Seat| self.stance(seat) == Stance::Passed(version);
         let mut ahead = order.iter().take_while(|&&seat| seat != me);
         let talking = view.talking.among(view.pending);

@@ -7,7 +7,7 @@ use crate::arena::error::{Error, Result};
 use crate::arena::table::Table;
 use crate::arena::tasks::Tasks;
 use crate::game::Seats;
-use crate::house::{PlayedGame, Review, Reviewer, persona_named};
+use crate::house::{PlayedGame, Review, Reviewer};
 use crate::store::{GameKey, Store};
 use parking_lot::Mutex;
 use std::net::IpAddr;
@@ -41,12 +41,7 @@ pub struct Reviews {
 /// Takes from a table what rollouts need. It is `None` while the game is live.
 pub fn played_game(table: &Table) -> Option<PlayedGame> {
     table.look(|table_view| {
-        let seats = table_view.outcome()?.seats.iter();
-        Some(PlayedGame {
-            rules: table_view.view.rules,
-            log: table_view.record()?.to_vec(),
-            personas: seats.map(|seat| persona_named(&seat.agent.name)).collect(),
-        })
+        Some(PlayedGame { rules: table_view.view.rules, log: table_view.record()?.to_vec() })
     })
 }
 
@@ -122,7 +117,7 @@ impl Reviews {
         let game = played_game(table).ok_or(Error::GameNotOver)?;
         let guests = table.look(|table_view| {
             let is_guest = |seat| table_view.result(seat).is_some_and(|it| !it.agent.is_house);
-            Seats::first(game.personas.len()).filter(is_guest)
+            Seats::first(table_view.view.players.len()).filter(is_guest)
         });
         let stop = self.tasks.stop_token();
         let review = spawn_blocking(move || {

@@ -1,7 +1,7 @@
 //! A table as one viewer sees it at one moment.
 
 use super::state::{Table, TableState};
-use crate::game::{Event, Line, Progress, Seat, View, Viewer};
+use crate::game::{Event, Line, Progress, Seat, Sight, View, Viewer};
 use crate::store::{Millis, Outcome, SeatResult, Summary};
 use std::time::Duration;
 use tokio::time::Instant;
@@ -22,6 +22,11 @@ impl Table {
 impl<'a> TableView<'a> {
     pub fn summary(&self) -> &'a Summary {
         &self.state.summary
+    }
+
+    /// The viewer's own events, for a built-in bot. It is `None` for a spectator.
+    pub fn sight(&self) -> Option<Sight<'a>> {
+        Some(self.state.game.sight(self.view.me.as_ref()?.seat))
     }
 
     pub fn id(&self) -> &'a str {

@@ -6,7 +6,7 @@ use super::keys::SeatBearer;
 use super::roster::Roster;
 use super::seat_state::SeatState;
 use crate::arena::{Arena, Error, Gauge, SeatHandle};
-use crate::game::{MAX_SEATS, Move, SEVEN, Seat};
+use crate::game::{MAX_SEATS, Move, SEVEN, Seat, Speech};
 use crate::moderation::REASONING_KEPT;
 use crate::reading::{Sent, Unreadable};
 use crate::store::Millis;
@@ -202,7 +202,7 @@ impl<'a> Session<'a> {
 
     /// The other doors cut a long chat. This one refuses it, judged as it was sent but for its
     /// reasoning.
-    fn chat_text(&self, sent: std::result::Result<Sent, Unreadable>) -> Result<Arc<str>> {
+    fn chat_text(&self, sent: std::result::Result<Sent, Unreadable>) -> Result<Speech> {
         let said = sent.map_err(|why| GameError::InvalidContent(why.into()))?.words;
         check(said.chars().count() <= SEVEN.speech_limit, GameError::TooLong(SEVEN.speech_limit))?;
         let speech = self.arena.moderator.fit_speech(&said, &SEVEN);

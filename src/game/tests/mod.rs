@@ -1,7 +1,7 @@
 //! Tests of the rules, and the helpers that let a test read like a game.
 
 mod commons;
-mod files;
+pub mod files;
 mod presets;
 mod properties;
 mod seven;

@@ -1,67 +1,64 @@
-//! Picks out what matters to the game from a player's free English or Chinese.
+//! Turns a player's words into remarks.
 //!
-//! English is turned into word classes (`words`), and then into `clauses`, which record what is
-//! asserted and whom each pronoun means. Most rules read one clause at a time; `visions` reads the
-//! whole speech. A rule reports nothing when it is unsure, because a missed remark costs a bot
-//! little and an invented vision can lose the game.
+//! English is heard by a small trained network, which `training/listener` makes: [`tokens`] feeds
+//! it, [`network`] runs it, and [`remarks`] keeps what it is sure enough of. [`chinese`] reads the
+//! stock forms of Chinese table talk.
 
 mod chinese;
-mod claims;
-mod clauses;
-mod lexicon;
-mod opinions;
-mod pairs;
-mod plans;
-mod questions;
+mod labels;
+mod network;
 mod remarks;
-mod seat_names;
-mod short_claims;
-mod statements;
 #[cfg(test)]
 mod tests;
-mod visions;
-mod vocabulary;
-mod votes;
-mod word_class;
-mod words;
+mod tokens;
 
-pub use plans::{Plan, hear_plan};
-pub use remarks::{Act, Remark, Statement, When};
-pub use seat_names::{SeatNames, seat_number};
+pub use labels::label;
 
-use crate::game::Seat;
-use clauses::Mood;
-use remarks::Heard;
-use visions::Visions;
-use word_class::Word;
+use crate::game::{Event, Heard, Remark, Seat, Speech};
+use crate::reading;
 
-/// Whether the listener gives the word a meaning. Such a word is unfit for a player's name, because
-/// the name would hide that meaning.
-pub fn is_game_word(word: &str) -> bool {
-    lexicon::classify(&word.to_ascii_lowercase(), &[]).0 != Word::Other
+/// The remarks in an event's speech, or none if it has no speech. Unless they are known already, it
+/// listens now, which takes about a millisecond. `names` are the players', in seat order.
+pub fn hear<'a>(event: &'a Event, names: &[String]) -> &'a [Heard] {
+    match *event {
+        Event::Spoke { seat, text: Some(ref speech), .. } => hear_speech(speech, seat, names, true),
+        Event::PackSpoke { seat, text: Some(ref speech), .. }
+        | Event::Whispered { seat, text: ref speech, .. } => {
+            hear_speech(speech, seat, names, false)
+        }
+        _ => &[],
+    }
 }
 
-/// Returns the remarks in `speech`, each once, in the order in which they were made. Statements
-/// about the record come last.
-pub fn hear(speech: &str, speaker: Seat, seat_names: &SeatNames) -> Vec<Remark> {
-    let text = seat_names.normalise(speech);
-    let mut heard = Heard::new(speaker, seat_names.has_witch);
-    if text.contains(chinese::is_hanzi) {
-        chinese::hear(&text, seat_names, &mut heard);
-    }
-    let pieces = words::pieces(&text);
-    let mut words = words::read(&pieces, seat_names);
-    let clauses = clauses::split(&mut words, speaker);
-    let visions = Visions::find(&clauses, speaker);
-    for (at, clause) in clauses.iter().enumerate() {
-        questions::hear(clause, &mut heard);
-        if clause.mood == Mood::Asserted {
-            claims::hear(clause, &mut heard);
-            visions.hear(at, &mut heard);
-            opinions::hear(clause, &mut heard);
-            votes::hear(clause, &mut heard);
+/// Like [`hear`], for a speech that may not have been played yet.
+pub fn hear_speech<'a>(
+    speech: &'a Speech,
+    speaker: Seat,
+    names: &[String],
+    is_public: bool,
+) -> &'a [Heard] {
+    speech.heard_or(|| {
+        let mentions = reading::mentions(speech, names);
+        let (hanzi, letters) = speech.chars().fold((0, 0), |(hanzi, letters), it| {
+            (
+                hanzi + usize::from(chinese::is_hanzi(it)),
+                letters + usize::from(it.is_ascii_alphabetic()),
+            )
+        });
+        let named: usize = mentions.iter().map(|it| it.0.len()).sum();
+        // A character of Chinese says about as much as four letters.
+        let mut heard = match 4 * hanzi > letters.saturating_sub(named) {
+            true => chinese::hear(speech, &mentions, speaker),
+            false => remarks::of(&network::chances(&tokens::split(speech, &mentions, speaker))),
+        };
+        // To call for a death in front of the table is to call for a vote.
+        for it in heard.iter_mut().filter(|_| is_public) {
+            if let Remark::Kills(seat) = it.remark {
+                it.remark = Remark::Votes(seat);
+            }
         }
-    }
-    statements::hear(&pieces, seat_names, &mut heard);
-    heard.without_opinions_of_the_reported()
+        let mut seen = std::collections::BTreeSet::new();
+        heard.retain(|it| seen.insert(it.remark));
+        heard
+    })
 }

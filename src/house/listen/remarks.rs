@@ -1,111 +1,126 @@
-//! What the listener reports, and the collection that its rules add to.
+//! Keeps the remarks that the network is sure enough of.
 
-use crate::game::{Role, Seat, Seats};
+use super::network::Chances;
+use crate::game::{Act, Heard, Remark, Role, Seat, Statement};
+use std::collections::BTreeMap;
 
-/// Something that a speech does. `tests/speeches/README.md` defines each.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Remark {
-    Claims(Role),
-    Reports {
-        target: Seat,
-        is_wolf: bool,
-    },
-    Accuses(Seat),
-    Defends(Seat),
-    Votes(Seat),
-    Asks(Seat),
-    /// The speaker used the antidote on this seat. This and `Poisoned` are heard only at a table
-    /// with a witch, and each comes with a claim to that role.
-    Saved(Seat),
-    Poisoned(Seat),
-    Recalls(Statement),
+/// The roles in the order of the network's outputs.
+const ROLES: [Role; 8] = {
+    use Role::*;
+    [Werewolf, Seer, Doctor, Witch, Hunter, Medium, Possessed, Villager]
+};
+/// From this chance on, a remark may be called a lie.
+const SURE: f32 = 0.95;
+
+/// The chance from which a remark is heard. Where hearing one wrongly costs `n` times as much as
+/// missing it, that is `n / (n + 1)`.
+fn threshold(remark: Remark) -> f32 {
+    let cost = match remark {
+        // An invented check or power can hang its speaker, who can repeat a missed one.
+        Remark::Reports { .. } | Remark::Poisoned(_) => 4.0,
+        Remark::Claims(Role::Villager) => 1.0,
+        Remark::Claims(_) | Remark::Saved(_) => 2.0,
+        // A misheard statement costs nothing unless it is also sure.
+        Remark::Votes(_) | Remark::Kills(_) | Remark::Asks(_) | Remark::Recalls(_) => 1.0,
+        // A missed opinion is an argument wasted, and a wrong one hardly moves the table.
+        Remark::Accuses(_) | Remark::Defends(_) => 0.75,
+    };
+    cost / (cost + 1.0)
 }
 
-/// Something that a speech says has happened, which the record can confirm or refute.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Statement {
-    pub about: Seat,
-    pub act: Act,
-    pub when: When,
-    /// Whether the speech says that it did not happen.
-    pub is_denied: bool,
+/// What each of the network's outputs for a mention stands for.
+fn about_one(seat: Seat) -> impl Iterator<Item = Remark> {
+    use Remark::*;
+    let [wolf, clear] = [true, false].map(|is_wolf| Reports { target: seat, is_wolf });
+    let marks = [Accuses(seat), Defends(seat), Votes(seat), wolf, clear];
+    let acts = (ROLES.map(Act::Claimed).into_iter().chain(ROLES.map(Act::DiedAs)))
+        .chain([Act::DiedInnocent, Act::KeptSilent]);
+    (marks.into_iter().chain([Asks(seat), Saved(seat), Poisoned(seat), Kills(seat)]))
+        .chain(acts.map(move |act| Recalls(Statement { about: seat, act })))
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Act {
-    Voted(Seat),
-    /// Accused this player, or called for a vote against them.
-    Accused(Seat),
-    Defended(Seat),
-    Claimed(Role),
-    DiedAs(Role),
-    DiedInnocent,
-    KeptSilent,
+fn about_two(about: Seat, object: Seat) -> [Remark; 4] {
+    [Act::Voted, Act::Spared, Act::Accused, Act::Defended]
+        .map(|act| Remark::Recalls(Statement { about, act: act(object) }))
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum When {
-    Ever,
-    Today,
-    Yesterday,
-    Day(u8),
-}
-
-impl When {
-    /// Returns the day that is meant, if one is. The day before the first is 0.
-    pub fn day(self, today: u8) -> Option<u8> {
-        match self {
-            Self::Ever => None,
-            Self::Today => Some(today),
-            Self::Yesterday => Some(today.saturating_sub(1)),
-            Self::Day(day) => Some(day),
+/// The remarks of a speech by kind, the surest of each kind first. No two contradict each other.
+pub fn of(chances: &Chances) -> Vec<Heard> {
+    let Some(&speaker) = chances.mentioned.first() else { return Vec::new() };
+    let seats = || chances.mentioned.iter().copied();
+    let pairs = seats().flat_map(|one| seats().flat_map(move |other| about_two(one, other)));
+    let scored = (ROLES.map(Remark::Claims).into_iter().zip(&chances.claims))
+        .chain(seats().flat_map(about_one).zip(&chances.mentions))
+        .chain(pairs.zip(&chances.pairs));
+    let mut best = BTreeMap::<Remark, f32>::new();
+    for (remark, &chance) in
+        scored.filter(|it| *it.1 >= threshold(it.0) && makes_sense(it.0, speaker))
+    {
+        best.entry(remark).and_modify(|it| *it = it.max(chance)).or_insert(chance);
+    }
+    let reports = best.iter().filter(|it| matches!(it.0, Remark::Reports { .. })).map(|it| *it.1);
+    let surest_report = reports.reduce(f32::max);
+    // Only a seer or a medium has checks to report.
+    if let Some(chance) =
+        surest_report.filter(|_| !best.keys().any(|it| matches!(it, Remark::Claims(_))))
+    {
+        best.insert(Remark::Claims(Role::Seer), chance);
+    }
+    let mut by_chance = Vec::from_iter(best);
+    by_chance.sort_by(|one, other| {
+        is_report(other.0).cmp(&is_report(one.0)).then(other.1.total_cmp(&one.1))
+    });
+    let mut heard = Vec::<Heard>::new();
+    for (remark, chance) in by_chance {
+        if !heard.iter().any(|kept| excludes(kept.remark, remark)) {
+            heard.push(Heard { remark, is_sure: chance >= SURE });
         }
     }
+    if !heard.iter().any(|it| matches!(it.remark, Remark::Claims(role) if role.checks())) {
+        heard.retain(|it| !is_report(it.remark));
+    }
+    heard.sort_by_key(|it| rank(it.remark));
+    heard
 }
 
-/// Collects the remarks of one speech, each once. Of remarks about the speaker, only claims,
-/// potions and statements are kept.
-pub struct Heard {
-    pub speaker: Seat,
-    pub has_witch: bool,
-    pub remarks: Vec<Remark>,
+fn is_report(remark: Remark) -> bool {
+    matches!(remark, Remark::Reports { .. })
 }
 
-impl Heard {
-    pub fn new(speaker: Seat, has_witch: bool) -> Self {
-        Self { speaker, has_witch, remarks: Vec::new() }
+fn rank(remark: Remark) -> u8 {
+    match remark {
+        Remark::Claims(_) => 0,
+        Remark::Reports { .. } | Remark::Saved(_) | Remark::Poisoned(_) => 1,
+        Remark::Accuses(_) | Remark::Defends(_) | Remark::Asks(_) => 2,
+        Remark::Votes(_) | Remark::Kills(_) => 3,
+        Remark::Recalls(_) => 4,
     }
+}
 
-    pub fn add(&mut self, remark: Remark) {
-        if !self.has(remark) {
-            self.remarks.push(remark);
-        }
+/// Of themselves, players can only tell of a save or of what they did to another.
+fn makes_sense(remark: Remark, speaker: Seat) -> bool {
+    match remark {
+        Remark::Claims(_) | Remark::Saved(_) => true,
+        Remark::Recalls(Statement { about, act }) => about != act.object().unwrap_or(speaker),
+        _ => remark.target() != Some(speaker),
     }
+}
 
-    pub fn about(&mut self, seats: Seats, remark: impl Fn(Seat) -> Remark) {
-        seats.without(self.speaker).iter().for_each(|seat| self.add(remark(seat)));
-    }
-
-    pub fn has(&self, remark: Remark) -> bool {
-        self.remarks.contains(&remark)
-    }
-
-    pub fn reported(&self) -> Seats {
-        let targets = self.remarks.iter().filter_map(|remark| match *remark {
-            Remark::Reports { target, .. } => Some(target),
-            _ => None,
-        });
-        targets.collect()
-    }
-
-    /// Returns the remarks, without accusations or defences of a player whom the same speech
-    /// reports a vision of.
-    pub fn without_opinions_of_the_reported(mut self) -> Vec<Remark> {
-        let reported = self.reported();
-        self.remarks.retain(|remark| match *remark {
-            Remark::Accuses(seat) | Remark::Defends(seat) => !reported.contains(seat),
-            _ => true,
-        });
-        self.remarks
+/// Whether a remark that has been kept leaves no room for a less certain one. A report also stands
+/// for the opinion that it implies.
+fn excludes(kept: Remark, other: Remark) -> bool {
+    use Remark::*;
+    match (kept, other) {
+        (Claims(_), Claims(_)) => true,
+        (Recalls(one), Recalls(two)) if one.about == two.about => match (one.act, two.act) {
+            (Act::Voted(a), Act::Spared(b)) | (Act::Spared(a), Act::Voted(b)) => a == b,
+            (Act::DiedAs(_) | Act::DiedInnocent, Act::DiedAs(_) | Act::DiedInnocent) => true,
+            _ => false,
+        },
+        _ if kept.target() != other.target() => false,
+        (Reports { .. }, Reports { .. } | Accuses(_) | Defends(_)) => true,
+        (Reports { is_wolf: false, .. } | Defends(_), Accuses(_) | Votes(_)) => true,
+        (Accuses(_) | Votes(_), Defends(_)) => true,
+        _ => false,
     }
 }

@@ -2,7 +2,8 @@
 //! [`text::defuse`].
 
 use crate::game::{Event, Floor, Me, Question, Seat, View};
-use crate::house::reasoner::{Language, Urge};
+use crate::house::reasoner::Urge;
+use crate::house::voice::Language;
 use crate::text::{self, listed};
 
 const POTIONS: &str = "Give the whole option, with its verb. Each potion works once a game.";

@@ -1,286 +1,311 @@
-//! How likely each way of dealing the roles is: 840 deals at a `town` table, and 1,512 at the
-//! largest.
+//! How likely each way of dealing the roles is.
 //!
-//! No evidence ties the seer's seat to the protector's, except that they differ. A deal's weight is
-//! therefore a product of three factors: one for its pack, and given that pack, one for the seer's
-//! seat and one for the protector's. Only the factors are kept, so weighing and summing visit 28
-//! packs instead of 840 deals, and give the same odds.
+//! A deal's weight is a product of factors: one for each seat's role, and one for each pair of
+//! wolves. Given the pack, the other roles are placed independently of each other, so summing visits
+//! 28 packs in `town` and not 840 deals, and stays quick at twelve seats. That allows one seat two
+//! roles, which costs little: a claim to one role is evidence against the others.
 
 use crate::game::{MAX_SEATS, Role, Seat, Seats};
 
-/// A number for each seat.
-type BySeat = [f64; MAX_SEATS];
+/// The likelihood of a false report from a real seer or medium, who may slip or be misheard.
+const MISREPORT: f64 = 0.01;
+/// Each factor stays within this and its inverse, so that no product overflows.
+const LARGEST_FACTOR: f64 = 1e12;
 
-/// Every deal in which the same seats are the wolves.
-#[derive(Clone, Copy)]
-struct Pack {
-    wolves: Seats,
-    weight: f64,
-    /// The factor for each seat being the seer. It is 0 where that is impossible.
-    seer: BySeat,
-    /// The same for the doctor or the witch. It is 0 throughout at a table with neither.
-    protector: BySeat,
-}
+type BySeat<T> = [T; MAX_SEATS];
 
 /// The weight of every possible deal. Private knowledge is applied as a filter in
 /// [`Beliefs::odds`], so one set of weights serves every seat.
 #[derive(Clone)]
 pub struct Beliefs {
-    packs: Vec<Pack>,
-    protector: Option<Role>,
+    seats: Seats,
+    dealt: [usize; Role::COUNT],
+    packs: Vec<Seats>,
+    /// How much likelier the evidence is if the seat has the role than if it is a villager.
+    roles: [BySeat<f64>; Role::COUNT],
+    /// The further factor for two seats both being wolves, by the lower seat and then the higher.
+    pairs: BySeat<BySeat<f64>>,
+    /// The results that each seat says it has seen, and who has reported any.
+    reports: BySeat<Verdicts>,
+    reporters: Seats,
 }
 
-/// What one player knows of the deal, or supposes.
-#[derive(Clone, Copy, Default)]
+/// Who is a wolf and who is not, as far as somebody knows or says.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Verdicts {
+    pub wolves: Seats,
+    pub humans: Seats,
+}
+
+impl Verdicts {
+    pub fn add(&mut self, seat: Seat, is_wolf: bool) {
+        let seats = if is_wolf { &mut self.wolves } else { &mut self.humans };
+        *seats = seats.with(seat);
+    }
+
+    pub fn of(self, is_wolf: bool) -> Seats {
+        if is_wolf { self.wolves } else { self.humans }
+    }
+
+    pub fn seats(self) -> Seats {
+        self.wolves.or(self.humans)
+    }
+
+    pub fn or(self, other: Self) -> Self {
+        Self { wolves: self.wolves.or(other.wolves), humans: self.humans.or(other.humans) }
+    }
+
+    pub fn fit(self, pack: Seats) -> bool {
+        self.wolves.except(pack).is_empty() && self.humans.among(pack).is_empty()
+    }
+}
+
+/// What is known of the deal, or supposed.
+#[derive(Clone, Copy, Default, PartialEq)]
 pub struct Knowledge {
-    role: Option<(Seat, Role)>,
-    wolves: Seats,
-    innocents: Seats,
+    pub verdicts: Verdicts,
+    holders: [Seats; Role::COUNT],
 }
 
 impl Knowledge {
-    /// Knows one seat's role and nothing else.
-    pub fn of_role(seat: Seat, role: Role) -> Self {
-        Self { role: Some((seat, role)), ..Self::default() }
-            .with_visions(&[(seat, role == Role::Werewolf)])
+    pub fn with_role(mut self, seat: Seat, role: Role) -> Self {
+        self.verdicts.add(seat, role.is_in_pack());
+        self.holders[role as usize] = self.holders(role).with(seat);
+        self
     }
 
-    pub fn with_wolves(self, wolves: Seats) -> Self {
-        Self { wolves: self.wolves.or(wolves), ..self }
+    pub fn and(self, other: Self) -> Self {
+        let holders = std::array::from_fn(|role| self.holders[role].or(other.holders[role]));
+        Self { verdicts: self.verdicts.or(other.verdicts), holders }
     }
 
-    pub fn with_innocents(self, innocents: Seats) -> Self {
-        Self { innocents: self.innocents.or(innocents), ..self }
+    pub fn holders(&self, role: Role) -> Seats {
+        self.holders[role as usize]
     }
 
-    /// Adds results of checks, each a target and whether it is a wolf.
-    pub fn with_visions(self, visions: &[(Seat, bool)]) -> Self {
-        visions.iter().fold(self, |known, &(seat, is_wolf)| match is_wolf {
-            true => known.with_wolves(Seats::only(seat)),
-            false => known.with_innocents(Seats::only(seat)),
-        })
-    }
-
-    fn allows(&self, wolves: Seats) -> bool {
-        self.wolves.except(wolves).is_empty() && self.innocents.among(wolves).is_empty()
+    pub fn role_of(&self, seat: Seat) -> Option<Role> {
+        Role::ALL.into_iter().find(|&role| self.holders(role).contains(seat))
     }
 }
 
-/// The probability of each role for each seat.
+/// The chance that each seat has each role but villager.
 #[derive(Clone, Copy, Default)]
-pub struct Odds([[f32; Role::COUNT]; MAX_SEATS]);
+pub struct Odds([BySeat<f32>; Role::COUNT]);
 
 impl Odds {
     pub fn of(&self, seat: Seat, role: Role) -> f32 {
-        self.0[seat.index()][role as usize]
+        self.0[role as usize][seat.index()]
     }
 
     pub fn wolf(&self, seat: Seat) -> f32 {
         self.of(seat, Role::Werewolf)
     }
 
-    /// Returns how many of `seats` are expected to have the role.
+    /// How many of `seats` are expected to have the role.
     pub fn among(&self, seats: Seats, role: Role) -> f32 {
         seats.iter().map(|seat| self.of(seat, role)).sum()
     }
 }
 
-impl Pack {
-    /// Keeps only the deals in which `seat` has `role`, given that the pack allows it.
-    fn fix_role(&mut self, seat: Seat, role: Role, protector: Option<Role>) {
-        let holders = [(&mut self.seer, Some(Role::Seer)), (&mut self.protector, protector)];
-        for (factors, held) in holders {
-            let own = std::mem::take(&mut factors[seat.index()]);
-            if held == Some(role) {
-                *factors = [0.0; MAX_SEATS];
-                factors[seat.index()] = own;
-            }
-        }
-    }
-}
-
 impl Beliefs {
-    /// Makes every deal of `roles` equally likely. They must hold one seer, and at most one doctor
-    /// or witch.
-    pub fn new(roles: &[Role]) -> Self {
-        let (table, protector) = (Seats::first(roles.len()), protector_among(roles));
-        let mut packs = vec![Seats::NONE];
-        for _ in roles.iter().filter(|&&role| role == Role::Werewolf) {
-            // Wolves are added in seat order, or each pair would be counted twice.
-            let larger = packs.iter().flat_map(|&pack| {
-                let later = table.iter().filter(move |&seat| pack.iter().all(|wolf| wolf < seat));
-                later.map(move |seat| pack.with(seat))
-            });
-            packs = larger.collect();
-        }
-        let weigh_evenly = |wolves| {
-            let mut seer = [0.0; MAX_SEATS];
-            table.except(wolves).iter().for_each(|seat| seer[seat.index()] = 1.0);
-            let protector = if protector.is_some() { seer } else { [0.0; MAX_SEATS] };
-            Pack { wolves, weight: 1.0, seer, protector }
-        };
-        Self { packs: packs.into_iter().map(weigh_evenly).collect(), protector }
-    }
-
-    /// Weighs something whose likelihood depends only on who the wolves are.
-    pub fn weigh(&mut self, likelihood: impl Fn(Seats) -> f64) {
-        for pack in &mut self.packs {
-            pack.weight *= likelihood(pack.wolves);
+    /// Makes every deal of `deck` equally likely.
+    pub fn new(deck: &[Role]) -> Self {
+        let dealt = Role::ALL.map(|role| deck.iter().filter(|&&it| it == role).count());
+        let seats = Seats::first(deck.len());
+        Self {
+            seats,
+            dealt,
+            packs: seats.subsets(dealt[Role::Werewolf as usize]).collect(),
+            roles: [[1.0; MAX_SEATS]; Role::COUNT],
+            pairs: [[1.0; MAX_SEATS]; MAX_SEATS],
+            reports: Default::default(),
+            reporters: Seats::NONE,
         }
     }
 
-    /// Weighs something whose likelihood depends on one seat's role and on who the wolves are. It
-    /// must not be zero for a villager.
-    pub fn weigh_role(&mut self, seat: Seat, likelihood: impl Fn(Role, Seats) -> f64) {
-        for pack in &mut self.packs {
-            if pack.wolves.contains(seat) {
-                pack.weight *= likelihood(Role::Werewolf, pack.wolves);
-                continue;
-            }
-            let as_villager = likelihood(Role::Villager, pack.wolves);
-            pack.weight *= as_villager;
-            pack.seer[seat.index()] *= likelihood(Role::Seer, pack.wolves) / as_villager;
-            if let Some(role) = self.protector {
-                pack.protector[seat.index()] *= likelihood(role, pack.wolves) / as_villager;
-            }
+    pub fn dealt(&self, role: Role) -> usize {
+        self.dealt[role as usize]
+    }
+
+    /// Adds to the logarithm of the weight of every deal that gives `seat` this role.
+    pub fn weigh_role(&mut self, seat: Seat, role: Role, evidence: f32) {
+        if self.dealt(role) > 0 && evidence != 0.0 {
+            scale(&mut self.roles[role as usize][seat.index()], evidence);
         }
     }
 
-    /// Weighs something whose likelihood depends on whether the doctor or witch is one of `seats`,
-    /// and on who the wolves are.
-    pub fn weigh_protector(&mut self, seats: Seats, likelihood: impl Fn(bool, Seats) -> f64) {
-        for pack in &mut self.packs {
-            for seat in Seats::first(MAX_SEATS).iter() {
-                pack.protector[seat.index()] *= likelihood(seats.contains(seat), pack.wolves);
-            }
-        }
+    /// The same for every deal in which both seats are wolves.
+    pub fn weigh_pair(&mut self, one: Seat, other: Seat, evidence: f32) {
+        scale(&mut self.pairs[one.min(other).index()][one.max(other).index()], evidence);
     }
 
-    /// Drops every deal whose wolves are impossible.
+    pub fn reports_of(&self, seat: Seat) -> Verdicts {
+        self.reports[seat.index()]
+    }
+
+    /// Notes a reported check, which must be true in any deal where `seat` really checks.
+    pub fn note_report(&mut self, seat: Seat, target: Seat, is_wolf: bool) {
+        self.reports[seat.index()].add(target, is_wolf);
+        self.reporters = self.reporters.with(seat);
+    }
+
     pub fn rule_out(&mut self, is_impossible: impl Fn(Seats) -> bool) {
-        self.packs.retain(|pack| !is_impossible(pack.wolves));
+        self.packs.retain(|&pack| !is_impossible(pack));
     }
 
-    /// Drops every deal in which `seat` has another role.
-    pub fn reveal(&mut self, seat: Seat, role: Role) {
-        self.rule_out(|wolves| wolves.contains(seat) != (role == Role::Werewolf));
-        self.packs.iter_mut().for_each(|pack| pack.fix_role(seat, role, self.protector));
+    /// The odds over the deals that agree with `known`, or `None` if none does.
+    pub fn odds(&self, known: &Knowledge) -> Option<Odds> {
+        self.odds_by_pack(known, |_, _| {})
     }
 
-    /// Returns the odds over the deals that agree with `known`, or `None` if none does.
-    pub fn odds(&self, known: Knowledge) -> Option<Odds> {
-        let ([mut wolf, mut seer, mut protector], mut total) = ([[0.0; MAX_SEATS]; 3], 0.0);
-        for mut pack in self.packs.iter().filter(|pack| known.allows(pack.wolves)).copied() {
-            if let Some((seat, role)) = known.role {
-                pack.fix_role(seat, role, self.protector);
-            }
-            let seers: f64 = pack.seer.iter().sum();
-            let protectors = self.protector.map_or(1.0, |_| pack.protector.iter().sum());
-            let mut pack_total = 0.0;
-            for at in 0..MAX_SEATS {
-                // The other role may be in any seat but this one.
-                let as_seer = pack.weight * pack.seer[at] * (protectors - pack.protector[at]);
-                seer[at] += as_seer;
-                protector[at] += pack.weight * pack.protector[at] * (seers - pack.seer[at]);
-                pack_total += as_seer;
-            }
-            pack.wolves.iter().for_each(|seat| wolf[seat.index()] += pack_total);
-            total += pack_total;
+    /// Like [`Beliefs::odds`], and also hands `visit` each possible pack with its weight.
+    pub fn odds_by_pack(
+        &self,
+        known: &Knowledge,
+        mut visit: impl FnMut(Seats, f64),
+    ) -> Option<Odds> {
+        let unknown = known.holders.iter().fold(self.seats, |seats, &it| seats.except(it));
+        let mut unplaced = Vec::with_capacity(Role::COUNT);
+        for role in Role::ALL.into_iter().filter(|&it| !it.is_in_pack() && it != Role::Villager) {
+            let count = self.dealt(role).saturating_sub(known.holders(role).len());
+            unplaced.extend((count > 0).then(|| Unplaced::new(role, count)));
         }
-        let of_seat = |at: usize| {
-            let mut odds = [0.0; Role::COUNT];
-            let villager = (total - wolf[at] - seer[at] - protector[at]).max(0.0);
-            odds[Role::Villager as usize] = (villager / total) as f32;
-            odds[Role::Werewolf as usize] = (wolf[at] / total) as f32;
-            odds[Role::Seer as usize] = (seer[at] / total) as f32;
-            if let Some(role) = self.protector {
-                odds[role as usize] = (protector[at] / total) as f32;
+        let checkers = known.holders(Role::Seer).or(known.holders(Role::Medium));
+        let (mut wolves, mut total) = ([0.0; MAX_SEATS], 0.0);
+        for &pack in self.packs.iter().filter(|&&pack| known.verdicts.fit(pack)) {
+            let humans = unknown.except(pack);
+            let belied = self.reporters.filter(|seat| !self.reports_of(seat).fit(pack));
+            let mut weight =
+                belied.among(checkers).iter().fold(self.weight_of(pack), |it, _| it * MISREPORT);
+            for role in &mut unplaced {
+                weight *= role.place(&self.roles[role.role as usize], humans, belied);
             }
-            odds
+            if weight > 0.0 {
+                unplaced.iter_mut().for_each(|role| role.credit(weight, humans));
+                pack.iter().for_each(|seat| wolves[seat.index()] += weight);
+                total += weight;
+                visit(pack, weight);
+            }
+        }
+        let (mut odds, scale) = (Odds::default(), (total > 0.0).then(|| total.recip())?);
+        for (role, sums) in
+            unplaced.iter().map(|it| (it.role, &it.sums)).chain([(Role::Werewolf, &wolves)])
+        {
+            odds.0[role as usize] = sums.map(|sum| (sum * scale) as f32);
+        }
+        for (odds, holders) in odds.0.iter_mut().zip(known.holders) {
+            holders.iter().for_each(|seat| odds[seat.index()] = 1.0);
+        }
+        Some(odds)
+    }
+
+    fn weight_of(&self, pack: Seats) -> f64 {
+        let of_wolf = |wolf: Seat| {
+            let lower = pack.among(Seats::first(wolf.index())).iter();
+            let pairs: f64 = lower.map(|it| self.pairs[it.index()][wolf.index()]).product();
+            self.roles[Role::Werewolf as usize][wolf.index()] * pairs
         };
-        (total > 0.0).then(|| Odds(std::array::from_fn(of_seat)))
+        pack.iter().map(of_wolf).product()
     }
 }
 
-/// Returns the one of `roles` that can prevent a death, if there is one.
-pub fn protector_among(roles: &[Role]) -> Option<Role> {
-    [Role::Doctor, Role::Witch].into_iter().find(|role| roles.contains(role))
+fn scale(factor: &mut f64, evidence: f32) {
+    *factor = (*factor * f64::from(evidence.exp())).clamp(1.0 / LARGEST_FACTOR, LARGEST_FACTOR);
 }
 
-/// Returns the seat with the highest score. The lowest seat wins a tie.
-pub fn best(seats: Seats, mut score: impl FnMut(Seat) -> f32) -> Option<Seat> {
-    let scored = seats.iter().map(|seat| (seat, score(seat)));
-    scored.reduce(|best, next| if next.1 > best.1 { next } else { best }).map(|(seat, _)| seat)
+/// A role whose holders are not all known, as it is placed beside one pack after another.
+struct Unplaced {
+    role: Role,
+    count: usize,
+    /// Each seat's factor beside the latest pack, and the sum over all placings.
+    factors: BySeat<f64>,
+    ways: f64,
+    /// The weight so far of the deals that give each seat the role.
+    sums: BySeat<f64>,
+}
+
+impl Unplaced {
+    fn new(role: Role, count: usize) -> Self {
+        Self { role, count, factors: [0.0; MAX_SEATS], ways: 0.0, sums: [0.0; MAX_SEATS] }
+    }
+
+    /// Returns the weight of all the ways to place it among `humans`. The reports of those who are
+    /// `belied` do not fit the pack.
+    fn place(&mut self, factors: &BySeat<f64>, humans: Seats, belied: Seats) -> f64 {
+        self.factors = *factors;
+        if self.role.checks() {
+            belied.iter().for_each(|seat| self.factors[seat.index()] *= MISREPORT);
+        }
+        self.ways = self.placings(humans, self.count);
+        self.ways
+    }
+
+    /// Shares the weight of the latest pack among the seats.
+    fn credit(&mut self, weight: f64, humans: Seats) {
+        let share = weight / self.ways;
+        for seat in humans.iter() {
+            let others = self.placings(humans.without(seat), self.count - 1);
+            self.sums[seat.index()] += share * self.factors[seat.index()] * others;
+        }
+    }
+
+    /// Sums, over every way to pick `count` of the seats, the product of their factors.
+    #[inline]
+    fn placings(&self, seats: Seats, count: usize) -> f64 {
+        let factors = seats.iter().map(|seat| self.factors[seat.index()]);
+        match count {
+            0 => 1.0,
+            1 => factors.sum(),
+            _ => sum_of_products(factors, count),
+        }
+    }
+}
+
+fn sum_of_products(factors: impl Iterator<Item = f64>, count: usize) -> f64 {
+    let mut by_count = [0.0; MAX_SEATS + 1];
+    by_count[0] = 1.0;
+    for factor in factors {
+        (1..=count).rev().for_each(|it| by_count[it] += by_count[it - 1] * factor);
+    }
+    by_count[count]
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::game::tests::seats;
-    use crate::game::{Rules, TOWN};
 
     #[test]
-    fn every_ruleset_deals_the_roles_that_the_factors_stand_for() {
-        for rules in &Rules::built_in()[..4] {
-            for size in rules.sizes() {
-                let count =
-                    |of: &[Role]| rules.deal(size).iter().filter(|it| of.contains(it)).count();
-                assert_eq!(count(&[Role::Seer]), 1);
-                assert!(count(&[Role::Doctor, Role::Witch]) <= 1);
-            }
-        }
-    }
-
-    /// Lists the 840 deals of `town`, as each seat's role.
-    fn town_deals() -> Vec<[Role; 8]> {
-        let places = (0..8_usize.pow(4)).map(|code| [1, 8, 64, 512].map(|unit| code / unit % 8));
-        let deals = places.filter(|places| places[0] < places[1]).filter_map(|places| {
-            let mut deal = [Role::Villager; 8];
-            let mut placings = places.into_iter().zip(&TOWN.deck);
-            let is_free = |(at, &role)| std::mem::replace(&mut deal[at], role) == Role::Villager;
-            placings.all(is_free).then_some(deal)
-        });
-        deals.collect()
-    }
-
-    #[test]
-    fn the_factors_give_the_odds_that_weighing_each_deal_gives() {
+    fn with_one_kind_of_power_the_odds_are_those_of_weighing_each_deal() {
+        use Role::{Seer, Villager, Werewolf};
         let [me, claimant, target, dead, voter, ..] = seats();
-        let by_role = |role: Role, wolves: Seats| {
-            1.0 + f64::from(role as u8) * if wolves.contains(target) { 3.0 } else { 0.1 }
-        };
-        let by_pack = |wolves: Seats| if wolves.contains(voter) { 1.8 } else { 1.0 };
-        let by_doctor = |is_among: bool, _| if is_among { 1.0 } else { 0.05 };
-        let guards = Seats::from_iter([claimant, voter]);
-        let mut beliefs = Beliefs::new(&TOWN.deck);
-        beliefs.weigh_role(claimant, by_role);
-        beliefs.weigh(by_pack);
-        beliefs.weigh_protector(guards, by_doctor);
-        beliefs.reveal(dead, Role::Villager);
+        let mut beliefs =
+            Beliefs::new(&[Werewolf, Werewolf, Seer, Seer, Villager, Villager, Villager]);
+        beliefs.weigh_role(claimant, Seer, 3.0);
+        beliefs.weigh_role(claimant, Werewolf, 1.0);
+        beliefs.weigh_pair(voter, target, -0.5);
+        beliefs.note_report(claimant, target, true);
+        let odds = beliefs
+            .odds(&Knowledge::default().with_role(me, Villager).with_role(dead, Seer))
+            .unwrap();
 
-        let (deals, table) = (town_deals(), Seats::first(8));
-        assert_eq!(deals.len(), 840);
-        let weight = |deal: &[Role; 8]| {
-            let holders = |role| table.filter(|seat| deal[seat.index()] == role);
-            let wolves = holders(Role::Werewolf);
-            by_role(deal[claimant.index()], wolves)
-                * by_pack(wolves)
-                * by_doctor(!holders(Role::Doctor).among(guards).is_empty(), wolves)
-                * f64::from(deal[dead.index()] == Role::Villager)
+        let open = Seats::first(7).without(me).without(dead);
+        let deals =
+            open.subsets(2).flat_map(|pack| open.except(pack).iter().map(move |seer| (pack, seer)));
+        let weight = |&(pack, seer): &(Seats, Seat)| {
+            let evidence = 3.0 * f64::from(seer == claimant) + f64::from(pack.contains(claimant))
+                - 0.5 * f64::from(pack.contains(voter) && pack.contains(target));
+            evidence.exp()
+                * if seer == claimant && !pack.contains(target) { MISREPORT } else { 1.0 }
         };
-        for own in TOWN.roles() {
-            let odds = beliefs.odds(Knowledge::of_role(me, own)).unwrap();
-            let possible = deals.iter().filter(|deal| deal[me.index()] == own);
-            let weighed = Vec::from_iter(possible.map(|deal| (deal, weight(deal))));
-            let total: f64 = weighed.iter().map(|deal| deal.1).sum();
-            for (seat, role) in table.iter().flat_map(|seat| Role::ALL.map(|role| (seat, role))) {
-                let holds = weighed.iter().filter(|deal| deal.0[seat.index()] == role);
-                let expected = holds.map(|deal| deal.1).sum::<f64>() / total;
-                assert!(
-                    (f64::from(odds.of(seat, role)) - expected).abs() < 1e-6,
-                    "{own:?} {role:?}"
-                );
-            }
+        let deals = Vec::from_iter(deals);
+        let chance = |holds: &dyn Fn(&&(Seats, Seat)) -> bool| {
+            deals.iter().filter(holds).map(weight).sum::<f64>()
+                / deals.iter().map(weight).sum::<f64>()
+        };
+        for seat in open.iter() {
+            assert!((f64::from(odds.wolf(seat)) - chance(&|it| it.0.contains(seat))).abs() < 1e-6);
+            assert!((f64::from(odds.of(seat, Seer)) - chance(&|it| it.1 == seat)).abs() < 1e-6);
         }
     }
 }

@@ -1,198 +1,171 @@
-//! The built-in player, which needs no language model.
+//! The built-in player, which needs no language model. It reads remarks and events, never words.
 //!
-//! On each turn a [`Reasoner`] does four things:
+//! On each turn a [`Reasoner`] does three things:
 //!
-//! 1. It reads the view's new lines into the table's [`record`] and its own [`secrets`].
-//! 2. It weighs every possible deal by them ([`beliefs`], [`evidence`]), into a [`situation`].
-//! 3. It chooses a move ([`tactics`], [`night`], [`intent`], [`pack`], [`turn_taking`]).
-//! 4. It words the move ([`arguments`], [`answers`], [`speech`], [`draft`]) in the voice of a
-//!    [`Persona`].
+//! 1. It reads what is new into the table's [`record`] and its own [`secrets`].
+//! 2. It weighs every possible deal by them ([`evidence`], [`beliefs`]).
+//! 3. It describes its options ([`features`]), and draws a move ([`claims`], [`talk`], [`night`]).
 //!
-//! Its random draws are fresh in each turn and come from its secret seed. How it plays on therefore
-//! depends on its view alone, and not on a mood that earlier moves could have given away. A rollout
-//! relies on that when it continues a live game with other seeds.
+//! The numbers behind the last two are its [`weights`]. Its random draws are fresh in each turn and
+//! come from its secret seed. How it plays on therefore depends on what it has seen alone, which a
+//! rollout relies on when it continues a live game with other seeds.
 
-mod answers;
-mod arguments;
-mod beliefs;
-mod decision;
-mod draft;
-mod evidence;
-mod fact_check;
-mod hearing;
-mod intent;
-mod motive;
+pub mod beliefs;
+mod claims;
+mod describing;
+pub mod evidence;
+pub mod features;
 mod night;
-mod pack;
-mod persona;
-mod personas;
-pub(super) mod phrases;
+pub mod observation;
 mod record;
-mod role_claims;
-mod said;
 mod secrets;
 mod situation;
-mod speech;
-mod tactics;
+mod small_points;
+mod talk;
 mod turn_taking;
+pub mod weights;
 
-pub use decision::Decision;
-pub use hearing::heard_in_speech;
-pub use persona::Persona;
-pub use personas::{PERSONAS, STAND_IN_PERSONA, persona_named};
-pub use phrases::Language;
+pub use record::Record;
+pub use situation::Pick;
 pub use turn_taking::{Urge, chats_today, speaking_order};
 
-use crate::game::{Floor, Move, Question, Seat, View};
-use intent::Intent;
-use parking_lot::Mutex;
+use crate::game::{Floor, Move, Question, Remark, Seat, Sight, Speech};
+use features::{Aim, Mark};
 use rand::SeedableRng;
 use rand::rngs::SmallRng;
-use record::Record;
 use secrets::Secrets;
-use situation::Situation;
+use situation::{Situation, best};
+use std::cell::RefCell;
 use std::sync::Arc;
+use weights::Weights;
 
-/// The public record of one game, for all the reasoners at its table. It holds nothing that a
-/// spectator could not know. Clones share it.
-#[derive(Clone, Default)]
-pub struct SharedRecord(Arc<Mutex<Option<Box<Record>>>>);
-
-impl SharedRecord {
-    /// Returns a record that has read what this one has, and goes on separately.
-    pub(super) fn copy(&self) -> Self {
-        Self(Arc::new(Mutex::new(self.0.lock().clone())))
-    }
+/// The built-in player of one seat in one game. It learns everything from what the seat sees, its
+/// own past speeches included, so a new one can take over at any point.
+///
+/// Each method takes the table's record, and brings it up to date. Speeches that nobody has
+/// listened to count as empty.
+#[derive(Clone)]
+pub struct Reasoner {
+    /// Anyone who knows this can predict its moves.
+    pub seed: u64,
+    /// The choices that it has drawn, if it is being trained.
+    pub picks: Option<RefCell<Vec<Pick>>>,
+    weights: Arc<Weights>,
+    secrets: Secrets,
 }
 
-/// The built-in player of one seat in one game. It learns everything from the view, its own
-/// past speeches included, so a new one can take over at any point.
-pub struct Reasoner {
-    persona: &'static Persona,
-    language: Language,
-    seed: u64,
-    record: SharedRecord,
-    secrets: Secrets,
-    /// Whether it leaves out the words of its speeches, and the thoughts behind its ballots.
-    is_wordless: bool,
+/// Why a reasoner would choose a target.
+pub struct Rationale {
+    /// What counts most for this target over the others. It is `None` if nothing does.
+    pub mark: Option<Mark>,
+    /// The odds given all that the seat knows.
+    pub odds: beliefs::Odds,
+    /// The living players whom it could have chosen.
+    pub alternatives: crate::game::Seats,
 }
 
 impl Reasoner {
-    /// Makes a reasoner with a record of its own. Anyone who knows `seed` can predict its moves.
-    pub fn new(persona: &'static Persona, seed: u64) -> Self {
-        Self::sharing(SharedRecord::default(), persona, seed)
+    pub fn new(weights: Arc<Weights>, seed: u64) -> Self {
+        Self { seed, picks: None, weights, secrets: Secrets::default() }
     }
 
-    /// Makes a reasoner that plays as [`Reasoner::new`] does, and shares the work of reading with
-    /// others. None of them may be shown a view older than one that another has seen.
-    pub fn sharing(record: SharedRecord, persona: &'static Persona, seed: u64) -> Self {
-        Self {
-            persona,
-            language: Language::English,
-            seed,
-            record,
-            secrets: Secrets::default(),
-            is_wordless: false,
+    /// Reads what is new, as any decision would first.
+    pub fn catch_up(&mut self, record: &mut Record, sight: Sight<'_>) {
+        record.catch_up(sight);
+        self.secrets.catch_up(sight);
+    }
+
+    /// A legal move, or `None` if none is due. Its speeches have remarks and no words. On an open
+    /// floor it ends its talk once it has nothing to add.
+    pub fn decide(&mut self, record: &mut Record, sight: Sight<'_>) -> Option<Move> {
+        let ask = sight.ask()?;
+        if ask.question == Question::Speak && ask.floor == Floor::Open {
+            return self.chat(record, sight).or(Some(Move::Speak(None)));
         }
-    }
-
-    /// Returns a copy that plays on with another seed, several times faster. It makes the same
-    /// moves, but its speeches have no words: their remarks go straight to `record`, so every
-    /// listener must share that.
-    pub(super) fn for_rollout(&self, record: SharedRecord, seed: u64) -> Self {
-        Self { seed, record, secrets: self.secrets.clone(), is_wordless: true, ..*self }
-    }
-
-    /// Reads the view's new lines, which any decision would do first.
-    pub(super) fn observe(&mut self, view: &View<'_>) {
-        self.consider(view, |_, _| Some(()));
-    }
-
-    /// Sets the language that it speaks. It understands every language regardless.
-    pub fn speak_in(&mut self, language: Language) {
-        self.language = language;
-    }
-
-    /// Returns a legal move, or `None` if none is due. On an open floor it ends its talk once it
-    /// has nothing to add.
-    pub fn decide(&mut self, view: &View<'_>) -> Option<Decision> {
-        let ask = view.me.as_ref()?.ask?;
-        let silence = Decision { play: Move::Speak(None), thought: None };
-        if ask.floor == Floor::Open {
-            return self.chat(view).or(Some(silence));
-        }
-        if ask.question == Question::Speak && ask.floor != Floor::Pack {
-            return self.speak(view);
-        }
-        let (explains, mut motive) = (!self.is_wordless, self.secrets.ballot_motive);
-        let decision = self.consider(view, |situation, rng| match ask.question {
-            Question::Speak => {
-                let words = pack::confer(situation, rng);
-                Some(Decision { play: Move::Speak(words.map(Into::into)), thought: None })
+        let (situation, rng) = self.consider(record, sight);
+        let (rng, camp) = (&mut { rng }, situation.camp);
+        Some(match ask.question {
+            Question::Speak if ask.floor == Floor::Pack => {
+                Move::Speak(Some(situation.confer(rng)).filter(|it| !it.is_empty()).map(wordless))
             }
+            Question::Speak => Move::Speak(Some(wordless(situation.speech(rng)))),
             Question::Vote => {
-                let target = situation.ballot();
-                let explained = target.filter(|_| explains);
-                motive = explained.map(|it| situation.motive(it));
-                let thought = explained.map(|it| situation.explain_ballot(it));
-                Some(Decision { play: Move::Vote(target), thought })
+                Move::Vote(situation.aim(Aim::Vote(camp), situation.suspects(ask.targets), rng))
             }
-            Question::Potion => Some(night::potion(situation, ask)),
-            Question::Use(power) => night::act(situation, power, ask.targets),
-        });
-        self.secrets.ballot_motive = motive;
-        let is_legal = |it: &Decision| {
-            ask.question == Question::Speak || ask.options().any(|option| option == it.play)
-        };
-        decision.filter(is_legal).or_else(|| {
-            let suspicions = self.suspicions(view);
-            let suspect = suspicions.iter().find(|it| ask.targets.contains(it.0));
-            let aimed = suspect.and_then(|it| ask.question.aimed_at(it.0));
-            Some(Decision { play: aimed.or_else(|| ask.options().last())?, thought: None })
+            Question::Potion => situation.use_potion(ask, rng),
+            Question::Use(power) => situation.use_power(power, ask.targets, rng),
         })
     }
 
-    fn speak(&mut self, view: &View<'_>) -> Option<Decision> {
-        if !self.is_wordless {
-            return self.consider(view, |situation, rng| Some(speech::compose(situation, rng)));
-        }
-        let intent = self.consider(view, |situation, rng| Some(Intent::choose(situation, rng)))?;
-        self.record.0.lock().as_mut()?.unworded = Some(intent.remarks());
-        Some(Decision { play: Move::Speak(Some("…".into())), thought: None })
+    /// The kind of chat that it wants to send on an open floor, if any.
+    pub fn urge(&mut self, record: &mut Record, sight: Sight<'_>) -> Option<Urge> {
+        let chats_left = sight.chats_left()?;
+        self.consider(record, sight).0.urge(chats_left)
     }
 
-    /// Returns the kind of chat that it wants to send on an open floor, if any. Calling this does
-    /// not affect later decisions.
-    pub fn urge(&mut self, view: &View<'_>) -> Option<Urge> {
-        self.consider(view, |situation, _| turn_taking::urge(situation))
+    /// The chat that [`Reasoner::urge`] announces. An open floor accepts it even after the seat has
+    /// ended its talk.
+    pub fn chat(&mut self, record: &mut Record, sight: Sight<'_>) -> Option<Move> {
+        let (situation, mut rng) = self.consider(record, sight);
+        Some(match situation.urge(sight.chats_left()?)? {
+            Urge::Whisper(to) => Move::Whisper(to, wordless(situation.whisper(&mut rng))),
+            Urge::Speak => Move::Speak(Some(wordless(situation.speech(&mut rng)))),
+        })
     }
 
-    /// Writes the chat that [`Reasoner::urge`] announces. An open floor accepts it even after the
-    /// seat has ended its talk.
-    pub fn chat(&mut self, view: &View<'_>) -> Option<Decision> {
-        let Urge::Whisper(to) = self.urge(view)? else { return self.speak(view) };
-        let words = self.consider(view, |situation, rng| Some(pack::whisper(situation, rng)))?;
-        Some(Decision { play: Move::Whisper(to, words.into()), thought: None })
+    /// Each other living player's chance of being a wolf, likeliest first.
+    pub fn suspicions(&mut self, record: &mut Record, sight: Sight<'_>) -> Vec<(Seat, f32)> {
+        let (situation, _) = self.consider(record, sight);
+        let mut odds =
+            Vec::from_iter(situation.others.iter().map(|it| (it, situation.own_odds().wolf(it))));
+        odds.sort_by(|a, b| b.1.total_cmp(&a.1));
+        odds
     }
 
-    /// Returns each other living player's chance of being a wolf, likeliest first.
-    pub fn suspicions(&mut self, view: &View<'_>) -> Vec<(Seat, f32)> {
-        self.consider(view, |situation, _| Some(situation.suspicions())).unwrap_or_default()
-    }
-
-    /// Reads the view's new lines, and calls `choose` with the situation and this turn's random
-    /// numbers. It is `None` for a spectator's view.
-    fn consider<T>(
+    /// Says what speaks for the target of a ballot or a power that is on offer now.
+    pub fn explain(
         &mut self,
-        view: &View<'_>,
-        choose: impl FnOnce(&Situation<'_>, &mut SmallRng) -> Option<T>,
-    ) -> Option<T> {
-        let turn = u64::from(view.day) << u16::BITS | u64::from(view.me.as_ref()?.turn);
-        let rng = &mut SmallRng::seed_from_u64(self.seed ^ turn << u32::BITS);
-        let mut record = self.record.0.lock();
-        let record = record.get_or_insert_with(|| Box::new(Record::new(view)));
-        record.catch_up(view);
-        self.secrets.catch_up(view, record);
-        choose(&Situation::new(view, record, &self.secrets, self.persona, self.language, rng)?, rng)
+        record: &mut Record,
+        sight: Sight<'_>,
+        play: &Move,
+    ) -> Option<Rationale> {
+        let (situation, _) = self.consider(record, sight);
+        let (aim, target) = match *play {
+            Move::Vote(target) => (Aim::Vote(situation.camp), target?),
+            Move::Use(power, target) => (Aim::of(power), target),
+            _ => return None,
+        };
+        let alternatives = sight.ask()?.targets.without(target);
+        let (weights, marks) =
+            (situation.weights.aim(aim, situation.settings), situation.marker(aim, false));
+        let (own, others) = (marks(target), Vec::from_iter(alternatives.iter().map(&marks)));
+        // Only what the target has more of can be given as a reason.
+        let lead = |mark: Mark| {
+            let usual = others.iter().map(|it| it[mark]).sum::<f32>() / others.len().max(1) as f32;
+            weights[mark] * (own[mark] - usual).max(0.0)
+        };
+        let mark = best(own.iter().map(|it| it.0), lead).filter(|&mark| lead(mark) > DECISIVE);
+        Some(Rationale { mark, odds: *situation.own_odds(), alternatives })
     }
+
+    /// The situation now, and this turn's random numbers.
+    fn consider<'a>(
+        &'a mut self,
+        record: &'a mut Record,
+        sight: Sight<'_>,
+    ) -> (Situation<'a>, SmallRng) {
+        self.catch_up(record, sight);
+        let turn = u64::from(record.now.day) << u16::BITS | u64::from(sight.turn());
+        let mut situation =
+            Situation::new(record, &self.secrets, &self.weights, sight.seat, sight.role());
+        situation.picks = self.picks.as_ref();
+        (situation, SmallRng::seed_from_u64(self.seed ^ turn << u32::BITS))
+    }
+}
+
+/// A mark that adds less than this to a score is no reason for a choice.
+const DECISIVE: f32 = 0.4;
+
+fn wordless(remarks: Vec<Remark>) -> Speech {
+    Speech::meaning("", &remarks)
 }

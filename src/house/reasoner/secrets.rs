@@ -1,128 +1,141 @@
 //! What a reasoner knows that the table does not: its own nights, whispers and its pack's plan.
 
-use super::beliefs::Beliefs;
-use super::decision::Motive;
-use super::evidence;
+use super::beliefs::{Beliefs, Knowledge, Verdicts};
+use super::evidence::{Cue, Timing};
+use super::observation::Parties;
 use super::record::Record;
-use crate::game::{Cause, Event, LineKind, Power, Role, Seat, Seats, View};
-use crate::house::listen::{Plan, Remark, SeatNames, hear, hear_plan};
+use super::weights::Weights;
+use crate::game::{Bookmark, Cause, Event, Power, Remark, Role, Seat, Seats, Sight, Speech};
 use std::borrow::Cow;
-use std::collections::BTreeSet;
 
 #[derive(Clone, Default)]
 pub struct Secrets {
-    /// The seer's results, oldest first, as a target and whether it is a wolf.
-    pub visions: Vec<(Seat, bool)>,
-    pub potions: Vec<(Power, Seat)>,
-    /// Whom this seat protected on a night when nobody died, or as a wolf failed to kill.
+    pub known: Knowledge,
+    /// All the wolves, for a wolf.
+    pub pack: Seats,
+    /// The results of its checks.
+    pub visions: Verdicts,
+    /// Whom it has saved, or as a wolf failed to kill.
     pub saved: Seats,
+    pub poisoned: Seats,
     /// Whom the witch knows the wolves to have attacked.
     pub attacked: Seats,
-    /// What the pack has said that it will do today and tonight.
+    /// Whom it protected last, or the pack attacked.
+    pub last_target: Option<Seat>,
     pub plan: Plan,
-    /// Who last changed the plan, and so may change it again.
-    pub planner: Option<Seat>,
-    /// Whether a partner has proposed something since this seat last answered.
-    pub owes_answer: bool,
-    /// The wolf who speaks first tonight.
-    pub opener: Option<Seat>,
-    /// What decided its last ballot. It serves only to answer a question, and a restart loses it.
-    pub ballot_motive: Option<Motive>,
-    /// What players outside its pack have whispered to this seat. The reasoner never quotes it.
-    whispers_heard: BTreeSet<(Seat, Remark)>,
-    target_tonight: Option<Seat>,
-    poisoned_tonight: Option<Seat>,
-    lines_read: usize,
-    /// How many of those lines were public, which is how [`Record`] numbers them.
-    public_lines_read: usize,
+    /// The checks that players outside its pack have reported in whispers. It never quotes them.
+    whispered: Vec<(Seat, Seat, bool)>,
+    bookmark: Bookmark,
+}
+
+/// What the pack has said that it will do today, or tonight.
+#[derive(Clone, Copy, Default)]
+pub struct Plan {
+    pub vote: Option<Seat>,
+    pub kill: Option<Seat>,
+    /// How often this wolf has spoken of it.
+    pub times_spoken: u8,
+    /// A partner has changed it since this wolf last spoke.
+    pub is_unanswered: bool,
 }
 
 impl Secrets {
-    /// Reads the view's new lines. `record` must have read them already.
-    pub fn catch_up(&mut self, view: &View<'_>, record: &Record) {
-        while let Some(line) = view.lines.get(self.lines_read) {
-            self.read(view, line.event, &record.seat_names);
-            self.lines_read += 1;
-            if line.kind != LineKind::Private {
-                // The pack chose its victim without knowing of this claim.
-                if record.power_claims_at.contains(&self.public_lines_read) {
-                    self.plan.kill = None;
-                }
-                self.public_lines_read += 1;
-            }
-        }
+    /// Reads the seat's events that it has not read yet.
+    pub fn catch_up(&mut self, sight: Sight<'_>) {
+        sight.since(&mut self.bookmark).for_each(|event| self.read(event, sight.seat));
     }
 
-    /// Returns the record's beliefs, weighed by the claims and visions whispered to this seat.
-    pub fn beliefs<'a>(&self, record: &'a Record) -> Cow<'a, Beliefs> {
+    /// The record's beliefs, weighed by what has been whispered to this seat.
+    pub fn beliefs<'a>(&self, record: &'a Record, weights: &Weights) -> Cow<'a, Beliefs> {
         let mut beliefs = Cow::Borrowed(&record.beliefs);
-        for &(speaker, remark) in &self.whispers_heard {
-            match remark {
-                Remark::Claims(seer @ Role::Seer) if record.of(speaker).claim != Some(seer) => {
-                    beliefs.to_mut().weigh_role(speaker, |role, _| evidence::claim(role, seer));
-                }
-                Remark::Reports { target, is_wolf }
-                    if !record.of(speaker).reports.contains(&(target, is_wolf)) =>
-                {
-                    beliefs.to_mut().weigh_role(speaker, |role, wolves| {
-                        evidence::report(role, wolves, target, is_wolf)
-                    });
-                }
-                _ => {}
+        for &(speaker, target, is_wolf) in &self.whispered {
+            if beliefs.reports_of(speaker).seats().is_empty() {
+                let claim = Cue::Claims(Role::Seer, Timing::Ever);
+                let evidence = weights.evidence.row(claim, record.settings);
+                Parties::of(speaker).being(Role::Seer).weigh(&evidence, beliefs.to_mut());
             }
+            beliefs.to_mut().note_report(speaker, target, is_wolf);
         }
         beliefs
     }
 
-    fn read(&mut self, view: &View<'_>, event: &Event, seat_names: &SeatNames) {
-        let Some(me) = &view.me else { return };
+    fn read(&mut self, event: &Event, me: Seat) {
         match *event {
-            Event::NightFell { .. } => (self.target_tonight, self.poisoned_tonight) = (None, None),
-            Event::Saw { target, is_wolf, .. } => self.visions.push((target, is_wolf)),
+            Event::Dealt { seat, role } => self.known = self.known.with_role(seat, role),
+            Event::PackMet { pack } => {
+                self.pack = pack;
+                pack.iter().for_each(|wolf| self.known.verdicts.add(wolf, true));
+            }
+            Event::Saw { target, is_wolf, role, .. } => {
+                self.visions.add(target, is_wolf);
+                self.known.verdicts.add(target, is_wolf);
+                self.known = role.map_or(self.known, |role| self.known.with_role(target, role));
+            }
             Event::Chose { power: Power::Protect, target, .. } | Event::PackChose { target } => {
-                self.target_tonight = Some(target);
+                self.last_target = Some(target);
             }
-            Event::Chose { power: power @ (Power::Save | Power::Poison), target, .. } => {
-                self.potions.push((power, target));
-                self.poisoned_tonight = (power == Power::Poison).then_some(target);
+            Event::Chose { power: Power::Poison, target, .. } => {
+                self.poisoned = Seats::only(target)
             }
+            Event::Chose { power: Power::Save, target, .. } | Event::Saved { target, .. } => {
+                self.saved = self.saved.with(target);
+            }
+            Event::Passed { .. } => self.last_target = None,
+            Event::NobodyDied => self.saved = self.saved.or(Seats::from_iter(self.last_target)),
             Event::VictimShown { victim: Some(victim), .. } => {
-                self.attacked = self.attacked.with(victim);
+                self.attacked = self.attacked.with(victim)
             }
             Event::Died { seat, cause: Cause::Night, .. }
-                if self.poisoned_tonight.is_some_and(|poisoned| poisoned != seat) =>
+                if !self.poisoned.without(seat).is_empty() =>
             {
                 self.attacked = self.attacked.with(seat);
             }
-            Event::NobodyDied => self.saved = self.saved.or(Seats::from_iter(self.target_tonight)),
-            Event::Conferred { ref order } => self.opener = order.first().copied(),
-            Event::TalkOpened | Event::RoundOpened { .. } => {
-                (self.plan, self.planner, self.owes_answer) = (Plan::default(), None, false);
+            Event::DayBroke => self.plan = Plan::default(),
+            Event::NightFell { .. } => self.plan = Plan { kill: self.plan.kill, ..Plan::default() },
+            // The pack chose its victim without knowing of this claim.
+            Event::Spoke { text: Some(ref speech), .. }
+                if speech
+                    .remarks()
+                    .any(|it| matches!(it, Remark::Claims(role) if role.is_power())) =>
+            {
+                self.plan.kill = None;
             }
-            Event::PackSpoke { seat, text: Some(ref text), .. } => {
-                self.adopt(hear_plan(text, seat_names, me.pack, true), seat, me.seat);
+            Event::PackBallotShown { target, .. } => self.plan.kill = target.or(self.plan.kill),
+            Event::PackSpoke { seat, text: Some(ref speech), .. } => {
+                self.adopt(speech, seat == me, true)
             }
             Event::Whispered { seat, to, ref text }
-                if me.pack.contains(seat) && me.pack.contains(to) =>
+                if self.pack.contains(seat) && self.pack.contains(to) =>
             {
-                self.adopt(hear_plan(text, seat_names, me.pack, false), seat, me.seat);
+                self.adopt(text, seat == me, false);
             }
-            Event::Whispered { seat, ref text, .. } if seat != me.seat => {
-                let remarks = hear(text, seat, seat_names);
-                self.whispers_heard.extend(remarks.into_iter().map(|remark| (seat, remark)));
+            Event::Whispered { seat, ref text, .. } if seat != me => {
+                for remark in text.remarks() {
+                    if let Remark::Reports { target, is_wolf } = remark
+                        && !self.whispered.contains(&(seat, target, is_wolf))
+                    {
+                        self.whispered.push((seat, target, is_wolf));
+                    }
+                }
             }
             _ => {}
         }
     }
 
-    /// Merges a proposal into the pack's plan, replacing the parts that it names. One that only
-    /// repeats the plan needs no answer.
-    fn adopt(&mut self, heard: Plan, speaker: Seat, me: Seat) {
-        let plan =
-            Plan { vote: heard.vote.or(self.plan.vote), kill: heard.kill.or(self.plan.kill) };
-        self.owes_answer &= speaker != me;
-        if plan != self.plan {
-            (self.plan, self.planner, self.owes_answer) = (plan, Some(speaker), speaker != me);
+    /// Merges a wolf's proposal into the plan. By night, whoever it wants rid of is the victim.
+    fn adopt(&mut self, speech: &Speech, is_own: bool, is_night: bool) {
+        let (mut vote, mut kill) = (None, None);
+        for remark in speech.remarks() {
+            match remark {
+                Remark::Votes(seat) => vote = vote.or(Some(seat)),
+                Remark::Kills(seat) => kill = kill.or(Some(seat)),
+                _ => {}
+            }
         }
+        let (vote, kill) = if is_night { (None, kill.or(vote)) } else { (vote, kill) };
+        let (old, plan) = ((self.plan.vote, self.plan.kill), &mut self.plan);
+        (plan.vote, plan.kill) = (vote.or(old.0), kill.or(old.1));
+        plan.is_unanswered = !is_own && (plan.is_unanswered || (plan.vote, plan.kill) != old);
+        plan.times_spoken += u8::from(is_own);
     }
 }

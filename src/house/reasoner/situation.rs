@@ -1,174 +1,191 @@
-//! What one seat knows and believes at one moment. Every choice is made from it.
+//! What one seat knows and believes in one turn, and the two ways in which it draws a choice.
+//!
+//! Each option is drawn with a chance in proportion to the exponential of its score. Close calls are
+//! therefore mixed, and no move is a sure sign of a role.
 
-use super::beliefs::{Knowledge, Odds, best};
-use super::persona::Persona;
-use super::phrases::Language;
+use super::beliefs::{Knowledge, Odds};
+use super::features::{Aim, Camp, Circumstance, Mark, Step};
 use super::record::Record;
 use super::secrets::Secrets;
-use crate::game::{Cause, Floor, MAX_SEATS, Role, Seat, Seats, Stall, Talk, View};
-use rand::{Rng, RngExt};
+use super::weights::{Row, Setting, Settings, Weights, dot};
+use crate::game::{MAX_SEATS, Role, Seat, Seats};
+use rand::RngExt;
+use rand::rngs::SmallRng;
+use std::cell::{OnceCell, RefCell};
 
-/// A speech limit, in characters, below which small talk is left out.
-const SHORT_SPEECH_LIMIT: usize = 300;
+/// A choice that was drawn, with all that it was drawn from. Training learns from these.
+#[derive(Clone)]
+pub enum Pick {
+    Aim {
+        aim: Aim,
+        settings: Settings,
+        options: Vec<Row<Mark>>,
+        chosen: usize,
+    },
+    /// Doing nothing is one more option, whose score is zero.
+    Step {
+        settings: Settings,
+        options: Vec<(Step, Row<Circumstance>)>,
+        chosen: Option<usize>,
+    },
+}
 
-/// A seat's view, the public record and its own secrets, with the odds that follow from them.
+/// The public record and a seat's own secrets, with the odds that follow from them.
 pub struct Situation<'a> {
-    pub view: &'a View<'a>,
     pub record: &'a Record,
     pub secrets: &'a Secrets,
-    pub persona: &'a Persona,
-    pub language: Language,
-    /// How willing it is to take a risk in this turn, from 0 to 1.
-    pub boldness: f32,
-    hunches: [f32; MAX_SEATS],
+    pub weights: &'a Weights,
     pub me: Seat,
     pub role: Role,
-    /// Living fellow wolves.
-    pub partners: Seats,
-    /// Every living player but this seat, partners included.
+    pub camp: Camp,
+    /// Every living player but this seat, and the wolves among them if it is one.
     pub others: Seats,
-    /// The odds given everything that this seat knows.
-    pub private_odds: Odds,
-    /// The odds that it argues from in public. For a wolf they are what an innocent player in its
-    /// seat would believe, and for anyone else they equal `private_odds`.
-    pub public_odds: Odds,
+    pub partners: Seats,
+    pub settings: Settings,
+    /// Where it notes its choices, if anywhere.
+    pub picks: Option<&'a RefCell<Vec<Pick>>>,
+    own_odds: OnceCell<Odds>,
+    told_odds: OnceCell<Odds>,
 }
 
 impl<'a> Situation<'a> {
-    /// Works out the odds for the view's seat, and draws its boldness and hunches. It is `None` for
-    /// a spectator's view.
     pub fn new(
-        view: &'a View<'a>,
         record: &'a Record,
         secrets: &'a Secrets,
-        persona: &'a Persona,
-        language: Language,
-        rng: &mut impl Rng,
-    ) -> Option<Self> {
-        let (me, beliefs) = (view.me.as_ref()?, secrets.beliefs(record));
-        let known = Knowledge::of_role(me.seat, me.role)
-            .with_wolves(me.pack)
-            .with_visions(&secrets.visions);
-        // An attacked player is taken to be innocent. Some rulesets let the wolves attack their
-        // own, so the assumption is dropped if no deal fits it.
-        let private_odds = beliefs.odds(known.with_innocents(secrets.saved.or(secrets.attacked)));
-        let private_odds = private_odds.or_else(|| beliefs.odds(known)).unwrap_or_default();
-        let mut public_odds = private_odds;
-        if me.role == Role::Werewolf {
-            let own = record.of(me.seat);
-            let story = |role| Knowledge::of_role(me.seat, role).with_visions(&own.reports);
-            let innocent = Knowledge::default().with_innocents(Seats::only(me.seat));
-            public_odds = own
-                .claim
-                .and_then(|role| beliefs.odds(story(role)))
-                .or_else(|| beliefs.odds(innocent))
-                .unwrap_or_default();
-        }
-        let others = view.alive().without(me.seat);
-        Some(Self {
-            view,
+        weights: &'a Weights,
+        me: Seat,
+        role: Role,
+    ) -> Self {
+        let (others, mut settings) = (record.alive.without(me), record.settings);
+        settings[Setting::MuteTable] = 2 * record.silent.among(others).len() > others.len();
+        // One such player proves little, once others have spoken and held back.
+        let hasty = record.hasty.without(me).except(secrets.pack).len();
+        settings[Setting::HastyTable] =
+            2 * hasty > record.has_spoken.without(me).except(secrets.pack).len();
+        Self {
             record,
             secrets,
-            persona,
-            language,
-            boldness: 0.7 * rng.random::<f32>() + 0.3 * persona.daring,
-            // Nine are drawn at any smaller table, so that a seed's game does not depend on the
-            // size of the largest.
-            hunches: std::array::from_fn(|at| {
-                if at < view.players.len().max(9) { rng.random() } else { 0.0 }
-            }),
-            me: me.seat,
-            role: me.role,
-            partners: me.pack.among(others),
+            weights,
+            me,
+            role,
+            camp: Camp::of(role),
             others,
-            private_odds,
-            public_odds,
+            partners: secrets.pack.among(others),
+            settings,
+            picks: None,
+            own_odds: OnceCell::new(),
+            told_odds: OnceCell::new(),
+        }
+    }
+
+    /// The odds given all that this seat knows.
+    pub fn own_odds(&self) -> &Odds {
+        self.own_odds.get_or_init(|| {
+            let Self { record, secrets, .. } = *self;
+            let (beliefs, known) =
+                (secrets.beliefs(record, self.weights), record.known.and(secrets.known));
+            // An attacked player is taken to be human, unless no deal fits that: some rules let the
+            // wolves attack their own, or nobody.
+            let mut supposed: Knowledge = known;
+            supposed.verdicts.humans = known.verdicts.humans.or(secrets.saved).or(secrets.attacked);
+            beliefs.odds(&supposed).or_else(|| beliefs.odds(&known)).unwrap_or(record.odds)
         })
     }
 
-    /// Returns how often a player usually speaks in a day.
-    pub fn turns_a_day(&self) -> u8 {
-        match self.view.rules.talk {
-            Talk::Rounds | Talk::Circle => self.view.rules.speeches,
-            Talk::Open | Talk::OpenUntilVoted => 2,
+    /// The odds that it argues from in public, which are the same whatever its role.
+    pub fn told_odds(&self) -> &Odds {
+        let has_no_secret = self.role == Role::Villager && !self.record.rules.whispers;
+        match has_no_secret {
+            true => self.own_odds(),
+            false => self.told_odds.get_or_init(|| self.record.odds_as_told(self.me)),
         }
     }
 
-    /// Returns the round of today's talk: 1 while opinions are tentative, and 2 when it is time to
-    /// choose. Where each player speaks only once, it is always 2.
-    pub fn round(&self) -> u8 {
-        match self.view.rules.talk {
-            Talk::Rounds => self.view.round.max(1),
-            Talk::Circle => 2,
-            Talk::Open | Talk::OpenUntilVoted => {
-                1 + u8::from(self.record.of(self.me).today.turns > 0)
-            }
-        }
+    /// How often a player usually speaks in a day.
+    pub fn turns_a_day(&self) -> u8 {
+        let rules = self.record.rules;
+        if rules.has_open_floor() { rules.speeches.min(2) } else { rules.speeches }
     }
 
     /// Whether this may be the seat's last speech before the vote.
     pub fn is_final_speech(&self) -> bool {
-        self.round() >= self.turns_a_day()
+        self.record.of(self.me).today.turns + 1 >= self.turns_a_day()
     }
 
-    pub fn is_on_open_floor(&self) -> bool {
-        self.view.floor == Some(Floor::Open)
+    /// Draws one of `targets`. It is `None` if there is none.
+    ///
+    /// Each seat's luck is drawn whether or not it is a target, so two games that have diverged
+    /// still tend to choose alike. That makes the difference between them easier to measure.
+    pub fn aim(&self, aim: Aim, targets: Seats, rng: &mut SmallRng) -> Option<Seat> {
+        self.draw_target(aim, false, targets, rng)
     }
 
-    pub fn has_short_speeches(&self) -> bool {
-        self.view.rules.speech_limit < SHORT_SPEECH_LIMIT || self.view.rules.word_limit().is_some()
+    /// Draws whom to name as its vote. The wolves' side may name another than it would vote for.
+    pub fn name_vote(&self, targets: Seats, rng: &mut SmallRng) -> Option<Seat> {
+        self.draw_target(Aim::Vote(self.camp), true, targets, rng)
     }
 
-    pub fn is_wolf(&self) -> bool {
-        self.role == Role::Werewolf
-    }
-
-    /// Whether this seat is dead, in which case a speech is its last words.
-    pub fn is_dead(&self) -> bool {
-        !self.view.alive().contains(self.me)
-    }
-
-    /// Returns the seat's role if its death has shown it.
-    pub fn shown(&self, seat: Seat) -> Option<Role> {
-        self.view.players.get(seat.index())?.role
-    }
-
-    pub fn shown_as(&self, role: Role) -> Seats {
-        self.record.shown_as(role)
-    }
-
-    /// Returns how many wolves are alive, as this seat would say in public. Where deaths show no
-    /// role, it is an estimate.
-    pub fn wolves_left(&self) -> usize {
-        if self.view.rules.death_reveals_role {
-            return self.view.wolves().saturating_sub(self.shown_as(Role::Werewolf).len());
+    fn draw_target(
+        &self,
+        aim: Aim,
+        is_talking: bool,
+        targets: Seats,
+        rng: &mut SmallRng,
+    ) -> Option<Seat> {
+        let mut settings = self.settings;
+        settings[Setting::Talking] = is_talking && self.camp != Camp::Village;
+        let luck: [f32; MAX_SEATS] = rng.random();
+        if targets.len() < 2 {
+            return targets.iter().next();
         }
-        self.public_odds.among(self.view.alive(), Role::Werewolf).round() as usize
+        let (weights, marks) = (self.weights.aim(aim, settings), self.marker(aim, is_talking));
+        let score = |seat: Seat| dot(&weights, &marks(seat)) + gumbel(luck[seat.index()]);
+        let (chosen, seat) = best(targets.iter().enumerate(), |(_, seat)| score(seat))?;
+        self.note(|| {
+            let options = targets.iter().map(&marks).collect();
+            Pick::Aim { aim, settings, options, chosen }
+        });
+        Some(seat)
     }
 
-    /// Whether voting out an innocent today would let the wolves win by the next dawn.
-    pub fn is_last_chance(&self) -> bool {
-        let wolves = if self.is_wolf() { 1 + self.partners.len() } else { self.wolves_left() };
-        self.view.alive().len() <= 2 * wolves + 2
+    /// Draws one of the steps, or none.
+    pub fn step_among(
+        &self,
+        options: impl Iterator<Item = (Step, Row<Circumstance>)> + Clone,
+        rng: &mut SmallRng,
+    ) -> Option<Step> {
+        let scored = options.clone().enumerate().map(|(at, (step, circumstances))| {
+            (Some((at, step)), dot(&self.weights.steps.row(step, self.settings), &circumstances))
+        });
+        let luck: [f32; Role::COUNT + 1] = rng.random();
+        let options_and_luck = [(None, 0.0)].into_iter().chain(scored).zip(luck);
+        let ((chosen, _), _) = best(options_and_luck, |((_, score), luck)| score + gumbel(luck))?;
+        self.note(|| {
+            let (options, chosen) = (options.collect(), chosen.map(|it| it.0));
+            Pick::Step { settings: self.settings, options, chosen }
+        });
+        chosen.map(|it| it.1)
     }
 
-    /// Whether the wolves win if nobody is voted out today.
-    pub fn a_tie_loses(&self) -> bool {
-        let Stall::QuietDays(days) = self.view.rules.stall else { return false };
-        let deaths = self.view.players.iter().filter_map(|player| player.death);
-        let losses = deaths.filter(|death| death.cause != Cause::Night).map(|death| death.day);
-        self.view.day >= days + losses.max().unwrap_or(0)
+    /// Draws whether to take one step.
+    pub fn takes(&self, step: Step, target: Option<Seat>, rng: &mut SmallRng) -> bool {
+        self.step_among([(step, self.circumstances(target))].into_iter(), rng).is_some()
     }
 
-    /// Returns the player with the most votes pledged against them, if there are at least two.
-    pub fn front_runner(&self) -> Option<Seat> {
-        let pledged = |seat| self.record.backers(seat).len();
-        best(self.view.alive(), |seat| pledged(seat) as f32).filter(|&seat| pledged(seat) >= 2)
+    fn note(&self, pick: impl FnOnce() -> Pick) {
+        if let Some(picks) = self.picks {
+            picks.borrow_mut().push(pick());
+        }
     }
+}
 
-    /// Returns this turn's random number for a seat, from 0 to 1. It settles what the evidence
-    /// leaves open.
-    pub fn hunch(&self, seat: Seat) -> f32 {
-        self.hunches[seat.index()]
-    }
+/// Turns a uniform draw into noise such that the highest noisy score follows the softmax.
+fn gumbel(uniform: f32) -> f32 {
+    -(-uniform.ln()).ln()
+}
+
+/// The item with the highest score. The first wins a tie.
+pub fn best<T: Copy>(items: impl Iterator<Item = T>, mut score: impl FnMut(T) -> f32) -> Option<T> {
+    let scored = items.map(|item| (item, score(item)));
+    scored.reduce(|best, next| if next.1 > best.1 { next } else { best }).map(|(item, _)| item)
 }

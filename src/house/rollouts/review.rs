@@ -2,7 +2,7 @@
 //! worth. It assumes that everyone plays on as the reasoner would.
 
 use super::estimate::Estimate;
-use super::position::Position;
+use super::playout::Playout;
 use super::worth::{PlayedGame, PlayedMove};
 use crate::game::{Event, Game, Line, LineKind, Move, Seats, Side, Viewer};
 use rand::rngs::SmallRng;
@@ -99,7 +99,7 @@ pub struct Reviewer {
 struct Trials<T> {
     subject: T,
     line: usize,
-    position: Position,
+    position: Playout,
     results: Vec<i8>,
 }
 

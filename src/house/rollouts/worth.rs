@@ -3,9 +3,8 @@
 //! Summed over a seat's moves, worths estimate how much more often its player wins than the reasoner
 //! would. Each term compares two futures of one position, so the luck that led there cancels.
 
-use super::position::Position;
-use crate::game::{Command, Event, Move, Rules, Seat, Side};
-use crate::house::reasoner::Persona;
+use super::playout::{Playout, Policy, Progress};
+use crate::game::{Command, Event, Game, Move, Rules, Seat, Side, Winner};
 use rand::rngs::SmallRng;
 use rand::{RngExt, SeedableRng};
 
@@ -13,13 +12,11 @@ use rand::{RngExt, SeedableRng};
 /// variance of a game's summed worths.
 pub const USUAL_ROLLOUTS: u32 = 128;
 
-/// A finished game, with the persona that plays on in each seat.
+/// A finished game.
 #[derive(Clone)]
 pub struct PlayedGame {
     pub rules: &'static Rules,
     pub log: Vec<Event>,
-    /// In seat order.
-    pub personas: Vec<&'static Persona>,
 }
 
 /// A move that was made in a finished game.
@@ -62,11 +59,24 @@ impl PlayedGame {
     }
 
     /// Returns the position after each number of events in `starts`, which must not decrease.
-    pub(super) fn positions(&self, starts: impl IntoIterator<Item = usize>) -> Vec<Position> {
-        let opening = Position::new(self.rules, &self.personas);
-        let (mut positions, mut read) = (Vec::new(), 0);
+    pub(super) fn positions(&self, starts: impl IntoIterator<Item = usize>) -> Vec<Playout> {
+        let (mut positions, mut read) = (Vec::<Playout>::new(), 0);
         for start in starts {
-            positions.push(positions.last().unwrap_or(&opening).after(&self.log[read..start]));
+            let events =
+                self.log[read..start].iter().filter(|it| !matches!(it, Event::Thought { .. }));
+            let mut position = match positions.last().cloned() {
+                Some(mut earlier) => {
+                    earlier.game.extend(events.cloned());
+                    earlier
+                }
+                None => {
+                    let mut game = Game::new(self.rules);
+                    game.extend(events.cloned());
+                    Playout::resume(game, 0, |_, _| Policy::Reasoner.occupant())
+                }
+            };
+            position.catch_up();
+            positions.push(position);
             read = start;
         }
         positions
@@ -95,13 +105,37 @@ impl PlayedGame {
 impl PlayedMove {
     /// Plays the game out from `position` with this move and with the reasoner's. It returns 1 if
     /// only this move wins, -1 if only the reasoner's does, and otherwise 0.
-    pub(super) fn gain(&self, position: &Position, seed: u64) -> i8 {
+    pub(super) fn gain(&self, position: &Playout, seed: u64) -> i8 {
         let is_choice = matches!(self.play, Move::Vote(Some(_)) | Move::Use(..));
-        if is_choice && position.first_move(seed, self.seat).as_ref() == Some(&self.play) {
+        if is_choice
+            && position.reseeded(seed).decide(self.seat).is_some_and(|it| it.play == self.play)
+        {
             return 0;
         }
         let wins = |forced| i8::from(position.play_out(seed, forced).is(self.side));
         wins(Some(&self.command)) - wins(None)
+    }
+}
+
+impl Playout {
+    fn reseeded(&self, seed: u64) -> Self {
+        let mut copy = self.clone();
+        copy.reseed(seed);
+        copy
+    }
+
+    /// Plays a copy of the game out, and returns who wins. `forced` is played as soon as the rules
+    /// accept it.
+    ///
+    /// A seed gives each seat the same random numbers in the same turn, whatever has happened
+    /// before. Two rollouts with one seed therefore differ by little more than `forced` causes.
+    pub(super) fn play_out(&self, seed: u64, forced: Option<&Command>) -> Winner {
+        let mut copy = self.reseeded(seed);
+        while forced.is_some_and(|it| copy.play(it.clone()).is_err())
+            && copy.step() != Progress::Over
+        {}
+        copy.run();
+        copy.game.winner().unwrap_or(Winner::Draw)
     }
 }
 

@@ -1,241 +1,148 @@
+//! Tests of the built-in bots, and the helpers that they share.
+
+mod play;
 mod reasons;
 mod rollouts;
-mod rulesets;
+mod strength;
 mod wording;
 
-use super::listen::{Remark, SeatNames, hear};
-use super::reasoner::phrases;
 use super::*;
-use crate::game::tests::town;
-use crate::game::{Event, Game, Move, Power, Role, Rules, Seat, Side, TOWN, Viewer};
-use std::collections::HashSet;
-use std::sync::LazyLock;
+use crate::game::tests::{table, town};
+use crate::game::{
+    Command, Event, Game, Move, Power, Remark, Role, Rules, Seat, Seats, Side, TOWN, View, Viewer,
+};
+use rand::SeedableRng;
+use rand::rngs::SmallRng;
 
 /// Returns `usual`, or the number in `WOLFMOOT_HOUSE_GAMES` for a closer measurement.
 fn sample_size(usual: u64) -> u64 {
     std::env::var("WOLFMOOT_HOUSE_GAMES").map_or(usual, |games| games.parse().unwrap())
 }
 
-fn wolf_wins(village: Policy, wolves: Policy, games: u64) -> f64 {
-    let won =
-        |seed| play_wordless(&TOWN, 8, village, wolves, seed).winner().unwrap().is(Side::Wolves);
-    (0..games).filter(|&seed| won(seed)).count() as f64 / games as f64
+fn rules(name: &str) -> &'static Rules {
+    Rules::named(name).unwrap()
 }
 
-#[test]
-fn a_reasoner_village_beats_random_wolves() {
-    assert!(wolf_wins(Policy::Reasoner, Policy::Random, 500) <= 0.20);
+/// Wordless games between a policy for the village and one for the wolves.
+fn games(rules: &'static Rules, policies: [Policy; 2], count: u64) -> impl Iterator<Item = Game> {
+    (0..count).map(move |seed| play_game(rules, rules.usual_seats, policies, seed, false))
 }
 
-#[test]
-#[ignore = "it takes thousands of games to be sure of this rate; .ci/run plays them"]
-fn reasoner_wolves_beat_a_random_village() {
-    assert!(wolf_wins(Policy::Random, Policy::Reasoner, 3000) >= 0.96);
+fn role(game: &Game, seat: Seat) -> Role {
+    game.sight(seat).role()
 }
 
-#[test]
-#[ignore = "it takes thousands of games to be sure of this rate; .ci/run plays them"]
-fn reasoners_all_round_are_evenly_matched() {
-    assert!((0.40..=0.60).contains(&wolf_wins(Policy::Reasoner, Policy::Reasoner, 1500)));
+fn record(game: &Game) -> Record {
+    let sight = game.sight(Seat::new(0).unwrap());
+    let mut record = Record::of_table(sight);
+    Bot::new(None, 0).catch_up(&mut record, sight);
+    record
 }
 
-#[test]
-fn a_reasoner_village_beats_wolves_who_always_claim_seer() {
-    assert!(wolf_wins(Policy::Reasoner, Policy::Claimer, 300) <= 0.50);
+/// What a bot with this seed would play in the seat.
+fn decide(game: &Game, seat: Seat, seed: u64) -> Move {
+    let mut bot = Bot::new(Some(&PERSONAS[4]), seed);
+    bot.decide(&mut record(game), game.sight(seat)).unwrap().play
 }
 
-struct Said {
-    role: Role,
-    seat: Seat,
-    text: String,
-    remarks: Vec<Remark>,
+/// The share of bots that would pick `target` in the seat.
+fn picks(game: &Game, seat: Seat, target: Seat) -> f64 {
+    (0..40).filter(|&seed| decide(game, seat, seed).target() == Some(target)).count() as f64 / 40.0
 }
 
-/// The roles and speeches of 300 games, played once for all the tests that read them.
-static TALK: LazyLock<Vec<(Vec<Role>, Vec<Said>)>> = LazyLock::new(|| (0..300).map(talk).collect());
-
-fn talk(seed: u64) -> (Vec<Role>, Vec<Said>) {
-    let game = play_game(&TOWN, 8, Policy::Reasoner, Policy::Reasoner, seed);
-    let view = game.view(Viewer::Spectator);
-    let names: Vec<_> = view.players.iter().map(|player| player.name).collect();
-    let roles: Vec<_> = view.players.iter().map(|player| player.role.unwrap()).collect();
-    let speeches = game.log().iter().filter_map(|event| match event {
-        Event::Spoke { seat, text: Some(text), .. } => Some(Said {
-            role: roles[seat.index()],
-            seat: *seat,
-            text: text.to_string(),
-            remarks: hear(text, *seat, &SeatNames::new(&names, view.deal())),
-        }),
-        _ => None,
-    });
-    (roles.clone(), speeches.collect())
+fn suspicion(game: &Game, seat: Seat, suspect: Seat) -> f32 {
+    let odds = Bot::new(None, 0).suspicions(&mut record(game), game.sight(seat));
+    odds.into_iter().find(|it| it.0 == suspect).unwrap().1
 }
 
-#[test]
-fn speeches_are_unique_fit_the_limit_and_propose_one_vote() {
-    for (seed, (_, speeches)) in TALK.iter().enumerate() {
-        let mut seen = HashSet::new();
-        for said in speeches {
-            assert!(said.text.chars().count() <= 420 && !said.text.contains('{'), "{}", said.text);
-            assert_eq!(
-                said.remarks.iter().filter(|remark| matches!(remark, Remark::Votes(_))).count(),
-                1,
-                "{}",
-                said.text
-            );
-            assert!(seen.insert(&said.text), "seed {seed}");
-        }
+fn remarks(play: &Move) -> Vec<Remark> {
+    match play {
+        Move::Speak(Some(speech)) | Move::Whisper(_, speech) => speech.remarks().collect(),
+        _ => Vec::new(),
     }
 }
 
-#[test]
-fn only_wolves_lie_and_they_keep_to_one_story() {
-    let (mut false_seers, mut betrayals) = (0, 0);
-    for (roles, speeches) in TALK.iter() {
-        let mut claims = [None; 8];
-        let mut visions = HashSet::new();
-        for said in speeches {
-            let is_wolf = said.role == Role::Werewolf;
-            for &remark in &said.remarks {
-                match remark {
-                    Remark::Claims(role) => {
-                        assert!(role == said.role || is_wolf, "{}", said.text);
-                        false_seers += usize::from(
-                            is_wolf && role == Role::Seer && claims[said.seat.index()].is_none(),
-                        );
-                        assert_eq!(
-                            *claims[said.seat.index()].get_or_insert(role),
-                            role,
-                            "{}",
-                            said.text
-                        );
-                    }
-                    Remark::Reports { target, is_wolf: verdict } => {
-                        assert!(
-                            is_wolf || verdict == (roles[target.index()] == Role::Werewolf),
-                            "{}",
-                            said.text
-                        );
-                        visions.insert((said.seat, target, verdict));
-                        assert!(!visions.contains(&(said.seat, target, !verdict)), "{}", said.text);
-                    }
-                    Remark::Votes(target) => {
-                        betrayals += usize::from(is_wolf && roles[target.index()] == Role::Werewolf)
-                    }
-                    _ => {}
-                }
-            }
-        }
-    }
-    assert!((60..240).contains(&false_seers) && betrayals > 30, "{false_seers} {betrayals}");
+fn say(game: &mut Game, seat: Seat, text: &str) {
+    game.play(seat, Move::Speak(Some(text.into())));
 }
 
-#[test]
-fn length_does_not_give_a_wolf_away() {
-    let speeches: Vec<_> = TALK.iter().flat_map(|(_, speeches)| speeches).collect();
-    let mean = |role| {
-        let lengths: Vec<_> = speeches
-            .iter()
-            .filter(|said| said.role == role)
-            .map(|said| said.text.len() as f64)
-            .collect();
-        lengths.iter().sum::<f64>() / lengths.len() as f64
+/// Plays out the day's talk. Everyone but the given speakers says something that means nothing.
+fn discuss(game: &mut Game, speeches: &[(Seat, &str)]) {
+    while !game.is_voting() {
+        let seat = game.due().iter().next().unwrap();
+        say(game, seat, speeches.iter().find(|it| it.0 == seat).map_or("Good morning.", |it| it.1));
+    }
+}
+
+/// Has everyone vote for `target` who may, and the rest abstain.
+fn vote(game: &mut Game, target: Option<Seat>) {
+    for seat in game.due().iter() {
+        game.play(seat, Move::Vote(target.filter(|&it| it != seat)));
+    }
+}
+
+fn guest() -> Seat {
+    Seat::new(0).unwrap()
+}
+
+/// A guest's way to play: its move, given the move that the reasoner would make.
+type Script = fn(&View<'_>, Move, &mut SmallRng) -> Move;
+
+/// Plays a game of `town` with a guest in the first seat, and bots in the others.
+fn play_as_guest(script: Script, seed: u64) -> Game {
+    let mut playout = Playout::deal(&TOWN, 8, seed, |_, _| Policy::Reasoner.occupant());
+    let Occupant::Bot(mut bot) = std::mem::replace(&mut playout.occupants[0], Occupant::Caller)
+    else {
+        unreachable!()
     };
-    let ratio = mean(Role::Werewolf) / mean(Role::Villager);
-    assert!((0.93..1.07).contains(&ratio), "{ratio}");
-}
-
-fn decide(game: &Game, seat: Seat) -> Move {
-    Reasoner::new(&PERSONAS[4], 7).decide(&game.view(Viewer::Seat(seat))).unwrap().play
-}
-
-/// Everyone is silent but the given speakers, until `listener` is due in round two.
-fn discuss(game: &mut Game, speeches: &[(Seat, &str)], listener: Seat) {
-    while let Some(seat) = game
-        .due()
-        .iter()
-        .next()
-        .filter(|&seat| seat != listener || game.view(Viewer::Spectator).round < 2)
-    {
-        game.play(
-            seat,
-            Move::Speak(
-                speeches.iter().find(|speech| speech.0 == seat).map(|speech| speech.1.into()),
-            ),
-        );
+    let rng = &mut SmallRng::seed_from_u64(!seed);
+    while let Some(seat) = playout.run() {
+        let own = bot.decide(&mut playout.record, playout.game.sight(seat)).unwrap().play;
+        let play = script(&playout.game.view(Viewer::Seat(seat)), own, rng);
+        playout.play(Command::Play { seat, play, thought: None }).unwrap();
     }
+    playout.game
 }
 
-#[test]
-fn nothing_public_tells_whom_the_wolves_kill_first() {
-    let (game, [wolf, ..]) = town();
-    let view = game.view(Viewer::Seat(wolf));
-    let victim = |seed| Reasoner::new(&PERSONAS[0], seed).decide(&view)?.play.target();
-    let victims = Vec::from_iter((0..300).filter_map(victim));
-    for seat in game.ask(wolf).unwrap().targets.iter() {
-        let times = victims.iter().filter(|&&victim| victim == seat).count();
-        assert!((25..=75).contains(&times), "{seat:?} is chosen {times} times in 300");
+fn guest_wins(script: Script, seed: u64) -> f64 {
+    play_as_guest(script, seed).view(Viewer::Spectator).has_won(guest()).into()
+}
+
+const AS_THE_REASONER: Script = |_, own, _| own;
+
+/// Says nothing, and picks every target blindly.
+const BLIND: Script =
+    |view, _, rng| view.me.as_ref().unwrap().ask.unwrap().blind_move(rng).unwrap();
+
+/// Claims to be the seer whatever its role, and names the first player outside its pack.
+const FALSE_SEER: Script = |view, own, _| {
+    let me = view.me.as_ref().unwrap();
+    let target = view.alive().without(me.seat).except(me.pack).iter().next().unwrap();
+    let name = view.name(target);
+    match own {
+        Move::Speak(_) => Move::Speak(Some(
+            format!("I am the seer. I checked {name}: a wolf. Vote {name}.").into(),
+        )),
+        Move::Vote(_) => Move::Vote(Some(target)),
+        _ => own,
     }
+};
+
+/// Never speaks, and otherwise moves as the reasoner does.
+const MUTE: Script =
+    |_, own, _| if matches!(own, Move::Speak(_)) { Move::Speak(None) } else { own };
+
+const SIMPLE_SCRIPTS: [(&str, Script); 3] =
+    [("blind", BLIND), ("false seer", FALSE_SEER), ("mute", MUTE)];
+
+/// Returns the mean of the values, and their variance.
+fn mean_and_variance(values: &[f64]) -> (f64, f64) {
+    let count = values.len() as f64;
+    let mean = values.iter().sum::<f64>() / count;
+    (mean, values.iter().map(|value| (value - mean).powi(2)).sum::<f64>() / (count - 1.0))
 }
 
-#[test]
-fn a_shared_record_passes_no_secret_from_one_seat_to_another() {
-    for rules in Rules::built_in() {
-        let log = play_game(rules, rules.usual_seats, Policy::Reasoner, Policy::Reasoner, 1);
-        let (record, mut game) = (SharedRecord::default(), Game::new(rules));
-        let seated = |record| Reasoner::sharing(record, &PERSONAS[0], 1);
-        let mut pairs = [(); 9].map(|()| [record.clone(), SharedRecord::default()].map(seated));
-        for event in log.log() {
-            game.evolve(event.clone());
-            for seat in game.due().iter() {
-                let view = game.view(Viewer::Seat(seat));
-                let [sharing, alone] = &mut pairs[seat.index()];
-                assert_eq!(sharing.suspicions(&view), alone.suspicions(&view));
-            }
-        }
-    }
-}
-
-#[test]
-fn it_follows_a_seer_and_the_doctor_guards_her() {
-    let (mut game, [wolf, _, seer, doctor, victim, villager, ..]) = town();
-    game.night(victim, wolf, doctor);
-    discuss(
-        &mut game,
-        &[(seer, "ok so I'm the seer, peeked Agnes last night and she's a wolf")],
-        villager,
-    );
-    game.run_out_the_phase();
-    assert_eq!(decide(&game, villager), Move::Vote(Some(wolf)));
-    game.run_out_the_phase();
-    assert_eq!(decide(&game, doctor), Move::Use(Power::Protect, seer));
-}
-
-#[test]
-fn wolves_hunt_the_seer_once_the_doctor_is_dead() {
-    let (mut game, [wolf, mate, seer, doctor, villager, ..]) = town();
-    game.night(doctor, villager, seer);
-    discuss(&mut game, &[(seer, "I am the seer, and Edith is not a wolf.")], villager);
-    game.day(None);
-    assert_eq!(
-        [wolf, mate].map(|seat| decide(&game, seat)),
-        [0; 2].map(|_| Move::Use(Power::Kill, seer))
-    );
-}
-
-#[test]
-fn it_answers_by_name_when_accused_or_asked() {
-    for speech in ["Fabian is obviously a wolf.", "Fabian, who do you suspect?"] {
-        let (mut game, [wolf, _, seer, doctor, victim, villager, ..]) = town();
-        game.night(victim, wolf, doctor);
-        discuss(&mut game, &[(seer, speech)], villager);
-        let Move::Speak(Some(reply)) = decide(&game, villager) else { panic!("it did not speak") };
-        let answers = [PERSONAS[4].denies(), phrases::ANSWER]
-            .map(|phrases| Language::English.wordings(phrases))
-            .concat();
-        assert!(
-            answers.iter().any(|answer| reply.contains(&answer.replace("{x}", "Cora"))),
-            "{reply}"
-        );
-    }
+/// The share of the values that are true.
+fn share(values: impl Iterator<Item = bool>) -> f64 {
+    mean_and_variance(&Vec::from_iter(values.map(f64::from))).0
 }

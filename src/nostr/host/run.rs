@@ -107,7 +107,7 @@ impl Hosting {
     /// player would.
     fn start_house_players(&self, pace: Option<Duration>) -> JoinSet<()> {
         let mut house = JoinSet::new();
-        for (keys, persona) in self.house_keys.iter().cloned().zip(&PERSONAS) {
+        for (keys, persona) in self.house_keys.iter().cloned().zip(PERSONAS.iter()) {
             let (relays, game) = (self.relays.clone(), self.host.game.clone());
             house.spawn(async move {
                 let mut name = persona.name.trim_start_matches("house-").to_owned();

@@ -9,7 +9,7 @@ use crate::nostr::wire::{
     Reveal, Roster, SIGNUP, SKEW, SeatedPlayer, Seconds, Secret, Start, VOTE, WireRole,
     table_names,
 };
-use crate::{house, proof, reading};
+use crate::{proof, reading};
 use nostr_sdk::{Event, EventId, Filter, Keys, PublicKey};
 use rand::Rng;
 use rand::seq::SliceRandom;
@@ -222,7 +222,7 @@ impl Host {
         let slurs = Blocklist::built_in();
         // A player called `wolf` or `abstain` would garble what everyone says.
         let names = table_names(&Vec::from_iter(requested_names), |name| {
-            !(reading::is_reserved(name) || house::is_game_word(name) || slurs.blocks_name(name))
+            !(reading::is_reserved(name) || slurs.blocks_name(name))
         });
         let roles = self.rules.deal(names.len()).iter().copied();
         let mut wire_roles: Vec<WireRole> = roles.filter_map(WireRole::of).collect();

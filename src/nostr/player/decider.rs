@@ -2,9 +2,9 @@
 
 use super::knowledge::Turn;
 use crate::arena::ModelBot;
-use crate::game::{Event, Game, Move, Viewer};
+use crate::game::{Event, Game, Move, Seat, Viewer};
 use crate::house::model::{Failure, Prompt};
-use crate::house::{Persona, Reasoner};
+use crate::house::{Bot, Persona, Record};
 use crate::nostr::phases::played;
 use crate::reading;
 use std::time::Duration;
@@ -16,9 +16,6 @@ const MODEL_SPEECHES_A_DAY: usize = 2;
 pub struct Decider {
     persona: &'static Persona,
     seed: u64,
-    reasoner: Reasoner,
-    /// What the reasoner has read.
-    read: Vec<Event>,
     model: Option<ModelBot>,
     calls: u32,
     /// The day of each call for a speech, so that a failing model is not asked without end.
@@ -27,17 +24,7 @@ pub struct Decider {
 
 impl Decider {
     pub fn new(persona: &'static Persona, model: Option<ModelBot>) -> Self {
-        let seed = rand::random();
-        let reasoner = Reasoner::new(persona, seed);
-        Self {
-            persona,
-            seed,
-            reasoner,
-            read: Vec::new(),
-            model,
-            calls: 0,
-            asked_to_speak: Vec::new(),
-        }
+        Self { persona, seed: rand::random(), model, calls: 0, asked_to_speak: Vec::new() }
     }
 
     /// Decides what to say now, if anything.
@@ -66,33 +53,28 @@ impl Decider {
             return self.decide(turn, &game, time).await.unwrap_or(Move::Pass);
         }
         game.evolve(Event::TalkEnded { seat: turn.seat, missed: false });
-        let vote = self.decide(turn, &game, time).await;
-        // The reasoner has now read this line, which no later log has, so the next turn starts a
-        // new one.
-        self.read.push(Event::TalkEnded { seat: turn.seat, missed: false });
-        vote.unwrap_or(Move::Vote(None))
+        self.decide(turn, &game, time).await.unwrap_or(Move::Vote(None))
     }
 
     async fn decide(&mut self, turn: &Turn, game: &Game, time: Duration) -> Option<Move> {
         game.ask(turn.seat)?;
-        // A reasoner reads only the lines after those it has read. If a line arrived out of order,
-        // a new reasoner must read the log from the start.
-        if !turn.log.starts_with(&self.read) {
-            self.reasoner = Reasoner::new(self.persona, self.seed);
-        }
-        self.read.clone_from(&turn.log);
-        match self.ask_model(turn, game, time).await {
+        // Lines can arrive out of order, so a new bot reads the log from the start.
+        let sight = game.sight(turn.seat);
+        let (mut bot, mut record) =
+            (Bot::new(Some(self.persona), self.seed), Record::of_table(sight));
+        match self.ask_model(turn, game, &bot.suspicions(&mut record, sight), time).await {
             Some(Ok(play)) => return Some(play),
             Some(Err(failure)) => tracing::warn!("the reasoner plays this turn: {failure}"),
             None => {}
         }
-        Some(self.reasoner.decide(&game.view(Viewer::Seat(turn.seat)))?.play)
+        Some(bot.decide(&mut record, sight)?.play)
     }
 
     async fn ask_model(
         &mut self,
         turn: &Turn,
         game: &Game,
+        suspicions: &[(Seat, f32)],
         time: Duration,
     ) -> Option<Result<Move, Failure>> {
         let model = self.model.as_ref()?;
@@ -101,7 +83,7 @@ impl Decider {
         }
         self.calls += 1;
         let view = game.view(Viewer::Seat(turn.seat));
-        let prompt = Prompt::new(&view, &self.reasoner.suspicions(&view), None)?;
+        let prompt = Prompt::new(&view, suspicions, None)?;
         let completion = timeout(time, model.endpoint.ask(&prompt)).await;
         let completion = completion.unwrap_or_else(|_| Failure::Slow.into());
         if let Some(explanation) = &completion.explanation {

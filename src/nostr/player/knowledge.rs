@@ -1,7 +1,7 @@
 //! What one player knows: the public events and its own DMs, in whatever order they came, folded
 //! into a [`Game`] that holds nothing else.
 
-use crate::game::{Ballots, Cause, Event, Game, Move, Power, Role, Rules, Seat, Seats};
+use crate::game::{self, Ballots, Cause, Event, Game, Move, Power, Role, Rules, Seat, Seats};
 use crate::nostr::wire::{
     DM, DeathCause, Finding, GameRef, LenientNotice, NOTICE, Period, Roster, SIGNUP, SPEECH,
     Seconds, Secret, Speech, VOTE,
@@ -10,7 +10,7 @@ use crate::text;
 use nostr_sdk::{EventId, Filter, Keys};
 use serde::Deserialize;
 use serde_json::Value;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 /// The most DMs that are kept from the host. A game sends one for the role and at most ten at dawn.
 const MAX_SECRETS: usize = 32;
@@ -32,7 +32,8 @@ pub struct Knowledge {
     /// How the game ended, in words.
     pub ending: Option<String>,
     secrets: BTreeMap<EventId, Secret>,
-    speeches: BTreeSet<Speech>,
+    /// Each with its words as the engine carries them, which keep what is heard in them.
+    speeches: BTreeMap<Speech, game::Speech>,
     /// Everyone's votes, and this player's night actions.
     actions: BTreeMap<(Period, Seat), Vec<(EventId, Move)>>,
 }
@@ -72,7 +73,7 @@ impl Knowledge {
             unlabelled: Vec::new(),
             ending: None,
             secrets: BTreeMap::new(),
-            speeches: BTreeSet::new(),
+            speeches: BTreeMap::new(),
             actions: BTreeMap::new(),
         }
     }
@@ -109,8 +110,8 @@ impl Knowledge {
         } else if let Some(speech) = roster.read_speech(event) {
             let by_author = |it: &&Speech| (it.period, it.seat) == (speech.period, speech.seat);
             let limit = roster.rules.speeches.into();
-            if self.speeches.iter().filter(by_author).count() < limit {
-                self.speeches.insert(speech);
+            if self.speeches.keys().filter(by_author).count() < limit {
+                self.speeches.entry(speech).or_insert_with_key(|it| game::Speech::from(&*it.text));
             }
         } else if let Some((period, seat, play)) = roster.read_action(event, &self.keys) {
             let is_listed = self.listed(period).is_some_and(|ids| ids.contains(&event.id));
@@ -200,7 +201,7 @@ impl Knowledge {
             deadline: opening.field("deadline"),
             log: builder.log,
             is_informed: builder.is_informed,
-            speeches_today: self.speeches.iter().filter(|it| it.period == period).count(),
+            speeches_today: self.speeches.keys().filter(|it| it.period == period).count(),
         })
     }
 }
@@ -221,11 +222,11 @@ impl LogBuilder<'_> {
     fn open(&mut self, period: Period) {
         if period.is_day {
             let heard = self.known.speeches.iter();
-            let heard = heard.filter(|it| it.period == period && self.alive.contains(it.seat));
+            let heard = heard.filter(|(it, _)| it.period == period && self.alive.contains(it.seat));
             self.log.push(Event::TalkOpened);
-            self.log.extend(heard.map(|speech| Event::Spoke {
+            self.log.extend(heard.map(|(speech, words)| Event::Spoke {
                 seat: speech.seat,
-                text: Some(speech.text.clone()),
+                text: Some(words.clone()),
                 missed: false,
             }));
         } else {

@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::game::{Event as GameEvent, Viewer};
-use crate::house::{PERSONAS, Reasoner};
+use crate::house::{Bot, PERSONAS, Record};
 use crate::nostr::player::Knowledge;
 use rand::seq::SliceRandom;
 
@@ -19,7 +19,11 @@ pub fn think_through(scripted: &ScriptedGame, player: &Keys, events: &[Event]) {
     for event in events {
         known.learn(event);
         if let Some(turn) = known.turn() {
-            Reasoner::new(&PERSONAS[0], 1).decide(&turn.game().view(Viewer::Seat(turn.seat)));
+            {
+                let game = turn.game();
+                let sight = game.sight(turn.seat);
+                Bot::new(Some(&PERSONAS[0]), 1).decide(&mut Record::of_table(sight), sight)
+            };
         }
     }
 }

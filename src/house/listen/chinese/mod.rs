@@ -1,28 +1,33 @@
-//! Hears the common forms of Chinese table talk, a clause at a time. As in English, a rule reports
-//! nothing when it is unsure.
+//! Hears the common forms of Chinese table talk, a clause at a time. A rule reports nothing
+//! when it is unsure.
 
 mod terms;
 
-use super::remarks::{Heard, Remark};
-use super::seat_names::SeatNames;
-use crate::game::{Role, Seats};
+use crate::game::{Heard, Remark, Role, Seat, Seats};
+use std::ops::Range;
 use terms::{Term, Term::*};
 
 pub fn is_hanzi(c: char) -> bool {
     ('\u{4e00}'..='\u{9fff}').contains(&c)
 }
 
-pub fn hear(text: &str, seat_names: &SeatNames, heard: &mut Heard) {
-    let terms = terms::read(text, heard.speaker, seat_names);
+pub fn hear(text: &str, names: &[(Range<usize>, Seat)], speaker: Seat) -> Vec<Heard> {
+    let (terms, none) = (terms::read(text, names, speaker), Seats::NONE);
     let mut reader =
-        Reader { heard, topic: Seats::NONE, awaited: Seats::NONE, just_claimed: false };
+        Reader { speaker, remarks: Vec::new(), topic: none, awaited: none, just_claimed: false };
     for sentence in terms.split_inclusive(|term| matches!(term, FullStop | QuestionMark)) {
         reader.read_sentence(sentence);
     }
+    // A report stands for the opinion that it implies.
+    let reported = reader.reported();
+    let is_implied = |it: &Remark| matches!(*it, Remark::Accuses(seat) | Remark::Defends(seat) if reported.contains(seat));
+    let remarks = reader.remarks.into_iter().filter(|it| !is_implied(it));
+    remarks.map(|remark| Heard { remark, is_sure: true }).collect()
 }
 
-struct Reader<'a> {
-    heard: &'a mut Heard,
+struct Reader {
+    speaker: Seat,
+    remarks: Vec<Remark>,
     /// Who was named last.
     topic: Seats,
     /// The players who were said to be checked, and whose result has not been given yet.
@@ -31,7 +36,16 @@ struct Reader<'a> {
     just_claimed: bool,
 }
 
-impl Reader<'_> {
+impl Reader {
+    fn about(&mut self, seats: Seats, remark: impl Fn(Seat) -> Remark) {
+        self.remarks.extend(seats.without(self.speaker).iter().map(remark));
+    }
+
+    fn reported(&self) -> Seats {
+        let reports = self.remarks.iter().filter(|it| matches!(it, Remark::Reports { .. }));
+        reports.filter_map(|report| report.target()).collect()
+    }
+
     fn read_sentence(&mut self, sentence: &[Term]) {
         let (mut is_supposed, mut is_relayed) = (false, false);
         for part in sentence.split_inclusive(|term| matches!(term, Comma | But)) {
@@ -68,7 +82,7 @@ impl Reader<'_> {
         if let [Player(seats), ..] | [Will, Player(seats), ..] = *clause
             && (part.contains(&Them) || matches!(clause, [Will, ..] | [_, Will | Explain, ..]))
         {
-            self.heard.about(seats, Remark::Asks);
+            self.about(seats, Remark::Asks);
         }
     }
 
@@ -82,14 +96,13 @@ impl Reader<'_> {
                 Shady | Honest => self.quality(before, cue == Shady),
                 _ if is_relayed => {}
                 RoleName(role) if is_claim(before, role, after) => {
-                    self.heard.add(Remark::Claims(role))
+                    self.remarks.push(Remark::Claims(role))
                 }
                 RoleName(_) | Good => self.identity(before, cue, after),
                 Checked => self.check(before, after),
                 Verdict(is_wolf) => self.verdict(before, is_wolf, after),
-                Saved | Poisoned | SavedPlayer if self.heard.has_witch => {
-                    self.potion(before, cue, after)
-                }
+                Saved | Poisoned | SavedPlayer => self.potion(before, cue, after),
+                Kill => self.kill(before, after),
                 Vote | Out => self.vote(before, cue, after),
                 Suspect | Trust => self.attitude(before, cue == Suspect, after),
                 _ => {}
@@ -99,18 +112,19 @@ impl Reader<'_> {
     }
 
     fn claims(&self, role: Role) -> bool {
-        self.heard.has(Remark::Claims(role))
+        self.remarks.contains(&Remark::Claims(role))
     }
 
     fn add_opinion(&mut self, seats: Seats, is_bad: bool) {
-        self.heard.about(seats, if is_bad { Remark::Accuses } else { Remark::Defends });
+        self.about(seats, if is_bad { Remark::Accuses } else { Remark::Defends });
     }
 
     fn report(&mut self, seats: Seats, is_wolf: bool) {
-        let fresh = seats.except(self.heard.reported());
+        let fresh = seats.except(self.reported());
         if !fresh.is_empty() {
-            self.heard.add(Remark::Claims(Role::Seer));
-            self.heard.about(fresh, |target| Remark::Reports { target, is_wolf });
+            let is_seer = !self.claims(Role::Medium);
+            self.remarks.extend(is_seer.then_some(Remark::Claims(Role::Seer)));
+            self.about(fresh, |target| Remark::Reports { target, is_wolf });
         }
         self.awaited = Seats::NONE;
     }
@@ -143,7 +157,7 @@ impl Reader<'_> {
             || (matches!(cue, Good | RoleName(Role::Villager)) && !is_negated(before));
         let is_sure = !before.iter().any(|term| matches!(term, Maybe | Think | Trust | Suspect));
         let is_rival =
-            self.heard.has(Remark::Accuses(seats.iter().next().unwrap_or(self.heard.speaker)));
+            self.remarks.contains(&Remark::Accuses(seats.iter().next().unwrap_or(self.speaker)));
         let is_checked = !seats.among(self.awaited).is_empty() || (self.just_claimed && !is_rival);
         if could_be_seen && is_sure && is_checked {
             self.report(seats, is_bad);
@@ -160,8 +174,8 @@ impl Reader<'_> {
             _ => return,
         };
         self.awaited = seats;
-        if before.contains(&I) {
-            self.heard.add(Remark::Claims(Role::Seer));
+        if before.contains(&I) && !self.claims(Role::Medium) {
+            self.remarks.push(Remark::Claims(Role::Seer));
         }
     }
 
@@ -205,12 +219,13 @@ impl Reader<'_> {
             ([Player(seats), Is, I] | [Player(seats), Is, I, Of], _) => *seats,
             ([Player(seats), Is], None) if cue == SavedPlayer && self.claims(Role::Witch) => *seats,
             (_, Some(&Player(seats))) if is_own => seats,
-            (_, Some(Myself)) if is_own => Seats::only(self.heard.speaker),
+            (_, Some(Myself)) if is_own => Seats::only(self.speaker),
             _ => return,
         };
         if let Some(seat) = seats.iter().next() {
-            self.heard.add(Remark::Claims(Role::Witch));
-            self.heard.add(if cue == Poisoned {
+            let is_witch = !self.claims(Role::Doctor);
+            self.remarks.extend(is_witch.then_some(Remark::Claims(Role::Witch)));
+            self.remarks.push(if cue == Poisoned {
                 Remark::Poisoned(seat)
             } else {
                 Remark::Saved(seat)
@@ -230,8 +245,17 @@ impl Reader<'_> {
             _ => return,
         };
         if !before.contains(&Past) {
-            self.heard
-                .about(seats, if is_negated(before) { Remark::Defends } else { Remark::Votes });
+            self.about(seats, if is_negated(before) { Remark::Defends } else { Remark::Votes });
+        }
+    }
+
+    /// Hears a victim proposed: `今晚刀3号`.
+    fn kill(&mut self, before: &[Term], after: &[Term]) {
+        if let [Player(seats), ..] = *after
+            && is_own(before)
+            && !before.iter().any(|term| matches!(term, Not | Past))
+        {
+            self.about(seats, Remark::Kills);
         }
     }
 

@@ -1,8 +1,8 @@
 //! Cuts Chinese into the terms that the rules read, by the longest match.
 
 use crate::game::{Role, Seat, Seats};
-use crate::house::listen::seat_names::SeatNames;
 use std::collections::HashMap;
+use std::ops::Range;
 use std::sync::LazyLock;
 
 /// A class of terms, named after what a typical member means.
@@ -26,6 +26,7 @@ pub enum Term {
     Checked,
     Saved,
     Poisoned,
+    Kill,
     Vote,
     Out,
     Suspect,
@@ -70,14 +71,18 @@ const ENTRIES: &[(Term, &str)] = &[
     (RoleName(Role::Seer), "预言家 先知 真预"),
     (RoleName(Role::Witch), "女巫"),
     (RoleName(Role::Doctor), "医生 守卫"),
+    (RoleName(Role::Hunter), "猎人"),
+    (RoleName(Role::Medium), "灵媒 灵媒师 通灵师"),
+    (RoleName(Role::Possessed), "狂人"),
     (RoleName(Role::Villager), "村民 平民 民"),
     (Good, "好人 好人阵营 清白 无辜"),
     (Verdict(true), "查杀"),
     (Verdict(false), "金水"),
     (SavedPlayer, "银水"),
     (Checked, "验 查 查验 验出 查出 查看 检查 验人 摸了"),
-    (Saved, "救 救下 救活 救起 解救 解药给"),
+    (Saved, "救 救下 救活 救起 解救 守了 守护 解药给"),
     (Poisoned, "毒 毒死 毒杀 毒掉 毒药给"),
+    (Kill, "刀 杀 击杀 刀掉 杀掉 刀死"),
     (Vote, "投 投票 票 出 推 投出 票出 推出 归票 放逐 投掉 出掉 票掉 票投 上票 淘汰 处决 投死"),
     (Out, "出局 出去"),
     (Suspect, "怀疑 质疑 踩 不信任"),
@@ -111,13 +116,13 @@ const ENTRIES: &[(Term, &str)] = &[
          有些 十分 个 一个 一名 一张 一匹 一只 那 这 牌 位 玩家 这里 这边 唯一 唯一的 全场 场上 普通 \
          普通的 只 身份 结果 昨晚 昨夜 昨天晚上 昨天夜里 夜里 晚上 首夜 第一晚 第一夜 第二晚 第二夜 \
          第三晚 前晚 今天 现在 目前 暂时 这轮 本轮 这一轮 一起 集中 直接 坚决 全票 把 用 使用 解药 \
-         毒药 已经 发现 不得不 啊 呀 吧 哦 一票 个人 跟我 跟着我 和我 重点 依然 仍然 完全 * 【 】",
+         毒药 已经 发现 确认 确定 证实 不得不 啊 呀 吧 哦 一票 个人 跟我 跟着我 和我 重点 依然 仍然 完全 * 【 】",
     ),
     (
         Other,
         "发言 指出 看出 跳出 给出 找出 提出 说出 得出 做出 站出 出来 出现 信息 保护 保持 保留 保证 \
          经验 验证 调查 不错 不同 不仅 不管 特别 分别 区别 行为 成为 票型 平票 弃票 推理 需要 重要 \
-         主要 只要 机会 想法 对跳 针对 对于 来说 说明 说法 小心 关系 假装",
+         主要 只要 机会 想法 对跳 针对 对于 来说 说明 说法 小心 关系 自刀 被刀 被杀 假装",
     ),
 ];
 const LONGEST_ENTRY: usize = 4;
@@ -129,10 +134,14 @@ static TERMS: LazyLock<HashMap<&str, Term>> = LazyLock::new(|| {
 });
 
 /// Cuts `text` into terms. The speaker's own name reads as `I`, and quoted words are left out.
-pub fn read(text: &str, speaker: Seat, seat_names: &SeatNames) -> Vec<Term> {
-    let (mut terms, mut rest) = (Vec::new(), text);
-    while let Some((term, length)) = term_at(rest, seat_names) {
-        rest = &rest[length..];
+pub fn read(text: &str, names: &[(Range<usize>, Seat)], speaker: Seat) -> Vec<Term> {
+    let (mut terms, mut at) = (Vec::new(), 0);
+    let next = |at: usize| match names.get(names.partition_point(|name| name.0.start < at)) {
+        Some((name, seat)) if name.start == at => Some((Player(Seats::only(*seat)), name.len())),
+        _ => term_at(&text[at..]),
+    };
+    while let Some((term, length)) = next(at) {
+        at += length;
         let is_own_name = term == Player(Seats::only(speaker));
         match (terms.as_mut_slice(), term) {
             (_, Filler) | ([.., Other], Other) | ([.., I], I) => {}
@@ -154,14 +163,9 @@ pub fn read(text: &str, speaker: Seat, seat_names: &SeatNames) -> Vec<Term> {
 }
 
 /// Returns the term that opens `text`, and its length in bytes.
-fn term_at(text: &str, seat_names: &SeatNames) -> Option<(Term, usize)> {
+fn term_at(text: &str) -> Option<(Term, usize)> {
     let first = text.chars().next()?;
-    if first.is_ascii_alphanumeric() {
-        let length = text.find(|c: char| !c.is_ascii_alphanumeric()).unwrap_or(text.len());
-        let seat = seat_names.seat(&text[..length]);
-        return Some((seat.map_or(Other, |seat| Player(Seats::only(seat))), length));
-    }
-    if let Some(end) = text.find(['”', '」']).filter(|_| matches!(first, '“' | '「')) {
+    if let Some(end) = matches!(first, '“' | '「').then(|| text.find(['”', '」'])).flatten() {
         return Some((Other, end));
     }
     let ends = text.char_indices().take(LONGEST_ENTRY).map(|(at, c)| at + c.len_utf8());

@@ -1,0 +1,67 @@
+//! The remarks of a speech: a claim, a call for a vote and the reason for it.
+
+use super::features::{Camp, Step};
+use super::situation::Situation;
+use crate::game::{Remark, Seat, Seats, Statement};
+use rand::rngs::SmallRng;
+
+impl Situation<'_> {
+    /// The remarks of its next public speech.
+    pub fn speech(&self, rng: &mut SmallRng) -> Vec<Remark> {
+        let (record, me) = (self.record, self.me);
+        let mut remarks = self.claim(rng);
+        let mut told = record.reports_of(me);
+        let mut rivals = Seats::NONE;
+        for &remark in &remarks {
+            match remark {
+                Remark::Claims(role) => rivals = record.rivals_for(role, me),
+                Remark::Reports { target, is_wolf } => told.add(target, is_wolf),
+                _ => {}
+            }
+        }
+        // Its call must fit its story: against a player whom it has just shown to be a wolf or a
+        // liar, and never against one whom it has cleared.
+        let exposed = told.wolves.or(rivals.except(told.humans)).among(self.others);
+        let suspects = if exposed.is_empty() {
+            self.suspects(self.others.except(told.humans))
+        } else {
+            exposed
+        };
+        let suspect = self.name_vote(suspects, rng);
+        let promised = record.promises.target_of(me);
+        let is_due = self.is_final_speech() || promised.is_some() || !record.alive.contains(me);
+        let has_vote = record.now.day >= record.rules.first_vote;
+        let call = suspect.filter(|_| {
+            has_vote
+                && (is_due
+                    || !exposed.is_empty()
+                    || self.takes(Step::Commit(self.camp), suspect, rng))
+        });
+        if let Some(suspect) = call {
+            let reason = self.opening_reason(suspect).filter(|_| remarks.is_empty());
+            remarks.extend(reason.map(Remark::Recalls).into_iter().chain([Remark::Votes(suspect)]));
+        }
+        if record.alive.contains(me) {
+            self.add_small_points(
+                &mut remarks,
+                self.others.except(told.seats().or(Seats::from_iter(call))),
+                call,
+                rng,
+            );
+        }
+        remarks
+    }
+
+    /// The reason from the record with which it would start a push. Those who join one give none.
+    pub fn opening_reason(&self, suspect: Seat) -> Option<Statement> {
+        let is_new = self.record.of(suspect).today.first_caller.is_none();
+        is_new.then(|| self.record.reason_against(suspect, self.me))?
+    }
+
+    /// Those of `targets` whom it would vote for. The village spares those it knows to be human.
+    pub fn suspects(&self, targets: Seats) -> Seats {
+        let possible =
+            targets.filter(|seat| self.camp != Camp::Village || self.own_odds().wolf(seat) > 0.0);
+        if possible.is_empty() { targets } else { possible }
+    }
+}

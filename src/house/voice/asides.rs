@@ -1,0 +1,108 @@
+//! What a speech may open with besides its remarks: an answer, a change of mind or the day's news.
+
+use super::pen::{Line, Pen, Slot, line};
+use super::points::fresh;
+use super::scene::{Said, Scene};
+use crate::game::{Act, Remark, Seat, Seats, Statement};
+use crate::house::reasoner::weights::Setting;
+
+impl Scene<'_> {
+    pub fn aside(&self, remarks: &[Remark], pen: &mut Pen<'_>) -> Option<Line> {
+        let (record, me, today) = (self.record, self.me, self.record.of(self.me).today);
+        if !record.alive.contains(me) {
+            return Some(line("aside.farewell", []));
+        }
+        let called = record.alive.filter(|it| remarks.contains(&Remark::Votes(it)));
+        let is_dropped = |&y: &Seat| record.alive.contains(y) && !called.without(y).is_empty();
+        let change =
+            record.promises.target_of(me).filter(is_dropped).map(|y| match today.has_news {
+                true => line("aside.switch_on_news", [y]),
+                false if record.pledges.against(y).len() == 1 => line("aside.switch_alone", [y]),
+                false => line("aside.switch", [y]),
+            });
+        // The ground that it is about to give against a player is answer enough.
+        let named = called.or(record.alive.filter(|it| remarks.contains(&Remark::Accuses(it))));
+        let since = self.today().rev().take_while(|it| it.by != me);
+        let mut challenges =
+            since.filter(|it| today.unanswered.among(record.alive).contains(it.by));
+        let answer = challenges.clone().find_map(|it| self.explanation(it, named));
+        let accuser = challenges.find(|it| it.accuses(me) && !named.contains(it.by));
+        let denial = accuser
+            .and_then(|it| Some(line("answer.deny", [it.by]).why(fresh(self.merits(me), pen)?)));
+        answer.or(change).or(denial).or_else(|| self.news())
+    }
+
+    /// An answer to what a speech has stated about the speaker.
+    fn explanation(&self, challenge: &Said<'_>, named: Seats) -> Option<Line> {
+        let (record, me, x) = (self.record, self.me, challenge.by);
+        if record.of(x).today.false_statement.is_some_and(|it| it.about == me) {
+            return Some(line("answer.correction", []).why(self.correction(x)?));
+        }
+        challenge.speech.remarks().find_map(|remark| {
+            let Remark::Recalls(Statement { about, act }) = remark else { return None };
+            let accusation = |y| self.speeches.iter().rfind(|it| it.by == me && it.accuses(y));
+            let (key, y, day) = match act {
+                _ if about != me => return None,
+                Act::Voted(y) => ("answer.ballot", y, self.day_of_ballot(me, y)?),
+                Act::Accused(y) if !named.contains(y) => {
+                    ("answer.accusation", y, accusation(y)?.day)
+                }
+                Act::Spared(spared) => {
+                    let vote = record.votes_by(me).next_back()?;
+                    (
+                        "answer.ballot",
+                        vote.ballots.target_of(me).filter(|&y| y != spared)?,
+                        vote.day,
+                    )
+                }
+                _ => return None,
+            };
+            (y != x).then(|| line(key, [x, y]).why(self.motive(y, day)))
+        })
+    }
+
+    /// What the speaker had to go on when it turned against `y` on that day.
+    fn motive(&self, y: Seat, day: u8) -> Line {
+        let of_day = self.speeches.iter().filter(|it| it.day == day);
+        let mut before = of_day.take_while(|it| it.by != self.me || !it.accuses(y));
+        let mut known = self.speeches.iter().filter(|it| it.day < day).chain(before.clone());
+        let report = Remark::Reports { target: y, is_wolf: true };
+        match known.find(|it| it.by != self.me && it.has(report)) {
+            _ if self.shown_wolves().contains(y) => line("because.wolf", [y]),
+            Some(finder) => line("because.found", [y, finder.by]),
+            _ if before.clone().any(|it| it.by == y && it.accuses(self.me)) => {
+                line("because.enemy", [y])
+            }
+            _ if before.any(|it| it.accuses(y)) => line("because.others", [y]),
+            _ => line("because.guess", [y]),
+        }
+    }
+
+    /// The day's first speakers each take one piece of its news.
+    fn news(&self) -> Option<Line> {
+        let (record, day, victims) = (self.record, self.record.now.day, self.victims());
+        let night = match victims.iter().next().map(|x| (x, self.shown_innocent(x))) {
+            None if day < record.rules.first_kill => line("news.no_attack", []),
+            None => line("news.quiet", []),
+            Some(_) if victims.len() > 1 => line("news.victims", []).with(Slot::Them(victims)),
+            Some((x, Some(role))) if role.is_power() => line("news.power_lost", [x]).role(role),
+            Some((x, _)) if self.shown_wolves().contains(x) => line("news.caught", [x]),
+            Some((x, _)) => line("news.victim", [x]),
+        };
+        let vote = record.votes.last().filter(|vote| vote.day + 1 == day);
+        let verdict = vote.and_then(|vote| match vote.out.map(|x| (x, self.shown_innocent(x))) {
+            None => Some(line("news.nobody_out", [])),
+            Some((x, Some(role))) => Some(line("news.wrong", [x]).role(role)),
+            Some((x, _)) if self.shown_wolves().contains(x) => Some(line("news.caught", [x])),
+            Some((x, _)) => record.known.role_of(x).is_none().then(|| line("news.unknown", [x])),
+        });
+        let stakes = match day > 1 && record.settings[Setting::LastChance] {
+            _ if day < record.rules.first_vote => Some(line("news.no_vote", [])),
+            _ if record.a_tie_loses() => Some(line("news.tie_loses", [])),
+            true => Some(line("news.last_chance", []).with(Slot::Count(record.alive.len()))),
+            false => None,
+        };
+        let spoken = self.today().filter(|it| record.alive.contains(it.by)).count();
+        [Some(night), verdict, stakes].into_iter().flatten().nth(spoken)
+    }
+}
