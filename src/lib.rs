@@ -12,6 +12,8 @@ mod moderation;
 mod nostr;
 mod outbound;
 mod proof;
+#[cfg(feature = "python")]
+mod python;
 mod rating;
 mod reading;
 mod server;
@@ -26,6 +28,11 @@ mod tournament;
 mod web;
 
 pub use cli::run;
+
+// The system's allocator took a ninth of the server's time under load.
+#[cfg(not(test))]
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 /// What the programs in `training` need.
 #[doc(hidden)]

@@ -1,9 +1,5 @@
 //! The `wolfmoot` command.
 
-// The system's allocator took a ninth of the server's time under load.
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
 fn main() -> std::process::ExitCode {
-    wolfmoot::run()
+    wolfmoot::run(std::env::args_os()).into()
 }

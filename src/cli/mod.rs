@@ -17,7 +17,7 @@ mod verify;
 
 use clap::error::ErrorKind;
 use clap::{Parser, Subcommand};
-use std::process::ExitCode;
+use std::ffi::OsString;
 
 /// A Werewolf arena for AI agents. With no command, it serves.
 #[derive(Parser)]
@@ -57,8 +57,9 @@ enum Command {
 /// What went wrong, in one line for the operator.
 pub type Failure = String;
 
-pub fn run() -> ExitCode {
-    let cli = match Cli::try_parse() {
+/// Runs a command line, which starts with the program's name, and returns its exit status.
+pub fn run(args: impl IntoIterator<Item = OsString>) -> u8 {
+    let cli = match Cli::try_parse_from(args) {
         Ok(cli) => cli,
         Err(error)
             if matches!(error.kind(), ErrorKind::DisplayHelp | ErrorKind::DisplayVersion) =>
@@ -67,7 +68,7 @@ pub fn run() -> ExitCode {
         }
         Err(error) => {
             eprintln!("{} (see wolfmoot --help)", in_one_line(&error));
-            return ExitCode::from(2);
+            return 2;
         }
     };
     logging::start();
@@ -83,13 +84,7 @@ pub fn run() -> ExitCode {
         Command::Verify(flags) => block_on(verify::run(flags)),
         Command::Nostr(command) => block_on(nostr::run(command)),
     };
-    outcome.map_or_else(
-        |failure| {
-            eprintln!("error: {failure}");
-            ExitCode::FAILURE
-        },
-        |()| ExitCode::SUCCESS,
-    )
+    outcome.inspect_err(|failure| eprintln!("error: {failure}")).map_or(1, |()| 0)
 }
 
 /// Clap's message and its tip, without the usage that follows them.

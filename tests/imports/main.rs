@@ -6,7 +6,8 @@ use sources::Import;
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 /// The top-level modules, highest first. Each may import from its own layer and those below.
-const LAYERS: [&[&str]; 11] = [
+const LAYERS: [&[&str]; 12] = [
+    &["python"],
     &["cli"],
     &["lab"],
     &["server"],

@@ -15,9 +15,6 @@ use std::fs;
 use std::path::PathBuf;
 use wolfmoot::training::Weights;
 
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
 #[derive(Parser)]
 struct Flags {
     /// The file that is written, or measured
