@@ -25,6 +25,8 @@ mod test_support;
 mod tests;
 mod text;
 mod tournament;
+#[doc(hidden)]
+pub mod training;
 mod web;
 
 pub use cli::run;
@@ -33,18 +35,3 @@ pub use cli::run;
 #[cfg(not(test))]
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
-/// What the programs in `training` need.
-#[doc(hidden)]
-pub mod training {
-    pub use crate::game::{
-        Act, Audience, Cause, Command, Event, Game, MAX_SEATS, Move, Phase, Remark, Role, Rules,
-        Seat, Side, Sight, Speech, Statement,
-    };
-    pub use crate::house::listen::label;
-    pub use crate::house::reasoner::evidence::Supposition;
-    pub use crate::house::reasoner::features::{Aim, Camp, Circumstance, Mark, Step};
-    pub use crate::house::reasoner::weights::{Row, Setting, Settings, Table, Weights, dot};
-    pub use crate::house::reasoner::{Pick, Reasoner, Record};
-    pub use crate::house::{Bot, Occupant, Playout, Policy, Progress, play_game};
-}

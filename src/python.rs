@@ -7,7 +7,7 @@ use std::ffi::OsString;
 /// Runs a command line, and exits with its status.
 #[pyfunction]
 fn run(py: Python<'_>, args: Vec<OsString>) {
-    std::process::exit(py.detach(|| crate::run(args)).into())
+    std::process::exit(py.detach(|| crate::cli::run(args)).into())
 }
 
 #[pymodule]

@@ -1,6 +1,6 @@
 //! Ballots and their count. The engine counts with this, and so does everything that reads a game.
 
-use super::{Cause, Event, MAX_SEATS, Phase, Seat, Seats};
+use super::{Cause, Event, MAX_SEATS, Seat, Seats};
 
 /// Whom each of some seats has named: the ballots of one vote, or the choices of one night.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -75,11 +75,11 @@ pub struct Vote {
 }
 
 impl Vote {
-    /// Adds a public event to the votes so far, given its day and phase, and its line.
+    /// Adds a public event to the votes so far, given its day, whether it is night, and its line.
     pub fn follow(
         votes: &mut Vec<Self>,
         event: &Event,
-        (day, phase): (u8, Phase),
+        (day, is_night): (u8, bool),
         last_line: usize,
     ) {
         let (ballot, verdict) = match *event {
@@ -91,7 +91,7 @@ impl Vote {
         };
         // Ballots that are shown at dawn are yesterday's, and on an open floor no line opens the
         // vote.
-        let goes_on = |vote: &Self| vote.day == day || phase == Phase::Night;
+        let goes_on = |vote: &Self| vote.day == day || is_night;
         let ballots = Ballots::default();
         let new = Self { day, ballots, is_counted: false, out: None, last_line };
         let mut vote = votes.pop_if(|it| *event != Event::VoteOpened && goes_on(it)).unwrap_or(new);

@@ -112,7 +112,7 @@ impl Vote {
     pub fn all_in(lines: &[Line<'_>]) -> Vec<Self> {
         let mut votes = Vec::new();
         for (at, line) in lines.iter().enumerate() {
-            Self::follow(&mut votes, line.event, (line.day, line.phase), at);
+            Self::follow(&mut votes, line.event, (line.day, line.phase == Phase::Night), at);
         }
         votes
     }

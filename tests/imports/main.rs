@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 /// The top-level modules, highest first. Each may import from its own layer and those below.
 const LAYERS: [&[&str]; 12] = [
-    &["python"],
+    &["python", "training"],
     &["cli"],
     &["lab"],
     &["server"],

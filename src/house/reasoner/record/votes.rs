@@ -1,14 +1,14 @@
 //! What the record learns from ballots.
 
 use super::Record;
-use crate::game::{Event, Vote};
+use crate::game::{Event, Phase, Vote};
 use crate::house::reasoner::evidence::{Cue, Deed};
 use crate::house::reasoner::observation::Parties;
 
 impl Record {
     /// Folds the event into the votes, and weighs a vote once it is both counted and shown.
     pub(super) fn follow_vote(&mut self, event: &Event) {
-        Vote::follow(&mut self.votes, event, (self.now.day, self.now.phase), 0);
+        Vote::follow(&mut self.votes, event, (self.now.day, self.now.phase == Phase::Night), 0);
         if let Event::BallotShown { seat, target } = *event {
             self.pledges.cast(seat, target);
             return self.firm = self.firm.with(seat);
