@@ -1,14 +1,14 @@
 //! How a seat played, apart from its result: how it went out, and how well it voted.
 
 use super::Share;
-use crate::game::{Cause, Event, Role, Seat, Side, View};
+use crate::game::{Cause, Role, Seat, Side, View};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Conduct {
     /// The cause and the day of the player's death. It is `None` if the player survived.
     pub exit: Option<(Cause, u8)>,
-    /// How many of its ballots named a wolf. Abstentions, and the ballots of the wolves' side, are
-    /// not counted.
+    /// Vote accuracy: how many of its ballots named a wolf. Abstentions, and the ballots of the
+    /// wolves' side, are not counted.
     pub votes: Share,
 }
 
@@ -17,10 +17,8 @@ impl Conduct {
     pub fn of(view: &View<'_>, me: Seat) -> Self {
         let (pack, village) =
             (view.shown(Role::is_in_pack), view.shown(|it| it.side() == Side::Village));
-        let ballots = view.lines.iter().filter_map(|line| match *line.event {
-            Event::BallotShown { seat, target } if seat == me && village.contains(me) => target,
-            _ => None,
-        });
+        let votes = view.votes().into_iter().filter(|_| village.contains(me));
+        let ballots = votes.filter_map(|vote| vote.ballots.target_of(me));
         let death = view.players.get(me.index()).and_then(|player| player.death);
         Self {
             exit: death.map(|death| (death.cause, death.day)),

@@ -31,6 +31,6 @@ pub fn dot(left: &[f64], right: &[f64]) -> f64 {
     left.iter().zip(right).map(|(left, right)| left * right).sum()
 }
 
-pub fn add(onto: &mut [f64], factor: f64, vector: &[f64]) {
+fn add(onto: &mut [f64], factor: f64, vector: &[f64]) {
     onto.iter_mut().zip(vector).for_each(|(sum, x)| *sum += factor * x);
 }

@@ -1,27 +1,20 @@
 //! The statistics of a match: each player's skill, and when their order may be called settled.
 //!
-//! The wolves' log-odds are their mean skill, less the village's, plus an advantage. A match may be
-//! wrong about a difference one time in twenty. A tenth of that chance is spent on looking after
-//! every round, and the rest on the last look, so stopping early keeps the promise.
+//! A match may be wrong about a difference one time in twenty. A tenth of that chance is spent on
+//! looking after every round, and the rest on the last look, so stopping early keeps the promise.
 
-use super::conjugate::{add, dot};
-use super::{STARTING_ELO, Skill};
+use super::Skill;
+use super::logistic::{ELO, Model, Place, USUAL_LEAN};
 use std::collections::BTreeMap;
-use std::f64::consts::{FRAC_1_SQRT_2, LN_10};
+use std::f64::consts::SQRT_2;
 
-/// Elo points for one unit of log-odds.
-const ELO: f64 = 400.0 / LN_10;
 /// The standard deviation of a player's skill, and of the wolves' advantage, before any game.
-const PRIOR: f64 = 500.0 / ELO;
+const PRIOR: f64 = 500.0;
 /// The chance of a false difference that all the early looks share.
 const EARLY_ERROR: f64 = 0.005;
 const FINAL_ERROR: f64 = 0.045;
 /// The size of difference that the early looks are quickest to find.
 const EXPECTED_GAP: f64 = 150.0 / ELO;
-const MAX_NEWTON_STEPS: usize = 100;
-/// No step moves a parameter further, so that a lopsided result cannot make the fit overshoot.
-const LONGEST_STEP: f64 = 1.0;
-const SETTLED_STEP: f64 = 1e-6;
 
 /// The player in each seat of the two sides.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -34,33 +27,25 @@ pub struct Lineup {
 pub struct Contest {
     players: usize,
     /// The games of each lineup, and the wolves' score in them.
-    results: BTreeMap<Lineup, (f64, f64)>,
+    results: BTreeMap<Lineup, (u32, f32)>,
 }
 
-/// A fit to a contest's results. The parameters are the players' skills and then the advantage.
-pub struct Standings {
-    outcomes: Vec<Outcomes>,
-    estimates: Vec<f64>,
-    covariance: Vec<Vec<f64>>,
-}
-
-/// The games of one lineup.
-#[derive(Clone)]
-struct Outcomes {
-    /// How much each parameter adds to the wolves' log-odds.
-    weights: Vec<f64>,
-    games: f64,
-    score: f64,
+/// How two players differ.
+struct Gap {
+    /// The first one's lead, in log-odds.
+    lead: f64,
+    /// The square of the number of standard errors between them, measured by how much worse the fit
+    /// is if they are equal. The usual ratio understates it when one of them never loses.
+    deviance: f64,
 }
 
 impl Lineup {
-    fn weights(&self, players: usize) -> Vec<f64> {
-        let mut weights = vec![0.0; players + 1];
-        weights[players] = 1.0;
-        for (side, sign) in [(&self.wolves, 1.0), (&self.village, -1.0)] {
-            side.iter().for_each(|&player| weights[player] += sign / side.len() as f64);
-        }
-        weights
+    /// How much of a player's skill goes into the wolves' log-odds.
+    fn weight(&self, player: usize) -> f64 {
+        let share = |side: &[usize]| {
+            side.iter().filter(|&&it| it == player).count() as f64 / side.len().max(1) as f64
+        };
+        share(&self.wolves) - share(&self.village)
     }
 }
 
@@ -74,106 +59,79 @@ impl Contest {
         lineup.wolves.sort_unstable();
         lineup.village.sort_unstable();
         let (games, score) = self.results.entry(lineup).or_default();
-        *games += 1.0;
-        *score += wolves_score;
+        *games += 1;
+        *score += wolves_score as f32;
     }
 
-    pub fn fit(&self) -> Standings {
-        let outcomes = self.results.iter().map(|(lineup, &(games, score))| Outcomes {
-            weights: lineup.weights(self.players),
-            games,
-            score,
+    /// The skill of each of the `ranked` players, on the Elo scale where their mean is 1000. An
+    /// interval is a little wider than the usual 95% one, to allow for stopping early.
+    pub fn skills(&self, ranked: &[usize]) -> Vec<Skill> {
+        let (model, places) = self.model(None);
+        let fit = model.fit();
+        let less_mean = ranked.iter().map(|&it| (places[it], -1.0 / ranked.len() as f64));
+        let skills = ranked.iter().map(|&player| {
+            let (lead, deviation) = fit.contrast(less_mean.clone().chain([(places[player], 1.0)]));
+            Skill::from_log_odds(lead, normal_quantile(FINAL_ERROR) * deviation)
         });
-        Standings::fit(outcomes.collect(), self.players + 1)
-    }
-}
-
-impl Standings {
-    /// Finds the mode of the posterior of `size` parameters by Newton's method.
-    fn fit(outcomes: Vec<Outcomes>, size: usize) -> Self {
-        let (mut estimates, mut covariance) = (vec![0.0; size], Vec::new());
-        for _ in 0..MAX_NEWTON_STEPS {
-            let mut slope = Vec::from_iter(estimates.iter().map(|x| -x / PRIOR.powi(2)));
-            let mut information = diagonal(size, PRIOR.powi(-2));
-            for Outcomes { weights, games, score } in &outcomes {
-                let chance = 1.0 / (1.0 + (-dot(weights, &estimates)).exp());
-                add(&mut slope, score - games * chance, weights);
-                for (row, weight) in information.iter_mut().zip(weights).filter(|it| *it.1 != 0.0) {
-                    add(row, weight * games * chance * (1.0 - chance), weights);
-                }
-            }
-            covariance = inverse(information);
-            let step = Vec::from_iter(covariance.iter().map(|row| dot(row, &slope)));
-            let length = step.iter().fold(0.0, |longest: f64, x| longest.max(x.abs()));
-            add(&mut estimates, LONGEST_STEP / length.max(LONGEST_STEP), &step);
-            if length < SETTLED_STEP {
-                break;
-            }
-        }
-        Self { outcomes, estimates, covariance }
-    }
-
-    /// The player's skill on the Elo scale, where the mean of the players is 1000. The interval is
-    /// a little wider than the usual 95% one, to allow for stopping early.
-    pub fn skill(&self, player: usize) -> Skill {
-        let players = self.players();
-        let mut contrast = vec![-1.0 / players as f64; players];
-        contrast[player] += 1.0;
-        let spread = Vec::from_iter(self.covariance.iter().map(|row| dot(row, &contrast)));
-        let estimate = STARTING_ELO + ELO * dot(&contrast, &self.estimates);
-        let margin = ELO * normal_quantile(FINAL_ERROR) * dot(&contrast, &spread).sqrt();
-        Skill { estimate, low: estimate - margin, high: estimate + margin }
+        skills.collect()
     }
 
     /// Whether `one` is shown to be better than `other`, once the match is over. The chance of
     /// error is shared among all the pairs.
+    ///
+    /// Wins come whole, so half of what one game can move is first taken off the evidence. Without
+    /// that correction for continuity, 4 to 0 would pass, which equals do one time in eight.
     pub fn is_better(&self, one: usize, other: usize) -> bool {
-        self.estimates[one] > self.estimates[other]
-            && self.deviance(one, other).sqrt() > normal_quantile(FINAL_ERROR / self.pairs())
+        let Gap { lead, deviance } = self.gap(one, other);
+        let steps = self.results.keys().map(|it| (it.weight(one) - it.weight(other)).abs() / 2.0);
+        let (step, errors) = (steps.fold(0.0, f64::max), deviance.sqrt());
+        let corrected = errors - step / 2.0 * lead / errors;
+        lead > 0.0 && corrected > normal_quantile(FINAL_ERROR / self.pairs())
     }
 
-    /// Whether every pair of players differs by a test that may be repeated without limit.
+    /// Whether each player from `first` on differs from all before it, by a test that may be
+    /// repeated without limit.
     ///
     /// The test is Robbins's: the likelihood ratio, averaged over a normal spread of differences,
     /// reaches `1 / error` with at most that chance if there is no difference, however long we look.
-    pub fn is_settled(&self) -> bool {
+    pub fn is_settled_from(&self, first: usize) -> bool {
         let differs = |one: usize, other: usize| {
-            let (gap, deviance) =
-                (self.estimates[one] - self.estimates[other], self.deviance(one, other));
-            let spread = deviance * (EXPECTED_GAP / gap).powi(2);
+            let Gap { lead, deviance } = self.gap(one, other);
+            let spread = deviance * (EXPECTED_GAP / lead).powi(2);
             let evidence = deviance * spread / (1.0 + spread) - spread.ln_1p();
             evidence / 2.0 >= (self.pairs() / EARLY_ERROR).ln()
         };
-        (0..self.players()).all(|one| (0..one).all(|other| differs(one, other)))
-    }
-
-    fn players(&self) -> usize {
-        self.estimates.len() - 1
+        (first..self.players).all(|one| (0..one).all(|other| differs(one, other)))
     }
 
     fn pairs(&self) -> f64 {
-        (self.players() * (self.players() - 1) / 2) as f64
+        (self.players * (self.players - 1) / 2) as f64
     }
 
-    /// The square of the number of standard errors between two players, measured by how much worse
-    /// the fit is if they are equal. The usual ratio understates it when one of them never loses.
-    fn deviance(&self, one: usize, other: usize) -> f64 {
-        let mut outcomes = self.outcomes.clone();
-        for Outcomes { weights, .. } in &mut outcomes {
-            // One parameter stands for both, scaled so that its prior is that of their mean.
-            weights[one] = (weights[one] + weights[other]) * FRAC_1_SQRT_2;
-            weights[other] = 0.0;
+    fn gap(&self, one: usize, other: usize) -> Gap {
+        let ((apart, places), (equal, _)) = (self.model(None), self.model(Some([one, other])));
+        let fit = apart.fit();
+        Gap {
+            lead: fit.overall(places[one]) - fit.overall(places[other]),
+            deviance: (2.0 * (fit.height - equal.fit().height)).max(0.0),
         }
-        let equal = Self::fit(outcomes, self.estimates.len());
-        (2.0 * (self.log_posterior() - equal.log_posterior())).max(0.0)
     }
 
-    fn log_posterior(&self) -> f64 {
-        let likelihoods = self.outcomes.iter().map(|Outcomes { weights, games, score }| {
-            let odds = dot(weights, &self.estimates);
-            score * odds - games * odds.exp().ln_1p()
-        });
-        likelihoods.sum::<f64>() - dot(&self.estimates, &self.estimates) / PRIOR.powi(2) / 2.0
+    /// The model of the results, and each player's place in it. Two players that are `equal` have
+    /// one place, on which both their priors bear.
+    fn model(&self, equal: Option<[usize; 2]>) -> (Model, Vec<Place>) {
+        let mut model = Model::new(PRIOR);
+        let mut places =
+            Vec::from_iter((0..self.players).map(|_| model.add_player(PRIOR, USUAL_LEAN)));
+        if let Some(pair) = equal {
+            let both = model.add_player(PRIOR / SQRT_2, USUAL_LEAN / SQRT_2);
+            pair.into_iter().for_each(|player| places[player] = both);
+        }
+        for (Lineup { wolves, village }, &(games, score)) in &self.results {
+            let sides = [wolves, village].map(|side| side.iter().map(|&it| places[it]).collect());
+            model.add_games(sides, games, score);
+        }
+        (model, places)
     }
 }
 
@@ -185,23 +143,43 @@ fn normal_quantile(error: f64) -> f64 {
         / (1.0 + t * (1.432788 + t * (0.189269 + t * 0.001308)))
 }
 
-fn diagonal(size: usize, value: f64) -> Vec<Vec<f64>> {
-    let row = |at| (0..size).map(|column| if column == at { value } else { 0.0 }).collect();
-    (0..size).map(row).collect()
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-/// Inverts a positive definite matrix by Gauss-Jordan elimination, which for one needs no pivoting.
-fn inverse(mut matrix: Vec<Vec<f64>>) -> Vec<Vec<f64>> {
-    let mut inverse = diagonal(matrix.len(), 1.0);
-    for pivot in 0..matrix.len() {
-        let scale = matrix[pivot][pivot];
-        matrix[pivot].iter_mut().chain(&mut inverse[pivot]).for_each(|x| *x /= scale);
-        let (left, right) = (matrix[pivot].clone(), inverse[pivot].clone());
-        for row in (0..matrix.len()).filter(|&row| row != pivot) {
-            let factor = -matrix[row][pivot];
-            add(&mut matrix[row], factor, &left);
-            add(&mut inverse[row], factor, &right);
+    /// Two players, whose wolves win these many of `deals` games each.
+    fn duel(deals: u32, wolf_wins: [u32; 2]) -> Contest {
+        let mut contest = Contest::new(2);
+        for (player, wins) in wolf_wins.into_iter().enumerate() {
+            let lineup = Lineup { wolves: vec![player], village: vec![1 - player] };
+            (0..deals).for_each(|deal| contest.add(lineup.clone(), f64::from(deal < wins)));
+        }
+        contest
+    }
+
+    fn binomial(tries: u32, hits: u32, chance: f64) -> f64 {
+        let ways: f64 = (0..hits).map(|it| f64::from(tries - it) / f64::from(it + 1)).product();
+        ways * chance.powi(hits as i32) * (1.0 - chance).powi((tries - hits) as i32)
+    }
+
+    #[test]
+    fn four_to_nothing_is_no_verdict_and_six_to_nothing_is() {
+        assert!(!duel(2, [2, 0]).is_better(0, 1));
+        assert!(duel(3, [3, 0]).is_better(0, 1) && !duel(3, [3, 0]).is_better(1, 0));
+    }
+
+    /// Adds up every result of every match, so the chances are exact.
+    #[test]
+    fn equals_are_told_apart_no_more_often_than_promised_at_any_size() {
+        for deals in 1..=20 {
+            let results = (0..=deals).flat_map(|one| (0..one).map(move |other| [one, other]));
+            let verdicts = Vec::from_iter(results.filter(|&it| duel(deals, it).is_better(0, 1)));
+            for wolves_win in [0.1, 0.2, 0.3, 0.4, 0.5] {
+                let chance = |wins| binomial(deals, wins, wolves_win);
+                let error: f64 =
+                    verdicts.iter().map(|it| 2.0 * chance(it[0]) * chance(it[1])).sum();
+                assert!(error <= FINAL_ERROR, "{error} in {deals} deals at {wolves_win}");
+            }
         }
     }
-    inverse
 }

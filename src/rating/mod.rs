@@ -4,15 +4,16 @@ mod conduct;
 mod conjugate;
 mod contest;
 mod forfeit;
+mod logistic;
 mod points;
 mod share;
 mod skill;
 
 pub use conduct::Conduct;
-pub use contest::{Contest, Lineup, Standings};
+pub use contest::{Contest, Lineup};
 pub use forfeit::is_forfeit;
 pub use points::{Points, points};
-pub use share::{Share, Z95};
+pub use share::{Rate, Share, Z95};
 pub use skill::{Results, Skill};
 
 use crate::game::{Side, Winner};

@@ -1,6 +1,6 @@
 //! Points on the boards. They are for fun, and move no rating.
 
-use crate::game::{Event, Role, Seat, Seats, Side, View, Winner};
+use crate::game::{Event, Player, Role, Seat, Seats, Side, View, Vote, Winner};
 use std::ops::AddAssign;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -30,36 +30,32 @@ impl AddAssign for Points {
 
 /// Each seat's points, in seat order, from a spectator's view of a finished game.
 pub fn points(view: &View<'_>) -> Vec<Points> {
-    let pack = view.shown(Role::is_in_pack);
-    let (wolves_side, seers) =
-        (view.shown(|it| it.side() == Side::Wolves), view.shown(|it| it == Role::Seer));
-    let score = |me| {
-        let (mut points, mut found, mut is_alive) = (Points::default(), Seats::NONE, true);
-        for line in &view.lines {
-            match *line.event {
-                Event::Died { seat, .. } if seat == me => is_alive = false,
-                Event::Saw { seer, target, is_wolf: true, .. }
-                    if seer == me && seers.contains(me) =>
-                {
-                    found = found.with(target);
-                }
-                Event::BallotShown { seat, target: Some(target) }
-                    if !wolves_side.contains(seat) =>
-                {
-                    if pack.contains(target) {
-                        points.detective += u32::from(seat == me);
-                    } else if !wolves_side.contains(target) {
-                        points.deceiver += u32::from(is_alive && wolves_side.contains(me));
-                    }
-                }
-                _ => {}
+    let (pack, village) =
+        (view.shown(Role::is_in_pack), view.shown(|it| it.side() == Side::Village));
+    let votes = view.votes();
+    let score = |player: &Player<'_>| {
+        let (me, mut points) = (player.seat, Points::default());
+        for Vote { ballots, last_line, .. } in &votes {
+            if village.contains(me) {
+                points.detective +=
+                    u32::from(ballots.target_of(me).is_some_and(|it| pack.contains(it)));
+            } else if ballots.voters().contains(me)
+                || player.death.is_none_or(|death| death.line >= *last_line)
+            {
+                let strays = village.iter().map(|target| ballots.against(target).among(village));
+                points.deceiver += strays.map(|voters| voters.len() as u32).sum::<u32>();
             }
         }
-        points.detective += found.len() as u32;
-        points.score = stake(view, me);
-        points
+        let found = view.lines.iter().filter_map(|line| match *line.event {
+            Event::Saw { seer, target, is_wolf: true, .. } if seer == me => Some(target),
+            _ => None,
+        });
+        if player.role == Some(Role::Seer) {
+            points.detective += Seats::from_iter(found).len() as u32;
+        }
+        Points { score: stake(view, me), ..points }
     };
-    view.players.iter().map(|player| score(player.seat)).collect()
+    view.players.iter().map(score).collect()
 }
 
 /// The points that a seat wins or loses by the result. A draw gives none.

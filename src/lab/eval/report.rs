@@ -112,7 +112,7 @@ impl Series {
     }
 
     fn json(&self) -> Value {
-        let share = |share: Share| json!({"count": share.count, "of": share.of, "rate": share.rate(), "interval": share.interval()});
+        let share = |share: Share| crate::rating::Rate { share, squares: share.of.into() }.json();
         let by_role: Value =
             self.roles().map(|role| (role.word(), share(self.wins(Some(role))))).collect();
         let games = self.with_fates().map(|(game, fate)| {

@@ -2,7 +2,7 @@
 
 use super::field::{Field, Player};
 use super::record::{GameResult, Record, Tally};
-use crate::rating::{Contest, Share, Skill, Standings};
+use crate::rating::{Contest, Share, Skill};
 use serde_json::{Value, json};
 
 /// Why a run ended.
@@ -60,12 +60,12 @@ impl Report {
         for (_, (lineup, score)) in records.iter().filter_map(Record::scored) {
             contest.add(lineup, score);
         }
-        let standings = contest.fit();
         let mut ranking = Vec::from_iter(0..field.players.len());
-        ranking
-            .sort_by(|&a, &b| standings.skill(b).estimate.total_cmp(&standings.skill(a).estimate));
-        let standing =
-            |&player: &usize| Standing::of(player, field, &records, &standings, &ranking);
+        let skills = contest.skills(&ranking);
+        ranking.sort_by(|&a, &b| skills[b].estimate.total_cmp(&skills[a].estimate));
+        let standing = |&player: &usize| {
+            Standing::of(player, field, &records, (&contest, skills[player]), &ranking)
+        };
         let mut games = Vec::from_iter(records.iter().filter_map(|it| ListedGame::of(it, field)));
         games.sort_by_key(|game| game.number);
         Self {
@@ -120,7 +120,7 @@ impl Standing {
         player: usize,
         field: &Field,
         records: &[Record],
-        standings: &Standings,
+        (contest, skill): (&Contest, Skill),
         ranking: &[usize],
     ) -> Self {
         let Player { name, kind } = &field.players[player];
@@ -132,7 +132,7 @@ impl Standing {
             let games = as_wolves().filter(|game| other != player && game.village.contains(&other));
             Some(Share::from_iter(games.map(wolves_won))).filter(|wins| wins.of > 0)
         });
-        let worse = ranking.iter().filter(|&&other| standings.is_better(player, other));
+        let worse = ranking.iter().filter(|&&other| contest.is_better(player, other));
         let mut tally = Tally::default();
         records
             .iter()
@@ -142,7 +142,7 @@ impl Standing {
         Self {
             name: name.clone(),
             description: kind.description().to_owned(),
-            skill: standings.skill(player),
+            skill,
             better_than: worse.map(|&other| field.players[other].name.clone()).collect(),
             games: results()
                 .filter(|it| it.wolves.contains(&player) || it.village.contains(&player))

@@ -123,7 +123,7 @@ impl Schedule {
             for (lineup, score) in round.filter_map(|number| self.unjudged.remove(&number)) {
                 self.contest.add(lineup, score);
             }
-            if self.contest.fit().is_settled() {
+            if self.contest.is_settled_from(0) {
                 self.is_settled = true;
                 self.waiting =
                     self.waiting.iter().copied().filter(|&it| self.has_begun(it)).collect();
@@ -136,7 +136,7 @@ impl Schedule {
 mod tests {
     use super::*;
     use crate::game::TOWN;
-    use crate::rating::{Share, Standings};
+    use crate::rating::Share;
     use rand::rngs::SmallRng;
     use rand::seq::SliceRandom;
     use rand::{RngExt, SeedableRng};
@@ -146,12 +146,7 @@ mod tests {
 
     /// Plays a match whose games are won as often as the players' true `skills` say. It returns the
     /// standings and the number of games.
-    fn scripted_match(
-        skills: &[f64],
-        is_mixed: bool,
-        games: usize,
-        seed: u64,
-    ) -> (Standings, usize) {
+    fn scripted_match(skills: &[f64], is_mixed: bool, games: usize, seed: u64) -> (Contest, usize) {
         let format = Format { players: skills.len(), is_mixed, seed };
         let mut schedule = Schedule::new(format, games, true, std::iter::empty());
         let (mut contest, mut played) = (Contest::new(skills.len()), 0);
@@ -171,7 +166,7 @@ mod tests {
             schedule.finish(number, (lineup, score));
             played += 1;
         }
-        (contest.fit(), played)
+        (contest, played)
     }
 
     #[test]
@@ -213,7 +208,7 @@ mod tests {
         for (seed, (skills, is_mixed)) in (0..200).zip(fields.into_iter().cycle()) {
             let (standings, _) = scripted_match(skills, is_mixed, 200, seed);
             held.extend(skills.iter().enumerate().map(|(player, truth)| {
-                let skill = standings.skill(player);
+                let skill = standings.skills(&Vec::from_iter(0..skills.len()))[player];
                 (skill.low..=skill.high).contains(truth)
             }));
             let players = skills.len();

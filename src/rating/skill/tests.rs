@@ -71,9 +71,8 @@ fn two_thousand_games_rank_two_dozen_agents_and_the_intervals_hold_the_truth() {
 #[test]
 fn a_large_arena_reaches_its_mode_and_learns_the_wolves_advantage() {
     let (_, results) = simulate(10_000, 100_000, 0);
-    let mode = results.mode();
-    assert!(results.derivatives(&mode).gradient.iter().all(|slope| slope.abs() < 1e-3));
-    assert!((90.0..110.0).contains(&(ELO * mode[ADVANTAGE])), "{}", ELO * mode[ADVANTAGE]);
+    let (advantage, slope) = results.model.fit().advantage_and_slope();
+    assert!(slope < 1e-3 && (90.0..110.0).contains(&advantage), "{advantage}, {slope}");
 }
 
 #[test]
