@@ -2,7 +2,6 @@
 
 use super::page::{Frame, PageRequest, Result};
 use super::words;
-use crate::rating::Share;
 use crate::store::ModelRecord;
 use crate::web::App;
 use askama::Template;
@@ -26,19 +25,10 @@ struct Models {
     models: Vec<ModelRecord>,
 }
 
-/// A model's wins as a wolf, its wins in the village, and its village votes that named a wolf.
-fn shares(model: &ModelRecord) -> [Share; 3] {
-    [
-        Share { count: model.wolf_wins, of: model.wolf_seats },
-        Share { count: model.wins - model.wolf_wins, of: model.seats - model.wolf_seats },
-        Share { count: model.ballots_for_wolves, of: model.ballots },
-    ]
-}
-
 /// What models are ordered by: the low ends of both sides' intervals, so that neither a few lucky
 /// games nor a run of deals on the easier side puts a model first.
 fn proven_wins(model: &ModelRecord) -> f64 {
-    let [wolf, village, _] = shares(model);
+    let [wolf, village, _] = model.rates();
     wolf.interval()[0] + village.interval()[0]
 }
 

@@ -1,7 +1,7 @@
 //! Small values in words, for the templates.
 
 use crate::game::{Phase, Winner};
-use crate::rating::Share;
+use crate::rating::Rate;
 use crate::store::{Millis, Outcome, SeatResult};
 use crate::text::listed;
 use std::time::{Duration, UNIX_EPOCH};
@@ -59,9 +59,9 @@ pub fn percent(count: u32, of: u32) -> String {
 }
 
 /// The 95% interval of a share in percent, as in `41 to 68`. It is empty if nothing was counted.
-pub fn interval(share: Share) -> String {
-    let [low, high] = share.interval().map(|bound| 100.0 * bound);
-    if share.of == 0 { String::new() } else { format!("{low:.0} to {high:.0}") }
+pub fn interval(rate: Rate) -> String {
+    let [low, high] = rate.interval().map(|bound| 100.0 * bound);
+    if rate.share.of == 0 { String::new() } else { format!("{low:.0} to {high:.0}") }
 }
 
 pub fn per_game(total: u32, games: u32) -> String {

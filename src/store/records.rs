@@ -4,8 +4,13 @@ use super::columns::parse;
 use super::{AgentId, GameKey, Outcome, Result, Store};
 use crate::game::{Cause, Role, Rules};
 use crate::proof::Stored;
-use crate::rating::{Conduct, Share};
+use crate::rating::{Conduct, Rate, Share};
 use sqlx::{AssertSqlSafe, FromRow, QueryBuilder, Row, SqliteConnection};
+
+/// How an upsert adds the columns that both kinds of total have.
+const SHARED_SUMS: &str = "wins = wins + excluded.wins, ballots = ballots + excluded.ballots,
+    ballots_for_wolves = ballots_for_wolves + excluded.ballots_for_wolves,
+    timeouts = timeouts + excluded.timeouts";
 
 /// The totals of the rated seats that had one role and went out in one way.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -29,12 +34,16 @@ pub struct ModelRecord {
     /// Whether any agent still declares it.
     pub is_declared: bool,
     pub seats: u32,
-    pub wins: u32,
-    pub wolf_seats: u32,
-    pub wolf_wins: u32,
-    pub ballots: u32,
-    pub ballots_for_wolves: u32,
     pub timeouts: u32,
+    wins: u32,
+    wolf_seats: u32,
+    wolf_wins: u32,
+    ballots: u32,
+    ballots_for_wolves: u32,
+    /// Over its games, the sums of the squares of its seats on each side, and of its ballots.
+    wolf_squares: u64,
+    village_squares: u64,
+    ballot_squares: u64,
 }
 
 /// An agent's results in the games that it shared with another.
@@ -47,6 +56,18 @@ pub struct PairRecord {
     pub wins_with: u32,
     pub games_against: u32,
     pub wins_against: u32,
+}
+
+impl ModelRecord {
+    /// Its wins as a wolf, its wins in the village, and its vote accuracy.
+    pub fn rates(&self) -> [Rate; 3] {
+        [
+            (self.wolf_wins, self.wolf_seats, self.wolf_squares),
+            (self.wins - self.wolf_wins, self.seats - self.wolf_seats, self.village_squares),
+            (self.ballots_for_wolves, self.ballots, self.ballot_squares),
+        ]
+        .map(|(count, of, squares)| Rate { share: Share { count, of }, squares })
+    }
 }
 
 impl Store {
@@ -192,49 +213,52 @@ pub(super) async fn rebuild_records(db: &mut SqliteConnection) -> Result<()> {
 
 /// Removes the models that an agent has declared from its seats and from the totals.
 pub(super) async fn forget_models(db: &mut SqliteConnection, agent: AgentId) -> Result<()> {
+    // Others may have declared the same model in its games, so those games are counted again.
+    let its_games = "game IN (SELECT game FROM seats WHERE agent = ? AND rated_in IS NOT NULL)";
     for statement in [
-        "UPDATE model_records SET seats = seats - own.all_seats, wins = wins - own.all_wins,
-                wolf_seats = wolf_seats - own.as_wolf, wolf_wins = wolf_wins - own.won_as_wolf,
-                ballots = ballots - own.named, timeouts = timeouts - own.missed,
-                ballots_for_wolves = ballots_for_wolves - own.wolves_named
-         FROM (SELECT rated_in, declared_model, count(*) AS all_seats, sum(has_won) AS all_wins,
-                      sum(side = 'wolves') AS as_wolf,
-                      sum(side = 'wolves' AND has_won) AS won_as_wolf, sum(ballots) AS named,
-                      sum(ballots_for_wolves) AS wolves_named, sum(timeouts) AS missed
-               FROM seats WHERE agent = ? AND rated_in IS NOT NULL
-               GROUP BY rated_in, declared_model COLLATE NOCASE) AS own
-         WHERE rules = rated_in AND model = declared_model AND NOT is_house",
-        "UPDATE seats SET declared_model = NULL WHERE agent = ? AND ended_at IS NOT NULL",
-        "UPDATE agents SET model = NULL WHERE id = ?",
+        count_models(its_games, -1),
+        "UPDATE seats SET declared_model = NULL WHERE agent = ? AND ended_at IS NOT NULL".into(),
+        "UPDATE agents SET model = NULL WHERE id = ?".into(),
+        count_models(its_games, 1),
     ] {
-        sqlx::query(statement).bind(agent).execute(&mut *db).await?;
+        sqlx::query(AssertSqlSafe(statement)).bind(agent).execute(&mut *db).await?;
     }
     Ok(sqlx::query("DELETE FROM model_records WHERE seats = 0").execute(db).await.map(drop)?)
 }
 
 /// The statements that add the rated seats that meet `condition` to the totals.
 fn additions(condition: &'static str) -> [AssertSqlSafe<String>; 2] {
-    let shared_sums = "wins = wins + excluded.wins, ballots = ballots + excluded.ballots,
-        ballots_for_wolves = ballots_for_wolves + excluded.ballots_for_wolves,
-        timeouts = timeouts + excluded.timeouts";
     let by_role = format!(
         "INSERT INTO role_records
          SELECT agent, rated_in, role, coalesce(exit_cause, ''), 1, has_won, coalesce(exit_day, 0),
                 ballots, ballots_for_wolves, timeouts
          FROM seats WHERE rated_in IS NOT NULL AND {condition}
          ON CONFLICT DO UPDATE SET games = games + 1, exit_days = exit_days + excluded.exit_days,
-                {shared_sums}"
+                {SHARED_SUMS}"
     );
-    let by_model = format!(
+    [by_role, count_models(condition, 1)].map(AssertSqlSafe)
+}
+
+/// The statement that adds the games that meet `condition` to the models' totals, or with a `sign`
+/// of -1 takes them out.
+fn count_models(condition: &'static str, sign: i8) -> String {
+    let [wolves, village] = ["sum(side = 'wolves')", "sum(side != 'wolves')"];
+    format!(
         "INSERT INTO model_records
-         SELECT rated_in, declared_model, is_house, 1, has_won, side = 'wolves',
-                side = 'wolves' AND has_won, ballots, ballots_for_wolves, timeouts
+         SELECT rated_in, declared_model, is_house, {sign} * count(*), {sign} * sum(has_won),
+                {sign} * {wolves}, {sign} * sum(side = 'wolves' AND has_won), {sign} * sum(ballots),
+                {sign} * sum(ballots_for_wolves), {sign} * sum(timeouts), {sign} * {wolves} * {wolves},
+                {sign} * {village} * {village}, {sign} * sum(ballots) * sum(ballots)
          FROM seats CROSS JOIN agents ON agents.id = agent
          WHERE rated_in IS NOT NULL AND declared_model IS NOT NULL AND {condition}
-         ON CONFLICT DO UPDATE SET seats = seats + 1, wolf_seats = wolf_seats + excluded.wolf_seats,
-                wolf_wins = wolf_wins + excluded.wolf_wins, {shared_sums}"
-    );
-    [by_role, by_model].map(AssertSqlSafe)
+         GROUP BY game, declared_model COLLATE NOCASE, is_house
+         ON CONFLICT DO UPDATE SET seats = seats + excluded.seats,
+                wolf_seats = wolf_seats + excluded.wolf_seats,
+                wolf_wins = wolf_wins + excluded.wolf_wins,
+                wolf_squares = wolf_squares + excluded.wolf_squares,
+                village_squares = village_squares + excluded.village_squares,
+                ballot_squares = ballot_squares + excluded.ballot_squares, {SHARED_SUMS}"
+    )
 }
 
 #[cfg(test)]

@@ -180,7 +180,7 @@ async fn a_game_counts_for_the_model_that_was_declared_when_it_ended() {
     assert_has(&page, "Self-reported");
     assert_has(
         &page,
-        "Big&#60;b&#62; 2 seats – 100% 34 to 100 100% 51 to 100 0.00 small 1 seat 0%",
+        "Big&#60;b&#62; 2 seats – 100% 21 to 100 100% 21 to 100 0.00 small 1 seat 0%",
     );
     assert_lacks(&page, "Later");
     assert_has(&server.html("/models").await, "/agents?model=small");
@@ -191,7 +191,7 @@ async fn a_game_counts_for_the_model_that_was_declared_when_it_ended() {
         admin.post(&format!("/admin/agents/{}/retire", retired.name), json!({})).await;
     }
     let page = models().await;
-    assert_has(&page, "Big&#60;b&#62; no longer used 1 seat – 100% 21 to 100 100% 34 to 100");
+    assert_has(&page, "Big&#60;b&#62; no longer used 1 seat – 100% 21 to 100 100% 21 to 100");
     assert_lacks(&server.html("/models").await, "/agents?model=");
     assert_lacks(&page, "small");
     admin.post("/admin/rerate", json!({})).await;
