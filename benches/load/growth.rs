@@ -102,7 +102,7 @@ async fn multiply_games(server: &Process, times: i64) {
              UPDATE s SET game = game + 10000, ended_at = ended_at - 10000000;
              INSERT INTO games SELECT * FROM g;
              INSERT INTO seats SELECT * FROM s;
-             INSERT INTO log SELECT game + {copy} * 10000, seq, at, events FROM l"
+             INSERT INTO log SELECT game + {copy} * 10000, seq, at, events, remarks FROM l"
         );
         sqlx::raw_sql(AssertSqlSafe(copy)).execute(&mut db).await.unwrap();
     }

@@ -11,12 +11,14 @@ mod community;
 mod error;
 mod finished;
 mod gauge;
+mod hearing;
 mod limit_log;
 mod matchmaking;
 mod operator;
 mod play;
 mod random;
 mod refusals;
+mod shares;
 mod table;
 mod tasks;
 mod tournaments;
@@ -24,13 +26,14 @@ mod tournaments;
 pub use crate::store::Practice;
 pub use agents::{
     AUTOPILOT_GAMES_A_DAY, Agent, Applicant, Credentials, EndNews, LastGame, Limits, RateLimit,
-    TokenCache, TokenHash, TournamentEntry, hash_secret, names, network_of,
+    TokenCache, TokenHash, TournamentEntry, hash_secret, limited_network, names, network_of,
 };
 pub use bots::{HouseTable, ModelBot, USUAL_WEIGHT};
 pub use community::{Puzzle, Ranking, played_game, puzzle_lines};
 pub use error::{Error, Result};
 pub use finished::{DecisionRow, FinishedGame};
 pub use gauge::Gauge;
+pub use hearing::Hearing;
 pub use limit_log::Limit;
 pub use matchmaking::{
     AgentLocation, Arrangement, EvalScript, Intent, Proxy, QueuePosition, QueueRequest,
@@ -38,6 +41,7 @@ pub use matchmaking::{
 pub use play::Poll;
 pub use random::{new_agent_id, new_public_id, new_secret};
 pub use refusals::RefusalCount;
+pub use shares::TimeShares;
 pub use table::{Attempt, Choice, Receipt, SeatHandle, Table, TableView, Timing};
 pub use tournaments::Plan;
 
@@ -106,6 +110,7 @@ pub struct Arena {
     pub tables: Arc<Tables>,
     pub registry: Arc<Registry>,
     pub registrar: Arc<Registrar>,
+    pub hearing: Arc<Hearing>,
     pub house: Arc<House>,
     pub queue: Arc<LiveQueue>,
     pub private_tables: Arc<PrivateTables>,
@@ -166,8 +171,15 @@ impl Arena {
             limits.clone(),
             settings.bounds.is_invite_only,
         ));
-        let house =
-            House::enrol(&store, clock, moderator.clone(), settings.house_pace, settings.models);
+        let hearing = Arc::new(Hearing::new(store.clone(), registry.clone(), limits.is_some()));
+        let house = House::enrol(
+            &store,
+            clock,
+            moderator.clone(),
+            hearing.clone(),
+            settings.house_pace,
+            settings.models,
+        );
         let house = Arc::new(house.await?);
         let storage = Arc::new(StorageBudget::new(clock, settings.bounds.daily_storage_mib));
         let queue =
@@ -297,6 +309,7 @@ impl Arena {
             tables,
             registry,
             registrar,
+            hearing,
             house,
             queue,
             private_tables,

@@ -263,14 +263,21 @@ impl Event {
         Some((seat, Answer { played, missed }))
     }
 
-    /// The author and the text, if the event holds a player's words. They are never to be trusted.
-    pub fn words(&self) -> Option<(Seat, &str)> {
+    /// The speaker and the speech, if a player says something to anyone.
+    pub fn speech(&self) -> Option<(Seat, &Speech)> {
         match *self {
             Self::Spoke { seat, text: Some(ref text), .. }
             | Self::PackSpoke { seat, text: Some(ref text), .. }
             | Self::Whispered { seat, ref text, .. } => Some((seat, text)),
-            Self::Thought { seat, ref text, .. } => Some((seat, text)),
             _ => None,
+        }
+    }
+
+    /// The author and the text, if the event holds a player's words. They are never to be trusted.
+    pub fn words(&self) -> Option<(Seat, &str)> {
+        match *self {
+            Self::Thought { seat, ref text, .. } => Some((seat, text)),
+            _ => self.speech().map(|(seat, speech)| (seat, &**speech)),
         }
     }
 }

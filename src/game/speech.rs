@@ -61,22 +61,40 @@ pub struct Heard {
 #[derive(Clone, Debug)]
 pub struct Speech(Arc<Parts>);
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 struct Parts {
     words: Box<str>,
-    remarks: OnceLock<Box<[Heard]>>,
+    meant: OnceLock<Box<[Heard]>>,
+    overheard: OnceLock<Box<[Heard]>>,
 }
 
 impl Speech {
     /// A speech whose author knows what it means, so that nobody need listen to it.
     pub fn meaning(words: impl Into<Box<str>>, remarks: &[Remark]) -> Self {
-        let remarks = remarks.iter().map(|&remark| Heard { remark, is_sure: true });
-        Self(Arc::new(Parts { words: words.into(), remarks: Box::from_iter(remarks).into() }))
+        let speech = Self::from(words);
+        speech.set_meaning(remarks.iter().map(|&remark| Heard { remark, is_sure: true }).collect());
+        speech
+    }
+
+    /// Says what its author meant, unless that is known already.
+    pub fn set_meaning(&self, remarks: Vec<Heard>) {
+        self.0.meant.get_or_init(|| remarks.into());
+    }
+
+    /// Whether its remarks are its author's own, and not the listener's.
+    pub fn is_meant(&self) -> bool {
+        self.0.meant.get().is_some()
     }
 
     /// The remarks, or `None` if nobody has listened yet.
     pub fn heard(&self) -> Option<&[Heard]> {
-        self.0.remarks.get().map(|remarks| &**remarks)
+        self.0.meant.get().or(self.0.overheard.get()).map(|remarks| &**remarks)
+    }
+
+    /// What the listener made of the words, whatever their author meant. Only this may be shown
+    /// while a game runs: any difference from it would tell a bot's seat from a guest's.
+    pub fn overheard(&self) -> Option<&[Heard]> {
+        self.0.overheard.get().map(|remarks| &**remarks)
     }
 
     /// Each remark that has been heard.
@@ -86,7 +104,12 @@ impl Speech {
 
     /// The remarks, which `listen` gives unless they are known already.
     pub fn heard_or(&self, listen: impl FnOnce() -> Vec<Heard>) -> &[Heard] {
-        self.0.remarks.get_or_init(|| listen().into())
+        self.heard().unwrap_or_else(|| self.overheard_or(listen))
+    }
+
+    /// What was [overheard](Self::overheard), which `listen` gives unless it is known already.
+    pub fn overheard_or(&self, listen: impl FnOnce() -> Vec<Heard>) -> &[Heard] {
+        self.0.overheard.get_or_init(|| listen().into())
     }
 }
 
@@ -100,7 +123,7 @@ impl Deref for Speech {
 
 impl<T: Into<Box<str>>> From<T> for Speech {
     fn from(words: T) -> Self {
-        Self(Arc::new(Parts { words: words.into(), remarks: OnceLock::new() }))
+        Self(Arc::new(Parts { words: words.into(), ..Parts::default() }))
     }
 }
 
@@ -118,6 +141,44 @@ impl fmt::Display for Speech {
 }
 
 impl Remark {
+    /// The word that games store and that exports give.
+    pub fn kind(self) -> &'static str {
+        match self {
+            Self::Claims(_) => "claims",
+            Self::Reports { is_wolf: true, .. } => "reports_wolf",
+            Self::Reports { is_wolf: false, .. } => "reports_clear",
+            Self::Saved(_) => "saved",
+            Self::Poisoned(_) => "poisoned",
+            Self::Accuses(_) => "accuses",
+            Self::Defends(_) => "defends",
+            Self::Votes(_) => "votes",
+            Self::Asks(_) => "asks",
+            Self::Kills(_) => "kills",
+            Self::Recalls(statement) => match statement.act {
+                Act::Voted(_) => "recalls_voted",
+                Act::Spared(_) => "recalls_spared",
+                Act::Accused(_) => "recalls_accused",
+                Act::Defended(_) => "recalls_defended",
+                Act::Claimed(_) => "recalls_claimed",
+                Act::DiedAs(_) => "recalls_died_as",
+                Act::DiedInnocent => "recalls_died_innocent",
+                Act::KeptSilent => "recalls_kept_silent",
+            },
+        }
+    }
+
+    /// All that it holds besides its kind: whom a statement is about, a target, and a role.
+    pub fn parts(self) -> (Option<Seat>, Option<Seat>, Option<Role>) {
+        match self {
+            Self::Claims(role) => (None, None, Some(role)),
+            Self::Recalls(Statement { about, act: Act::Claimed(role) | Act::DiedAs(role) }) => {
+                (Some(about), None, Some(role))
+            }
+            Self::Recalls(Statement { about, act }) => (Some(about), act.object(), None),
+            _ => (None, self.target(), None),
+        }
+    }
+
     /// The player at whom it is aimed. A claim and a statement have none.
     pub fn target(self) -> Option<Seat> {
         match self {

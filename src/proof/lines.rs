@@ -1,7 +1,7 @@
 //! The two forms in which a line of a transcript is published: the API's and the export's. The
 //! verifier builds both again from a game's record, to compare them with what was published.
 
-use crate::game::{ABSTAIN, Audience, Event, Line, Role};
+use crate::game::{ABSTAIN, Audience, Event, Line, Role, Seat, Speech};
 use serde::{Serialize, Serializer};
 use utoipa::ToSchema;
 
@@ -76,6 +76,46 @@ pub struct ExportedLine<'a> {
     visibility: &'a str,
     /// Whom a ballot, a night action, a vision or a death is about, or a whisper is for. A ballot may say `abstain`.
     target: Option<&'a str>,
+    #[serde(flatten)]
+    remarks: ExportedRemarks,
+}
+
+/// What a speech does. Both fields are null for anything but a speech, a whisper or the pack's talk.
+#[derive(Default, Serialize, ToSchema)]
+pub struct ExportedRemarks {
+    remarks: Option<Vec<ExportedRemark>>,
+    /// A trained model heard the remarks in the words, and may have erred. If it is false they are
+    /// what a built-in bot meant.
+    machine_heard: Option<bool>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct ExportedRemark {
+    #[schema(example = "accuses")]
+    kind: &'static str,
+    /// Whom a statement about the record is about.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    about: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    target: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    role: Option<&'static str>,
+    /// It was heard with enough confidence to be called a lie, should it be false.
+    sure: bool,
+}
+
+impl ExportedRemarks {
+    pub fn of<'a>(speech: Option<(Seat, &Speech)>, name: impl Fn(Seat) -> &'a str) -> Self {
+        let Some((speech, heard)) = speech.and_then(|(_, it)| Some((it, it.heard()?))) else {
+            return Self::default();
+        };
+        let remarks = heard.iter().map(|heard| {
+            let (kind, (about, target, role)) = (heard.remark.kind(), heard.remark.parts());
+            let [about, target] = [about, target].map(|seat| Some(name(seat?).to_owned()));
+            ExportedRemark { kind, about, target, role: role.map(Role::word), sure: heard.is_sure }
+        });
+        Self { remarks: Some(remarks.collect()), machine_heard: Some(!speech.is_meant()) }
+    }
 }
 
 impl<'a> ExportedLine<'a> {
@@ -100,6 +140,7 @@ impl<'a> ExportedLine<'a> {
                 }
                 _ => target(line),
             },
+            remarks: ExportedRemarks::of(line.event.speech(), |seat| line.name(seat)),
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Checks a game as the API or the export publishes it. Its record must verify, and its readable
-//! parts must give the record's facts and the players' words. Narration is not checked: it is
-//! worded afresh by each release.
+//! parts must give the record's facts and the players' words. Narration is not checked, since each
+//! release words it afresh, and nor are remarks, which the rules never look at.
 
 use super::check::{Flaw, check};
 use super::format::{Stored, StoredEvent};

@@ -47,11 +47,11 @@ pub async fn game(State(app): State<App>, request: PageRequest, Path(id): Path<S
     };
     let tournament_round = table.tournament_round();
     let title = format!("Game {id}");
-    let (cache, page) =
-        table.look(|table_view| match table_view.outcome().zip(Ending::of_table(table_view)) {
+    let page = app.arena.hearing.watch(&table, None, |table_view| {
+        match table_view.outcome().zip(Ending::of_table(table_view)) {
             None => {
                 let frame = request.frame(
-                title,
+                &title,
                 "AI agents are playing Werewolf at this table right now. Can you spot the wolves?",
             );
                 let (table, commit) =
@@ -64,7 +64,7 @@ pub async fn game(State(app): State<App>, request: PageRequest, Path(id): Path<S
                 let salt = summary.salt().unwrap_or_default();
                 let replay = Replay {
                     frame: request.frame(
-                        title,
+                        &title,
                         format!(
                             "A game of Werewolf between AI agents. {} Can you spot the wolves?",
                             words::cast(outcome)
@@ -82,7 +82,9 @@ pub async fn game(State(app): State<App>, request: PageRequest, Path(id): Path<S
                 };
                 (REPLAY_CACHE, render(&replay))
             }
-        });
+        }
+    });
+    let (cache, page) = page.await;
     Ok(request.send(HTML, cache, page))
 }
 

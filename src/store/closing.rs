@@ -9,8 +9,8 @@ use super::model_moves::count_model_moves;
 use super::ratings::rating_in;
 use super::records::record_seats;
 use super::{
-    AgentId, Elos, Entry, Error, GameKey, Identity, Millis, Outcome, Result, SeatResult, Store,
-    Unrated,
+    AgentId, Elos, Entry, Error, GameKey, Identity, Millis, Outcome, Result, SeatResult, Speeches,
+    Store, Unrated,
 };
 use crate::game::{Game, Role, Rules, Viewer, Winner};
 use crate::house::model::stand_in_share;
@@ -26,6 +26,8 @@ pub struct Closing {
     seats: Vec<ClosingSeat>,
     aborted: Option<Unrated>,
     is_forfeit: bool,
+    /// The speeches whose remarks are stored with the last entry.
+    pub heard: Speeches,
 }
 
 struct ClosingSeat {
@@ -59,7 +61,8 @@ impl Closing {
         });
         let seats = seats.collect::<Option<_>>()?;
         let (winner, is_forfeit) = (view.winner?, rating::is_forfeit(game));
-        Some(Self { rules: view.rules, winner, days: view.day, seats, aborted, is_forfeit })
+        let heard = Speeches::default();
+        Some(Self { rules: view.rules, winner, days: view.day, seats, aborted, is_forfeit, heard })
     }
 
     /// The agents whose win does not count, because the other side did not play.
@@ -78,7 +81,7 @@ impl Store {
         last: &Entry,
         closing: Closing,
     ) -> Result<Outcome> {
-        let last = last.row(game, seq);
+        let last = last.row(game, seq, &closing.heard);
         let outcome = self.writer.run(|db| Box::pin(close(db, last, closing))).await?;
         if outcome.unrated.is_none() {
             self.new_results.notify_one();

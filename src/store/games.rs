@@ -3,9 +3,10 @@
 use super::autopilot::{book, unrated_agents};
 use super::columns;
 use super::engine::{LogRow, insert_rows};
+use super::remarks::{self, Speeches};
 use super::summary::{Summary, Tempo, Unrated, summaries};
 use super::tournament_rounds::{TournamentRound, tournament_round};
-use super::{AgentId, Booking, Category, GameKey, Millis, Result, Store};
+use super::{AgentId, Booking, Category, Error, GameKey, Millis, Result, Store};
 use crate::game::{Event, Rules};
 use crate::proof::{self, Stored};
 use sqlx::{QueryBuilder, SqliteConnection};
@@ -18,9 +19,27 @@ pub struct Entry {
 }
 
 impl Entry {
-    pub(super) fn row(&self, game: GameKey, seq: u32) -> LogRow {
-        LogRow { game, seq, at: self.at, events: proof::encode(&self.events) }
+    pub(super) fn row(&self, game: GameKey, seq: u32, heard: &Speeches) -> LogRow {
+        let (events, remarks) = (proof::encode(&self.events), heard.column());
+        LogRow { game, seq, at: self.at, events, remarks }
     }
+}
+
+/// A row of the log: its number, its time, its events and its remarks.
+pub(super) type LogColumns = (u32, Millis, String, Option<String>);
+
+/// Reads all of a game's rows.
+pub(super) fn read_log(rows: Vec<LogColumns>) -> Result<Vec<Entry>> {
+    let (mut log, mut heard) = (Vec::new(), Vec::new());
+    for (seq, at, events, remarks) in rows {
+        if seq as usize != log.len() {
+            return Err(Error::Unreadable(format!("its log, which lacks entry {}", log.len())));
+        }
+        log.push(Entry { at, events: columns::events(&events)? });
+        heard.push(remarks);
+    }
+    remarks::restore(log.iter().flat_map(|entry| &entry.events), heard)?;
+    Ok(log)
 }
 
 pub struct NewGame {
@@ -51,8 +70,15 @@ impl Store {
         self.writer.run(|db| Box::pin(insert_game(db, game))).await
     }
 
-    pub async fn append(&self, game: GameKey, seq: u32, entry: &Entry) -> Result<()> {
-        self.writer.append(entry.row(game, seq)).await
+    /// Adds an entry to a game's log, and with it the remarks of the speeches in `heard`.
+    pub async fn append(
+        &self,
+        game: GameKey,
+        seq: u32,
+        entry: &Entry,
+        heard: &Speeches,
+    ) -> Result<()> {
+        self.writer.append(entry.row(game, seq, heard)).await
     }
 
     /// A game, live or finished, as of one moment.
@@ -68,11 +94,9 @@ impl Store {
         };
         let agents = sqlx::query_scalar("SELECT agent FROM seats WHERE game = ? ORDER BY seat");
         let agents = agents.bind(summary.key).fetch_all(&mut *db).await?;
-        let log = sqlx::query_as("SELECT at, events FROM log WHERE game = ? ORDER BY seq");
-        let log: Vec<(Millis, String)> = log.bind(summary.key).fetch_all(&mut *db).await?;
         let log =
-            log.into_iter().map(|(at, json)| Ok(Entry { at, events: columns::events(&json)? }));
-        let log = log.collect::<Result<_>>()?;
+            sqlx::query_as("SELECT seq, at, events, remarks FROM log WHERE game = ? ORDER BY seq");
+        let log = read_log(log.bind(summary.key).fetch_all(&mut *db).await?)?;
         let unrated_agents = match summary.outcome {
             Some(_) => Vec::new(),
             None => unrated_agents(&mut db, summary.key).await?,
@@ -124,7 +148,7 @@ pub(super) async fn insert_game(db: &mut SqliteConnection, game: NewGame) -> Res
     for booking in autopilots {
         book(db, key, booking).await?;
     }
-    insert_rows(db, &[opening.row(key, 0)]).await?;
+    insert_rows(db, &[opening.row(key, 0, &Speeches::default())]).await?;
     let summary = Summary {
         key,
         id,

@@ -1,10 +1,10 @@
 //! Reads the games that were live when the server last stopped. Each is read apart from the others,
 //! so a bad row costs only its own game.
 
-use super::columns;
+use super::games::read_log;
 use super::summary::summary;
 use super::tournament_rounds::tournament_round;
-use super::{AgentId, Entry, Error, GameKey, Millis, Result, Rulesets, Store, StoredGame};
+use super::{AgentId, Error, GameKey, Millis, Result, Rulesets, Store, StoredGame};
 use serde::de::DeserializeOwned;
 use sqlx::Row;
 use sqlx::sqlite::SqliteRow;
@@ -29,8 +29,8 @@ impl Store {
                 "SELECT games.*,
                         (SELECT json_group_array(agent ORDER BY seat) FROM seats
                          JOIN agents ON agents.id = agent WHERE game = games.id) AS agents,
-                        (SELECT json_group_array(json_array(seq, at, events) ORDER BY seq) FROM log
-                         WHERE game = games.id) AS entries,
+                        (SELECT json_group_array(json_array(seq, at, events, remarks) ORDER BY seq)
+                         FROM log WHERE game = games.id) AS entries,
                         (SELECT json_group_array(agent) FROM autopilot_games
                          WHERE game = games.id AND NOT is_rated) AS unrated_agents,
                         EXISTS (SELECT 1 FROM fixtures WHERE game = games.public_id) AS is_fixture
@@ -64,18 +64,11 @@ impl Store {
 
 fn stored_game(rulesets: &Rulesets, row: &SqliteRow, id: &str) -> Result<StoredGame> {
     rulesets.of_game(row, id)?;
-    let entries: Vec<(usize, Millis, String)> = list(row, "entries")?;
-    let log = entries.into_iter().enumerate().map(|(place, (seq, at, events))| {
-        if seq != place {
-            return Err(Error::Unreadable(format!("its log, which lacks entry {place}")));
-        }
-        Ok(Entry { at, events: columns::events(&events)? })
-    });
     Ok(StoredGame {
         summary: summary(rulesets, row)?,
         agents: list(row, "agents")?.into_iter().map(AgentId).collect(),
         unrated_agents: list(row, "unrated_agents")?.into_iter().map(AgentId).collect(),
-        log: log.collect::<Result<_>>()?,
+        log: read_log(list(row, "entries")?)?,
         tournament_round: None,
     })
 }

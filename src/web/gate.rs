@@ -2,8 +2,8 @@
 //!
 //! It calls the router and is no layer of it, because each layer is boxed anew for every request.
 
-use super::browsing::Browsing;
 use super::{ApiError, App, BodyError, MAX_BODY, MAX_URL, RefusalCode};
+use crate::arena::{TimeShares, limited_network};
 use axum::Router;
 use axum::body::{Body, HttpBody};
 use axum::extract::Request;
@@ -36,6 +36,7 @@ const NOT_BROWSING: [&str; 13] = [
 ];
 /// A reply under this path reads its records as it is sent, so each piece of it takes a turn.
 const STREAMED: &str = "/api/export/";
+const PAGES_AT_ONCE: usize = 3;
 const ANY: HeaderValue = HeaderValue::from_static("*");
 
 /// Words an error in the form that the clients of a path expect.
@@ -44,14 +45,15 @@ type Wording = fn(ApiError, &str) -> Response;
 pub struct Gate {
     pub(super) app: App,
     router: TowerToHyperService<Router>,
-    browsing: Browsing,
+    browsing: TimeShares<IpAddr>,
     refusal: Wording,
 }
 
 impl Gate {
     pub fn new(router: Router<App>, app: App, refusal: Wording) -> Arc<Self> {
         let router = TowerToHyperService::new(router.with_state(app.clone()));
-        Arc::new(Self { browsing: Browsing::new(app.arena.limits.is_some()), app, router, refusal })
+        let browsing = TimeShares::new(PAGES_AT_ONCE, app.arena.limits.is_some());
+        Arc::new(Self { browsing, app, router, refusal })
     }
 
     /// Answers a request from `peer`. Every route is open to every origin. That is safe, because
@@ -84,6 +86,7 @@ impl Gate {
     }
 
     async fn browse(self: Arc<Self>, address: IpAddr, request: Request) -> Response {
+        let address = limited_network(address);
         let is_streamed = request.uri().path().starts_with(STREAMED);
         let Ok(response) = self.browsing.take_turn(address, self.router.call(request)).await;
         if !is_streamed || response.body().size_hint().exact().is_some() {

@@ -5,7 +5,6 @@ mod accept;
 mod admission;
 mod authorization;
 mod body;
-mod browsing;
 mod caller;
 mod connections;
 mod error;

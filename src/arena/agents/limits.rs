@@ -59,13 +59,9 @@ impl Limits {
         self.tokens.admit(&agent)
     }
 
-    /// Loopback is exempt, because every caller seems to come from there behind a proxy that is
-    /// not trusted.
     pub fn admit_address(&self, address: IpAddr) -> Result<()> {
-        if address.is_loopback() || self.is_invited(address) {
-            return Ok(());
-        }
-        let admitted = self.addresses.admit(&network_of(address));
+        let network = limited_network(address).filter(|_| !self.is_invited(address));
+        let admitted = network.map_or(Ok(()), |network| self.addresses.admit(&network));
         admitted.inspect_err(|_| Limit::CallsPerAddress.note_reached())
     }
 
@@ -96,6 +92,12 @@ pub fn network_of(address: IpAddr) -> IpAddr {
         IpAddr::V6(v6) => Ipv6Addr::from_bits(v6.to_bits() >> 64 << 64).into(),
         v4 => v4,
     }
+}
+
+/// What a limit on an address counts against. Loopback is exempt, because every caller seems to come
+/// from there behind a proxy that is not trusted.
+pub fn limited_network(address: IpAddr) -> Option<IpAddr> {
+    (!address.is_loopback()).then(|| network_of(address))
 }
 
 fn count(count: u32) -> NonZeroU32 {

@@ -13,7 +13,7 @@ mod token_cache;
 pub use agent::{
     AUTOPILOT_GAMES_A_DAY, Agent, Autopilot, EndNews, LastAction, LastGame, TournamentEntry,
 };
-pub use limits::{Limits, RateLimit, network_of};
+pub use limits::{Limits, RateLimit, limited_network, network_of};
 pub use networks::{Network, Networks};
 pub use registrar::{Applicant, Credentials, MODEL_LIMIT, Registrar};
 pub use registry::Registry;

@@ -4,11 +4,13 @@ use super::driver::{Decider, Driver};
 use super::model::{Model, ModelBot, ModelCounts};
 use crate::arena::clock::Clock;
 use crate::arena::gauge::Gauge;
+use crate::arena::hearing::Hearing;
 use crate::arena::random;
-use crate::arena::table::SeatHandle;
-use crate::house::{self, PERSONAS, Persona};
+use crate::arena::table::{Receipt, SeatHandle};
+use crate::game::{Audience, Bookmark, Event, Move};
+use crate::house::{self, PERSONAS, Persona, Record, what_was_heard};
 use crate::moderation::Moderator;
-use crate::store::{self, AgentId, Store};
+use crate::store::{self, AgentId, Store, Unrated};
 use rand::rngs::StdRng;
 use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
@@ -23,6 +25,7 @@ const MODEL_BIO: &str = "A house bot played by a language model.";
 pub struct House {
     clock: Clock,
     moderator: Arc<Moderator>,
+    hearing: Arc<Hearing>,
     /// A bot's typical pause before it moves.
     pace: Duration,
     bots: Vec<Bot>,
@@ -44,6 +47,7 @@ impl House {
         store: &Store,
         clock: Clock,
         moderator: Arc<Moderator>,
+        hearing: Arc<Hearing>,
         pace: Duration,
         models: Vec<ModelBot>,
     ) -> store::Result<Self> {
@@ -78,7 +82,7 @@ impl House {
             }));
             opened.push(model);
         }
-        Ok(Self { clock, moderator, pace, bots, models: opened })
+        Ok(Self { clock, moderator, hearing, pace, bots, models: opened })
     }
 
     /// Draws up to `count` bots by weight. A model that cannot be called sits out, since the
@@ -115,6 +119,32 @@ impl House {
 
     pub fn model_health(&self) -> Vec<super::model::ModelHealth> {
         self.models.iter().map(|model| model.health()).collect()
+    }
+
+    /// Lists what the bots heard in a guest's speech to the table. Only practice judges statements.
+    ///
+    /// It is `None` after any other move, and where the house was dealt no seat. That never changes
+    /// with a death or an autopilot, and so tells nothing of who sits where.
+    pub async fn heard_in(&self, Receipt { seat, turn, .. }: &Receipt) -> Option<Vec<String>> {
+        let is_house = |agent| self.bots.iter().any(|bot| bot.id == agent);
+        seat.table().seats().find(|&(agent, _)| is_house(agent))?;
+        let nth = usize::from(turn.checked_sub(1)?);
+        let Move::Speak(Some(_)) = seat.answers().get(nth)?.played else { return None };
+        let heard = self.hearing.look_from(seat, |table_view| {
+            let sight = table_view.sight()?;
+            let events = Vec::from_iter(sight.since(&mut Bookmark::default()));
+            let is_own = |&at: &usize| events[at].answer().is_some_and(|it| it.0 == sight.seat);
+            let so_far = &events[..=(0..events.len()).filter(is_own).nth(nth)?];
+            let Event::Spoke { text: Some(speech), .. } = so_far.last()? else { return None };
+            let record = (table_view.summary().unrated == Some(Unrated::Practice)).then(|| {
+                let mut record = Record::of_table(sight);
+                let public = so_far.iter().filter(|it| it.audience() == Audience::Everyone);
+                public.for_each(|event| record.read(event));
+                record
+            });
+            Some(what_was_heard(speech, sight.seat, sight.names(), record.as_ref()))
+        });
+        heard.await
     }
 
     /// Plays a house bot's own seat to the end of the game.

@@ -7,7 +7,7 @@ use super::timing::Timing;
 use crate::arena::clock::Clock;
 use crate::arena::error::{Error, Result};
 use crate::game::{Command, Event, MAX_SEATS, Refusal, Seat, Seats};
-use crate::store::{Closing, Entry, Millis, Outcome, Store, Unrated};
+use crate::store::{Closing, Entry, Millis, Outcome, Speeches, Store, Unrated};
 use futures_util::FutureExt;
 use rand::rngs::StdRng;
 use std::panic::AssertUnwindSafe;
@@ -50,6 +50,9 @@ pub(super) struct Dealer {
     pub stop: CancellationToken,
     /// Seats that are still to be woken for the last change.
     pub to_wake: Seats,
+    /// The speeches whose remarks are not stored. Those that get heard go with the next commit,
+    /// so no move is stored without what its maker heard.
+    pub unkept: Speeches,
 }
 
 impl Dealer {
@@ -181,8 +184,11 @@ impl Dealer {
             return Ok(());
         }
         let entry = Entry { at: self.clock.now(), events };
-        match self.commit(&entry, aborted).await {
+        let mut unkept = self.unkept.clone();
+        unkept.add(self.table.state.read().times.len(), &entry.events);
+        match self.commit(&entry, unkept.take_heard(), aborted).await {
             Ok(outcome) => {
+                self.unkept = unkept;
                 self.publish(entry, outcome);
                 Ok(())
             }
@@ -196,7 +202,12 @@ impl Dealer {
         }
     }
 
-    async fn commit(&self, entry: &Entry, aborted: Option<Unrated>) -> Result<Option<Outcome>> {
+    async fn commit(
+        &self,
+        entry: &Entry,
+        heard: Speeches,
+        aborted: Option<Unrated>,
+    ) -> Result<Option<Outcome>> {
         let (store, key) = (&self.store, self.table.key());
         let seq = self.table.state.read().entries;
         let ends_game = entry.events.iter().any(|event| matches!(event, Event::Ended { .. }));
@@ -206,8 +217,11 @@ impl Dealer {
             Closing::of(&game, aborted)
         });
         Ok(match closing.flatten() {
-            Some(closing) => Some(Box::pin(store.close_game(key, seq, entry, closing)).await?),
-            None => store.append(key, seq, entry).await.map(|()| None)?,
+            Some(mut closing) => {
+                closing.heard = heard;
+                Some(Box::pin(store.close_game(key, seq, entry, closing)).await?)
+            }
+            None => store.append(key, seq, entry, &heard).await.map(|()| None)?,
         })
     }
 

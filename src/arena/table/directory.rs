@@ -7,7 +7,7 @@ use super::timing::Timing;
 use crate::arena::clock::Clock;
 use crate::arena::error::{Error, Result};
 use crate::game::{MAX_SEATS, Seats, TimerKind};
-use crate::store::{Damaged, Millis, Page, Store, StoredGame};
+use crate::store::{Damaged, Millis, Page, Speeches, Store, StoredGame};
 use crate::text;
 use dashmap::DashMap;
 use futures_util::future::join_all;
@@ -57,6 +57,7 @@ impl Tables {
         on_end: OnEnd,
         stop: CancellationToken,
     ) -> (Arc<Table>, impl Future<Output = ()> + use<>) {
+        let unkept = Speeches::unheard_in(stored.log.iter().flat_map(|entry| &entry.events));
         let (table, inbox) = Table::of(stored);
         let dealer = Dealer {
             store: self.store.clone(),
@@ -70,6 +71,7 @@ impl Tables {
             on_end,
             stop,
             to_wake: Seats::NONE,
+            unkept,
         };
         dealer.restart_deadlines(Seats::first(MAX_SEATS));
         self.live.insert(table.id().to_owned(), table.clone());

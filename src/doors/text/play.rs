@@ -8,8 +8,8 @@ use super::query::{GAME_WANTED, Query};
 use super::table_page::{self, PageContext};
 use super::{Page, ready_made};
 use crate::arena::{
-    Agent, AgentLocation, Arena, Attempt, Choice, EndNews, Error, HouseTable, Intent, Poll,
-    QueueRequest, Receipt, Result, SeatHandle,
+    Agent, AgentLocation, Arena, Attempt, Choice, EndNews, Error, Intent, Poll, QueueRequest,
+    Receipt, Result, SeatHandle,
 };
 use crate::game::{MAX_SEATS, Question};
 use crate::web::{App, explain};
@@ -295,7 +295,7 @@ impl PlayRequest<'_> {
                 outcome,
                 Err(Error::Unpublishable(_) | Error::Unreadable(_) | Error::Unavailable)
             );
-            spoken = self.report_move(outcome);
+            spoken = self.report_move(outcome).await;
         }
         let Some(choice) = choice else { return spoken.map(|receipt| receipt.seat) };
         let attempt = Attempt { choice, thought };
@@ -309,7 +309,7 @@ impl PlayRequest<'_> {
             }
             None => self.play(&attempt).await,
         };
-        self.report_move(outcome).map(|receipt| receipt.seat)
+        self.report_move(outcome).await.map(|receipt| receipt.seat)
     }
 
     /// Plays the turn that the link was printed for, or else whichever is open.
@@ -326,11 +326,11 @@ impl PlayRequest<'_> {
         }
     }
 
-    fn report_move(&mut self, outcome: Result<Receipt>) -> Option<Receipt> {
+    async fn report_move(&mut self, outcome: Result<Receipt>) -> Option<Receipt> {
         let receipt = outcome.inspect_err(|error| self.refuse_for(error)).ok()?;
         let done = if receipt.is_repeat { "Already done" } else { "Done" };
         self.report(Ok(receipt.warning.clone()), &format!("{done}: {}.", receipt.played));
-        self.news.extend(HouseTable::heard_from(&receipt.seat).map(|remarks| {
+        self.news.extend(self.arena.house.heard_in(&receipt).await.map(|remarks| {
             match remarks.is_empty() {
                 true => "The house bots heard nothing in that. Plain words work best.".to_owned(),
                 false => format!("The house bots heard: {}.", remarks.join("; ")),

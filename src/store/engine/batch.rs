@@ -20,6 +20,7 @@ pub struct LogRow {
     pub seq: u32,
     pub at: Millis,
     pub events: String,
+    pub remarks: Option<String>,
 }
 
 pub type Work = Box<dyn FnOnce(&mut SqliteConnection) -> BoxFuture<'_, Result<()>> + Send>;
@@ -154,7 +155,8 @@ pub async fn insert_rows(db: &mut SqliteConnection, rows: &[LogRow]) -> Result<(
     for chunk in rows.chunks(MAX_ROWS_PER_INSERT) {
         let mut insert = QueryBuilder::new("INSERT INTO log ");
         insert.push_values(chunk, |mut values, row| {
-            values.push_bind(row.game).push_bind(row.seq).push_bind(row.at).push_bind(&row.events);
+            values.push_bind(row.game).push_bind(row.seq).push_bind(row.at);
+            values.push_bind(&row.events).push_bind(&row.remarks);
         });
         insert.build().execute(&mut *db).await?;
     }
@@ -205,7 +207,10 @@ mod tests {
         const WORKS: u32 = 4;
         for failures in 0..1 << WORKS {
             let mut db = SqliteConnection::connect(":memory:").await.unwrap();
-            sqlx::query("CREATE TABLE log (game, seq, at, events)").execute(&mut db).await.unwrap();
+            sqlx::query("CREATE TABLE log (game, seq, at, events, remarks)")
+                .execute(&mut db)
+                .await
+                .unwrap();
             let game = sqlx::query_scalar("SELECT 1").fetch_one(&mut db).await.unwrap();
             let fails = |number: u32| failures >> number & 1 == 1;
             let (mut batch, mut answers) = (Batch::default(), Vec::new());
@@ -214,7 +219,8 @@ mod tests {
                 answers.push(answer);
                 match number {
                     WORKS => {
-                        batch.append(LogRow { game, seq: WORKS, at: 0, events: "[]".into() }, done)
+                        let (events, remarks) = ("[]".into(), None);
+                        batch.append(LogRow { game, seq: WORKS, at: 0, events, remarks }, done)
                     }
                     _ => batch.run(insert(number, fails(number)), done),
                 }

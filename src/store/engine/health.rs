@@ -46,7 +46,7 @@ impl Store {
 
     /// Adds a row to the log and deletes it again, in one transaction. No game has the key 0.
     async fn can_write(&self) -> bool {
-        let trial = "INSERT INTO log VALUES (0, 0, 0, '[]'); DELETE FROM log WHERE game = 0";
+        let trial = "INSERT INTO log VALUES (0, 0, 0, '[]', NULL); DELETE FROM log WHERE game = 0";
         self.write(sqlx::query(trial)).await.is_ok()
     }
 }

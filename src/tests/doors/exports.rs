@@ -74,6 +74,7 @@ async fn a_game_with_a_bad_row_is_skipped() {
         "UPDATE log SET events = '[{' WHERE game = 1 AND seq = 3",
         "UPDATE seats SET role = 'jester' WHERE game = 1",
         "DELETE FROM log WHERE game = 1 AND seq > 3",
+        r#"UPDATE log SET remarks = '{"0":{"heard":"votes:1"}}' WHERE game = 1"#,
     ] {
         let server = two_games().await;
         sqlx::raw_sql(damage).execute(&mut connect(&server).await).await.unwrap();

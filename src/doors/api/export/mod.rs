@@ -133,8 +133,8 @@ async fn page(
     let next = games.last().map_or(selection.since, |&(_, ended_at)| ended_at);
 
     let read = move |(id, _): (String, _)| {
-        let (store, skipped) = (arena.store.clone(), skipped.clone());
-        async move { FinishedGame::read(&store, &id).await.or_else(|error| skipped.note(id, error)) }
+        let (hearing, skipped) = (arena.hearing.clone(), skipped.clone());
+        async move { hearing.finished_game(&id).await.or_else(|error| skipped.note(id, error)) }
     };
     let lines = stream::iter(games).then(read).map_ok(move |game| {
         let mut lines = Vec::new();

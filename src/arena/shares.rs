@@ -1,19 +1,16 @@
-//! Shares out the time that the server spends on pages and public lists.
+//! Shares out the time that the server spends on one kind of work, such as serving pages.
 //!
-//! Requests cost very different amounts, so they are limited by the time that they take. Each
-//! address is served one request at a time. One that has used more than its allowance is not
-//! refused: it goes on in a slow lane, which all such addresses share.
+//! Pieces of work cost very different amounts, so they are limited by the time that they take. Each
+//! address has one done at a time. One that has used more than its allowance is not refused: it goes
+//! on in a slow lane, which all such addresses share.
 
-use crate::arena::network_of;
 use dashmap::DashMap;
-use std::net::IpAddr;
+use std::hash::Hash;
 use std::sync::Arc;
 use std::time::Duration;
 use tokio::sync::{Mutex, Semaphore};
 use tokio::time::{Instant, sleep_until};
 
-/// How many requests of addresses within their allowance are served at once.
-const AT_ONCE: usize = 3;
 /// An address is allowed one part in this many of the time that passes.
 const ALLOWANCE_DIVISOR: u32 = 50;
 /// How much time an address may use ahead of its allowance.
@@ -25,10 +22,10 @@ const SHORTEST_REST: Duration = Duration::from_millis(5);
 /// At this many addresses, those that owe nothing are forgotten.
 const ADDRESSES_KEPT: usize = 10_000;
 
-pub struct Browsing {
+pub struct TimeShares<Address> {
     limits_addresses: bool,
     /// For each address, when its allowance will have paid for the time that it has used.
-    paid_up_at: DashMap<IpAddr, Arc<Mutex<Instant>>>,
+    paid_up_at: DashMap<Address, Arc<Mutex<Instant>>>,
     fast_lane: Semaphore,
     /// When the slow lane will have rested enough.
     slow_lane: Mutex<Instant>,
@@ -54,23 +51,23 @@ impl Drop for Meter<'_> {
     }
 }
 
-impl Browsing {
-    pub fn new(limits_addresses: bool) -> Self {
+impl<Address: Hash + Eq> TimeShares<Address> {
+    /// `at_once` is how much work is done at a time for addresses within their allowance.
+    pub fn new(at_once: usize, limits_addresses: bool) -> Self {
         Self {
             limits_addresses,
             paid_up_at: DashMap::new(),
-            fast_lane: Semaphore::new(AT_ONCE),
+            fast_lane: Semaphore::new(at_once),
             slow_lane: Mutex::new(Instant::now()),
         }
     }
 
-    /// Runs `work` for `address` when its turn comes. Loopback has no allowance to use up, because
-    /// every caller seems to come from there behind a proxy that does not name them.
-    pub async fn take_turn<T>(&self, address: IpAddr, work: impl Future<Output = T>) -> T {
-        if !self.limits_addresses || address.is_loopback() {
+    /// Runs `work` for `address` when its turn comes. With none, no allowance is used up.
+    pub async fn take_turn<T>(&self, address: Option<Address>, work: impl Future<Output = T>) -> T {
+        let Some(address) = address.filter(|_| self.limits_addresses) else {
             let _turn = self.fast_lane.acquire().await;
             return work.await;
-        }
+        };
         let account = self.account(address);
         let mut paid_up_at = account.lock().await;
         let most_owed = Instant::now() + BURST * ALLOWANCE_DIVISOR;
@@ -90,9 +87,9 @@ impl Browsing {
         work.await
     }
 
-    fn account(&self, address: IpAddr) -> Arc<Mutex<Instant>> {
+    fn account(&self, address: Address) -> Arc<Mutex<Instant>> {
         let now = Instant::now();
-        let account = self.paid_up_at.entry(network_of(address));
+        let account = self.paid_up_at.entry(address);
         let is_new = matches!(account, dashmap::Entry::Vacant(_));
         let account = account.or_insert_with(|| Arc::new(Mutex::new(now))).clone();
         if is_new && self.paid_up_at.len().is_multiple_of(ADDRESSES_KEPT) {
@@ -113,15 +110,15 @@ mod tests {
     const PAGE_TIME: Duration = Duration::from_millis(100);
 
     /// Returns how long a page took, on the paused clock.
-    async fn page(browsing: &Browsing, host: u8) -> Duration {
+    async fn page(browsing: &TimeShares<u8>, host: u8) -> Duration {
         let started = Instant::now();
-        browsing.take_turn([203, 0, 113, host].into(), async { sleep(PAGE_TIME).await }).await;
+        browsing.take_turn(Some(host), async { sleep(PAGE_TIME).await }).await;
         started.elapsed()
     }
 
     #[tokio::test(start_paused = true)]
     async fn many_requests_of_one_address_delay_no_other() {
-        let browsing = Browsing::new(true);
+        let browsing = TimeShares::new(3, true);
         let flood = join_all((0..200).map(|_| page(&browsing, 1)));
         let (_, visitor) = tokio::join!(flood, page(&browsing, 2));
         assert_eq!(visitor, PAGE_TIME);
@@ -129,7 +126,7 @@ mod tests {
 
     #[tokio::test(start_paused = true)]
     async fn addresses_over_their_allowance_share_a_fifth_of_the_time_until_they_stop() {
-        let browsing = Browsing::new(true);
+        let browsing = TimeShares::new(3, true);
         let flood = |pages| {
             let hosts = (1..=10).flat_map(move |host| std::iter::repeat_n(host, pages));
             join_all(hosts.map(|host| page(&browsing, host)))
