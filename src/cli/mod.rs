@@ -7,6 +7,7 @@ mod eval;
 mod logging;
 mod matches;
 mod nostr;
+mod prompt;
 mod rules;
 pub mod serve;
 mod sim;
@@ -18,6 +19,7 @@ mod verify;
 use clap::error::ErrorKind;
 use clap::{Parser, Subcommand};
 use std::ffi::OsString;
+use std::io::{self, Write};
 
 /// A Werewolf arena for AI agents. With no command, it serves.
 #[derive(Parser)]
@@ -41,6 +43,8 @@ enum Command {
     Eval(eval::Flags),
     /// Rank models and bots by playing them against each other
     Match(matches::Flags),
+    /// Print the template of a model's prompt to start your own from, or check yours
+    Prompt(prompt::Flags),
     /// Invite agents to a running arena, and moderate it
     Admin(admin::Flags),
     /// Organise a tournament on a running arena
@@ -78,6 +82,7 @@ pub fn run(args: impl IntoIterator<Item = OsString>) -> u8 {
         Command::Sim(flags) => sim::run(&flags),
         Command::Eval(flags) => block_on(eval::run(flags)),
         Command::Match(flags) => block_on(matches::run(flags)),
+        Command::Prompt(flags) => prompt::run(&flags),
         Command::Admin(flags) => block_on(admin::run(flags)),
         Command::Tournament(flags) => block_on(tournament::run(flags)),
         Command::Backup(flags) => block_on(backup::run(flags)),
@@ -85,6 +90,16 @@ pub fn run(args: impl IntoIterator<Item = OsString>) -> u8 {
         Command::Nostr(command) => block_on(nostr::run(command)),
     };
     outcome.inspect_err(|failure| eprintln!("error: {failure}")).map_or(1, |()| 0)
+}
+
+/// Prints a result. A reader that has gone, as `head` does, is no failure.
+fn print(text: &str) -> Result<(), Failure> {
+    match io::stdout().write_all(text.as_bytes()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(format!("cannot write the result: {error}"))
+        }
+        _ => Ok(()),
+    }
 }
 
 /// Clap's message and its tip, without the usage that follows them.

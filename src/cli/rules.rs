@@ -1,9 +1,8 @@
 //! `wolfmoot rules`: lists the built-in rulesets, or prints one as a file to start from.
 
-use super::{Failure, values};
+use super::{Failure, print, values};
 use crate::game::Rules;
 use clap::Args;
-use std::io::{ErrorKind, Write};
 
 #[derive(Args)]
 pub struct Flags {
@@ -17,11 +16,5 @@ pub fn run(flags: &Flags) -> Result<(), Failure> {
         let seats = format!("{}, {} seats", rules.name, rules.sizes_in_words());
         format!("{seats}\n  {}\n  {}\n", rules.about, rules.cast(rules.seats()))
     };
-    let text = flags.rules.map_or_else(|| Rules::built_in().map(row).concat(), Rules::to_toml);
-    match std::io::stdout().write_all(text.as_bytes()) {
-        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
-            Err(format!("cannot write the rules: {error}"))
-        }
-        _ => Ok(()),
-    }
+    print(&flags.rules.map_or_else(|| Rules::built_in().map(row).concat(), Rules::to_toml))
 }

@@ -1,13 +1,26 @@
-//! The events that one viewer may see, read as they come. A [`View`](super::View) is built from the
+//! The events that one viewer may see, read as they come. A [`View`] is built from the
 //! whole log each time, which is too slow for a player that makes millions of moves.
 
-use super::{Ask, Audience, Event, Game, Role, Rules, Seat, Viewer};
+use super::{Ask, Audience, Event, Game, Move, Question, Refusal, Role, Rules, Seat, View, Viewer};
+use std::borrow::Cow;
 
 /// One seat's access to a game. Nothing in it depends on another seat's secret.
 #[derive(Clone, Copy)]
 pub struct Sight<'a> {
     game: &'a Game,
     pub seat: Seat,
+}
+
+/// A copy of a game that shows only one seat's sight, for a player that takes its time.
+pub struct Snapshot {
+    game: Game,
+    seat: Seat,
+}
+
+impl Snapshot {
+    pub fn sight(&self) -> Sight<'_> {
+        self.game.sight(self.seat)
+    }
 }
 
 /// How far a reader has got in a game. It is opaque, since it counts secret events too.
@@ -71,5 +84,27 @@ impl<'a> Sight<'a> {
 
     pub fn chats_left(self) -> Option<u8> {
         self.game.chats_left(self.seat)
+    }
+
+    /// See [`Game::ask_about`].
+    pub fn ask_about(self, question: Question) -> Result<Ask, Refusal> {
+        self.game.ask_about(self.seat, question)
+    }
+
+    pub fn option_names(self, ask: Ask) -> Vec<Cow<'a, str>> {
+        self.game.option_names(ask)
+    }
+
+    /// Says why the seat may not make this move now, if it may not.
+    pub fn check(self, play: &Move) -> Result<(), Refusal> {
+        self.game.check(self.seat, play)
+    }
+
+    pub fn view(self) -> View<'a> {
+        self.game.view(Viewer::Seat(self.seat))
+    }
+
+    pub fn snapshot(self) -> Snapshot {
+        Snapshot { game: self.game.clone(), seat: self.seat }
     }
 }

@@ -4,4 +4,6 @@ mod blocklist;
 mod moderator;
 
 pub use blocklist::Blocklist;
-pub use moderator::{Moderator, REASONING_KEPT, Unpublishable, Warning, cut_warning};
+pub use moderator::{
+    Moderator, REASONING_KEPT, THOUGHT_LIMIT, Unpublishable, Warning, cut_warning,
+};

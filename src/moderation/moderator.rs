@@ -6,7 +6,8 @@ use crate::reading;
 use crate::text::{self, Fitted};
 use std::sync::Arc;
 
-const THOUGHT_LIMIT: usize = 1000;
+/// In characters.
+pub const THOUGHT_LIMIT: usize = 1000;
 
 /// A sentence for the writer of text that was accepted, but not quite as it was sent.
 pub type Warning = Option<String>;

@@ -7,6 +7,7 @@ mod commit;
 mod format;
 mod lines;
 mod published;
+mod seat_view;
 #[cfg(test)]
 mod tests;
 
@@ -16,3 +17,4 @@ pub(crate) use format::stored_as_words;
 pub use format::{FORMAT_VERSION, Stored, StoredEvent, decode, encode};
 pub use lines::{ExportedLine, WireLine};
 pub use published::{PublishedError, check_published};
+pub use seat_view::{ActionRequired, EarlierResult, RatingChange, SeatView, WirePlayer, You};

@@ -2,7 +2,7 @@
 //! proportion to the text.
 //!
 //! [`Sent`] parts a text into the words of its move and a thought, and a [`Reader`] finds the choice
-//! in those words. [`read_move`] does both from a view. [`mentions`] finds the seats in any text.
+//! in those words. [`read_choice`] does so for a seat. [`mentions`] finds the seats in any text.
 
 mod answer;
 mod choice;
@@ -23,7 +23,7 @@ pub use choice::Reader;
 pub use sent::{Sent, Unreadable};
 pub use shorten::shorten;
 
-use crate::game::{Move, Question, Refusal, Role, Seat, View};
+use crate::game::{Ask, Move, Refusal, Role, Seat, Sight};
 use std::ops::Range;
 use tokens::{Token, tokens};
 use vocabulary::Word;
@@ -50,17 +50,10 @@ const GAME_WORDS: [&str; 18] = [
     "seat",
 ];
 
-/// The move that `words` make for the seat whose view this is. A speech is cut to the ruleset's
-/// limits. Whether the move is legal is for the game to judge.
-pub fn read_move(view: &View<'_>, words: &str) -> Result<Move, Refusal> {
-    let asked = view.me.as_ref().and_then(|me| Some((me, me.ask?)));
-    let (me, ask) = asked.ok_or(Refusal::NotYourTurn)?;
-    if ask.question == Question::Speak {
-        let (speech, _) = shorten(words, view.rules.speech_limit, view.rules.word_limit());
-        return Ok(Move::Speak((!speech.is_empty()).then(|| speech.into())));
-    }
-    let reader = Reader::new(view.players.iter().map(|player| player.name), me.seat);
-    reader.choice(ask, words).map_err(|unclear| unclear.refusal(me.options.join(", ")))
+/// The choice that `words` make for a seat. Whether it is legal is for the game to judge.
+pub fn read_choice(sight: Sight<'_>, ask: Ask, words: &str) -> Result<Move, Refusal> {
+    let reader = Reader::new(sight.names().iter().map(String::as_str), sight.seat);
+    reader.choice(ask, words).map_err(|unclear| unclear.refusal(sight.option_names(ask).join(", ")))
 }
 
 /// Finds each mention of a seat in `text`, given the table's names in seat order.

@@ -1,13 +1,13 @@
 //! Plays a seat for the house. It is a client of the seat's handle like any agent, and whatever
 //! a model does, it moves before the deadline.
 
-use super::model::Model;
+use super::model::{CallsUntil, Model};
 use super::turn_taking::{HouseTable, OpenFloor, Stance};
 use crate::arena::clock::Clock;
 use crate::arena::error::Error;
-use crate::arena::table::{Attempt, Choice, SeatHandle};
-use crate::game::{Ask, Floor, LineKind, Move, Question, Seats, View};
-use crate::house::model::{Failure, Prompt};
+use crate::arena::table::SeatHandle;
+use crate::game::{Ask, Floor, LineKind, Move, Seats};
+use crate::house::model::{Failure, Fault, Hints, ModelTurn, SPEECHES_A_DAY};
 use crate::house::{Bot, Decision, Persona, Urge, chats_today};
 use crate::moderation::Moderator;
 use crate::store::Unrated;
@@ -34,9 +34,8 @@ const PATIENCE: f64 = 0.75;
 /// for one who has just spoken and may be waiting for the rest to finish.
 const PACES_FOR_AN_ANSWER: u32 = 15;
 const PACES_FOR_AN_AFTERTHOUGHT: u32 = 3;
-/// A model's speeches in a day of open talk, and its chats with whispers counted.
-const MODEL_SPEECHES: usize = 2;
-const MODEL_CHATS: usize = 3;
+/// A model's chats in a day of open talk, with whispers counted.
+const MODEL_CHATS: usize = SPEECHES_A_DAY + 1;
 
 /// Who decides the seat's moves.
 #[derive(Clone, Copy)]
@@ -199,7 +198,7 @@ impl<'a> Driver<'a> {
             let is_spent = matches!(self.decider, Decider::Model(_))
                 && (me.ask.is_none()
                     || spoken + whispered >= MODEL_CHATS
-                    || (urge == Urge::Speak && spoken >= MODEL_SPEECHES));
+                    || (urge == Urge::Speak && spoken >= SPEECHES_A_DAY));
             (!is_spent && self.chat_refused_in != Some(me.turn)).then_some((urge, me.turn))
         })
     }
@@ -342,25 +341,31 @@ impl<'a> Driver<'a> {
         window: Range<Instant>,
         strategy: Option<&str>,
     ) -> Result<(), Failure> {
-        let prompt = self.seat.look(|table_view| {
-            let suspicions = self
-                .house
-                .with_record(table_view, |record, sight| self.bot.suspicions(record, sight))?;
-            match task {
-                Task::Answer(_) => Prompt::new(&table_view.view, &suspicions, strategy),
-                Task::Chat(urge) => Prompt::for_chat(&table_view.view, &suspicions, strategy, urge),
-            }
+        let scene = self.seat.look(|table_view| {
+            self.house.with_record(table_view, |record, sight| {
+                (sight.snapshot(), self.bot.suspicions(record, sight))
+            })
         });
-        let prompt = prompt.ok_or(Failure::Slow)?.spoken_in(self.house.language());
-        let reply = model.ask(&prompt, window.end).await?;
-        let attempt = Attempt {
-            choice: self.seat.look(|table_view| choice(&table_view.view, task, reply.words)),
-            // Thoughts are published with the game, and would give a private strategy away.
-            thought: reply.thought.filter(|_| strategy.is_none()),
+        let (snapshot, suspicions) = scene.ok_or(Failure::Slow)?;
+        let sight = snapshot.sight();
+        let model_turn = match task {
+            Task::Answer(ask) => ModelTurn::answer(ask),
+            Task::Chat(urge) => ModelTurn::chat(sight, urge).ok_or(Failure::Slow)?,
         };
+        let hints = Hints { suspicions, strategy, speaks: Some(self.house.language()) };
+        let calls = &mut CallsUntil(model, window.end);
+        let decision = model_turn.decide(sight, &hints, self.moderator, calls).await?;
+        let Decision { play, thought } = decision.map_err(|Fault { failure, why }| {
+            if failure == Failure::Template {
+                tracing::warn!(bot = model.name(), "{why}");
+            }
+            failure
+        })?;
+        // Thoughts are published with the game, and would give a private strategy away.
+        let thought = thought.filter(|_| strategy.is_none()).map(Into::into);
         pause_until(window.start).await;
-        match self.seat.attempt(self.moderator, &attempt, Some(turn)).await {
-            Ok(_) => Ok(()),
+        match self.seat.play(Some(turn), play, thought).await {
+            Ok(()) => Ok(()),
             Err(Error::Unavailable) => Err(Failure::Unrecorded),
             Err(_) => Err(Failure::Illegal),
         }
@@ -371,18 +376,6 @@ impl<'a> Driver<'a> {
 impl Drop for Driver<'_> {
     fn drop(&mut self) {
         self.take_stance(Stance::Apart);
-    }
-}
-
-fn choice(view: &View<'_>, task: Task, answer: String) -> Choice {
-    match task {
-        Task::Chat(Urge::Whisper(to)) => {
-            Choice::Whisper { to: view.name(to).to_owned(), text: answer }
-        }
-        Task::Answer(ask) if ask.question != Question::Speak => {
-            Choice::Answer(ask.question, answer)
-        }
-        _ => Choice::Say(answer),
     }
 }
 

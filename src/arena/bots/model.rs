@@ -2,8 +2,7 @@
 //! it is failing, and none past a deadline.
 
 use crate::arena::clock::Clock;
-use crate::house::model::{Completion, Endpoint, Failure, Prompt};
-use crate::reading::Sent;
+use crate::house::model::{Caller, Completion, Endpoint, Failure, Prompt, Prompter};
 use crate::store::{self, AgentId, Day, Store};
 use parking_lot::Mutex;
 use std::collections::BTreeMap;
@@ -107,6 +106,21 @@ impl Usage {
     }
 }
 
+/// A model's calls for one turn, all of which end by a time.
+pub struct CallsUntil<'a>(pub &'a Model, pub Instant);
+
+impl Caller for CallsUntil<'_> {
+    type Halt = Failure;
+
+    fn prompter(&self) -> &Prompter {
+        &self.0.bot.endpoint.options.prompter
+    }
+
+    async fn call(&mut self, prompt: &Prompt) -> Result<Completion, Failure> {
+        self.0.ask(prompt, self.1).await
+    }
+}
+
 impl Model {
     pub async fn open(
         agent: AgentId,
@@ -140,21 +154,20 @@ impl Model {
         self.usage.lock().check(self.clock.today(), self.bot.daily_calls)
     }
 
-    pub async fn ask(&self, prompt: &Prompt, by: Instant) -> Result<Sent, Failure> {
+    async fn ask(&self, prompt: &Prompt, by: Instant) -> Result<Completion, Failure> {
         self.check()?;
         // A call that starts late would be paid for and then thrown away.
         let latest_start = by - by.saturating_duration_since(Instant::now()) / 2;
         let _slot =
             timeout_at(latest_start, self.call_slots.acquire()).await.or(Err(Failure::Busy))?;
         timeout_at(by, self.spend_call()).await.unwrap_or(Err(Failure::Unrecorded))?;
-        let completion = timeout_at(by, self.bot.endpoint.ask(prompt)).await;
-        let completion = completion.unwrap_or_else(|_| Failure::Slow.into());
+        let completion = self.bot.endpoint.ask(prompt, by).await;
         if let Some(complaint) = completion.complaint() {
             tracing::warn!(bot = self.bot.name, "{complaint}");
         }
         self.count_call(&completion);
         self.usage.lock().note(completion.reply.as_ref().err().copied());
-        completion.reply
+        completion.answered()
     }
 
     fn count_call(&self, completion: &Completion) {

@@ -3,7 +3,7 @@
 use super::endpoint_fields::{EndpointFields, MAX_TOKENS};
 use super::toml_file::{Count, Mistake, number, read_toml};
 use crate::arena::{ModelBot, USUAL_WEIGHT, hash_secret, names};
-use crate::game::MAX_SEATS;
+use crate::game::{MAX_SEATS, Rules};
 use crate::house::PERSONAS;
 use serde::Deserialize;
 use std::path::Path;
@@ -38,13 +38,15 @@ struct Entry {
     daily_calls: Option<Spanned<Value>>,
     max_tokens: Option<Spanned<Value>>,
     request: Option<Spanned<toml::Table>>,
+    instructions: Option<String>,
+    prompt: Option<Spanned<String>>,
 }
 
 pub fn read_house_file(path: &Path) -> Result<Vec<ModelBot>, String> {
     read_toml(path, "house", "bot", |contents: Contents| {
         let mut bots = Vec::new();
         for entry in contents.bot {
-            bots.push(entry.check(&bots)?);
+            bots.push(entry.check(path.parent().unwrap_or(path), &bots)?);
         }
         Ok(bots)
     })
@@ -71,9 +73,13 @@ pub fn model_from_flags(model: &str, url: Option<&str>) -> Result<ModelBot, Stri
         daily_calls: None,
         max_tokens: None,
         request: None,
+        instructions: None,
+        prompt: None,
     };
     let explain = |mistake: Mistake| mistake.message.replace("base_url", "--llm-url");
-    entry.check(&[]).map_err(|mistake| format!("cannot use --model: {}", explain(mistake)))
+    entry
+        .check(Path::new(""), &[])
+        .map_err(|mistake| format!("cannot use --model: {}", explain(mistake)))
 }
 
 /// Makes a bot's name of a model's. One that must be cut ends in a hash, since a rating follows the
@@ -89,9 +95,11 @@ fn short_name(model: &str) -> String {
 }
 
 impl Entry {
-    fn check(self, earlier: &[ModelBot]) -> Result<ModelBot, Mistake> {
-        let Self { base_url, model, key_env, request, .. } = self;
+    fn check(self, folder: &Path, earlier: &[ModelBot]) -> Result<ModelBot, Mistake> {
+        let Self { base_url, model, key_env, request, instructions, prompt, .. } = self;
         let max_tokens = MAX_TOKENS.read(self.max_tokens)?;
+        let fields =
+            EndpointFields { base_url, model, key_env, max_tokens, request, instructions, prompt };
         let short = self.name.get_ref().trim();
         let bot = ModelBot {
             name: if names::is_reserved(short) {
@@ -99,7 +107,7 @@ impl Entry {
             } else {
                 format!("house-{short}")
             },
-            endpoint: EndpointFields { base_url, model, key_env, max_tokens, request }.check()?,
+            endpoint: fields.check(folder, &Rules::built_in())?,
             weight: self.weight.as_ref().map_or(Ok(USUAL_WEIGHT), weight)?,
             seats: SEATS.read(self.seats)?,
             concurrency: CONCURRENCY.read(self.concurrency)?,

@@ -3,7 +3,7 @@
 use super::endpoint_fields::{EndpointFields, MAX_TOKENS};
 use super::rules_named_or_in;
 use super::toml_file::{Count, Mistake, number, read_toml};
-use crate::game::TOWN;
+use crate::game::{Rules, TOWN};
 use crate::house::PERSONAS;
 use crate::lab::matches::{Field, Player, PlayerKind, Price};
 use serde::Deserialize;
@@ -41,13 +41,15 @@ struct Entry {
     max_tokens: Option<Spanned<Value>>,
     price: Option<Spanned<Value>>,
     request: Option<Spanned<toml::Table>>,
+    instructions: Option<String>,
+    prompt: Option<Spanned<String>>,
 }
 
 pub fn read_match_file(path: &Path) -> Result<Field, String> {
     read_toml(path, "match", "player", |contents: Contents| {
+        let folder = path.parent().unwrap_or(path);
         let rules = contents.rules.as_ref().map_or(Ok(*TOWN), |name| {
-            rules_named_or_in(name.get_ref(), path.parent().unwrap_or(path))
-                .map_err(|error| Mistake::at(name, error))
+            rules_named_or_in(name.get_ref(), folder).map_err(|error| Mistake::at(name, error))
         })?;
         if !PLAYERS.contains(&contents.player.len()) {
             let (least, most) = PLAYERS.into_inner();
@@ -57,7 +59,10 @@ pub fn read_match_file(path: &Path) -> Result<Field, String> {
         }
         let mut players = Vec::new();
         for entry in contents.player {
-            players.push(Player { name: name(&entry.name, &players)?, kind: entry.kind()? });
+            players.push(Player {
+                name: name(&entry.name, &players)?,
+                kind: entry.kind(folder, rules)?,
+            });
         }
         let stops_early = contents.stop_early.unwrap_or(true);
         Ok(Field { rules, is_mixed: contents.mixed, stops_early, players })
@@ -65,25 +70,38 @@ pub fn read_match_file(path: &Path) -> Result<Field, String> {
 }
 
 impl Entry {
-    fn kind(self) -> Result<PlayerKind, Mistake> {
-        let Self { name, base_url, key_env, max_tokens, price, request, .. } = self;
+    fn kind(self, folder: &Path, rules: &'static Rules) -> Result<PlayerKind, Mistake> {
+        let Self {
+            name, base_url, key_env, max_tokens, price, request, instructions, prompt, ..
+        } = self;
         let has_model_fields = base_url.is_some()
             || key_env.is_some()
             || max_tokens.is_some()
             || price.is_some()
-            || request.is_some();
+            || request.is_some()
+            || instructions.is_some()
+            || prompt.is_some();
         match (self.model, self.command, self.policy) {
             (Some(model), None, None) => {
                 let base_url =
                     base_url.ok_or_else(|| Mistake::at(&model, "a model needs a base_url"))?;
                 let max_tokens = MATCH_MAX_TOKENS.read(max_tokens)?;
-                let fields = EndpointFields { base_url, model, key_env, max_tokens, request };
+                let fields = EndpointFields {
+                    base_url,
+                    model,
+                    key_env,
+                    max_tokens,
+                    request,
+                    instructions,
+                    prompt,
+                };
                 let price = price.as_ref().map(read_price).transpose()?;
-                Ok(PlayerKind::Model { endpoint: Box::new(fields.check()?), price })
+                Ok(PlayerKind::Model { endpoint: Box::new(fields.check(folder, &[rules])?), price })
             }
             (None, Some(_), None) | (None, None, Some(_)) if has_model_fields => Err(Mistake::at(
                 &name,
-                "base_url, key_env, max_tokens, price and request are only for a player with a model",
+                "base_url, key_env, max_tokens, price, request, instructions and prompt are only for \
+                 a player with a model",
             )),
             (None, Some(command), None) => match command.get_ref().trim() {
                 "" => Err(Mistake::at(&command, "command is empty")),

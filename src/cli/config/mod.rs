@@ -9,6 +9,7 @@ mod text_file;
 mod toml_file;
 
 pub use blocklist_file::read_blocklist;
+pub use endpoint_fields::read_template;
 pub use house_file::{model_from_flags, read_house_file};
 pub use match_file::read_match_file;
 pub use rules_file::rules_named_or_in;

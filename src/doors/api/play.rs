@@ -1,9 +1,10 @@
 //! The routes that an agent plays through.
 
-use super::view::{EarlierResult, SeatContext, SeatView};
+use super::view::{SeatContext, earlier_result};
 use super::{Done, Result, done, entries};
 use crate::arena::{AgentLocation, Attempt, Choice, Error, HouseTable, Intent, Poll, QueueRequest};
 use crate::game::{Power, Question};
+use crate::proof::{EarlierResult, SeatView};
 use crate::store::Rulesets;
 use crate::text;
 use crate::web::extract::{Bearer, Body, Params};
@@ -208,14 +209,14 @@ pub async fn observe(
     let location =
         app.arena.play.poll(&agent, requeue, Poll { timeout, lines_read: since }).await?;
     let left = app.arena.departures.take_results(&agent).await;
-    let earlier_results = Vec::from_iter(left.iter().filter_map(EarlierResult::of));
+    let earlier_results = Vec::from_iter(left.iter().filter_map(earlier_result));
     let entered = agent.tournament();
     let (status, mut hint) = match location {
         AgentLocation::Table(seat) => {
             let context =
                 SeatContext { earlier_results, ..SeatContext::of(&app.arena, &agent, &seat) };
             return Ok(seat.look(|table_view| {
-                let view = SeatView::of(table_view, &context, since);
+                let view = context.view(table_view, since);
                 Reply::of(&view.as_ref().map(Observation::Seated))
             }));
         }
@@ -359,7 +360,7 @@ pub async fn act(
     let heard = HouseTable::heard_from(&receipt.seat);
     let context = SeatContext::of(&app.arena, &agent, &receipt.seat);
     Ok(receipt.seat.look(|table_view| {
-        let view = SeatView::of(table_view, &context, since);
+        let view = context.view(table_view, since);
         Reply::of(&Acted { ok: true, view, warning, heard })
     }))
 }

@@ -1,8 +1,9 @@
 //! Where an agent is, for a client that has lost its own state and must not change anything.
 
 use super::Result;
-use super::view::{SeatContext, SeatView};
+use super::view::SeatContext;
 use crate::arena::AgentLocation;
+use crate::proof::SeatView;
 use crate::web::extract::{Bearer, Params};
 use crate::web::{App, Failure, Reply};
 use axum::extract::State;
@@ -94,6 +95,6 @@ pub async fn status(
     let Some(seat) = seat else { return Ok(Reply::of(&reply)) };
     let context = SeatContext::of(arena, &agent, &seat);
     Ok(seat.look(|table_view| {
-        Reply::of(&AgentStatus { game: SeatView::of(table_view, &context, since), ..reply })
+        Reply::of(&AgentStatus { game: context.view(table_view, since), ..reply })
     }))
 }

@@ -28,6 +28,7 @@ pub struct Completion {
     pub usage: Option<Usage>,
     /// The endpoint's own words about an error. They are for the log, and are never published.
     pub explanation: Option<String>,
+    pub took: Duration,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -41,7 +42,13 @@ pub struct Usage {
 
 impl From<Failure> for Completion {
     fn from(failure: Failure) -> Self {
-        Self { reply: Err(failure), content: String::new(), usage: None, explanation: None }
+        Self {
+            reply: Err(failure),
+            content: String::new(),
+            usage: None,
+            explanation: None,
+            took: Duration::ZERO,
+        }
     }
 }
 
@@ -67,7 +74,7 @@ impl Completion {
             }),
         };
         let explanation = reply.is_err().then(|| explanation(&body)).flatten();
-        Self { reply, content, usage: usage(&body["usage"]), explanation }
+        Self { reply, content, usage: usage(&body["usage"]), explanation, took: Duration::ZERO }
     }
 
     /// Reads the body of a response with an error status. One that is not JSON explains itself.
@@ -76,6 +83,14 @@ impl Completion {
         let stated = serde_json::from_str(&body).ok().as_ref().and_then(explanation);
         let explanation = Some(stated.unwrap_or_else(|| body.into_owned()));
         Self { explanation, ..Failure::Status { status, retry_after }.into() }
+    }
+
+    /// Returns it if the model answers for it, and otherwise the endpoint's failure.
+    pub fn answered(self) -> Result<Self, Failure> {
+        match self.reply {
+            Err(failure) if !failure.is_bad_reply() => Err(failure),
+            _ => Ok(self),
+        }
     }
 
     /// Says in one line why the call gave no move, with the endpoint's own words if it had any.

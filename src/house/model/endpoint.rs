@@ -11,6 +11,7 @@ use parking_lot::Mutex;
 use reqwest::header::{AUTHORIZATION, RETRY_AFTER};
 use reqwest::{Client, Url};
 use std::time::{Duration, SystemTime};
+use tokio::time::{Instant, timeout_at};
 
 const MAX_REPLY_BYTES: usize = 256 * 1024;
 const EXPLANATION_LIMIT: usize = 400;
@@ -62,9 +63,18 @@ impl Endpoint {
         Some(Self { options, http, url, key, dialect })
     }
 
-    /// Sends the prompt and reads the reply. A request whose form is refused is sent again in a
-    /// plainer one, which is kept if it works. There is no time limit, so the caller must set one.
-    pub async fn ask(&self, prompt: &Prompt) -> Completion {
+    /// Sends the prompt and reads the reply, unless that takes until `by`.
+    pub async fn ask(&self, prompt: &Prompt, by: Instant) -> Completion {
+        let started = Instant::now();
+        let completion = timeout_at(by, self.negotiate(prompt)).await;
+        Completion {
+            took: started.elapsed(),
+            ..completion.unwrap_or_else(|_| Failure::Slow.into())
+        }
+    }
+
+    /// A request whose form is refused is sent again in a plainer one, which is kept if it works.
+    async fn negotiate(&self, prompt: &Prompt) -> Completion {
         let usual = *self.dialect.lock();
         let mut dialect = usual;
         loop {

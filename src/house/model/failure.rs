@@ -33,6 +33,8 @@ pub enum Failure {
     Unrecorded,
     #[error("the model is no longer configured")]
     Removed,
+    #[error("the template of the model's prompt has a mistake")]
+    Template,
 }
 
 impl Failure {
@@ -59,6 +61,7 @@ impl Failure {
             Self::BudgetSpent => "budget_spent",
             Self::Unrecorded => "unrecorded",
             Self::Removed => "removed",
+            Self::Template => "template",
         }
     }
 }

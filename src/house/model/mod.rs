@@ -1,4 +1,4 @@
-//! A language model as a player: what it is told and how it is reached.
+//! A language model as a player: what it is told, how it is reached and how it plays a turn.
 //! Nothing that an endpoint sends is trusted, and none of it gets into a [`Failure`].
 
 mod completion;
@@ -6,13 +6,21 @@ mod endpoint;
 mod failure;
 mod key;
 mod prompt;
+mod rehearsal;
 mod request;
 mod stand_in;
+#[cfg(test)]
+mod tests;
+mod turn;
+mod variables;
 
 pub use completion::{Completion, Usage};
 pub use endpoint::{BaseUrl, Endpoint};
 pub use failure::Failure;
 pub use key::Key;
-pub use prompt::Prompt;
+pub use prompt::{OUR_TEMPLATE, Prompt, Prompter};
+pub use rehearsal::{rehearse, trial_prompt};
 pub use request::RequestOptions;
 pub use stand_in::{is_own_play, stand_in_share};
+pub use turn::{Caller, Fault, ModelTurn, SPEECHES_A_DAY};
+pub use variables::Hints;

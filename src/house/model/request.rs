@@ -1,17 +1,17 @@
 //! The body of a call, and the two ways in which endpoints differ about it.
 
-use super::prompt::{Expected, Prompt};
+use super::prompt::{Expected, Message, Prompt, Prompter};
+use crate::moderation::THOUGHT_LIMIT;
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
-/// The longest thought that the schema allows. Without a limit, a small model may never stop.
-const THOUGHT_LENGTH: usize = 200;
 const OLD_LIMIT: &str = "max_tokens";
 pub(super) const NEW_LIMIT: &str = "max_completion_tokens";
 
 /// What the user wants in every request to one model.
 pub struct RequestOptions {
     pub model: String,
+    pub prompter: Prompter,
     pub max_tokens: u32,
     /// Fields that are sent as they are. They take the place of our token limit and schema.
     pub extra: Map<String, Value>,
@@ -28,7 +28,7 @@ pub(super) struct Dialect {
 #[derive(Serialize)]
 pub(super) struct Body<'a> {
     model: &'a str,
-    messages: [Message<'a>; 2],
+    messages: Vec<Message<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     max_tokens: Option<u32>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -37,12 +37,6 @@ pub(super) struct Body<'a> {
     response_format: Option<ResponseFormat>,
     #[serde(flatten)]
     extra: &'a Map<String, Value>,
-}
-
-#[derive(Serialize)]
-struct Message<'a> {
-    role: &'static str,
-    content: &'a str,
 }
 
 #[derive(Serialize)]
@@ -77,10 +71,7 @@ impl RequestOptions {
         let limit = (!has_own_limit).then_some(self.max_tokens);
         Body {
             model: &self.model,
-            messages: [
-                Message { role: "system", content: &prompt.system },
-                Message { role: "user", content: &prompt.user },
-            ],
+            messages: prompt.messages().collect(),
             max_tokens: limit.filter(|_| !dialect.has_new_limit),
             max_completion_tokens: limit.filter(|_| dialect.has_new_limit),
             response_format: self.sends_schema(dialect).then(|| response_format(prompt)),
@@ -94,7 +85,8 @@ impl RequestOptions {
 }
 
 fn response_format(prompt: &Prompt) -> ResponseFormat {
-    let thought = json!({"type": "string", "maxLength": THOUGHT_LENGTH});
+    // Without a limit, a small model may never stop.
+    let thought = json!({"type": "string", "maxLength": THOUGHT_LIMIT});
     let (field, properties) = match &prompt.expected {
         Expected::Speech { limit } => {
             let say = json!({"type": "string", "minLength": 1, "maxLength": limit});

@@ -2,13 +2,10 @@
 
 use super::field::{Field, Player, PlayerKind};
 use super::record::Record;
-use crate::game::{Game, Rules, Setup, Viewer};
-use crate::house::model::{Completion, Endpoint, Failure, Prompt};
+use crate::house::model::{Failure, trial_prompt};
 use futures_util::future::join_all;
-use rand::SeedableRng;
-use rand::rngs::StdRng;
 use std::time::Duration;
-use tokio::time::timeout;
+use tokio::time::Instant;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Blame {
@@ -32,17 +29,14 @@ impl Blame {
     }
 }
 
-pub async fn ask(endpoint: &Endpoint, prompt: &Prompt, time: Duration) -> Completion {
-    timeout(time, endpoint.ask(prompt)).await.unwrap_or_else(|_| Failure::Slow.into())
-}
-
 /// Asks each model for one move, and returns the bill. It fails if a model cannot be used, or if
 /// there is a budget and no model's cost can be counted against it.
 pub async fn try_models(field: &Field, time: Duration, has_budget: bool) -> Result<Record, String> {
-    let prompt = &trial_prompt(field.rules).ok_or("the rules ask nobody to move")?;
+    let by = Instant::now() + time;
     let trials = field.players.iter().enumerate().filter_map(|(index, player)| {
         let PlayerKind::Model { endpoint, .. } = &player.kind else { return None };
-        Some(async move { (index, player, ask(endpoint, prompt, time).await) })
+        let prompt = trial_prompt(&endpoint.options.prompter, field.rules)?;
+        Some(async move { (index, player, endpoint.ask(&prompt, by).await) })
     });
     let (mut record, mut has_counted_cost) = (Record::default(), false);
     for (index, Player { name, kind }, completion) in join_all(trials).await {
@@ -82,11 +76,4 @@ fn is_fatal_at_first(failure: Failure) -> bool {
         Failure::Status { .. } => Blame::of(failure) != Blame::Outage,
         _ => false,
     }
-}
-
-/// The prompt for the first move of a game.
-fn trial_prompt(rules: &'static Rules) -> Option<Prompt> {
-    let (mut game, setup) = (Game::new(rules), Setup { gathers: false, ..rules.usual_setup() });
-    game.extend(Game::deal(rules, setup, &mut StdRng::seed_from_u64(0)));
-    Prompt::new(&game.view(Viewer::Seat(game.due().iter().next()?)), &[], None)
 }

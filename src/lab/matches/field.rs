@@ -44,7 +44,11 @@ impl Field {
         let players = self.players.iter().map(|Player { name, kind }| match kind {
             PlayerKind::Model { endpoint, .. } => {
                 let options = &endpoint.options;
-                json!([name, options.model, options.max_tokens, options.extra])
+                let model = json!([name, options.model, options.max_tokens, options.extra]);
+                match (options.prompter.source(), options.prompter.instructions.trim()) {
+                    (None, "") => model,
+                    prompt => json!([model, prompt]),
+                }
             }
             PlayerKind::Command(command) => json!([name, command]),
             PlayerKind::Reasoner | PlayerKind::Random => json!([name, null, kind.description()]),

@@ -23,7 +23,7 @@ pub use report::Report;
 
 use super::sandbox;
 use crate::arena::{Arena, EvalScript, Timing, new_agent_id};
-use crate::house;
+use crate::house::{self, model::SPEECHES_A_DAY};
 use crate::server::Server;
 use crate::store::AgentId;
 use folder::Folder;
@@ -36,7 +36,7 @@ use std::path::PathBuf;
 use std::pin::pin;
 use std::sync::Arc;
 use std::time::Duration;
-use table::{SPEECHES_A_DAY, Venue};
+use table::Venue;
 use tokio::sync::mpsc;
 
 const INTERRUPTED: &str = "interrupted";

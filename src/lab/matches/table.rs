@@ -4,11 +4,11 @@ use super::copies::{BotCopy, Copies};
 use super::field::{Field, Player, PlayerKind};
 use super::folder::{CallLog, Folder};
 use super::meter::Meter;
-use super::model_seat::{Halt, ModelTurn, check_stored};
+use super::model_seat::{Halt, ModelSeat, check_stored};
 use super::record::Dealt;
 use super::schedule::Format;
 use crate::arena::{Arena, Arrangement, SeatHandle, Table};
-use crate::game::{Ask, Event, Floor, Game, Move, Question, Seat, Setup};
+use crate::game::{Ask, Event, Floor, Game, Move, Question, Setup};
 use crate::house::chats_today;
 use crate::server::Server;
 use crate::store::{AgentId, Unrated};
@@ -18,9 +18,6 @@ use rand::seq::IteratorRandom;
 use rand::{RngExt, SeedableRng};
 use std::sync::Arc;
 use std::time::Duration;
-
-/// How often a model speaks in a day of open talk.
-pub const SPEECHES_A_DAY: usize = 2;
 
 /// All that the games of one run share.
 pub struct Venue {
@@ -148,44 +145,17 @@ impl Venue {
 
     async fn play_turn(&self, seat: &OwnSeat<'_>, ask: Ask, log: &CallLog) -> Result<(), Halt> {
         let OwnSeat { player, handle, .. } = seat;
-        let is_open = ask.floor == Floor::Open;
-        let play = match &player.kind {
-            PlayerKind::Model { .. } if is_open && seat.speeches_today() >= SPEECHES_A_DAY => {
-                Move::Speak(None)
-            }
-            PlayerKind::Model { endpoint, .. } => {
-                let whisper_to = is_open.then(|| seat.packmate_to_whisper_to()).flatten();
-                let (moderator, meter) = (&*self.arena().moderator, &self.meter);
-                let turn = ModelTurn {
-                    player,
-                    endpoint,
-                    seat: handle,
-                    ask,
-                    whisper_to,
-                    moderator,
-                    meter,
-                    log,
-                };
-                return turn.play().await;
-            }
-            _ => seat.random_move(ask),
+        let PlayerKind::Model { endpoint, .. } = &player.kind else {
+            return check_stored(handle.play(Some(ask.turn), seat.random_move(ask), None).await);
         };
-        check_stored(handle.play(Some(ask.turn), play, None).await)
+        let model = ModelSeat { player, endpoint, seat: handle, meter: &self.meter, log };
+        model.play(&self.arena().moderator).await
     }
 }
 
 impl OwnSeat<'_> {
     fn speeches_today(&self) -> usize {
         self.handle.look(|table_view| chats_today(&table_view.view, self.handle.seat()).0)
-    }
-
-    /// A wolf's living packmate, if the rules have whispers and it has sent none today.
-    fn packmate_to_whisper_to(&self) -> Option<Seat> {
-        self.handle.look(|table_view| {
-            let (view, me) = (&table_view.view, table_view.view.me.as_ref()?);
-            let may_whisper = view.rules.whispers && chats_today(view, me.seat).1 == 0;
-            me.pack.without(me.seat).among(view.alive()).iter().next().filter(|_| may_whisper)
-        })
     }
 
     /// Any legal target or potion, and otherwise silence.

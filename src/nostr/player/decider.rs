@@ -2,21 +2,21 @@
 
 use super::knowledge::Turn;
 use crate::arena::ModelBot;
-use crate::game::{Event, Game, Move, Seat, Viewer};
-use crate::house::model::{Failure, Prompt};
+use crate::game::{Event, Game, Move};
+use crate::house::model::{
+    Caller, Completion, Failure, Hints, ModelTurn, Prompt, Prompter, SPEECHES_A_DAY,
+};
 use crate::house::{Bot, Persona, Record};
-use crate::nostr::phases::played;
+use crate::moderation::{Blocklist, Moderator};
 use crate::reading;
 use std::time::Duration;
-use tokio::time::timeout;
-
-/// How often a model is asked to speak in a day. Unlike the reasoner, it never stops by itself.
-const MODEL_SPEECHES_A_DAY: usize = 2;
+use tokio::time::Instant;
 
 pub struct Decider {
     persona: &'static Persona,
     seed: u64,
     model: Option<ModelBot>,
+    moderator: Moderator,
     calls: u32,
     /// The day of each call for a speech, so that a failing model is not asked without end.
     asked_to_speak: Vec<u8>,
@@ -24,7 +24,15 @@ pub struct Decider {
 
 impl Decider {
     pub fn new(persona: &'static Persona, model: Option<ModelBot>) -> Self {
-        Self { persona, seed: rand::random(), model, calls: 0, asked_to_speak: Vec::new() }
+        let moderator = Moderator { blocklist: Blocklist::built_in() };
+        Self {
+            persona,
+            seed: rand::random(),
+            model,
+            moderator,
+            calls: 0,
+            asked_to_speak: Vec::new(),
+        }
     }
 
     /// Decides what to say now, if anything.
@@ -33,7 +41,7 @@ impl Decider {
         let said = turn.rules.speeches - game.chats_left(turn.seat).filter(|&it| it > 0)?;
         if self.model.is_some() {
             let asked = self.asked_to_speak.iter().filter(|&&day| day == turn.period.day).count();
-            if asked.max(said.into()) >= MODEL_SPEECHES_A_DAY {
+            if asked.max(said.into()) >= SPEECHES_A_DAY {
                 return None;
             }
             self.asked_to_speak.push(turn.period.day);
@@ -57,44 +65,50 @@ impl Decider {
     }
 
     async fn decide(&mut self, turn: &Turn, game: &Game, time: Duration) -> Option<Move> {
-        game.ask(turn.seat)?;
+        let ask = game.ask(turn.seat)?;
         // Lines can arrive out of order, so a new bot reads the log from the start.
         let sight = game.sight(turn.seat);
         let (mut bot, mut record) =
             (Bot::new(Some(self.persona), self.seed), Record::of_table(sight));
-        match self.ask_model(turn, game, &bot.suspicions(&mut record, sight), time).await {
-            Some(Ok(play)) => return Some(play),
-            Some(Err(failure)) => tracing::warn!("the reasoner plays this turn: {failure}"),
-            None => {}
+        if let Some(model) = &self.model {
+            let hints =
+                Hints { suspicions: bot.suspicions(&mut record, sight), ..Hints::default() };
+            let calls = &mut Calls { model, made: &mut self.calls, by: Instant::now() + time };
+            let decided =
+                ModelTurn::answer(ask).decide(sight, &hints, &self.moderator, calls).await;
+            match decided.unwrap_or_else(|failure| Err(failure.into())) {
+                Ok(decision) => return Some(decision.play),
+                Err(fault) => tracing::warn!("the reasoner plays this turn: {}", fault.why),
+            }
         }
         Some(bot.decide(&mut record, sight)?.play)
     }
+}
 
-    async fn ask_model(
-        &mut self,
-        turn: &Turn,
-        game: &Game,
-        suspicions: &[(Seat, f32)],
-        time: Duration,
-    ) -> Option<Result<Move, Failure>> {
-        let model = self.model.as_ref()?;
-        if self.calls >= model.daily_calls {
-            return Some(Err(Failure::BudgetSpent));
+/// The calls of one turn.
+struct Calls<'a> {
+    model: &'a ModelBot,
+    /// By this player, in all its turns.
+    made: &'a mut u32,
+    by: Instant,
+}
+
+impl Caller for Calls<'_> {
+    type Halt = Failure;
+
+    fn prompter(&self) -> &Prompter {
+        &self.model.endpoint.options.prompter
+    }
+
+    async fn call(&mut self, prompt: &Prompt) -> Result<Completion, Failure> {
+        if *self.made >= self.model.daily_calls {
+            return Err(Failure::BudgetSpent);
         }
-        self.calls += 1;
-        let view = game.view(Viewer::Seat(turn.seat));
-        let prompt = Prompt::new(&view, suspicions, None)?;
-        let completion = timeout(time, model.endpoint.ask(&prompt)).await;
-        let completion = completion.unwrap_or_else(|_| Failure::Slow.into());
+        *self.made += 1;
+        let completion = self.model.endpoint.ask(prompt, self.by).await;
         if let Some(explanation) = &completion.explanation {
             tracing::warn!("the model's endpoint says: {explanation}");
         }
-        Some(completion.reply.and_then(|reply| {
-            let play = reading::read_move(&view, &reply.words).ok();
-            let is_legal = |play: &Move| {
-                game.decide(played(turn.seat, play.clone()), &mut rand::rng()).is_ok()
-            };
-            play.filter(is_legal).ok_or(Failure::Illegal)
-        }))
+        completion.answered()
     }
 }

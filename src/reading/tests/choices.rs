@@ -1,14 +1,15 @@
 use super::{REFUSED, outcome};
 use crate::game::tests::{any_deal, random_command, rng, seats, town};
-use crate::game::{Move, Power, Viewer};
-use crate::reading::{Reader, Sent, Unreadable, read_move};
+use crate::game::{Move, Power};
+use crate::reading::{Reader, Sent, Unreadable, read_choice};
 use proptest::prelude::*;
 
 fn vote(typed: &str) -> Result<Move, &'static str> {
     let (mut game, [wolf, _, _, doctor, victim, ..]) = town();
     game.night(victim, wolf, doctor);
     game.run_out_the_phase();
-    let play = read_move(&game.view(Viewer::Seat(wolf)), typed).map_err(|no| no.code())?;
+    let play =
+        read_choice(game.sight(wolf), game.ask(wolf).unwrap(), typed).map_err(|no| no.code())?;
     game.try_play(wolf, play.clone()).map_err(|no| no.code())?;
     Ok(play)
 }
@@ -48,7 +49,7 @@ fn a_bad_choice_names_its_cause() {
 #[test]
 fn the_doctor_can_say_myself() {
     let (game, [_, _, _, doctor, ..]) = town();
-    let choice = read_move(&game.view(Viewer::Seat(doctor)), "myself");
+    let choice = read_choice(game.sight(doctor), game.ask(doctor).unwrap(), "myself");
     assert_eq!(choice, Ok(Move::Use(Power::Protect, doctor)));
 }
 

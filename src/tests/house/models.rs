@@ -231,7 +231,8 @@ async fn a_nonsensical_model_is_stood_in_for_on_every_turn() {
         let table = ModelTable::start("", answer).await;
         let record = table.finish().await;
         assert!(!lines_by(&record, BOT, "vote").is_empty());
-        assert_eq!(stand_in_reasons(&record), vec![reason; table.model.calls().len()]);
+        // Each turn is asked for twice.
+        assert_eq!(stand_in_reasons(&record), vec![reason; table.model.calls().len() / 2]);
         let profile = table.server.get(&format!("/api/bots/{BOT}")).await;
         assert_eq!(profile["stand_in_share"], 1.0);
         assert_has(&table.server.html(&format!("/b/{BOT}")).await, "reasoner</dt><dd>100%");
@@ -317,6 +318,6 @@ async fn one_flag_fills_the_empty_seats_with_a_model_whose_use_is_counted() {
     let tokens = 100 * calls.len();
     assert_has(&metrics, &format!("tokens_total{{bot=\"house-m-1b\",kind=\"input\"}} {tokens}\n"));
     assert_has(&server.with("x-admin-key", "k").text("/admin").await, &format!("{tokens} in, "));
-    let checks = calls.iter().filter(|call| call.user().contains("whom to check")).count();
+    let checks = calls.iter().filter(|call| call.user().contains("whom to check")).count() / 2;
     assert_has(&metrics, &format!("{{bot=\"house-m-1b\",cause=\"no_move\"}} {checks}\n"));
 }
