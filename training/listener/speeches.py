@@ -14,8 +14,8 @@ NEVER_TRAINED_ON = ("dev", "held_out")
 
 #: A player's number is its place here. The first is the speaker.
 NAMES = ("Agnes", "Bruno", "Cora", "Dorian", "Edith", "Fabian", "Greta", "Hugo")
-NAME = re.compile(rf"\b({'|'.join(NAMES)})\b", re.IGNORECASE)
-MENTION = re.compile(rf"\b({'|'.join(NAMES)}|I|me|my|myself)\b", re.IGNORECASE)
+NAME = re.compile(rf"@?\b({'|'.join(NAMES)})\b", re.IGNORECASE)
+MENTION = re.compile(rf"@?\b({'|'.join(NAMES)}|I|me|my|myself)\b", re.IGNORECASE)
 
 ROLES = ("wolf", "seer", "doctor", "witch", "hunter", "medium", "possessed", "villager")
 MARKS = ("-", "+", "v", "W", "C", "?", "S", "P", "k")

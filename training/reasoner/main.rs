@@ -30,7 +30,7 @@ struct Flags {
 enum Task {
     /// Fit the weights by play against the league
     Fit {
-        #[arg(long, default_value_t = 12_000_000)]
+        #[arg(long, default_value_t = 8_000_000)]
         games: usize,
         /// Start from the file, and not from nothing
         #[arg(long)]

@@ -15,6 +15,9 @@ const FLOORS: [(Aim, Mark, f32); 5] = [
     (Aim::Vote(Camp::Pack), Mark::PacksPlan, 8.0),
     (Aim::Kill, Mark::PacksPlan, 6.0),
 ];
+/// The greatest weight that a wolf's vote gives to its target being its partner. A guest's partner may
+/// join a vote against it, and does not start one to look clean.
+const MOST_TREACHERY: f32 = 0.5;
 /// What it costs the village, in wins, to vote out an innocent on the first day who was named first.
 /// That wins about as often as any other guess, and makes the day's talk pointless.
 const COST_OF_STAMPEDE: f32 = 0.04;
@@ -37,6 +40,9 @@ impl Manners {
             for (setting, row) in weights.aims.rows_of(aim) {
                 row[mark] = row[mark].max(if setting == Setting::Always { least } else { 0.0 });
             }
+        }
+        for (_, row) in weights.aims.rows_of(Aim::Vote(Camp::Pack)) {
+            row[Mark::Partner] = row[Mark::Partner].min(MOST_TREACHERY);
         }
     }
 

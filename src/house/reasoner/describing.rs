@@ -37,6 +37,7 @@ impl Situation<'_> {
         let (reported, told) = (record.reported_to(me), record.reports_of(me));
         let (powers, table) = (record.power_claimants, others.len().max(1) as f32);
         let is_urgent = leaders.contains(me) || record.a_tie_loses();
+        let unguarded = flag(!is_by_day) * (1.0 - odds.among(record.alive, Role::Doctor)).max(0.0);
         let plan = if aim == Aim::Kill { secrets.plan.kill } else { secrets.plan.vote };
         move |seat| {
             let (chance, today, backers) =
@@ -52,6 +53,7 @@ impl Situation<'_> {
                 Mark::Likeliest => flag(chance > most - 0.02),
                 Mark::Doubt => 4.0 * chance * (1.0 - chance),
                 Mark::SeerOdds => 2.0 * odds.of(seat, Role::Seer),
+                Mark::UnguardedSeer => 2.0 * unguarded * odds.of(seat, Role::Seer),
                 Mark::ProtectorOdds => 2.0 * (odds.of(seat, Role::Doctor) + odds.of(seat, Role::Witch)),
                 Mark::OtherPowerOdds => 2.0 * (odds.of(seat, Role::Hunter) + odds.of(seat, Role::Medium)),
                 Mark::AllyOdds => 2.0 * odds.of(seat, Role::Possessed),

@@ -61,6 +61,8 @@ pub enum Mark {
     /// How much a check would tell.
     Doubt,
     SeerOdds,
+    /// The chance of being the seer, with no doctor left.
+    UnguardedSeer,
     ProtectorOdds,
     OtherPowerOdds,
     AllyOdds,
