@@ -16,6 +16,7 @@ pub use labels::label;
 
 use crate::game::{Event, Heard, Remark, Seat, Speech};
 use crate::reading;
+use std::ops::Range;
 
 /// The remarks in an event's speech, or none if it has no speech. Unless they are known already, it
 /// listens now, which takes about a millisecond. `names` are the players', in seat order.
@@ -39,15 +40,7 @@ pub fn hear_speech<'a>(
 ) -> &'a [Heard] {
     speech.heard_or(|| {
         let mentions = reading::mentions(speech, names);
-        let (hanzi, letters) = speech.chars().fold((0, 0), |(hanzi, letters), it| {
-            (
-                hanzi + usize::from(chinese::is_hanzi(it)),
-                letters + usize::from(it.is_ascii_alphabetic()),
-            )
-        });
-        let named: usize = mentions.iter().map(|it| it.0.len()).sum();
-        // A character of Chinese says about as much as four letters.
-        let mut heard = match 4 * hanzi > letters.saturating_sub(named) {
+        let mut heard = match is_chinese(speech, &mentions) {
             true => chinese::hear(speech, &mentions, speaker),
             false => remarks::of(&network::chances(&tokens::split(speech, &mentions, speaker))),
         };
@@ -61,4 +54,12 @@ pub fn hear_speech<'a>(
         heard.retain(|it| seen.insert(it.remark));
         heard
     })
+}
+
+/// Weighs the words between the names. A character of Chinese says about as much as four letters.
+fn is_chinese(speech: &str, mentions: &[(Range<usize>, Seat)]) -> bool {
+    let weight =
+        |it: char| 4 * i32::from(chinese::is_hanzi(it)) - i32::from(it.is_ascii_alphabetic());
+    let weigh = |text: &str| text.chars().map(weight).sum::<i32>();
+    weigh(speech) > mentions.iter().map(|it| weigh(&speech[it.0.clone()])).sum()
 }
