@@ -64,6 +64,8 @@ pub enum Error {
     NotRetirable(String),
     #[error("Comments and reviews are for finished games. Wait until one has ended.")]
     GameNotOver,
+    #[error("This game's review could not be made. The fault is ours. Ask again in ten minutes.")]
+    ReviewFailed,
     #[error("You have made your {0} comments on this one. Comment on another.")]
     TooManyComments(usize),
     #[error("{0}")]
@@ -141,6 +143,7 @@ impl Error {
             Self::UnknownComment(_) => "unknown_comment",
             Self::NotRetirable(_) => "not_retirable",
             Self::GameNotOver => "game_not_over",
+            Self::ReviewFailed => "review_failed",
             Self::TooManyComments(_) => "too_many_comments",
             Self::BadGuess(_) => "bad_guess",
             Self::TooFast => "rate_limited",

@@ -168,6 +168,11 @@ impl Game {
         self.state.winner
     }
 
+    /// Every event so far, secret ones too. It is for a game that is played without a server.
+    pub fn log(&self) -> &[Event] {
+        &self.log
+    }
+
     /// Every event, secret ones too, once the game has ended.
     pub fn record(&self) -> Option<&[Event]> {
         self.winner().map(|_| self.log.as_slice())

@@ -21,7 +21,7 @@ pub use bot::{Bot, Decision};
 pub use reasoner::{Record, Urge, chats_today, speaking_order};
 pub use rollouts::{
     Estimate, JudgedMove, Occupant, PlayedGame, Playout, Policy, Progress, Review, Reviewer,
-    USUAL_ROLLOUTS, play_game,
+    USUAL_ROLLOUTS, Why, play_game,
 };
 pub use voice::{Language, PERSONAS, Persona, what_was_heard};
 

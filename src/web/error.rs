@@ -101,6 +101,7 @@ impl ApiError {
                 Error::TooManyJoins { retry_after, .. } | Error::StorageSpent { retry_after, .. },
             ) => (StatusCode::TOO_MANY_REQUESTS, Some(retry_after.as_secs() + 1)),
             Self::Arena(Error::TooFast) => (StatusCode::TOO_MANY_REQUESTS, Some(1)),
+            Self::Arena(Error::ReviewFailed) => (StatusCode::INTERNAL_SERVER_ERROR, None),
             Self::Arena(Error::Full | Error::Unavailable) => {
                 (StatusCode::SERVICE_UNAVAILABLE, Some(RETRY_AFTER_OUTAGE))
             }

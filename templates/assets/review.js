@@ -29,11 +29,11 @@ async function fetchReview() {
   for (let asks = 0; asks < ASKS_BEFORE_GIVING_UP; asks += 1) {
     const response = await fetch(`/api/games/${section.dataset.game}/review`);
     if (response.status === 200) return response.json();
-    if (![202, 429, 503].includes(response.status)) break;
+    if (![202, 429, 503].includes(response.status)) throw new Error((await response.json()).error);
     await sleep(RETRY_MS);
     await whenVisible();
   }
-  throw new Error("no review");
+  throw new Error("Reload the page to try again.");
 }
 
 /** @param {HTMLElement} line */
@@ -42,21 +42,24 @@ function textOf(line) {
   return `${line.dataset.from}: ${line.querySelector("bdi").textContent}`;
 }
 
-/** A turning point spans several lines, and its text is one speech or some narration among them. */
-function quotedLines({ from_i, i, text }) {
-  const span = lines.slice(from_i + 1, i + 1);
-  const speech = span.findLast((it) => it.matches(".speech") && text.startsWith(`${it.dataset.from}: "`));
-  const narration = span.filter((line) => text.includes(textOf(line)));
-  return speech ? [speech] : narration.length > 0 ? narration : [lines[i]];
+/** What is known of why a guest's move was worth what it was, as the guest is told it. */
+function reasons({ heard, instead, changed }) {
+  const parts = [
+    ["Heard", heard && (heard.join("; ") || "nothing")],
+    ["A built-in bot's move", instead],
+    ["So", changed],
+  ];
+  return parts.filter(([, part]) => part).map(([label, part]) => `${label}: ${part}.`);
 }
 
 /** A list item in which each quotation is taken from the line that it links to. */
-function entry(label, change, margin, quoted) {
+function entry(label, change, margin, quoted, notes = []) {
   const doubt = Math.abs(change) > margin ? "" : ", which could be chance";
   const quote = (line) => element("a", { href: `#${line.id}` }, element("bdi", {}, textOf(line)));
   const figure = element("b", {}, `${label} ${signed(change)}`);
   const quotes = quoted.map((line) => element("p", {}, quote(line)));
-  return element("li", {}, figure, ` (±\u00a0${percent(margin)}${doubt})`, ...quotes);
+  const why = notes.map((note) => element("p", { className: "why" }, note));
+  return element("li", {}, figure, ` (±\u00a0${percent(margin)}${doubt})`, ...quotes, ...why);
 }
 
 /** Adds `mark` to the plot, at a line and, if it is given, a chance. */
@@ -86,7 +89,7 @@ function drawDays() {
 
 /** Marks a turning point on the curve, and returns its entry in the list. */
 function drawTurn(turn, index) {
-  const quoted = quotedLines(turn);
+  const quoted = turn.quoted.map((i) => lines[i]);
   const point = pointAt(turn.i);
   // The curve turns at the quoted line, so that the chance read there is the one that it led to.
   point.i = lines.indexOf(quoted.at(-1));
@@ -98,12 +101,12 @@ function drawTurn(turn, index) {
 }
 
 function draw() {
-  const turns = review.turning_points.map(drawTurn);
+  const turns = review.turning_points.filter((turn) => turn.quoted.length > 0).map(drawTurn);
   const moves = review.guests.flatMap((guest) =>
     ["best", "worst"].flatMap((kind) =>
       guest[kind]
         .slice(0, 1)
-        .map(({ i, worth, margin }) => entry(`${guest.name}'s ${kind} move`, worth, margin, [lines[i]])),
+        .map((it) => entry(`${guest.name}'s ${kind} move`, it.worth, it.margin, [lines[it.i]], reasons(it))),
     ),
   );
   section.querySelector("ul").replaceChildren(...turns, ...moves);
@@ -132,8 +135,8 @@ async function show() {
     review = await fetchReview();
     draw();
     mark();
-  } catch {
-    setText(status, "The review could not be fetched. Reload the page to try again.");
+  } catch (error) {
+    setText(status, `The review could not be fetched. ${error.message}`);
   }
 }
 

@@ -10,6 +10,7 @@ use crate::game::Seats;
 use crate::house::{PlayedGame, Review, Reviewer};
 use crate::store::{GameKey, Store};
 use parking_lot::Mutex;
+use std::collections::VecDeque;
 use std::net::IpAddr;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -17,10 +18,14 @@ use tokio::sync::{Notify, Semaphore};
 use tokio::task::spawn_blocking;
 use tokio::time::sleep;
 
-/// A review gets as many rounds of rollouts as fit in this time, within the two limits below.
+/// A review gets as many rounds of rollouts as fit in the first time. With fewer than
+/// [`FEW_ROUNDS`] by then it goes on towards them, but never past the second.
 const WORKING_TIME: Duration = Duration::from_millis(2500);
-const FEWEST_ROUNDS: u32 = if cfg!(test) { 2 } else { 32 };
+const LONGEST_TIME: Duration = Duration::from_secs(5);
+const FEW_ROUNDS: u32 = 32;
 const MOST_ROUNDS: u32 = if cfg!(test) { 2 } else { 1000 };
+/// A review that has failed is not tried again for this long.
+const RETRY_AFTER: Duration = Duration::from_secs(600);
 /// A review is followed by a rest this many times as long, so reviews take half a core at most.
 const REST_FACTOR: u32 = 1;
 /// How many reviews may be waiting or under way: in all, and for one address. A request beyond that
@@ -33,8 +38,10 @@ pub struct Reviews {
     tasks: Tasks,
     /// The games that are waiting or under way, each with the address that asked first.
     pending: Mutex<Vec<(GameKey, IpAddr)>>,
+    /// The latest failures, each with when it came and what an asker is told.
+    failed: Mutex<VecDeque<(String, Instant, Error)>>,
     /// Its one permit is held while a review is made, and through the rest after it.
-    worker: Semaphore,
+    pub worker: Semaphore,
     finished: Notify,
 }
 
@@ -48,7 +55,7 @@ pub fn played_game(table: &Table) -> Option<PlayedGame> {
 impl Reviews {
     pub fn new(store: Store, tasks: Tasks) -> Self {
         let (pending, worker, finished) = (Mutex::default(), Semaphore::new(1), Notify::new());
-        Self { store, tasks, pending, worker, finished }
+        Self { store, tasks, pending, failed: Mutex::default(), worker, finished }
     }
 
     /// Returns the game's review. If there is none yet it has one made, and returns `None`.
@@ -58,11 +65,13 @@ impl Reviews {
         asker: IpAddr,
     ) -> Result<Option<Review>> {
         table.ended_at().ok_or(Error::GameNotOver)?;
-        if let Some(json) = self.store.review(table.key()).await? {
-            return serde_json::from_str(&json).map(Some).map_err(|error| {
-                tracing::warn!(game = table.id(), %error, "a stored review cannot be read");
-                Error::Unavailable
-            });
+        if let Some(review) = self.stored(table).await? {
+            return Ok(Some(review));
+        }
+        let is_recent =
+            |it: &&(String, Instant, _)| it.0 == table.id() && it.1.elapsed() < RETRY_AFTER;
+        if let Some((.., error)) = self.failed.lock().iter().find(is_recent) {
+            return Err(error.clone());
         }
         if self.admit(table.key(), network_of(asker)) {
             self.tasks.spawn(self.clone().make_in_turn(table.clone()));
@@ -87,6 +96,12 @@ impl Reviews {
         }
     }
 
+    /// A damaged review counts as none, so it is made again.
+    async fn stored(&self, table: &Table) -> Result<Option<Review>> {
+        let json = self.store.review(table.id()).await?;
+        Ok(json.and_then(|json| serde_json::from_slice(&json).ok()))
+    }
+
     /// Lists the game as pending and returns true, unless it is listed already or there is no room.
     fn admit(&self, game: GameKey, asker: IpAddr) -> bool {
         let mut pending = self.pending.lock();
@@ -102,7 +117,10 @@ impl Reviews {
         let _permit = self.worker.acquire().await;
         let started = Instant::now();
         if let Err(error) = self.make(&table).await {
-            tracing::warn!(game = table.id(), %error, "a review failed; the next request retries");
+            tracing::warn!(game = table.id(), %error, "a review failed");
+            let mut failed = self.failed.lock();
+            failed.truncate(MOST_PENDING);
+            failed.push_front((table.id().to_owned(), Instant::now(), error));
         }
         self.pending.lock().retain(|entry| entry.0 != table.key());
         self.finished.notify_waiters();
@@ -111,7 +129,7 @@ impl Reviews {
 
     async fn make(&self, table: &Table) -> Result<()> {
         // A request can miss the stored review and be admitted just after it was finished.
-        if self.store.review(table.key()).await?.is_some() {
+        if self.stored(table).await?.is_some() {
             return Ok(());
         }
         let game = played_game(table).ok_or(Error::GameNotOver)?;
@@ -122,17 +140,23 @@ impl Reviews {
         let stop = self.tasks.stop_token();
         let review = spawn_blocking(move || {
             let (started, mut reviewer) = (Instant::now(), Reviewer::new(&game, guests));
-            while reviewer.rounds() < FEWEST_ROUNDS
-                || (reviewer.rounds() < MOST_ROUNDS && started.elapsed() < WORKING_TIME)
-            {
+            let time = |rounds| if rounds < FEW_ROUNDS { LONGEST_TIME } else { WORKING_TIME };
+            while reviewer.rounds() < MOST_ROUNDS && started.elapsed() < time(reviewer.rounds()) {
                 if stop.is_cancelled() {
                     return None;
                 }
-                reviewer.play_round();
+                reviewer.step();
             }
             serde_json::to_string(&reviewer.finish()).ok()
         });
-        let json = review.await.ok().flatten().ok_or(Error::Unavailable)?;
-        Ok(self.store.keep_review(table.key(), json).await?)
+        let json = review.await.ok().flatten().ok_or(Error::ReviewFailed)?;
+        match self.store.keep_review(table.id(), json).await {
+            Ok(true) => Ok(()),
+            Ok(false) => Err(Error::UnknownGame(table.id().to_owned())),
+            Err(error) => {
+                tracing::warn!(game = table.id(), %error, "a review could not be stored");
+                Err(Error::ReviewFailed)
+            }
+        }
     }
 }

@@ -22,7 +22,7 @@ struct GameReview<'a> {
     /// How many times reasoners played the game out for each figure.
     rollouts: u32,
     curve: Vec<CurvePoint>,
-    /// The largest changes in the curve that exceed their margin, in the order of play.
+    /// The largest changes in the curve that exceed their margin and that one move made, in the order of play.
     turning_points: Vec<TurningPoint>,
     guests: Vec<GuestReview<'a>>,
 }
@@ -42,7 +42,9 @@ struct TurningPoint {
     /// What the lines after `from_i`, up to `i`, added to the village's chance.
     change: f64,
     margin: f64,
-    /// The lines among them that matter most.
+    /// The lines among them that made the change: one speech, or what came of a vote or a night.
+    quoted: Vec<usize>,
+    /// The text of those lines.
     text: String,
 }
 
@@ -53,18 +55,24 @@ struct GuestReview<'a> {
     agent: &'a str,
     role: &'static str,
     /// The moves that gained most, best first.
-    best: Vec<MoveReview>,
+    best: Vec<MoveReview<'a>>,
     /// The moves that lost most, worst first.
-    worst: Vec<MoveReview>,
+    worst: Vec<MoveReview<'a>>,
 }
 
 #[derive(Serialize, ToSchema)]
-struct MoveReview {
+struct MoveReview<'a> {
     i: usize,
     text: String,
     /// Its side's chance after the move, less the chance had the reasoner moved instead.
     worth: f64,
     margin: f64,
+    /// What the built-in bots heard in it, if it is a speech.
+    heard: Option<&'a [String]>,
+    /// The commonest other move that the reasoner makes there.
+    instead: Option<&'a str>,
+    /// The player whose fate it most clearly changed.
+    changed: Option<&'a str>,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -74,24 +82,31 @@ struct ReviewPending {
 }
 
 impl<'a> GameReview<'a> {
-    fn of(review: &Review, table_view: &TableView<'a>) -> Self {
+    fn of(review: &'a Review, table_view: &TableView<'a>) -> Self {
         let lines = &table_view.view.lines;
         let curve = review.curve.iter().map(|point| CurvePoint {
             i: point.line,
             village_wins: rounded(point.village_wins.mean),
             margin: rounded(point.village_wins.margin),
         });
-        let turning_points = review.turning_points.iter().map(|swing| TurningPoint {
-            from_i: swing.from_line,
-            i: swing.line,
-            change: rounded(swing.change.mean),
-            margin: rounded(swing.change.margin),
-            text: Vec::from_iter(swing.main_lines(lines).iter().map(|it| it.quoted().to_string()))
-                .join(" "),
+        let text = |i: usize| lines.get(i).map(|it| it.quoted().to_string()).unwrap_or_default();
+        let turning_points = review.turning_points.iter().map(|swing| {
+            let quoted = swing.cause(lines);
+            TurningPoint {
+                from_i: swing.from_line,
+                i: swing.line,
+                change: rounded(swing.change.mean),
+                margin: rounded(swing.change.margin),
+                text: Vec::from_iter(quoted.iter().copied().map(text)).join(" "),
+                quoted,
+            }
         });
-        let judged = |played: &JudgedMove| MoveReview {
+        let judged = |played: &'a JudgedMove| MoveReview {
             i: played.line,
-            text: lines.get(played.line).map(|it| it.quoted().to_string()).unwrap_or_default(),
+            text: text(played.line),
+            heard: played.why.heard.as_deref(),
+            instead: played.why.instead.as_deref(),
+            changed: played.why.changed.as_deref(),
             worth: rounded(played.worth.mean),
             margin: rounded(played.worth.margin),
         };

@@ -4,7 +4,7 @@ use super::Page;
 use super::notice::Notice;
 use crate::arena::{self, TableView};
 use crate::game::{Line, Side};
-use crate::house::{Estimate, JudgedMove, Review};
+use crate::house::{Estimate, JudgedMove, Review, Why};
 use crate::store::SeatResult;
 use crate::text;
 use crate::web::{App, Caller};
@@ -66,9 +66,11 @@ fn render(review: &Review, table_view: &TableView<'_>, base: &str, name: &str) -
     let sign = if player.role.side() == Side::Village { 1.0 } else { -1.0 };
     let turning_points = review.turning_points.iter().filter_map(|swing| {
         let change = Estimate { mean: sign * swing.change.mean, ..swing.change };
-        entry(change, &swing.main_lines(lines))
+        entry(change, &Vec::from_iter(swing.cause(lines).into_iter().map(|it| &lines[it])))
     });
-    let judged = |played: &JudgedMove| entry(played.worth, &[lines.get(played.line)?]);
+    let judged = |played: &JudgedMove| {
+        Some(entry(played.worth, &[lines.get(played.line)?])? + &explanation(&played.why))
+    };
     let lists = review.best_and_worst(seat, MOVES_SHOWN);
     let [best, worst] = lists.map(|moves| moves.into_iter().filter_map(judged).collect());
     let sections = [
@@ -91,6 +93,17 @@ fn entry(change: Estimate, lines: &[&Line<'_>]) -> Option<String> {
     let doubt = if change.is_clear() { "" } else { ", which could be chance" };
     let (points, margin) = (100.0 * change.mean, 100.0 * change.margin);
     Some(format!("{points:+.0} (give or take {margin:.0}{doubt}), day {day}: {}", quotes.join(" ")))
+}
+
+/// Writes an indented line for each thing that is known of why.
+fn explanation(why: &Why) -> String {
+    let heard =
+        why.heard.as_ref().map(|it| if it.is_empty() { "nothing".into() } else { it.join("; ") });
+    let parts = [("Heard", &heard), ("A built-in bot's move", &why.instead), ("So", &why.changed)];
+    parts
+        .iter()
+        .filter_map(|(label, part)| Some(format!("\n  {label}: {}.", part.as_ref()?)))
+        .collect()
 }
 
 fn quote(line: &Line<'_>) -> String {

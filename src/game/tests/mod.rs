@@ -149,10 +149,6 @@ fn assert_random_play_gives(
 }
 
 impl Game {
-    pub fn log(&self) -> &[Event] {
-        &self.log
-    }
-
     pub fn run(&mut self, command: Command, rng: &mut SmallRng) {
         let events = self.decide(command, rng).unwrap();
         self.extend(events);

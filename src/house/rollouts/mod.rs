@@ -1,16 +1,20 @@
 //! Plays whole games, and the rest of stored ones, without a server, a clock or a database.
 
+mod curve;
 mod estimate;
+mod judging;
+mod played;
 mod playout;
 mod review;
+mod reviewer;
 mod worth;
 
 pub use estimate::Estimate;
+pub use played::PlayedGame;
 pub use playout::{Occupant, Playout, Policy, Progress};
-#[cfg(test)]
-pub use review::Swing;
-pub use review::{JudgedMove, Review, Reviewer};
-pub use worth::{PlayedGame, USUAL_ROLLOUTS};
+pub use review::{JudgedMove, Review, Why};
+pub use reviewer::Reviewer;
+pub use worth::USUAL_ROLLOUTS;
 
 use crate::game::{Game, Rules, Side};
 

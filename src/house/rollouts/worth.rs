@@ -3,8 +3,9 @@
 //! Summed over a seat's moves, worths estimate how much more often its player wins than the reasoner
 //! would. Each term compares two futures of one position, so the luck that led there cancels.
 
-use super::playout::{Playout, Policy, Progress};
-use crate::game::{Command, Event, Game, Move, Rules, Seat, Side, Winner};
+use super::played::{PlayedGame, PlayedMove};
+use super::playout::{Playout, Progress};
+use crate::game::{Cause, Command, Event, Move, Seat, Seats, Side, Winner};
 use rand::rngs::SmallRng;
 use rand::{RngExt, SeedableRng};
 
@@ -12,108 +13,74 @@ use rand::{RngExt, SeedableRng};
 /// variance of a game's summed worths.
 pub const USUAL_ROLLOUTS: u32 = 128;
 
-/// A finished game.
-#[derive(Clone)]
-pub struct PlayedGame {
-    pub rules: &'static Rules,
-    pub log: Vec<Event>,
-}
-
-/// A move that was made in a finished game.
-pub struct PlayedMove {
-    pub seat: Seat,
-    side: Side,
-    /// The index of its event in the log.
-    pub at: usize,
-    /// How many events came before the choice. It leaves out what others chose in secret in the same
-    /// step, which the player could not know, so that rollouts draw those choices again.
-    pub start: usize,
-    pub play: Move,
-    command: Command,
+/// How a rollout went.
+#[derive(Clone, Copy, Default)]
+pub struct Outcome {
+    winner: Option<Winner>,
+    /// Who had left the game by the end of its first vote.
+    pub soon_out: Seats,
 }
 
 impl PlayedGame {
-    /// Lists every move in the order of the log.
-    pub(super) fn moves(&self) -> impl Iterator<Item = PlayedMove> {
-        self.log.iter().enumerate().filter_map(|(at, event)| {
-            let (seat, answer) = event.answer()?;
-            let unseen = self.log[..at].iter().rev().take_while(|earlier| {
-                matches!(earlier, Event::Thought { .. })
-                    || (is_secret_choice(event) && is_secret_choice(earlier))
-            });
-            // A miss may cost a strike, but one that was given a random target must keep it.
-            let command = match answer.missed && answer.played.target().is_none() {
-                true => Command::Miss { seat },
-                false => Command::Play { seat, play: answer.played.clone(), thought: None },
-            };
-            let (side, start) = (self.side_of(seat)?, at - unseen.count());
-            Some(PlayedMove { seat, side, at, start, play: answer.played, command })
-        })
+    /// Adds up [`PlayedGame::worths_of_moves`].
+    pub fn worth_of_play(&self, seat: Seat, rollouts: u32, seed: u64) -> Option<f64> {
+        Some(self.worths_of_moves(seat, rollouts, seed)?.iter().map(|it| it.1).sum())
     }
 
-    fn side_of(&self, player: Seat) -> Option<Side> {
-        self.log.iter().find_map(|event| match *event {
-            Event::Dealt { seat, role } if seat == player => Some(role.side()),
-            _ => None,
-        })
-    }
-
-    /// Returns the position after each number of events in `starts`, which must not decrease.
-    pub(super) fn positions(&self, starts: impl IntoIterator<Item = usize>) -> Vec<Playout> {
-        let (mut positions, mut read) = (Vec::<Playout>::new(), 0);
-        for start in starts {
-            let events =
-                self.log[read..start].iter().filter(|it| !matches!(it, Event::Thought { .. }));
-            let mut position = match positions.last().cloned() {
-                Some(mut earlier) => {
-                    earlier.game.extend(events.cloned());
-                    earlier
-                }
-                None => {
-                    let mut game = Game::new(self.rules);
-                    game.extend(events.cloned());
-                    Playout::resume(game, 0, |_, _| Policy::Reasoner.occupant())
-                }
-            };
-            position.catch_up();
-            positions.push(position);
-            read = start;
-        }
-        positions
-    }
-
-    /// Adds up the worths of a seat's moves, from `rollouts` pairs of rollouts for each.
+    /// Lists a seat's moves with their worths, from `rollouts` pairs of rollouts for each.
     ///
     /// It is `None` under rules with an open floor. When a player speaks is then part of its play,
     /// and no move records that, so the sum would be biased.
-    pub fn worth_of_play(&self, seat: Seat, rollouts: u32, seed: u64) -> Option<f64> {
-        if self.rules.has_open_floor() || rollouts == 0 {
-            return None;
-        }
-        let rng = &mut SmallRng::seed_from_u64(seed);
+    pub fn worths_of_moves(
+        &self,
+        seat: Seat,
+        rollouts: u32,
+        seed: u64,
+    ) -> Option<Vec<(Move, f64)>> {
         let moves = Vec::from_iter(self.moves().filter(|played| played.seat == seat));
-        let mut total = 0;
-        for (played, position) in moves.iter().zip(self.positions(moves.iter().map(|it| it.start)))
-        {
-            total +=
-                (0..rollouts).map(|_| i32::from(played.gain(&position, rng.random()))).sum::<i32>();
-        }
-        Some(f64::from(total) / f64::from(rollouts))
+        let is_fair = !self.rules.has_open_floor() && rollouts > 0;
+        let plays = moves.iter().map(|played| played.play.clone());
+        is_fair.then(|| plays.zip(self.worths(&moves, rollouts, seed)).collect())
+    }
+
+    /// The worth of the seat's latest move, or `None` if it has made none.
+    #[allow(dead_code)]
+    pub fn worth_of_last_move(&self, seat: Seat, rollouts: u32, seed: u64) -> Option<f64> {
+        let last = self.moves().filter(|played| played.seat == seat).last()?;
+        self.worths(&[last], rollouts, seed).next()
+    }
+
+    fn worths(&self, moves: &[PlayedMove], rollouts: u32, seed: u64) -> impl Iterator<Item = f64> {
+        let mut rng = SmallRng::seed_from_u64(seed);
+        let positions = self.positions(moves.iter().map(|played| played.start));
+        moves.iter().zip(positions).map(move |(played, position)| {
+            let gains = (0..rollouts).map(|_| {
+                let (_, [own, rival]) = played.compare(&position, rng.random());
+                f64::from(own.has_won(played.side) - rival.has_won(played.side))
+            });
+            gains.sum::<f64>() / f64::from(rollouts.max(1))
+        })
     }
 }
 
 impl PlayedMove {
-    /// Plays the game out from `position` with this move and with the reasoner's. It returns 1 if
-    /// only this move wins, -1 if only the reasoner's does, and otherwise 0.
-    pub(super) fn gain(&self, position: &Playout, seed: u64) -> i8 {
+    /// Returns the move that the reasoner makes at `position`, and how the game ends with this move
+    /// and with that one. If they are the same choice, neither is played out.
+    pub(super) fn compare(&self, position: &Playout, seed: u64) -> (Option<Move>, [Outcome; 2]) {
+        let rival = position.reseeded(seed).decide(self.seat).map(|it| it.play);
         let is_choice = matches!(self.play, Move::Vote(Some(_)) | Move::Use(..));
-        if is_choice
-            && position.reseeded(seed).decide(self.seat).is_some_and(|it| it.play == self.play)
-        {
-            return 0;
+        if is_choice && rival.as_ref() == Some(&self.play) {
+            return (rival, Default::default());
         }
-        let wins = |forced| i8::from(position.play_out(seed, forced).is(self.side));
-        wins(Some(&self.command)) - wins(None)
+        let forced = std::slice::from_ref(&self.command);
+        (rival, [position.play_out(seed, forced), position.play_out(seed, &[])])
+    }
+}
+
+impl Outcome {
+    /// 1 if the side won, and otherwise 0.
+    pub fn has_won(self, side: Side) -> i8 {
+        self.winner.is_some_and(|winner| winner.is(side)).into()
     }
 }
 
@@ -124,21 +91,31 @@ impl Playout {
         copy
     }
 
-    /// Plays a copy of the game out, and returns who wins. `forced` is played as soon as the rules
-    /// accept it.
+    /// Plays a copy of the game out. Each `forced` command is played as soon as the rules accept it,
+    /// if they do so today.
     ///
     /// A seed gives each seat the same random numbers in the same turn, whatever has happened
     /// before. Two rollouts with one seed therefore differ by little more than `forced` causes.
-    pub(super) fn play_out(&self, seed: u64, forced: Option<&Command>) -> Winner {
-        let mut copy = self.reseeded(seed);
-        while forced.is_some_and(|it| copy.play(it.clone()).is_err())
-            && copy.step() != Progress::Over
-        {}
+    pub(super) fn play_out(&self, seed: u64, forced: &[Command]) -> Outcome {
+        let (mut copy, mut forced) = (self.reseeded(seed), forced.to_vec());
+        while !forced.is_empty() && copy.record.now.day == self.record.now.day {
+            forced.retain(|command| copy.play(command.clone()).is_err());
+            if forced.is_empty() || copy.step() == Progress::Over {
+                break;
+            }
+        }
         copy.run();
-        copy.game.winner().unwrap_or(Winner::Draw)
+        let mut soon_out = Seats::NONE;
+        for event in copy.game.log().iter().skip(self.game.log().len()) {
+            match *event {
+                Event::Died { seat, .. } => soon_out = soon_out.with(seat),
+                Event::VoteFailed { .. } => break,
+                _ => {}
+            }
+            if matches!(event, Event::Died { cause: Cause::Vote, .. }) {
+                break;
+            }
+        }
+        Outcome { winner: copy.game.winner(), soon_out }
     }
-}
-
-fn is_secret_choice(event: &Event) -> bool {
-    matches!(event, Event::Voted { .. } | Event::Chose { .. } | Event::Passed { .. })
 }

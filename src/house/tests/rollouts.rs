@@ -1,7 +1,8 @@
 //! Reviews, and the worths of moves.
 
 use super::*;
-use crate::house::rollouts::Swing;
+use crate::game::tests::{any_deal, random_command, rng};
+use crate::game::{Speech, Winner};
 use crate::rating::Z95;
 use rand::seq::IndexedRandom;
 
@@ -47,47 +48,101 @@ fn summed_worths_agree_with_the_difference_in_wins() {
     }
 }
 
-#[test]
-fn a_review_follows_the_lines_and_blames_a_seer_who_sits_on_a_wolf() {
-    let (mut game, [wolf, mate, seer, doctor, victim, ..]) = town();
-    game.night(victim, wolf, doctor);
-    game.day(Some(wolf));
-    game.night(seer, mate, doctor);
-    game.day(Some(mate));
+fn review(game: &Game, guests: Seats, rounds: u32) -> Review {
+    let mut reviewer = Reviewer::new(&played(game), guests);
+    while reviewer.rounds() < rounds {
+        reviewer.step();
+    }
+    reviewer.finish()
+}
 
-    let finished = played(&game);
-    let mut reviewer = Reviewer::new(&finished, Seats::only(seer));
-    (0..12).for_each(|_| reviewer.play_round());
-    let (review, view) = (reviewer.finish(), game.view(Viewer::Spectator));
+/// The event of each line that a turning point quotes.
+fn quoted<'a>(review: &Review, view: &View<'a>) -> Vec<&'a Event> {
+    let causes = review.turning_points.iter().flat_map(|swing| swing.cause(&view.lines));
+    causes.map(|line| view.lines[line].event).collect()
+}
+
+#[test]
+fn a_review_follows_the_lines_and_says_why_a_seer_should_not_sit_on_a_wolf() {
+    let (mut game, [wolf, mate, seer, doctor, victim, villager, ..]) = town();
+    game.night(victim, wolf, doctor);
+    discuss(&mut game, &[]);
+    vote(&mut game, Some(villager));
+    game.night(seer, mate, doctor);
+    game.day(Some(doctor));
+    assert_eq!(game.winner(), Some(Winner::Side(Side::Wolves)));
+    let (review, view) = (review(&game, Seats::only(seer), 30), game.view(Viewer::Spectator));
 
     assert!(review.curve.is_sorted_by(|one, next| one.line < next.line));
     let (first, last) = (&review.curve[0], review.curve.last().unwrap());
-    assert!(first.village_wins.margin > 0.15 && first.village_wins.mean < 1.0);
-    assert_eq!((last.line + 1, last.village_wins.mean), (view.lines.len(), 1.0));
+    assert!(first.village_wins.margin > 0.1 && first.village_wins.mean < 1.0);
+    assert_eq!((last.line + 1, last.village_wins.mean), (view.lines.len(), 0.0));
     assert_eq!(review.moves.len(), game.answers(seer).count());
     for played in &review.moves {
         let event = view.lines[played.line].event;
         let is_ballot = matches!(*event, Event::BallotShown { seat, .. } if seat == seer);
         assert!(is_ballot || event.answer().is_some_and(|(seat, _)| seat == seer), "{event:?}");
     }
-    let (night, change) = (&review.curve[..2], Estimate { mean: 0.0, margin: 0.0 });
-    let swing = Swing { from_line: night[0].line, line: night[1].line, change };
-    let told = Vec::from_iter(swing.main_lines(&view.lines).iter().map(|line| line.event));
-    assert!(matches!(told[..], [Event::Saw { is_wolf: true, .. }, Event::Died { .. }]), "{told:?}");
     let [_, worst] = review.best_and_worst(seer.index(), 1);
-    assert!(worst[0].worth.mean < -0.1, "{:?}", review.moves);
+    let Why { instead: Some(instead), changed: Some(changed), .. } = &worst[0].why else {
+        panic!("{worst:?}")
+    };
+    assert!(instead.starts_with("you claim to be the seer, and you saw Agnes as a wolf ("));
+    assert!(changed.starts_with("Agnes, a werewolf, was ") && changed.contains("less likely"));
 }
 
 #[test]
-fn every_ruleset_can_be_reviewed_and_only_turns_give_a_luck_adjusted_worth() {
-    for rules in Rules::built_in() {
-        let game =
-            play_game(rules, rules.fewest_seats(), [Policy::Claimer, Policy::Random], 1, false);
-        let finished = played(&game);
-        let mut reviewer = Reviewer::new(&finished, Seats::first(2));
-        reviewer.play_round();
-        let review = reviewer.finish();
-        assert!(review.curve.len() > 3 && !review.moves.is_empty(), "{}", rules.name);
-        assert_eq!(finished.worth_of_play(guest(), 1, 1).is_some(), !rules.has_open_floor());
+fn a_review_says_what_was_heard_in_a_speech_and_ends_a_void_game_on_nobodys_move() {
+    let (mut game, [wolf, _, seer, doctor, victim, ..]) = town();
+    game.night(victim, wolf, doctor);
+    discuss(&mut game, &[(seer, "I am the seer. I checked Agnes, and she is a wolf.")]);
+    game.run(Command::Abort, &mut SmallRng::seed_from_u64(0));
+    let (review, view) = (review(&game, Seats::only(seer), 20), game.view(Viewer::Spectator));
+
+    let heard = review.moves[1].why.heard.as_ref().unwrap();
+    assert_eq!(heard[..], ["you claim to be the seer", "you saw Agnes as a wolf"]);
+    let [.., before, last] = &review.curve[..] else { panic!("{review:?}") };
+    assert_eq!((last.line + 1, last.village_wins), (view.lines.len(), before.village_wins));
+    assert!(review.turning_points.iter().all(|swing| swing.line <= before.line));
+}
+
+#[test]
+fn the_curve_falls_as_guests_call_for_a_villager_and_not_as_they_vote_in_secret() {
+    let (mut game, [wolf, seer, doctor, victim, outcast, villager]) = table(rules("commons"));
+    game.night(victim, doctor, seer);
+    vote(&mut game, None);
+    game.night(villager, doctor, seer);
+    let callers = [wolf, seer, doctor];
+    let call = Speech::meaning("Out with that one.", &[Remark::Votes(outcast)]);
+    game.play(wolf, Move::Vote(Some(outcast)));
+    callers.iter().for_each(|&seat| game.play(seat, Move::Speak(Some(call.clone()))));
+    vote(&mut game, Some(outcast));
+    while game.winner().is_none() {
+        game.run_out_the_phase();
+    }
+    let (review, view) = (review(&game, Seats::first(6), 60), game.view(Viewer::Spectator));
+
+    let calls = view.lines.iter().rposition(|line| line.event.words().is_some()).unwrap();
+    let after_calls = review.curve.iter().find(|point| point.line >= calls).unwrap();
+    assert!(review.curve[0].village_wins.mean > 0.5 && after_calls.village_wins.mean < 0.5);
+    assert!(quoted(&review, &view).iter().any(|event| event.words().is_some()), "{review:?}");
+}
+
+#[test]
+fn under_any_rules_a_turning_point_quotes_a_move_or_what_came_of_it() {
+    for seed in 0..16 {
+        let rng = &mut rng(seed);
+        let mut game = any_deal(rng);
+        while let Some(command) = random_command(&game, rng) {
+            game.run(command, rng);
+        }
+        let (review, view) = (review(&game, Seats::first(1), 5), game.view(Viewer::Spectator));
+        assert!(review.curve.is_sorted_by(|one, next| one.line < next.line), "seed {seed}");
+        for event in quoted(&review, &view) {
+            use Event::*;
+            assert!(!matches!(event, VoteOpened | TalkOpened | NightFell { .. } | Ended { .. }));
+        }
+        let worths = played(&game).worths_of_moves(guest(), 1, 1);
+        assert_eq!(worths.is_some(), !game.rules().has_open_floor());
     }
 }

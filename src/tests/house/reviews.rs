@@ -47,14 +47,45 @@ async fn a_review_is_made_on_demand_once_the_game_is_over_and_outlives_a_restart
     assert_eq!(status_of(&server, &path).await, (200, review));
 }
 
+/// Plays a practice game, and returns the paths of its review as JSON and as a page.
+async fn finished_game(server: &TestServer) -> [String; 2] {
+    let (bot, view) = practise(server).await;
+    play_out(&bot).await;
+    let (id, name) = (string(&view["game_id"]), string(&view["you"]["name"]));
+    [format!("/api/games/{id}/review"), format!("/review/{id}/{name}")]
+}
+
 #[tokio::test]
-async fn agents_who_wait_for_a_review_hold_up_no_page() {
+async fn a_review_that_fails_says_so_and_is_not_tried_again_at_once() {
     let never_stored =
         "CREATE TRIGGER refuse BEFORE INSERT ON reviews BEGIN SELECT RAISE(ABORT, 'no'); END";
     let server = TestServer::without_queue_wait().await.restart_after(never_stored).await;
-    let (bot, view) = practise(&server).await;
-    play_out(&bot).await;
-    let page = format!("/review/{}/{}", string(&view["game_id"]), string(&view["you"]["name"]));
+    let [path, page] = finished_game(&server).await;
+    assert_has(&server.text(&page).await, "review could not be made");
+    let (status, refusal) = status_of(&server, &path).await;
+    assert_eq!((status, &refusal["code"]), (500, &json!("review_failed")));
+}
+
+#[tokio::test]
+async fn a_damaged_review_is_made_again_and_a_pruned_games_is_dropped() {
+    let server = TestServer::without_queue_wait().await;
+    let [path, page] = finished_game(&server).await;
+    assert_has(&server.text(&page).await, "Your best moves");
+    let server = server.restart_after("UPDATE reviews SET review = '{'").await;
+    assert_eq!(status_of(&server, &path).await.0, 202);
+    assert_has(&server.text(&page).await, "Your best moves");
+
+    // The table is still in memory when its rows go.
+    let gone = "CREATE TRIGGER prune BEFORE INSERT ON reviews BEGIN SELECT RAISE(IGNORE); END";
+    let server = server.restart_after(&format!("DELETE FROM reviews; {gone}")).await;
+    assert_has(&server.text(&page).await, "There is no game");
+}
+
+#[tokio::test]
+async fn agents_who_wait_for_a_review_hold_up_no_page() {
+    let server = TestServer::without_queue_wait().await;
+    let [_, page] = finished_game(&server).await;
+    let _busy = server.arena().reviews.worker.acquire().await;
     let readers =
         [(); 4].map(|()| tokio::spawn(server.request(reqwest::Method::GET, &page).send()));
     eventually(|| server.arena().tasks.parked() == readers.len()).await;
