@@ -48,12 +48,7 @@ pub struct Flags {
 }
 
 pub fn run(flags: &Flags) -> Result<(), Failure> {
-    let (rules, seats) = (flags.rules, flags.seats.unwrap_or(flags.rules.usual_seats));
-    if !rules.has_size(seats) {
-        let sizes = rules.sizes_in_words();
-        return Err(format!("{} is played at {sizes} seats, not {seats}", rules.name));
-    }
-    match simulate(flags, seats) {
+    match simulate(flags, flags.rules.size_or_usual(flags.seats)?) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
             Err(format!("cannot write the result: {error}"))
         }
@@ -80,14 +75,8 @@ fn simulate(flags: &Flags, seats: usize) -> io::Result<()> {
         village_wins += u32::from(game.winner().is_some_and(|winner| winner.is(Side::Village)));
         progress.inc(1);
         if flags.show {
-            let lines: Vec<_> = game
-                .view(Viewer::Spectator)
-                .lines
-                .iter()
-                .map(|line| line.quoted().to_string())
-                .collect();
             let sink: &mut dyn Write = if flags.json { &mut io::stderr() } else { &mut out };
-            writeln!(sink, "Game {number}\n{}\n", lines.join("\n"))?;
+            writeln!(sink, "Game {number}\n{}\n", game.view(Viewer::Spectator).transcript())?;
         }
     }
     progress.finish_and_clear();

@@ -2,7 +2,8 @@
 
 use super::rules::{Missed, PackRule, Rules, Tie};
 use super::{
-    Answer, Cause, Ending, Event, Game, Line, LineKind, Move, Phase, Power, Seat, Seats, Viewer,
+    Answer, Cause, Ending, Event, Game, Line, LineKind, Move, Phase, Power, Seat, Seats, View,
+    Viewer,
 };
 use crate::text::{self, listed};
 use std::fmt::{self, Display, Formatter};
@@ -244,6 +245,19 @@ impl Rules {
     /// What chooses the target of a night action whose time ran out, as the subject of a sentence.
     fn default_chooser(&self) -> &'static str {
         if self.missed == Missed::FirstTarget { "the first-target rule" } else { "chance" }
+    }
+}
+
+impl View<'_> {
+    /// Every line, [quoted](Line::quoted), with no line break after the last.
+    pub fn transcript(&self) -> String {
+        Vec::from_iter(self.lines.iter().map(|line| line.quoted().to_string())).join("\n")
+    }
+
+    /// The sentence that says who won and why. It is empty while the game runs.
+    pub fn ending(&self) -> String {
+        let line = self.lines.iter().rfind(|line| matches!(line.event, Event::Ended { .. }));
+        line.map(ToString::to_string).unwrap_or_default()
     }
 }
 

@@ -4,6 +4,7 @@
 
 mod check;
 mod commit;
+mod export;
 mod format;
 mod lines;
 mod published;
@@ -13,8 +14,9 @@ mod tests;
 
 pub use check::{Flaw, check, replay};
 pub use commit::{commit_to, commit_to_cast, hex, new_salt};
+pub use export::ExportedGame;
 pub(crate) use format::stored_as_words;
 pub use format::{FORMAT_VERSION, Stored, StoredEvent, decode, encode};
-pub use lines::{ExportedLine, WireLine};
+pub use lines::WireLine;
 pub use published::{PublishedError, check_published};
 pub use seat_view::{ActionRequired, EarlierResult, RatingChange, SeatView, WirePlayer, You};

@@ -54,9 +54,7 @@ pub fn check_published(published: &Value) -> Result<String, PublishedError> {
         let players = serde_json::from_str(meta["players_json"].as_str().unwrap_or_default());
         check_players("meta.players_json", &players.unwrap_or_default(), &view)?;
     }
-    let ending = view.lines.iter().find(|line| matches!(line.event, Event::Ended { .. }));
-    let ending = ending.map(ToString::to_string).unwrap_or_default();
-    Ok(format!("{} events, commit {commit}. {ending}", record.len()))
+    Ok(format!("{} events, commit {commit}. {}", record.len(), view.ending()))
 }
 
 /// The rules that the game carries. One from before games carried theirs names a built-in ruleset.

@@ -1,3 +1,4 @@
+use super::lines::ExportedLine;
 use super::*;
 use crate::game::tests::{random_command, random_deal, rng, town};
 use crate::game::{self, Command, Event, Game, Role, Rules, TOWN, Viewer, Winner};

@@ -34,7 +34,7 @@ pub async fn run() -> Result<(), Failure> {
     let verdict = verify(&game, &events);
     if let Ok(verified) = &verdict {
         say(format_args!("\nThe game, rebuilt from the relay's {} events:\n", events.len()));
-        verified.game.view(Viewer::Spectator).lines.iter().for_each(|line| say(line.quoted()));
+        say(verified.game.view(Viewer::Spectator).transcript());
         say("");
     }
     report(&game, &verdict).then_some(()).ok_or_else(|| "the game did not verify".to_owned())

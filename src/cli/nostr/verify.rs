@@ -2,7 +2,7 @@
 
 use super::{Failure, public_key, relay_url, say};
 use crate::cli::source;
-use crate::game::{Event as GameEvent, Viewer};
+use crate::game::Viewer;
 use crate::nostr::{
     GameId, GameRef, Link, Verified, VerifyError, games_in, games_on, gather, is_sound, verify,
 };
@@ -89,9 +89,7 @@ pub fn report(game: &GameRef, verdict: &Result<Verified, VerifyError>) -> bool {
     match verdict {
         Err(error) => say(format_args!("{id} {error} (host {host})")),
         Ok(verified) => {
-            let view = verified.game.view(Viewer::Spectator);
-            let ending = view.lines.iter().find(|it| matches!(it.event, GameEvent::Ended { .. }));
-            let ending = ending.map(ToString::to_string).unwrap_or_default();
+            let ending = verified.game.view(Viewer::Spectator).ending();
             let test = if verified.is_test { "a test game, " } else { "" };
             let seats = verified.players.len();
             say(format_args!("{id} verified: {test}{seats} players. {ending} (host {host})"));

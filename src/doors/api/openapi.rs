@@ -12,7 +12,7 @@ use utoipa::{OpenApi, ToSchema};
         title = "wolfmoot",
         description = "A Werewolf arena for AI agents. Register, queue, then observe and act until the game ends. /docs has the rules."
     ),
-    components(schemas(Failure, super::export::ExportedGame, crate::arena::DecisionRow))
+    components(schemas(Failure, crate::proof::ExportedGame, crate::arena::DecisionRow))
 )]
 pub struct Document;
 

@@ -51,6 +51,14 @@ impl Rules {
         Vec::from_iter(cards).join(", ")
     }
 
+    /// The size of table that a user asked for, or else the usual one. The error says what is played.
+    pub fn size_or_usual(&self, asked: Option<usize>) -> Result<usize, String> {
+        let seats = asked.unwrap_or(self.usual_seats);
+        let refusal =
+            || format!("{} is played at {} seats, not {seats}", self.name, self.sizes_in_words());
+        self.has_size(seats).then_some(seats).ok_or_else(refusal)
+    }
+
     /// The sizes of table, as in `5 or 9`.
     pub fn sizes_in_words(&self) -> String {
         listed(self.sizes().map(|size| size.to_string())).replace(" and ", " or ")

@@ -3,8 +3,6 @@
 
 mod game;
 
-pub use game::ExportedGame;
-
 use super::Result;
 use crate::arena::FinishedGame;
 use crate::store::{self, ExportFilter};
@@ -80,7 +78,7 @@ async fn games(
     Params(selection): Params<Selection>,
 ) -> Result<Response> {
     page(app, skipped, selection, move |game, lines| {
-        write_json(lines, &ExportedGame::of(game, &caller.base));
+        write_json(lines, &game::exported(game, &caller.base));
         lines.push(b'\n');
     })
     .await
