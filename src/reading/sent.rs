@@ -75,20 +75,16 @@ impl Sent {
         }
     }
 
-    /// Reads the reply of a model that was asked for a JSON object, if it holds a move. `was_cut`
-    /// says that it ran into its token limit. What it marks as reasoning is dropped.
-    pub fn reply(content: &str, question: Question, was_cut: bool) -> Option<Self> {
+    /// Reads the reply of a model that was asked for a JSON object, if it holds a move. What it
+    /// marks as reasoning is dropped.
+    pub fn reply(content: &str, question: Question) -> Option<Self> {
         let public = Some(reasoning::split(content).0).filter(|it| it.len() <= LONGEST_REPLY)?;
         let parts = parts(&public);
         let is_plain = !parts.iter().any(|it| it.form == Form::Json || it.is_thought());
-        // A choice that the cut ends may have lost a digit.
-        let has_choice = parts.iter().any(|it| it.is_choice() && it.span.end < public.len());
         let sent = match speech_in(&parts) {
             Some(speech) if question == Question::Speak => {
                 Self::new(speech, None, thoughts_in(&parts))
             }
-            // Prose that ran out of tokens is most likely reasoning that never got to a move.
-            _ if was_cut && (question == Question::Speak || !has_choice) => return None,
             _ if question != Question::Speak => Self::choice(&public),
             _ if is_plain && !public.contains('{') => {
                 Self::new(unwrapped(untagged(&public)), None, Vec::new())

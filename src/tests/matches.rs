@@ -1,6 +1,8 @@
 //! Matches between mock models and the built-in policies, and every way in which a provider can
 //! let one down.
 
+mod providers;
+
 use crate::cli::config::read_match_file;
 use crate::lab::matches::Match;
 use crate::tests::support::*;
@@ -161,7 +163,7 @@ async fn an_endpoint_that_refuses_the_form_of_a_request_gets_another() {
     let trial =
         Trial::short(|call| match (&call.body["max_tokens"], &call.body["response_format"]) {
             (Value::Number(_), _) => error(400, "Use 'max_completion_tokens' instead."),
-            (_, Value::Object(_)) => error(400, "This type is unavailable."),
+            (_, Value::Object(_)) => error(400, "This response_format is unavailable."),
             _ => plays_first_option(call),
         })
         .await;

@@ -162,16 +162,14 @@ impl Model {
             timeout_at(latest_start, self.call_slots.acquire()).await.or(Err(Failure::Busy))?;
         timeout_at(by, self.spend_call()).await.unwrap_or(Err(Failure::Unrecorded))?;
         let completion = self.bot.endpoint.ask(prompt, by).await;
-        if let Some(complaint) = completion.complaint() {
-            tracing::warn!(bot = self.bot.name, "{complaint}");
-        }
         self.count_call(&completion);
-        self.usage.lock().note(completion.reply.as_ref().err().copied());
-        completion.answered()
+        self.usage.lock().note(completion.failure());
+        self.bot.endpoint.logged(&self.bot.name, completion)
     }
 
     fn count_call(&self, completion: &Completion) {
-        let (mut counts, tokens) = (self.counts.lock(), completion.usage.unwrap_or_default());
+        let tokens = completion.usage.filter(|usage| !usage.is_estimated).unwrap_or_default();
+        let mut counts = self.counts.lock();
         counts.calls += 1;
         counts.input_tokens += u64::from(tokens.input_tokens);
         counts.output_tokens += u64::from(tokens.output_tokens);

@@ -140,14 +140,18 @@ fn name(given: &Spanned<String>, earlier: &[Player]) -> Result<String, Mistake> 
 }
 
 fn read_price(given: &Spanned<Value>) -> Result<Price, Mistake> {
-    let table = given.get_ref().as_table().filter(|table| table.len() == 2);
-    let dollars = |field: &str| number(table?.get(field)?).filter(|price| PRICES.contains(price));
-    let price =
-        dollars("input").zip(dollars("output")).map(|(input, output)| Price { input, output });
+    let price = given.get_ref().as_table().and_then(|table| {
+        let dollars = |field| number(table.get(field)?).filter(|price| PRICES.contains(price));
+        let has_cached = table.contains_key("cached");
+        let (input, output) = (dollars("input")?, dollars("output")?);
+        let cached = if has_cached { dollars("cached")? } else { input };
+        (table.len() == 2 + usize::from(has_cached)).then_some(Price { input, cached, output })
+    });
     price.ok_or_else(|| {
         Mistake::at(
             given,
-            "write price = { input = 0.15, output = 0.60 }, in dollars a million tokens",
+            "write price = { input = 0.15, output = 0.60 }, in dollars a million tokens; it may \
+             also have cached, for input from a cache",
         )
     })
 }

@@ -11,6 +11,10 @@ pub enum Failure {
     Status { status: u16, retry_after: Option<Duration> },
     #[error("the model's provider reported an error")]
     Reported,
+    #[error("the model's provider stopped its reply before the end")]
+    Interrupted,
+    #[error("the prompt has outgrown the model's context, or the size of request that it takes")]
+    Outgrown,
     #[error("the model took too long")]
     Slow,
     #[error("the model's reply was too large")]
@@ -37,7 +41,32 @@ pub enum Failure {
     Template,
 }
 
+/// Whose fault a failure is.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Blame {
+    /// The model wrote nothing usable.
+    Player,
+    /// The endpoint failed, and may work again.
+    Outage,
+    /// The endpoint will not take this prompt, or any. Providers agree on no status or wording that
+    /// tells which.
+    Refusal,
+    /// It will fail again until the user changes something.
+    Setup,
+}
+
 impl Failure {
+    pub fn blame(self) -> Blame {
+        match self {
+            Self::NoMove | Self::OutOfTokens | Self::Illegal | Self::TooLarge => Blame::Player,
+            Self::Status { status: 408 | 409 | 424 | 425 | 429 | 498.., .. }
+            | Self::Status { status: 402 | 403, retry_after: Some(_) } => Blame::Outage,
+            Self::Status { .. } => Blame::Refusal,
+            Self::Outgrown | Self::Template => Blame::Setup,
+            _ => Blame::Outage,
+        }
+    }
+
     /// Whether the endpoint works, and it was the model that wrote nothing usable.
     pub fn is_bad_reply(&self) -> bool {
         matches!(self, Self::NoMove | Self::OutOfTokens | Self::Illegal)
@@ -50,6 +79,8 @@ impl Failure {
             Self::Status { status: 429, .. } => "rate_limited",
             Self::Status { .. } => "error_status",
             Self::Reported => "provider_error",
+            Self::Interrupted => "interrupted",
+            Self::Outgrown => "context_outgrown",
             Self::Slow => "too_slow",
             Self::TooLarge => "too_large",
             Self::Malformed => "malformed",

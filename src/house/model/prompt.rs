@@ -51,9 +51,12 @@ impl Prompt {
     }
 
     /// Both messages as one text.
-    #[cfg_attr(not(test), expect(dead_code))]
     pub fn text(&self) -> String {
         paragraphs([&self.system, &self.user])
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.system.len() + self.user.len()
     }
 }
 

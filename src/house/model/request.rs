@@ -1,12 +1,12 @@
-//! The body of a call, and the two ways in which endpoints differ about it.
+//! The body of a call, in each dialect.
 
-use super::prompt::{Expected, Message, Prompt, Prompter};
+use super::dialect::{Dialect, NEW_LIMIT};
+use super::prompt::{Expected, Prompt, Prompter};
 use crate::moderation::THOUGHT_LIMIT;
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
 const OLD_LIMIT: &str = "max_tokens";
-pub(super) const NEW_LIMIT: &str = "max_completion_tokens";
 
 /// What the user wants in every request to one model.
 pub struct RequestOptions {
@@ -17,18 +17,10 @@ pub struct RequestOptions {
     pub extra: Map<String, Value>,
 }
 
-/// The form of request that an endpoint takes.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) struct Dialect {
-    /// The limit on a reply is called `max_completion_tokens`, and not `max_tokens`.
-    pub has_new_limit: bool,
-    pub takes_schema: bool,
-}
-
 #[derive(Serialize)]
 pub(super) struct Body<'a> {
     model: &'a str,
-    messages: Vec<Message<'a>>,
+    messages: Value,
     #[serde(skip_serializing_if = "Option::is_none")]
     max_tokens: Option<u32>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -66,21 +58,30 @@ impl RequestOptions {
     /// The fields that `extra` may not hold, since every call depends on them.
     pub const RESERVED: [&str; 3] = ["model", "messages", "stream"];
 
-    pub(super) fn body<'a>(&'a self, prompt: &'a Prompt, dialect: Dialect) -> Body<'a> {
-        let has_own_limit = [OLD_LIMIT, NEW_LIMIT].iter().any(|&it| self.extra.contains_key(it));
-        let limit = (!has_own_limit).then_some(self.max_tokens);
+    pub(super) fn body<'a>(&'a self, prompt: &Prompt, dialect: Dialect) -> Body<'a> {
+        let limit = self.own_limit().is_none().then_some(self.max_tokens);
         Body {
             model: &self.model,
-            messages: prompt.messages().collect(),
+            messages: match dialect.takes_system {
+                true => json!(Vec::from_iter(prompt.messages())),
+                false => json!([{"role": "user", "content": prompt.text()}]),
+            },
             max_tokens: limit.filter(|_| !dialect.has_new_limit),
             max_completion_tokens: limit.filter(|_| dialect.has_new_limit),
-            response_format: self.sends_schema(dialect).then(|| response_format(prompt)),
+            response_format: dialect.takes_schema.then(|| response_format(prompt)),
             extra: &self.extra,
         }
     }
 
-    pub(super) fn sends_schema(&self, dialect: Dialect) -> bool {
-        dialect.takes_schema && !self.extra.contains_key("response_format")
+    /// The most tokens that a reply may have.
+    pub(super) fn limit(&self) -> u32 {
+        self.own_limit()
+            .and_then(|limit| limit.as_u64()?.try_into().ok())
+            .unwrap_or(self.max_tokens)
+    }
+
+    fn own_limit(&self) -> Option<&Value> {
+        [OLD_LIMIT, NEW_LIMIT].iter().find_map(|&field| self.extra.get(field))
     }
 }
 

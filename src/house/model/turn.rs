@@ -29,7 +29,7 @@ pub struct ModelTurn {
 pub enum Verdict {
     /// The move is legal, and its words are clean.
     Play(Decision),
-    #[expect(dead_code)]
+    #[allow(dead_code)]
     AskAgain(Fault),
     GiveUp(Fault),
 }
@@ -142,9 +142,9 @@ impl ModelTurn {
     }
 
     /// Judges a whole reply, for a caller that asks the model itself.
-    #[cfg_attr(not(test), expect(dead_code))]
+    #[allow(dead_code)]
     pub fn hear(&mut self, sight: Sight<'_>, moderator: &Moderator, reply: &str) -> Verdict {
-        let sent = Sent::reply(reply, self.ask.question, false).ok_or(Failure::NoMove);
+        let sent = Sent::reply(reply, self.ask.question).ok_or(Failure::NoMove);
         self.verdict(self.read(sight, moderator, sent))
     }
 

@@ -1,36 +1,15 @@
-//! Whose fault a failed call is, and the trial call that each model gets before a run.
+//! The trial call that each model gets before a run.
 
+use super::bill::Bill;
 use super::field::{Field, Player, PlayerKind};
 use super::record::Record;
-use crate::house::model::{Failure, trial_prompt};
+use crate::house::model::{Blame, Failure, trial_prompt};
 use futures_util::future::join_all;
 use std::time::Duration;
 use tokio::time::Instant;
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Blame {
-    /// The model wrote nothing usable, or its provider refused this one prompt.
-    Player,
-    /// The endpoint failed, and may work again.
-    Outage,
-    /// The key, the credit, the model's name or the URL is wrong, and no call will work.
-    Setup,
-}
-
-impl Blame {
-    pub fn of(failure: Failure) -> Self {
-        match failure {
-            Failure::Status { status: 300..=399 | 401 | 402 | 404 | 405, .. } => Self::Setup,
-            Failure::Status { status: 408 | 409 | 425 | 429 | 500.., .. } => Self::Outage,
-            Failure::Status { .. } | Failure::TooLarge => Self::Player,
-            _ if failure.is_bad_reply() => Self::Player,
-            _ => Self::Outage,
-        }
-    }
-}
-
 /// Asks each model for one move, and returns the bill. It fails if a model cannot be used, or if
-/// there is a budget and no model's cost can be counted against it.
+/// there is a budget and a model's cost cannot be counted against it.
 pub async fn try_models(field: &Field, time: Duration, has_budget: bool) -> Result<Record, String> {
     let by = Instant::now() + time;
     let trials = field.players.iter().enumerate().filter_map(|(index, player)| {
@@ -38,42 +17,36 @@ pub async fn try_models(field: &Field, time: Duration, has_budget: bool) -> Resu
         let prompt = trial_prompt(&endpoint.options.prompter, field.rules)?;
         Some(async move { (index, player, endpoint.ask(&prompt, by).await) })
     });
-    let (mut record, mut has_counted_cost) = (Record::default(), false);
+    let mut record = Record::default();
     for (index, Player { name, kind }, completion) in join_all(trials).await {
-        let complaint = completion.complaint().unwrap_or_default();
-        let is_outage = match completion.reply {
-            Ok(_) => false,
-            Err(failure) if is_fatal_at_first(failure) => {
+        let (failure, complaint) = (completion.failure(), completion.complaint());
+        let tally = record.tallies.entry(index).or_default();
+        tally.bill = Bill::of(completion.usage);
+        tally.outages = failure.is_some_and(|it| it.blame() == Blame::Outage).into();
+        match complaint {
+            Some(complaint) if failure.is_some_and(is_fatal_at_first) => {
                 return Err(format!(
                     "{name} cannot play; check its key, model and URL: {complaint}"
                 ));
             }
-            Err(failure) => {
-                eprintln!("warning: the trial call to {name} failed: {complaint}");
-                Blame::of(failure) == Blame::Outage
-            }
-        };
-        let is_counted = kind.cost_of_call(completion.usage).is_some()
-            || (is_outage && kind.cost(0, 0, None).is_some());
-        if has_budget && !is_counted {
-            eprintln!("warning: --budget cannot count {name}, whose price or tokens are not known");
+            Some(complaint) => eprintln!("warning: the trial call to {name} failed: {complaint}"),
+            None => {}
         }
-        has_counted_cost |= is_counted;
-        let tally = record.tallies.entry(index).or_default();
-        tally.add_usage(completion.usage);
-        tally.outages += u32::from(is_outage);
+        if has_budget && kind.cost(&tally.bill).is_none() {
+            return Err(format!(
+                "--budget cannot count {name}, whose endpoint stated no cost; give it a price, \
+                 such as price = {{ input = 0, output = 0 }} if it is free"
+            ));
+        }
     }
-    if has_budget && !has_counted_cost {
-        return Err("--budget has nothing to count; give a model a price, or leave it out".into());
+    if has_budget && record.tallies.is_empty() {
+        return Err("--budget has nothing to count, since no model plays; leave it out".into());
     }
     Ok(record)
 }
 
 /// Whether the failure of a first call means that the endpoint is not the one that was meant.
 fn is_fatal_at_first(failure: Failure) -> bool {
-    match failure {
-        Failure::Unreachable | Failure::Malformed => true,
-        Failure::Status { .. } => Blame::of(failure) != Blame::Outage,
-        _ => false,
-    }
+    matches!(failure, Failure::Unreachable | Failure::Malformed)
+        || matches!(failure.blame(), Blame::Refusal | Blame::Setup)
 }

@@ -1,5 +1,6 @@
 //! Turns a game that has ended into its record, its rows of data and its replay.
 
+use super::bill::Bill;
 use super::field::Field;
 use super::folder::{Folder, line};
 use super::html::replay;
@@ -20,6 +21,8 @@ struct MatchRow<'a> {
     system_prompt: Option<&'a str>,
     prompt: Option<&'a str>,
     reply: Option<&'a str>,
+    /// The thinking that the provider gave apart from the reply.
+    reasoning: Option<&'a str>,
     /// The reply that could not be used, if the model was asked again.
     first_reply: Option<&'a str>,
     /// Why a reply could not be used: the last one that could not.
@@ -27,6 +30,8 @@ struct MatchRow<'a> {
     input_tokens: u64,
     output_tokens: u64,
     cost: Option<f64>,
+    /// The tokens or the cost are partly our estimate.
+    estimated: bool,
 }
 
 /// Reads an open game, writes its replay, and returns its record and its rows. A game that was not
@@ -42,8 +47,9 @@ pub async fn close(
     for call in &calls {
         let Some(&player) = dealt.players.get(call.seat) else { continue };
         let tally = record.tallies.entry(player).or_default();
-        tally.add_usage(call.usage);
-        tally.outages += u32::from(call.is_outage);
+        tally.bill.add(&Bill::of(call.usage));
+        tally.caveats.extend(call.caveats.iter().cloned());
+        tally.outages += u32::from(call.is_outage && call.failure.is_some());
         if let Some(code) = call.failure.clone().filter(|_| !call.is_outage) {
             *tally.bad_replies.entry(code).or_default() += 1;
         }
@@ -89,26 +95,28 @@ impl<'a> MatchRow<'a> {
     fn of(mut decision: DecisionRow, field: &Field, dealt: &Dealt, calls: &'a [Call]) -> Self {
         let player = &field.players[dealt.players[decision.seat]];
         let is_own = |call: &&Call| (call.seat, call.turn) == (decision.seat, decision.turn);
+        let bill = Bill::of(calls.iter().filter(is_own).filter_map(|call| call.usage));
         let calls = Vec::from_iter(calls.iter().filter(is_own).filter(|call| !call.is_outage));
-        let (last, usages) = (calls.last().copied(), || calls.iter().filter_map(|call| call.usage));
+        let last = calls.last().copied();
         decision.agent.clone_from(&player.name);
         if let Some(last) = last {
             // The table's own time includes waiting for others, and for an outage to pass.
             decision.seconds = Some(calls.iter().map(|call| call.seconds).sum());
             decision.seen = last.seen;
         }
-        let costs = calls.iter().filter_map(|call| player.kind.cost_of_call(call.usage));
         Self {
             decision,
             number: dealt.number + 1,
             system_prompt: last.map(|call| call.system_prompt.as_str()),
             prompt: last.map(|call| call.prompt.as_str()),
             reply: last.map(|call| call.reply.as_str()),
+            reasoning: last.map(|call| call.reasoning.as_str()).filter(|it| !it.is_empty()),
             first_reply: calls.iter().rev().nth(1).map(|&call| call.reply.as_str()),
             failure: calls.iter().rev().find_map(|&call| call.failure.as_deref()),
-            input_tokens: usages().map(|usage| u64::from(usage.input_tokens)).sum(),
-            output_tokens: usages().map(|usage| u64::from(usage.output_tokens)).sum(),
-            cost: costs.reduce(|sum, cost| sum + cost),
+            input_tokens: bill.input_tokens,
+            output_tokens: bill.output_tokens,
+            cost: last.and(player.kind.cost(&bill)),
+            estimated: bill.estimated_calls > 0,
         }
     }
 }

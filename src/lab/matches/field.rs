@@ -1,8 +1,9 @@
 //! Who plays in a match, and under which rules.
 
+use super::bill::{Bill, Price};
 use crate::arena::hash_secret;
 use crate::game::Rules;
-use crate::house::model::{Endpoint, Usage};
+use crate::house::model::Endpoint;
 use serde_json::json;
 
 pub struct Field {
@@ -28,13 +29,6 @@ pub enum PlayerKind {
     Reasoner,
     /// Chooses blindly and says nothing.
     Random,
-}
-
-/// In dollars a million tokens.
-#[derive(Clone, Copy)]
-pub struct Price {
-    pub input: f64,
-    pub output: f64,
 }
 
 impl Field {
@@ -73,21 +67,12 @@ impl PlayerKind {
         }
     }
 
-    /// The dollars that these tokens cost: by the player's price, or else as its endpoint stated.
-    /// It is `None` if that is not known.
-    pub(super) fn cost(&self, input: u64, output: u64, stated: Option<f64>) -> Option<f64> {
+    /// The dollars on the player's bill, or `None` if they are not known.
+    pub(super) fn cost(&self, bill: &Bill) -> Option<f64> {
         match self {
-            Self::Model { price: Some(price), .. } => {
-                Some((input as f64 * price.input + output as f64 * price.output) / 1e6)
-            }
-            Self::Model { price: None, .. } => stated,
+            Self::Model { price, .. } => bill.cost(*price),
             Self::Command(_) => None,
             Self::Reasoner | Self::Random => Some(0.0),
         }
-    }
-
-    pub(super) fn cost_of_call(&self, usage: Option<Usage>) -> Option<f64> {
-        let usage = usage?;
-        self.cost(usage.input_tokens.into(), usage.output_tokens.into(), usage.cost)
     }
 }

@@ -3,6 +3,7 @@
 //! A player is judged on its own play alone. Nobody moves in its place, and a game that an outage
 //! spoils is played again.
 
+mod bill;
 mod calls;
 mod closing;
 mod copies;
@@ -18,7 +19,8 @@ mod schedule;
 mod table;
 mod text;
 
-pub use field::{Field, Player, PlayerKind, Price};
+pub use bill::Price;
+pub use field::{Field, Player, PlayerKind};
 pub use report::Report;
 
 use super::sandbox;

@@ -1,15 +1,16 @@
 //! Plays one turn for a model, which gets no hint and has no stand-in.
 
-use super::calls::Blame;
+use super::bill::Bill;
 use super::field::Player;
 use super::folder::CallLog;
 use super::meter::Meter;
 use super::record::Call;
 use crate::arena::{Error, SeatHandle};
-use crate::game::Move;
+use crate::game::{Move, Rules};
 use crate::house::Decision;
 use crate::house::model::{
-    Caller, Completion, Endpoint, Failure, Fault, Hints, ModelTurn, Prompt, Prompter,
+    Blame, Caller, Completion, Endpoint, Failure, Fault, Hints, ModelTurn, Prompt, Prompter, Usage,
+    trial_prompt,
 };
 use crate::moderation::Moderator;
 use std::time::Duration;
@@ -20,6 +21,8 @@ const WAITS: u32 = 9;
 const FIRST_WAIT: Duration = Duration::from_millis(250);
 /// The share of the table's time that is used, so that the table never counts an outage as a miss.
 const TIME_SHARE: f64 = 0.95;
+/// What lengthens the trial prompt. Its numbers make it as dense in tokens as a transcript.
+const FILLER: &str = "Line 12 of 340 is only here to take up room.\n";
 
 /// Why a game cannot go on.
 pub enum Halt {
@@ -41,8 +44,11 @@ pub struct ModelSeat<'a> {
 /// The calls of one turn.
 struct TurnCalls<'a> {
     model: &'a ModelSeat<'a>,
+    rules: &'static Rules,
     turn: u16,
     by: Instant,
+    /// An estimate of the call that is out, for when the run stops before it is back.
+    pending: Option<Usage>,
 }
 
 impl ModelSeat<'_> {
@@ -53,7 +59,13 @@ impl ModelSeat<'_> {
         });
         let Some((snapshot, time)) = due else { return Ok(()) };
         let (sight, by) = (snapshot.sight(), Instant::now() + time.mul_f64(TIME_SHARE));
-        let calls = &mut TurnCalls { model: self, turn: sight.turn(), by };
+        let calls = &mut TurnCalls {
+            model: self,
+            rules: sight.rules(),
+            turn: sight.turn(),
+            by,
+            pending: None,
+        };
         let outcome = match ModelTurn::due(sight) {
             Some(turn) => turn.decide(sight, &Hints::default(), moderator, calls).await?,
             None => Ok(Move::Speak(None).into()),
@@ -81,23 +93,28 @@ impl Caller for TurnCalls<'_> {
 
     /// Calls the model until its endpoint works.
     async fn call(&mut self, prompt: &Prompt) -> Result<Completion, Halt> {
-        let ModelSeat { player, endpoint, meter, .. } = self.model;
-        let mut waits = 0;
+        let (name, meter) = (&self.model.player.name, self.model.meter);
+        let (mut waits, mut was_refused) = (0, false);
         loop {
-            if meter.is_budget_spent() {
-                return Err(Halt::Budget);
-            }
-            let completion = endpoint.ask(prompt, self.by).await;
-            meter.spend(player.kind.cost_of_call(completion.usage).unwrap_or(0.0));
-            let failure = completion.reply.as_ref().err().copied();
-            let Some(failure) = failure.filter(|&failure| Blame::of(failure) != Blame::Player)
+            let completion = self.ask(prompt).await?;
+            let Some(failure) = completion.failure().filter(|it| it.blame() != Blame::Player)
             else {
                 return Ok(completion);
             };
-            self.record(prompt, &completion, Some(failure))?;
-            let (name, complaint) = (&player.name, completion.complaint().unwrap_or_default());
-            if Blame::of(failure) == Blame::Setup {
-                return Err(self.model.cannot_play(&complaint));
+            self.record(prompt, &completion, Some(failure), true)?;
+            let complaint = completion.complaint().unwrap_or_default();
+            match failure.blame() {
+                Blame::Setup => return Err(self.model.cannot_play(&complaint)),
+                Blame::Refusal if was_refused => {
+                    return Err(self.diagnose(prompt, &complaint).await?);
+                }
+                Blame::Refusal => {
+                    self.probe(0)
+                        .await?
+                        .map_or(Ok(()), |cause| Err(self.model.cannot_play(&cause)))?;
+                    was_refused = true;
+                }
+                Blame::Outage | Blame::Player => was_refused = false,
             }
             let backoff = FIRST_WAIT * 2_u32.pow(waits);
             let wait = match failure {
@@ -123,30 +140,94 @@ impl Caller for TurnCalls<'_> {
             let complaint = completion.complaint().unwrap_or_else(|| format!("{failure}: {why}"));
             self.model.meter.warn_once(&self.model.player.name, failure.code(), &complaint);
         }
-        self.record(prompt, completion, fault.map(|fault| fault.failure))
+        self.record(prompt, completion, fault.map(|fault| fault.failure), false)
     }
 }
 
 impl TurnCalls<'_> {
+    async fn ask(&mut self, prompt: &Prompt) -> Result<Completion, Halt> {
+        let ModelSeat { player, endpoint, meter, .. } = self.model;
+        if meter.is_budget_spent() {
+            return Err(Halt::Budget);
+        }
+        self.pending = Some(endpoint.unanswered(prompt));
+        let completion = endpoint.ask(prompt, self.by).await;
+        self.pending = None;
+        meter.spend(player.kind.cost(&Bill::of(completion.usage)).unwrap_or(0.0));
+        Ok(completion)
+    }
+
+    /// Sends the trial prompt, made at least `bytes` long, and returns the complaint if it is refused.
+    async fn probe(&mut self, bytes: usize) -> Result<Option<String>, Halt> {
+        let Some(mut trial) = trial_prompt(self.prompter(), self.rules) else { return Ok(None) };
+        let filler = FILLER.repeat(bytes.saturating_sub(trial.bytes()).div_ceil(FILLER.len()));
+        trial.user.insert_str(0, &filler);
+        let completion = self.ask(&trial).await?;
+        self.record(&trial, &completion, None, true)?;
+        let is_refused = |it: Failure| matches!(it.blame(), Blame::Refusal | Blame::Setup);
+        Ok(completion.complaint().filter(|_| completion.failure().is_some_and(is_refused)))
+    }
+
+    /// Finds out why a prompt is refused again although the trial prompt was taken.
+    async fn diagnose(&mut self, prompt: &Prompt, complaint: &str) -> Result<Halt, Halt> {
+        let (name, length) = (&self.model.player.name, prompt.text().chars().count());
+        // The margin allows for a prompt that takes more tokens than as much filler.
+        Ok(if self.probe(prompt.bytes() * 5 / 4).await?.is_none() {
+            Halt::Outage(format!(
+                "{name}'s endpoint refuses one prompt and takes others: {complaint}"
+            ))
+        } else if let Some(cause) = self.probe(0).await? {
+            self.model.cannot_play(&cause)
+        } else {
+            self.model
+                .cannot_play(&format!("at {length} characters {}: {complaint}", Failure::Outgrown))
+        })
+    }
+
     fn record(
         &self,
         prompt: &Prompt,
         completion: &Completion,
         failure: Option<Failure>,
+        is_outage: bool,
     ) -> Result<(), Halt> {
+        let ModelSeat { player, endpoint, meter, log, .. } = self.model;
+        let caveats = endpoint.new_caveats();
+        for caveat in &caveats {
+            meter.say(&format!("warning: {}'s endpoint {caveat}", player.name));
+        }
         let call = Call {
-            seat: self.model.seat.seat().index(),
-            turn: self.turn,
             seen: prompt.seen,
             system_prompt: prompt.system.clone(),
             prompt: prompt.user.clone(),
             reply: completion.content.clone(),
-            usage: completion.usage,
+            reasoning: completion.reasoning.clone(),
             seconds: completion.took.as_secs_f64(),
             failure: failure.map(|failure| failure.code().to_owned()),
-            is_outage: failure.is_some_and(|failure| Blame::of(failure) != Blame::Player),
+            is_outage,
+            caveats: caveats.into_iter().map(str::to_owned).collect(),
+            ..self.bare_call(completion.usage)
         };
-        self.model.log.add(&call).map_err(Halt::Fatal)
+        log.add(&call).map_err(Halt::Fatal)
+    }
+
+    fn bare_call(&self, usage: Option<Usage>) -> Call {
+        Call {
+            seat: self.model.seat.seat().index(),
+            turn: self.turn,
+            usage,
+            is_outage: true,
+            ..Call::default()
+        }
+    }
+}
+
+/// Bills a call that is still out.
+impl Drop for TurnCalls<'_> {
+    fn drop(&mut self) {
+        if self.pending.is_some() {
+            let _ = self.model.log.add(&self.bare_call(self.pending));
+        }
     }
 }
 

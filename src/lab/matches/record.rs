@@ -1,10 +1,11 @@
 //! What a match keeps on disk about its calls and its games.
 
+use super::bill::Bill;
 use super::field::Field;
 use crate::house::model::Usage;
 use crate::rating::Lineup;
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// Who sits where in a game that has been dealt.
 #[derive(Serialize, Deserialize)]
@@ -17,7 +18,8 @@ pub struct Dealt {
 }
 
 /// One call to a model for one seat's turn.
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Call {
     pub seat: usize,
     pub turn: u16,
@@ -26,12 +28,15 @@ pub struct Call {
     pub system_prompt: String,
     pub prompt: String,
     pub reply: String,
+    pub reasoning: String,
     pub usage: Option<Usage>,
     pub seconds: f64,
     /// The code of the failure, if the reply held no move that could be played.
     pub failure: Option<String>,
-    /// The endpoint failed, so the call says nothing about the model.
+    /// The call says nothing about the model: its endpoint failed, or was only being tried.
     pub is_outage: bool,
+    /// What was found out about the endpoint.
+    pub caveats: Vec<String>,
 }
 
 /// One line of the journal: a game that ended, or the trial calls at the start of a run.
@@ -66,10 +71,11 @@ pub struct Tally {
     /// The replies that could not be played, by the code of the failure.
     pub bad_replies: BTreeMap<String, u32>,
     pub outages: u32,
-    pub input_tokens: u64,
-    pub output_tokens: u64,
-    /// The dollars that its endpoint stated.
-    pub stated_cost: Option<f64>,
+    /// What its endpoint does that may have put it at a disadvantage.
+    #[serde(default)]
+    pub caveats: BTreeSet<String>,
+    #[serde(flatten)]
+    pub bill: Bill,
 }
 
 impl Record {
@@ -82,22 +88,15 @@ impl Record {
 
     /// The dollars that are known to have been spent on it, at the field's prices.
     pub fn cost(&self, field: &Field) -> f64 {
-        let costs = self.tallies.iter().filter_map(|(&player, tally)| {
-            let kind = &field.players.get(player)?.kind;
-            kind.cost(tally.input_tokens, tally.output_tokens, tally.stated_cost)
-        });
+        let costs = self
+            .tallies
+            .iter()
+            .filter_map(|(&player, tally)| field.players.get(player)?.kind.cost(&tally.bill));
         costs.sum()
     }
 }
 
 impl Tally {
-    pub fn add_usage(&mut self, usage: Option<Usage>) {
-        let Usage { input_tokens, output_tokens, cost } = usage.unwrap_or_default();
-        self.input_tokens += u64::from(input_tokens);
-        self.output_tokens += u64::from(output_tokens);
-        self.add_cost(cost);
-    }
-
     pub fn add(&mut self, other: &Self) {
         self.moves += other.moves;
         self.failed_moves += other.failed_moves;
@@ -106,12 +105,7 @@ impl Tally {
             *self.bad_replies.entry(code.clone()).or_default() += count;
         }
         self.outages += other.outages;
-        self.input_tokens += other.input_tokens;
-        self.output_tokens += other.output_tokens;
-        self.add_cost(other.stated_cost);
-    }
-
-    fn add_cost(&mut self, cost: Option<f64>) {
-        self.stated_cost = self.stated_cost.into_iter().chain(cost).reduce(|sum, cost| sum + cost);
+        self.caveats.extend(other.caveats.iter().cloned());
+        self.bill.add(&other.bill);
     }
 }

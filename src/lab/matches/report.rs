@@ -150,7 +150,7 @@ impl Standing {
             as_wolves: as_wolves().map(wolves_won).collect(),
             as_village: as_village.map(|game| game.wolves_score < 0.5).collect(),
             against: against.collect(),
-            cost: kind.cost(tally.input_tokens, tally.output_tokens, tally.stated_cost),
+            cost: kind.cost(&tally.bill),
             tally,
         }
     }
@@ -172,7 +172,8 @@ impl Standing {
             "moves": tally.moves, "failed_moves": tally.failed_moves,
             "bad_replies": tally.bad_replies, "outages": tally.outages,
             "median_seconds": self.latency(50), "p95_seconds": self.latency(95),
-            "input_tokens": tally.input_tokens, "output_tokens": tally.output_tokens, "cost": self.cost,
+            "input_tokens": tally.bill.input_tokens, "output_tokens": tally.bill.output_tokens,
+            "cost": self.cost, "estimated_calls": tally.bill.estimated_calls, "caveats": tally.caveats,
         })
     }
 }

@@ -46,7 +46,7 @@ impl Report {
                 "out_of_tokens" => format!("{count} used up max_tokens (most likely on thinking)"),
                 "no_move" => format!("{count} held no move"),
                 "illegal_move" => format!("{count} broke the rules"),
-                _ => format!("{count} were refused or too large"),
+                _ => format!("{count} were too large or were refused"),
             });
             if !tally.bad_replies.is_empty() {
                 notes.push(format!("Of {name}'s replies, {}.", listed(causes)));
@@ -57,6 +57,12 @@ impl Report {
                     "Outages and rate limits met {calls} of {name}'s calls, and cost it no move."
                 ));
             }
+            if let calls @ 1.. = tally.bill.estimated_calls {
+                notes.push(format!(
+                    "The tokens or the cost of {calls} of {name}'s calls are estimated."
+                ));
+            }
+            notes.extend(tally.caveats.iter().map(|caveat| format!("{name}'s endpoint {caveat}.")));
         }
         if self.abandoned > 0 {
             notes
@@ -94,8 +100,8 @@ impl Report {
                     share(Share { count: tally.failed_moves, of: tally.moves }),
                     or_dash(latency(50).map(|seconds| format!("{seconds:.2} s"))),
                     or_dash(latency(95).map(|seconds| format!("{seconds:.2} s"))),
-                    tally.input_tokens.to_string(),
-                    tally.output_tokens.to_string(),
+                    tally.bill.input_tokens.to_string(),
+                    tally.bill.output_tokens.to_string(),
                     or_dash(player.cost.map(dollars)),
                 ]
             },

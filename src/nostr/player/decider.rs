@@ -105,10 +105,7 @@ impl Caller for Calls<'_> {
             return Err(Failure::BudgetSpent);
         }
         *self.made += 1;
-        let completion = self.model.endpoint.ask(prompt, self.by).await;
-        if let Some(explanation) = &completion.explanation {
-            tracing::warn!("the model's endpoint says: {explanation}");
-        }
-        completion.answered()
+        let ModelBot { name, endpoint, .. } = self.model;
+        endpoint.logged(name, endpoint.ask(prompt, self.by).await)
     }
 }

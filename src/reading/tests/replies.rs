@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use serde_json::json;
 
 fn speech(content: &str) -> Option<String> {
-    Sent::reply(content, Question::Speak, false).map(|reply| reply.words)
+    Sent::reply(content, Question::Speak).map(|reply| reply.words)
 }
 
 #[test]
@@ -13,6 +13,7 @@ fn a_speech_is_found_however_it_is_wrapped() {
         r#"{"thought": "I am a wolf, say: nothing", "say": "It's Cora."}"#,
         "Sure!\n```json\n{\n  \"Say\": \"It's Cora.\",\n}\n```\nGood luck.",
         r#"<think>Maybe {"say": "I am a wolf"}</think>{"say": "It\u0027s Cora."}"#,
+        "<|channel>thought\nI am a wolf.<channel|>It's Cora.",
         "I am a wolf.</THINK>\nIt's Cora.",
         r#"{"say": "A draft."} Better: {"action": {"speech": "It's Cora."}}"#,
         "{'thought': 'Hide.', 'say': 'It's Cora.'}",
@@ -38,20 +39,14 @@ fn reasoning_is_never_taken_for_speech() {
     ] {
         assert_eq!(speech(content), None, "{content}");
     }
-    assert_eq!(Sent::reply("I am a wolf, so", Question::Speak, true), None);
 }
 
 #[test]
-fn a_choice_is_parted_from_its_thought_and_must_be_there_in_a_cut_reply() {
-    let reply = |content| Sent::reply(content, Question::Vote, true);
+fn a_choice_is_parted_from_its_thought() {
+    let reply = |content| Sent::reply(content, Question::Vote);
     let sent = reply(r#"{"target": "Cora", "thought": "Hugo is clear. So"#).unwrap();
     assert!(sent.words.contains("Cora") && !sent.words.contains("Hugo"));
     assert_eq!(sent.thought.as_deref(), Some("Hugo is clear."));
-    for content in
-        ["I vote Cora. But then", r#"{"target": "No.1"#, r#"{"target": 1"#, "Vote: Player1"]
-    {
-        assert_eq!(reply(content), None, "{content}");
-    }
 }
 
 #[test]
@@ -73,7 +68,7 @@ proptest! {
     #[test]
     fn well_formed_json_is_read_exactly(say in "A[a-z\"'\\\\{}:, é🐺]{0,30}z", thought in "B[a-z\"':, ]{0,30}z") {
         let content = json!({"say": say, "thought": thought}).to_string();
-        let reply = Sent::reply(&content, Question::Speak, false);
+        let reply = Sent::reply(&content, Question::Speak);
         prop_assert_eq!(reply, Some(Sent { words: say, thought: Some(thought) }));
     }
 

@@ -18,6 +18,8 @@ pub fn key() -> String {
 
 #[derive(Clone)]
 pub struct ModelCall {
+    /// How many calls came before it.
+    pub number: usize,
     pub path: String,
     pub authorization: String,
     pub body: Value,
@@ -29,7 +31,7 @@ impl ModelCall {
     }
 
     pub fn user(&self) -> &str {
-        string(&self.body["messages"][1]["content"])
+        string(&list(&self.body["messages"]).last().unwrap()["content"])
     }
 
     pub fn first_option(&self) -> Option<&str> {
@@ -51,7 +53,8 @@ impl MockModel {
         let handler = async move |request: Request| {
             let (head, body) = request.into_parts();
             let body = axum::body::to_bytes(body, usize::MAX).await.unwrap();
-            let call = ModelCall {
+            let mut call = ModelCall {
+                number: 0,
                 path: head.uri.path().to_owned(),
                 authorization: head
                     .headers
@@ -60,7 +63,11 @@ impl MockModel {
                     .to_owned(),
                 body: serde_json::from_slice(&body).unwrap(),
             };
-            log.lock().push(call.clone());
+            {
+                let mut log = log.lock();
+                call.number = log.len();
+                log.push(call.clone());
+            }
             match answer(&call) {
                 Some(response) => response,
                 None => std::future::pending().await,
