@@ -7,8 +7,10 @@
 //! - [`bot`] is those three together.
 //! - [`model`] asks a language model for a move.
 //! - [`rollouts`] plays games without a server, and reviews finished ones.
+//! - [`episode`] seats a caller's model in such a game.
 
 mod bot;
+pub mod episode;
 pub mod listen;
 pub mod model;
 pub mod reasoner;

@@ -24,8 +24,6 @@ pub use prompt::{OUR_TEMPLATE, Prompt, Prompter};
 pub use rehearsal::{rehearse, trial_prompt};
 pub use request::RequestOptions;
 pub use stand_in::{is_own_play, stand_in_share};
-pub use turn::{Caller, Fault, ModelTurn, SPEECHES_A_DAY};
+pub use turn::{Caller, Fault, ModelTurn, SPEECHES_A_DAY, Verdict};
 pub use usage::Usage;
-pub use variables::Hints;
-#[allow(unused_imports)]
-pub use {prompt::TemplateMistake, turn::Verdict, variables::Recall};
+pub use variables::{Hints, Recall};

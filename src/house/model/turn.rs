@@ -29,7 +29,6 @@ pub struct ModelTurn {
 pub enum Verdict {
     /// The move is legal, and its words are clean.
     Play(Decision),
-    #[allow(dead_code)]
     AskAgain(Fault),
     GiveUp(Fault),
 }
@@ -142,7 +141,6 @@ impl ModelTurn {
     }
 
     /// Judges a whole reply, for a caller that asks the model itself.
-    #[allow(dead_code)]
     pub fn hear(&mut self, sight: Sight<'_>, moderator: &Moderator, reply: &str) -> Verdict {
         let sent = Sent::reply(reply, self.ask.question).ok_or(Failure::NoMove);
         self.verdict(self.read(sight, moderator, sent))

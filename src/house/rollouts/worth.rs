@@ -44,7 +44,6 @@ impl PlayedGame {
     }
 
     /// The worth of the seat's latest move, or `None` if it has made none.
-    #[allow(dead_code)]
     pub fn worth_of_last_move(&self, seat: Seat, rollouts: u32, seed: u64) -> Option<f64> {
         let last = self.moves().filter(|played| played.seat == seat).last()?;
         self.worths(&[last], rollouts, seed).next()
