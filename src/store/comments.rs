@@ -65,9 +65,7 @@ impl Store {
     /// Deletes a comment. It returns false if there is no such comment.
     pub async fn delete_comment(&self, id: i64) -> Result<bool> {
         let delete = sqlx::query("DELETE FROM comments WHERE id = ?").bind(id);
-        self.writer
-            .run(|db| Box::pin(async { Ok(delete.execute(db).await?.rows_affected() > 0) }))
-            .await
+        self.write_all([delete]).await
     }
 
     /// A game's comments, oldest first.

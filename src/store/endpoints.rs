@@ -1,7 +1,8 @@
 //! The endpoints at which agents are called, and what went wrong with them.
 
+use super::engine::Statement;
 use super::{AgentId, Damaged, Millis, Result, Store};
-use sqlx::{FromRow, SqliteConnection};
+use sqlx::FromRow;
 
 /// How many failures are kept for one agent. As many lesser errors are kept beside them.
 const ERRORS_KEPT: u32 = 10;
@@ -34,18 +35,11 @@ impl Store {
              WHERE id = ? AND token_hash IS NOT NULL",
         );
         let add = add.bind(url).bind(language).bind(bearer).bind(model).bind(is_offline);
-        self.writer
-            .run(move |db| {
-                Box::pin(async move {
-                    remove(db, agent).await?;
-                    Ok(add.bind(agent).execute(db).await?.rows_affected() > 0)
-                })
-            })
-            .await
+        self.write_all([removal(agent), add.bind(agent)]).await
     }
 
     pub async fn remove_endpoint(&self, agent: AgentId) -> Result<()> {
-        self.writer.run(move |db| Box::pin(remove(db, agent))).await
+        self.write(removal(agent)).await
     }
 
     pub async fn take_endpoint_offline(&self, agent: AgentId) -> Result<()> {
@@ -76,15 +70,7 @@ impl Store {
                  ORDER BY id DESC LIMIT -1 OFFSET ?)",
         );
         let prune = prune.bind(agent).bind(error.is_failure).bind(ERRORS_KEPT);
-        self.writer
-            .run(move |db| {
-                Box::pin(async move {
-                    add.execute(&mut *db).await?;
-                    prune.execute(db).await?;
-                    Ok(())
-                })
-            })
-            .await
+        self.write_all([add, prune]).await.map(drop)
     }
 
     /// The errors that are kept for the agent's endpoint, newest first.
@@ -94,7 +80,6 @@ impl Store {
     }
 }
 
-async fn remove(db: &mut SqliteConnection, agent: AgentId) -> Result<()> {
-    sqlx::query("DELETE FROM endpoints WHERE agent = ?").bind(agent).execute(db).await?;
-    Ok(())
+fn removal(agent: AgentId) -> Statement {
+    sqlx::query("DELETE FROM endpoints WHERE agent = ?").bind(agent)
 }

@@ -37,9 +37,7 @@ impl Store {
     /// Makes the invite expire. It returns false if there is no such code.
     pub async fn revoke_invite(&self, code: String) -> Result<bool> {
         let revoke = sqlx::query("UPDATE invites SET expires_at = 0 WHERE code = ?").bind(code);
-        self.writer
-            .run(|db| Box::pin(async { Ok(revoke.execute(db).await?.rows_affected() > 0) }))
-            .await
+        self.write_all([revoke]).await
     }
 
     /// The invites that have not expired, newest first.

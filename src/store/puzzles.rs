@@ -42,16 +42,7 @@ impl Store {
             "DELETE FROM guesses WHERE day = (SELECT day FROM puzzles WHERE day = ? AND game = ?)",
             "DELETE FROM puzzles WHERE day = ? AND game = ?",
         ];
-        self.writer
-            .run(move |db| {
-                Box::pin(async move {
-                    for deletion in deletions {
-                        sqlx::query(deletion).bind(day).bind(game).execute(&mut *db).await?;
-                    }
-                    Ok(())
-                })
-            })
-            .await
+        self.write_all(deletions.map(|it| sqlx::query(it).bind(day).bind(game))).await.map(drop)
     }
 
     /// Stores a guess, unless the visitor has guessed already. It returns false if `per_address`
@@ -64,9 +55,7 @@ impl Store {
         );
         let add = add.bind(guess.day).bind(guess.visitor.cast_signed()).bind(guess.address);
         let add = add.bind(format!("{:?}", guess.picks.to_form())).bind(per_address);
-        self.writer
-            .run(|db| Box::pin(async { Ok(add.execute(db).await?.rows_affected() > 0) }))
-            .await
+        self.write_all([add]).await
     }
 
     pub async fn guess(&self, day: Day, visitor: u64) -> Result<Option<Seats>> {

@@ -3,7 +3,7 @@
 
 use super::records::forget_models;
 use super::search::unindex_name;
-use super::seat_keys::revoke_seat_key;
+use super::seat_keys::seat_key_revocation;
 use super::standings::start_ladder_edition;
 use super::{AgentId, Result, Store};
 use sqlx::SqliteConnection;
@@ -17,7 +17,7 @@ impl Store {
                     if !has_token(db, agent).await? {
                         return Ok(false);
                     }
-                    revoke_seat_key(db, agent).await?;
+                    seat_key_revocation(agent).execute(&mut *db).await?;
                     let replace = sqlx::query("UPDATE agents SET token_hash = ? WHERE id = ?");
                     replace.bind(&new[..]).bind(agent).execute(db).await?;
                     Ok(true)
@@ -44,7 +44,7 @@ async fn retire(db: &mut SqliteConnection, agent: AgentId) -> Result<Option<Stri
     if !has_token(db, agent).await? {
         return Ok(None);
     }
-    revoke_seat_key(db, agent).await?;
+    seat_key_revocation(agent).execute(&mut *db).await?;
     for statement in [
         "INSERT INTO retirements SELECT id, name FROM agents WHERE id = ?",
         "DELETE FROM comments WHERE agent = ?",

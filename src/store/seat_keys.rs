@@ -1,8 +1,9 @@
 //! The seat protocol's keys, the tokens that were issued under them, and who sits in a game.
 
 use super::agents::IDENTITY;
+use super::engine::Statement;
 use super::{AgentId, GameKey, Identity, Millis, Result, Store};
-use sqlx::{AssertSqlSafe, FromRow, SqliteConnection};
+use sqlx::{AssertSqlSafe, FromRow};
 
 /// The newest this many of a key's agent tokens are kept, and as many for each of its seats.
 const TOKENS_KEPT: u32 = 100;
@@ -36,9 +37,8 @@ pub struct NewGrant {
 }
 
 /// Deletes the agent's seat key and every token that was issued under it.
-pub(super) async fn revoke_seat_key(db: &mut SqliteConnection, agent: AgentId) -> Result<()> {
-    sqlx::query("DELETE FROM seat_keys WHERE agent = ?").bind(agent).execute(db).await?;
-    Ok(())
+pub(super) fn seat_key_revocation(agent: AgentId) -> Statement {
+    sqlx::query("DELETE FROM seat_keys WHERE agent = ?").bind(agent)
 }
 
 impl Store {
@@ -50,14 +50,7 @@ impl Store {
              SELECT id, ? FROM agents WHERE id = ? AND token_hash IS NOT NULL",
         );
         let add = add.bind(hash.to_vec()).bind(agent);
-        self.writer
-            .run(move |db| {
-                Box::pin(async move {
-                    revoke_seat_key(db, agent).await?;
-                    Ok(add.execute(db).await?.rows_affected() > 0)
-                })
-            })
-            .await
+        self.write_all([seat_key_revocation(agent), add]).await
     }
 
     pub async fn seat_key(&self, hash: [u8; 32]) -> Result<Option<SeatKeyId>> {
@@ -83,15 +76,7 @@ impl Store {
         );
         let add = add.bind(hash.to_vec()).bind(expires_at).bind(game).bind(seat);
         let add = add.bind(grant.map(|grant| grant.execution.to_vec())).bind(seat_key);
-        self.writer
-            .run(|db| {
-                Box::pin(async {
-                    expire.execute(&mut *db).await?;
-                    make_room.execute(&mut *db).await?;
-                    Ok(add.execute(db).await?.rows_affected() > 0)
-                })
-            })
-            .await
+        self.write_all([expire, make_room, add]).await
     }
 
     pub async fn seat_token(&self, hash: [u8; 32]) -> Result<Option<TokenRow>> {

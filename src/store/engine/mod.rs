@@ -12,4 +12,4 @@ pub use backup::back_up;
 pub(super) use batch::{LogRow, insert_rows};
 pub use commits::Commits;
 pub(super) use health::DatabaseFile;
-pub(super) use writer::Writer;
+pub(super) use writer::{Statement, Writer};

@@ -17,6 +17,8 @@ const MAX_BATCH: usize = 512;
 /// A batch this large means that the server is busy.
 const BUSY_BATCH: usize = 8;
 
+pub type Statement = Query<'static, Sqlite, SqliteArguments>;
+
 enum Job {
     Append(LogRow, Done),
     SeeEnd(AgentId, Millis, Done),
@@ -122,10 +124,24 @@ async fn serve(mut db: SqliteConnection, mut inbox: mpsc::Receiver<Job>, commits
 
 impl Store {
     /// Commits one statement.
-    pub(in crate::store) async fn write(
+    pub(in crate::store) async fn write(&self, statement: Statement) -> Result<()> {
+        self.write_all([statement]).await.map(drop)
+    }
+
+    /// Commits statements together, and says whether the last of them changed a row.
+    pub(in crate::store) async fn write_all<const N: usize>(
         &self,
-        statement: Query<'static, Sqlite, SqliteArguments>,
-    ) -> Result<()> {
-        self.writer.run(|db| Box::pin(async { Ok(statement.execute(db).await.map(drop)?) })).await
+        statements: [Statement; N],
+    ) -> Result<bool> {
+        let changed = self.writer.run(|db| {
+            Box::pin(async {
+                let mut rows = 0;
+                for statement in statements {
+                    rows = statement.execute(&mut *db).await?.rows_affected();
+                }
+                Ok(rows > 0)
+            })
+        });
+        changed.await
     }
 }
