@@ -1,30 +1,39 @@
 //! What the commonest game costs: one guest among seven house bots.
 
-use crate::agents::SPEECH;
+use crate::agents::{SPEECH, register};
 use crate::http::{Connection, field};
 use crate::process::Process;
 use std::net::SocketAddr;
+use std::time::{Duration, Instant};
 
 const GAMES: u32 = 300;
 const TABLES: u32 = 500;
+const HOME: [u8; 4] = [192, 0, 2, 1];
 
 pub async fn measure() {
     let server = Process::wolfmoot();
-    let mut guest = Guest::register(server.address, 0).await;
-    guest.play(1).await;
-    let before = server.cpu();
+    let mut guest = Guest::register(server.address, HOME).await;
+    guest.play(GAMES).await;
+    guest.speech_times.clear();
+    let before = server.cpu_in_all();
     for seed in 0..GAMES {
-        guest.sit_down(seed).await;
-        while guest.act().await {}
+        guest.play(seed).await;
     }
-    println!("A lone guest's game: {:.2?} of CPU", (server.cpu() - before) / GAMES);
+    println!(
+        "A lone guest's game: {:.2?} of CPU, with {:.1} speeches heard",
+        (server.cpu_in_all() - before) / GAMES,
+        guest.speech_times.len() as f64 / f64::from(GAMES)
+    );
 
     // Each guest stops in the first day's talk, by when the bots have read the table.
     let (server, mut guests) = (Process::wolfmoot(), Vec::new());
-    Guest::register(server.address, 0).await.play(20).await;
+    let mut first = Guest::register(server.address, HOME).await;
+    for seed in 0..20 {
+        first.play(seed).await;
+    }
     let empty = server.memory();
     for seed in 1..=TABLES {
-        let mut guest = Guest::register(server.address, seed).await;
+        let mut guest = Guest::register(server.address, HOME).await;
         guest.sit_down(seed).await;
         guest.act().await;
         guests.push(guest);
@@ -33,29 +42,39 @@ pub async fn measure() {
     println!("A table of house bots, its guest included: {each:.0} KiB");
 }
 
-struct Guest {
+pub struct Guest {
     connection: Connection,
     token: String,
+    pub rules: &'static str,
+    /// Writes its speech, given its view.
+    pub speech: fn(&str) -> String,
+    /// How long the reply to each of its speeches took.
+    pub speech_times: Vec<Duration>,
 }
 
 impl Guest {
-    async fn register(address: SocketAddr, number: u32) -> Self {
-        let mut connection = Connection::open(address).await;
-        let reply = connection.post("/api/bots", &format!(r#"{{"name":"lone-{number}"}}"#)).await;
-        let token = field(reply, "\"token\":\"", '"').unwrap().to_owned();
-        Self { connection, token }
+    pub async fn register(server: SocketAddr, address: [u8; 4]) -> Self {
+        let mut connection = Connection::open(server).await.forwarded_for(address);
+        let token = register(&mut connection).await;
+        Self {
+            connection,
+            token,
+            rules: "town",
+            speech: |_| SPEECH.into(),
+            speech_times: Vec::new(),
+        }
     }
 
-    async fn play(&mut self, games: u32) {
-        for seed in 0..games {
-            self.sit_down(seed).await;
-            while self.act().await {}
-        }
+    pub async fn play(&mut self, seed: u32) {
+        self.sit_down(seed).await;
+        while self.act().await {}
     }
 
     /// Asks for a practice game, in which the house does not pause.
     async fn sit_down(&mut self, seed: u32) {
-        let request = format!(r#"{{"practice":true,"seed":{seed},"auto_requeue":false}}"#);
+        let rules = self.rules;
+        let request =
+            format!(r#"{{"practice":true,"rules":"{rules}","seed":{seed},"auto_requeue":false}}"#);
         self.connection.post(&format!("/api/queue?token={}", self.token), &request).await;
     }
 
@@ -73,9 +92,11 @@ impl Guest {
             let kind = field(due, "\"type\":\"", '"').unwrap();
             let action = match field(due, "\"options\":[\"", '"') {
                 Some(target) => format!(r#"{{"type":"{kind}","target":"{target}"}}"#),
-                None => format!(r#"{{"type":"speak","text":"{SPEECH}"}}"#),
+                None => format!(r#"{{"type":"speak","text":"{}"}}"#, (self.speech)(view)),
             };
+            let sent = Instant::now();
             let reply = self.connection.post(&act, &action).await;
+            self.speech_times.extend(reply.contains(r#""heard":["#).then(|| sent.elapsed()));
             return !reply.contains(r#""status":"ended""#);
         }
     }

@@ -14,6 +14,7 @@ mod neighbours;
 mod other_doors;
 mod process;
 mod restart;
+mod talkers;
 mod texts;
 mod waiting;
 
@@ -21,7 +22,7 @@ use agents::Door;
 use std::time::Duration;
 use tokio::time::timeout;
 
-const PARTS: [&str; 15] = [
+const PARTS: [&str; 16] = [
     "actions",
     "mcp",
     "a2a",
@@ -36,6 +37,7 @@ const PARTS: [&str; 15] = [
     "restart",
     "growth",
     "lone",
+    "talkers",
     "texts",
 ];
 const BUSY_AGENTS: usize = 512;
@@ -85,6 +87,7 @@ async fn measure(part: &str) {
         "restart" => restart::measure().await,
         "growth" => growth::measure().await,
         "lone" => lone_guest::measure().await,
+        "talkers" => talkers::measure().await,
         "texts" => texts::measure().await,
         _ => unreachable!("every name was checked against PARTS"),
     }

@@ -72,7 +72,14 @@ impl Process {
         self.folder.path().join("wolfmoot.db")
     }
 
-    /// User and system time, over all the threads that it has had.
+    /// User and system time, to a hundredth of a second.
+    pub fn cpu_in_all(&self) -> Duration {
+        let stat = std::fs::read_to_string(format!("/proc/{}/stat", self.child.id())).unwrap();
+        let times = stat.rsplit_once(") ").unwrap().1.split(' ').skip(11).take(2);
+        Duration::from_millis(times.map(|ticks| 10 * ticks.parse::<u64>().unwrap()).sum())
+    }
+
+    /// The same to a nanosecond, without threads that come and go between calls, as the listener's do.
     pub fn cpu(&self) -> Duration {
         let threads = std::fs::read_dir(format!("/proc/{}/task", self.child.id())).unwrap();
         let times = threads.filter_map(|thread| {
