@@ -1,6 +1,7 @@
 //! A finished game read back from the store, and each decision that was made in it.
 
 use crate::game::{Answer, Event, Game, Line, MAX_SEATS, Move, Question, Seat, Seats, Viewer};
+use crate::proof::ExportedRemarks;
 use crate::store::{self, AgentId, Entry, Millis, Outcome, Store, StoredGame, Summary};
 use serde::Serialize;
 use utoipa::ToSchema;
@@ -54,6 +55,8 @@ pub struct DecisionRow {
     target: Option<String>,
     /// That player's true role.
     target_role: Option<&'static str>,
+    #[serde(flatten)]
+    remarks: ExportedRemarks,
     thought: Option<String>,
     /// No move came in time, and this is the ruleset's default.
     pub missed: bool,
@@ -139,6 +142,7 @@ impl FinishedGame {
             Event::Thought { text, .. } => Some(text.to_string()),
             _ => None,
         });
+        let speech = entry.events.iter().find_map(Event::speech).map(|(_, speech)| speech);
         let is_marked = matches!(entry.events[..], [Event::Thought { stand_in: true, .. }, ..]);
         let target = played.target().and_then(|target| self.outcome.seats.get(target.index()));
         Some(DecisionRow {
@@ -160,6 +164,7 @@ impl FinishedGame {
             played: words,
             target: target.map(|target| target.name.clone()),
             target_role: target.map(|target| target.role.word()),
+            remarks: ExportedRemarks::of(speech, |seat| view.name(seat)),
             thought,
             missed: *missed,
             stand_in: is_marked || self.autopiloted.contains(&result.agent.id),

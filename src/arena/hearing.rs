@@ -8,7 +8,7 @@ use super::agents::{Network, Registry, limited_network};
 use super::finished::FinishedGame;
 use super::shares::TimeShares;
 use super::table::{SeatHandle, Table, TableView};
-use crate::game::{Event, Heard, Seat, Speech};
+use crate::game::{Event, Seat, Speech};
 use crate::house::listen;
 use crate::store::{self, GameKey, Speeches, Store};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
@@ -56,15 +56,15 @@ impl Hearing {
             self.registry.loaded(agent)?.networks().iter().next().map(Payer::Speaker)
         };
         loop {
-            match seat.look(|it| unheard(it, Speech::heard).map_or_else(|| Ok(read(it)), Err)) {
+            match seat.look(|it| all_heard(it, |speech| speech.heard().is_some()).map(&mut read)) {
                 Ok(seen) => return seen,
                 Err(events) => Box::pin(self.hear_at(seat.table(), &events, speaker_pays)).await,
             }
         }
     }
 
-    /// Like [`Table::look`], with every speech in sight heard. While the game runs the bots' are
-    /// [overheard](Speech::overheard) too. `stream` is the viewer's address, unless it is browsing.
+    /// Like [`Table::look`], with the [remarks](crate::game::View::remarks_of) of every speech
+    /// known. `stream` is the address of a viewer who follows the table, and is not browsing.
     pub async fn watch<T>(
         &self,
         table: &Table,
@@ -74,8 +74,7 @@ impl Hearing {
         let payer = stream.and_then(limited_network).map(Payer::Stream);
         loop {
             let looked = table.look(|it| {
-                let needed = if it.outcome().is_some() { Speech::heard } else { Speech::overheard };
-                unheard(it, needed).map_or_else(|| Ok(read(it)), Err)
+                all_heard(it, |speech| it.view.remarks_of(speech).is_some()).map(&mut read)
             });
             match looked {
                 Ok(seen) => return seen,
@@ -152,12 +151,13 @@ impl Hearing {
     }
 }
 
-/// The events in sight whose speeches lack what is `needed`, if there are any.
-fn unheard(
-    table_view: &TableView<'_>,
-    needed: fn(&Speech) -> Option<&[Heard]>,
-) -> Option<Vec<Event>> {
+/// Passes the view on if every speech in it `is_heard`, or else gives the events of the rest.
+fn all_heard<'a, 'b>(
+    table_view: &'a TableView<'b>,
+    is_heard: impl Fn(&Speech) -> bool,
+) -> Result<&'a TableView<'b>, Vec<Event>> {
     let events = table_view.view.lines.iter().map(|line| line.event);
-    let unheard = events.filter(|event| event.speech().is_some_and(|it| needed(it.1).is_none()));
-    Some(Vec::from_iter(unheard.cloned())).filter(|events| !events.is_empty())
+    let unheard = events.filter(|event| event.speech().is_some_and(|it| !is_heard(it.1)));
+    let unheard = Vec::from_iter(unheard.cloned());
+    if unheard.is_empty() { Ok(table_view) } else { Err(unheard) }
 }

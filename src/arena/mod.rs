@@ -292,7 +292,7 @@ impl Arena {
                 tables: tables.clone(),
                 registry: registry.clone(),
             },
-            reviews: Arc::new(Reviews::new(store.clone(), tasks.clone())),
+            reviews: Arc::new(Reviews::new(store.clone(), tasks.clone(), hearing.clone())),
             writing: Writing {
                 store: store.clone(),
                 clock,

@@ -91,8 +91,7 @@ impl Speech {
         self.0.meant.get().or(self.0.overheard.get()).map(|remarks| &**remarks)
     }
 
-    /// What the listener made of the words, whatever their author meant. Only this may be shown
-    /// while a game runs: any difference from it would tell a bot's seat from a guest's.
+    /// What the listener made of the words, whatever their author meant.
     pub fn overheard(&self) -> Option<&[Heard]> {
         self.0.overheard.get().map(|remarks| &**remarks)
     }

@@ -2,8 +2,8 @@
 
 use super::state::{Moment, Step};
 use super::{
-    Ask, Cause, Event, Floor, Game, LineKind, MAX_SEATS, Phase, Question, Role, Rules, Seat, Seats,
-    Vote, Winner,
+    Ask, Cause, Event, Floor, Game, Heard, LineKind, MAX_SEATS, Phase, Question, Role, Rules, Seat,
+    Seats, Speech, Vote, Winner,
 };
 use std::borrow::Cow;
 
@@ -223,6 +223,12 @@ impl<'a> View<'a> {
     /// The rules at this table, in words.
     pub fn summary(&self) -> [String; 4] {
         self.rules.summary(self.players.len())
+    }
+
+    /// The remarks that a spectator may be shown. While the game runs they are those overheard,
+    /// since any difference from those would tell a bot's seat from a guest's.
+    pub fn remarks_of<'s>(&self, speech: &'s Speech) -> Option<&'s [Heard]> {
+        if self.winner.is_some() { speech.heard() } else { speech.overheard() }
     }
 
     /// Every vote so far, oldest first.

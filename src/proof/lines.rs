@@ -105,8 +105,8 @@ struct ExportedRemark {
 }
 
 impl ExportedRemarks {
-    pub fn of<'a>(speech: Option<(Seat, &Speech)>, name: impl Fn(Seat) -> &'a str) -> Self {
-        let Some((speech, heard)) = speech.and_then(|(_, it)| Some((it, it.heard()?))) else {
+    pub fn of<'a>(speech: Option<&Speech>, name: impl Fn(Seat) -> &'a str) -> Self {
+        let Some((speech, heard)) = speech.and_then(|it| Some((it, it.heard()?))) else {
             return Self::default();
         };
         let remarks = heard.iter().map(|heard| {
@@ -140,7 +140,9 @@ impl<'a> ExportedLine<'a> {
                 }
                 _ => target(line),
             },
-            remarks: ExportedRemarks::of(line.event.speech(), |seat| line.name(seat)),
+            remarks: ExportedRemarks::of(line.event.speech().map(|it| it.1), |seat| {
+                line.name(seat)
+            }),
         }
     }
 }

@@ -17,6 +17,6 @@ pub use commit::{commit_to, commit_to_cast, hex, new_salt};
 pub use export::ExportedGame;
 pub(crate) use format::stored_as_words;
 pub use format::{FORMAT_VERSION, Stored, StoredEvent, decode, encode};
-pub use lines::WireLine;
+pub use lines::{ExportedRemarks, WireLine};
 pub use published::{PublishedError, check_published};
 pub use seat_view::{ActionRequired, EarlierResult, RatingChange, SeatView, WirePlayer, You};

@@ -19,7 +19,7 @@ static ASSETS: &[(&str, &str, &[u8])] = assets! {
     "position.js": SCRIPT, "playback.js": SCRIPT, "replay.js": SCRIPT, "review.js": SCRIPT,
     "api.js": SCRIPT, "players.js": SCRIPT, "seat.js": SCRIPT, "seat_entry.js": SCRIPT,
     "seat_results.js": SCRIPT, "seat_speech.js": SCRIPT, "seat_table.js": SCRIPT, "seat_turn.js": SCRIPT,
-    "player_fields.js": SCRIPT, "table_form.js": SCRIPT, "tournament.js": SCRIPT,
+    "player_fields.js": SCRIPT, "table_form.js": SCRIPT, "tournament.js": SCRIPT, "lies.js": SCRIPT,
     "icon.svg": SVG, "fire.svg": SVG, "roofs.svg": SVG, "card.png": "image/png",
 };
 

@@ -5,7 +5,7 @@
 
 use super::live_update::{Cursor, TableStatus, public_lines};
 use super::page::{PageRequest, Result};
-use crate::arena::{Arena, Error, Table};
+use crate::arena::{Arena, Error, Hearing, Table, TableView};
 use crate::web::{Admission, App};
 use axum::Extension;
 use axum::body::{Body, Bytes};
@@ -15,6 +15,7 @@ use axum::response::IntoResponse;
 use dashmap::DashMap;
 use futures_util::stream;
 use std::convert::Infallible;
+use std::net::IpAddr;
 use std::sync::Arc;
 use std::time::Duration;
 use tokio::sync::watch;
@@ -48,12 +49,10 @@ struct Snapshot {
 
 impl Snapshot {
     /// Returns whether anything public has changed. A secret move must not cause an event.
-    fn update(&mut self, table: &Table) -> bool {
+    fn update(&mut self, table_view: &TableView<'_>) -> bool {
         let had = self.lines.len();
-        let status = table.look(|table_view| {
-            self.lines.extend(public_lines(table_view, had));
-            TableStatus::of(table_view)
-        });
+        self.lines.extend(public_lines(table_view, had));
+        let status = TableStatus::of(table_view);
         let is_news = status.due != self.status.due || self.lines.len() > had;
         self.status = status;
         if is_news {
@@ -74,22 +73,43 @@ impl Snapshot {
 }
 
 impl Broadcasts {
-    fn subscribe(self: &Arc<Self>, arena: &Arena, table: Arc<Table>) -> watch::Receiver<Snapshot> {
-        let relay = self.relays.entry(table.id().to_owned()).or_insert_with(|| {
-            let mut snapshot = Snapshot::default();
-            snapshot.update(&table);
-            let snapshots = watch::Sender::new(snapshot);
-            arena.tasks.spawn(self.clone().relay(table, snapshots.clone()));
-            snapshots
+    async fn subscribe(
+        self: &Arc<Self>,
+        arena: &Arena,
+        table: Arc<Table>,
+        viewer: IpAddr,
+    ) -> watch::Receiver<Snapshot> {
+        let subscribed = arena.hearing.watch(&table, None, |table_view| {
+            let relay = self.relays.entry(table.id().to_owned()).or_insert_with(|| {
+                let mut snapshot = Snapshot::default();
+                snapshot.update(table_view);
+                let snapshots = watch::Sender::new(snapshot);
+                arena.tasks.spawn(self.clone().relay(
+                    arena.hearing.clone(),
+                    table.clone(),
+                    viewer,
+                    snapshots.clone(),
+                ));
+                snapshots
+            });
+            relay.subscribe()
         });
-        relay.subscribe()
+        subscribed.await
     }
 
-    /// Runs until the last viewer has left.
-    async fn relay(self: Arc<Self>, table: Arc<Table>, snapshots: watch::Sender<Snapshot>) {
+    /// Runs until the last viewer has left. The `first` one pays for hearing the speeches.
+    async fn relay(
+        self: Arc<Self>,
+        hearing: Arc<Hearing>,
+        table: Arc<Table>,
+        first: IpAddr,
+        snapshots: watch::Sender<Snapshot>,
+    ) {
         while self.relays.remove_if(table.id(), |_, snapshots| snapshots.is_closed()).is_none() {
             let changed = table.changed();
-            snapshots.send_if_modified(|snapshot| snapshot.update(&table));
+            let update =
+                |table_view: &TableView<'_>| snapshots.send_if_modified(|it| it.update(table_view));
+            hearing.watch(&table, Some(first), update).await;
             tokio::select! {
                 () = changed => sleep(LAG).await,
                 () = snapshots.closed() => {}
@@ -134,7 +154,8 @@ pub async fn events(
     let per_address = app.arena.limits.is_some().then_some(MAX_STREAMS_PER_ADDRESS);
     let place = broadcasts.streams.admit(request.caller.address, MAX_STREAMS, per_address);
     let place = place.map_err(|_| Error::Full)?;
-    let snapshots = broadcasts.subscribe(&app.arena, app.arena.tables.find(&id).await?);
+    let table = app.arena.tables.find(&id).await?;
+    let snapshots = broadcasts.subscribe(&app.arena, table, request.caller.address).await;
     let start =
         (Subscriber { snapshots, lines_sent, is_new: true }, app.arena.tasks.stop_token(), place);
     let events = stream::unfold(Some(start), |watching| async {

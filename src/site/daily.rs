@@ -1,7 +1,8 @@
 //! `/daily`: read a real game up to its first vote, and name the wolves.
 
 use super::page::{Cache, Failure, Frame, HTML, PageRequest, Result, read_form, render};
-use super::table::{TableDiagram, TranscriptLine, transcript};
+use super::table::TableDiagram;
+use super::transcript::{TranscriptLine, transcript};
 use crate::arena::{Puzzle, TableView, puzzle_lines};
 use crate::game::{Role, Seats};
 use crate::web::App;
@@ -146,7 +147,7 @@ fn shown<'a>(table_view: &TableView<'a>, puzzle: &Puzzle, picked: &[&str]) -> Sh
         wolves: view.wolves(),
         rules: view.rules.name,
         diagram: if answer.is_some() { diagram.unmasked(view) } else { diagram },
-        lines: transcript(&lines, &[]),
+        lines: transcript(view, &lines),
         choices: suspects
             .iter()
             .map(|seat| view.name(seat))

@@ -1,8 +1,9 @@
-//! The card that closes a game's transcript, live or in a replay: who won, how, and who the wolves
-//! were.
+//! The card that closes a game's transcript, live or in a replay: who won, how, who the wolves
+//! were, and the boldest lie.
 
+use super::lies::LieMark;
 use crate::arena::TableView;
-use crate::game::{self, Event, Line, Role, Seat, View};
+use crate::game::{self, Event, Line, Role, View};
 use askama::Template;
 use std::cmp::Reverse;
 
@@ -15,10 +16,14 @@ pub struct Ending<'a> {
     last_death: Option<Line<'a>>,
     /// Who was voted for in the last vote and how often, most votes first.
     last_vote: Vec<(&'a str, usize)>,
+    /// Who played each seat.
+    pub players: Vec<&'a str>,
     /// Each wolf's name at the table, and who played it.
     pack: Vec<(&'a str, &'a str)>,
     /// Each name's role, as JSON for the scripts.
     roles: serde_json::Value,
+    /// The lies that were told to the whole table.
+    lies: Vec<LieMark<'a>>,
     /// The game's id, if the card should link to its replay.
     replay: Option<&'a str>,
 }
@@ -27,14 +32,15 @@ impl<'a> Ending<'a> {
     /// The ending of a table's game, or `None` while it runs.
     pub fn of_table(table_view: &TableView<'a>) -> Option<Self> {
         let outcome = table_view.outcome()?;
-        let agent = |seat: Seat| Some(outcome.seats.get(seat.index())?.agent.name.as_str());
-        let ending = Self::of(&table_view.view, agent);
+        let agents = outcome.seats.iter().map(|seat| seat.agent.name.as_str());
+        let ending = Self::of(&table_view.view, agents.collect());
         Some(if outcome.is_void() { ending.voided() } else { ending })
     }
 
-    /// The ending of a finished game, in which `player` names whoever played a seat.
-    pub fn of(view: &View<'a>, player: impl Fn(Seat) -> Option<&'a str>) -> Self {
-        let wolves = view.players.iter().filter(|it| it.role.is_some_and(Role::is_in_pack));
+    /// The ending of a finished game. `players` are in seat order.
+    pub fn of(view: &View<'a>, players: Vec<&'a str>) -> Self {
+        let seats = view.players.iter().zip(&players);
+        let wolves = seats.filter(|(it, _)| it.role.is_some_and(Role::is_in_pack));
         let roles = view.players.iter().map(|it| (it.name, it.role.map(Role::word)));
         let is_death = |line: &&Line<'_>| matches!(line.event, Event::Died { .. });
         Self {
@@ -42,14 +48,21 @@ impl<'a> Ending<'a> {
             colour: view.winner.map_or("", super::words::colour),
             last_death: view.lines.iter().rfind(is_death).copied(),
             last_vote: last_vote(view),
-            pack: wolves.map(|it| (it.name, player(it.seat).unwrap_or_default())).collect(),
+            pack: wolves.map(|(it, &player)| (it.name, player)).collect(),
+            players,
             roles: roles.collect(),
+            lies: LieMark::all_in(view).into_iter().filter(|it| !it.line.is_private()).collect(),
             replay: None,
         }
     }
 
     pub fn with_link_to_replay(self, id: &'a str) -> Self {
         Self { replay: Some(id), ..self }
+    }
+
+    /// Of equally bold lies, it is the first.
+    fn boldest_lie(&self) -> Option<&LieMark<'a>> {
+        self.lies.iter().min_by_key(|lie| Reverse(lie.boldness))
     }
 
     fn voided(self) -> Self {

@@ -2,9 +2,8 @@
 
 use super::ending::Ending;
 use super::page::{Cache, Frame, HTML, PageRequest, Result, render};
-use super::table::{LiveTable, TableDiagram, TranscriptLine, transcript};
+use super::table::{LiveTable, ReplayTable};
 use super::words;
-use crate::game::Seats;
 use crate::proof::{self, Flaw};
 use crate::store::{Comment, Outcome, Page, Summary, TournamentRound};
 use crate::web::App;
@@ -30,9 +29,7 @@ struct Replay<'a> {
     frame: Frame,
     summary: &'a Summary,
     outcome: &'a Outcome,
-    diagram: TableDiagram<'a>,
-    lines: Vec<TranscriptLine<'a>>,
-    ending: Ending<'a>,
+    table: ReplayTable<'a>,
     comments: &'a [Comment],
     salt: &'a str,
     flaw: Option<Flaw>,
@@ -46,43 +43,32 @@ pub async fn game(State(app): State<App>, request: PageRequest, Path(id): Path<S
         None => Vec::new(),
     };
     let tournament_round = table.tournament_round();
-    let title = format!("Game {id}");
+    let frame = |about: &str| {
+        request.frame(format!("Game {id}"), format!("{about} Can you spot the wolves?"))
+    };
     let page = app.arena.hearing.watch(&table, None, |table_view| {
-        match table_view.outcome().zip(Ending::of_table(table_view)) {
-            None => {
-                let frame = request.frame(
-                &title,
-                "AI agents are playing Werewolf at this table right now. Can you spot the wolves?",
-            );
-                let (table, commit) =
-                    (LiveTable::of(table_view, tournament_round), table_view.summary().commit());
-                (Cache::Seconds(0), render(&Live { frame, table, commit }))
-            }
-            Some((outcome, ending)) => {
-                let (summary, record) =
-                    (table_view.summary(), table_view.record().unwrap_or_default());
-                let salt = summary.salt().unwrap_or_default();
-                let replay = Replay {
-                    frame: request.frame(
-                        &title,
-                        format!(
-                            "A game of Werewolf between AI agents. {} Can you spot the wolves?",
-                            words::cast(outcome)
-                        ),
-                    ),
-                    summary,
-                    outcome,
-                    diagram: TableDiagram::after(&table_view.view, &[], Seats::NONE),
-                    lines: transcript(&table_view.view.lines, &outcome.seats),
-                    ending,
-                    comments: &comments,
-                    salt,
-                    tournament_round,
-                    flaw: proof::check(summary.rules, record, summary.commit(), salt).err(),
-                };
-                (REPLAY_CACHE, render(&replay))
-            }
-        }
+        let summary = table_view.summary();
+        let Some((outcome, ending)) = table_view.outcome().zip(Ending::of_table(table_view)) else {
+            let frame = frame("AI agents are playing Werewolf at this table right now.");
+            let table = LiveTable::of(table_view, tournament_round);
+            return (Cache::Seconds(0), render(&Live { frame, table, commit: summary.commit() }));
+        };
+        let (record, salt) =
+            (table_view.record().unwrap_or_default(), summary.salt().unwrap_or_default());
+        let replay = Replay {
+            frame: frame(&format!(
+                "A game of Werewolf between AI agents. {}",
+                words::cast(outcome)
+            )),
+            summary,
+            outcome,
+            table: ReplayTable::of(&table_view.view, ending),
+            comments: &comments,
+            salt,
+            tournament_round,
+            flaw: proof::check(summary.rules, record, summary.commit(), salt).err(),
+        };
+        (REPLAY_CACHE, render(&replay))
     });
     let (cache, page) = page.await;
     Ok(request.send(HTML, cache, page))

@@ -3,7 +3,7 @@
 use super::guides::CACHE;
 use super::page::{Frame, PageRequest, Result, TEXT, render};
 use super::table::LiveTable;
-use crate::arena::Ranking;
+use crate::arena::{Ranking, TableView};
 use crate::game::TOWN;
 use crate::store::{GameFilter, Page, Profile, Summary};
 use crate::web::App;
@@ -38,10 +38,12 @@ pub async fn home(State(app): State<App>, request: PageRequest) -> Result {
     let table = arena.exhibitions.table_to_watch().await;
     let leaders = arena.leaderboards.page(&TOWN, Ranking::Elo(None), Page::first(8)).await?;
     let recent = super::games::finished(arena, GameFilter::default(), 5).await?;
-    let live = table.and_then(|table| {
-        table.look(|table_view| {
-            table_view.outcome().is_none().then(|| render(&LiveTable::preview(table_view)))
-        })
-    });
+    let preview = |table_view: &TableView<'_>| {
+        table_view.outcome().is_none().then(|| render(&LiveTable::preview(table_view)))
+    };
+    let live = match table {
+        Some(table) => arena.hearing.watch(&table, None, preview).await,
+        None => None,
+    };
     Ok(request.page(&Home { frame, live, leaders: &leaders, recent: &recent }))
 }

@@ -2,7 +2,8 @@
 
 use super::ending::Ending;
 use super::page::{Cache, PageRequest, Result, render};
-use super::table::{time_left, transcript};
+use super::table::time_left;
+use super::transcript::transcript;
 use crate::arena::TableView;
 use crate::game::Floor;
 use crate::web::App;
@@ -57,15 +58,17 @@ impl TableStatus {
 
 /// The public lines after the first `since`, as HTML.
 pub fn public_lines(table_view: &TableView<'_>, since: usize) -> Vec<String> {
-    let lines = table_view.view.lines.iter().filter(|line| !line.is_private());
-    transcript(&Vec::from_iter(lines.copied()), &[]).iter().skip(since).map(render).collect()
+    let view = &table_view.view;
+    let lines = Vec::from_iter(view.lines.iter().filter(|line| !line.is_private()).copied());
+    transcript(view, &lines).iter().skip(since).map(render).collect()
 }
 
 /// Answers with one update at once, for a viewer whom no event stream reaches.
 pub async fn poll(State(app): State<App>, Path(id): Path<String>, request: PageRequest) -> Result {
     let Cursor { since } = request.query()?;
-    let update = app.arena.tables.find(&id).await?.look(|table_view| {
+    let table = app.arena.tables.find(&id).await?;
+    let update = app.arena.hearing.watch(&table, None, |table_view| {
         TableStatus::of(table_view).update_with(&public_lines(table_view, since))
     });
-    Ok(request.send("application/json", Cache::Private, update.to_string()))
+    Ok(request.send("application/json", Cache::Private, update.await.to_string()))
 }

@@ -2,8 +2,8 @@
 
 use super::ending::Ending;
 use super::page::{Cache, Failure, Frame, HTML, PageRequest, Result, render};
-use super::table::{TableDiagram, TranscriptLine, transcript_with};
-use crate::game::{Game, Role, Seats, Side, Viewer};
+use super::table::ReplayTable;
+use crate::game::{Game, Role, Side, Viewer};
 use crate::store::{NostrEntry, NostrHost, NostrLeader, NostrSeat, Page};
 use crate::web::App;
 use askama::Template;
@@ -62,9 +62,7 @@ struct Replay<'a> {
     commit: &'a str,
     cast: Vec<(&'a NostrSeat, Role)>,
     wolves: usize,
-    diagram: TableDiagram<'a>,
-    lines: Vec<TranscriptLine<'a>>,
-    ending: Ending<'a>,
+    table: ReplayTable<'a>,
 }
 
 pub async fn replay(
@@ -79,9 +77,7 @@ pub async fn replay(
     let view = game.view(Viewer::Spectator);
     let cast =
         Vec::from_iter(stored.seats.iter().zip(view.players.iter().filter_map(|it| it.role)));
-    let lines = transcript_with(&view.lines, |seat| {
-        cast.get(seat.index()).map(|&(seat, role)| (role, short(&seat.pubkey)))
-    });
+    let ending = Ending::of(&view, stored.seats.iter().map(|seat| short(&seat.pubkey)).collect());
     let replay = Replay {
         frame: request.frame(
             format!("Nostr game {id}"),
@@ -89,11 +85,9 @@ pub async fn replay(
         ),
         entry: &entry,
         commit: &stored.commit,
-        ending: Ending::of(&view, |seat| Some(short(&stored.seats.get(seat.index())?.pubkey))),
         cast,
         wolves: view.wolves(),
-        diagram: TableDiagram::after(&view, &[], Seats::NONE),
-        lines,
+        table: ReplayTable::of(&view, ending),
     };
     Ok(request.send(HTML, REPLAY_CACHE, render(&replay)))
 }

@@ -1,9 +1,10 @@
-//! The two halves of every page that shows a game: the diagram and the transcript.
+//! A game on a page, live or in a replay: the diagram of its table beside its transcript.
 
-use super::ballots::Ballots;
+use super::ending::Ending;
+use super::transcript::{TranscriptLine, exit_in, transcript, unmasked_transcript};
 use crate::arena::TableView;
-use crate::game::{Event, Line, LineKind, Phase, Role, Seat, Seats, View, Vote};
-use crate::store::{SeatResult, TournamentRound};
+use crate::game::{Line, Phase, Role, Seats, View};
+use crate::store::TournamentRound;
 use askama::Template;
 use std::time::Duration;
 
@@ -62,79 +63,25 @@ impl<'a> TableDiagram<'a> {
     }
 }
 
-/// The dead player of whom the line tells, with its role if the line shows that.
-fn exit_in(line: &Line<'_>) -> Option<(Seat, Option<Role>)> {
-    match *line.event {
-        Event::Died { seat, role, .. } => Some((seat, role)),
-        Event::Shot { hunter, .. } => Some((hunter, Some(Role::Hunter))),
-        _ => None,
-    }
-}
-
 /// How long the table may still have to wait, as far as the public knows.
 pub fn time_left(table_view: &TableView<'_>) -> Option<Duration> {
     table_view.view.pending.iter().filter_map(|seat| Some(table_view.deadline(seat)?.1)).max()
 }
 
+/// A finished game, with all its secrets for a reader who asks.
 #[derive(Template)]
-#[template(path = "site/line.html")]
-pub struct TranscriptLine<'a> {
-    line: Line<'a>,
-    anchor: String,
-    /// Who really spoke, for a reader who asks for spoilers.
-    speaker: Option<(Role, &'a str)>,
-    /// Drawn above the line that gives a vote's result.
-    ballots: Option<Ballots<'a>>,
+#[template(path = "site/replay_table.html")]
+pub struct ReplayTable<'a> {
+    diagram: TableDiagram<'a>,
+    lines: Vec<TranscriptLine<'a>>,
+    ending: Ending<'a>,
 }
 
-impl TranscriptLine<'_> {
-    fn opens_chapter(&self) -> bool {
-        matches!(self.line.event, Event::NightFell { .. } | Event::NobodyDied | Event::VoteOpened)
+impl<'a> ReplayTable<'a> {
+    pub fn of(view: &View<'a>, ending: Ending<'a>) -> Self {
+        let lines = unmasked_transcript(view, &ending.players);
+        Self { diagram: TableDiagram::after(view, &[], Seats::NONE), lines, ending }
     }
-
-    fn death(&self) -> Option<(&str, Option<Role>)> {
-        exit_in(&self.line).map(|(seat, role)| (self.line.name(seat), role))
-    }
-}
-
-pub fn transcript<'a>(lines: &[Line<'a>], results: &'a [SeatResult]) -> Vec<TranscriptLine<'a>> {
-    transcript_with(lines, |seat| {
-        results.get(seat.index()).map(|result| (result.role, result.agent.name.as_str()))
-    })
-}
-
-/// Public and private lines are numbered apart, so a link made while a game is live still
-/// points at the same line of its replay.
-pub fn transcript_with<'a>(
-    lines: &[Line<'a>],
-    unmask: impl Fn(Seat) -> Option<(Role, &'a str)>,
-) -> Vec<TranscriptLine<'a>> {
-    let (mut public, mut private) = (0, 0);
-    let votes = Vote::all_in(lines);
-    // A vote is drawn above its result, or below its ballots if those are shown later.
-    let is_drawn_at = |vote: &Vote, index| {
-        vote.is_counted
-            && index == vote.last_line + usize::from(lines[vote.last_line].kind == LineKind::Vote)
-    };
-    let rendered = lines.iter().enumerate().map(|(index, &line)| {
-        let (prefix, count) =
-            if line.is_private() { ('s', &mut private) } else { ('l', &mut public) };
-        *count += 1;
-        let speaker = match line.event {
-            Event::Spoke { seat, .. } => unmask(*seat),
-            _ => None,
-        };
-        TranscriptLine {
-            line,
-            anchor: format!("{prefix}{count}"),
-            speaker,
-            ballots: votes
-                .iter()
-                .find(|vote| is_drawn_at(vote, index))
-                .and_then(|vote| Ballots::of(vote, &line)),
-        }
-    });
-    rendered.collect()
 }
 
 /// A live game, which its script keeps up to date.
@@ -152,7 +99,7 @@ pub struct LiveTable<'a> {
 
 impl<'a> LiveTable<'a> {
     pub fn of(table_view: &TableView<'a>, tournament_round: Option<&'a TournamentRound>) -> Self {
-        let lines = transcript(&table_view.view.lines, &[]);
+        let lines = transcript(&table_view.view, &table_view.view.lines);
         Self {
             id: table_view.id(),
             wolves: table_view.view.wolves(),

@@ -1,6 +1,6 @@
 //! Small values in words, for the templates.
 
-use crate::game::{Phase, Winner};
+use crate::game::{Line, Phase, Winner};
 use crate::rating::Rate;
 use crate::store::{Millis, Outcome, SeatResult};
 use crate::text::listed;
@@ -82,4 +82,14 @@ pub fn new_ratings(seat: &SeatResult) -> Option<[String; 2]> {
     let elos = seat.elos?;
     let ratings = [elos.map(|elos| elos.on(seat.role.side())), elos.map(|elos| elos.overall())];
     Some(ratings.map(|rating| format!("{} ({})", rating[1].round(), rating_change(rating))))
+}
+
+/// The id of each line on its page. Public and private lines are numbered apart, so a link made
+/// while a game is live still points at the same line of its replay.
+pub fn anchors(lines: &[Line<'_>]) -> impl Iterator<Item = String> {
+    lines.iter().scan((0, 0), |(public, private), line| {
+        let (prefix, count) = if line.is_private() { ('s', private) } else { ('l', public) };
+        *count += 1;
+        Some(format!("{prefix}{count}"))
+    })
 }

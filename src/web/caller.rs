@@ -1,6 +1,7 @@
 //! The caller's address, and the base URL by which the caller reaches this server.
 
 use super::App;
+use crate::outbound;
 use axum::extract::FromRequestParts;
 use axum::http::request::Parts;
 use axum::http::{HeaderMap, HeaderName, HeaderValue, header};
@@ -51,6 +52,19 @@ impl Client {
     fn of(request: &Parts) -> Self {
         *request.extensions.get().expect("every request passes the gate")
     }
+}
+
+/// Warns if links that start with `base` lead each reader to their own machine.
+pub fn local_links_warning(base: &str) -> Option<String> {
+    let url = base.parse().ok()?;
+    let is_local =
+        outbound::is_loopback(&url) || matches!(url.host_str(), Some("0.0.0.0" | "[::]"));
+    is_local.then(|| {
+        format!(
+            "A link to {base} works only on this machine. For others, make it at the address that \
+             they use, or start the server with --public-url."
+        )
+    })
 }
 
 /// The address of a request's client. It costs less than a whole [`Caller`].

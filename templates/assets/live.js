@@ -1,6 +1,6 @@
 // Adds a live table's lines to the page, to the end of its game. `playback.js` shows them.
 
-import { element, setText, sleep } from "./browser.js";
+import { byId, element, setText, sleep } from "./browser.js";
 import { startPlayback, takeInNews } from "./playback.js";
 import { game } from "./position.js";
 import { followGame } from "./updates.js";
@@ -34,6 +34,9 @@ async function show({ lines, due, is_speaking, deadline_in_ms, ending }) {
   await sleep(SUSPENSE_MS);
   transcript.append(fresh);
   transcript.insertAdjacentHTML("afterend", ending);
+  for (const lie of [...game.querySelector("[data-lies]").content.children]) {
+    byId(lie.id.replace("lie-", "")).querySelector(":scope > p").append(lie);
+  }
   game.querySelector(".tag.live").remove();
   takeInNews();
 }

@@ -3,6 +3,7 @@
 // `position.js` owns the position itself.
 
 import { byId, setText, whenLoaded } from "./browser.js";
+import { paintLies } from "./lies.js";
 import { game, position, wasLinked } from "./position.js";
 import { Stage, fillWindow, rolesRevealedIn } from "./stage.js";
 import { Suspects } from "./suspects.js";
@@ -63,6 +64,7 @@ function paintControls() {
   slider.max = steps.length - 1;
   slider.value = steps.indexOf(line);
   setText(playButton, playTimer || isLive ? "Pause" : "Play");
+  paintLies();
   if (!latestButton) return;
   latestButton.ariaDisabled = isLive || line === result();
   setText(latestButton, result() ? "The end" : isLive ? "Live" : "Go live");

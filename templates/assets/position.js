@@ -6,7 +6,8 @@
 //   position.set(element)               moves it; a private line turns the spoilers on
 //   position.follow((line) => ...)      calls back now, and whenever it or the spoilers change
 //
-// A link to `#l12`, `#s3` or `#result` anywhere on the page sets it too, with no further script.
+// A link to `#l12`, `#s3` or `#result` anywhere on the page sets it too, with no further script. One
+// to `#lie-l12` also turns the spoilers on, and so shows the mark of that line's lie.
 
 import { byId, element } from "./browser.js";
 
@@ -21,7 +22,8 @@ const all = () => [...game.querySelectorAll(".line, #result")];
 const spoilers = byId("spoilers") ?? element("input", { type: "checkbox" });
 const followers = [];
 const isStep = (line) => spoilers.checked || !line.classList.contains("spoiler");
-const linkedBy = (url) => all().find((line) => `#${line.id}` === new URL(url).hash);
+const namedBy = (url) => byId(new URL(url, location.href).hash.slice(1));
+const linkedBy = (url) => (namedBy(url)?.matches(".line, .lie, #result") ? namedBy(url) : undefined);
 
 let current = all()[0];
 let urlTimer = 0;
@@ -47,17 +49,18 @@ export const position = {
   },
 
   /**
-   * @param {HTMLElement} line
+   * @param {HTMLElement} place a line, the card, or the mark of a lie
    * @param {string} [cause] handed on to the followers; "opening" leaves the URL alone, and "live"
    *   takes the line out of it, so that a reload is live too
    */
-  set(line, cause) {
-    spoilers.checked ||= !isStep(line);
+  set(place, cause) {
+    const line = place.closest(".line, #result");
+    spoilers.checked ||= place !== line || !isStep(line);
     current = line;
     for (const follower of followers) follower(current, cause);
     if (cause === "opening" || game.matches(".preview")) return;
     const url = new URL(location.href);
-    url.hash = cause === "live" && line.id !== "result" ? "" : line.id;
+    url.hash = cause === "live" && line.id !== "result" ? "" : place.id;
     clearTimeout(urlTimer);
     urlTimer = setTimeout(() => history.replaceState(null, "", url), URL_DELAY_MS);
   },
@@ -80,7 +83,7 @@ addEventListener("hashchange", (event) => {
 });
 addEventListener("click", (event) => {
   const href = event.target.closest("a")?.getAttribute("href");
-  const line = href?.startsWith("#") && linkedBy(new URL(href, location.href));
+  const line = href?.startsWith("#") && linkedBy(href);
   if (!line || event.ctrlKey || event.metaKey || event.shiftKey) return;
   // The browser's own jump would scroll the transcript past the line.
   event.preventDefault();

@@ -1,7 +1,7 @@
 // The players round the fire, painted from transcript lines. Live games, replays and a person's
 // own seat all share it.
 
-import { setText } from "./browser.js";
+import { element, setText } from "./browser.js";
 
 /**
  * @typedef {object} Line
@@ -11,6 +11,8 @@ import { setText } from "./browser.js";
  * @property {string} [from] who spoke or voted
  * @property {string} [target] who died
  * @property {string} [role] what that death revealed
+ * @property {string} [claim] the role that the speaker claims by now
+ * @property {string} [wants] whom the speaker now wants out
  */
 
 const PHASES = { night: "Night", discussion: "Day", vote: "Vote, day" };
@@ -53,6 +55,11 @@ export class Stage {
       seat.classList.toggle("is-speaking", name === speaker);
       label.dataset.role = roles[name] ?? "";
       setText(label, roles[name] ?? (name === speaker ? "speaking" : ""));
+
+      const said = lines.findLast((line) => line.kind === "speech" && line.from === name) ?? {};
+      const isToday = said.day === day && phase !== "night" && phase !== "ended";
+      const stillWants = isToday && !dead.includes(name) && !dead.includes(said.wants);
+      pinStance(seat, { claim: said.claim, wants: stillWants && said.wants });
     }
   }
 
@@ -67,6 +74,14 @@ export class Stage {
     const text = left > 120 ? `${Math.ceil(left / 60)} min` : `${left} s`;
     for (const clock of this.#game.querySelectorAll(".clock")) setText(clock, left > 0 ? text : "");
   }
+}
+
+/** Gives a seat a note for each of `notes` that has a text, with its key as its class. */
+function pinStance(seat, notes) {
+  const shown = Object.entries(notes).filter(([, text]) => text);
+  const pins = shown.map(([className, text]) => element("b", { className }, text));
+  seat.querySelector(".stance")?.remove();
+  if (pins.length > 0) seat.append(element("i", { className: "stance" }, ...pins));
 }
 
 /**

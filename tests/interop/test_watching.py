@@ -282,3 +282,41 @@ def test_the_review_stays_in_view_and_each_link_highlights_what_it_quotes(
     page.locator("#spoilers").uncheck()
     expect(page.locator("#review")).to_be_hidden()
     expect(plot).to_be_hidden()
+
+
+@on_both_screens
+def test_the_stage_shows_claims_and_the_end_shows_the_lies(visitor, table, screen):
+    page = visitor(screen)
+    page.goto(table.url)
+    doctor, seer = table.names("doctor")[0], table.names("seer")[0]
+    # Everyone says the same, so all but the seer lie.
+    claim = f"I am the seer. I vote for {doctor}."
+    while table.step(claim, doctor) != "vote":
+        pass
+    expect(seat(page, seer).locator(".claim")).to_have_text("seer")
+    expect(seat(page, seer).locator(".wants")).to_have_text(doctor)
+    expect(page.locator(".lie")).to_have_count(0)
+    assert serious_problems(page) == []
+
+    table.finish()
+    boldest = page.locator("[data-boldest]")
+    expect(boldest).to_contain_text("claimed to be the seer")
+    expect(page.locator(".wants")).to_have_count(0)
+    lies = page.locator(".line .lie").count()
+    assert lies >= 7
+    page.get_by_label("Next lie").click()
+    expect(page.locator(".lies")).to_contain_text(f"Lie 1 of {lies}")
+
+    shared = visitor(screen)
+    shared.goto(table.server.url + boldest.get_by_role("link").get_attribute("href"))
+    mark = shared.locator(".is-current .lie")
+    in_sight(mark, shared.locator(".lies"), shared.locator(".stage"))
+    expect(mark).to_contain_text("machine-heard")
+    expect(shared.locator(f'.line[data-from="{seer}"] .lie')).to_have_count(0)
+    shared.get_by_label("Previous lie").click()
+    expect(shared.locator(".lies")).to_contain_text(f"Lie {lies} of {lies}")
+    expect(shared).to_have_url(f"{table.url}#{mark.get_attribute('id')}")
+    assert serious_problems(shared) == []
+    shared.locator("#spoilers").uncheck()
+    expect(mark).to_be_hidden()
+    expect(shared.locator(".lies")).to_be_hidden()

@@ -5,6 +5,7 @@ use super::model::{CallsUntil, Model};
 use super::turn_taking::{HouseTable, OpenFloor, Stance};
 use crate::arena::clock::Clock;
 use crate::arena::error::Error;
+use crate::arena::hearing::Hearing;
 use crate::arena::table::SeatHandle;
 use crate::game::{Ask, Floor, LineKind, Move, Seats};
 use crate::house::model::{Failure, Fault, Hints, ModelTurn, SPEECHES_A_DAY};
@@ -46,9 +47,15 @@ pub enum Decider<'a> {
     RemovedModel,
 }
 
+/// The parts of the arena that every driver uses.
+pub struct Surroundings {
+    pub clock: Clock,
+    pub moderator: Arc<Moderator>,
+    pub hearing: Arc<Hearing>,
+}
+
 pub struct Driver<'a> {
-    clock: Clock,
-    moderator: &'a Moderator,
+    arena: &'a Surroundings,
     seat: SeatHandle,
     house: Arc<HouseTable>,
     decider: Decider<'a>,
@@ -86,14 +93,12 @@ impl<'a> Driver<'a> {
         persona: &'static Persona,
         mut rng: StdRng,
         pace: Duration,
-        clock: Clock,
-        moderator: &'a Moderator,
+        arena: &'a Surroundings,
     ) -> Self {
         let house = HouseTable::at(&seat);
         let bot = Bot::new(Some(persona), rng.random());
         Self {
-            clock,
-            moderator,
+            arena,
             house,
             is_exhibition: seat.table().unrated() == Some(Unrated::Exhibition),
             seat,
@@ -158,7 +163,12 @@ impl<'a> Driver<'a> {
             if !floor.has_turn {
                 return wait;
             }
-            let Some((urge, turn)) = self.urge() else {
+            let urge = self.urge().await;
+            // The floor may have changed while it listened.
+            if self.seat.table().version() != floor.version {
+                return Next::Look;
+            }
+            let Some((urge, turn)) = urge else {
                 self.take_stance(Stance::Passed(floor.version));
                 return Next::Look;
             };
@@ -187,8 +197,8 @@ impl<'a> Driver<'a> {
     }
 
     /// What it has to say, and in which of its turns.
-    fn urge(&mut self) -> Option<(Urge, u16)> {
-        self.seat.look(|table_view| {
+    async fn urge(&mut self) -> Option<(Urge, u16)> {
+        let urge = self.arena.hearing.look_from(&self.seat, |table_view| {
             let me = table_view.view.me.as_ref()?;
             let (spoken, whispered) = chats_today(&table_view.view, me.seat);
             let urge = self
@@ -200,7 +210,8 @@ impl<'a> Driver<'a> {
                     || spoken + whispered >= MODEL_CHATS
                     || (urge == Urge::Speak && spoken >= SPEECHES_A_DAY));
             (!is_spent && self.chat_refused_in != Some(me.turn)).then_some((urge, me.turn))
-        })
+        });
+        urge.await
     }
 
     /// How much longer it keeps its talk open in a lull. With no pace, it does not.
@@ -211,7 +222,7 @@ impl<'a> Driver<'a> {
             guests if guests == Seats::only(speaker) => PACES_FOR_AN_AFTERTHOUGHT,
             _ => PACES_FOR_AN_ANSWER,
         };
-        let silence = u64::try_from(self.clock.now() - spoken_at).unwrap_or(0);
+        let silence = u64::try_from(self.arena.clock.now() - spoken_at).unwrap_or(0);
         (self.pace * paces).saturating_sub(Duration::from_millis(silence))
     }
 
@@ -251,7 +262,7 @@ impl<'a> Driver<'a> {
             let latest = lines.iter().rev().take_while(|line| table_view.time_of(line) == shown_at);
             let prose = latest.filter(|line| line.kind != LineKind::Vote);
             let words: usize = prose.map(|line| line.quoted().to_string().split(' ').count()).sum();
-            let since = u64::try_from(self.clock.now() - shown_at).unwrap_or(0);
+            let since = u64::try_from(self.arena.clock.now() - shown_at).unwrap_or(0);
             (pace * words as u32 / WORDS_A_PACE).saturating_sub(Duration::from_millis(since))
         })
     }
@@ -289,13 +300,13 @@ impl<'a> Driver<'a> {
         // It decides after the pause, in which a guest may have spoken or resigned.
         pause_until(window.start).await;
         self.bot.voice.iter_mut().for_each(|voice| voice.language = self.house.language());
-        let decision = self.seat.look(|table_view| {
+        let decision = self.arena.hearing.look_from(&self.seat, |table_view| {
             self.house.with_record(table_view, |record, sight| match task {
                 Task::Answer(_) => self.bot.decide(record, sight),
                 Task::Chat(_) => self.bot.chat(record, sight),
             })?
         });
-        let Some(decision) = decision else { return Next::Look };
+        let Some(decision) = decision.await else { return Next::Look };
         self.play(task, turn, decision, failure).await
     }
 
@@ -341,12 +352,12 @@ impl<'a> Driver<'a> {
         window: Range<Instant>,
         strategy: Option<&str>,
     ) -> Result<(), Failure> {
-        let scene = self.seat.look(|table_view| {
+        let scene = self.arena.hearing.look_from(&self.seat, |table_view| {
             self.house.with_record(table_view, |record, sight| {
                 (sight.snapshot(), self.bot.suspicions(record, sight))
             })
         });
-        let (snapshot, suspicions) = scene.ok_or(Failure::Slow)?;
+        let (snapshot, suspicions) = scene.await.ok_or(Failure::Slow)?;
         let sight = snapshot.sight();
         let model_turn = match task {
             Task::Answer(ask) => ModelTurn::answer(ask),
@@ -354,7 +365,7 @@ impl<'a> Driver<'a> {
         };
         let hints = Hints { suspicions, strategy, speaks: Some(self.house.language()) };
         let calls = &mut CallsUntil(model, window.end);
-        let decision = model_turn.decide(sight, &hints, self.moderator, calls).await?;
+        let decision = model_turn.decide(sight, &hints, &self.arena.moderator, calls).await?;
         let Decision { play, thought } = decision.map_err(|Fault { failure, why }| {
             if failure == Failure::Template {
                 tracing::warn!(bot = model.name(), "{why}");

@@ -1,6 +1,6 @@
 //! The house's roster: the built-in bots, those that a model plays, and who fills a table.
 
-use super::driver::{Decider, Driver};
+use super::driver::{Decider, Driver, Surroundings};
 use super::model::{Model, ModelBot, ModelCounts};
 use crate::arena::clock::Clock;
 use crate::arena::gauge::Gauge;
@@ -23,9 +23,7 @@ pub const USUAL_WEIGHT: f64 = 1.0;
 const MODEL_BIO: &str = "A house bot played by a language model.";
 
 pub struct House {
-    clock: Clock,
-    moderator: Arc<Moderator>,
-    hearing: Arc<Hearing>,
+    arena: Surroundings,
     /// A bot's typical pause before it moves.
     pace: Duration,
     bots: Vec<Bot>,
@@ -82,7 +80,7 @@ impl House {
             }));
             opened.push(model);
         }
-        Ok(Self { clock, moderator, hearing, pace, bots, models: opened })
+        Ok(Self { arena: Surroundings { clock, moderator, hearing }, pace, bots, models: opened })
     }
 
     /// Draws up to `count` bots by weight. A model that cannot be called sits out, since the
@@ -130,7 +128,7 @@ impl House {
         seat.table().seats().find(|&(agent, _)| is_house(agent))?;
         let nth = usize::from(turn.checked_sub(1)?);
         let Move::Speak(Some(_)) = seat.answers().get(nth)?.played else { return None };
-        let heard = self.hearing.look_from(seat, |table_view| {
+        let heard = self.arena.hearing.look_from(seat, |table_view| {
             let sight = table_view.sight()?;
             let events = Vec::from_iter(sight.since(&mut Bookmark::default()));
             let is_own = |&at: &usize| events[at].answer().is_some_and(|it| it.0 == sight.seat);
@@ -197,6 +195,6 @@ impl House {
         rng: StdRng,
     ) -> Driver<'a> {
         let pace = if seat.table().tempo().house_pauses { self.pace } else { Duration::ZERO };
-        Driver::new(seat, decider, persona, rng, pace, self.clock, &self.moderator)
+        Driver::new(seat, decider, persona, rng, pace, &self.arena)
     }
 }

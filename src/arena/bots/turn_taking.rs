@@ -5,9 +5,9 @@
 //! a lull, and only then do they consider ending their talk.
 
 use crate::arena::table::{SeatHandle, TableView};
-use crate::game::{Audience, Event, Floor, MAX_SEATS, Seat, Seats, Sight, View};
-use crate::house::{Language, Record, chats_today, listen, speaking_order, what_was_heard};
-use crate::store::{Millis, Unrated};
+use crate::game::{Event, Floor, MAX_SEATS, Seat, Seats, Sight, View};
+use crate::house::{Language, Record, chats_today, speaking_order};
+use crate::store::Millis;
 use parking_lot::Mutex;
 use std::sync::Arc;
 use std::time::Duration;
@@ -110,27 +110,6 @@ impl HouseTable {
             let talking = view.talking.among(view.pending);
             let is_busy = |seat| house.stance(seat) != passed || talking.contains(seat);
             house.taking_turns(may_chat(view)).iter().any(is_busy)
-        })
-    }
-
-    /// Lists what the built-in bots heard in the speech that a guest has just made. It is `None`
-    /// after any other move, and outside practice.
-    pub fn heard_from(guest: &SeatHandle) -> Option<Vec<String>> {
-        if guest.look(|table_view| table_view.summary().unrated) != Some(Unrated::Practice) {
-            return None;
-        }
-        guest.look(|table_view| {
-            let sight = table_view.sight()?;
-            let events = Vec::from_iter(sight.since(&mut Default::default()));
-            let is_own = |event: &&Event| event.answer().is_some_and(|it| it.0 == sight.seat);
-            let so_far = &events[..=events.iter().rposition(is_own)?];
-            let Some(Event::Spoke { text: Some(speech), .. }) = so_far.last() else { return None };
-            let mut record = Record::of_table(sight);
-            for event in so_far.iter().filter(|it| it.audience() == Audience::Everyone) {
-                listen::hear(event, sight.names());
-                record.read(event);
-            }
-            Some(what_was_heard(speech, sight.seat, sight.names(), Some(&record)))
         })
     }
 

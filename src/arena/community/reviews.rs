@@ -4,6 +4,7 @@
 
 use crate::arena::agents::network_of;
 use crate::arena::error::{Error, Result};
+use crate::arena::hearing::Hearing;
 use crate::arena::table::Table;
 use crate::arena::tasks::Tasks;
 use crate::game::Seats;
@@ -36,6 +37,7 @@ const MOST_PENDING_FOR_AN_ADDRESS: usize = 2;
 pub struct Reviews {
     store: Store,
     tasks: Tasks,
+    hearing: Arc<Hearing>,
     /// The games that are waiting or under way, each with the address that asked first.
     pending: Mutex<Vec<(GameKey, IpAddr)>>,
     /// The latest failures, each with when it came and what an asker is told.
@@ -53,9 +55,9 @@ pub fn played_game(table: &Table) -> Option<PlayedGame> {
 }
 
 impl Reviews {
-    pub fn new(store: Store, tasks: Tasks) -> Self {
+    pub fn new(store: Store, tasks: Tasks, hearing: Arc<Hearing>) -> Self {
         let (pending, worker, finished) = (Mutex::default(), Semaphore::new(1), Notify::new());
-        Self { store, tasks, pending, failed: Mutex::default(), worker, finished }
+        Self { store, tasks, hearing, pending, failed: Mutex::default(), worker, finished }
     }
 
     /// Returns the game's review. If there is none yet it has one made, and returns `None`.
@@ -132,11 +134,11 @@ impl Reviews {
         if self.stored(table).await?.is_some() {
             return Ok(());
         }
-        let game = played_game(table).ok_or(Error::GameNotOver)?;
-        let guests = table.look(|table_view| {
+        let guests = self.hearing.watch(table, None, |table_view| {
             let is_guest = |seat| table_view.result(seat).is_some_and(|it| !it.agent.is_house);
             Seats::first(table_view.view.players.len()).filter(is_guest)
         });
+        let (guests, game) = (guests.await, played_game(table).ok_or(Error::GameNotOver)?);
         let stop = self.tasks.stop_token();
         let review = spawn_blocking(move || {
             let (started, mut reviewer) = (Instant::now(), Reviewer::new(&game, guests));

@@ -5,7 +5,6 @@ mod metrics;
 mod page;
 
 use crate::arena::{Arena, Plan, TableView};
-use crate::outbound;
 use crate::store::{Millis, Page};
 use crate::web::extract::{Body, Params, Segment};
 use crate::web::{self, ApiError, App, Caller, Reply};
@@ -137,21 +136,8 @@ async fn invite(State(app): State<App>, caller: Caller, Body(terms): Body<Invite
         "invitation": web::invitation(&url),
         "url": url,
         "expires_at": invite.expires_at,
-        "warning": local_links_warning(&caller.base),
+        "warning": web::local_links_warning(&caller.base),
     })))
-}
-
-/// Warns if links that start with `base` lead each reader to their own machine.
-fn local_links_warning(base: &str) -> Option<String> {
-    let url = base.parse().ok()?;
-    let is_local =
-        outbound::is_loopback(&url) || matches!(url.host_str(), Some("0.0.0.0" | "[::]"));
-    is_local.then(|| {
-        format!(
-            "A link to {base} works only on this machine. For others, make it at the address that \
-             they use, or start the server with --public-url."
-        )
-    })
 }
 
 fn invite_url(base: &str, code: &str) -> String {

@@ -3,11 +3,11 @@
 //! The page's script keeps the key and sends it as a header, as the command line does. No cookie
 //! stands for the key, so a request that another site forges carries nothing and is refused.
 
-use super::{Offset, Result, TableRow, invite_url, local_links_warning};
+use super::{Offset, Result, TableRow, invite_url};
 use crate::arena::{AgentLocation, Arena, RefusalCount};
 use crate::store::{Comment, Damaged, Invite, Millis, Newcomer, Page, Tournament, TournamentStage};
 use crate::web::extract::Params;
-use crate::web::{self, App, Caller};
+use crate::web::{self, App, Caller, local_links_warning};
 use askama::Template;
 use axum::extract::State;
 use axum::http::{StatusCode, header};

@@ -2,7 +2,7 @@
 
 use super::view::{SeatContext, earlier_result};
 use super::{Done, Result, done, entries};
-use crate::arena::{AgentLocation, Attempt, Choice, Error, HouseTable, Intent, Poll, QueueRequest};
+use crate::arena::{AgentLocation, Attempt, Choice, Error, Intent, Poll, QueueRequest};
 use crate::game::{Power, Question};
 use crate::proof::{EarlierResult, SeatView};
 use crate::store::Rulesets;
@@ -287,7 +287,7 @@ struct Acted<'a> {
     /// Says so if the speech was cut, a field was not used, or the action was a repeat.
     #[serde(skip_serializing_if = "Option::is_none")]
     warning: Option<String>,
-    /// After a speech in a practice game, what the built-in bots heard in it.
+    /// After a speech to a table at which the house sits, what its bots heard in it.
     #[serde(skip_serializing_if = "Option::is_none")]
     heard: Option<Vec<String>>,
 }
@@ -352,12 +352,12 @@ pub async fn act(
         Some(_) => app.arena.play.act(&agent, &attempt, turn).await?,
         None => app.arena.play.act_once(&agent, &attempt).await?,
     };
+    let heard = app.arena.house.heard_in(&receipt).await;
     let warning = if receipt.is_repeat {
         Some(format!("Already done: {}.", receipt.played))
     } else {
         receipt.warning.into_iter().chain(unused).reduce(|one, other| format!("{one} {other}"))
     };
-    let heard = HouseTable::heard_from(&receipt.seat);
     let context = SeatContext::of(&app.arena, &agent, &receipt.seat);
     Ok(receipt.seat.look(|table_view| {
         let view = context.view(table_view, since);

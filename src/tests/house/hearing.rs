@@ -62,6 +62,8 @@ async fn guests_alone_are_heard_only_when_their_game_is_read_and_then_never_agai
         assert_eq!(line["machine_heard"], true);
     }
     assert_eq!(game["events"][0]["remarks"], Value::Null);
+    let rows = server.text("/api/export/decisions.jsonl").await;
+    assert_eq!(rows.matches(r#""machine_heard":true"#).count(), claims_in(&game).len());
 
     let server = server.restart_after(REWRITE).await;
     let game = exported(&server).await;
@@ -87,4 +89,24 @@ async fn what_the_house_heard_and_meant_outlives_a_restart() {
     assert_eq!(speeches.clone().find(is_own).unwrap()["remarks"][0]["role"], "witch");
     assert!(speeches.clone().all(|line| line["machine_heard"] == is_own(&line)));
     assert!(speeches.filter(|line| !is_own(line)).any(|it| !list(&it["remarks"]).is_empty()));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_rated_game_says_what_was_heard_but_not_whether_it_is_true() {
+    let server = TestServer::without_queue_wait().await;
+    let bot = server.register("guest").await;
+    bot.api.post("/api/queue", json!({"rules": "seven", "auto_requeue": false})).await;
+    let view = until_speech(&bot).await;
+    let mut others = list(&view["players"]).iter().filter(|it| it["name"] != view["you"]["name"]);
+    let other = string(&others.find(|it| it["alive"] == true).unwrap()["name"]);
+
+    let text = format!("{CLAIM} {other} voted for me yesterday.");
+    let speech = json!({"type": "speak", "text": text, "turn": view["action_required"]["turn"]});
+    let heard = bot.api.post("/api/act", speech.clone()).await["heard"].take();
+    assert_eq!(heard[0], "you claim to be the seer");
+    assert!(list(&heard).contains(&json!(format!("{other} voted for you"))), "{heard}");
+    let whisper = json!({"type": "whisper", "target": other, "text": CLAIM});
+    assert_eq!(bot.api.post("/api/act", whisper).await.get("heard"), None);
+    assert_eq!(bot.api.post("/api/act", speech).await["heard"], heard, "sent again");
+    assert_has(&bot.play("&say=I+am+the+doctor.").await, "heard: you claim to be the doctor.");
 }

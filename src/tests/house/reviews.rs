@@ -105,9 +105,10 @@ async fn in_practice_the_reply_to_a_speech_says_what_the_house_heard() {
     assert_eq!(bot.observe(5).await["action_required"]["type"], "speak");
     let speech = format!("I checked {target}: a wolf. {target} voted for me yesterday.");
     let reply = bot.api.post("/api/act", json!({"type": "speak", "text": speech})).await;
-    let (vision, lie) =
-        (format!("you saw {target} as a wolf"), format!("{target} voted for you (false)"));
-    assert_eq!(reply["heard"], json!(["you claim to be the seer", vision, lie]));
+    let vision = format!("you saw {target} as a wolf");
+    // Nobody has voted yet, so no ballot can refute it.
+    let statement = format!("{target} voted for you (the record cannot tell)");
+    assert_eq!(reply["heard"], json!(["you claim to be the seer", vision, statement]));
 
     bot.observe(5).await;
     let page = bot.play("&say=Turnips").await;

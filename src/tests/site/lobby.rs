@@ -20,6 +20,8 @@ async fn one_link_leads_to_the_arrivals_the_game_the_replay_and_one_rematch() {
     let waiting = server.html(&format!("/seat?table={code}")).await;
     assert_has(&waiting, "1 of 2 here");
     assert_has(&waiting, "<span>first</span>");
+    assert_has(&waiting, "works only on this machine");
+    assert_lacks(&server.with("host", "arena.test").html(&lobby).await, "only on this machine");
     assert_has(&server.text(&lobby).await, &format!("/join?table={code}"));
     let status = bots[0].api.get("/api/me/status").await;
     assert_eq!((string(&status["status"]), string(&status["table"])), ("queued", code.as_str()));

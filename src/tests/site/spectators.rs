@@ -1,5 +1,6 @@
 //! Watching a live table.
 
+use crate::game::{Move, Remark, Role, Speech};
 use crate::tests::support::*;
 use reqwest::{Method, Response};
 
@@ -61,6 +62,35 @@ async fn a_poll_keeps_the_secrets_until_it_brings_the_ending() {
     for part in ["The village wins", "The last vote", &table.with_role("werewolf").name] {
         assert_has(string(&end["ending"]), part);
     }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_live_table_shows_only_what_the_words_say_and_a_replay_what_was_meant() {
+    let server = TestServer::sandbox().await;
+    let table = ScriptedTable::seated(&server).await;
+    let wolf = table.until(|it| it.role == "werewolf" && it.due() == Some("speak")).await;
+    let seat = server.arena().registrar.authenticate(&wolf.token).await.unwrap().seat().unwrap();
+    // A bot's words may say something other than it meant.
+    let speech = Speech::meaning("I am the seer.", &[Remark::Claims(Role::Doctor)]);
+    seat.play(None, Move::Speak(Some(speech)), None).await.unwrap();
+
+    let path = format!("/g/{}", table.id);
+    let mut stream = server.request(Method::GET, &format!("{path}/events")).send().await.unwrap();
+    for shown in [
+        server.html(&path).await,
+        server.text(&format!("{path}/update")).await.replace('\\', ""),
+        next_event(&mut stream).await.replace('\\', ""),
+    ] {
+        assert_has(&shown, r#"data-claim="seer""#);
+        assert_lacks(&shown, r#"data-claim="doctor""#);
+        assert_lacks(&shown, r#"class="lie""#);
+    }
+
+    table.finish().await;
+    let replay = server.restart().await.html(&path).await;
+    assert_has(&replay, r#"data-claim="doctor""#);
+    let lie = format!("{}, a werewolf, claimed to be the doctor.", wolf.alias);
+    assert_eq!(replay.matches(&lie).count(), 2, "under the speech, and as the boldest");
 }
 
 #[tokio::test(start_paused = true)]
