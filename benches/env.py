@@ -9,10 +9,10 @@ Times are CPU time. The rows take turns, and each reports the median of its roun
 
 import argparse
 import json
+import os
 import random
-import resource
 import statistics
-import sys
+import subprocess
 import time
 from collections.abc import Callable
 from functools import partial
@@ -112,9 +112,8 @@ def report_memory(games: int) -> None:
     for seed in range(1, games + 1):
         (alone if seed % 10 == 0 else everyone)(seed)
         if seed in (games // 100, games // 10, games):
-            peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-            mib = peak / (1 << (20 if sys.platform == "darwin" else 10))
-            print(f"peak memory after {seed:,} games, a tenth with the house: {mib:.1f} MiB")
+            kib = int(subprocess.check_output(["ps", "-o", "rss=", "-p", str(os.getpid())]))
+            print(f"memory after {seed:,} games, a tenth with the house: {kib / 1024:.1f} MiB")
 
 
 def main() -> None:
@@ -123,7 +122,6 @@ def main() -> None:
     parser.add_argument("--games", type=int, default=100_000, help="to watch the memory over")
     flags = parser.parse_args()
     random.seed(1)
-    # First, so that no other part has set the peak.
     report_memory(flags.games)
     report_speed(flags.seconds)
     report_worth()
