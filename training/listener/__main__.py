@@ -35,7 +35,8 @@ def kept(path: Path, make: Callable[[], T]) -> T:
 def taught(written: list[speeches.Speech], dev: list[speeches.Speech]) -> Teacher:
     teacher, texts = Teacher(), [speech.text for speech in written]
     fitting.fit(teacher, texts, speeches.targets(written), epochs=2, size=16, dev=dev)
-    return teacher.bfloat16()
+    teacher.bfloat16()
+    return teacher
 
 
 def varied(teacher: Teacher, written: list[speeches.Speech]) -> tuple[list[str], torch.Tensor]:
@@ -63,7 +64,9 @@ def main() -> None:
     teacher = kept(arguments.work / "teacher.pt", lambda: taught(written, dev))
     texts, targets = kept(arguments.work / "variations.pt", lambda: varied(teacher, written))
     texts += [speech.text for speech in written * REPEATS + house]
-    targets = torch.cat([targets, speeches.targets(written * REPEATS), house_targets(teacher, house)])
+    targets = torch.cat(
+        [targets, speeches.targets(written * REPEATS), house_targets(teacher, house)]
+    )
     student = Student([speech.text for speech in written + house])
     fitting.fit(student, texts, targets, epochs=6, size=64, dev=dev)
     export(student, [speech.text for speech in dev[::25]], SHIPPED)

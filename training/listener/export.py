@@ -51,7 +51,7 @@ def export(student: Student, samples: list[str], folder: Path) -> None:
     onnx.save(halved(onnx.load(path)), path)
     (folder / "vocabulary.txt").write_text("\n".join(student.vocabulary) + "\n", encoding="utf-8")
     with (folder / "samples.jsonl").open("w", encoding="utf-8") as file:
-        for text, tokens in zip(samples, inputs):
+        for text, tokens in zip(samples, inputs, strict=True):
             sums = [round(float(it.sum()), 4) for it in shipped(*tokens)]
             row = {"text": text, "ids": tokens[0].tolist(), "sums": sums}
             print(json.dumps(row, ensure_ascii=False), file=file)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import random
 from collections import Counter
-from typing import Union
 
 import torch
 from torch import Tensor
@@ -15,7 +14,7 @@ from .speeches import FACTS, Speech
 from .student import Student
 from .teacher import Teacher
 
-Network = Union[Teacher, Student]
+Network = Teacher | Student
 
 
 def batches(speeches: list[Tokens], size: int, rng: random.Random) -> list[list[int]]:
@@ -74,7 +73,7 @@ def report(network: Network, speeches: list[Speech]) -> str:
     """F1 for each kind of fact, at even odds. The tests in Rust score what really ships."""
     right: Counter[str] = Counter()
     total: Counter[str] = Counter()
-    for speech, row in zip(speeches, chances(network, [it.text for it in speeches])):
+    for speech, row in zip(speeches, chances(network, [it.text for it in speeches]), strict=True):
         meant, heard = speech.facts(), {FACTS[at] for at in (row > 0.5).nonzero().flatten()}
         right.update(map(kind, meant & heard))
         total.update(map(kind, [*meant, *heard]))

@@ -1,4 +1,4 @@
-"""The layers that teacher and student share: from a vector for each token to a score for each fact."""
+"""The layers that teacher and student share, from the tokens' vectors to the facts' scores."""
 
 from __future__ import annotations
 
@@ -35,7 +35,7 @@ class Batch(NamedTuple):
 
     @classmethod
     def of(cls, speeches: list[Tokens]) -> Batch:
-        fields = ([torch.tensor(row) for row in field] for field in zip(*speeches))
+        fields = ([torch.tensor(row) for row in field] for field in zip(*speeches, strict=True))
         return cls(*(pad_sequence(it, batch_first=True, padding_value=PADDING) for it in fields))
 
 

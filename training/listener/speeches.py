@@ -72,6 +72,6 @@ def for_training() -> list[Speech]:
 def targets(speeches: list[Speech]) -> torch.Tensor:
     """A row for each speech, with 1 in the column of each of its facts."""
     rows = torch.zeros(len(speeches), len(FACTS))
-    for row, speech in zip(rows, speeches):
+    for row, speech in zip(rows, speeches, strict=True):
         row[[COLUMN[fact] for fact in speech.facts()]] = 1
     return rows

@@ -1,4 +1,4 @@
-"""The student: the small network that ships. `src/house/listen/tokens.rs` splits text as it does."""
+"""The student, which is the network that ships. `listen/tokens.rs` splits text as it does."""
 
 from __future__ import annotations
 

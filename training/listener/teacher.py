@@ -37,7 +37,7 @@ class Teacher(nn.Module):
         parts = MENTION.split(text)
         players = [player(mention) for mention in parts[1::2]]
         order = list(dict.fromkeys([0, *players]))
-        for at, number in zip(range(1, len(parts), 2), players):
+        for at, number in zip(range(1, len(parts), 2), players, strict=True):
             if NAME.fullmatch(parts[at]):
                 parts[at] = STAND_INS[order.index(number)]
         parts[0] = f"{STAND_INS[0]}: {parts[0]}"
