@@ -132,8 +132,18 @@ fn the_shipped_weights_score_well_on_speeches_that_they_never_saw() {
         println!("{kind:9} {labelled:5}: precision {precision:.3}, recall {recall:.3}, F1 {f1:.3}");
     }
     println!("stances reversed: {:.3}", reversed / stances);
-    assert!(scores["overall"].f1() >= 0.8 && scores["reports"].precision() >= 0.9);
-    assert!(reversed / stances <= 0.06);
+    assert!(scores["overall"].f1() >= 0.9 && scores["reports"].precision() >= 0.95);
+    assert!(reversed / stances <= 0.035);
+}
+
+#[test]
+fn it_follows_who_does_what_to_whom() {
+    let cases = "I checked Dorian, who is human, so Hugo must be the last wolf. => Dorian:C !Hugo:W
+        Both of my checks, Dorian and Bruno, came back as civilians. => claim=seer Dorian:C Bruno:C
+        Dorian's rush to lynch Bruno is exactly what a wolf would do. => Dorian:-
+        Dorian was much too quick to defend Bruno. => Dorian:-
+        Hugo's plan is more confusing than useful. => !Hugo:+";
+    check(cases, 0, &village(), true);
 }
 
 #[test]

@@ -164,7 +164,6 @@ fn share_heard(language: Language, games: impl Iterator<Item = Game>) -> f64 {
 }
 
 #[test]
-#[ignore = "the listener has yet to be trained on these phrases"]
 fn the_listener_hears_what_was_meant() {
     let games = Rules::built_in().map(|rules| talk(rules, Language::English, sample_size(3)));
     let heard = share_heard(Language::English, games.into_iter().flatten());
