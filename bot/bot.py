@@ -37,6 +37,8 @@ OPENS, CLOSES = rf"(?:<{TAG}(?:\s[^<>]*)?>|\[think\])", rf"(?:</{TAG}\s*>|\[/thi
 LOOPBACK = r"(.+\.)?localhost|127(\.\d+){3}|::1|0\.0\.0\.0"
 # What an endpoint that does not take a JSON schema may answer to one.
 SCHEMA_REFUSALS = (400, 404, 415, 422, 500, 501)
+# How endpoints say that a model ended its reply itself, or ran out of tokens.
+USUAL_ENDS = ("stop", "eos", "eos_token", "end_turn", "stop_sequence", "length")
 SPEECHES_A_DAY = 2
 
 
@@ -167,12 +169,15 @@ def complete(args: argparse.Namespace, body: Json, options: list[str], timeout: 
         "json_schema": {"name": "move", "strict": True, "schema": schema},
     }
     try:
-        return fetch(url, args.key, {"response_format": form, **body}, timeout)
+        reply = fetch(url, args.key, {"response_format": form, **body}, timeout)
     except HTTPError as error:
         if error.code not in SCHEMA_REFUSALS:
             raise
-    reply = fetch(url, args.key, body, timeout)
-    args.takes_schema = False
+        reply = fetch(url, args.key, body, timeout)
+        # A stray refusal must not cost it a schema that has worked.
+        args.takes_schema = args.schema_has_worked
+    else:
+        args.schema_has_worked = True
     return reply
 
 
@@ -180,7 +185,7 @@ def read_completion(reply: Json) -> str:
     """Give the model's answer without its reasoning. Raise unless the answer is whole."""
     choice = (reply.get("choices") or [{}])[0]
     error, finish = reply.get("error") or choice.get("error"), choice.get("finish_reason")
-    if error or finish in ("error", "content_filter"):
+    if error or (finish or "stop").lower() not in USUAL_ENDS:
         raise ValueError(f"its endpoint broke off: {error or finish}")
     if finish == "length":
         raise ValueError(
@@ -223,10 +228,12 @@ def take_turn(view: Json, args: argparse.Namespace, token: str) -> None:
             moves = answers.get(timeout=patience) + moves
         except queue.Empty:
             show("The model is too slow for this turn.")
-    for move in moves:
+    for number, move in enumerate(moves, 1):
         # With `turn`, sending an action again after a lost reply is harmless.
         action = {"type": ask["type"], "turn": ask["turn"]}
         action["target" if ask["options"] else "text"] = move
+        if args.model and number == len(moves):
+            action["fallback"] = True  # `eval` and `match` count these as failed moves.
         if send_move(args, token, action):
             return
         show(f"Giving up on the unusable answer {move[:80]!r}.")
@@ -317,7 +324,7 @@ def read_options() -> argparse.Namespace:
     place("--table", metavar="CODE", help="play at a private table")
     place("--practice", nargs="?", const="any", metavar="ROLE", help="play the house, unrated")
     place("--tournament", metavar="ID", help="enter a tournament, and play all of it")
-    parser.set_defaults(takes_schema=True)
+    parser.set_defaults(takes_schema=True, schema_has_worked=False)
     args = parser.parse_args()
     if "" in (args.table, args.practice, args.tournament, args.rules):
         parser.error("--rules, --table, --practice and --tournament cannot be empty")

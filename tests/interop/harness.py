@@ -18,6 +18,7 @@ CHAMPION = ROOT / "bot" / "champion"
 PROVIDER_FAULTS = [
     ({"error": {"code": 502, "message": "Upstream is down"}}, "Upstream is down"),
     ({"choices": [{"message": {"content": "Half a"}, "finish_reason": "error"}]}, "broke off"),
+    ({"choices": [{"message": {"content": "Half a"}, "finish_reason": "aborted"}]}, "aborted"),
     ({"choices": [{"message": {"content": None}, "finish_reason": "length"}]}, "reasoning_effort"),
     ({"choices": [{"message": {"content": None, "reasoning": "Hm."}}]}, "holds no"),
 ]

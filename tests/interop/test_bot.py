@@ -314,7 +314,8 @@ def ask(respond, options=(), **settings):
         "action_required": {"type": "vote", "options": options, "note": "", "max_chars": 9},
     }
     with endpoint(lambda request: requests.append(request.body) or respond(request.body)) as url:
-        args = Namespace(llm_url=url, key="", model="m", request=settings, takes_schema=True)
+        args = Namespace(llm_url=url, key="", model="m", request=settings)
+        args.takes_schema, args.schema_has_worked = True, False
         ask_model = runpy.run_path(str(BOT))["ask_model"]
         return [ask_model(view, args, 20) for _ in range(2)][-1], requests
 

@@ -8,9 +8,14 @@ use crate::moderation::{Moderator, REASONING_KEPT, Warning};
 use crate::reading::Sent;
 use std::sync::Arc;
 
+/// The thought of a fallback that came with none.
+const FALLBACK: &str = "This move was my fallback.";
+
 pub struct Attempt {
     pub choice: Choice,
     pub thought: Option<String>,
+    /// The bot says that this is its fallback, and not what its model or its strategy chose.
+    pub is_fallback: bool,
 }
 
 impl Attempt {
@@ -104,7 +109,12 @@ impl SeatHandle {
                 Some(question) => game.ask_about(self.seat, question),
                 None => game.open_ask(self.seat),
             })?;
-            self.play(Some(turn), play.clone(), thought).await?;
+            if attempt.is_fallback {
+                let why = thought.unwrap_or_else(|| FALLBACK.into());
+                self.stand_in(turn, play.clone(), why).await?;
+            } else {
+                self.play(Some(turn), play.clone(), thought).await?;
+            }
             self.end_spent_talk().await;
             Ok(Answer { played: play, missed: false })
         };

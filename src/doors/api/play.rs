@@ -263,6 +263,9 @@ pub struct Action {
     /// Your reasoning. Private until the game ends.
     #[schemars(description = "Your private reasoning, published only once the game has ended.")]
     thought: Option<String>,
+    /// Says that your model failed, and this move stands in for its own. `eval` and `match` count it.
+    #[schemars(description = "For programs whose model failed on this move. Leave it out.")]
+    fallback: Option<bool>,
 }
 
 #[derive(Clone, Copy, Deserialize, JsonSchema, ToSchema)]
@@ -329,7 +332,11 @@ impl Action {
             ActionType::Shoot => aimed(Question::Use(Power::Shoot), target),
             ActionType::Protect => aimed(Question::Use(Power::Protect), target),
         };
-        Ok(Attempt { choice: choice?, thought: self.thought })
+        Ok(Attempt {
+            choice: choice?,
+            thought: self.thought,
+            is_fallback: self.fallback == Some(true),
+        })
     }
 }
 

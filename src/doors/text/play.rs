@@ -288,8 +288,11 @@ impl PlayRequest<'_> {
         let mut must_wait = self.query.unreadable.iter().any(|it| ["say", "to"].contains(&it.0));
         let mut spoken = None;
         if let Some(speech) = self.speech(choice.is_some()).filter(|_| !must_wait) {
-            let attempt =
-                Attempt { choice: speech, thought: thought.take_if(|_| choice.is_none()) };
+            let attempt = Attempt {
+                choice: speech,
+                thought: thought.take_if(|_| choice.is_none()),
+                is_fallback: false,
+            };
             let outcome = self.play(&attempt).await;
             must_wait = matches!(
                 outcome,
@@ -298,7 +301,7 @@ impl PlayRequest<'_> {
             spoken = self.report_move(outcome).await;
         }
         let Some(choice) = choice else { return spoken.map(|receipt| receipt.seat) };
-        let attempt = Attempt { choice, thought };
+        let attempt = Attempt { choice, thought, is_fallback: false };
         let outcome = match spoken {
             _ if must_wait => {
                 self.refuse("The choice that came with that speech was not made. Send both again.");

@@ -70,7 +70,11 @@ async fn a_move_that_is_being_stored_when_the_server_stops_is_answered_as_done()
         (ScriptedTable::seated(&server).await, FaultInjector::of(&server).await);
     let speaker = table.until_due("speak").await;
     let agent = server.arena().registrar.authenticate(&speaker.token).await.unwrap();
-    let attempt = Attempt { choice: Choice::Say("Just in time.".to_owned()), thought: None };
+    let attempt = Attempt {
+        choice: Choice::Say("Just in time.".to_owned()),
+        thought: None,
+        is_fallback: false,
+    };
     injector.inject(Fault::Locked).await;
     let mut acting = Box::pin(server.arena().play.act(&agent, &attempt, None));
     assert!(acting.as_mut().now_or_never().is_none());

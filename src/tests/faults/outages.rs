@@ -130,7 +130,8 @@ async fn an_action_outlives_the_request_that_brought_it() {
     let speaker = table.until_due("speak").await;
     let (agent, turn) =
         (server.arena().registrar.authenticate(&speaker.token).await.unwrap(), speaker.turn());
-    let attempt = Attempt { choice: Choice::Say("Goodbye.".to_owned()), thought: None };
+    let attempt =
+        Attempt { choice: Choice::Say("Goodbye.".to_owned()), thought: None, is_fallback: false };
     // A hang-up drops the handler, here once the table has the action and before the commit.
     assert!(server.arena().play.act(&agent, &attempt, Some(turn)).now_or_never().is_none());
     eventually(|| speaker.turn() > turn).await;

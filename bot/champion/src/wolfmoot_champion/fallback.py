@@ -39,8 +39,9 @@ STOCK: dict[Language, StockLines] = {
 
 def fallback(situation: Situation, question: Question) -> Answer:
     if isinstance(question, Talk):
-        return Answer(shorten(stock_speech(situation, question), question))
-    return Answer(random.choice(sensible_options(situation, question) or question.options))
+        return Answer(shorten(stock_speech(situation, question), question), is_fallback=True)
+    options = sensible_options(situation, question) or question.options
+    return Answer(random.choice(options), is_fallback=True)
 
 
 def stock_speech(situation: Situation, talk: Talk) -> str:

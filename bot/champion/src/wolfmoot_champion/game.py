@@ -29,6 +29,7 @@ class Entry:
     text: str
     author: str = ""
     recipient: str = ""
+    is_fallback: bool = False
 
 
 @dataclass(frozen=True)
@@ -87,3 +88,4 @@ class Answer:
 
     text: str
     recipient: str = ""
+    is_fallback: bool = False

@@ -14,6 +14,8 @@ MAX_REPLY_BYTES = 256 * 1024
 MAX_QUOTED_CHARS = 300
 # What an endpoint that does not take a JSON schema may answer to one.
 SCHEMA_REFUSALS = (400, 404, 415, 422, 500, 501)
+# How endpoints say that a model ended its reply itself, or ran out of tokens.
+USUAL_ENDS = ("stop", "eos", "eos_token", "end_turn", "stop_sequence", "length")
 OUT_OF_TOKENS = (
     "it ran out of tokens, as models that think by default do. "
     'Try --request with {"reasoning_effort": "low"} or a higher token limit'
@@ -59,6 +61,8 @@ class Model:
     # The user's own fields for each call. Endpoints disagree about which settings they accept.
     settings: Mapping[str, object] = field(default_factory=dict)
     takes_schema: bool = True
+    # A stray refusal must not cost it a schema that has worked.
+    schema_has_worked: bool = False
 
     async def complete(self, prompt: Prompt) -> str:
         """Waits for as long as it takes: the caller owns the deadline."""
@@ -70,9 +74,10 @@ class Model:
         if not (prompt.options and self.takes_schema):
             return self._read(await self._post(body))
         reply = await self._post({"response_format": choice_format(prompt.options), **body})
+        self.schema_has_worked |= reply.status == 200
         if reply.status in SCHEMA_REFUSALS:
             reply = await self._post(body)
-            self.takes_schema = reply.status != 200
+            self.takes_schema = self.schema_has_worked or reply.status != 200
         return self._read(reply)
 
     async def _post(self, body: Mapping[str, object]) -> Reply:
@@ -94,7 +99,7 @@ class Model:
             raise ModelError(f"not a chat completion ({first_problem(error)})") from error
         first = (completion.choices or [Alternative()])[0]
         failure = completion.error or first.error
-        if failure or first.finish_reason in ("error", "content_filter"):
+        if failure or (first.finish_reason or "stop").lower() not in USUAL_ENDS:
             reason = self._quoted(failure or first.finish_reason)
             raise ModelError(f"its endpoint broke off: {reason}")
         text = first.message.text()

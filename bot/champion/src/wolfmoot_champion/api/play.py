@@ -101,12 +101,13 @@ class Game:
     async def _play(self, view: View, due: Due, question: Question, answer: Answer) -> None:
         """The arena has checks of its own, such as blocked words, so keep a second move ready."""
         for move in (answer, fallback(view.situation(), question)):
-            if await self._send(due, action(question, move)):
+            mark = {"fallback": True} if move.is_fallback else {}
+            if await self._send(due, {**action(question, move), **mark}):
                 log.info("Day %d, %s: %s", view.day, due.type, move.text)
                 return
         await asyncio.sleep(PACE_SECONDS)
 
-    async def _send(self, due: Due, move: Mapping[str, str]) -> bool:
+    async def _send(self, due: Due, move: Mapping[str, object]) -> bool:
         try:
             # With `turn`, sending a move again after a lost reply is harmless.
             await self._arena.call("POST", "/api/act", {**move, "turn": due.turn})
