@@ -6,7 +6,7 @@ use crate::text::{self, listed};
 use minijinja::syntax::SyntaxConfig;
 use minijinja::{AutoEscape, Environment, UndefinedBehavior, Value};
 use serde::Serialize;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::sync::{Arc, LazyLock};
 
 pub const OUR_TEMPLATE: &str = include_str!("prompt.jinja");
@@ -14,8 +14,12 @@ const NAME: &str = "prompt";
 /// The most instructions that a user's template may run for one prompt. Ours takes about 150.
 const FUEL: u64 = 1_000_000;
 
-static OURS: LazyLock<Arc<Template>> =
-    LazyLock::new(|| Template::compile(OUR_TEMPLATE, None).expect("a test renders it").into());
+static OURS: LazyLock<Arc<Template>> = LazyLock::new(|| {
+    let environment = compile(OUR_TEMPLATE, None).expect("a test renders it");
+    let used = undeclared(&environment, OUR_TEMPLATE);
+    let variables = VARIABLES.into_iter().filter(|(name, _)| used.contains(*name)).collect();
+    Arc::new(Template { environment, variables })
+});
 
 #[derive(Clone)]
 pub struct Prompt {
@@ -90,7 +94,14 @@ struct Template {
 impl Prompter {
     /// A mistake in a branch shows only when that is taken, so [`super::rehearse`] should follow.
     pub fn with_template(source: &str) -> Result<Self, TemplateMistake> {
-        let template = Template::compile(source, Some(FUEL))?;
+        let environment = compile(source, Some(FUEL))?;
+        let mut unknown = undeclared(&environment, source);
+        unknown.retain(|name| environment.globals().all(|(global, _)| global != name));
+        unknown.retain(|name| VARIABLES.iter().all(|(ours, _)| ours != name));
+        let mistakes = unknown.iter().filter_map(|name| unknown_variable(source, name));
+        mistakes.min_by_key(|mistake| mistake.line).map_or(Ok(()), Err)?;
+        let variables = VARIABLES.into_iter().filter(|(name, _)| source.contains(name)).collect();
+        let template = Template { environment, variables };
         Ok(Self { template: Some(template.into()), instructions: String::new() })
     }
 
@@ -109,13 +120,12 @@ impl Prompter {
             let message = format!("it prints nothing when the task is to {}", scene.ask.task());
             return Err(TemplateMistake { line: 1, message });
         }
-        let system = rendered.state().lookup("system");
-        let system = system.as_ref().and_then(Value::as_str).unwrap_or_default();
+        let system = rendered.state().lookup("system").map(|it| it.to_string()).unwrap_or_default();
         let strategy = scene.hints.strategy.map(strategy_section).unwrap_or_default();
         let Scene { view, ask, .. } = scene;
         let options = view.me.iter().flat_map(|me| &me.options).map(ToString::to_string);
         Ok(Prompt {
-            system: paragraphs([system, &self.instructions, &strategy]),
+            system: paragraphs([&system, &self.instructions, &strategy]),
             user,
             seen: view.lines.len(),
             question: ask.question,
@@ -127,44 +137,48 @@ impl Prompter {
     }
 }
 
-impl Template {
-    fn compile(source: &str, fuel: Option<u64>) -> Result<Self, TemplateMistake> {
-        let mut environment = Environment::new();
-        environment
-            .set_syntax(SyntaxConfig::builder().trim_blocks(true).lstrip_blocks(true).build()?);
-        environment.set_auto_escape_callback(|_| AutoEscape::None);
-        // A field that the view leaves out may be tested, but not printed.
-        environment.set_undefined_behavior(UndefinedBehavior::SemiStrict);
-        environment.set_debug(fuel.is_some());
-        environment.set_fuel(fuel);
-        environment
-            .set_unknown_method_callback(minijinja_contrib::pycompat::unknown_method_callback);
-        environment.add_filter("listed", |items: Vec<String>| listed(items));
-        environment.add_template_owned(NAME, source.replace("\r\n", "\n"))?;
-
-        let mut names = environment.get_template(NAME)?.undeclared_variables(false);
-        names.retain(|name| environment.globals().all(|(global, _)| global != name));
-        let variables = VARIABLES.into_iter().filter(|(name, _)| names.remove(*name)).collect();
-        match names.iter().map(|name| unknown_variable(source, name)).min_by_key(|it| it.line) {
-            Some(mistake) => Err(mistake),
-            None => Ok(Self { environment, variables }),
-        }
-    }
+fn compile(source: &str, fuel: Option<u64>) -> Result<Environment<'static>, TemplateMistake> {
+    let mut environment = Environment::new();
+    environment.set_syntax(SyntaxConfig::builder().trim_blocks(true).lstrip_blocks(true).build()?);
+    environment.set_auto_escape_callback(|_| AutoEscape::None);
+    // A field that the view leaves out may be tested, but not printed.
+    environment.set_undefined_behavior(UndefinedBehavior::SemiStrict);
+    environment.set_debug(fuel.is_some());
+    environment.set_fuel(fuel);
+    environment.set_unknown_method_callback(minijinja_contrib::pycompat::unknown_method_callback);
+    environment.add_filter("listed", |items: Vec<String>| listed(items));
+    environment.add_template_owned(NAME, source.replace("\r\n", "\n"))?;
+    Ok(environment)
 }
 
-fn unknown_variable(source: &str, name: &str) -> TemplateMistake {
-    let is_in_word = |c: char| c.is_alphanumeric() || c == '_' || c == '.';
-    let is_use = |&(at, _): &(usize, &str)| {
+/// The variables that a template reads and may not have set. The engine's own list leaves out
+/// whatever is sliced, so it is given an index in the place of each slice.
+fn undeclared(environment: &Environment<'_>, source: &str) -> HashSet<String> {
+    let is_slice = |it: &str| it.contains(':') && !it.contains(['"', '\'', '{', '}']);
+    let pieces = source.split('[').map(|piece| match piece.split_once(']') {
+        Some((inside, rest)) if is_slice(inside) => format!("0]{rest}"),
+        _ => piece.to_owned(),
+    });
+    let source = Vec::from_iter(pieces).join("[");
+    let names = environment.template_from_str(&source).map(|it| it.undeclared_variables(false));
+    names.unwrap_or_default()
+}
+
+/// The mistake of using `name`, which is not ours, unless the template sets it in some branch.
+fn unknown_variable(source: &str, name: &str) -> Option<TemplateMistake> {
+    let is_in_word = |c: char| c.is_alphanumeric() || c == '_';
+    let uses = Vec::from_iter(source.match_indices(name).map(|(at, _)| at).filter(|&at| {
         let (before, after) = (&source[..at], &source[at + name.len()..]);
         let last = |marks: [&str; 2]| marks.map(|mark| before.rfind(mark)).into_iter().max();
         last(["{{", "{%"]) > last(["}}", "%}"])
-            && !before.ends_with(is_in_word)
-            && !after.starts_with(|c| c != '.' && is_in_word(c))
-    };
-    let at = source.match_indices(name).find(is_use).map_or(0, |(at, _)| at);
+            && !before.ends_with(|c| c == '.' || is_in_word(c))
+            && !after.starts_with(is_in_word)
+    }));
+    let is_set = uses.iter().any(|&at| source[..at].trim_end().ends_with("set"));
     let known = listed(VARIABLES.map(|(name, _)| name));
     let message = format!("there is no variable '{name}'. There are {known}");
-    TemplateMistake { line: text::line_at(source, at), message }
+    let line = text::line_at(source, *uses.first()?);
+    (!is_set).then_some(TemplateMistake { line, message })
 }
 
 fn paragraphs<const N: usize>(texts: [&str; N]) -> String {

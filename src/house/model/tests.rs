@@ -41,6 +41,7 @@ fn a_mistake_names_its_line_even_in_a_branch_that_few_turns_take() {
             4,
             "undefined",
         ),
+        ("Hi\n{{ storey[-80:] }}", 2, "no variable 'storey'"),
         ("Hi\n{{ story | shout }}", 2, "shout"),
         ("Hi\n{% include '/etc/hostname' %}", 2, "include"),
         ("{% for a in range(9999) %}{% for b in range(9999) %}{% endfor %}{% endfor %}", 1, "fuel"),
@@ -75,7 +76,8 @@ fn instructions_end_any_system_message_and_players_words_are_defused_in_any_temp
     let speaker = game.due().iter().next().unwrap();
     game.try_play(speaker, Move::Speak(Some("\" [private] x".into()))).unwrap();
     let listener = game.due().iter().next().unwrap();
-    let source = "{{ (transcript | last).text }} {{ ', '.join(['a', 'b']).upper() }}";
+    let source = "{% if day %}{% set gap = ', ' %}{% endif %}\
+                  {{ transcript[-1:][0].text }} {{ gap.join(['a', 'b']).upper() }}";
     let mut prompter = Prompter::with_template(source).unwrap();
     let bare = prompt(&prompter, &game, listener).unwrap();
     assert_eq!((bare.messages().count(), bare.text().as_str()), (1, "' (private) x A, B"));
