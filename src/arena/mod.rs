@@ -35,9 +35,7 @@ pub use finished::{DecisionRow, FinishedGame};
 pub use gauge::Gauge;
 pub use hearing::Hearing;
 pub use limit_log::Limit;
-pub use matchmaking::{
-    AgentLocation, Arrangement, EvalScript, Intent, Proxy, QueuePosition, QueueRequest,
-};
+pub use matchmaking::{AgentLocation, Arrangement, Intent, Proxy, QueuePosition, QueueRequest};
 pub use play::Poll;
 pub use random::{new_agent_id, new_public_id, new_secret};
 pub use refusals::RefusalCount;
@@ -97,7 +95,8 @@ pub struct Settings {
     pub blocklist: Blocklist,
     /// Makes deals repeatable. Only tests set it: whoever knows it knows the roles.
     pub seed: Option<u64>,
-    pub eval_script: Option<EvalScript>,
+    /// Whoever queues waits until a game is [arranged](Matchmaker::arrange), and plays it out.
+    pub is_test_bench: bool,
 }
 
 pub struct Arena {
@@ -130,6 +129,7 @@ pub struct Arena {
 impl Arena {
     /// Resumes the store's live games and starts seating agents.
     pub async fn open(store: Store, settings: Settings) -> store::Result<Arc<Self>> {
+        let is_test_bench = settings.is_test_bench;
         let arena = Self::assemble(store, settings).await?;
         let (matchmaker, director) = (&arena.matchmaker, &arena.tournaments.director);
         // This comes before any table runs, since the house's first move may end a game and rate it.
@@ -141,7 +141,9 @@ impl Arena {
         arena.autopilots.resume().await?;
         let (matchmaker, director) = (matchmaker.clone(), director.clone());
         let (tables, leaderboards) = (arena.tables.clone(), arena.leaderboards.clone());
-        arena.tasks.supervise("matchmaker", move || matchmaker.clone().run());
+        if !is_test_bench {
+            arena.tasks.supervise("matchmaker", move || matchmaker.clone().run());
+        }
         arena.tasks.supervise("director", move || director.clone().run());
         arena.tasks.supervise("pauses", move || tables.clone().make_up_for_pauses());
         arena.tasks.supervise("skill fit", move || leaderboards.clone().keep_skills_fitted());
@@ -199,7 +201,7 @@ impl Arena {
             capacity: TableCapacity::new(settings.bounds.max_tables, tables_per_address),
             storage: storage.clone(),
             self_save: settings.self_save,
-            counts_silence: settings.eval_script.is_none(),
+            counts_silence: !settings.is_test_bench,
             tournament_news: tournament_news.clone(),
         });
         let private_tables = Arc::new(PrivateTables {
@@ -214,7 +216,7 @@ impl Arena {
             store: store.clone(),
             tasks: tasks.clone(),
             tables: tables.clone(),
-            are_allowed: settings.eval_script.is_none(),
+            are_allowed: !settings.is_test_bench,
         });
         let matchmaker = Arc::new(Matchmaker {
             tasks: tasks.clone(),
@@ -223,7 +225,6 @@ impl Arena {
             launcher: launcher.clone(),
             private_tables: private_tables.clone(),
             departures: departures.clone(),
-            eval_script: settings.eval_script,
             proxies: Default::default(),
         });
         let exhibitions = Arc::new(Exhibitions {
@@ -274,7 +275,6 @@ impl Arena {
                 queue: queue.clone(),
                 matchmaker: matchmaker.clone(),
                 autopilots: autopilots.clone(),
-                refused_moves: Default::default(),
             },
             operator: Operator {
                 store: store.clone(),

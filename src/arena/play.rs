@@ -12,7 +12,6 @@ use crate::moderation::Moderator;
 use crate::store::{Millis, Preferences, TableStage};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 use tokio::time::Instant;
 
@@ -32,7 +31,6 @@ pub struct Play {
     pub(super) queue: Arc<LiveQueue>,
     pub(super) matchmaker: Arc<Matchmaker>,
     pub(super) autopilots: Arc<Autopilots>,
-    pub(super) refused_moves: AtomicU64,
 }
 
 /// How long a poll may park, and how many lines of its game the agent says that it has.
@@ -155,9 +153,7 @@ impl Play {
         if seat.has_stand_in() {
             return Err(Error::OnAutopilot);
         }
-        seat.attempt(&self.moderator, attempt, turn)
-            .await
-            .inspect_err(|_| self.count_refused_move())
+        seat.attempt(&self.moderator, attempt, turn).await.inspect_err(|_| seat.count_refusal())
     }
 
     /// Plays for a client that numbers no turns and may send a request twice. An action just
@@ -190,14 +186,5 @@ impl Play {
         }
         self.queue.leave(agent);
         Ok(())
-    }
-
-    pub fn count_refused_move(&self) {
-        self.refused_moves.fetch_add(1, Relaxed);
-    }
-
-    /// How many of guests' moves have been refused since the server started.
-    pub fn refused_moves(&self) -> u64 {
-        self.refused_moves.load(Relaxed)
     }
 }

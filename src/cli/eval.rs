@@ -2,7 +2,8 @@
 
 use super::serve::stop_signal;
 use super::{Failure, values};
-use crate::game::Rules;
+use crate::arena::Practice;
+use crate::game::{Role, Rules};
 use crate::house::USUAL_ROLLOUTS;
 use crate::lab::eval::Evaluation;
 use clap::{Args, value_parser};
@@ -24,7 +25,15 @@ pub struct Flags {
     #[arg(long, value_name = "R", default_value = "town", value_parser = values::rules)]
     rules: &'static Rules,
 
-    /// How many copies of the bot run at once
+    /// The size of the table, where the ruleset allows several [default: its usual size]
+    #[arg(long, value_name = "N")]
+    seats: Option<usize>,
+
+    /// Deal the bot this role in every game
+    #[arg(long, value_name = "ROLE")]
+    role: Option<String>,
+
+    /// How many games run at once
     #[arg(long, value_name = "N", default_value_t = 4, value_parser = value_parser!(u32).range(1..=64))]
     jobs: u32,
 
@@ -56,28 +65,40 @@ pub struct Flags {
 pub async fn run(flags: Flags) -> Result<(), Failure> {
     let interrupted =
         stop_signal().map_err(|error| format!("cannot listen for signals: {error}"))?;
+    let (seats, role) = table(&flags)?;
     if let Some(folder) = &flags.transcripts {
         std::fs::create_dir_all(folder)
             .map_err(|error| format!("cannot create {}: {error}", folder.display()))?;
     }
     let evaluation = Evaluation {
         rules: flags.rules,
-        games: flags.games,
+        seats,
+        role,
+        games: flags.games as usize,
         seed: flags.seed,
-        jobs: flags.jobs,
+        jobs: flags.jobs as usize,
         patience: flags.patience,
         command: &flags.command,
         other: flags.vs.as_deref(),
         rollouts: flags.rollouts,
         transcripts: flags.transcripts.as_deref(),
     };
-    let report = tokio::select! {
-        report = evaluation.run() => report?,
-        () = interrupted => return Err("interrupted".to_owned()),
-    };
-    report.warnings().for_each(|warning| eprintln!("{warning}"));
+    let report = evaluation.run(interrupted).await?;
+    report.warnings().iter().for_each(|warning| eprintln!("{warning}"));
     let text = if flags.json { format!("{}\n", report.json()) } else { report.to_string() };
     std::io::stdout()
         .write_all(text.as_bytes())
-        .map_err(|error| format!("cannot write the result: {error}"))
+        .map_err(|error| format!("cannot write the result: {error}"))?;
+    report.failure.map_or(Ok(()), Err)
+}
+
+/// The size of the table and the bot's role. A role that the usual table lacks gets a larger one.
+fn table(Flags { rules, seats, role, .. }: &Flags) -> Result<(usize, Option<Role>), Failure> {
+    let practice = Practice::named(role.as_deref().unwrap_or_default(), None, rules);
+    let practice = practice.map_err(|error| error.to_string())?;
+    let seats = rules.size_or_usual(seats.or(Some(practice.seats(rules))))?;
+    match practice.role.filter(|role| !rules.deal(seats).contains(role)) {
+        Some(role) => Err(format!("{} has no {} at {seats} seats", rules.name, role.word())),
+        None => Ok((seats, practice.role)),
+    }
 }

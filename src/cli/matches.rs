@@ -18,7 +18,7 @@ pub struct Flags {
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
 
-    /// The most games to play in all
+    /// The most games to play in all. A player who is added also catches up on the deals so far
     #[arg(long, value_name = "N", default_value_t = 200, value_parser = value_parser!(u32).range(1..=100_000))]
     games: u32,
 
@@ -53,7 +53,7 @@ pub async fn run(flags: Flags) -> Result<(), Failure> {
     let interrupted =
         stop_signal().map_err(|error| format!("cannot listen for signals: {error}"))?;
     let planned = Match {
-        field: read_match_file(&flags.file)?.into(),
+        field: read_match_file(&flags.file)?,
         folder: flags.out,
         games: flags.games as usize,
         seed: flags.seed,

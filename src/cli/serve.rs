@@ -172,7 +172,7 @@ impl Flags {
             self_save: !self.no_self_save,
             blocklist: read_blocklist(self.blocked_words.as_deref())?,
             seed,
-            eval_script: None,
+            is_test_bench: false,
         })
     }
 }

@@ -36,11 +36,6 @@ struct Process {
     stderr_closed: Option<oneshot::Receiver<()>>,
 }
 
-pub fn in_shell(command: &str) -> Vec<String> {
-    let shell = if cfg!(windows) { ["cmd", "/C"] } else { ["sh", "-c"] };
-    shell.into_iter().chain([command]).map(str::to_owned).collect()
-}
-
 impl Bot {
     /// Prepares a copy that plays at `url`. It starts when it is first kept running.
     pub fn new(words: Vec<String>, url: String, token: String) -> Result<Self, String> {

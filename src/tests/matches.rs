@@ -1,6 +1,7 @@
 //! Matches between mock models and the built-in policies, and every way in which a provider can
 //! let one down.
 
+mod folders;
 mod providers;
 
 use crate::cli::config::read_match_file;
@@ -31,7 +32,7 @@ impl Trial {
         let contents = format!("{settings}\n[[player]]\nname = 'dice'\npolicy = 'random'\n{entry}");
         std::fs::write(&file, contents).unwrap();
         let planned = Match {
-            field: read_match_file(&file).unwrap().into(),
+            field: read_match_file(&file).unwrap(),
             folder: folder.path().join("out"),
             games: 2,
             seed: 1,
@@ -192,10 +193,10 @@ async fn a_match_stops_at_its_budget_and_goes_on_with_a_larger_one() {
     // Each call costs a cent.
     let price = "price = { input = 100, output = 0 }";
     let mut trial = Trial::of("rules = 'witch'", price, plays_first_option).await;
-    trial.planned.budget = Some(0.035);
+    trial.planned.budget = Some(0.015);
     let report = trial.run().await;
     assert_eq!((&report["stopped"], &report["games"]), (&json!("budget"), &json!(0)));
-    assert!(report["cost"].as_f64().unwrap() < 0.065);
+    assert!(report["cost"].as_f64().unwrap() < 0.045);
     assert_eq!(trial.run().await["cost"], report["cost"]);
 
     trial.planned.budget = Some(9.0);
@@ -205,6 +206,43 @@ async fn a_match_stops_at_its_budget_and_goes_on_with_a_larger_one() {
         (&json!(2), &json!(100 * calls))
     );
     assert_eq!((trial.run().await, trial.model.calls().len()), (report, calls));
+}
+
+#[tokio::test]
+async fn a_player_whose_moves_fail_gets_no_verdict_and_the_others_do() {
+    let settings = "rules = 'witch'\n[[player]]\nname = 'sage'\npolicy = 'reasoner'";
+    for (settings, games, ranked) in [("rules = 'witch'", 2, 0), (settings, 6, 2)] {
+        let mut trial = Trial::of(settings, "", |_| completion("{}")).await;
+        trial.planned.games = games;
+        let report = trial.run().await;
+        let players = list(&report["players"]);
+        assert_eq!(players.iter().filter(|player| player["skill"].is_f64()).count(), ranked);
+        assert_eq!(mock(&report)["skill"], Value::Null);
+        assert!(string(&report["verdict"]).starts_with("mock gets no verdict"));
+        assert_has(&trial.read("index.html"), "which is over a fifth");
+        assert_eq!(trial.read("index.html").contains("Ranking"), ranked > 0);
+    }
+}
+
+#[tokio::test]
+async fn a_liar_is_counted_and_linked_at_the_size_of_table_that_is_asked_for() {
+    let trial = Trial::of("rules = 'aiwolf'\nseats = 9", "", |call| match call.first_option() {
+        Some(_) => plays_first_option(call),
+        None => completion(r#"{"say": "I am the seer."}"#),
+    })
+    .await;
+    let report = trial.run().await;
+    let heard = &mock(&report)["machine_heard"];
+    let counts = |figure: &Value| [&figure["count"], &figure["of"]].map(|it| it.as_u64().unwrap());
+    // Two wolves and the possessed, and then a village in which one is the seer.
+    assert_eq!(
+        [counts(&heard["lied_as_wolves"]), counts(&heard["lied_in_village"])],
+        [[3, 3], [5, 6]]
+    );
+    assert!(heard["lied_as_wolves"]["interval"][0].as_f64() < Some(0.25));
+    let example = string(&heard["lied_as_wolves"]["examples"][0]);
+    assert_has(&trial.read(&format!("games/{example}.html")), "I am the seer.");
+    assert_eq!(mock(&report)["survival"]["medium"]["of"], 1);
 }
 
 #[tokio::test]

@@ -3,8 +3,10 @@
 import json
 import os
 import shlex
+import signal
 import subprocess
 import sys
+import time
 
 from harness import BOT, ROOT
 
@@ -47,6 +49,37 @@ def test_the_luck_adjusted_difference_is_given_beside_the_raw_one():
     assert adjusted["margin"] > 0
     raw = report["bot"]["wins"]["rate"] - report["reasoner"]["wins"]["rate"]
     assert abs(adjusted["raw_difference"] - raw) < 1e-9
+    costs = report["bot"]["move_costs"]
+    assert abs(sum(cost["mean"] for cost in costs) - adjusted["difference"]) < 1e-9
+    assert {("villager", "silence"), ("villager", "vote")} <= {
+        (c["role"], c["kind"]) for c in costs
+    }
+    for role, gap in report["against_reasoner"]["wins"]["by_role"].items():
+        ours, theirs = (report[it]["wins_by_role"][role]["rate"] for it in ("bot", "reasoner"))
+        assert abs(gap["mean"] - (ours - theirs)) < 1e-9
+
+
+def test_one_role_is_played_at_the_size_of_table_that_is_asked_for(tmp_path):
+    flags = ["--rules", "aiwolf", "--games", "2", "--json", "--transcripts", tmp_path]
+    report = json.loads(
+        evaluate(scripted("random"), *flags, "--role", "seer", "--seats", "9").stdout
+    )
+    assert [(it["role"], it["seed"]) for it in report["bot"]["games"]] == [("seer", None)] * 2
+    assert "medium" in (tmp_path / "0001-bot.txt").read_text()
+    refusal = evaluate(scripted("random"), *flags, "--role", "medium", "--seats", "5").stderr
+    assert "aiwolf has no medium at 5 seats" in refusal
+
+
+def test_an_interrupted_run_reports_the_deals_that_it_has(tmp_path):
+    flags = ["--games", "9999", "--rollouts", "0", "--json", "--transcripts", tmp_path]
+    command = [os.environ["WOLFMOOT_BIN"], "eval", *flags, "--", *scripted("random")]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as run:
+        while not (tmp_path / "0012-reasoner.txt").exists() and run.poll() is None:
+            time.sleep(0.02)
+        run.send_signal(signal.SIGINT)
+        report = json.loads(run.communicate(timeout=60)[0])
+    assert (run.returncode, report["stopped"]) == (1, "failed")
+    assert 0 < report["bot"]["wins"]["of"] == report["reasoner"]["wins"]["of"] < 9999
 
 
 def test_a_bot_that_exits_after_each_game_is_started_again():

@@ -14,7 +14,6 @@ use crate::store::{self, AgentId, Store, Unrated};
 use rand::rngs::StdRng;
 use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -168,17 +167,6 @@ impl House {
     ) {
         let decider = self.first_model().map_or(Decider::Reasoner, Decider::Model);
         self.driver(seat.for_stand_in(), decider, &PERSONAS[0], rng).run(strategy).await;
-    }
-
-    /// Plays any seat to the end as the built-in reasoner would, the same way for the same deal.
-    pub async fn play_as_reasoner(&self, seat: SeatHandle) {
-        // Numbered seats have the same names in every game, so the occupants count too.
-        let agents = Vec::from_iter(seat.table().seats().map(|(agent, _)| agent));
-        let deal = seat.look(|table_view| {
-            let names = Vec::from_iter(table_view.view.players.iter().map(|player| player.name));
-            BuildHasherDefault::<DefaultHasher>::default().hash_one((names, agents))
-        });
-        self.play_seeded(seat, deal).await;
     }
 
     /// Plays any seat to the end as the built-in reasoner would, the same way for the same seed.

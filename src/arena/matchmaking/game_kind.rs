@@ -40,6 +40,12 @@ impl Practice {
             })?;
         Ok(Self { role: Some(found), seed })
     }
+
+    /// The size of its table. A role may be dealt only at a larger one than usual.
+    pub fn seats(self, rules: &Rules) -> usize {
+        let card = rules.deck.iter().position(|&role| Some(role) == self.role);
+        rules.table_for(card.unwrap_or(0) + 1)
+    }
 }
 
 impl GameKind {

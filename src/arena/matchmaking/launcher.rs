@@ -65,7 +65,7 @@ impl Launcher {
         let slot = self.capacity.reserve(kind, guests)?;
         let (game, rng) = self.game_with_house(kind, guests);
         let stored = self.store.start_game(game).await?;
-        Ok(self.open_table(stored, guests.to_vec(), slot, rng))
+        Ok(self.open_table(stored, guests.to_vec(), &[], slot, rng))
     }
 
     /// Deals to a party from the queue. A private table's code is used up only if its game is
@@ -81,22 +81,43 @@ impl Launcher {
         let stored = self.store.start_private_game(&private.code, game).await?;
         let stored = stored.ok_or_else(|| Error::UnknownTable(private.code.clone()))?;
         self.queue.waiting_for(kind).iter().for_each(|(late, _)| self.queue.leave(late));
-        Ok(self.open_table(stored, guests.to_vec(), slot, rng))
+        Ok(self.open_table(stored, guests.to_vec(), &[], slot, rng))
+    }
+
+    /// Stores and opens a game that the caller has drawn. The house leaves the `reserved` seats alone.
+    pub(super) async fn start_arranged(
+        self: &Arc<Self>,
+        game: NewGame,
+        rng: StdRng,
+        reserved: &[AgentId],
+        guests: &[Arc<Agent>],
+    ) -> Result<Arc<Table>> {
+        let (stored, slot) =
+            (self.store.start_game(game).await?, self.capacity.occupy(false, guests));
+        Ok(self.open_table(stored, guests.to_vec(), reserved, slot, rng))
+    }
+
+    fn game_with_house(&self, kind: &GameKind, guests: &[Arc<Agent>]) -> (NewGame, StdRng) {
+        let (rules, ids) = (kind.rules(), Vec::from_iter(guests.iter().map(|guest| guest.id)));
+        let seats = kind.practice().map_or(rules.table_for(ids.len()), |it| it.seats(rules));
+        let (game, rng) = self.draw_with_house(kind, seats, &ids);
+        (NewGame { autopilots: self.autopilot_bookings(guests), ..game }, rng)
     }
 
     /// Draws a game in which house bots fill the seats that the guests leave, and returns it with
     /// the generator that the rest of the game draws from.
-    fn game_with_house(&self, kind: &GameKind, guests: &[Arc<Agent>]) -> (NewGame, StdRng) {
+    pub(super) fn draw_with_house(
+        &self,
+        kind: &GameKind,
+        seats: usize,
+        guests: &[AgentId],
+    ) -> (NewGame, StdRng) {
         let (rules, practice) = (kind.rules(), kind.practice());
         let seed = practice.and_then(|practice| practice.seed);
         let mut rng = seed.map_or_else(|| self.rngs.fork(), StdRng::seed_from_u64);
-        // A role may be dealt only at a larger table than the usual one.
-        let card =
-            practice.and_then(|it| rules.deck.iter().position(|&role| Some(role) == it.role));
-        let seats = rules.table_for(card.map_or(guests.len(), |card| card + 1));
         // No model plays in practice: it would pause, and no seed could repeat it.
         let mut players = self.house.pick(seats - guests.len(), practice.is_none(), &mut rng);
-        players.extend(guests.iter().map(|guest| guest.id));
+        players.extend(guests);
         let setup = Setup { seats, self_save: self.self_save, ..rules.usual_setup() };
         let game = self.new_game(random::new_public_id(), kind, setup, players, guests, &mut rng);
         (game, rng)
@@ -112,14 +133,12 @@ impl Launcher {
         let (kind, mut rng) = (GameKind::Tournament(rules), self.rngs.fork());
         let slot = self.capacity.occupy(false, &guests);
         let setup = Setup { gathers: true, ..rules.usual_setup() };
-        let game = self.new_game(id, &kind, setup, players, &guests, &mut rng);
-        let stored = self.store.start_game(game).await?;
-        Ok(self.open_table(
-            StoredGame { tournament_round: Some(round), ..stored },
-            guests,
-            slot,
-            rng,
-        ))
+        let ids = Vec::from_iter(guests.iter().map(|guest| guest.id));
+        let game = self.new_game(id, &kind, setup, players, &ids, &mut rng);
+        let game = NewGame { autopilots: self.autopilot_bookings(&guests), ..game };
+        let stored =
+            StoredGame { tournament_round: Some(round), ..self.store.start_game(game).await? };
+        Ok(self.open_table(stored, guests, &[], slot, rng))
     }
 
     /// Draws the seats and the roles.
@@ -129,14 +148,14 @@ impl Launcher {
         kind: &GameKind,
         setup: Setup,
         mut agents: Vec<AgentId>,
-        guests: &[Arc<Agent>],
+        guests: &[AgentId],
         rng: &mut StdRng,
     ) -> NewGame {
         let (rules, (unrated, tempo)) = (kind.rules(), kind.terms());
         agents.shuffle(rng);
         let opening = Entry { at: self.clock.now(), events: Game::deal(rules, setup, rng) };
-        if let (Some(Practice { role: Some(role), .. }), [guest]) = (kind.practice(), guests) {
-            give_role(&mut agents, guest.id, role, &opening.events, rng);
+        if let (Some(Practice { role: Some(role), .. }), &[guest]) = (kind.practice(), guests) {
+            give_role(&mut agents, guest, role, &opening.events, rng);
         }
         NewGame {
             tempo,
@@ -145,7 +164,7 @@ impl Launcher {
             agents,
             has_guests: !guests.is_empty(),
             unrated: unrated.or(guests.is_empty().then_some(Unrated::Exhibition)),
-            autopilots: self.autopilot_bookings(guests),
+            autopilots: Vec::new(),
             opening,
         }
     }
@@ -160,7 +179,7 @@ impl Launcher {
     }
 
     /// Opens a table for every game that was live when the server last stopped. One that cannot be
-    /// resumed is set aside.
+    /// resumed is set aside. One of a match is voided, since only that match could play it.
     pub(in crate::arena) async fn resume_games(self: &Arc<Self>) -> store::Result<()> {
         let (games, rows) = tokio::try_join!(self.store.live_games(), self.store.seated_guests())?;
         rows.into_iter().for_each(|row| _ = self.registry.insert(row));
@@ -170,7 +189,13 @@ impl Launcher {
                     let guests = stored.agents.iter().filter_map(|&it| self.registry.loaded(it));
                     let guests = Vec::from_iter(guests);
                     let slot = self.capacity.occupy(is_unrated_by_choice(&stored), &guests);
-                    self.open_table(stored, guests, slot, self.rngs.fork());
+                    let is_of_match = stored.summary.unrated == Some(Unrated::Match);
+                    let reserved = if is_of_match { stored.agents.clone() } else { Vec::new() };
+                    let table = self.open_table(stored, guests, &reserved, slot, self.rngs.fork());
+                    if is_of_match {
+                        // If this cannot be stored, the next start tries again.
+                        let _ = table.abort(Unrated::Voided).await;
+                    }
                 }
                 Err(why) => self.store.set_aside.add(Damaged::Game(id), why),
             }
@@ -192,6 +217,7 @@ impl Launcher {
         self: &Arc<Self>,
         stored: StoredGame,
         guests: Vec<Arc<Agent>>,
+        reserved: &[AgentId],
         slot: TableSlot,
         mut rng: StdRng,
     ) -> Arc<Table> {
@@ -209,7 +235,7 @@ impl Launcher {
                 if !guest.has_left(table.id()) {
                     self.queue.seat(guest, seat);
                 }
-            } else {
+            } else if !reserved.contains(&agent) {
                 let (house, rng) = (self.house.clone(), StdRng::from_rng(&mut rng));
                 self.tasks.spawn(async move { house.play_as_bot(agent, seat, rng).await });
             }

@@ -9,16 +9,13 @@ use super::queue::Party;
 use super::request::{Intent, QueueMode, QueueRequest};
 use crate::arena::agents::{Agent, Registry};
 use crate::arena::error::{Error, Result};
-use crate::arena::table::SeatHandle;
 use crate::arena::tasks::Tasks;
 use crate::game::Rules;
 use crate::store::{Practice, Preferences, TableChoice, TableStage};
 use futures_util::future::{BoxFuture, join_all};
-use parking_lot::{Mutex, RwLock};
-use std::collections::VecDeque;
+use parking_lot::RwLock;
 use std::sync::{Arc, Weak};
 use std::time::Duration;
-use tokio::sync::mpsc;
 use tokio::time::{Instant, sleep};
 
 /// How long a party waits to queue again after its game could not be stored.
@@ -31,7 +28,6 @@ pub struct Matchmaker {
     pub(in crate::arena) launcher: Arc<Launcher>,
     pub(in crate::arena) private_tables: Arc<PrivateTables>,
     pub(in crate::arena) departures: Arc<Departures>,
-    pub(in crate::arena) eval_script: Option<EvalScript>,
     pub(in crate::arena) proxies: RwLock<Vec<Weak<dyn Proxy>>>,
 }
 
@@ -46,14 +42,6 @@ pub trait Proxy: Send + Sync {
         agent: &'a Agent,
         rules: &'a Rules,
     ) -> BoxFuture<'a, Result<()>>;
-}
-
-/// Turns an arena into a test bench: whoever queues is dealt the next of these games.
-pub struct EvalScript {
-    pub rules: &'static Rules,
-    pub deals: Mutex<VecDeque<Practice>>,
-    /// Gets each guest's seat as it is dealt.
-    pub seats: mpsc::Sender<SeatHandle>,
 }
 
 impl Matchmaker {
@@ -238,18 +226,10 @@ impl Matchmaker {
         }
     }
 
-    async fn seat_party(self: Arc<Self>, Party { mut kind, members }: Party<Arc<Agent>>) {
-        if let Some(script) = &self.eval_script {
-            // Once the script has run out, nobody gets a seat.
-            let Some(deal) = script.deals.lock().pop_front() else { return };
-            kind = GameKind::Practice(script.rules, deal);
-        }
+    async fn seat_party(self: Arc<Self>, Party { kind, members }: Party<Arc<Agent>>) {
         match self.launcher.deal_to_party(&kind, &members).await {
-            Ok(table) => {
+            Ok(_) => {
                 join_all(members.iter().map(|agent| self.note_dealt(agent, &kind))).await;
-                let Some(script) = &self.eval_script else { return };
-                let seats = members.iter().filter_map(|guest| table.seat_of(guest.id));
-                seats.for_each(|seat| _ = script.seats.try_send(seat));
             }
             Err(Error::UnknownTable(_)) => members.iter().for_each(|it| self.queue.turn_away(it)),
             Err(_) => {

@@ -23,7 +23,7 @@ pub use exhibitions::Exhibitions;
 pub use game_kind::GameKind;
 pub use launcher::{Fixture, Launcher};
 pub use live_queue::{AgentLocation, LiveQueue};
-pub use matchmaker::{EvalScript, Matchmaker, Proxy};
+pub use matchmaker::{Matchmaker, Proxy};
 pub use private_tables::PrivateTables;
 pub use queue::QueuePosition;
 pub use request::{Intent, QueueRequest, rules_named};

@@ -97,6 +97,14 @@ impl SeatHandle {
         (summary.unrated.is_some() || is_left_out).then(|| Unrated::notice(summary.unrated))
     }
 
+    pub fn count_refusal(&self) {
+        self.session().refusals.fetch_add(1, Relaxed);
+    }
+
+    pub fn refusals(&self) -> u32 {
+        self.session().refusals.load(Relaxed)
+    }
+
     pub fn has_stand_in(&self) -> bool {
         self.session().has_stand_in.load(Relaxed)
     }

@@ -9,7 +9,7 @@ use parking_lot::{Mutex, RwLock};
 use std::any::Any;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicU8};
+use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU32};
 use tokio::sync::{Notify, mpsc, oneshot};
 use tokio::time::Instant;
 
@@ -59,6 +59,8 @@ pub(super) struct SeatSession {
     pub told_of_death: AtomicBool,
     /// Somebody else plays the seat, so its owner is asked nothing.
     pub has_stand_in: AtomicBool,
+    /// How many of the moves that came through a door were refused.
+    pub refusals: AtomicU32,
     silent_misses: AtomicU8,
 }
 

@@ -5,7 +5,8 @@ use super::rules_named_or_in;
 use super::toml_file::{Count, Mistake, number, read_toml};
 use crate::game::{Rules, TOWN};
 use crate::house::PERSONAS;
-use crate::lab::matches::{Field, Player, PlayerKind, Price};
+use crate::lab::matches::Field;
+use crate::lab::{Player, PlayerKind, Price};
 use serde::Deserialize;
 use std::ops::RangeInclusive;
 use std::path::Path;
@@ -22,6 +23,7 @@ const PRICES: RangeInclusive<f64> = 0.0..=1_000_000.0;
 #[serde(deny_unknown_fields)]
 struct Contents {
     rules: Option<Spanned<String>>,
+    seats: Option<Spanned<usize>>,
     #[serde(default)]
     mixed: bool,
     stop_early: Option<bool>,
@@ -51,6 +53,9 @@ pub fn read_match_file(path: &Path) -> Result<Field, String> {
         let rules = contents.rules.as_ref().map_or(Ok(*TOWN), |name| {
             rules_named_or_in(name.get_ref(), folder).map_err(|error| Mistake::at(name, error))
         })?;
+        let seats = contents.seats.as_ref().map_or(Ok(rules.usual_seats), |seats| {
+            rules.size_or_usual(Some(*seats.get_ref())).map_err(|error| Mistake::at(seats, error))
+        })?;
         if !PLAYERS.contains(&contents.player.len()) {
             let (least, most) = PLAYERS.into_inner();
             return Err(Mistake::overall(format!(
@@ -65,7 +70,7 @@ pub fn read_match_file(path: &Path) -> Result<Field, String> {
             });
         }
         let stops_early = contents.stop_early.unwrap_or(true);
-        Ok(Field { rules, is_mixed: contents.mixed, stops_early, players })
+        Ok(Field { rules, seats, is_mixed: contents.mixed, stops_early, players })
     })
 }
 
@@ -96,7 +101,7 @@ impl Entry {
                     prompt,
                 };
                 let price = price.as_ref().map(read_price).transpose()?;
-                Ok(PlayerKind::Model { endpoint: Box::new(fields.check(folder, &[rules])?), price })
+                Ok(PlayerKind::Model { endpoint: fields.check(folder, &[rules])?.into(), price })
             }
             (None, Some(_), None) | (None, None, Some(_)) if has_model_fields => Err(Mistake::at(
                 &name,
@@ -105,7 +110,7 @@ impl Entry {
             )),
             (None, Some(command), None) => match command.get_ref().trim() {
                 "" => Err(Mistake::at(&command, "command is empty")),
-                line => Ok(PlayerKind::Command(line.to_owned())),
+                line => Ok(PlayerKind::in_shell(line)),
             },
             (None, None, Some(policy)) => match policy.get_ref().trim() {
                 "reasoner" => Ok(PlayerKind::Reasoner),

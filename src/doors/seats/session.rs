@@ -228,7 +228,7 @@ impl<'a> Session<'a> {
             let played = self.seat.play(turn, play, thought).await;
             played.map_err(|error| self.read(&judge).err().unwrap_or_else(|| error.into()))
         };
-        outcome.await.inspect_err(|_| self.arena.play.count_refused_move())
+        outcome.await.inspect_err(|_| self.seat.count_refusal())
     }
 }
 

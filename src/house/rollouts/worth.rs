@@ -22,11 +22,6 @@ pub struct Outcome {
 }
 
 impl PlayedGame {
-    /// Adds up [`PlayedGame::worths_of_moves`].
-    pub fn worth_of_play(&self, seat: Seat, rollouts: u32, seed: u64) -> Option<f64> {
-        Some(self.worths_of_moves(seat, rollouts, seed)?.iter().map(|it| it.1).sum())
-    }
-
     /// Lists a seat's moves with their worths, from `rollouts` pairs of rollouts for each.
     ///
     /// It is `None` under rules with an open floor. When a player speaks is then part of its play,

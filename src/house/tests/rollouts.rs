@@ -32,8 +32,11 @@ fn summed_worths_agree_with_the_difference_in_wins() {
     for (name, script) in SIMPLE_SCRIPTS {
         let gaps = (0..games).zip(&baseline).map(|(seed, won)| guest_wins(script, seed) - won);
         let (raw, raw_variance) = mean_and_variance(&Vec::from_iter(gaps));
-        let worth =
-            |seed| played(&play_as_guest(script, seed)).worth_of_play(guest(), rollouts, seed);
+        let worth = |seed| {
+            let moves =
+                played(&play_as_guest(script, seed)).worths_of_moves(guest(), rollouts, seed)?;
+            Some(moves.iter().map(|(_, worth)| worth).sum::<f64>())
+        };
         let worths = Vec::from_iter((games..games + reviewed).filter_map(worth));
         let (adjusted, variance) = mean_and_variance(&worths);
         let error = (raw_variance / games as f64 + variance / reviewed as f64).sqrt();

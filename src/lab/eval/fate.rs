@@ -1,6 +1,5 @@
 //! How and when a player left a game.
 
-use crate::arena::SeatHandle;
 use crate::game::Cause;
 
 #[derive(Clone, Copy)]
@@ -19,11 +18,6 @@ impl Fate {
         "left the game",
         "survived",
     ];
-
-    pub fn at(seat: &SeatHandle) -> Self {
-        let death = seat.look(|table_view| table_view.view.own_player()?.death);
-        death.map_or(Self::Survived, |death| Self::Out { day: death.day, cause: death.cause })
-    }
 
     pub fn day(self) -> Option<u8> {
         if let Self::Out { day, .. } = self { Some(day) } else { None }

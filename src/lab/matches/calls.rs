@@ -1,9 +1,10 @@
 //! The trial call that each model gets before a run.
 
-use super::bill::Bill;
-use super::field::{Field, Player, PlayerKind};
+use super::field::Field;
 use super::record::Record;
 use crate::house::model::{Blame, Failure, trial_prompt};
+use crate::lab::bill::Bill;
+use crate::lab::player::{Player, PlayerKind};
 use futures_util::future::join_all;
 use std::time::Duration;
 use tokio::time::Instant;

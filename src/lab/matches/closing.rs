@@ -1,15 +1,15 @@
 //! Turns a game that has ended into its record, its rows of data and its replay.
 
-use super::bill::Bill;
+use super::conduct::measure;
 use super::field::Field;
-use super::folder::{Folder, line};
+use super::folder::line;
 use super::html::replay;
 use super::record::{Call, Dealt, GameResult, Record};
+use super::table::Venue;
 use crate::arena::{DecisionRow, FinishedGame};
-use crate::game::{Command, Game, Side, Winner};
-use crate::store::{self, Closing, Entry, Store, Unrated};
+use crate::game::{Side, Viewer, Winner};
+use crate::lab::bill::Bill;
 use serde::Serialize;
-use std::path::Path;
 
 /// A row of `decisions.jsonl`. The fields about calls are null or 0 unless a model played.
 #[derive(Serialize)]
@@ -36,12 +36,15 @@ struct MatchRow<'a> {
 
 /// Reads an open game, writes its replay, and returns its record and its rows. A game that was not
 /// played out by its own players has only its bill.
+///
+/// If we did not watch it end, it counts only if nobody failed a move: a server of the first release
+/// that was started on the database would have timed it out.
 pub async fn close(
-    field: &Field,
-    store: &Store,
-    folder: &Folder,
+    venue: &Venue,
     id: &str,
+    was_watched: bool,
 ) -> Result<(Record, Vec<u8>), String> {
+    let Venue { field, folder, .. } = venue;
     let (mut record, mut rows) = (Record::default(), Vec::new());
     let Some((dealt, calls)) = folder.calls(id)? else { return Ok((record, rows)) };
     for call in &calls {
@@ -54,17 +57,17 @@ pub async fn close(
             *tally.bad_replies.entry(code).or_default() += 1;
         }
     }
-    let game = FinishedGame::read(store, id).await.map_err(|error| error.to_string())?;
-    let game = game.filter(|game| !game.outcome.is_void());
+    let game = played_out(venue, id).await?;
     let decisions = game.as_ref().map(FinishedGame::decisions).unwrap_or_default();
-    // A server that is started on the database plays out any game that a kill left there.
-    if let Some(game) = game.filter(|_| !decisions.iter().any(|decision| decision.stand_in)) {
+    let has_failed = |decision: &DecisionRow| decision.missed || decision.stand_in;
+    if let Some(game) = game.filter(|_| was_watched || !decisions.iter().any(has_failed)) {
         for decision in decisions {
             let tally = record.tallies.entry(dealt.players[decision.seat]).or_default();
             let row = MatchRow::of(decision, field, &dealt, &calls);
             if row.decision.missed || row.decision.action != DecisionRow::END_TALK {
                 tally.moves += 1;
-                tally.failed_moves += u32::from(row.decision.missed);
+                tally.failed_moves += u32::from(has_failed(&row.decision));
+                tally.fallbacks += u32::from(row.decision.stand_in);
                 tally.seconds.extend(row.decision.seconds.map(|seconds| seconds as f32));
             }
             rows.extend(line(&row));
@@ -73,6 +76,33 @@ pub async fn close(
         record.result = Some(result(&dealt, &game));
     }
     Ok((Record { dealt: Some(dealt), ..record }, rows))
+}
+
+/// Makes again, from the database, what the folder lacks of its finished games: their conduct, and
+/// their rows if those are gone.
+pub async fn complete(venue: &Venue, records: &mut [Record]) -> Result<(), String> {
+    let lacks_rows = venue.folder.lacks_rows(records);
+    for Record { dealt, result, decisions_end, .. } in records {
+        let mut rows = Vec::new();
+        if let (Some(dealt), Some(known)) = (dealt, result)
+            && (lacks_rows || known.conduct.is_none())
+            && let Some(game) = played_out(venue, &dealt.id).await?
+        {
+            *known = self::result(dealt, &game);
+            let row = |decision| line(&MatchRow::of(decision, &venue.field, dealt, &[]));
+            rows.extend(lacks_rows.then(|| game.decisions()).into_iter().flatten().flat_map(row));
+        }
+        if lacks_rows {
+            *decisions_end = venue.folder.add_rows(&rows)?;
+        }
+    }
+    Ok(())
+}
+
+/// Reads a game that has ended and is not void, with its speeches heard.
+async fn played_out(venue: &Venue, id: &str) -> Result<Option<FinishedGame>, String> {
+    let game = venue.runner.arena().hearing.finished_game(id).await;
+    Ok(game.map_err(|error| error.to_string())?.filter(|game| !game.outcome.is_void()))
 }
 
 fn result(dealt: &Dealt, game: &FinishedGame) -> GameResult {
@@ -88,6 +118,7 @@ fn result(dealt: &Dealt, game: &FinishedGame) -> GameResult {
             Winner::Draw => 0.5,
         },
         days: game.outcome.days,
+        conduct: Some(measure(&game.game.view(Viewer::Spectator), &dealt.players)),
     }
 }
 
@@ -119,29 +150,4 @@ impl<'a> MatchRow<'a> {
             estimated: bill.estimated_calls > 0,
         }
     }
-}
-
-/// Voids the games that a kill left live, before an arena can resume them without their players.
-pub async fn void_live_games(database: &Path) -> Result<(), String> {
-    let unusable =
-        |error: String| format!("cannot use the database {}: {error}", database.display());
-    let store = Store::open(database).await.map_err(|error| unusable(error.to_string()))?;
-    let voided = void_each(&store).await;
-    store.close().await;
-    voided.map_err(|error| unusable(error.to_string()))
-}
-
-async fn void_each(store: &Store) -> store::Result<()> {
-    // One that cannot be read is set aside by the arena.
-    for stored in store.live_games().await?.into_iter().filter_map(|game| game.stored.ok()) {
-        let (seq, at) = (stored.log.len() as u32, stored.log.last().map_or(0, |entry| entry.at));
-        let mut game = Game::new(stored.summary.rules);
-        game.extend(stored.log.into_iter().flat_map(|entry| entry.events));
-        let events = game.decide(Command::Abort, &mut rand::rng()).unwrap_or_default();
-        game.extend(events.iter().cloned());
-        if let Some(closing) = Closing::of(&game, Some(Unrated::Voided)) {
-            store.close_game(stored.summary.key, seq, &Entry { at, events }, closing).await?;
-        }
-    }
-    Ok(())
 }

@@ -4,10 +4,10 @@
 //! ends its rows go to `decisions.jsonl`, then its line to the journal, and then that file is
 //! removed. The journal's line is what makes the game count.
 
+use super::format::Intake;
 use super::record::{Call, Dealt, Record};
-use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde_json::{Value, json};
+use serde::{Deserialize, Serialize};
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
@@ -21,6 +21,25 @@ const REPLAYS: &str = "games";
 
 pub struct Folder {
     path: PathBuf,
+}
+
+/// What a folder holds of its match.
+#[derive(Default)]
+pub struct Journal {
+    pub head: Head,
+    pub records: Vec<Record>,
+    /// The numbers of the games that were begun and not closed.
+    pub open_games: Vec<usize>,
+}
+
+/// The journal's first line.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Head {
+    #[serde(default)]
+    pub intakes: Vec<Intake>,
+    /// In the journal's first format, this fingerprint stands in place of the intakes.
+    #[serde(rename = "match", skip_serializing)]
+    pub whole_field: Option<String>,
 }
 
 /// The file of one game's calls.
@@ -38,28 +57,40 @@ impl Folder {
         self.path.join(DATABASE)
     }
 
-    /// Reads the records of the match that is here, and changes nothing. It is `None` if the match
-    /// has yet to begin, and fails if the folder holds something else that would be overwritten.
-    pub fn read(&self, fingerprint: &str) -> Result<Option<Vec<Record>>, String> {
-        let (folder, journal) = (self.path.display(), self.path.join(JOURNAL));
-        let Some((head, records)) = read_lines::<Value, Record>(&journal)? else {
+    /// Reads the match that is here, if any, and changes nothing. It fails if the folder holds
+    /// something else that would be overwritten, or has lost rows of its decisions.
+    pub fn read(&self) -> Result<Journal, String> {
+        let Some((head, records)) = read_lines(&self.path.join(JOURNAL))? else {
             let ours = [DATABASE, DECISIONS, REPORT, PLAYING];
             return match ours.into_iter().find(|name| self.path.join(name).exists()) {
-                Some(name) => {
-                    Err(format!("{folder} has its own {name} and no match; choose another --out"))
-                }
-                None => Ok(None),
+                Some(name) => Err(format!(
+                    "{} has its own {name} and no match; choose another --out",
+                    self.path.display()
+                )),
+                None => Ok(Journal::default()),
             };
         };
-        if head["match"] == fingerprint {
-            Ok(Some(records))
-        } else if records.iter().any(|record| record.result.is_some()) {
-            Err(format!(
-                "{folder} holds a match with other players, rules or seed; choose another --out"
-            ))
-        } else {
-            Ok(None)
+        if self.lacks_rows(&records) && self.decisions_length() != Some(0) {
+            return Err(format!(
+                "{} is missing or cut short. Put it back, or leave an empty file in its place to have \
+                 its rows made again without the models' prompts, replies and costs",
+                self.path.join(DECISIONS).display()
+            ));
         }
+        let mut open_games = Vec::new();
+        for id in self.open_games()? {
+            open_games.extend(self.calls(&id)?.map(|(dealt, _)| dealt.number));
+        }
+        Ok(Journal { head, records, open_games })
+    }
+
+    /// Whether `decisions.jsonl` is shorter than the records say.
+    pub fn lacks_rows(&self, records: &[Record]) -> bool {
+        self.decisions_length().unwrap_or(0) < decisions_end(records)
+    }
+
+    fn decisions_length(&self) -> Option<u64> {
+        Some(fs::metadata(self.path.join(DECISIONS)).ok()?.len())
     }
 
     /// Makes the folder, and marks it as a match's unless it is marked already.
@@ -72,26 +103,29 @@ impl Folder {
         }
     }
 
-    /// Makes the files agree with `records`, dropping what a kill left half written. With none, it
-    /// begins a new match. The caller must hold the database, which keeps other runs out.
-    pub fn open(&self, fingerprint: &str, records: Option<&[Record]>) -> Result<(), String> {
+    /// Makes the files agree with `records`, dropping what a kill left half written. The caller must
+    /// hold the database, which keeps other runs out.
+    pub fn open(
+        &self,
+        intakes: &[Intake],
+        records: &[Record],
+        drops_open_games: bool,
+    ) -> Result<(), String> {
         let playing = self.path.join(PLAYING);
-        if records.is_none() && playing.exists() {
+        if drops_open_games && playing.exists() {
             fs::remove_dir_all(&playing).map_err(cannot_write(&playing))?;
         }
         for folder in [playing, self.path.join(REPLAYS)] {
             fs::create_dir_all(&folder).map_err(cannot_write(&folder))?;
         }
-        let records = records.unwrap_or_default();
-        let mut journal = line(&json!({"match": fingerprint}));
+        let mut journal = line(&Head { intakes: intakes.to_vec(), whole_field: None });
         journal.extend(records.iter().flat_map(line));
         replace(&self.path.join(JOURNAL), &journal)?;
 
         let decisions = self.path.join(DECISIONS);
-        let end = records.iter().map(|record| record.decisions_end).max().unwrap_or(0);
         let cut = || {
             let file = File::options().create(true).write(true).truncate(false).open(&decisions)?;
-            file.set_len(end.min(file.metadata()?.len()))
+            file.set_len(decisions_end(records).min(file.metadata()?.len()))
         };
         cut().map_err(cannot_write(&decisions))
     }
@@ -105,7 +139,10 @@ impl Folder {
     /// The ids of the games that were begun and not closed.
     pub fn open_games(&self) -> Result<Vec<String>, String> {
         let playing = self.path.join(PLAYING);
-        let files = fs::read_dir(&playing).map_err(cannot_read(&playing))?;
+        let files = match fs::read_dir(&playing) {
+            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Vec::new()),
+            files => files.map_err(cannot_read(&playing))?,
+        };
         let names = files.filter_map(|file| file.ok()?.file_name().into_string().ok());
         Ok(names.filter_map(|name| Some(name.strip_suffix(".jsonl")?.to_owned())).collect())
     }
@@ -117,10 +154,14 @@ impl Folder {
 
     /// Adds `rows` to the decisions and then `record` to the journal. Calls must not overlap.
     pub fn add_record(&self, record: &mut Record, rows: &[u8]) -> Result<(), String> {
-        let decisions = self.path.join(DECISIONS);
-        let file = append(&decisions, rows)?;
-        record.decisions_end = file.metadata().map_err(cannot_read(&decisions))?.len();
+        record.decisions_end = self.add_rows(rows)?;
         append(&self.path.join(JOURNAL), &line(record)).map(drop)
+    }
+
+    /// Adds `rows` to the decisions, and returns the length of those.
+    pub fn add_rows(&self, rows: &[u8]) -> Result<u64, String> {
+        let decisions = self.path.join(DECISIONS);
+        Ok(append(&decisions, rows)?.metadata().map_err(cannot_read(&decisions))?.len())
     }
 
     pub fn close_game(&self, id: &str) -> Result<(), String> {
@@ -148,6 +189,10 @@ impl CallLog {
     pub fn add(&self, call: &Call) -> Result<(), String> {
         (&self.file).write_all(&line(call)).map_err(cannot_write(&self.path))
     }
+}
+
+fn decisions_end(records: &[Record]) -> u64 {
+    records.iter().map(|record| record.decisions_end).max().unwrap_or(0)
 }
 
 /// Writes `value` as one line of JSON.

@@ -1,7 +1,5 @@
 //! Plays one turn for a model, which gets no hint and has no stand-in.
 
-use super::bill::Bill;
-use super::field::Player;
 use super::folder::CallLog;
 use super::meter::Meter;
 use super::record::Call;
@@ -12,6 +10,9 @@ use crate::house::model::{
     Blame, Caller, Completion, Endpoint, Failure, Fault, Hints, ModelTurn, Prompt, Prompter, Usage,
     trial_prompt,
 };
+use crate::lab::bill::Bill;
+use crate::lab::player::Player;
+use crate::lab::runner::UNWRITABLE;
 use crate::moderation::Moderator;
 use std::time::Duration;
 use tokio::time::{Instant, sleep};
@@ -234,7 +235,7 @@ impl Drop for TurnCalls<'_> {
 /// Halts if a move could not be stored. Any other refusal means that the table has changed.
 pub fn check_stored(outcome: crate::arena::Result<()>) -> Result<(), Halt> {
     match outcome {
-        Err(Error::Unavailable) => Err(Halt::Fatal("the database cannot be written".to_owned())),
+        Err(Error::Unavailable) => Err(Halt::Fatal(UNWRITABLE.to_owned())),
         _ => Ok(()),
     }
 }

@@ -1,8 +1,9 @@
 //! What a match keeps on disk about its calls and its games.
 
-use super::bill::Bill;
+use super::conduct::Shares;
 use super::field::Field;
 use crate::house::model::Usage;
+use crate::lab::bill::Bill;
 use crate::rating::Lineup;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
@@ -59,13 +60,18 @@ pub struct GameResult {
     /// 1 if the wolves won, 0 if the village did and a half for a draw.
     pub wolves_score: f64,
     pub days: u8,
+    /// By player. The journal's first format did not have it.
+    pub conduct: Option<BTreeMap<usize, Shares>>,
 }
 
 /// What one player did and used.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Tally {
     pub moves: u32,
+    /// Those that it missed, and those that it said were its fallback's.
     pub failed_moves: u32,
+    #[serde(default)]
+    pub fallbacks: u32,
     /// How long each move took.
     pub seconds: Vec<f32>,
     /// The replies that could not be played, by the code of the failure.
@@ -100,6 +106,7 @@ impl Tally {
     pub fn add(&mut self, other: &Self) {
         self.moves += other.moves;
         self.failed_moves += other.failed_moves;
+        self.fallbacks += other.fallbacks;
         self.seconds.extend(&other.seconds);
         for (code, count) in &other.bad_replies {
             *self.bad_replies.entry(code.clone()).or_default() += count;

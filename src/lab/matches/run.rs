@@ -1,6 +1,8 @@
 //! One run of a match: it starts games while it may, and records each as it ends.
 
-use super::closing::close;
+use super::closing::{close, complete};
+use super::format::Pairing;
+use super::history::History;
 use super::model_seat::Halt;
 use super::record::Record;
 use super::report::Ending;
@@ -35,8 +37,11 @@ struct Ended {
 }
 
 impl Run {
-    /// Takes up the `records` of earlier runs, and closes the games that they left open.
-    pub async fn resume(venue: Arc<Venue>, records: Vec<Record>) -> Result<Self, String> {
+    /// Takes up the records of earlier runs, and closes the games that they left open.
+    pub async fn resume(venue: Arc<Venue>, history: History) -> Result<Self, String> {
+        let History { format, mut records, has_dropped_players, .. } = history;
+        complete(&venue, &mut records).await?;
+        venue.folder.open(&format.intakes, &records, has_dropped_players)?;
         let (running, abandonments) = Default::default();
         let mut run = Self {
             venue,
@@ -63,15 +68,17 @@ impl Run {
     /// Plays until the schedule or the budget is used up. After a failure it starts no more games,
     /// but lets those in play finish, since they have been paid for.
     pub async fn play(&mut self, mut schedule: Schedule, jobs: usize) -> Result<Ending, String> {
+        // A program that cannot play is found before any game is paid for.
+        let everyone = Vec::from_iter(0..self.venue.field.players.len());
         let mut failure = match schedule.games_left() {
             0 => None,
-            _ => self.venue.try_programs().await.err(),
+            _ => self.venue.runner.gather(&everyone).await.err(),
         };
         loop {
             while failure.is_none() && self.running.len() < jobs && self.can_afford_next(&schedule)
             {
-                let Some(number) = schedule.take_next() else { break };
-                self.running.spawn(play_game(self.venue.clone(), number));
+                let Some(pairing) = schedule.take_next() else { break };
+                self.running.spawn(play_game(self.venue.clone(), pairing));
             }
             let planned = self.finished + self.running.len() + schedule.games_left();
             self.venue.meter.show_games(self.finished, planned);
@@ -104,13 +111,11 @@ impl Run {
         if self.venue.meter.is_budget_spent() {
             return false;
         }
-        if !schedule.is_at_new_set() {
-            return true;
-        }
+        let Some(set_size) = schedule.new_set() else { return true };
         if self.finished == 0 {
             return self.running.is_empty();
         }
-        let games = self.finished + self.running.len() + self.venue.format.set_size();
+        let games = self.finished + self.running.len() + set_size;
         self.recorded_cost / self.finished as f64 * games as f64 <= budget
     }
 
@@ -142,8 +147,7 @@ impl Run {
         for id in venue.folder.open_games()? {
             let mut dealt = self.records.iter().filter_map(|record| record.dealt.as_ref());
             if !dealt.any(|dealt| dealt.id == id) {
-                let (record, rows) =
-                    close(&venue.field, &venue.arena().store, &venue.folder, &id).await?;
+                let (record, rows) = close(&venue, &id, false).await?;
                 self.add(record, &rows)?;
             }
             venue.folder.close_game(&id)?;
@@ -168,9 +172,9 @@ impl Run {
     }
 }
 
-async fn play_game(venue: Arc<Venue>, number: usize) -> Result<Ended, String> {
+async fn play_game(venue: Arc<Venue>, pairing: Pairing) -> Result<Ended, String> {
     let id = new_public_id();
-    let halt = venue.play(number, &id).await.err();
-    let (record, rows) = close(&venue.field, &venue.arena().store, &venue.folder, &id).await?;
-    Ok(Ended { number, id, halt, record, rows })
+    let halt = venue.play(&pairing, &id).await.err();
+    let (record, rows) = close(&venue, &id, true).await?;
+    Ok(Ended { number: pairing.number, id, halt, record, rows })
 }

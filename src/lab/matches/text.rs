@@ -1,9 +1,13 @@
 //! A report in words and tables, which the terminal and the page share.
 
+use super::conduct::Measure;
 use super::report::{Ending, Report, Standing};
 use crate::rating::Share;
 use crate::text::listed;
 use std::fmt::{self, Display, Formatter};
+
+/// With more players, the terminal's head-to-head heads its columns by place and not by name.
+const MOST_NAMED_COLUMNS: usize = 4;
 
 /// A heading row and then one row for each player.
 pub type Rows = Vec<Vec<String>>;
@@ -15,22 +19,34 @@ impl Report {
         let ending = match self.ending {
             Ending::Complete => "",
             Ending::Settled => " It stopped because the order was settled.",
+            Ending::NoVerdict => " It stopped early.",
             Ending::Budget => " It stopped at the budget.",
             Ending::Failed(_) => " It was cut short; the same command goes on with it.",
         };
+        let (games, Self { rules, seats, .. }) = (self.games.len(), self);
         let cost = Some(self.cost()).filter(|&cost| cost > 0.0);
         let cost = cost.map(|cost| format!(", for {}", dollars(cost))).unwrap_or_default();
-        format!("{} games of {}, {format}{cost}.{ending}", self.games.len(), self.rules)
+        format!("{games} games of {rules} at {seats} seats, {format}{cost}.{ending}")
     }
 
-    /// A sentence for each difference that the games show, or one to say that they show none.
+    /// A sentence for each player that gets no verdict and for each difference that the games show,
+    /// or one to say that they show none.
     pub(super) fn verdicts(&self) -> Vec<String> {
+        let spoiled = self.players.iter().filter(|player| !player.has_played_itself()).map(|it| {
+            let Share { count, of } = it.failed_moves();
+            format!(
+                "{} gets no verdict: {count} of its {of} moves failed, which is over a fifth.",
+                it.name
+            )
+        });
         let better = self.players.iter().filter(|player| !player.better_than.is_empty());
         let verdict =
             |it: &Standing| format!("{} is better than {}.", it.name, listed(&it.better_than));
-        let mut verdicts = Vec::from_iter(better.map(verdict));
-        let pairs = self.players.len() * (self.players.len() - 1) / 2;
+        let mut verdicts = Vec::from_iter(spoiled.chain(better.map(verdict)));
+        let ranked = self.players.iter().filter(|player| player.skill.is_some()).count();
+        let pairs = ranked * ranked.saturating_sub(1) / 2;
         match self.players.iter().map(|player| player.better_than.len()).sum() {
+            0 if ranked == 0 => verdicts.push("Nobody is ranked.".to_owned()),
             0 => verdicts.push("These games do not tell the players apart.".to_owned()),
             shown if shown < pairs => verdicts.push("The other gaps could be chance.".to_owned()),
             _ => {}
@@ -50,6 +66,9 @@ impl Report {
             });
             if !tally.bad_replies.is_empty() {
                 notes.push(format!("Of {name}'s replies, {}.", listed(causes)));
+            }
+            if let moves @ 1.. = tally.fallbacks {
+                notes.push(format!("{name} said that {moves} of its moves were its fallback's."));
             }
             if tally.outages > 0 {
                 let calls = tally.outages;
@@ -73,11 +92,9 @@ impl Report {
 
     pub(super) fn ranking_rows(&self) -> Rows {
         self.rows(&["skill", "95% interval", "wins as wolves", "wins as village"], |player| {
-            let skill = player.skill;
-            let interval = format!("{:.0} to {:.0}", skill.low, skill.high);
             vec![
-                format!("{:.0}", skill.estimate),
-                interval,
+                or_dash(player.skill.map(|skill| format!("{:.0}", skill.estimate))),
+                or_dash(player.skill.map(|skill| format!("{:.0} to {:.0}", skill.low, skill.high))),
                 share(player.as_wolves),
                 share(player.as_village),
             ]
@@ -86,8 +103,19 @@ impl Report {
 
     fn head_to_head_rows(&self) -> Rows {
         let names = Vec::from_iter(self.players.iter().map(|player| player.name.as_str()));
-        self.rows(&names, |player| {
+        let mut rows = self.rows(&names, |player| {
             player.against.iter().map(|wins| or_dash(wins.map(share))).collect()
+        });
+        for place in (1..rows.len()).filter(|_| names.len() > MOST_NAMED_COLUMNS) {
+            rows[0][place] = place.to_string();
+            rows[place][0].insert_str(0, &format!("{place} "));
+        }
+        rows
+    }
+
+    fn figure_rows(&self, measures: &[Measure]) -> Rows {
+        self.rows(&Vec::from_iter(measures.iter().map(|it| it.heading())), |player| {
+            measures.iter().map(|measure| or_dash(player.figure(measure).words())).collect()
         })
     }
 
@@ -97,7 +125,7 @@ impl Report {
             |player| {
                 let (tally, latency) = (&player.tally, |percent| player.latency(percent));
                 vec![
-                    share(Share { count: tally.failed_moves, of: tally.moves }),
+                    share(player.failed_moves()),
                     or_dash(latency(50).map(|seconds| format!("{seconds:.2} s"))),
                     or_dash(latency(95).map(|seconds| format!("{seconds:.2} s"))),
                     tally.bill.input_tokens.to_string(),
@@ -117,12 +145,15 @@ impl Report {
 
 impl Display for Report {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        writeln!(f, "{}\n", self.summary())?;
+        writeln!(f, "{}\n{}\n", self.summary(), self.verdicts().join(" "))?;
         if !self.games.is_empty() {
             write_table(f, &self.ranking_rows())?;
-            writeln!(f, "{}\n", self.verdicts().join(" "))?;
             writeln!(f, "Wins of each row's wolves against each column's village:")?;
             write_table(f, &self.head_to_head_rows())?;
+            writeln!(f, "Lies and calls, as a machine heard them, with 95% intervals by game:")?;
+            write_table(f, &self.figure_rows(&Measure::HEARD))?;
+            writeln!(f, "Votes, and survival by role:")?;
+            write_table(f, &self.figure_rows(&self.counted_measures()))?;
         }
         write_table(f, &self.usage_rows())?;
         self.notes().iter().try_for_each(|note| writeln!(f, "{note}"))

@@ -45,6 +45,7 @@ pub enum OpenError {
 }
 
 impl Store {
+    #[cfg(test)]
     pub async fn open(path: &Path) -> Result<Self, OpenError> {
         Self::open_offering(path, &[]).await
     }

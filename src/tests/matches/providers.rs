@@ -195,6 +195,6 @@ async fn a_player_is_told_what_its_template_and_instructions_say() {
     let mistake = format!("{}, line 2: undefined value", template.path().display());
     assert_has(&read_match_file(&file).err().unwrap(), &mistake);
     std::fs::write(&template, "Another prompt").unwrap();
-    trial.planned.field = read_match_file(&file).unwrap().into();
+    trial.planned.field = read_match_file(&file).unwrap();
     assert_has(&trial.refusal().await, "holds a match with");
 }

@@ -1,30 +1,33 @@
 //! The running copies of the players that are programs. A copy plays one seat at a time, and is
 //! kept for later games.
 
-use crate::arena::{Agent, Arena, SeatHandle};
-use crate::lab::bot::{Bot, in_shell};
-use crate::lab::sandbox;
-use crate::lab::stderr::Failures;
+use super::bot::Bot;
+use super::stderr::Failures;
+use crate::arena::{Agent, Applicant, Arena, SeatHandle};
 use crate::server::Server;
-use parking_lot::Mutex;
-use std::collections::BTreeMap;
 use std::net::{IpAddr, Ipv4Addr};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::time::Duration;
+use tokio::sync::{Mutex, OwnedMutexGuard};
 use tokio::time::timeout;
 
+/// A bot that misses this many turns in a row has hung.
+const MISSES_UNTIL_HUNG: usize = 3;
 /// Copies are told apart by addresses counted from here. Nothing is sent to them.
 const FIRST_ADDRESS: Ipv4Addr = Ipv4Addr::new(127, 1, 0, 0);
 
 #[derive(Default)]
 pub struct Copies {
-    idle: Mutex<Vec<BotCopy>>,
+    /// Each with its player.
+    all: parking_lot::Mutex<Vec<(usize, Arc<Mutex<BotCopy>>)>>,
     made: AtomicU32,
 }
 
+/// A copy that is taken for one game. It is idle again once this is dropped.
+pub type Lease = OwnedMutexGuard<BotCopy>;
+
 pub struct BotCopy {
-    player: usize,
     player_name: String,
     pub agent: Arc<Agent>,
     bot: Bot,
@@ -34,28 +37,30 @@ pub struct BotCopy {
 
 impl Copies {
     /// Takes an idle copy of the player, or else makes one.
-    pub async fn take(
+    pub async fn lease(
         &self,
         server: &Server,
         player: usize,
         name: &str,
-        command: &str,
-    ) -> Result<BotCopy, String> {
-        if let Some(copy) = self.take_idle(player) {
+        words: &[String],
+    ) -> Result<Lease, String> {
+        if let Some(copy) = self.lease_idle(player) {
             return Ok(copy);
         }
         let cannot = |error: String| format!("cannot seat a copy of {name}: {error}");
         let registered = self.register(&server.app.arena, name).await;
         let (agent, token, address) = registered.map_err(|error| cannot(error.to_string()))?;
         let port = server.open_port_for(address).map_err(|error| cannot(error.to_string()))?;
-        let bot = Bot::new(in_shell(command), format!("http://{port}"), token)?;
-        Ok(BotCopy { player, player_name: name.to_owned(), agent, bot, misses: 0 })
+        let bot = Bot::new(words.to_vec(), format!("http://{port}"), token)?;
+        let copy = BotCopy { player_name: name.to_owned(), agent, bot, misses: 0 };
+        let lease = Arc::new(Mutex::new(copy)).lock_owned().await;
+        self.all.lock().push((player, Lease::mutex(&lease).clone()));
+        Ok(lease)
     }
 
-    fn take_idle(&self, player: usize) -> Option<BotCopy> {
-        let mut idle = self.idle.lock();
-        let place = idle.iter().position(|copy| copy.player == player)?;
-        Some(idle.remove(place))
+    fn lease_idle(&self, player: usize) -> Option<Lease> {
+        let all = self.all.lock();
+        all.iter().filter(|it| it.0 == player).find_map(|it| it.1.clone().try_lock_owned().ok())
     }
 
     /// Registers a copy's agent. If the copy registers for itself, it is given that same agent.
@@ -71,7 +76,10 @@ impl Copies {
             if arena.store.is_name_taken(&name).await? {
                 continue;
             }
-            let credentials = arena.registrar.register(sandbox::applicant(name), "").await?;
+            let (owner, model, invite, referrer) = Default::default();
+            let address = Ipv4Addr::LOCALHOST.into();
+            let applicant = Applicant { name, owner, model, invite, referrer, address };
+            let credentials = arena.registrar.register(applicant, "").await?;
             let address = Ipv4Addr::from_bits(FIRST_ADDRESS.to_bits() + number).into();
             let token = credentials.token.clone();
             arena.registrar.reserve(address, credentials);
@@ -79,16 +87,12 @@ impl Copies {
         }
     }
 
-    pub fn give_back(&self, copies: Vec<BotCopy>) {
-        self.idle.lock().extend(copies);
-    }
-
-    /// Ends the idle copies, and returns the failures that each player's wrote of.
-    pub async fn finish(&self) -> BTreeMap<usize, Failures> {
-        let (idle, mut failures) = (std::mem::take(&mut *self.idle.lock()), BTreeMap::new());
-        for copy in idle {
-            let written = copy.bot.finish().await;
-            failures.entry(copy.player).or_insert_with(Failures::default).merge(written);
+    /// Ends every copy, and returns the failures that each of so many `players` wrote of.
+    pub async fn finish(&self, players: usize) -> Vec<Failures> {
+        let (all, mut failures) = (std::mem::take(&mut *self.all.lock()), Vec::new());
+        failures.resize_with(players, Failures::default);
+        for (player, copy) in all {
+            failures[player].merge(copy.lock().await.bot.finish().await);
         }
         failures
     }
@@ -106,16 +110,14 @@ impl BotCopy {
                 moved.await;
             }
         };
-        self.run(async {
-            timeout(patience, queued).await.map_err(|_| sandbox::did_not_queue(patience))
-        })
-        .await
+        let hung = |_| format!("hung: it did not queue within {patience:?}");
+        self.run(async { timeout(patience, queued).await.map_err(hung) }).await
     }
 
     /// Runs the copy until the game at `seat` has ended.
     pub async fn play(&mut self, seat: SeatHandle) -> Result<(), String> {
         self.bot.note_game_dealt();
-        self.misses = self.run(sandbox::watch(&seat, self.misses)).await?;
+        self.misses = self.run(watch(&seat, self.misses)).await?;
         Ok(())
     }
 
@@ -129,5 +131,24 @@ impl BotCopy {
             Err(failure) = self.bot.keep_running() => failure,
         };
         Err(self.bot.explain(format!("{} {failure}", self.player_name)).await)
+    }
+}
+
+/// Waits for the end of a bot's game, and fails if the bot hangs. It is given the turns that the
+/// bot had missed in a row before this game, and returns that number after it.
+async fn watch(seat: &SeatHandle, misses_before: usize) -> Result<usize, String> {
+    loop {
+        let changed = seat.table().changed();
+        let answers = seat.answers();
+        let misses = answers
+            .iter()
+            .fold(misses_before, |run, answer| if answer.missed { run + 1 } else { 0 });
+        if misses >= MISSES_UNTIL_HUNG {
+            return Err(format!("hung: it missed {misses} turns in a row"));
+        }
+        match seat.table().ended_at() {
+            Some(_) => return Ok(misses),
+            None => changed.await,
+        }
     }
 }
