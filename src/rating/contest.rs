@@ -4,12 +4,15 @@
 //! looking after every round, and the rest on the last look, so stopping early keeps the promise.
 
 use super::Skill;
-use super::logistic::{ELO, Model, Place, USUAL_LEAN};
+use super::logistic::{ELO, Model, Place};
 use std::collections::BTreeMap;
 use std::f64::consts::SQRT_2;
 
 /// The standard deviation of a player's skill, and of the wolves' advantage, before any game.
 const PRIOR: f64 = 500.0;
+/// Everyone plays both sides alike, so leans are held at nothing. If they were free, a difference in
+/// them would pass for one in skill.
+const NO_LEAN: f64 = 0.1;
 /// The chance of a false difference that all the early looks share.
 const EARLY_ERROR: f64 = 0.005;
 const FINAL_ERROR: f64 = 0.045;
@@ -122,9 +125,9 @@ impl Contest {
     fn model(&self, equal: Option<[usize; 2]>) -> (Model, Vec<Place>) {
         let mut model = Model::new(PRIOR);
         let mut places =
-            Vec::from_iter((0..self.players).map(|_| model.add_player(PRIOR, USUAL_LEAN)));
+            Vec::from_iter((0..self.players).map(|_| model.add_player(PRIOR, NO_LEAN)));
         if let Some(pair) = equal {
-            let both = model.add_player(PRIOR / SQRT_2, USUAL_LEAN / SQRT_2);
+            let both = model.add_player(PRIOR / SQRT_2, NO_LEAN);
             pair.into_iter().for_each(|player| places[player] = both);
         }
         for (Lineup { wolves, village }, &(games, score)) in &self.results {

@@ -9,8 +9,6 @@ use std::f64::consts::LN_10;
 
 /// Elo points for one unit of log-odds.
 pub const ELO: f64 = 400.0 / LN_10;
-/// The standard deviation of a lean before any game, in Elo points.
-pub const USUAL_LEAN: f64 = 40.0;
 const MAX_NEWTON_STEPS: usize = 30;
 const MAX_HALVINGS: usize = 20;
 /// The fit ends with a step that moves nothing further than this.

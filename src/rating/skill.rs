@@ -3,7 +3,7 @@
 //! The built-in bots are one player with small offsets, and the scale is fixed on them.
 
 use super::STARTING_ELO;
-use super::logistic::{ELO, Model, Place, USUAL_LEAN};
+use super::logistic::{ELO, Model, Place};
 use super::share::Z95;
 use crate::game::{Side, Winner};
 use std::collections::HashMap;
@@ -11,6 +11,7 @@ use std::hash::Hash;
 
 /// Standard deviations before any game, in Elo points.
 const OVERALL_PRIOR: f64 = 200.0;
+const LEAN_PRIOR: f64 = 40.0;
 /// A built-in bot's overall skill and lean may each differ this little from the others'.
 const BUILT_IN_PRIOR: f64 = 15.0;
 const ADVANTAGE_PRIOR: f64 = 400.0;
@@ -69,7 +70,7 @@ impl<A: Copy + Eq + Hash> Results<A> {
         *self.players.entry(agent).or_insert_with(|| {
             match agent.is_some_and(|agent| self.built_in.contains(&agent)) {
                 true => self.model.add_player(BUILT_IN_PRIOR, BUILT_IN_PRIOR),
-                false => self.model.add_player(OVERALL_PRIOR, USUAL_LEAN),
+                false => self.model.add_player(OVERALL_PRIOR, LEAN_PRIOR),
             }
         })
     }
