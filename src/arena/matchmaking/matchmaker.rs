@@ -63,6 +63,7 @@ impl Matchmaker {
 
     async fn take_request(&self, agent: &Arc<Agent>, request: QueueRequest) -> Result<()> {
         let _choosing = agent.choosing.lock().await;
+        let was_entered = agent.tournament().is_some();
         let moves_on = request.intent == Intent::MoveOn;
         let seat_to_leave = moves_on.then(|| self.departures.seat_to_leave(agent)).flatten();
         let is_playing = || seat_to_leave.is_none() && self.queue.has_table(agent);
@@ -106,6 +107,10 @@ impl Matchmaker {
                 self.departures.leave(agent, game_id).await?;
             }
             self.registry.mark_end_seen(agent).await;
+        }
+        // A tournament that let it go meanwhile must not leave it queued for an ordinary game.
+        if was_entered && agent.tournament().is_none() {
+            return Ok(());
         }
         self.queue.join(agent, kind)
     }
