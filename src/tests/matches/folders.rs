@@ -68,7 +68,7 @@ async fn a_newcomer_that_never_played_may_be_replaced() {
 /// never replace one.
 #[tokio::test]
 async fn the_folder_of_each_release_goes_on_and_takes_a_new_player() {
-    for (fixture, has_newcomer) in [("match-v2", false)] {
+    for (fixture, has_newcomer) in [("match-v2", false), ("match-v3", true)] {
         let mut trial = Trial::short(plays_first_option).await;
         std::fs::create_dir(&trial.planned.folder).unwrap();
         let kept = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(fixture);
