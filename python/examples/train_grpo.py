@@ -59,6 +59,7 @@ def main() -> None:
         num_generations=4,
         per_device_train_batch_size=4,
         max_completion_length=96,
+        temperature=0.7,
         logging_steps=1,
         bf16=torch.cuda.is_available(),
     )
