@@ -38,8 +38,10 @@ async function fetchReview() {
 
 /** @param {HTMLElement} line */
 function textOf(line) {
-  if (!line.matches(".speech")) return line.querySelector("p").textContent;
-  return `${line.dataset.from}: ${line.querySelector("bdi").textContent}`;
+  if (line.matches(".speech")) return `${line.dataset.from}: ${line.querySelector("bdi").textContent}`;
+  const words = line.querySelector("p").cloneNode(true);
+  words.querySelector(".lie")?.remove();
+  return words.textContent;
 }
 
 /** What is known of why a guest's move was worth what it was, as the guest is told it. */

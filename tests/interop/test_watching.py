@@ -254,7 +254,7 @@ def test_the_review_stays_in_view_and_each_link_highlights_what_it_quotes(
     quotes = {death["i"]: death["text"], said["i"]: f'{said["from"]}: "{said["text"]}"'}
     # Each turning point ends on a later line than the one that it quotes.
     turns = [
-        {"from_i": i - 1, "i": i + 1, "change": 0.2, "margin": 0.1, "text": text}
+        {"from_i": i - 1, "i": i + 1, "change": 0.2, "margin": 0.1, "text": text, "quoted": [i]}
         for i, text in quotes.items()
     ]
     chances = {0: 0.2, death["i"] + 1: 0.4, said["i"] + 1: 0.6, len(events) - 1: 1}
