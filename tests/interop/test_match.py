@@ -8,7 +8,7 @@ import subprocess
 import sys
 import time
 
-from harness import BOT, ROOT
+from harness import BOT, CHAMPION, ROOT, endpoint
 
 SCRIPTED = shlex.join([sys.executable, str(ROOT / "tests/interop/scripted_bot.py"), "sensible"])
 
@@ -86,3 +86,26 @@ def test_a_killed_match_leaves_no_bot_running(tmp_path):
         with bot:
             bot.settimeout(30)
             assert bot.recv(1) == b""
+
+
+def test_the_fallbacks_of_bots_whose_model_is_down_are_failed_moves(tmp_path):
+    with endpoint(lambda _: (401, [])) as url:
+        model = ["--model", "m", "--llm-url", url]
+        champion = [
+            "env",
+            f"PYTHONPATH={CHAMPION / 'src'}",
+            sys.executable,
+            "-m",
+            "wolfmoot_champion",
+        ]
+        players = {
+            "simple": ("command", shlex.join([sys.executable, str(BOT), *model])),
+            "champion": ("command", shlex.join([*champion, "play", *model])),
+        }
+        words = command(
+            tmp_path, players, "--games", "2", "--jobs", "1", settings="rules = 'witch'"
+        )
+        report = json.loads(run(words).stdout)
+    assert report["games"] == 2
+    for player in report["players"]:
+        assert player["failed_moves"] > player["moves"] / 2
