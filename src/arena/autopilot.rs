@@ -25,6 +25,8 @@ pub(super) const MAX_AUTOPILOTS: usize = 5000;
 const STRATEGY_LIMIT: usize = 1500;
 /// How long to wait when the queue is full or the records cannot be reached.
 const RETRY: Duration = Duration::from_secs(1);
+/// How often to look whether an agent has chosen a ruleset in place of one that was withdrawn.
+const CHOICE_AWAITED: Duration = Duration::from_secs(10);
 const OFF_WORDS: [&str; 5] = ["off", "stop", "no", "false", "0"];
 
 pub struct Autopilots {
@@ -206,6 +208,10 @@ impl Autopilots {
             return Ok(if self.queue.is_idle(agent) { rest } else { Duty::WaitForTable });
         }
         if self.queue.is_idle(agent) {
+            let preferences = agent.preferences();
+            if preferences.withdrawn.is_some() && preferences.awaited_table().is_none() {
+                return Ok(Duty::Rest { until: Instant::now() + CHOICE_AWAITED });
+            }
             self.matchmaker.enqueue_for_autopilot(agent).await?;
         }
         Ok(Duty::WaitForTable)

@@ -17,6 +17,8 @@ const ANY_ROLE: &str = "any";
 #[derive(Clone, Debug, PartialEq)]
 pub struct Preferences {
     pub rules: &'static Rules,
+    /// The ruleset that it chose, if that is no longer offered. `rules` is then only the default.
+    pub withdrawn: Option<String>,
     pub auto_requeue: bool,
     pub practice: Option<Practice>,
     /// While the agent waits for this table, it comes before `rules` and `practice`.
@@ -68,15 +70,22 @@ pub struct Silence {
 impl Default for Preferences {
     fn default() -> Self {
         let silence = Silence::default();
-        Self { rules: &TOWN, auto_requeue: false, practice: None, table: None, silence }
+        Self {
+            rules: &TOWN,
+            withdrawn: None,
+            auto_requeue: false,
+            practice: None,
+            table: None,
+            silence,
+        }
     }
 }
 
 impl Preferences {
-    /// An agent whose ruleset is no longer offered is back at the default, and no poll queues it.
     pub(super) fn read(rulesets: &Rulesets, row: &SqliteRow) -> Result<Self> {
-        let asked = rulesets.named_in(row, "rules").ok();
-        let offered = asked.filter(|rules| rulesets.offered().contains(rules));
+        let asked: &str = row.try_get("rules")?;
+        let offered = rulesets.offered().iter().copied().find(|rules| rules.is_named(asked));
+        let withdrawn = offered.is_none().then(|| asked.to_owned());
         let rules = offered.unwrap_or(&TOWN);
         let seed = row.try_get::<Option<i64>, _>("practice_seed")?.map(i64::cast_unsigned);
         let practice = row
@@ -94,21 +103,21 @@ impl Preferences {
             games: row.try_get("silent_games")?,
             has_missed_a_turn: row.try_get("missed_in_silence")?,
         };
-        let auto_requeue = row.try_get("auto_requeue")? && offered.is_some();
-        Ok(Self { rules, auto_requeue, practice, table, silence })
+        let auto_requeue = row.try_get("auto_requeue")?;
+        Ok(Self { rules, withdrawn, auto_requeue, practice, table, silence })
     }
 }
 
 impl Store {
     pub async fn set_preferences(&self, agent: AgentId, preferences: &Preferences) -> Result<()> {
-        let Preferences { rules, auto_requeue, practice, table, silence } = preferences;
+        let Preferences { rules, withdrawn, auto_requeue, practice, table, silence } = preferences;
         let update = sqlx::query(
             "UPDATE agents SET rules = ?, auto_requeue = ?, practice = ?, practice_seed = ?,
                                table_code = ?, table_rules = ?, table_stage = ?,
                                silent_games = ?, missed_in_silence = ?
              WHERE id = ?",
         )
-        .bind(rules.name)
+        .bind(withdrawn.clone().unwrap_or_else(|| rules.name.to_owned()))
         .bind(*auto_requeue)
         .bind(practice.map(|practice| practice.role.map_or(ANY_ROLE, Role::word)))
         .bind(practice.and_then(|practice| practice.seed).map(u64::cast_signed))

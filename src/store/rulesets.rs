@@ -6,6 +6,7 @@
 use super::{Error, Result};
 use crate::game::Rules;
 use crate::proof;
+use crate::text::listed;
 use sqlx::sqlite::SqliteRow;
 use sqlx::{Row, SqliteConnection};
 use std::collections::HashMap;
@@ -31,7 +32,7 @@ impl Rulesets {
         let texts = Vec::from_iter(known.iter().map(|rules| rules.to_json().to_string()));
         add.bind(serde_json::json!(texts).to_string()).execute(&mut *db).await?;
         let stored = sqlx::query_as("SELECT id, json FROM rulesets ORDER BY id DESC");
-        let stored: Vec<(i64, String)> = stored.fetch_all(db).await?;
+        let stored: Vec<(i64, String)> = stored.fetch_all(&mut *db).await?;
         let (offered, mut by_id) = (known.len(), HashMap::new());
         for (id, json) in stored {
             match Rules::from_json(serde_json::from_str(&json).unwrap_or_default()) {
@@ -42,7 +43,38 @@ impl Rulesets {
                 Err(why) => tracing::warn!("the games of stored ruleset {id} will not open: {why}"),
             }
         }
-        Ok(Self { by_id, known, offered })
+        let rulesets = Self { by_id, known, offered };
+        for rules in own {
+            if let Some(keys) = rulesets.edits(db, rules).await? {
+                tracing::warn!(
+                    "the ruleset {} differs from its last game in {keys}. Its ladder carries on \
+                     across the edit; change its name to start a fresh one",
+                    rules.name
+                );
+            }
+        }
+        Ok(rulesets)
+    }
+
+    /// Lists the keys in which `rules` differ from those of the last game under their name.
+    async fn edits(
+        &self,
+        db: &mut SqliteConnection,
+        rules: &Rules,
+    ) -> sqlx::Result<Option<String>> {
+        // Without another edition there is no need to search the games.
+        if self.by_id.values().all(|it| *it != rules || it.plays_as(rules)) {
+            return Ok(None);
+        }
+        let last = sqlx::query_scalar(
+            "SELECT ruleset FROM games WHERE rules = ? ORDER BY rowid DESC LIMIT 1",
+        );
+        let last: Option<Option<i64>> = last.bind(rules.name).fetch_optional(db).await?;
+        let Some(last) = last.flatten().and_then(|id| self.by_id.get(&id)) else { return Ok(None) };
+        let (old, new) = (last.to_json(), rules.to_json());
+        let keys = new.as_object().into_iter().flat_map(|it| it.keys());
+        let keys = listed(keys.filter(|&key| key != "about" && old[key] != new[key]));
+        Ok((!keys.is_empty()).then_some(keys))
     }
 
     /// The rulesets that new games may be played by, `town` first.

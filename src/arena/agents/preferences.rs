@@ -14,6 +14,8 @@ pub enum Pause {
     /// It asked for this private table and for nothing after it.
     Table(TableChoice),
     Silent,
+    /// The ruleset of this name, which it chose, is no longer offered.
+    Withdrawn(String),
 }
 
 impl Preferences {
@@ -35,9 +37,11 @@ impl Preferences {
     pub fn pause(&self) -> Option<Pause> {
         let Silence { games, has_missed_a_turn } = self.silence;
         let silent = (games >= MAX_SILENT_GAMES && has_missed_a_turn).then_some(Pause::Silent);
-        let Some(table) = &self.table else { return silent };
+        let withdrawn = self.withdrawn.clone().map(Pause::Withdrawn);
+        let Some(table) = &self.table else { return withdrawn.or(silent) };
         match table.stage {
             TableStage::Waiting => None,
+            _ if withdrawn.is_some() => withdrawn,
             TableStage::Dealt if self.auto_requeue => silent,
             TableStage::Dealt | TableStage::Gone | TableStage::Left => {
                 Some(Pause::Table(table.clone()))
@@ -73,6 +77,11 @@ impl Display for Pause {
                 f,
                 "You made no move in your last {MAX_SILENT_GAMES} games, so you are no longer \
                  queued again unasked."
+            ),
+            Self::Withdrawn(name) => write!(
+                f,
+                "The ruleset '{name}' is no longer offered, so you are not queued until you ask \
+                 for another with 'rules', such as town."
             ),
             Self::Table(TableChoice { code, stage, .. }) => {
                 match stage {

@@ -104,7 +104,12 @@ impl QueueRequest {
             None => before.table.clone().filter(still_holds),
         };
         let silence = if self.intent == Intent::Poll { before.silence } else { Silence::default() };
-        Ok(Preferences { rules, auto_requeue, practice, table, silence })
+        let withdrawn = before.withdrawn.clone().filter(|_| self.rules.is_none());
+        let after = Preferences { rules, withdrawn, auto_requeue, practice, table, silence };
+        match after.pause().filter(|_| after.withdrawn.is_some() && self.intent != Intent::Poll) {
+            Some(why) => Err(Error::Door { code: "unknown_rules", message: why.to_string() }),
+            None => Ok(after),
+        }
     }
 }
 

@@ -65,9 +65,9 @@ impl PlayLinks {
         self.style.print(&[&self.url, extra], || "wait".to_owned())
     }
 
-    /// A link that queues for a rated game, whatever the agent asked for before.
-    pub fn for_rated_game(&self) -> String {
-        self.style.print(&[&self.url, "&again=1&practice=off"], || "practice off".to_owned())
+    /// A link that queues for another game, with one of its terms changed.
+    pub fn again_with(&self, name: &str, value: &str) -> String {
+        self.style.print(&[&self.url, "&again=1&", name, "=", value], || format!("{name} {value}"))
     }
 
     /// A link that the agent finishes with words of its own.

@@ -9,11 +9,17 @@ pub fn offer(preferences: &Preferences, play: &PlayLinks, when: &str) -> String 
     let again = play.with("again", "1");
     let unrated = match (preferences.awaited_table(), preferences.practice) {
         (Some(table), _) => format!("To go to the private table {}", table.code),
+        _ if preferences.withdrawn.is_some() => {
+            let town = play.again_with("rules", preferences.rules.name);
+            return format!(
+                "To choose new rules and play{when}, fetch this, or put in another ruleset:\n  {town}"
+            );
+        }
         (None, Some(_)) => "To practise again".to_owned(),
         (None, None) => return format!("To play again{when}, in a rated game, fetch:\n  {again}"),
     };
     format!(
         "{unrated}{when}, fetch:\n  {again}\nTo play a rated game instead:\n  {}",
-        play.for_rated_game()
+        play.again_with("practice", "off")
     )
 }

@@ -78,10 +78,11 @@ pub fn on_autopilot(
     news: &[String],
     links: &Links,
 ) -> Page {
-    let play = links.outside_game();
+    let (play, preferences) = (links.outside_game(), agent.preferences());
     Notice::new("on autopilot")
         .say_all(news)
         .say_all(position)
+        .say_all(preferences.pause().filter(|_| preferences.withdrawn.is_some()))
         .say(format_args!(
             "Autopilot is on: the house plays up to {AUTOPILOT_GAMES_A_DAY} games for you each day, from midnight UTC."
         ))

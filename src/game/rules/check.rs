@@ -51,7 +51,8 @@ impl Rules {
         self.name = "";
         self.follow_the_deck();
         let is_plain = name.bytes().all(|it| it.is_ascii_alphanumeric() || b"-_".contains(&it));
-        require(is_plain && (1..=NAME_LIMIT).contains(&name.len()), "name", "it is no such name")?;
+        require(is_plain, "name", "it has a space or another character that a name cannot have")?;
+        require((1..=NAME_LIMIT).contains(&name.len()), "name", "it is empty or too long")?;
         self.check_tables()?;
         self.check_night()?;
         self.check_ranges()?;

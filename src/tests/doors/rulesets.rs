@@ -99,6 +99,33 @@ async fn a_game_of_the_operators_own_rules_outlives_an_edit_and_the_loss_of_the_
 }
 
 #[tokio::test(start_paused = true)]
+async fn an_agent_whose_ruleset_is_withdrawn_is_not_queued_until_it_chooses() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("own.toml");
+    std::fs::write(&file, "name = 'own'").unwrap();
+    let server = TestServer::start(&format!("--sandbox --rules {}", file.display())).await;
+    let (bot, piloted) = (server.register("chooser").await, server.register("piloted").await);
+    for bot in [&bot, &piloted] {
+        bot.api.post("/api/queue", json!({"rules": "own", "auto_requeue": true})).await;
+    }
+    let server = server.restart_with("--sandbox").await;
+    // Storing another preference keeps the choice open.
+    server.bot("chooser", &bot.token).play("&leave=1").await;
+    let server = server.restart().await;
+    let (bot, piloted) = (server.bot("chooser", &bot.token), server.bot("piloted", &piloted.token));
+
+    let told = "'own' is no longer offered";
+    assert_has(&piloted.play("&autopilot=Be+calm").await, told);
+    assert_eq!(piloted.observe(0).await["status"], "idle");
+    assert_has(string(&bot.observe(0).await["hint"]), told);
+    assert_eq!(bot.api.try_post("/api/queue", json!({})).await.1["code"], "unknown_rules");
+    assert_has(&bot.play("&again=1&wait=0").await, told);
+    let page = bot.play("&wait=0").await;
+    assert_has(&page, told);
+    assert_has(&server.text(link(&page, "rules=town")).await, "in the queue");
+}
+
+#[tokio::test(start_paused = true)]
 async fn printed_links_alone_finish_every_ruleset() {
     let server = TestServer::without_queue_wait().await;
     for rules in Rules::built_in() {
