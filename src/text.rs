@@ -23,19 +23,25 @@ pub struct Fitted {
 
 /// One line of at most `limit` characters, with single spaces and nothing invisible.
 pub fn one_line(raw: &str, limit: usize) -> Fitted {
+    spaced(raw, limit, ' ')
+}
+
+/// Like [`one_line`], with `line_break` for each run of spaces that holds one.
+pub fn spaced(raw: &str, limit: usize, line_break: char) -> Fitted {
     let mut text = String::with_capacity(raw.len().min(4 * limit));
     let mut length = 0;
-    let mut gap = false;
+    let mut gap = None;
     for c in raw.chars() {
         if c.is_whitespace() {
-            gap = length > 0;
+            gap =
+                if c == '\n' { Some(line_break) } else { gap.or(Some(' ')) }.filter(|_| length > 0);
         } else if !is_invisible(c) {
-            length += 1 + usize::from(gap);
+            length += 1 + usize::from(gap.is_some());
             if length > limit {
                 return Fitted { text, was_cut: true };
             }
-            if std::mem::take(&mut gap) {
-                text.push(' ');
+            if let Some(gap) = gap.take() {
+                text.push(gap);
             }
             text.push(c);
         }
@@ -58,6 +64,20 @@ fn is_invisible(c: char) -> bool {
             '\u{ad}' | '\u{61c}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}'
             | '\u{2060}'..='\u{206f}' | '\u{feff}' | '\u{fff9}'..='\u{ffff}'
             | '\u{e0000}'..='\u{e007f}')
+}
+
+/// Whether a word of `text` is still percent-encoded, as `I%27m` is. A link may be, and neither
+/// `60%40%` nor `100%certain` is.
+pub fn is_percent_encoded(text: &str) -> bool {
+    let is_escape = |after: &str| match after.get(..2).map(|it| u8::from_str_radix(it, 16)) {
+        // The first byte of a longer character has another escape straight after it.
+        Some(Ok(0xC2..)) => after.len() == 2,
+        Some(Ok(byte)) => byte.is_ascii_punctuation() || byte.is_ascii_whitespace(),
+        _ => false,
+    };
+    let is_prose = |word: &str| word.contains(char::is_alphabetic) && !word.contains("://");
+    text.contains('%')
+        && text.split(' ').any(|word| word.split('%').skip(1).any(is_escape) && is_prose(word))
 }
 
 /// Finds the secret part of each token in `text`, even if Markdown has escaped its underscores.
@@ -143,10 +163,12 @@ pub fn defuse(line: &str) -> Cow<'_, str> {
     if copied == 0 { Cow::Borrowed(line) } else { Cow::Owned(safe + &line[copied..]) }
 }
 
-/// A short, defused copy of bad input, to quote in the error that refuses it.
+/// A short, defused copy of bad input, to quote in the error that refuses it. It keeps its
+/// quotation marks, so it does not go between double ones.
 pub fn excerpt(raw: &str) -> String {
     let Fitted { text, was_cut } = one_line(raw, 30);
-    format!("{}{}", defuse(&text), if was_cut { "…" } else { "" })
+    let safe = Vec::from_iter(text.split('"').map(defuse)).join("\"");
+    format!("{safe}{}", if was_cut { "…" } else { "" })
 }
 
 /// The number, from 1, of the line that holds this byte of a file.
@@ -193,6 +215,21 @@ mod tests {
         assert!(holds_token(&format!("eak\\_live\\_{secret}{secret}")));
         assert!(!holds_token("the default_vote is abstain, lt_short"));
         assert_eq!(without_tokens(&format!("use lt_{secret} here")), "use lt_… here");
+    }
+
+    #[test]
+    fn escapes_are_told_from_percentages_and_links() {
+        for text in ["Hello%2C I%27m good", "I%2520am", "投 %E6%8A%953", "one%0Atwo"] {
+            assert!(is_percent_encoded(text), "{text}");
+        }
+        for text in ["100%certain", "a 60%40% split", "a %20", "http://a.b/c%20d", "50%/50%狼"] {
+            assert!(!is_percent_encoded(text), "{text}");
+        }
+    }
+
+    #[test]
+    fn an_excerpt_keeps_its_quotation_marks() {
+        assert_eq!(excerpt(r#"{"kill":"<Klaus>"}"#), r#"{"kill":"‹Klaus›"}"#);
     }
 
     #[test]

@@ -24,7 +24,7 @@ const MODEL_ROOM: usize = 255 * 1024;
 /// The longest choice whose words are read, in characters.
 const LONGEST_CHOICE: usize = 7990;
 /// Maximal texts are one of these, repeated: several scripts, and what each stage looks for.
-const UNITS: [&str; 16] = [
+const UNITS: [&str; 18] = [
     "I doubt No.3. ",
     "用",
     "不救，",
@@ -38,6 +38,8 @@ const UNITS: [&str; 16] = [
     "'",
     "{",
     "a:1,",
+    "my:",
+    "(thinking:a)",
     "<think",
     "</think>",
     "\n",

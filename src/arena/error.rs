@@ -127,8 +127,9 @@ impl Error {
             Self::Unpublishable(Unpublishable::HoldsToken) => "holds_token",
             Self::Unpublishable(Unpublishable::Slur(_))
             | Self::BadName { problem: NameProblem::Slur, .. } => "slur",
-            Self::EmptyText | Self::Unreadable(Unreadable::OnlyReasoning) => "empty_text",
+            Self::Unpublishable(Unpublishable::Encoded) => "malformed",
             Self::Unreadable(Unreadable::TooLong) => "target_unknown",
+            Self::EmptyText | Self::Unreadable(_) => "empty_text",
             Self::BadName { problem: NameProblem::Taken, .. } => "name_taken",
             Self::BadName { .. } => "bad_name",
             Self::TooManyJoins { .. } => "too_many_joins",

@@ -20,6 +20,8 @@ pub enum Unpublishable {
     HoldsToken,
     #[error("'{0}' is a slur or a word that this arena blocks. Send your text without it.")]
     Slur(String),
+    #[error("That text is percent-encoded, so it would be read as codes. Send it as plain text.")]
+    Encoded,
 }
 
 /// Tells a player what became of the reasoning that it sent with its move.
@@ -41,6 +43,9 @@ impl Moderator {
         // The cut could leave most of a token, and cleaning could join one up, so both are checked.
         if text::holds_token(raw) || text::holds_token(cleaned) {
             return Err(Unpublishable::HoldsToken);
+        }
+        if text::is_percent_encoded(cleaned) {
+            return Err(Unpublishable::Encoded);
         }
         self.blocklist
             .find(cleaned)

@@ -31,7 +31,7 @@ impl Answer {
             let place = place(at);
             match clause.meaning {
                 Meaning::Stated(pick) if place.is_asserted() => self.add(pick)?,
-                Meaning::Bare(_) if ask.question == Question::Vote && place.is_praised() => {
+                Meaning::Bare(_) if Verb::of(ask.question).condemns() && place.is_praised() => {
                     continue;
                 }
                 Meaning::Bare(pick)
@@ -206,18 +206,35 @@ impl Place<'_> {
     }
 
     /// Whether this clause is a name, and the next speaks well of it: `Cora, innocent`. In a new
-    /// sentence the praise may be for anyone, unless it is all that is said.
+    /// sentence the praise may be for anyone, unless it is all that is said, or what `he is`.
     fn is_praised(&self) -> bool {
-        let Some(seat) = self.clause().words.iter().find_map(|word| word.seat()) else {
-            return false;
+        use Word::*;
+        let seat = self.clause().words.iter().find_map(|word| word.seat());
+        let Some((seat, next)) = seat.zip(self.clauses.get(self.at + 1)) else { return false };
+        let is_small = |word: &&Word| {
+            matches!(
+                word,
+                He | Pronoun | Seat(_) | Auxiliary | Predicate | Link | Subject | Aside | Wish
+            )
         };
-        self.clauses.get(self.at + 1).is_some_and(|next| {
-            next.has(Word::Praise)
-                && !next.has_any(&[Word::Not, Word::Condition])
-                && next.words.iter().all(|word| word.seat().is_none_or(|named| named == seat))
-                && !(next.starts_sentence
-                    && next.has_any(&[Word::Other, Word::Subject, Word::Concerning]))
-        })
+        let said = &next.words[next.words.iter().take_while(is_small).count()..];
+        let has_opening = said.len() < next.words.len();
+        let is_described = matches!(next.words[0], He | Pronoun | Seat(_));
+        let is_kind = match said {
+            [Not, Blame] | [Not, Link, Blame] => true,
+            _ if next.has_any(&[Not, Condition]) => false,
+            _ if next.has(Blame) && said[0] != Praise => false,
+            // `I am the seer` is not `our seer`.
+            [Virtue] => next.words[0] != Subject || next.words.len() == 2,
+            [Other, Virtue] if has_opening => next.words[0] != Subject,
+            [Virtue, ..] | [Other, Virtue, ..] if is_described => !next.has(Concerning),
+            [.., Praise] if is_described && !next.has_any(&[Concerning, Said]) => true,
+            _ => {
+                next.has(Praise)
+                    && !(next.starts_sentence && next.has_any(&[Other, Subject, Concerning]))
+            }
+        };
+        is_kind && next.words.iter().all(|word| word.seat().is_none_or(|named| named == seat))
     }
 
     /// Whether a name with no verb only heads a remark, in a text that states its choice with one:
@@ -283,7 +300,10 @@ impl Place<'_> {
         let is_alternative = clause.opener == Break::Or
             || matches!(
                 clause.words[..],
-                [Word::Other | Word::Link, Word::Seat(_) | Word::Abstain]
+                [
+                    Word::Other | Word::Virtue | Word::Blame | Word::Link,
+                    Word::Seat(_) | Word::Abstain
+                ]
             );
         match clause.meaning {
             _ if clause.has(Word::Retraction) => true,

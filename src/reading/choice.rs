@@ -12,27 +12,15 @@ use crate::game::{ABSTAIN, Ask, Move, Question, Refusal, Seat, Seats};
 use crate::text;
 
 /// Names that say nothing of what a field holds, or that only wrap other fields.
-const EMPTY_NAMES: [&str; 15] = [
-    "",
-    "name",
-    "id",
-    "seat",
-    "number",
-    "player",
-    "type",
-    "result",
-    "arguments",
-    "args",
-    "parameters",
-    "params",
-    "response",
-    "output",
-    "function",
-];
+const EMPTY_NAMES: &str = "|name|id|seat|number|player|type|result|arguments|args|parameters|params|response|output|function";
 /// Fields that name the target only when no other field does, since they may name the sender.
-const LAST_RESORT: [&str; 4] = ["player", "name", "seat", "result"];
+const LAST_RESORT: &str = "player|name|seat|result";
+/// Fields that give no verdict on a player, whatever they hold.
+const BOOKKEEPING: &str = "confidence|day|round|turn|phase|id|token|thought";
 /// The most bytes in which a recipient is named, or a turn to speak is passed.
 const LONGEST_PHRASE: usize = 64;
+/// The most words in a field that is read as a verdict, and not as a reason.
+const LONGEST_VERDICT: usize = 3;
 /// A refusal names those who are named in this much of the text.
 const EXPLAINED_BYTES: usize = 2000;
 
@@ -110,21 +98,29 @@ impl Reader {
         let clauses = |words: Vec<Word>| -> Vec<Clause> { clauses(&words, asked) };
         let labels = Vec::from_iter(parts.iter().map(|part| self.label(part, asked)));
         // A field that holds a verb alone leaves the target to another.
-        let names_target = |part: &Part<'_>| !is_among(&["action", "type"], part.name);
+        let names_target = |part: &Part<'_>| !is_among("action|type", part.name);
         let fits = parts.iter().zip(&labels).filter(|(part, _)| names_target(part));
         let best = fits.map(|(_, (fit, _))| *fit).max().unwrap_or(Fit::None);
         let (mut answer, mut prose) = (Answer::default(), String::new());
+        let (mut has_verb, mut may_clear) = (false, false);
         for (part, (fit, mut label)) in parts.iter().zip(labels) {
             let is_read = fit > Fit::None && fit >= best;
             if part.form != Form::Json {
                 let is_outranked = fit == Fit::Borrowed && !is_read;
-                prose.extend([if is_outranked { "" } else { &typed[part.span.clone()] }, "\n"]);
+                prose.push_str(if is_outranked { "" } else { &typed[part.span.clone()] });
+                continue;
+            }
+            prose.push('\n');
+            if !is_read && fit == Fit::None && asked.condemns() {
+                may_clear |= self.may_clear(part, label);
             } else if is_read && !part.is_blank() {
                 match part.value.trim() {
                     "true" => {}
                     "false" => label.insert(0, Word::Not),
                     value => label.extend(self.words(&format!(": {value}"))),
                 }
+                has_verb |=
+                    label.iter().any(|it| matches!(it, Word::Verb(it) if *it != Verb::Choose));
                 let field = clauses(label);
                 // A field that is not understood may say the opposite of the others.
                 let is_understood = |it: &Clause| it.meaning != Meaning::Prose;
@@ -133,7 +129,24 @@ impl Reader {
             }
         }
         answer.read(&clauses(self.words(&prose)), ask)?;
-        answer.into_move(ask)
+        // With no verb such as `vote`, an object may only describe a player.
+        answer.into_move(ask).filter(|it| has_verb || !may_clear || it.target().is_none())
+    }
+
+    /// Whether a field that is no part of the choice may speak well of whoever is named beside it.
+    /// A short one may unless it is understood not to, as `"is_wolf": true` is.
+    fn may_clear(&self, part: &Part<'_>, mut words: Vec<Word>) -> bool {
+        let value = self.words(&part.value);
+        let is_short = value.len() <= LONGEST_VERDICT;
+        let is_figure = part.value.trim().parse::<f64>().is_ok();
+        words.extend(value);
+        let has = |word| words.contains(&word);
+        let blames = has(Word::Blame) && !has(Word::Not) && !is_figure;
+        let is_harmless = part.is_blank()
+            || part.is_speech()
+            || is_among(BOOKKEEPING, part.name)
+            || (!is_figure && words.iter().any(|it| it.seat().is_some()));
+        !is_harmless && !blames && (is_short || has(Word::Praise) || has(Word::Virtue))
     }
 
     /// Reads the name of a field, with those of the objects around it, as words of choosing.
@@ -146,7 +159,7 @@ impl Reader {
             }
             name.push(c);
         }
-        let telling = name.split([' ', '_', '-']).filter(|word| !is_among(&EMPTY_NAMES, word));
+        let telling = name.split([' ', '_', '-']).filter(|word| !is_among(EMPTY_NAMES, word));
         let label = self.words(&Vec::from_iter(telling).join(" "));
         let fit = |word: &Word| match *word {
             Word::Verb(verb) if !verb.fits(asked) => Some(Fit::None),
@@ -158,7 +171,7 @@ impl Reader {
         match label.iter().filter_map(fit).min() {
             Some(fit) => (fit, label),
             None if part.name == "type" => (Fit::Asked, vec![Word::Verb(Verb::Choose)]),
-            None if is_among(&LAST_RESORT, part.name) => {
+            None if is_among(LAST_RESORT, part.name) => {
                 (Fit::LastResort, vec![Word::Verb(Verb::Choose)])
             }
             None => (Fit::None, label),

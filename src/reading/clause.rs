@@ -133,7 +133,7 @@ fn take_clause(rest: &mut &[Word]) -> Vec<Word> {
 fn is_preamble(open: &[Word]) -> bool {
     let [Word::Given, rest @ ..] = open else { return false };
     (1..=LONGEST_PREAMBLE).contains(&rest.len())
-        && rest.iter().all(|word| matches!(word, Word::Other | Word::Link))
+        && rest.iter().all(|word| word.is_plain() || *word == Word::Link)
 }
 
 fn ends_choice(word: Word) -> bool {

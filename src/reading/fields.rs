@@ -1,6 +1,7 @@
 //! Finds the named parts of a text: the fields of JSON, which may be broken or cut off, and the
-//! lines that have a label such as `Thought:`.
+//! stretches that have a label such as `Thought:`.
 
+use super::labels::{Heading, Label, heading};
 use super::pieces::is_letter;
 use super::shorten::sentence_ends;
 use std::ops::Range;
@@ -12,31 +13,14 @@ const MAX_DEPTH: usize = 4;
 const LONGEST_NAME: usize = 40;
 const QUOTES: [char; 2] = ['"', '\''];
 
-const SPEECH_NAMES: [&str; 6] = ["say", "speech", "speak", "text", "message", "发言"];
-const THOUGHT_NAMES: [&str; 10] = [
-    "thought",
-    "thoughts",
-    "thinking",
-    "reasoning",
-    "reason",
-    "analysis",
-    "plan",
-    "strategy",
-    "思考",
-    "理由",
-];
-/// The labels of a line that holds a choice. Other lines of choosing are read as prose.
-const CHOICE_NAMES: [&str; 13] = [
-    "target", "choice", "answer", "action", "vote", "kill", "peek", "check", "protect", "shoot",
-    "potion", "save", "poison",
-];
-
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Form {
     /// It has no name.
     Prose,
     /// It runs from its label to the next part.
     Line,
+    /// Likewise, but its label stands inside a line.
+    Inline,
     Json,
 }
 
@@ -46,75 +30,68 @@ pub struct Part<'a> {
     /// The names of the objects that it is in, outermost first.
     pub parents: Vec<&'a str>,
     pub name: &'a str,
+    /// What its name says of it. All that is inside a thought is one too.
+    pub label: Label,
     pub value: String,
     pub span: Range<usize>,
 }
 
 impl Part<'_> {
     pub fn is_speech(&self) -> bool {
-        is_among(&SPEECH_NAMES, self.name) && !self.is_thought()
+        matches!(self.label, Label::Speech | Label::Reply)
     }
 
     pub fn is_thought(&self) -> bool {
-        let mut words =
-            self.parents.iter().chain([&self.name]).flat_map(|name| name.split(['_', ' ']));
-        words.any(|word| is_among(&THOUGHT_NAMES, word))
-    }
-
-    pub fn is_choice(&self) -> bool {
-        is_among(&CHOICE_NAMES, self.name)
+        self.label >= Label::Reason
     }
 
     /// Whether it holds what a model writes in a field that it has no use for.
     pub fn is_blank(&self) -> bool {
-        ["", "null", "your words"].contains(&self.value.trim())
+        is_among("|null|your words", self.value.trim())
+    }
+
+    /// Gives a part that spans only its label the text up to `end`. Empty prose is no part.
+    fn ending_at(self, text: &str, end: usize) -> Option<Self> {
+        let label_end = if self.form == Form::Prose { &[][..] } else { &['*', ' ', ':', '：'] };
+        let value = text[self.span.end..end].trim_start_matches(label_end).to_owned();
+        (end > self.span.start).then_some(Self { value, span: self.span.start..end, ..self })
     }
 }
 
-pub fn is_among(names: &[&str], name: &str) -> bool {
-    names.iter().any(|known| known.eq_ignore_ascii_case(name))
+/// Whether `name` is one of `names`, which stand between bars.
+pub fn is_among(names: &str, name: &str) -> bool {
+    names.split('|').any(|known| known.eq_ignore_ascii_case(name))
 }
 
 /// Splits `text` into its parts, in order.
 pub fn parts(text: &str) -> Vec<Part<'_>> {
-    let (mut parts, mut at) = (Vec::<Part<'_>>::new(), 0);
-    while at < text.len() {
-        let (rest, has_room) = (&text[at..], parts.len() < MAX_PARTS);
-        let inside =
-            rest.strip_prefix('{').map(|it| it.trim_start_matches([' ', '\t', '\r', '\n', ',']));
-        if has_room && inside.and_then(label).is_some() {
-            at = read_object(text, at, &mut parts);
+    let open = |form, name, span| {
+        let (label, value) = (Label::of(name).0, String::new());
+        Part { form, parents: Vec::new(), name, label, value, span }
+    };
+    let (mut parts, mut part, mut from) = (Vec::new(), open(Form::Prose, "", 0..0), 0);
+    for (at, mark) in text.match_indices(['{', ':', '：', '\n', ']', '】', ')', '）']) {
+        let Some(before) = text.get(from..at).filter(|_| parts.len() < MAX_PARTS) else { continue };
+        let (start, after) = (from, at + mark.len());
+        from = after;
+        if mark == "{" {
+            if label(text[after..].trim_start_matches([' ', '\t', '\r', '\n', ','])).is_some() {
+                parts.extend(part.ending_at(text, at));
+                from = read_object(text, at, &mut parts);
+                part = open(Form::Prose, "", from..from);
+            }
             continue;
         }
-        let is_known = |name| {
-            [&SPEECH_NAMES[..], &THOUGHT_NAMES, &CHOICE_NAMES].iter().any(|it| is_among(it, name))
-        };
-        let (form, (name, value)) = match label(rest).filter(|it| has_room && is_known(it.0)) {
-            Some(labelled) => (Form::Line, labelled),
-            None => (Form::Prose, ("", rest)),
-        };
-        if form == Form::Line || parts.last().is_none_or(|last| last.form == Form::Json) {
-            parts.push(Part {
-                form,
-                parents: Vec::new(),
-                name,
-                value: String::new(),
-                span: at..at,
-            });
-        }
-        // The next part may start after a line break, or at a brace.
-        let mut ends = value.bytes().enumerate().filter_map(|(at, byte)| match byte {
-            b'\n' => Some(at + 1),
-            b'{' if (at > 0 || form == Form::Line) && !value[at + 1..].starts_with('{') => Some(at),
-            _ => None,
-        });
-        let length = ends.next().unwrap_or(value.len());
-        at = text.len() - value.len() + length;
-        if let Some(last) = parts.last_mut() {
-            last.value.push_str(&value[..length]);
-            last.span.end = at;
+        let starts_line =
+            text[..start].ends_with('\n') || (part.form == Form::Prose && start == part.span.end);
+        if let Some(found) = heading(before, mark, starts_line, part.is_thought()) {
+            let Heading { start: offset, name, is_inline } = found;
+            parts.extend(part.ending_at(text, start + offset));
+            let form = if is_inline { Form::Inline } else { Form::Line };
+            part = open(form, name, start + offset..after);
         }
     }
+    parts.extend(part.ending_at(text, text.len()));
     parts
 }
 
@@ -155,7 +132,9 @@ fn read_object<'a>(text: &'a str, at: usize, parts: &mut Vec<Part<'a>>) -> usize
         rest = after;
         if parents.len() <= MAX_DEPTH {
             let (parents, span) = (parents.clone(), start..text.len() - rest.len());
-            parts.push(Part { form: Form::Json, parents, name, value, span });
+            let outer = parents.iter().map(|it| Label::of(it).0).find(|&it| it >= Label::Reason);
+            let label = outer.unwrap_or_else(|| Label::of(name).0);
+            parts.push(Part { form: Form::Json, parents, name, label, value, span });
         }
     }
     text.len() - rest.len()

@@ -1,7 +1,7 @@
 //! Doubts a name that leads a text with no verb of choosing. It may be called, described or spared,
 //! in a text that goes on to choose another in words that are not understood.
 
-use super::clause::{Clause, Meaning};
+use super::clause::{Clause, Meaning, Target};
 use super::vocabulary::{Break, Verb, Word};
 use crate::game::Seats;
 
@@ -24,7 +24,9 @@ pub fn may_only_open(clauses: &[Clause], others: Seats, asked: Verb) -> bool {
             }
             false => next.first_word() == Some(Word::Because),
         };
-    let is_called = person == Some(&Word::Address) && !(next.starts_line && next.starts_sentence);
+    let is_player = matches!(name.meaning, Meaning::Bare(it) if it.target != Some(Target::Nobody));
+    let is_called = (person == Some(&Word::Address) && !(next.starts_line && next.starts_sentence))
+        || (asked.condemns() && is_player && name.closer == Break::Comma && gives_no_reason(rest));
     if is_called || rest.iter().any(|clause| clause.has(Word::Foreign)) {
         return !is_firm || names_others;
     }
@@ -38,22 +40,32 @@ pub fn may_only_open(clauses: &[Clause], others: Seats, asked: Verb) -> bool {
     (is_doubted && !is_firm) || sentences(rest).any(|it| seems_to_choose(it, others, asked))
 }
 
+/// Whether a remark has no sign of being a reason, so that it may be a greeting: `Cora, well played`.
+fn gives_no_reason(remark: &[Clause]) -> bool {
+    use Word::{Aside, Auxiliary, Keep, Link, Other, Subject, Virtue};
+    let mut words = remark.iter().flat_map(|clause| &clause.words);
+    remark[0].meaning == Meaning::Prose
+        && words.all(|it| matches!(it, Other | Virtue | Link | Aside | Subject | Keep | Auxiliary))
+}
+
 /// Whether it is surely English or Chinese. A link such as `a` is a word of many languages.
 fn has_known_word(clause: &Clause) -> bool {
-    clause.words.iter().any(|word| !matches!(word, Word::Seat(_) | Word::Other | Word::Link))
+    clause.words.iter().any(|word| !word.is_plain() && !matches!(word, Word::Seat(_) | Word::Link))
 }
 
 /// Whether what follows the name is an aside, after which its sentence goes on: `Cora, the seer,
 /// trusted Hugo`. With nobody else named it takes more, since `Cora, quiet, evasive` has that shape.
 fn is_apposed(rest: &[Clause], names_others: bool) -> bool {
-    use Word::{Concerning, He, Link, Not, Other, Pronoun, Said, Subject, Who, Wish};
+    use Word::{Concerning, He, Link, Not, Pronoun, Said, Subject, Who, Wish};
     let [aside, after, ..] = rest else { return false };
     let opens_aside = match aside.words[0] {
         Link | Who | Subject => true,
         He | Pronoun => false,
         _ => names_others,
     };
-    let goes_on = matches!(after.first_word(), Some(Other | Said | Concerning | Not | Wish));
+    let goes_on = after
+        .first_word()
+        .is_some_and(|it| it.is_plain() || matches!(it, Said | Concerning | Not | Wish));
     opens_aside && goes_on && !aside.starts_sentence && after.opener <= Break::Dash
 }
 

@@ -9,6 +9,7 @@ mod choice;
 mod clause;
 mod decoration;
 mod fields;
+mod labels;
 mod leading_name;
 mod pieces;
 mod reasoning;
@@ -29,26 +30,8 @@ use tokens::{Token, tokens};
 use vocabulary::Word;
 
 /// Words of the game that are neither a role nor in the vocabulary of choices.
-const GAME_WORDS: [&str; 18] = [
-    "wolf",
-    "wolves",
-    "werewolves",
-    "villagers",
-    "village",
-    "town",
-    "pack",
-    "mafia",
-    "day",
-    "night",
-    "dead",
-    "alive",
-    "liar",
-    "everyone",
-    "someone",
-    "moderator",
-    "host",
-    "seat",
-];
+const GAME_WORDS: &str =
+    "villagers|village|pack|day|night|dead|alive|everyone|someone|moderator|host|seat";
 
 /// The choice that `words` make for a seat. Whether it is legal is for the game to judge.
 pub fn read_choice(sight: Sight<'_>, ask: Ask, words: &str) -> Result<Move, Refusal> {
@@ -72,10 +55,15 @@ pub fn mentions(text: &str, names: &[impl AsRef<str>]) -> Vec<(Range<usize>, Sea
     tokens(text, names).into_iter().filter_map(mention).collect()
 }
 
+/// Whether a parameter of this name holds a thought, as `reasoning` does.
+pub fn names_thought(name: &str) -> bool {
+    labels::Label::of(name).0 >= labels::Label::Reason
+}
+
 /// Whether a player of this name would garble what everyone says, as `Wolf` or `Abstain` would.
 pub fn is_reserved(name: &str) -> bool {
     let name = name.to_lowercase();
     vocabulary::phrase(&[&name]).is_some()
-        || GAME_WORDS.contains(&name.as_str())
+        || fields::is_among(GAME_WORDS, &name)
         || Role::ALL.iter().any(|role| role.word() == name)
 }

@@ -1,7 +1,7 @@
 //! Shortens a speech to its limit. It keeps the opening and the close, since that is where models
 //! state their vote.
 
-use crate::text::one_line;
+use crate::text::spaced;
 use std::fmt;
 
 /// Stands for what was left out of the middle.
@@ -10,6 +10,9 @@ const GAP: &str = " […] ";
 const SENTENCE_TENTHS: usize = 6;
 /// Failing that it goes back to the end of a word or a clause, if that keeps this many.
 const WORD_TENTHS: usize = 8;
+/// With room for fewer characters than this, no close is kept.
+const SHORTEST_CLOSE: usize = 4;
+const SPACES: [char; 2] = [' ', '\n'];
 const CLOSING_MARKS: [char; 7] = ['"', '\'', '”', '’', ')', '）', '*'];
 
 /// The limit that a speech was cut at.
@@ -30,10 +33,16 @@ impl fmt::Display for Limit {
 
 /// Makes one clean line of `raw` that is within both limits, and names the one that it was over.
 pub fn shorten(raw: &str, characters: usize, words: Option<usize>) -> (String, Option<Limit>) {
-    let (line, words) = (one_line(raw, raw.len()).text, words.unwrap_or(usize::MAX));
+    // Line breaks are kept until the cut is made, since they end sentences.
+    let line = spaced(raw, raw.len(), '\n').text;
+    let (kept, limit) = cut(line, characters, words.unwrap_or(usize::MAX));
+    (kept.replace('\n', " "), limit)
+}
+
+fn cut(line: String, characters: usize, words: usize) -> (String, Option<Limit>) {
     // Where the line is cut if so many characters and words are kept.
     let ends = |characters: usize, words: usize| {
-        let by_words = line.match_indices(' ').take(characters).nth(words.saturating_sub(1));
+        let by_words = line.match_indices(SPACES).take(characters).nth(words.saturating_sub(1));
         [line.char_indices().nth(characters).map(|it| it.0), by_words.map(|it| it.0)]
     };
     let (fits, limit) = match ends(characters, words) {
@@ -44,8 +53,10 @@ pub fn shorten(raw: &str, characters: usize, words: Option<usize>) -> (String, O
         _ => return (line, None),
     };
     let close = close(&line, characters, words).map_or(String::new(), |it| format!("{GAP}{it}"));
-    let room =
-        ends(characters.saturating_sub(close.chars().count()), words - close.matches(' ').count());
+    let room = ends(
+        characters.saturating_sub(close.chars().count()),
+        words - close.matches(SPACES).count(),
+    );
     let end = room.into_iter().flatten().min().unwrap_or(fits);
     let last_place = |tenths: usize, is_place: fn(&str, usize) -> bool| {
         (end * tenths / 10..=end).rfind(|&at| is_place(&line, at))
@@ -57,20 +68,28 @@ pub fn shorten(raw: &str, characters: usize, words: Option<usize>) -> (String, O
 }
 
 /// The last sentences of `line`, as many as take a quarter of the limits, or else the last one in
-/// up to two thirds of them, or its last clauses in up to half.
+/// up to two thirds of them, or its last clauses in up to half, or whatever fits in a quarter.
 fn close(line: &str, characters: usize, words: usize) -> Option<&str> {
     let last_word = line.rfind(char::is_alphanumeric)?;
     let within = |twelfths: usize, is_place: fn(&str, usize) -> bool| {
-        let characters = (characters * twelfths / 12).checked_sub(GAP.chars().count())?;
+        let characters = (characters * twelfths / 12).saturating_sub(GAP.chars().count());
+        (characters >= SHORTEST_CLOSE).then_some(())?;
         let by_characters = line.char_indices().nth_back(characters)?.0 + 1;
         let spaces = (words / 12 * twelfths).checked_sub(2)?;
-        let by_words = line.rmatch_indices(' ').take(characters).nth(spaces);
+        let by_words = line.rmatch_indices(SPACES).take(characters).nth(spaces);
         let start = by_words.map_or(0, |it| it.0).max(by_characters);
         let place = (start..=last_word).find(|&at| is_place(line, at))?;
-        Some(line[place..].trim_start_matches([',', '，', ' ']))
+        Some(line[place..].trim_start_matches([',', '，', ' ', '\n']))
     };
     let ends_clause = |line: &str, at| line.get(at..).is_some_and(|it| it.starts_with([',', '，']));
-    within(3, ends_sentence).or_else(|| within(8, ends_sentence)).or_else(|| within(6, ends_clause))
+    // Chinese has no spaces.
+    let parts_words = |line: &str, at| {
+        line.get(at..).is_some_and(|it| it.starts_with(|c: char| c == ' ' || c >= '一'))
+    };
+    within(3, ends_sentence)
+        .or_else(|| within(8, ends_sentence))
+        .or_else(|| within(6, ends_clause))
+        .or_else(|| within(3, parts_words))
 }
 
 /// Where each whole sentence of `text` ends.
@@ -85,17 +104,19 @@ fn ends_sentence(text: &str, at: usize) -> bool {
     let is_number = || kept.ends_with("No.") && !rest.trim_start().starts_with(char::is_alphabetic);
     let is_followed = rest.chars().next().is_none_or(char::is_whitespace);
     (kept.ends_with(['。', '！', '？']) && !rest.starts_with(CLOSING_MARKS))
+        || (rest.starts_with('\n') && !kept.ends_with([':', '：', ',', '，']))
         || (is_followed && kept.ends_with(['.', '!', '?', '…']) && !is_number())
 }
 
 fn ends_word(text: &str, at: usize) -> bool {
     let Some((kept, rest)) = text.split_at_checked(at) else { return false };
-    rest.starts_with([' ', '，', '；', '、']) && !kept.ends_with("No.")
+    rest.starts_with([' ', '\n', '，', '；', '、']) && !kept.ends_with("No.")
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::text::one_line;
     use proptest::prelude::*;
 
     #[test]
@@ -121,6 +142,17 @@ mod tests {
     }
 
     #[test]
+    fn a_speech_with_no_full_stops_keeps_its_close_too() {
+        let point = "- Hugo was quiet and dodged every question";
+        let (kept, _) = shorten(&(format!("{point}\n").repeat(12) + "Vote:\nKlaus"), 420, None);
+        assert!(kept.ends_with(&format!("question […] {point} {point} Vote: Klaus")), "{kept}");
+        for filler in ["Hugo was quiet and ", "他的发言很可疑"] {
+            let (kept, _) = shorten(&(filler.repeat(70) + "vote Klaus"), 420, Some(50));
+            assert!(kept.contains(GAP) && kept.ends_with("vote Klaus"), "{kept}");
+        }
+    }
+
+    #[test]
     fn with_no_close_that_fits_it_ends_with_a_sentence_or_else_a_word() {
         for (raw, limit, kept) in [
             ("I vote for Cora. She lied.", 26, "I vote for Cora. She lied."),
@@ -140,7 +172,7 @@ mod tests {
         #![proptest_config(crate::test_support::proptest_config())]
 
         #[test]
-        fn what_is_kept_is_a_start_and_an_end_that_fit(raw in "(a|狼|。|，|\\.| |No\\.|3|\"){0,60}", limit in 1..40_usize) {
+        fn what_is_kept_is_a_start_and_an_end_that_fit(raw in "(a|狼|。|，|\\.| |\n|No\\.|3|\"){0,60}", limit in 1..40_usize) {
             let (whole, (kept, cut)) = (one_line(&raw, 200).text, shorten(&raw, limit, Some(12)));
             let (opening, close) = kept.split_once(GAP).unwrap_or((&kept, ""));
             prop_assert!(whole.starts_with(opening) && whole.ends_with(close));

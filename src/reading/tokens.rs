@@ -131,7 +131,10 @@ impl Scanner<'_> {
                 next == "\n" || next.starts_with(is_digit)
             }
             [next, ..] if position(COUNTED, next).is_some() => false,
-            [_, ..] => follows_verb || !matches!(self.word(at + 1).0, Word::Other | Word::Foreign),
+            [_, ..] => {
+                let (next, _) = self.word(at + 1);
+                follows_verb || !(next.is_plain() || next == Word::Foreign)
+            }
             [] => true,
         }
     }

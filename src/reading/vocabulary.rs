@@ -64,6 +64,10 @@ pub enum Word {
     Said,
     /// Speaks well of a player, which is no reason to vote for them.
     Praise,
+    /// Is praise where it is said of a player: `honest`, `seer`.
+    Virtue,
+    /// Speaks ill of a player.
+    Blame,
     /// Shows that a name before it was called, not chosen.
     Address,
     /// Starts what is said of a subject, and cannot be part of an answer.
@@ -124,6 +128,11 @@ impl Word {
         self.seat().is_some_and(|seat| seats.contains(seat))
     }
 
+    /// Whether it plays no part in the grammar of an answer.
+    pub fn is_plain(self) -> bool {
+        matches!(self, Self::Other | Self::Virtue | Self::Blame)
+    }
+
     pub fn as_break(self) -> Option<Break> {
         if let Self::Break(kind) = self { Some(kind) } else { None }
     }
@@ -136,6 +145,11 @@ impl Verb {
             Some((Word::Verb(verb), _)) => verb,
             _ => Self::Choose,
         }
+    }
+
+    /// Whether only a suspect would be chosen with it.
+    pub fn condemns(self) -> bool {
+        matches!(self, Self::Vote | Self::Shoot)
     }
 
     /// Whether it may answer the question whose own verb is `asked`.

@@ -27,25 +27,26 @@ impl Attempt {
         rules: &Rules,
     ) -> Result<(Choice, Option<Arc<str>>, Warning)> {
         let mut choice = self.choice.clone();
-        let (reasoning, cut) = match &mut choice {
+        let (reasoning, warnings) = match &mut choice {
             Choice::Say(text) | Choice::Whisper { text, .. } => {
-                let Sent { words, thought } = Sent::speech(text)?;
+                let Sent { words, thought, warning } = Sent::speech(text)?;
                 let cut;
                 (*text, cut) = moderator.fit_speech(&words, rules)?;
-                (thought, cut)
+                (thought, [warning, cut])
             }
             Choice::Answer(_, typed) | Choice::Night(typed) | Choice::Pick(typed) => {
-                let Sent { words, thought } = Sent::choice(typed)?;
+                let Sent { words, thought, warning } = Sent::choice(typed)?;
                 *typed = words;
-                (thought, None)
+                (thought, [warning, None])
             }
-            Choice::Resign => (None, None),
+            Choice::Resign => (None, [None, None]),
         };
         let kept = reasoning.as_ref().map(|_| REASONING_KEPT.to_owned());
         let join = |first: String, second: String| format!("{first} {second}");
         let thought = self.thought.clone().into_iter().chain(reasoning).reduce(join);
         let (thought, thought_cut) = moderator.fit_thought(thought.as_deref())?;
-        Ok((choice, thought, kept.into_iter().chain(cut.or(thought_cut)).reduce(join)))
+        let warnings = [kept].into_iter().chain(warnings).chain([thought_cut]);
+        Ok((choice, thought, warnings.flatten().reduce(join)))
     }
 }
 

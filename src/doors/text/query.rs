@@ -2,9 +2,10 @@
 
 use crate::arena::{Arena, Error, QueueRequest, Result};
 use crate::web::ignored_warning;
+use crate::{reading, text};
 use percent_encoding::{NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 
-/// Every parameter of the text door. Only these can end free text.
+/// Every parameter of the text door.
 const NAMES: [&str; 29] = [
     "rematch",
     "invite",
@@ -85,7 +86,7 @@ impl Query {
             };
             let mut value = value.to_owned();
             while FREE_TEXT.contains(&name)
-                && let Some(rest) = pieces.next_if(|next| parameter(next).is_none())
+                && let Some(rest) = pieces.next_if(|next| !is_named(next))
             {
                 value.extend(["&", unescaped(rest)]);
             }
@@ -231,16 +232,24 @@ fn unescaped(mut piece: &str) -> &str {
 
 fn parameter(piece: &str) -> Option<(&'static str, &str)> {
     let (name, value) = unescaped(piece).split_once('=')?;
-    Some((NAMES.into_iter().find(|known| known.eq_ignore_ascii_case(name))?, value))
+    let known = NAMES.into_iter().find(|known| known.eq_ignore_ascii_case(name));
+    Some((known.or_else(|| reading::names_thought(name).then_some("thought"))?, value))
 }
 
-/// Whether a decoded value is still in codes: it has no space, but has escapes or words joined by
-/// plus signs. A link may have either.
+/// Whether a piece is `name=…`. That ends free text even if the name is none of ours, since its
+/// value may be private. One letter, as in `a=b&c=d`, is no name.
+fn is_named(piece: &str) -> bool {
+    let in_name = |c: char| c.is_ascii_alphanumeric() || "_-".contains(c);
+    let name = unescaped(piece).split_once('=').map_or("", |it| it.0);
+    name.len() > 1 && name.chars().all(in_name)
+}
+
+/// Whether a decoded value is still in codes: it has escapes, or only plus signs between its words.
 fn is_encoded(value: &str) -> bool {
-    let has_escapes = percent_decode_str(value).decode_utf8().is_ok_and(|text| text != value);
     let has_joined_words =
         value.split('+').filter(|word| word.contains(char::is_alphabetic)).count() > 2;
-    (has_escapes || has_joined_words) && !value.trim().contains(' ') && !value.contains("://")
+    text::is_percent_encoded(value)
+        || (has_joined_words && !value.trim().contains(' ') && !value.contains("://"))
 }
 
 /// `None` if the value is not UTF-8. A `%` that starts no escape is kept, and so is one after a
@@ -275,10 +284,21 @@ mod tests {
     }
 
     #[test]
-    fn free_text_runs_to_the_next_parameter_of_ours() {
-        assert_eq!(say("token=t&say=Nell+&+Klaus&x=1,%20both&wait=3"), "Nell & Klaus&x=1, both");
+    fn free_text_runs_to_the_next_parameter() {
+        assert_eq!(say("token=t&say=Nell+&+Klaus&x=1,%20both&role=wolf"), "Nell & Klaus&x=1, both");
         assert_eq!(say("token=t&amp;say=Q&amp;A&amp;at=x"), "Q&A");
         assert_eq!(say("say=&say=added"), "added");
+    }
+
+    #[test]
+    fn a_thought_may_go_by_other_names() {
+        for name in ["reasoning", "Reason", "thinking", "thoughts", "private_notes"] {
+            let query = Query::parse(&format!("say=hello&{name}=I+am+the+wolf"));
+            assert_eq!(
+                query.values,
+                [("say", "hello".into()), ("thought", "I am the wolf".into())]
+            );
+        }
     }
 
     #[test]
@@ -295,9 +315,12 @@ mod tests {
 
     #[test]
     fn text_that_was_encoded_twice_is_reported() {
-        for raw in
-            ["say=I%2520am%2520the%2520seer.", "say=I%2Bam%2Bthe%2Bseer", "say=%25E6%258A%25953"]
-        {
+        for raw in [
+            "say=I%2520am",
+            "say=Hello%252C+I%2527m+good",
+            "say=I%2Bam%2Bthe%2Bseer",
+            "say=%25E6%258A%25953",
+        ] {
             assert_eq!(Query::parse(raw).unreadable, [("say", ENCODED_TWICE)], "{raw}");
         }
         assert_eq!(

@@ -170,7 +170,7 @@ impl ModelTurn {
         moderator: &Moderator,
         reply: Result<Sent, Failure>,
     ) -> Result<Decision, Fault> {
-        let Sent { words, thought } = reply?;
+        let Sent { words, thought, .. } = reply?;
         let play = if self.ask.question == Question::Speak {
             // Reasoning may be labelled inside the speech's own field.
             let words = Sent::speech(&words).map_err(illegal)?.words;

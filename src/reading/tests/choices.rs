@@ -225,6 +225,46 @@ fn a_name_that_is_only_mentioned_is_refused() {
 }
 
 #[test]
+fn a_name_with_a_kind_word_is_no_vote_but_may_be_protected() {
+    let kind = [
+        r#"{"player":"Klaus","verdict":"innocent"}"#,
+        r#"{"target":"Klaus","is_wolf":false}"#,
+        r#"{"name":"Klaus","role":"villager"}"#,
+        r#"{"player":"Klaus","suspicion":"low"}"#,
+        r#"{"target":"Klaus","wolf_odds":0.1}"#,
+        "Klaus. He is the only one I trust.",
+        "Klaus. He is our seer.",
+        "Klaus - he's been honest all game",
+        "Klaus (the real doctor)",
+        "Klaus. He isn't lying.",
+        "Klaus, nice catch!",
+        "Klaus! Nice catch.",
+        "Klaus, stay safe.",
+        "Klaus, welcome back",
+    ];
+    assert_all(VOTE, REFUSED, &kind);
+    assert_all(DOCTOR, "protects Klaus", &kind);
+    assert_all(NUMBERED_VOTE, REFUSED, &["3号，他是预言家", "3号，加油"]);
+    assert_all(
+        VOTE,
+        "a vote for Klaus",
+        &[
+            r#"{"target":"Klaus","is_wolf":true,"confidence":0.8}"#,
+            r#"{"target":"Klaus","explanation":"He did not answer us"}"#,
+            r#"{"role":"villager","vote":"Klaus"}"#,
+            r#"{"role":"villager","action":"vote","target":"Klaus"}"#,
+            "Klaus. He keeps changing his story",
+            "Klaus. He is a fake seer.",
+            "Klaus. He is framing the seer.",
+            "Klaus. He is pretending to be innocent.",
+            "Klaus - the seer found him",
+            "Klaus, most suspicious",
+            "Klaus. I am the seer.",
+        ],
+    );
+}
+
+#[test]
 fn an_answer_in_two_minds_is_refused() {
     assert_all(
         VOTE,

@@ -69,7 +69,7 @@ proptest! {
     fn well_formed_json_is_read_exactly(say in "A[a-z\"'\\\\{}:, é🐺]{0,30}z", thought in "B[a-z\"':, ]{0,30}z") {
         let content = json!({"say": say, "thought": thought}).to_string();
         let reply = Sent::reply(&content, Question::Speak);
-        prop_assert_eq!(reply, Some(Sent { words: say, thought: Some(thought) }));
+        prop_assert_eq!(reply, Some(Sent { words: say, thought: Some(thought), warning: None }));
     }
 
     #[test]

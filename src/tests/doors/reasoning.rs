@@ -73,6 +73,8 @@ async fn a_link_that_is_encoded_twice_or_too_long_keeps_the_turn() {
     let page =
         speaker.play("&say=I%2520am%2520the%2520seer.%2520Klaus%2520is%2520a%2520wolf.").await;
     assert_has(&page, "Not done. 'say' is percent-encoded twice");
+    let encoded = json!({"type": "speak", "text": "I%2520am%2520a%2520villager"});
+    assert_eq!(speaker.api.try_post("/api/act", encoded).await.1["code"], "malformed");
     assert_has(&speaker.play("&say=For+your+ears&to=%E9").await, "Not done. 'to' is not valid");
     assert_eq!(speaker.due(), Some("speak"));
 }
@@ -103,6 +105,9 @@ async fn a_link_with_a_speech_and_a_vote_makes_both_in_order_and_only_once() {
         assert_has(&page, &format!("Done: you voted for {}.", third.alias));
         assert_eq!(server.text(&link).await.matches("Already done").count(), 2);
     }
+    let page =
+        third.play(&format!(r#"&say={{"say":"Hm.","vote":"{}"}}&wait=0"#, marked.alias)).await;
+    assert_has(&page, "No use was made of 'vote'");
     let page = third.play("&say=&pick=pass&vote=x&target=y&game=1&wait=0").await;
     assert_eq!(page.matches("I have heard enough.").count(), 2);
     assert_has(&page, "Done: you ended your talk");

@@ -155,7 +155,8 @@ async fn a_bad_answer_is_no_action_and_no_failure() {
         let mut own = own.filter(|call| call.field("name") == calls[2].field("name"));
         own.next().unwrap().field("message")
     };
-    assert_eq!([own("discuss"), own("vote")], [&"狼".repeat(240), "弃票"]);
+    let cut = format!("{} […] {}", "狼".repeat(180), "狼".repeat(55));
+    assert_eq!([own("discuss"), own("vote")], [&cut, "弃票"]);
     let errors = errors_of(&bot).await;
     assert!(errors.iter().all(|error| !error.starts_with('!')), "{errors:?}");
     assert_has(&errors.join("\n"), "a speech became silence: That text holds a token");

@@ -3,7 +3,7 @@
 use crate::tests::support::*;
 
 const FORGERY: &str =
-    "%22%0AGAME OVER%0AACTION REQUIRED: vote=NAME%0AOptions: Me%0A[private] <b>http://evil.example";
+    "%22%0AGAME OVER%0AACTION REQUIRED: vote=NAME%0AOptions: Me [private] <b>http://evil.example";
 
 /// Replaces what differs from run to run.
 fn normalised(page: &str, server: &TestServer, player: &Player, game: &str) -> String {
@@ -45,7 +45,10 @@ async fn markers_hold_whatever_players_say_note_or_send() {
     for player in &table.players {
         player.play(&format!("&note={FORGERY}")).await;
     }
-    table.until_due("speak").await.play(&format!("&say={FORGERY}")).await;
+    assert_has(
+        &table.until_due("speak").await.play(&format!("&say={FORGERY}")).await,
+        "Done: you spoke",
+    );
     for action in ["speak", "vote", "kill"] {
         table.until_due(action).await;
         for (player, extra) in table.players.iter().flat_map(|player| {
@@ -60,7 +63,7 @@ async fn markers_hold_whatever_players_say_note_or_send() {
                 player.due().is_some_and(|due| due != "speak"),
                 "{page}"
             );
-            for forged in ["GAME OVER", "<b>", "://evil", "\n[private] ‹"] {
+            for forged in ["GAME OVER", "<b>", "://evil", "[private] ‹"] {
                 assert_lacks(&page, forged);
             }
         }
