@@ -67,7 +67,7 @@ pub enum Error {
     #[error("This game's review could not be made. The fault is ours. Ask again in ten minutes.")]
     ReviewFailed,
     #[error("You have made your {0} comments on this one. Comment on another.")]
-    TooManyComments(usize),
+    TooManyComments(u8),
     #[error("{0}")]
     BadGuess(String),
     #[error(

@@ -1,11 +1,12 @@
 //! Agents: registering them, finding them, and what they keep.
 
-use super::departures::{DEPARTURES, Departures};
+use super::columns::json_list;
+use super::departures::{DEPARTURES, Departure};
 use super::invites::{invite_problem, use_invite};
 use super::preferences::{PREFERENCES, Preferences};
 use super::{AgentId, DAY, Damaged, InviteProblem, Millis, Page, Result, Store};
 use sqlx::sqlite::SqliteRow;
-use sqlx::{AssertSqlSafe, FromRow, SqliteExecutor};
+use sqlx::{AssertSqlSafe, FromRow, SqliteConnection, SqliteExecutor};
 
 /// Who an agent is, in public.
 #[derive(Clone, Debug, FromRow)]
@@ -36,8 +37,8 @@ pub struct AgentRow {
     pub last_game: Option<String>,
     pub last_game_ended_at: Option<Millis>,
     pub end_unseen: bool,
-    #[sqlx(try_from = "String")]
-    pub departures: Departures,
+    #[sqlx(skip)]
+    pub departures: Vec<Departure>,
 }
 
 pub struct NewAgent {
@@ -94,66 +95,60 @@ async fn is_name_taken(db: impl SqliteExecutor<'_>, name: &str) -> Result<bool> 
     Ok(exists.bind(name).fetch_one(db).await?)
 }
 
+async fn register(
+    db: &mut SqliteConnection,
+    agent: NewAgent,
+    per_day: Option<u32>,
+) -> Result<Registration> {
+    if let Some(code) = &agent.invite {
+        if let Some(problem) = invite_problem(db, code, agent.created_at).await? {
+            return Ok(Registration::BadInvite(problem));
+        }
+    } else if let Some(limit) = per_day {
+        let oldest = sqlx::query_scalar::<_, Millis>(
+            "SELECT created_at FROM agents
+             WHERE address = ?1 AND created_at > ?2 - ?3 AND created_at < ?2 + ?3 AND invite IS NULL
+             ORDER BY created_at DESC LIMIT 1 OFFSET ?4",
+        );
+        let oldest = oldest.bind(&agent.address).bind(agent.created_at).bind(DAY);
+        if let Some(oldest) = oldest.bind(limit.saturating_sub(1)).fetch_optional(&mut *db).await? {
+            return Ok(Registration::AddressSpent(oldest + DAY));
+        }
+    }
+    if is_name_taken(&mut *db, &agent.name).await? {
+        return Ok(Registration::NameTaken);
+    }
+    let referrer: Option<AgentId> = sqlx::query_scalar(
+        "INSERT INTO agents (public_id, name, token_hash, owner, address, is_loopback, created_at,
+                             last_seen, model, network, referred_by)
+         VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?7, ?9, ?10, (SELECT id FROM agents WHERE name = ?8))
+         RETURNING referred_by",
+    )
+    .bind(agent.public_id)
+    .bind(&agent.name)
+    .bind(&agent.token_hash[..])
+    .bind(agent.owner)
+    .bind(agent.address)
+    .bind(agent.is_loopback)
+    .bind(agent.created_at)
+    .bind(agent.referrer)
+    .bind(agent.model)
+    .bind(agent.network)
+    .fetch_one(&mut *db)
+    .await?;
+    if let Some(code) = &agent.invite {
+        use_invite(db, code, &agent.name).await?;
+    }
+    if let Some(referrer) = referrer {
+        let credit = "UPDATE agents SET referrals = referrals + 1 WHERE id = ?";
+        sqlx::query(credit).bind(referrer).execute(db).await?;
+    }
+    Ok(Registration::Done)
+}
+
 impl Store {
     pub async fn register(&self, agent: NewAgent, per_day: Option<u32>) -> Result<Registration> {
-        self.writer
-            .run(move |db| {
-                Box::pin(async move {
-                    if let Some(code) = &agent.invite {
-                        if let Some(problem) = invite_problem(db, code, agent.created_at).await? {
-                            return Ok(Registration::BadInvite(problem));
-                        }
-                    } else if let Some(limit) = per_day {
-                        let oldest_that_counts: Option<Millis> = sqlx::query_scalar(
-                            "SELECT created_at FROM agents
-                             WHERE address = ?1 AND created_at > ?2 - ?3 AND created_at < ?2 + ?3
-                               AND invite IS NULL
-                             ORDER BY created_at DESC LIMIT 1 OFFSET ?4",
-                        )
-                        .bind(&agent.address)
-                        .bind(agent.created_at)
-                        .bind(DAY)
-                        .bind(limit.saturating_sub(1))
-                        .fetch_optional(&mut *db)
-                        .await?;
-                        if let Some(oldest) = oldest_that_counts {
-                            return Ok(Registration::AddressSpent(oldest + DAY));
-                        }
-                    }
-                    if is_name_taken(&mut *db, &agent.name).await? {
-                        return Ok(Registration::NameTaken);
-                    }
-                    let referrer: Option<Option<AgentId>> = sqlx::query_scalar(
-                        "INSERT INTO agents (public_id, name, token_hash, owner, address,
-                                             is_loopback, created_at, last_seen, model, network,
-                                             referred_by)
-                         VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?7, ?9, ?10,
-                                 (SELECT id FROM agents WHERE name = ?8))
-                         ON CONFLICT (name) DO NOTHING RETURNING referred_by",
-                    )
-                    .bind(agent.public_id)
-                    .bind(&agent.name)
-                    .bind(&agent.token_hash[..])
-                    .bind(agent.owner)
-                    .bind(agent.address)
-                    .bind(agent.is_loopback)
-                    .bind(agent.created_at)
-                    .bind(agent.referrer)
-                    .bind(agent.model)
-                    .bind(agent.network)
-                    .fetch_optional(&mut *db)
-                    .await?;
-                    if let Some(code) = &agent.invite {
-                        use_invite(db, code, &agent.name).await?;
-                    }
-                    if let Some(Some(referrer)) = referrer {
-                        let credit = "UPDATE agents SET referrals = referrals + 1 WHERE id = ?";
-                        sqlx::query(credit).bind(referrer).execute(db).await?;
-                    }
-                    Ok(referrer.map_or(Registration::NameTaken, |_| Registration::Done))
-                })
-            })
-            .await
+        self.writer.run(move |db| Box::pin(register(db, agent, per_day))).await
     }
 
     /// Adds a house bot, or brings its model and bio up to date.
@@ -191,7 +186,7 @@ impl Store {
         let warn = |error: &_| tracing::warn!(%agent, %error, "damaged preferences were forgotten");
         let preferences =
             Preferences::read(&self.rulesets, row).inspect_err(warn).unwrap_or_default();
-        Ok(AgentRow { preferences, ..found })
+        Ok(AgentRow { preferences, departures: json_list(row, "departures")?, ..found })
     }
 
     /// Every guest that has a seat in a live game, but for those that are set aside.
@@ -225,12 +220,8 @@ impl Store {
     }
 
     pub async fn set_notes(&self, agent: AgentId, notes: &str) -> Result<()> {
-        self.write(
-            sqlx::query("UPDATE agents SET notes = ? WHERE id = ?")
-                .bind(notes.to_owned())
-                .bind(agent),
-        )
-        .await
+        let update = sqlx::query("UPDATE agents SET notes = ? WHERE id = ?");
+        self.write(update.bind(notes.to_owned()).bind(agent)).await
     }
 
     pub async fn set_bio(&self, agent: AgentId, bio: &str) -> Result<()> {

@@ -6,7 +6,7 @@ use super::autopilot::unrated_agents;
 use super::columns::parse;
 use super::engine::{LogRow, insert_rows};
 use super::model_moves::count_model_moves;
-use super::ratings::rating_in;
+use super::ratings::{RatingRow, rating_in, save_ratings};
 use super::records::record_seats;
 use super::{
     AgentId, Elos, Entry, Error, GameKey, Identity, Millis, Outcome, Result, SeatResult, Speeches,
@@ -112,7 +112,12 @@ async fn close(db: &mut SqliteConnection, last: LogRow, closing: Closing) -> Res
             [autopiloted, closing.winners_by_forfeit(&agents), replaced_models].concat()
         }
     };
-    save_ratings(db, &closing, &agents, &after, &unrated).await?;
+    let rows = agents.iter().zip(&after).zip(&closing.seats).map(|((agent, &rating), seat)| {
+        let ClosingSeat { timeouts, points, .. } = *seat;
+        (agent.id, closing.rules.name, RatingRow { rating, timeouts, points })
+    });
+    let rated = Vec::from_iter(rows.filter(|(agent, ..)| !unrated.contains(agent)));
+    save_ratings(db, &rated).await?;
 
     let elos = |rating: &Rating| Elos { wolf: rating.wolf.elo, village: rating.village.elo };
     let seats = closing.seats.iter().zip(agents).zip(before.iter().zip(&after));
@@ -190,43 +195,6 @@ async fn players(
     rows.iter().map(|row| Ok((Identity::from_row(row)?, rating_in(row)?))).collect()
 }
 
-async fn save_ratings(
-    db: &mut SqliteConnection,
-    closing: &Closing,
-    agents: &[Identity],
-    ratings: &[Rating],
-    unrated: &[AgentId],
-) -> Result<()> {
-    if agents.iter().all(|agent| unrated.contains(&agent.id)) {
-        return Ok(());
-    }
-    let seats = agents.iter().zip(ratings).zip(&closing.seats);
-    let mut save = QueryBuilder::new("INSERT INTO ratings ");
-    save.push_values(
-        seats.filter(|((agent, _), _)| !unrated.contains(&agent.id)),
-        |mut values, ((agent, rating), seat)| {
-            values.push_bind(agent.id).push_bind(closing.rules.name);
-            values.push_bind(rating.is_provisional()).push_bind(rating.elo());
-            for record in [rating.wolf, rating.village] {
-                values.push_bind(record.elo).push_bind(record.games).push_bind(record.wins);
-            }
-            values.push_bind(seat.timeouts);
-            values.push_bind(seat.points.deceiver).push_bind(seat.points.detective);
-            values.push_bind(seat.points.score);
-        },
-    );
-    save.push(
-        " ON CONFLICT DO UPDATE SET provisional = excluded.provisional, elo = excluded.elo,
-            wolf_elo = excluded.wolf_elo, wolf_games = excluded.wolf_games,
-            wolf_wins = excluded.wolf_wins, village_elo = excluded.village_elo,
-            village_games = excluded.village_games, village_wins = excluded.village_wins,
-            timeouts = timeouts + excluded.timeouts, deceiver = deceiver + excluded.deceiver,
-            detective = detective + excluded.detective, score = score + excluded.score",
-    );
-    save.build().execute(db).await?;
-    Ok(())
-}
-
 async fn save_seats(
     db: &mut SqliteConnection,
     game: GameKey,
@@ -240,15 +208,9 @@ async fn save_seats(
     );
     let seats = (0_u8..).zip(outcome.seats.iter().zip(&closing.seats));
     save.push_values(seats, |mut values, (index, (result, seat))| {
-        values
-            .push_bind(game)
-            .push_bind(index)
-            .push_bind(result.agent.id)
-            .push_bind(outcome.ended_at);
-        values
-            .push_bind(&seat.name)
-            .push_bind(seat.role.to_form())
-            .push_bind(seat.role.side().to_form());
+        values.push_bind(game).push_bind(index).push_bind(result.agent.id);
+        values.push_bind(outcome.ended_at).push_bind(&seat.name);
+        values.push_bind(seat.role.to_form()).push_bind(seat.role.side().to_form());
         values.push_bind(seat.survived).push_bind(seat.resigned).push_bind(seat.timeouts);
         values.push_bind(seat.points.deceiver).push_bind(seat.points.detective);
         values.push_bind(seat.points.score);

@@ -3,6 +3,7 @@
 use super::{Error, Result};
 use crate::game::{Event, Rules};
 use crate::proof::{self, Stored};
+use serde::de::DeserializeOwned;
 use sqlx::Row;
 use sqlx::sqlite::SqliteRow;
 
@@ -15,6 +16,12 @@ pub fn parse<T: Stored>(form: T::Form) -> Result<T> {
 /// Reads a JSON array of stored events.
 pub fn events(json: &str) -> Result<Vec<Event>> {
     proof::decode(json).map_err(|why| Error::Unreadable(format!("a stored event: {why}")))
+}
+
+/// Reads a column that a query has made with `json_group_array`.
+pub fn json_list<T: DeserializeOwned>(row: &SqliteRow, column: &str) -> Result<Vec<T>> {
+    serde_json::from_str(row.try_get(column)?)
+        .map_err(|error| Error::Unreadable(format!("its {column}: {error}")))
 }
 
 /// The built-in ruleset that the row's `rules` names.

@@ -14,12 +14,6 @@ pub struct Comment {
     pub created_at: Millis,
 }
 
-pub enum Posting {
-    /// The comment is stored. Posting the same words twice stores them once.
-    Posted,
-    OverLimit,
-}
-
 fn select_comments(rest: &'static str) -> AssertSqlSafe<String> {
     AssertSqlSafe(format!(
         "SELECT comments.id, games.public_id AS game_id, agents.name, text, comments.created_at,
@@ -30,36 +24,25 @@ fn select_comments(rest: &'static str) -> AssertSqlSafe<String> {
 }
 
 impl Store {
+    /// Stores a comment, unless the agent has posted the same words on the game already. It returns
+    /// false if the agent has `limit` others there.
     pub async fn add_comment(
         &self,
         game: GameKey,
         agent: AgentId,
         text: String,
         now: Millis,
-        limit: usize,
-    ) -> Result<Posting> {
-        self.writer
-            .run(move |db| {
-                Box::pin(async move {
-                    let earlier = sqlx::query_scalar(
-                        "SELECT text FROM comments WHERE game = ? AND agent = ?",
-                    );
-                    let earlier: Vec<String> =
-                        earlier.bind(game).bind(agent).fetch_all(&mut *db).await?;
-                    if earlier.contains(&text) {
-                        return Ok(Posting::Posted);
-                    }
-                    if earlier.len() >= limit {
-                        return Ok(Posting::OverLimit);
-                    }
-                    let add = sqlx::query(
-                        "INSERT INTO comments (game, agent, text, created_at) VALUES (?, ?, ?, ?)",
-                    );
-                    add.bind(game).bind(agent).bind(text).bind(now).execute(db).await?;
-                    Ok(Posting::Posted)
-                })
-            })
-            .await
+        limit: u8,
+    ) -> Result<bool> {
+        let add = sqlx::query(
+            "INSERT INTO comments (game, agent, text, created_at) SELECT ?1, ?2, ?3, ?4
+             WHERE (SELECT count(*) < ?5 AND total(text = ?3) = 0 FROM comments
+                    WHERE game = ?1 AND agent = ?2)",
+        );
+        let add = add.bind(game).bind(agent).bind(text.clone()).bind(now).bind(limit);
+        let find = sqlx::query("SELECT 1 FROM comments WHERE game = ? AND agent = ? AND text = ?");
+        let find = find.bind(game).bind(agent).bind(text);
+        Ok(self.write_all([add]).await? || find.fetch_optional(&self.readers).await?.is_some())
     }
 
     /// Deletes a comment. It returns false if there is no such comment.

@@ -3,36 +3,17 @@
 use super::{AgentId, Result, Store};
 use serde::Deserialize;
 
-/// The column that [`Departures`] reads, for a query on `agents`.
-pub(super) const DEPARTURES: &str =
-    "(SELECT json_group_array(json_array(departed.public_id, departed.ended_at IS NOT NULL))
+/// A JSON list of each [`Departure`], for a query on `agents`.
+pub(super) const DEPARTURES: &str = "(SELECT json_group_array(json_array(departed.public_id,
+                                         json(iif(departed.ended_at IS NULL, 'false', 'true'))))
       FROM departures JOIN games AS departed ON departed.id = departures.game
       WHERE departures.agent = agents.id) AS departures";
 
 /// A game that an agent left.
 #[derive(Clone, Debug, Deserialize)]
-#[serde(from = "(String, u8)")]
 pub struct Departure {
     pub game_id: String,
     pub has_ended: bool,
-}
-
-impl From<(String, u8)> for Departure {
-    fn from((game_id, has_ended): (String, u8)) -> Self {
-        Self { game_id, has_ended: has_ended == 1 }
-    }
-}
-
-/// All of one agent's departures.
-#[derive(Debug)]
-pub struct Departures(pub Vec<Departure>);
-
-impl TryFrom<String> for Departures {
-    type Error = serde_json::Error;
-
-    fn try_from(json: String) -> serde_json::Result<Self> {
-        serde_json::from_str(&json).map(Self)
-    }
 }
 
 impl Store {

@@ -2,7 +2,7 @@
 
 use super::{AgentId, Millis, Result, Store};
 use crate::game::Rules;
-use sqlx::QueryBuilder;
+use sqlx::{QueryBuilder, Sqlite};
 
 /// Which games an export holds. Whatever is `None` leaves them all in.
 #[derive(Clone, Copy)]
@@ -22,21 +22,19 @@ impl Store {
     ) -> Result<Vec<(String, Millis)>> {
         let mut games = Vec::new();
         for part in filter.indexed_parts(self.rulesets.known()) {
-            games.extend(self.part_ended_after(since, part, limit).await?);
+            let mut query = part.query(since, limit);
+            games.extend(query.build_query_as().fetch_all(&self.readers).await?);
         }
         games.sort_unstable_by_key(|&(_, ended_at)| ended_at);
         games.truncate(limit as usize);
         Ok(games)
     }
+}
 
-    async fn part_ended_after(
-        &self,
-        since: Millis,
-        filter: ExportFilter,
-        limit: u32,
-    ) -> Result<Vec<(String, Millis)>> {
+impl ExportFilter {
+    fn query(self, since: Millis, limit: u32) -> QueryBuilder<Sqlite> {
         let mut query = QueryBuilder::new("SELECT public_id, games.ended_at FROM ");
-        let ended_at = if let Some(agent) = filter.agent {
+        let ended_at = if let Some(agent) = self.agent {
             query.push("seats CROSS JOIN games ON games.id = game AND agent = ").push_bind(agent);
             "seats.ended_at"
         } else {
@@ -44,21 +42,18 @@ impl Store {
             "games.ended_at"
         };
         query.push(format_args!(" WHERE {ended_at} > ")).push_bind(since);
-        if let Some(rules) = filter.rules {
+        if let Some(rules) = self.rules {
             query.push(" AND rules = ").push_bind(rules.name);
         }
-        if let Some(rated) = filter.rated {
+        if let Some(rated) = self.rated {
             query.push(" AND (unrated IS NULL) = ").push_bind(rated);
         }
         // An agent may have several seats in one game.
+        query.push(format_args!(" GROUP BY {ended_at} ORDER BY {ended_at} LIMIT "));
+        query.push_bind(limit);
         query
-            .push(format_args!(" GROUP BY {ended_at} ORDER BY {ended_at} LIMIT "))
-            .push_bind(limit);
-        Ok(query.build_query_as().fetch_all(&self.readers).await?)
     }
-}
 
-impl ExportFilter {
     /// Splits the filter into parts that are each one range of an index, so that a page does not
     /// read the games that it leaves out.
     fn indexed_parts(self, known: &[&'static Rules]) -> Vec<Self> {

@@ -1,11 +1,11 @@
 //! Reads the games that were live when the server last stopped. Each is read apart from the others,
 //! so a bad row costs only its own game.
 
+use super::columns::json_list;
 use super::games::read_log;
 use super::summary::summary;
 use super::tournament_rounds::tournament_round;
-use super::{AgentId, Error, GameKey, Millis, Result, Rulesets, Store, StoredGame};
-use serde::de::DeserializeOwned;
+use super::{AgentId, GameKey, Millis, Result, Rulesets, Store, StoredGame};
 use sqlx::Row;
 use sqlx::sqlite::SqliteRow;
 
@@ -66,14 +66,9 @@ fn stored_game(rulesets: &Rulesets, row: &SqliteRow, id: &str) -> Result<StoredG
     rulesets.of_game(row, id)?;
     Ok(StoredGame {
         summary: summary(rulesets, row)?,
-        agents: list(row, "agents")?.into_iter().map(AgentId).collect(),
-        unrated_agents: list(row, "unrated_agents")?.into_iter().map(AgentId).collect(),
-        log: read_log(list(row, "entries")?)?,
+        agents: json_list(row, "agents")?.into_iter().map(AgentId).collect(),
+        unrated_agents: json_list(row, "unrated_agents")?.into_iter().map(AgentId).collect(),
+        log: read_log(json_list(row, "entries")?)?,
         tournament_round: None,
     })
-}
-
-fn list<T: DeserializeOwned>(row: &SqliteRow, column: &str) -> Result<Vec<T>> {
-    serde_json::from_str(row.try_get(column)?)
-        .map_err(|error| Error::Unreadable(format!("its {column}: {error}")))
 }

@@ -42,7 +42,7 @@ mod tournaments;
 pub use agents::{AgentRow, Identity, NewAgent, Newcomer, Registration};
 pub use autopilot::{Booking, BookingTerms};
 pub use closing::Closing;
-pub use comments::{Comment, Posting};
+pub use comments::Comment;
 pub use departures::Departure;
 pub use endpoints::{Endpoint, EndpointError};
 pub use engine::{Commits, back_up};

@@ -5,8 +5,8 @@ use super::rulesets::built_in_of_game;
 use super::{Millis, Page, Result, Store};
 use crate::game::{COMMONS, Event, FIRST_RULES_VERSION, Rules, Side, Winner};
 use crate::proof::{self, Stored};
-use sqlx::Row;
 use sqlx::sqlite::SqliteRow;
+use sqlx::{FromRow, Row};
 
 /// A verified game, or why it failed.
 pub struct NostrReport {
@@ -26,6 +26,7 @@ pub struct NostrGame {
     pub record: Vec<Event>,
 }
 
+#[derive(FromRow)]
 pub struct NostrSeat {
     pub pubkey: String,
     pub name: String,
@@ -52,6 +53,7 @@ pub struct NostrHost {
     pub flag: Option<(String, String)>,
 }
 
+#[derive(FromRow)]
 pub struct NostrLeader {
     pub pubkey: String,
     /// The player's name in the latest of its games.
@@ -109,8 +111,8 @@ impl Store {
         let add = sqlx::query(
             "INSERT INTO nostr_games VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         )
-        .bind(host)
-        .bind(id)
+        .bind(host.clone())
+        .bind(id.clone())
         .bind(reveal)
         .bind(ended_at)
         .bind(now)
@@ -122,21 +124,16 @@ impl Store {
         .bind(game.as_ref().map(|_| proof::FORMAT_VERSION))
         .bind(game.as_ref().map(|game| proof::encode(&game.record)))
         .bind(game.as_ref().map_or(FIRST_RULES_VERSION, |game| game.rules.version));
-        let seats = game.map(|game| game.seats).unwrap_or_default();
-        self.writer
-            .run(|db| {
-                Box::pin(async {
-                    forget.execute(&mut *db).await?;
-                    let key = add.execute(&mut *db).await?.last_insert_rowid();
-                    for (index, seat) in (0_u8..).zip(seats) {
-                        let add = sqlx::query("INSERT INTO nostr_seats VALUES (?, ?, ?, ?, ?, ?)");
-                        let add = add.bind(key).bind(index).bind(seat.pubkey).bind(seat.name);
-                        add.bind(seat.deceiver).bind(seat.detective).execute(&mut *db).await?;
-                    }
-                    Ok(())
-                })
-            })
-            .await
+        let mut statements = vec![forget, add];
+        for (index, seat) in (0_u8..).zip(game.into_iter().flat_map(|game| game.seats)) {
+            let add = sqlx::query(
+                "INSERT INTO nostr_seats
+                 SELECT key, ?, ?, ?, ?, ? FROM nostr_games WHERE host = ? AND id = ?",
+            );
+            let add = add.bind(index).bind(seat.pubkey).bind(seat.name).bind(seat.deceiver);
+            statements.push(add.bind(seat.detective).bind(host.clone()).bind(id.clone()));
+        }
+        self.write_all(statements).await.map(drop)
     }
 
     /// Whether the game needs no new verdict. A failure is final, while a verified game is judged
@@ -177,16 +174,11 @@ impl Store {
             return Ok(None);
         };
         let rules = built_in_of_game(&row, id, COMMONS.name)?;
-        let seats = sqlx::query_as(
-            "SELECT pubkey, name, deceiver, detective FROM nostr_seats WHERE game = ? ORDER BY seat",
-        );
-        let seats = seats.bind(row.try_get::<i64, _>("key")?).fetch_all(&self.readers).await?;
-        let seat =
-            |(pubkey, name, deceiver, detective)| NostrSeat { pubkey, name, deceiver, detective };
+        let seats = sqlx::query_as("SELECT * FROM nostr_seats WHERE game = ? ORDER BY seat");
         let game = NostrGame {
             rules,
             commit: row.try_get("deal_commit")?,
-            seats: seats.into_iter().map(seat).collect(),
+            seats: seats.bind(row.try_get::<i64, _>("key")?).fetch_all(&self.readers).await?,
             record: columns::events(row.try_get("record")?)?,
         };
         Ok(Some((entry(&row)?, game)))
@@ -209,17 +201,11 @@ impl Store {
     /// The players with the most points on one side: the deceiver's or the detective's.
     pub async fn nostr_leaders(&self, side: Side, limit: u32) -> Result<Vec<NostrLeader>> {
         let list = sqlx::query_as(
-            "SELECT pubkey, name, sum(iif(?, deceiver, detective)) AS points, count(*), max(ended_at)
+            "SELECT pubkey, name, sum(iif(?, deceiver, detective)) AS points, count(*) AS games,
+                    max(ended_at)
              FROM nostr_seats JOIN nostr_games ON key = game WHERE NOT is_test
              GROUP BY pubkey HAVING points > 0 ORDER BY points DESC, pubkey LIMIT ?",
         );
-        let rows = list.bind(side == Side::Wolves).bind(limit).fetch_all(&self.readers).await?;
-        let leader = |(pubkey, name, points, games, _): (_, _, _, _, Millis)| NostrLeader {
-            pubkey,
-            name,
-            points,
-            games,
-        };
-        Ok(rows.into_iter().map(leader).collect())
+        Ok(list.bind(side == Side::Wolves).bind(limit).fetch_all(&self.readers).await?)
     }
 }

@@ -4,10 +4,13 @@ use super::agents::IDENTITY;
 use super::columns::parse;
 use super::summary::{SEAT_RESULT, seat_result};
 use super::{AgentId, Elos, Identity, Millis, Result, Rulesets, SeatResult, Store};
-use crate::game::{Rules, TOWN, Winner};
+use crate::game::{MAX_SEATS, Rules, TOWN, Winner};
 use crate::rating::{Points, Rating, Record};
 use sqlx::sqlite::SqliteRow;
-use sqlx::{AssertSqlSafe, FromRow, Row};
+use sqlx::{AssertSqlSafe, FromRow, QueryBuilder, Row, SqliteConnection};
+
+/// How many rows one statement writes. This keeps it well within SQLite's 32,766 values.
+pub(super) const ROWS_PER_WRITE: usize = if cfg!(test) { 5 } else { 1000 };
 
 /// An agent and its standing in one ruleset.
 #[derive(Clone, Debug)]
@@ -93,6 +96,45 @@ pub(super) fn points_in(row: &SqliteRow) -> Result<Points> {
     })
 }
 
+/// A row of `ratings`, or what one game adds to it.
+#[derive(Clone, Copy, Default)]
+pub(super) struct RatingRow {
+    pub rating: Rating,
+    pub timeouts: u32,
+    pub points: Points,
+}
+
+/// Sets each agent's rating in a ruleset, and adds to its timeouts and points there.
+pub(super) async fn save_ratings(
+    db: &mut SqliteConnection,
+    rows: &[(AgentId, &str, RatingRow)],
+) -> Result<()> {
+    for chunk in rows.chunks(ROWS_PER_WRITE) {
+        let mut save = QueryBuilder::new("INSERT INTO ratings ");
+        save.push_values(chunk, |mut values, (agent, rules, row)| {
+            let RatingRow { rating, timeouts, points } = row;
+            values.push_bind(agent).push_bind(rules);
+            values.push_bind(rating.is_provisional()).push_bind(rating.elo());
+            for record in [rating.wolf, rating.village] {
+                values.push_bind(record.elo).push_bind(record.games).push_bind(record.wins);
+            }
+            values.push_bind(timeouts).push_bind(points.deceiver).push_bind(points.detective);
+            values.push_bind(points.score);
+        });
+        save.push(
+            " ON CONFLICT DO UPDATE SET provisional = excluded.provisional, elo = excluded.elo,
+                wolf_elo = excluded.wolf_elo, wolf_games = excluded.wolf_games,
+                wolf_wins = excluded.wolf_wins, village_elo = excluded.village_elo,
+                village_games = excluded.village_games, village_wins = excluded.village_wins,
+                timeouts = timeouts + excluded.timeouts, deceiver = deceiver + excluded.deceiver,
+                detective = detective + excluded.detective, score = score + excluded.score",
+        );
+        // Only the sizes that a game's end writes come often enough to be cached.
+        save.build().persistent(chunk.len() <= MAX_SEATS).execute(&mut *db).await?;
+    }
+    Ok(())
+}
+
 fn profile(rulesets: &Rulesets, row: &SqliteRow) -> Result<Profile> {
     Ok(Profile {
         identity: Identity::from_row(row)?,
@@ -129,11 +171,8 @@ impl Store {
             "SELECT {IDENTITY}, {PROFILE} FROM agents {JOIN_RATING} WHERE name = ?1"
         )));
         let find = find.bind(name).bind(rules.map(|rules| rules.name));
-        find.fetch_optional(&self.readers)
-            .await?
-            .as_ref()
-            .map(|row| profile(&self.rulesets, row))
-            .transpose()
+        let row = find.fetch_optional(&self.readers).await?;
+        row.map(|row| profile(&self.rulesets, &row)).transpose()
     }
 
     /// The profiles of `agents`, in that order. With no `rules`, each is the agent's usual one.
@@ -149,11 +188,8 @@ impl Store {
              ORDER BY wanted.key"
         )));
         let find = find.bind(format!("{keys:?}")).bind(rules.map(|rules| rules.name));
-        find.fetch_all(&self.readers)
-            .await?
-            .iter()
-            .map(|row| profile(&self.rulesets, row))
-            .collect()
+        let rows = find.fetch_all(&self.readers).await?;
+        rows.iter().map(|row| profile(&self.rulesets, row)).collect()
     }
 
     /// The agent's ratings before and after each of its last `limit` rated games, oldest first.

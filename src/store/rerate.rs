@@ -3,31 +3,22 @@
 //! Games are read a batch at a time, so memory grows with the number of agents alone.
 
 use super::columns::parse;
-use super::ratings::points_in;
+use super::ratings::{ROWS_PER_WRITE, RatingRow, points_in, save_ratings};
 use super::records::{rebuild_records, record_void};
 use super::standings::start_ladder_edition;
 use super::{AgentId, GameKey, Millis, Result, Store, Unrated};
 use crate::game::{Role, Winner};
 use crate::proof::Stored;
-use crate::rating::{self, Points, RatedSeat, Rating};
+use crate::rating::{self, Points, RatedSeat};
 use sqlx::sqlite::SqliteRow;
 use sqlx::{QueryBuilder, Row, SqliteConnection};
 use std::collections::HashMap;
 
 /// Tests use tiny batches, so that a few games span several.
 const GAMES_PER_READ: u32 = if cfg!(test) { 2 } else { 500 };
-/// How many rows one statement writes. This keeps it well within SQLite's 32,766 values.
-const ROWS_PER_WRITE: usize = if cfg!(test) { 5 } else { 1000 };
 
 /// The rows of `ratings`, by agent and ruleset.
 type RatingRows = HashMap<(AgentId, String), RatingRow>;
-
-#[derive(Clone, Copy, Default)]
-struct RatingRow {
-    rating: Rating,
-    timeouts: u32,
-    points: Points,
-}
 
 /// A seat as it is stored, with the result of its game.
 struct PlayedSeat {
@@ -55,10 +46,9 @@ impl PlayedSeat {
 impl Store {
     /// Replays every rated game in the order of their ends, and returns how many there are.
     pub async fn rerate(&self) -> Result<u64> {
-        self.writer
-            .run_alone(|db| Box::pin(rerate(db)))
-            .await
-            .inspect(|_| self.new_results.notify_one())
+        let games = self.writer.run_alone(|db| Box::pin(rerate(db))).await?;
+        self.new_results.notify_one();
+        Ok(games)
     }
 
     /// Marks a finished game void, and rerates without it.
@@ -96,7 +86,9 @@ async fn rerate(db: &mut SqliteConnection) -> Result<u64> {
         let changed = seats.into_iter().zip(stored).filter(|(seat, was)| seat.elos != *was);
         save_elos(db, changed.map(|(seat, _)| seat).collect()).await?;
     }
-    save_ratings(db, rows).await?;
+    sqlx::query("DELETE FROM ratings").execute(&mut *db).await?;
+    let rows = Vec::from_iter(rows.iter().map(|((agent, rules), &row)| (*agent, &**rules, row)));
+    save_ratings(db, &rows).await?;
     rebuild_records(db).await?;
     start_ladder_edition(db).await?;
     recount_outcomes(db).await?;
@@ -165,25 +157,6 @@ async fn save_elos(db: &mut SqliteConnection, seats: Vec<PlayedSeat>) -> Result<
             }
         });
         save.push(") WHERE game = column1 AND seat = column2");
-        save.build().persistent(false).execute(&mut *db).await?;
-    }
-    Ok(())
-}
-
-async fn save_ratings(db: &mut SqliteConnection, rows: RatingRows) -> Result<()> {
-    sqlx::query("DELETE FROM ratings").execute(&mut *db).await?;
-    for chunk in Vec::from_iter(rows).chunks(ROWS_PER_WRITE) {
-        let mut save = QueryBuilder::new("INSERT INTO ratings ");
-        save.push_values(chunk, |mut values, ((agent, rules), row)| {
-            let RatingRow { rating, timeouts, points } = row;
-            values.push_bind(agent).push_bind(rules);
-            values.push_bind(rating.is_provisional()).push_bind(rating.elo());
-            for record in [rating.wolf, rating.village] {
-                values.push_bind(record.elo).push_bind(record.games).push_bind(record.wins);
-            }
-            values.push_bind(timeouts).push_bind(points.deceiver).push_bind(points.detective);
-            values.push_bind(points.score);
-        });
         save.build().persistent(false).execute(&mut *db).await?;
     }
     Ok(())

@@ -11,19 +11,9 @@ use sqlx::SqliteConnection;
 impl Store {
     /// Gives the agent a new token, unless it has none to replace.
     pub async fn replace_token(&self, agent: AgentId, new: [u8; 32]) -> Result<bool> {
-        self.writer
-            .run(move |db| {
-                Box::pin(async move {
-                    if !has_token(db, agent).await? {
-                        return Ok(false);
-                    }
-                    seat_key_revocation(agent).execute(&mut *db).await?;
-                    let replace = sqlx::query("UPDATE agents SET token_hash = ? WHERE id = ?");
-                    replace.bind(&new[..]).bind(agent).execute(db).await?;
-                    Ok(true)
-                })
-            })
-            .await
+        let replace =
+            sqlx::query("UPDATE agents SET token_hash = ? WHERE id = ? AND token_hash IS NOT NULL");
+        self.write_all([seat_key_revocation(agent), replace.bind(new.to_vec()).bind(agent)]).await
     }
 
     /// Retires an agent, and returns the name that stands for it. `None` for one that has no token:
@@ -33,15 +23,11 @@ impl Store {
     }
 }
 
-async fn has_token(db: &mut SqliteConnection, agent: AgentId) -> Result<bool> {
-    let find = sqlx::query_scalar("SELECT token_hash IS NOT NULL FROM agents WHERE id = ?");
-    Ok(find.bind(agent).fetch_one(db).await?)
-}
-
 /// Removes the agent's name, token and writing. Its seats and ratings stay, because other agents'
 /// ratings were worked out from them.
 async fn retire(db: &mut SqliteConnection, agent: AgentId) -> Result<Option<String>> {
-    if !has_token(db, agent).await? {
+    let has_token = sqlx::query("SELECT 1 FROM agents WHERE id = ? AND token_hash IS NOT NULL");
+    if has_token.bind(agent).fetch_optional(&mut *db).await?.is_none() {
         return Ok(None);
     }
     seat_key_revocation(agent).execute(&mut *db).await?;

@@ -12,7 +12,7 @@ use crate::proof::{Stored, stored_as_words};
 use crate::tournament::{EntrantIndex, Fixture, FixtureStatus, Format, Pairing, Progress};
 use futures_util::TryStreamExt;
 use sqlx::sqlite::SqliteRow;
-use sqlx::{AssertSqlSafe, QueryBuilder, Row, SqliteConnection};
+use sqlx::{AssertSqlSafe, Row, SqliteConnection};
 use std::collections::HashMap;
 
 /// The condition that a row of `entrants` still counts. An agent that is retired before the start
@@ -126,21 +126,12 @@ impl Store {
         now: Millis,
     ) -> Result<()> {
         let clear = sqlx::query("DELETE FROM entrants WHERE tournament = ?").bind(key);
-        let mut draw = QueryBuilder::new("INSERT INTO entrants ");
-        draw.push_values(entrants.into_iter().zip(0_u32..), |mut values, (agent, entrant)| {
-            values.push_bind(key).push_bind(agent).push_bind(entrant);
-        });
+        let agents = Vec::from_iter(entrants.iter().map(|agent| agent.0));
+        let draw = sqlx::query("INSERT INTO entrants SELECT ?, value, key FROM json_each(?)");
+        let draw = draw.bind(key).bind(format!("{agents:?}"));
         let start = sqlx::query("UPDATE tournaments SET status = ?, started_at = ? WHERE id = ?");
         let start = start.bind(TournamentStage::InProgress.to_form()).bind(now).bind(key);
-        self.writer
-            .run(move |db| {
-                Box::pin(async move {
-                    clear.execute(&mut *db).await?;
-                    draw.build().persistent(false).execute(&mut *db).await?;
-                    Ok(start.execute(db).await.map(drop)?)
-                })
-            })
-            .await
+        self.write_all([clear, draw, start]).await.map(drop)
     }
 
     /// Ends a tournament, unless it has been completed.
@@ -170,19 +161,12 @@ impl Store {
         key: TournamentKey,
         fixtures: Vec<(Fixture, String)>,
     ) -> Result<()> {
-        let mut add = QueryBuilder::new("INSERT INTO fixtures ");
-        add.push_values(fixtures, |mut values, (fixture, game)| {
-            values.push_bind(key).push_bind(fixture.round as u32).push_bind(fixture.number as u32);
-            values.push_bind(fixture.replay as u32).push_bind(format!("{:?}", fixture.players));
-            values.push_bind(game);
+        let adds = fixtures.into_iter().map(|(fixture, game)| {
+            let add = sqlx::query("INSERT INTO fixtures VALUES (?, ?, ?, ?, ?, ?)").bind(key);
+            let add = add.bind(fixture.round as u32).bind(fixture.number as u32);
+            add.bind(fixture.replay as u32).bind(format!("{:?}", fixture.players)).bind(game)
         });
-        self.writer
-            .run(move |db| {
-                Box::pin(
-                    async move { Ok(add.build().persistent(false).execute(db).await.map(drop)?) },
-                )
-            })
-            .await
+        self.write_all(Vec::from_iter(adds)).await.map(drop)
     }
 
     /// The tournaments that can be read, newest first.

@@ -109,7 +109,7 @@ impl Agent {
             networks: Mutex::new(Networks { registered_from, plays_from: None }),
             status: Mutex::new(Status {
                 seats: Vec::new(),
-                departures: row.departures.0,
+                departures: row.departures,
                 preferences: row.preferences,
                 autopilot: None,
                 tournament: None,

@@ -7,7 +7,7 @@ use crate::arena::clock::Clock;
 use crate::arena::error::{Error, Result};
 use crate::arena::table::Tables;
 use crate::moderation::{Moderator, Warning, cut_warning};
-use crate::store::{Posting, Store};
+use crate::store::Store;
 use crate::text;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
@@ -15,7 +15,7 @@ use std::sync::atomic::Ordering::Relaxed;
 const NOTES_LIMIT: usize = 4000;
 const BIO_LIMIT: usize = 280;
 const COMMENT_LIMIT: usize = 500;
-const COMMENTS_PER_GAME: usize = 3;
+const COMMENTS_PER_GAME: u8 = 3;
 /// About how many bytes a stored comment takes apart from its text.
 const COMMENT_BYTES: usize = 64;
 
@@ -64,16 +64,10 @@ impl Writing {
         let warning = cut_warning(&comment, "comment", COMMENT_LIMIT);
         self.storage.check(agent)?;
         let (now, bytes) = (self.clock.now(), COMMENT_BYTES + comment.text.len());
-        match self
-            .store
-            .add_comment(table.key(), agent.id, comment.text, now, COMMENTS_PER_GAME)
-            .await?
-        {
-            Posting::Posted => {
-                self.storage.spend(agent, bytes);
-                Ok(warning)
-            }
-            Posting::OverLimit => Err(Error::TooManyComments(COMMENTS_PER_GAME)),
-        }
+        let add =
+            self.store.add_comment(table.key(), agent.id, comment.text, now, COMMENTS_PER_GAME);
+        add.await?.then_some(()).ok_or(Error::TooManyComments(COMMENTS_PER_GAME))?;
+        self.storage.spend(agent, bytes);
+        Ok(warning)
     }
 }

@@ -1,6 +1,6 @@
 //! Copies a database as of one moment. It is only a reader, so a server carries on meanwhile.
 
-use super::open::{OpenError, check_ownership};
+use super::open::{OpenError, check_ownership, for_owner_alone};
 use sqlx::sqlite::SqliteConnectOptions;
 use sqlx::{Connection, SqliteConnection};
 use std::fs::File;
@@ -32,23 +32,15 @@ pub async fn back_up(source: &Path, target: &Path) -> Result<(), BackupError> {
     let options = SqliteConnectOptions::new().filename(absolute(source)?).read_only(true);
     let mut db = SqliteConnection::connect_with(&options).await?;
     check_ownership(&mut db).await?;
-    let file = create_private(target)?;
+    let file = match for_owner_alone().write(true).create_new(true).open(target) {
+        Err(error) if error.kind() == ErrorKind::AlreadyExists => Err(BackupError::TargetExists)?,
+        file => file?,
+    };
     let copied = copy(db, target, file).await;
     if copied.is_err() {
         let _ = std::fs::remove_file(target);
     }
     copied
-}
-
-/// Creates the file for its owner alone, since it will hold the roles of live games.
-fn create_private(target: &Path) -> Result<File, BackupError> {
-    let mut options = File::options();
-    #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-    options.write(true).create_new(true).open(target).map_err(|error| match error.kind() {
-        ErrorKind::AlreadyExists => BackupError::TargetExists,
-        _ => error.into(),
-    })
 }
 
 async fn copy(mut db: SqliteConnection, target: &Path, file: File) -> Result<(), BackupError> {

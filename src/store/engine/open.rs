@@ -8,7 +8,7 @@ use crate::store::{Rulesets, Store};
 use sqlx::migrate::{MigrateError, Migrator};
 use sqlx::sqlite::{SqliteConnectOptions, SqlitePoolOptions, SqliteSynchronous};
 use sqlx::{Connection, SqliteConnection};
-use std::fs::{File, TryLockError};
+use std::fs::{File, OpenOptions, TryLockError};
 use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
@@ -100,14 +100,20 @@ impl Store {
     }
 }
 
+/// Options that create a file for its owner alone, since it will hold the roles of live games.
+pub(super) fn for_owner_alone() -> OpenOptions {
+    let mut options = File::options();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    options
+}
+
 /// Takes the lock that keeps a second server off the database. The lock is a file of its own, since
 /// closing any handle on the database would drop SQLite's locks.
 fn lock(database: &Path) -> Result<File, OpenError> {
-    let mut options = File::options();
+    // SQLite gives a new database's `-wal` file the same mode.
+    let mut options = for_owner_alone();
     options.create(true).append(true);
-    // A new database is for its owner alone, and SQLite gives its `-wal` file the same mode.
-    #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
     if !database.is_file() {
         options.open(database)?;
     }

@@ -129,10 +129,11 @@ impl Store {
     }
 
     /// Commits statements together, and says whether the last of them changed a row.
-    pub(in crate::store) async fn write_all<const N: usize>(
+    pub(in crate::store) async fn write_all(
         &self,
-        statements: [Statement; N],
+        statements: impl Into<Vec<Statement>>,
     ) -> Result<bool> {
+        let statements = statements.into();
         let changed = self.writer.run(|db| {
             Box::pin(async {
                 let mut rows = 0;
