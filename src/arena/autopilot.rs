@@ -2,16 +2,14 @@
 //!
 //! Whatever changes an agent's autopilot holds that agent's `control` lock.
 
-use super::agents::{AUTOPILOT_GAMES_A_DAY, Agent, Autopilot, Registry};
+use super::agents::{AUTOPILOT_GAMES_A_DAY, Agent, Autopilot};
+use super::base::Base;
 use super::bots::House;
-use super::clock::Clock;
 use super::error::{Error, Result};
 use super::matchmaking::{LiveQueue, Matchmaker};
-use super::random::RngSource;
 use super::table::SeatHandle;
-use super::tasks::Tasks;
 use crate::moderation::cut_warning;
-use crate::store::{self, Booking, BookingTerms, Store};
+use crate::store::{self, Booking, BookingTerms};
 use crate::text;
 use std::fmt::{self, Display, Formatter};
 use std::sync::Arc;
@@ -30,11 +28,7 @@ const CHOICE_AWAITED: Duration = Duration::from_secs(10);
 const OFF_WORDS: [&str; 5] = ["off", "stop", "no", "false", "0"];
 
 pub struct Autopilots {
-    pub(super) store: Store,
-    pub(super) clock: Clock,
-    pub(super) tasks: Tasks,
-    pub(super) rngs: RngSource,
-    pub(super) registry: Arc<Registry>,
+    pub(super) base: Arc<Base>,
     pub(super) house: Arc<House>,
     pub(super) queue: Arc<LiveQueue>,
     pub(super) matchmaker: Arc<Matchmaker>,
@@ -99,7 +93,7 @@ impl Autopilots {
                 autopilots.switch_on(&agent, strategy).await
             }
         };
-        self.tasks.spawn_to_completion(switch).await
+        self.base.tasks.spawn_to_completion(switch).await
     }
 
     async fn switch_on(
@@ -108,7 +102,7 @@ impl Autopilots {
         strategy: text::Fitted,
     ) -> Result<Switched> {
         let room = (!agent.is_on_autopilot()).then(|| self.take_room()).transpose()?;
-        self.store.set_strategy(agent.id, Some(&strategy.text)).await?;
+        self.base.store.set_strategy(agent.id, Some(&strategy.text)).await?;
         let duty = match room {
             Some(room) => self.start(agent, &strategy.text, room).await,
             None => {
@@ -127,7 +121,7 @@ impl Autopilots {
 
     async fn switch_off(&self, agent: &Arc<Agent>) -> Result<Switched> {
         if agent.is_on_autopilot() {
-            self.store.set_strategy(agent.id, None).await?;
+            self.base.store.set_strategy(agent.id, None).await?;
             agent.set_autopilot(None);
             // Autopilot kept it in the queue. Left there, it would be seated with no player.
             self.queue.leave(agent);
@@ -138,8 +132,8 @@ impl Autopilots {
 
     /// Turns on every stored autopilot. Live games must have resumed, so that seats are known.
     pub(super) async fn resume(self: &Arc<Self>) -> store::Result<()> {
-        for (id, strategy) in self.store.strategies().await? {
-            let Some(agent) = self.registry.load_unless_damaged(id).await? else { continue };
+        for (id, strategy) in self.base.store.strategies().await? {
+            let Some(agent) = self.base.registry.load_unless_damaged(id).await? else { continue };
             let Ok(room) = self.take_room() else { break };
             let _control = agent.control.lock().await;
             // If this fails, the task tries again.
@@ -166,7 +160,7 @@ impl Autopilots {
         }));
         let duty = self.take_duty(agent).await;
         let task = self.clone().run(agent.clone(), duty.clone());
-        self.tasks.spawn(async move {
+        self.base.tasks.spawn(async move {
             stop.run_until_cancelled(task).await;
             drop(room);
         });
@@ -189,19 +183,20 @@ impl Autopilots {
 
     /// Takes the agent's seat or queues it, if the day has a game left. A repeat is harmless.
     async fn take_duty(&self, agent: &Arc<Agent>) -> Result<Duty> {
-        let rest = Duty::Rest { until: Instant::now() + self.clock.until_tomorrow() };
+        let rest = Duty::Rest { until: Instant::now() + self.base.clock.until_tomorrow() };
         if let Some(seat) = agent.seat() {
             let booking = Booking {
                 agent: agent.id,
-                day: self.clock.today(),
+                day: self.base.clock.today(),
                 games_a_day: AUTOPILOT_GAMES_A_DAY,
                 terms: BookingTerms { is_from_deal: false, is_rated: true },
             };
-            let terms = self.store.book_autopilot(seat.table().key(), booking).await?;
+            let terms = self.base.store.book_autopilot(seat.table().key(), booking).await?;
             seat.set_stand_in(terms.is_some());
             return Ok(terms.map_or(rest, |terms| Duty::Play(seat, terms)));
         }
-        if self.store.autopilot_games(agent.id, self.clock.today()).await? >= AUTOPILOT_GAMES_A_DAY
+        if self.base.store.autopilot_games(agent.id, self.base.clock.today()).await?
+            >= AUTOPILOT_GAMES_A_DAY
         {
             self.queue.leave(agent);
             // One that is being seated cannot leave, and its seat is the next duty.
@@ -221,7 +216,7 @@ impl Autopilots {
         let moved = agent.moved();
         match duty {
             Duty::Play(seat, _) => {
-                self.house.stand_in(seat, self.rngs.fork(), || agent.strategy()).await
+                self.house.stand_in(seat, self.base.rngs.fork(), || agent.strategy()).await
             }
             Duty::WaitForTable => {
                 if agent.seat().is_none() && !self.queue.is_idle(agent) {

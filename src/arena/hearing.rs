@@ -4,13 +4,14 @@
 //! A live table's dealer stores what has been heard with its next move. What is heard in a finished
 //! game is stored here.
 
-use super::agents::{Network, Registry, limited_network};
+use super::agents::{Network, limited_network};
+use super::base::Base;
 use super::finished::FinishedGame;
 use super::shares::TimeShares;
 use super::table::{SeatHandle, Table, TableView};
 use crate::game::{Event, Seat, Speech};
 use crate::house::listen;
-use crate::store::{self, GameKey, Speeches, Store};
+use crate::store::{self, GameKey, Speeches};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::net::IpAddr;
 use std::num::NonZero;
@@ -23,8 +24,7 @@ use tokio::task::spawn_blocking;
 const GAME_LOCKS: usize = 32;
 
 pub struct Hearing {
-    store: Store,
-    registry: Arc<Registry>,
+    base: Arc<Base>,
     shares: TimeShares<Payer>,
     /// Each reader of a finished game has a copy of its own, so they take turns to hear it.
     game_locks: [Mutex<()>; GAME_LOCKS],
@@ -39,10 +39,10 @@ enum Payer {
 }
 
 impl Hearing {
-    pub(super) fn new(store: Store, registry: Arc<Registry>, limits_addresses: bool) -> Self {
+    pub(super) fn new(base: Arc<Base>) -> Self {
         let cores = available_parallelism().map_or(1, NonZero::get);
-        let shares = TimeShares::new(cores, limits_addresses);
-        Self { store, registry, shares, game_locks: Default::default() }
+        let shares = TimeShares::new(cores, base.limits.is_some());
+        Self { base, shares, game_locks: Default::default() }
     }
 
     /// Like [`SeatHandle::look`], with every speech that the seat can see heard. Its speaker pays.
@@ -53,7 +53,7 @@ impl Hearing {
     ) -> T {
         let speaker_pays = |speaker: Seat| {
             let (agent, _) = seat.table().seats().nth(speaker.index())?;
-            self.registry.loaded(agent)?.networks().iter().next().map(Payer::Speaker)
+            self.base.registry.loaded(agent)?.networks().iter().next().map(Payer::Speaker)
         };
         loop {
             match seat.look(|it| all_heard(it, |speech| speech.heard().is_some()).map(&mut read)) {
@@ -85,7 +85,9 @@ impl Hearing {
 
     /// Like [`FinishedGame::read`], with every speech heard.
     pub async fn finished_game(&self, id: &str) -> store::Result<Option<FinishedGame>> {
-        let Some(finished) = FinishedGame::read(&self.store, id).await? else { return Ok(None) };
+        let Some(finished) = FinishedGame::read(&self.base.store, id).await? else {
+            return Ok(None);
+        };
         self.hear_out(finished.summary.key, finished.game.record().unwrap_or_default()).await;
         Ok(Some(finished))
     }
@@ -117,11 +119,11 @@ impl Hearing {
         let hash = BuildHasherDefault::<DefaultHasher>::default().hash_one(game);
         let _turn = self.game_locks[hash as usize % GAME_LOCKS].lock().await;
         // A page is still served while the database fails. Its game is heard again later.
-        let _ = self.store.restore_remarks(game, record).await;
+        let _ = self.base.store.restore_remarks(game, record).await;
         let speeches = Speeches::unheard_in(record);
         let events = Vec::from_iter(record.iter().filter(is_unheard).cloned());
         self.hear(&events, names[..].into(), |_| None).await;
-        let _ = self.store.keep_remarks(game, &speeches).await;
+        let _ = self.base.store.keep_remarks(game, &speeches).await;
     }
 
     /// Runs the listener on each event's speech. Each takes its own turn, so no wait is long.

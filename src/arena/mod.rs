@@ -1,10 +1,11 @@
 //! What is running. [`Arena`] only holds the parts and starts them. Each part owns its state and is
-//! handed the other parts that it needs, which always come earlier in the struct.
+//! handed the [`Base`] and the other parts that it needs, which always come earlier in the struct.
 //!
 //! Nothing here names a route, a field of any protocol, or any ruleset but the default.
 
 mod agents;
 mod autopilot;
+mod base;
 mod bots;
 mod clock;
 mod community;
@@ -18,6 +19,7 @@ mod operator;
 mod play;
 mod random;
 mod refusals;
+mod registrar;
 mod shares;
 mod table;
 mod tasks;
@@ -25,8 +27,8 @@ mod tournaments;
 
 pub use crate::store::Practice;
 pub use agents::{
-    AUTOPILOT_GAMES_A_DAY, Agent, Applicant, Credentials, EndNews, LastGame, Limits, RateLimit,
-    TokenCache, TokenHash, TournamentEntry, hash_secret, limited_network, names, network_of,
+    AUTOPILOT_GAMES_A_DAY, Agent, EndNews, LastGame, Limits, RateLimit, TokenCache, TokenHash,
+    TournamentEntry, hash_secret, limited_network, names, network_of,
 };
 pub use bots::{HouseTable, ModelBot, USUAL_WEIGHT};
 pub use community::{Puzzle, Ranking, played_game, puzzle_lines};
@@ -39,14 +41,16 @@ pub use matchmaking::{AgentLocation, Arrangement, Intent, Proxy, QueuePosition, 
 pub use play::Poll;
 pub use random::{new_agent_id, new_public_id, new_secret};
 pub use refusals::RefusalCount;
+pub use registrar::{Applicant, Credentials};
 pub use shares::TimeShares;
 pub use table::{Attempt, Choice, Receipt, SeatHandle, Table, TableView, Timing};
 pub use tournaments::Plan;
 
 use crate::moderation::{Blocklist, Moderator};
 use crate::store::{self, AgentId, Store};
-use agents::{Registrar, Registry, StorageBudget};
+use agents::{Registry, StorageBudget};
 use autopilot::{Autopilots, MAX_AUTOPILOTS};
+use base::Base;
 use bots::House;
 use clock::Clock;
 use community::{Leaderboards, Puzzles, Reviews, Writing};
@@ -57,26 +61,14 @@ use operator::Operator;
 use play::Play;
 use random::RngSource;
 use refusals::Refusals;
+use registrar::Registrar;
+use std::ops::Deref;
 use std::sync::Arc;
 use std::time::Duration;
 use table::Tables;
 use tasks::Tasks;
 use tokio::sync::{Notify, Semaphore};
 use tournaments::{Director, Tournaments};
-
-/// The bounds on who may join and on what they may use, beyond those by address or token.
-pub struct Bounds {
-    /// Only an agent with an invite may register.
-    pub is_invite_only: bool,
-    pub max_tables: usize,
-    /// What one address's unrated games and comments may add to the database in a day.
-    pub daily_storage_mib: Option<u32>,
-}
-
-impl Bounds {
-    pub const NONE: Self =
-        Self { is_invite_only: false, max_tables: usize::MAX, daily_storage_mib: None };
-}
 
 /// How the operator wants the arena run. A limit that is `None` is lifted.
 pub struct Settings {
@@ -85,7 +77,11 @@ pub struct Settings {
     /// With `None`, every limit by address or token is lifted.
     pub joins_per_day: Option<u32>,
     pub seats_per_address: Option<usize>,
-    pub bounds: Bounds,
+    /// Only an agent with an invite may register.
+    pub is_invite_only: bool,
+    pub max_tables: usize,
+    /// What one address's unrated games and comments may add to the database in a day.
+    pub daily_storage_mib: Option<u32>,
     pub timing: Timing,
     /// The witch may drink her own antidote.
     pub self_save: bool,
@@ -100,14 +96,8 @@ pub struct Settings {
 }
 
 pub struct Arena {
-    pub store: Store,
-    pub clock: Clock,
-    pub tasks: Tasks,
+    base: Arc<Base>,
     pub refusals: Refusals,
-    pub moderator: Arc<Moderator>,
-    pub limits: Option<Arc<Limits>>,
-    pub tables: Arc<Tables>,
-    pub registry: Arc<Registry>,
     pub registrar: Arc<Registrar>,
     pub hearing: Arc<Hearing>,
     pub house: Arc<House>,
@@ -126,10 +116,17 @@ pub struct Arena {
     pub writing: Writing,
 }
 
+impl Deref for Arena {
+    type Target = Base;
+
+    fn deref(&self) -> &Base {
+        &self.base
+    }
+}
+
 impl Arena {
     /// Resumes the store's live games and starts seating agents.
     pub async fn open(store: Store, settings: Settings) -> store::Result<Arc<Self>> {
-        let is_test_bench = settings.is_test_bench;
         let arena = Self::assemble(store, settings).await?;
         let (matchmaker, director) = (&arena.matchmaker, &arena.tournaments.director);
         // This comes before any table runs, since the house's first move may end a game and rate it.
@@ -141,7 +138,7 @@ impl Arena {
         arena.autopilots.resume().await?;
         let (matchmaker, director) = (matchmaker.clone(), director.clone());
         let (tables, leaderboards) = (arena.tables.clone(), arena.leaderboards.clone());
-        if !is_test_bench {
+        if !arena.is_test_bench {
             arena.tasks.supervise("matchmaker", move || matchmaker.clone().run());
         }
         arena.tasks.supervise("director", move || director.clone().run());
@@ -158,69 +155,42 @@ impl Arena {
 
     /// Makes the parts, and hands each the ones that it needs.
     async fn assemble(store: Store, settings: Settings) -> store::Result<Self> {
-        let (clock, tasks, rngs) =
-            (Clock::start(), Tasks::default(), RngSource::new(settings.seed));
-        let moderator = Arc::new(Moderator { blocklist: settings.blocklist });
-        let limits = settings.joins_per_day.map(|joins| Arc::new(Limits::new(joins)));
-        let tables = Arc::new(Tables::new(store.clone(), clock, settings.timing));
-        let registry = Arc::new(Registry::open(store.clone(), clock).await?);
-        let registrar = Arc::new(Registrar::new(
-            store.clone(),
+        let clock = Clock::start();
+        let base = Arc::new(Base {
             clock,
-            tasks.clone(),
-            registry.clone(),
-            moderator.clone(),
-            limits.clone(),
-            settings.bounds.is_invite_only,
-        ));
-        let hearing = Arc::new(Hearing::new(store.clone(), registry.clone(), limits.is_some()));
-        let house = House::enrol(
-            &store,
-            clock,
-            moderator.clone(),
-            hearing.clone(),
-            settings.house_pace,
-            settings.models,
-        );
+            tasks: Tasks::default(),
+            rngs: RngSource::new(settings.seed),
+            moderator: Moderator { blocklist: settings.blocklist },
+            limits: settings.joins_per_day.map(Limits::new),
+            storage: Arc::new(StorageBudget::new(clock, settings.daily_storage_mib)),
+            registry: Arc::new(Registry::open(store.clone(), clock).await?),
+            tables: Arc::new(Tables::new(store.clone(), clock, settings.timing)),
+            is_test_bench: settings.is_test_bench,
+            store,
+        });
+        let registrar = Arc::new(Registrar::new(base.clone(), settings.is_invite_only));
+        let hearing = Arc::new(Hearing::new(base.clone()));
+        let house =
+            House::enrol(base.clone(), hearing.clone(), settings.house_pace, settings.models);
         let house = Arc::new(house.await?);
-        let storage = Arc::new(StorageBudget::new(clock, settings.bounds.daily_storage_mib));
         let queue =
-            LiveQueue::new(settings.queue_wait, settings.seats_per_address, storage.clone());
+            LiveQueue::new(settings.queue_wait, settings.seats_per_address, base.storage.clone());
         let queue = Arc::new(queue);
-        let tables_per_address = limits.as_ref().map(|limits| limits.unrated_tables_per_address);
+        let tables_per_address = base.limits.as_ref().map(|it| it.unrated_tables_per_address);
         let tournament_news = Arc::new(Notify::new());
         let launcher = Arc::new(Launcher {
-            store: store.clone(),
-            clock,
-            tasks: tasks.clone(),
-            rngs: rngs.clone(),
-            registry: registry.clone(),
-            tables: tables.clone(),
+            base: base.clone(),
             house: house.clone(),
             queue: queue.clone(),
-            capacity: TableCapacity::new(settings.bounds.max_tables, tables_per_address),
-            storage: storage.clone(),
+            capacity: TableCapacity::new(settings.max_tables, tables_per_address),
             self_save: settings.self_save,
-            counts_silence: !settings.is_test_bench,
             tournament_news: tournament_news.clone(),
         });
-        let private_tables = Arc::new(PrivateTables {
-            store: store.clone(),
-            clock,
-            tasks: tasks.clone(),
-            registry: registry.clone(),
-            launcher: launcher.clone(),
-            limits_addresses: limits.is_some(),
-        });
-        let departures = Arc::new(Departures {
-            store: store.clone(),
-            tasks: tasks.clone(),
-            tables: tables.clone(),
-            are_allowed: !settings.is_test_bench,
-        });
+        let private_tables =
+            Arc::new(PrivateTables { base: base.clone(), launcher: launcher.clone() });
+        let departures = Arc::new(Departures { base: base.clone() });
         let matchmaker = Arc::new(Matchmaker {
-            tasks: tasks.clone(),
-            registry: registry.clone(),
+            base: base.clone(),
             queue: queue.clone(),
             launcher: launcher.clone(),
             private_tables: private_tables.clone(),
@@ -228,29 +198,20 @@ impl Arena {
             proxies: Default::default(),
         });
         let exhibitions = Arc::new(Exhibitions {
-            clock,
-            tasks: tasks.clone(),
-            tables: tables.clone(),
+            base: base.clone(),
             launcher: launcher.clone(),
             is_enabled: settings.has_exhibitions,
             latest: Default::default(),
         });
         let autopilots = Arc::new(Autopilots {
-            store: store.clone(),
-            clock,
-            tasks: tasks.clone(),
-            rngs: rngs.clone(),
-            registry: registry.clone(),
+            base: base.clone(),
             house: house.clone(),
             queue: queue.clone(),
             matchmaker: matchmaker.clone(),
             room: Arc::new(Semaphore::new(MAX_AUTOPILOTS)),
         });
         let director = Arc::new(Director {
-            store: store.clone(),
-            clock,
-            registry: registry.clone(),
-            tables: tables.clone(),
+            base: base.clone(),
             queue: queue.clone(),
             launcher,
             news: tournament_news,
@@ -258,56 +219,27 @@ impl Arena {
         });
         Ok(Self {
             tournaments: Arc::new(Tournaments {
-                store: store.clone(),
-                clock,
-                tasks: tasks.clone(),
-                rngs,
-                moderator: moderator.clone(),
+                base: base.clone(),
                 house: house.clone(),
                 director,
             }),
             play: Play {
-                clock,
-                tasks: tasks.clone(),
-                moderator: moderator.clone(),
-                registry: registry.clone(),
-                tables: tables.clone(),
+                base: base.clone(),
                 queue: queue.clone(),
                 matchmaker: matchmaker.clone(),
                 autopilots: autopilots.clone(),
             },
             operator: Operator {
-                store: store.clone(),
-                clock,
-                tasks: tasks.clone(),
-                registry: registry.clone(),
+                base: base.clone(),
                 registrar: registrar.clone(),
-                tables: tables.clone(),
                 queue: queue.clone(),
             },
-            leaderboards: Arc::new(Leaderboards::new(store.clone())),
-            puzzles: Puzzles {
-                store: store.clone(),
-                clock,
-                tables: tables.clone(),
-                registry: registry.clone(),
-            },
-            reviews: Arc::new(Reviews::new(store.clone(), tasks.clone(), hearing.clone())),
-            writing: Writing {
-                store: store.clone(),
-                clock,
-                moderator: moderator.clone(),
-                tables: tables.clone(),
-                storage,
-            },
+            leaderboards: Arc::new(Leaderboards::new(base.store.clone())),
+            puzzles: Puzzles { base: base.clone() },
+            reviews: Arc::new(Reviews::new(base.clone(), hearing.clone())),
+            writing: Writing { base: base.clone() },
             refusals: Refusals::new(clock),
-            store,
-            clock,
-            tasks,
-            moderator,
-            limits,
-            tables,
-            registry,
+            base,
             registrar,
             hearing,
             house,

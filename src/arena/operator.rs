@@ -1,15 +1,14 @@
 //! What only the operator may do: invite and retire agents, replace their tokens, delete comments,
 //! void and prune games, and rerate.
 
-use super::agents::{Agent, Registrar, Registry};
-use super::clock::Clock;
+use super::agents::Agent;
+use super::base::Base;
 use super::error::{Error, Result};
 use super::matchmaking::LiveQueue;
 use super::random;
-use super::table::Tables;
-use super::tasks::Tasks;
+use super::registrar::Registrar;
 use crate::game::TOWN;
-use crate::store::{DAY, Invite, InviteProblem, Millis, Outcome, Store, Unrated};
+use crate::store::{DAY, Invite, InviteProblem, Millis, Outcome, Unrated};
 use crate::text;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
@@ -20,12 +19,8 @@ const LABEL_LIMIT: usize = 80;
 
 #[derive(Clone)]
 pub struct Operator {
-    pub(super) store: Store,
-    pub(super) clock: Clock,
-    pub(super) tasks: Tasks,
-    pub(super) registry: Arc<Registry>,
+    pub(super) base: Arc<Base>,
     pub(super) registrar: Arc<Registrar>,
-    pub(super) tables: Arc<Tables>,
     pub(super) queue: Arc<LiveQueue>,
 }
 
@@ -43,16 +38,16 @@ impl Operator {
             label: label.text,
             max_agents,
             agents: 0,
-            expires_at: self.clock.now() + Millis::from(days) * DAY,
+            expires_at: self.base.clock.now() + Millis::from(days) * DAY,
         };
-        self.store.add_invite(invite.clone()).await?;
+        self.base.store.add_invite(invite.clone()).await?;
         tracing::info!(max_agents, days, "the operator made an invite");
         Ok(invite)
     }
 
     /// Stops anyone else from joining with the code. Those who have joined with it stay invited.
     pub async fn revoke_invite(&self, code: &str) -> Result<()> {
-        let is_known = self.store.revoke_invite(code.trim().to_ascii_lowercase()).await?;
+        let is_known = self.base.store.revoke_invite(code.trim().to_ascii_lowercase()).await?;
         is_known.then_some(()).ok_or(Error::BadInvite(InviteProblem::Unknown))?;
         tracing::info!("the operator revoked an invite");
         Ok(())
@@ -74,9 +69,9 @@ impl Operator {
     }
 
     async fn agent_named(&self, name: &str) -> Result<Arc<Agent>> {
-        let profile = self.store.profile(name, &TOWN).await?;
+        let profile = self.base.store.profile(name, &TOWN).await?;
         let identity = profile.ok_or_else(|| Error::UnknownAgent(text::excerpt(name)))?.identity;
-        Ok(self.registry.load(identity.id).await?)
+        Ok(self.base.registry.load(identity.id).await?)
     }
 
     /// Returns the name that stands for the agent from now on. A seat that it has falls silent.
@@ -84,50 +79,50 @@ impl Operator {
         let (operator, agent) = (self.clone(), self.agent_named(name).await?);
         let retire = async move {
             let _control = agent.control.lock().await;
-            let shown_as = operator.store.retire(agent.id).await?;
+            let shown_as = operator.base.store.retire(agent.id).await?;
             let shown_as = shown_as.ok_or_else(|| Error::NotRetirable(agent.name.clone()))?;
             operator.registrar.forget_tokens(&agent);
             agent.retire();
             operator.queue.leave(&agent);
-            operator.tables.forget_finished();
+            operator.base.tables.forget_finished();
             tracing::info!(name = agent.name, "the operator retired an agent");
             Ok(shown_as)
         };
-        self.tasks.spawn_to_completion(retire).await
+        self.base.tasks.spawn_to_completion(retire).await
     }
 
     pub async fn delete_comment(&self, id: &str) -> Result<()> {
         let unknown = || Error::UnknownComment(text::excerpt(id));
         let id = id.parse().map_err(|_| unknown())?;
-        self.store.delete_comment(id).await?.then_some(()).ok_or_else(unknown)?;
+        self.base.store.delete_comment(id).await?.then_some(()).ok_or_else(unknown)?;
         tracing::info!(id, "the operator deleted a comment");
         Ok(())
     }
 
     /// Ends a live game, or takes a finished one out of every rating and total. A repeat is harmless.
     pub async fn void(&self, id: &str) -> Result<()> {
-        if self.tables.void_set_aside(id).await? {
+        if self.base.tables.void_set_aside(id).await? {
             tracing::info!(game = id, "the operator voided a game that was set aside");
             return Ok(());
         }
-        let (operator, table) = (self.clone(), self.tables.find(id).await?);
+        let (operator, table) = (self.clone(), self.base.tables.find(id).await?);
         let void = async move {
             table.abort(Unrated::Voided).await?;
             if !table.look(|table_view| table_view.outcome().is_some_and(Outcome::is_void)) {
-                operator.store.void_finished(table.key()).await?;
-                operator.tables.forget_finished();
+                operator.base.store.void_finished(table.key()).await?;
+                operator.base.tables.forget_finished();
             }
             tracing::info!(game = table.id(), "the operator voided a game");
             Ok(())
         };
-        self.tasks.spawn_to_completion(void).await
+        self.base.tasks.spawn_to_completion(void).await
     }
 
     /// Deletes the unrated games that ended over `days` ago, and returns how many there were.
     pub async fn prune(&self, days: u32) -> Result<u64> {
         check_range("The days to keep", days, DAYS)?;
-        let pruned = self.store.prune(self.clock.now() - Millis::from(days) * DAY).await;
-        self.tables.forget_finished();
+        let pruned = self.base.store.prune(self.base.clock.now() - Millis::from(days) * DAY).await;
+        self.base.tables.forget_finished();
         let games = pruned?;
         tracing::info!(games, "the operator pruned unrated games");
         Ok(games)
@@ -137,12 +132,12 @@ impl Operator {
     pub async fn rerate(&self) -> Result<u64> {
         let operator = self.clone();
         let rerate = async move {
-            let games = operator.store.rerate().await?;
-            operator.tables.forget_finished();
+            let games = operator.base.store.rerate().await?;
+            operator.base.tables.forget_finished();
             tracing::info!(games, "the operator rebuilt the ratings");
             Ok(games)
         };
-        self.tasks.spawn_to_completion(rerate).await
+        self.base.tasks.spawn_to_completion(rerate).await
     }
 }
 

@@ -1,14 +1,12 @@
 //! What a playing agent calls: wait until it is needed, act, and stop.
 
-use super::agents::{Agent, EndNews, LastAction, Registry};
+use super::agents::{Agent, EndNews, LastAction};
 use super::autopilot::Autopilots;
+use super::base::Base;
 use super::bots::HouseTable;
-use super::clock::Clock;
 use super::error::{Error, Result};
 use super::matchmaking::{AgentLocation, LiveQueue, Matchmaker, QueueRequest};
-use super::table::{Attempt, Receipt, SeatHandle, Tables};
-use super::tasks::Tasks;
-use crate::moderation::Moderator;
+use super::table::{Attempt, Receipt, SeatHandle};
 use crate::store::{Millis, Preferences, TableStage};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::sync::Arc;
@@ -23,11 +21,7 @@ const MAX_PARKED_POLLS: usize = 8;
 const REPEAT_WINDOW: Duration = Duration::from_secs(10);
 
 pub struct Play {
-    pub(super) clock: Clock,
-    pub(super) tasks: Tasks,
-    pub(super) moderator: Arc<Moderator>,
-    pub(super) registry: Arc<Registry>,
-    pub(super) tables: Arc<Tables>,
+    pub(super) base: Arc<Base>,
     pub(super) queue: Arc<LiveQueue>,
     pub(super) matchmaker: Arc<Matchmaker>,
     pub(super) autopilots: Arc<Autopilots>,
@@ -63,7 +57,7 @@ impl Play {
             && self.has_end_to_tell(agent)
             && let Some(seat) = Box::pin(self.last_seat(agent)).await?
         {
-            self.registry.mark_end_seen(agent).await;
+            self.base.registry.mark_end_seen(agent).await;
             return Ok(AgentLocation::Table(seat));
         }
         if let Some(request) = requeue.or_else(|| is_entered.then(QueueRequest::default)) {
@@ -80,7 +74,7 @@ impl Play {
             location => location,
         };
         if matches!(&location, AgentLocation::Table(seat) if seat.table().ended_at().is_some()) {
-            self.registry.mark_end_seen(agent).await;
+            self.base.registry.mark_end_seen(agent).await;
         }
         Ok(location)
     }
@@ -95,7 +89,7 @@ impl Play {
 
     fn has_end_to_tell(&self, agent: &Agent) -> bool {
         agent.last_game().is_some_and(|last| {
-            last.news == EndNews::Unseen && self.clock.now() - last.ended_at <= END_KEPT
+            last.news == EndNews::Unseen && self.base.clock.now() - last.ended_at <= END_KEPT
         })
     }
 
@@ -111,7 +105,7 @@ impl Play {
                 // If this cannot be stored, the next poll tries again.
                 let _ = seat.arrive().await;
                 let called = seat.called(poll.lines_read, || HouseTable::is_mid_talk(&seat));
-                self.tasks.park(until, called).await;
+                self.base.tasks.park(until, called).await;
                 return AgentLocation::Table(seat);
             }
             if self.queue.is_idle(agent) {
@@ -120,7 +114,7 @@ impl Play {
             let _present = self.queue.open_poll(agent);
             // What it has read is of an earlier game.
             poll.lines_read = 0;
-            if self.tasks.park(until, moved).await.is_none() {
+            if self.base.tasks.park(until, moved).await.is_none() {
                 return self.queue.locate(agent);
             }
             if self.queue.is_idle(agent) && agent.preferences().awaited_table().is_some() {
@@ -134,7 +128,7 @@ impl Play {
     /// The agent's seat in the last game that it finished.
     pub async fn last_seat(&self, agent: &Agent) -> Result<Option<SeatHandle>> {
         let Some(last) = agent.last_game() else { return Ok(None) };
-        Ok(self.tables.find(&last.id).await?.seat_of(agent.id))
+        Ok(self.base.tables.find(&last.id).await?.seat_of(agent.id))
     }
 
     /// Plays `turn` at the agent's seat, or else whichever turn is open.
@@ -153,7 +147,9 @@ impl Play {
         if seat.has_stand_in() {
             return Err(Error::OnAutopilot);
         }
-        seat.attempt(&self.moderator, attempt, turn).await.inspect_err(|_| seat.count_refusal())
+        seat.attempt(&self.base.moderator, attempt, turn)
+            .await
+            .inspect_err(|_| seat.count_refusal())
     }
 
     /// Plays for a client that numbers no turns and may send a request twice. An action just
@@ -180,7 +176,7 @@ impl Play {
             preferences.auto_requeue = false;
             preferences.stop_awaiting_table(TableStage::Left);
         };
-        self.registry.change_preferences(agent, stop).await?;
+        self.base.registry.change_preferences(agent, stop).await?;
         if agent.is_on_autopilot() {
             self.autopilots.set(agent, "off").await?;
         }

@@ -6,15 +6,13 @@ use parking_lot::Mutex;
 use rand::SeedableRng;
 use rand::rngs::StdRng;
 use rand::seq::IndexedRandom;
-use std::sync::Arc;
 
-/// Hands out a generator for each deal, draw or house player. Clones share one sequence.
-#[derive(Clone)]
-pub struct RngSource(Arc<Mutex<StdRng>>);
+/// Hands out a generator for each deal, draw or house player.
+pub struct RngSource(Mutex<StdRng>);
 
 impl RngSource {
     pub fn new(seed: Option<u64>) -> Self {
-        Self(Arc::new(Mutex::new(seed.map_or_else(rand::make_rng, StdRng::seed_from_u64))))
+        Self(Mutex::new(seed.map_or_else(rand::make_rng, StdRng::seed_from_u64)))
     }
 
     pub fn fork(&self) -> StdRng {

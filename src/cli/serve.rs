@@ -2,7 +2,7 @@
 
 use super::config::{model_from_flags, read_blocklist, read_house_file};
 use super::{Failure, nostr, values};
-use crate::arena::{Bounds, Settings, Timing};
+use crate::arena::{Settings, Timing};
 use crate::doors::AdminKey;
 use crate::game::Rules;
 use crate::server::{Config, Server};
@@ -158,11 +158,9 @@ impl Flags {
             },
             joins_per_day: (!self.sandbox).then_some(self.joins_per_day),
             seats_per_address: (!self.sandbox).then_some(self.seats_per_address.into()),
-            bounds: Bounds {
-                is_invite_only: self.invite_only,
-                max_tables: self.max_tables as usize,
-                daily_storage_mib: (!self.sandbox).then_some(self.daily_storage),
-            },
+            is_invite_only: self.invite_only,
+            max_tables: self.max_tables as usize,
+            daily_storage_mib: (!self.sandbox).then_some(self.daily_storage),
             has_exhibitions: !self.sandbox,
             timing: Timing {
                 speak_time: self.speak_time,

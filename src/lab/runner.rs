@@ -7,9 +7,7 @@
 use super::copies::{Copies, Lease};
 use super::player::{Player, PlayerKind};
 use super::stderr::Failures;
-use crate::arena::{
-    Agent, Arena, Bounds, Error, SeatHandle, Settings, Table, Timing, new_agent_id,
-};
+use crate::arena::{Agent, Arena, Error, SeatHandle, Settings, Table, Timing, new_agent_id};
 use crate::game::Rules;
 use crate::house;
 use crate::moderation::Blocklist;
@@ -136,7 +134,9 @@ async fn start_server(
             queue_wait: Duration::ZERO,
             joins_per_day: None,
             seats_per_address: None,
-            bounds: Bounds::NONE,
+            is_invite_only: false,
+            max_tables: usize::MAX,
+            daily_storage_mib: None,
             timing,
             self_save: true,
             house_pace: Duration::ZERO,

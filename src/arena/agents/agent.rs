@@ -25,7 +25,7 @@ pub struct Agent {
     pub name: String,
     /// It joined with an invite, so the rules on addresses do not apply to it.
     pub is_invited: bool,
-    pub(super) networks: Mutex<Networks>,
+    pub(in crate::arena) networks: Mutex<Networks>,
     status: Mutex<Status>,
     moved: Notify,
     /// Tokens that were cached before this revocation must be read again.

@@ -5,7 +5,6 @@ mod limits;
 pub mod names;
 mod networks;
 mod preferences;
-mod registrar;
 mod registry;
 mod storage;
 mod token_cache;
@@ -15,7 +14,6 @@ pub use agent::{
 };
 pub use limits::{Limits, RateLimit, limited_network, network_of};
 pub use networks::{Network, Networks};
-pub use registrar::{Applicant, Credentials, MODEL_LIMIT, Registrar};
 pub use registry::Registry;
 pub use storage::StorageBudget;
 pub use token_cache::{TokenCache, TokenHash, hash_secret};

@@ -64,7 +64,7 @@ impl Registry {
     }
 
     /// Like [`Self::admit`], for a row that has been read already.
-    pub(super) fn admit_row(&self, row: AgentRow) -> Result<Arc<Agent>> {
+    pub(in crate::arena) fn admit_row(&self, row: AgentRow) -> Result<Arc<Agent>> {
         if self.agents.len() >= MAX_AGENTS_LOADED {
             // A ticket, a table and any task that plays for an agent each keep a reference to it.
             self.agents

@@ -3,14 +3,13 @@
 
 use super::model::{CallsUntil, Model};
 use super::turn_taking::{HouseTable, OpenFloor, Stance};
-use crate::arena::clock::Clock;
+use crate::arena::base::Base;
 use crate::arena::error::Error;
 use crate::arena::hearing::Hearing;
 use crate::arena::table::SeatHandle;
 use crate::game::{Ask, Floor, LineKind, Move, Seats};
 use crate::house::model::{Failure, Fault, Hints, ModelTurn, SPEECHES_A_DAY};
 use crate::house::{Bot, Decision, Persona, Urge, chats_today};
-use crate::moderation::Moderator;
 use crate::store::Unrated;
 use rand::RngExt;
 use rand::rngs::StdRng;
@@ -49,8 +48,7 @@ pub enum Decider<'a> {
 
 /// The parts of the arena that every driver uses.
 pub struct Surroundings {
-    pub clock: Clock,
-    pub moderator: Arc<Moderator>,
+    pub base: Arc<Base>,
     pub hearing: Arc<Hearing>,
 }
 
@@ -222,7 +220,7 @@ impl<'a> Driver<'a> {
             guests if guests == Seats::only(speaker) => PACES_FOR_AN_AFTERTHOUGHT,
             _ => PACES_FOR_AN_ANSWER,
         };
-        let silence = u64::try_from(self.arena.clock.now() - spoken_at).unwrap_or(0);
+        let silence = u64::try_from(self.arena.base.clock.now() - spoken_at).unwrap_or(0);
         (self.pace * paces).saturating_sub(Duration::from_millis(silence))
     }
 
@@ -262,7 +260,7 @@ impl<'a> Driver<'a> {
             let latest = lines.iter().rev().take_while(|line| table_view.time_of(line) == shown_at);
             let prose = latest.filter(|line| line.kind != LineKind::Vote);
             let words: usize = prose.map(|line| line.quoted().to_string().split(' ').count()).sum();
-            let since = u64::try_from(self.arena.clock.now() - shown_at).unwrap_or(0);
+            let since = u64::try_from(self.arena.base.clock.now() - shown_at).unwrap_or(0);
             (pace * words as u32 / WORDS_A_PACE).saturating_sub(Duration::from_millis(since))
         })
     }
@@ -365,7 +363,7 @@ impl<'a> Driver<'a> {
         };
         let hints = Hints { suspicions, strategy, speaks: Some(self.house.language()) };
         let calls = &mut CallsUntil(model, window.end);
-        let decision = model_turn.decide(sight, &hints, &self.arena.moderator, calls).await?;
+        let decision = model_turn.decide(sight, &hints, &self.arena.base.moderator, calls).await?;
         let Decision { play, thought } = decision.map_err(|Fault { failure, why }| {
             if failure == Failure::Template {
                 tracing::warn!(bot = model.name(), "{why}");

@@ -2,15 +2,14 @@
 
 use super::driver::{Decider, Driver, Surroundings};
 use super::model::{Model, ModelBot, ModelCounts};
-use crate::arena::clock::Clock;
+use crate::arena::base::Base;
 use crate::arena::gauge::Gauge;
 use crate::arena::hearing::Hearing;
 use crate::arena::random;
 use crate::arena::table::{Receipt, SeatHandle};
 use crate::game::{Audience, Bookmark, Event, Move};
 use crate::house::{self, PERSONAS, Persona, Record, what_was_heard};
-use crate::moderation::Moderator;
-use crate::store::{self, AgentId, Store, Unrated};
+use crate::store::{self, AgentId, Unrated};
 use rand::rngs::StdRng;
 use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
@@ -41,13 +40,12 @@ struct Bot {
 impl House {
     /// Registers the built-in bots and the `models` as agents, unless the store has them already.
     pub async fn enrol(
-        store: &Store,
-        clock: Clock,
-        moderator: Arc<Moderator>,
+        base: Arc<Base>,
         hearing: Arc<Hearing>,
         pace: Duration,
         models: Vec<ModelBot>,
     ) -> store::Result<Self> {
+        let (store, clock) = (&base.store, base.clock);
         let enrol = |name: &str, model: &str, bio: &str| {
             let id = random::new_agent_id();
             store.enrol_house_bot(id, name.into(), model.into(), bio.into(), clock.now())
@@ -79,7 +77,7 @@ impl House {
             }));
             opened.push(model);
         }
-        Ok(Self { arena: Surroundings { clock, moderator, hearing }, pace, bots, models: opened })
+        Ok(Self { arena: Surroundings { base, hearing }, pace, bots, models: opened })
     }
 
     /// Draws up to `count` bots by weight. A model that cannot be called sits out, since the

@@ -1,11 +1,10 @@
 //! The daily puzzle: which game it is, what of it is shown, and visitors' guesses.
 
-use crate::arena::agents::Registry;
-use crate::arena::clock::Clock;
+use crate::arena::base::Base;
 use crate::arena::error::{Error, Result};
-use crate::arena::table::{Table, TableView, Tables};
+use crate::arena::table::{Table, TableView};
 use crate::game::{Event, Line, Phase, Role, Seats, View};
-use crate::store::{Day, GameFilter, Guess, Outcome, Page, Store, Unrated};
+use crate::store::{Day, GameFilter, Guess, Outcome, Page, Unrated};
 use std::net::IpAddr;
 use std::sync::Arc;
 
@@ -17,10 +16,7 @@ const GAMES_SEARCHED: u32 = 200;
 const GUESSES_PER_ADDRESS: u32 = 50;
 
 pub struct Puzzles {
-    pub(in crate::arena) store: Store,
-    pub(in crate::arena) clock: Clock,
-    pub(in crate::arena) tables: Arc<Tables>,
-    pub(in crate::arena) registry: Arc<Registry>,
+    pub(in crate::arena) base: Arc<Base>,
 }
 
 pub struct Puzzle {
@@ -67,10 +63,10 @@ impl Puzzles {
     /// Today's puzzle, chosen at the first visit, and again if its game is voided. It is `None`
     /// until a game has finished that makes one.
     pub async fn today(&self, visitor: Option<u64>) -> Result<Option<Puzzle>> {
-        let day = self.clock.today();
+        let day = self.base.clock.today();
         let mut table = self.chosen(day).await?;
         if let Some(unfit) = table.take_if(|table| table.look(talk_to_read).is_none()) {
-            self.store.withdraw_puzzle(day, unfit.key()).await?;
+            self.base.store.withdraw_puzzle(day, unfit.key()).await?;
         }
         if table.is_none() {
             self.choose_puzzle(day).await?;
@@ -78,31 +74,32 @@ impl Puzzles {
         }
         let Some(table) = table else { return Ok(None) };
         let own_guess = match visitor {
-            Some(visitor) => self.store.guess(day, visitor).await?,
+            Some(visitor) => self.base.store.guess(day, visitor).await?,
             None => None,
         };
-        let tally = if own_guess.is_some() { self.store.guesses(day).await? } else { Vec::new() };
+        let tally =
+            if own_guess.is_some() { self.base.store.guesses(day).await? } else { Vec::new() };
         Ok(Some(Puzzle { day, table, own_guess, tally }))
     }
 
     async fn chosen(&self, day: Day) -> Result<Option<Arc<Table>>> {
-        let Some(id) = self.store.puzzle(day).await? else { return Ok(None) };
-        self.tables.find(&id).await.map(Some)
+        let Some(id) = self.base.store.puzzle(day).await? else { return Ok(None) };
+        self.base.tables.find(&id).await.map(Some)
     }
 
     async fn choose_puzzle(&self, day: Day) -> Result<()> {
         let mut games =
-            self.store.finished_games(GameFilter::ALL, Page::first(GAMES_SEARCHED)).await?;
+            self.base.store.finished_games(GameFilter::ALL, Page::first(GAMES_SEARCHED)).await?;
         games.retain(|game| game.outcome.as_ref().is_some_and(is_public));
         let mut best = None;
         for game in games.iter().take(CANDIDATES) {
-            if let Some(talk) = self.tables.find(&game.id).await?.look(talk_to_read) {
-                let is_fresh = !self.store.was_puzzle(game.key).await?;
+            if let Some(talk) = self.base.tables.find(&game.id).await?.look(talk_to_read) {
+                let is_fresh = !self.base.store.was_puzzle(game.key).await?;
                 best = best.max(Some((is_fresh, talk, game.key)));
             }
         }
         match best {
-            Some((.., game)) => Ok(self.store.set_puzzle(day, game).await?),
+            Some((.., game)) => Ok(self.base.store.set_puzzle(day, game).await?),
             None => Ok(()),
         }
     }
@@ -125,9 +122,13 @@ impl Puzzles {
         if picks.len() != wolves {
             return Err(Error::BadGuess(format!("Name exactly {wolves} of the living players.")));
         }
-        let guess =
-            Guess { day, visitor, address: self.registry.hash_address(address).to_vec(), picks };
-        let is_counted = self.store.add_guess(guess, GUESSES_PER_ADDRESS).await?;
+        let guess = Guess {
+            day,
+            visitor,
+            address: self.base.registry.hash_address(address).to_vec(),
+            picks,
+        };
+        let is_counted = self.base.store.add_guess(guess, GUESSES_PER_ADDRESS).await?;
         is_counted.then_some(()).ok_or_else(|| {
             Error::BadGuess("Your address has made all its guesses for today.".to_owned())
         })

@@ -3,13 +3,13 @@
 //! One review is made at a time, off the threads that serve requests, and a rest follows each.
 
 use crate::arena::agents::network_of;
+use crate::arena::base::Base;
 use crate::arena::error::{Error, Result};
 use crate::arena::hearing::Hearing;
 use crate::arena::table::Table;
-use crate::arena::tasks::Tasks;
 use crate::game::Seats;
 use crate::house::{PlayedGame, Review, Reviewer};
-use crate::store::{GameKey, Store};
+use crate::store::GameKey;
 use parking_lot::Mutex;
 use std::collections::VecDeque;
 use std::net::IpAddr;
@@ -35,8 +35,7 @@ const MOST_PENDING: usize = 64;
 const MOST_PENDING_FOR_AN_ADDRESS: usize = 2;
 
 pub struct Reviews {
-    store: Store,
-    tasks: Tasks,
+    base: Arc<Base>,
     hearing: Arc<Hearing>,
     /// The games that are waiting or under way, each with the address that asked first.
     pending: Mutex<Vec<(GameKey, IpAddr)>>,
@@ -55,9 +54,9 @@ pub fn played_game(table: &Table) -> Option<PlayedGame> {
 }
 
 impl Reviews {
-    pub fn new(store: Store, tasks: Tasks, hearing: Arc<Hearing>) -> Self {
+    pub fn new(base: Arc<Base>, hearing: Arc<Hearing>) -> Self {
         let (pending, worker, finished) = (Mutex::default(), Semaphore::new(1), Notify::new());
-        Self { store, tasks, hearing, pending, failed: Mutex::default(), worker, finished }
+        Self { base, hearing, pending, failed: Mutex::default(), worker, finished }
     }
 
     /// Returns the game's review. If there is none yet it has one made, and returns `None`.
@@ -76,7 +75,7 @@ impl Reviews {
             return Err(error.clone());
         }
         if self.admit(table.key(), network_of(asker)) {
-            self.tasks.spawn(self.clone().make_in_turn(table.clone()));
+            self.base.tasks.spawn(self.clone().make_in_turn(table.clone()));
         }
         Ok(None)
     }
@@ -92,7 +91,7 @@ impl Reviews {
         loop {
             let finished = self.finished.notified();
             let review = self.get(table, asker).await?;
-            if review.is_some() || self.tasks.park(until, finished).await.is_none() {
+            if review.is_some() || self.base.tasks.park(until, finished).await.is_none() {
                 return Ok(review);
             }
         }
@@ -100,7 +99,7 @@ impl Reviews {
 
     /// A damaged review counts as none, so it is made again.
     async fn stored(&self, table: &Table) -> Result<Option<Review>> {
-        let json = self.store.review(table.id()).await?;
+        let json = self.base.store.review(table.id()).await?;
         Ok(json.and_then(|json| serde_json::from_slice(&json).ok()))
     }
 
@@ -139,7 +138,7 @@ impl Reviews {
             Seats::first(table_view.view.players.len()).filter(is_guest)
         });
         let (guests, game) = (guests.await, played_game(table).ok_or(Error::GameNotOver)?);
-        let stop = self.tasks.stop_token();
+        let stop = self.base.tasks.stop_token();
         let review = spawn_blocking(move || {
             let (started, mut reviewer) = (Instant::now(), Reviewer::new(&game, guests));
             let time = |rounds| if rounds < FEW_ROUNDS { LONGEST_TIME } else { WORKING_TIME };
@@ -152,7 +151,7 @@ impl Reviews {
             serde_json::to_string(&reviewer.finish()).ok()
         });
         let json = review.await.ok().flatten().ok_or(Error::ReviewFailed)?;
-        match self.store.keep_review(table.id(), json).await {
+        match self.base.store.keep_review(table.id(), json).await {
             Ok(true) => Ok(()),
             Ok(false) => Err(Error::UnknownGame(table.id().to_owned())),
             Err(error) => {

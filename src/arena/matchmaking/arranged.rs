@@ -36,7 +36,7 @@ impl Matchmaker {
             has_guests: true,
             unrated: Some(Unrated::Match),
             autopilots: Vec::new(),
-            opening: Entry { at: self.launcher.clock.now(), events: opening },
+            opening: Entry { at: self.base.clock.now(), events: opening },
         };
         self.launcher.start_arranged(game, rng, &agents, guests).await
     }

@@ -3,21 +3,16 @@
 //! The table knows nothing of this, so the seat is rated like any other and no view of it changes.
 
 use crate::arena::agents::{Agent, EndNews};
+use crate::arena::base::Base;
 use crate::arena::error::Result;
-use crate::arena::table::{SeatHandle, Tables};
-use crate::arena::tasks::Tasks;
-use crate::store::Store;
+use crate::arena::table::SeatHandle;
 use std::sync::Arc;
 
 /// How many games one agent may have left without having been told their results.
 const MAX_DEPARTURES: usize = 32;
 
 pub struct Departures {
-    pub(in crate::arena) store: Store,
-    pub(in crate::arena) tasks: Tasks,
-    pub(in crate::arena) tables: Arc<Tables>,
-    /// False on a test bench, whose games are played one after another.
-    pub(in crate::arena) are_allowed: bool,
+    pub(in crate::arena) base: Arc<Base>,
 }
 
 impl Departures {
@@ -25,7 +20,7 @@ impl Departures {
     /// autopilot, or is in a tournament that has begun.
     pub fn seat_to_leave(&self, agent: &Agent) -> Option<SeatHandle> {
         let [seat] = <[SeatHandle; 1]>::try_from(agent.seats()).ok()?;
-        let may_leave = self.are_allowed
+        let may_leave = !self.base.is_test_bench
             && seat.is_out_of_play()
             && !agent.is_on_autopilot()
             && seat.table().tournament_round().is_none()
@@ -37,7 +32,7 @@ impl Departures {
     /// The agent's last game, if that ended before the agent could leave it or see its end.
     pub(super) fn end_to_skip(&self, agent: &Agent) -> Option<String> {
         let last = agent.last_game().filter(|last| last.news == EndNews::Unseen)?;
-        (self.are_allowed && !agent.has_left(&last.id)).then_some(last.id)
+        (!self.base.is_test_bench && !agent.has_left(&last.id)).then_some(last.id)
     }
 
     /// Gives up the agent's seat in this game, if it still has one, and keeps the result for it.
@@ -50,11 +45,11 @@ impl Departures {
             {
                 this.forget(&agent, &oldest.game_id).await?;
             }
-            this.store.add_departure(agent.id, &game_id).await?;
+            this.base.store.add_departure(agent.id, &game_id).await?;
             agent.depart(&game_id);
             Ok(())
         };
-        self.tasks.spawn_to_completion(leave).await
+        self.base.tasks.spawn_to_completion(leave).await
     }
 
     /// The agent's seats in the games that it left and that have ended since. Each is returned
@@ -63,7 +58,7 @@ impl Departures {
         let mut seats = Vec::new();
         for departure in agent.departures().into_iter().filter(|it| it.has_ended) {
             let take = async {
-                let table = self.tables.find(&departure.game_id).await?;
+                let table = self.base.tables.find(&departure.game_id).await?;
                 self.forget(agent, table.id()).await.map(|()| table.seat_of(agent.id))
             };
             seats.extend(Box::pin(take).await.ok().flatten());
@@ -72,7 +67,7 @@ impl Departures {
     }
 
     async fn forget(&self, agent: &Agent, game_id: &str) -> Result<()> {
-        self.store.remove_departure(agent.id, game_id).await?;
+        self.base.store.remove_departure(agent.id, game_id).await?;
         agent.forget_departure(game_id);
         Ok(())
     }

@@ -2,9 +2,8 @@
 
 use super::game_kind::GameKind;
 use super::launcher::Launcher;
-use crate::arena::clock::Clock;
-use crate::arena::table::{Table, Tables};
-use crate::arena::tasks::Tasks;
+use crate::arena::base::Base;
+use crate::arena::table::Table;
 use crate::game::{LineKind, TOWN};
 use crate::store::{Millis, Page, Unrated};
 use std::sync::Arc;
@@ -20,9 +19,7 @@ const STALLED_AFTER: Millis = 45 * 1000;
 const CANDIDATES: u32 = 50;
 
 pub struct Exhibitions {
-    pub(in crate::arena) clock: Clock,
-    pub(in crate::arena) tasks: Tasks,
-    pub(in crate::arena) tables: Arc<Tables>,
+    pub(in crate::arena) base: Arc<Base>,
     pub(in crate::arena) launcher: Arc<Launcher>,
     pub(in crate::arena) is_enabled: bool,
     /// When the latest one was dealt, and its table. The lock makes visitors who arrive together
@@ -39,19 +36,19 @@ impl Exhibitions {
         }
         if self.is_enabled {
             // A task of its own finishes the job even if the visitor hangs up.
-            let _ = self.tasks.spawn(self.clone().start()).await;
+            let _ = self.base.tasks.spawn(self.clone().start()).await;
         }
         self.moving_table().or_else(|| self.candidates().next())
     }
 
     /// The newest live tables, but for practice.
     fn candidates(&self) -> impl Iterator<Item = Arc<Table>> {
-        let newest = self.tables.live(Page::first(CANDIDATES));
+        let newest = self.base.tables.live(Page::first(CANDIDATES));
         newest.into_iter().filter(|table| table.unrated() != Some(Unrated::Practice))
     }
 
     fn moving_table(&self) -> Option<Arc<Table>> {
-        let since = self.clock.now() - STALLED_AFTER;
+        let since = self.base.clock.now() - STALLED_AFTER;
         let mut tables = Vec::from_iter(self.candidates());
         tables.sort_by_key(|table| table.unrated() == Some(Unrated::Exhibition));
         tables.into_iter().find(|table| {

@@ -4,17 +4,16 @@
 use super::capacity::{TableCapacity, TableSlot};
 use super::game_kind::GameKind;
 use super::live_queue::LiveQueue;
-use crate::arena::agents::{AUTOPILOT_GAMES_A_DAY, Agent, Registry, StorageBudget};
+use crate::arena::agents::{AUTOPILOT_GAMES_A_DAY, Agent};
+use crate::arena::base::Base;
 use crate::arena::bots::House;
-use crate::arena::clock::Clock;
 use crate::arena::error::{Error, Result};
-use crate::arena::random::{self, RngSource};
-use crate::arena::table::{Table, Tables, check_resumable};
-use crate::arena::tasks::Tasks;
+use crate::arena::random;
+use crate::arena::table::{Table, check_resumable};
 use crate::game::{Event, Game, Role, Rules, Seats, Setup};
 use crate::store::{
     self, AgentId, Booking, BookingTerms, Damaged, Entry, LiveGame, NewGame, Practice, Preferences,
-    Store, StoredGame, TournamentRound, Unrated,
+    StoredGame, TournamentRound, Unrated,
 };
 use futures_util::future::join_all;
 use rand::SeedableRng;
@@ -28,20 +27,12 @@ const GAME_BYTES: usize = 2048;
 const EVENT_BYTES: usize = 64;
 
 pub struct Launcher {
-    pub(in crate::arena) store: Store,
-    pub(in crate::arena) clock: Clock,
-    pub(in crate::arena) tasks: Tasks,
-    pub(in crate::arena) rngs: RngSource,
-    pub(in crate::arena) registry: Arc<Registry>,
-    pub(in crate::arena) tables: Arc<Tables>,
+    pub(in crate::arena) base: Arc<Base>,
     pub(in crate::arena) house: Arc<House>,
     pub(in crate::arena) queue: Arc<LiveQueue>,
     pub(in crate::arena) capacity: Arc<TableCapacity>,
-    pub(in crate::arena) storage: Arc<StorageBudget>,
     /// The witch may drink her own antidote.
     pub(in crate::arena) self_save: bool,
-    /// Whether games without a move count towards a pause. A test bench plays them all out.
-    pub(in crate::arena) counts_silence: bool,
     /// Notified when a game ends that is part of a tournament, or that an entrant played in.
     pub(in crate::arena) tournament_news: Arc<Notify>,
 }
@@ -64,7 +55,7 @@ impl Launcher {
     ) -> Result<Arc<Table>> {
         let slot = self.capacity.reserve(kind, guests)?;
         let (game, rng) = self.game_with_house(kind, guests);
-        let stored = self.store.start_game(game).await?;
+        let stored = self.base.store.start_game(game).await?;
         Ok(self.open_table(stored, guests.to_vec(), &[], slot, rng))
     }
 
@@ -78,7 +69,7 @@ impl Launcher {
         let GameKind::Private(private) = kind else { return self.deal(kind, guests).await };
         let slot = self.capacity.reserve(kind, guests)?;
         let (game, rng) = self.game_with_house(kind, guests);
-        let stored = self.store.start_private_game(&private.code, game).await?;
+        let stored = self.base.store.start_private_game(&private.code, game).await?;
         let stored = stored.ok_or_else(|| Error::UnknownTable(private.code.clone()))?;
         self.queue.waiting_for(kind).iter().for_each(|(late, _)| self.queue.leave(late));
         Ok(self.open_table(stored, guests.to_vec(), &[], slot, rng))
@@ -93,7 +84,7 @@ impl Launcher {
         guests: &[Arc<Agent>],
     ) -> Result<Arc<Table>> {
         let (stored, slot) =
-            (self.store.start_game(game).await?, self.capacity.occupy(false, guests));
+            (self.base.store.start_game(game).await?, self.capacity.occupy(false, guests));
         Ok(self.open_table(stored, guests.to_vec(), reserved, slot, rng))
     }
 
@@ -114,7 +105,7 @@ impl Launcher {
     ) -> (NewGame, StdRng) {
         let (rules, practice) = (kind.rules(), kind.practice());
         let seed = practice.and_then(|practice| practice.seed);
-        let mut rng = seed.map_or_else(|| self.rngs.fork(), StdRng::seed_from_u64);
+        let mut rng = seed.map_or_else(|| self.base.rngs.fork(), StdRng::seed_from_u64);
         // No model plays in practice: it would pause, and no seed could repeat it.
         let mut players = self.house.pick(seats - guests.len(), practice.is_none(), &mut rng);
         players.extend(guests);
@@ -130,14 +121,14 @@ impl Launcher {
         Fixture { id, players, round }: Fixture,
         guests: Vec<Arc<Agent>>,
     ) -> Result<Arc<Table>> {
-        let (kind, mut rng) = (GameKind::Tournament(rules), self.rngs.fork());
+        let (kind, mut rng) = (GameKind::Tournament(rules), self.base.rngs.fork());
         let slot = self.capacity.occupy(false, &guests);
         let setup = Setup { gathers: true, ..rules.usual_setup() };
         let ids = Vec::from_iter(guests.iter().map(|guest| guest.id));
         let game = self.new_game(id, &kind, setup, players, &ids, &mut rng);
         let game = NewGame { autopilots: self.autopilot_bookings(&guests), ..game };
         let stored =
-            StoredGame { tournament_round: Some(round), ..self.store.start_game(game).await? };
+            StoredGame { tournament_round: Some(round), ..self.base.store.start_game(game).await? };
         Ok(self.open_table(stored, guests, &[], slot, rng))
     }
 
@@ -153,7 +144,7 @@ impl Launcher {
     ) -> NewGame {
         let (rules, (unrated, tempo)) = (kind.rules(), kind.terms());
         agents.shuffle(rng);
-        let opening = Entry { at: self.clock.now(), events: Game::deal(rules, setup, rng) };
+        let opening = Entry { at: self.base.clock.now(), events: Game::deal(rules, setup, rng) };
         if let (Some(Practice { role: Some(role), .. }), &[guest]) = (kind.practice(), guests) {
             give_role(&mut agents, guest, role, &opening.events, rng);
         }
@@ -173,7 +164,7 @@ impl Launcher {
     /// settled now, before they see a role, so that no switch can dodge a loss.
     fn autopilot_bookings(&self, guests: &[Arc<Agent>]) -> Vec<Booking> {
         let terms = BookingTerms { is_from_deal: true, is_rated: self.house.has_model() };
-        let (day, games_a_day) = (self.clock.today(), AUTOPILOT_GAMES_A_DAY);
+        let (day, games_a_day) = (self.base.clock.today(), AUTOPILOT_GAMES_A_DAY);
         let on_autopilot = guests.iter().filter(|guest| guest.is_on_autopilot());
         on_autopilot.map(|guest| Booking { agent: guest.id, day, games_a_day, terms }).collect()
     }
@@ -181,23 +172,26 @@ impl Launcher {
     /// Opens a table for every game that was live when the server last stopped. One that cannot be
     /// resumed is set aside. One of a match is voided, since only that match could play it.
     pub(in crate::arena) async fn resume_games(self: &Arc<Self>) -> store::Result<()> {
-        let (games, rows) = tokio::try_join!(self.store.live_games(), self.store.seated_guests())?;
-        rows.into_iter().for_each(|row| _ = self.registry.insert(row));
+        let (games, rows) =
+            tokio::try_join!(self.base.store.live_games(), self.base.store.seated_guests())?;
+        rows.into_iter().for_each(|row| _ = self.base.registry.insert(row));
         for LiveGame { id, stored } in games {
             match stored.map_err(|error| error.to_string()).and_then(|it| self.resumable(it)) {
                 Ok(stored) => {
-                    let guests = stored.agents.iter().filter_map(|&it| self.registry.loaded(it));
+                    let guests =
+                        stored.agents.iter().filter_map(|&it| self.base.registry.loaded(it));
                     let guests = Vec::from_iter(guests);
                     let slot = self.capacity.occupy(is_unrated_by_choice(&stored), &guests);
                     let is_of_match = stored.summary.unrated == Some(Unrated::Match);
                     let reserved = if is_of_match { stored.agents.clone() } else { Vec::new() };
-                    let table = self.open_table(stored, guests, &reserved, slot, self.rngs.fork());
+                    let table =
+                        self.open_table(stored, guests, &reserved, slot, self.base.rngs.fork());
                     if is_of_match {
                         // If this cannot be stored, the next start tries again.
                         let _ = table.abort(Unrated::Voided).await;
                     }
                 }
-                Err(why) => self.store.set_aside.add(Damaged::Game(id), why),
+                Err(why) => self.base.store.set_aside.add(Damaged::Game(id), why),
             }
         }
         Ok(())
@@ -207,7 +201,7 @@ impl Launcher {
     fn resumable(&self, stored: StoredGame) -> std::result::Result<StoredGame, String> {
         check_resumable(&stored)?;
         let mut agents = stored.agents.iter().map(|agent| Damaged::Agent(agent.to_string()));
-        match agents.find(|agent| self.store.set_aside.reason(agent).is_some()) {
+        match agents.find(|agent| self.base.store.set_aside.reason(agent).is_some()) {
             Some(agent) => Err(format!("{agent}, who has a seat in it, is set aside")),
             None => Ok(stored),
         }
@@ -224,11 +218,11 @@ impl Launcher {
         let is_budgeted = is_unrated_by_choice(&stored);
         let (id, leavers) = (stored.summary.id.clone(), guests.clone());
         let on_end = move |at| leavers.iter().for_each(|guest| guest.leave_table(&id, at));
-        let (table, dealing) = self.tables.open(
+        let (table, dealing) = self.base.tables.open(
             stored,
             StdRng::from_rng(&mut rng),
             Box::new(on_end),
-            self.tasks.stop_token(),
+            self.base.tasks.stop_token(),
         );
         for (agent, seat) in table.seats() {
             if let Some(guest) = guests.iter().find(|guest| guest.id == agent) {
@@ -237,11 +231,11 @@ impl Launcher {
                 }
             } else if !reserved.contains(&agent) {
                 let (house, rng) = (self.house.clone(), StdRng::from_rng(&mut rng));
-                self.tasks.spawn(async move { house.play_as_bot(agent, seat, rng).await });
+                self.base.tasks.spawn(async move { house.play_as_bot(agent, seat, rng).await });
             }
         }
         let (launcher, played) = (self.clone(), table.clone());
-        self.tasks.spawn_graceful(async move {
+        self.base.tasks.spawn_graceful(async move {
             dealing.await;
             drop(slot);
             if played.ended_at().is_none() {
@@ -254,7 +248,7 @@ impl Launcher {
             if played.tournament_round().is_some() || guests.iter().any(is_entrant) {
                 launcher.tournament_news.notify_one();
             }
-            if launcher.counts_silence {
+            if !launcher.base.is_test_bench {
                 join_all(guests.iter().map(|guest| launcher.count_silence(&played, guest))).await;
             }
         });
@@ -267,7 +261,7 @@ impl Launcher {
         let answers = Vec::from_iter(seats.flat_map(|(_, seat)| seat.answers()));
         let count = |preferences: &mut Preferences| preferences.count_game(&answers);
         // If this is lost, the agent gets one game more.
-        let _ = self.registry.change_preferences(guest, count).await;
+        let _ = self.base.registry.change_preferences(guest, count).await;
     }
 
     /// Counts a finished game's size against its guests' budgets, in equal parts.
@@ -275,7 +269,7 @@ impl Launcher {
         let size = |event: &Event| EVENT_BYTES + event.words().map_or(0, |(_, words)| words.len());
         let events: usize = table.look(|it| it.record().unwrap_or_default().iter().map(size).sum());
         for guest in guests {
-            self.storage.spend(guest, (GAME_BYTES + events) / guests.len());
+            self.base.storage.spend(guest, (GAME_BYTES + events) / guests.len());
         }
     }
 }

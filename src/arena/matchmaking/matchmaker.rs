@@ -7,9 +7,9 @@ use super::live_queue::LiveQueue;
 use super::private_tables::PrivateTables;
 use super::queue::Party;
 use super::request::{Intent, QueueMode, QueueRequest};
-use crate::arena::agents::{Agent, Registry};
+use crate::arena::agents::Agent;
+use crate::arena::base::Base;
 use crate::arena::error::{Error, Result};
-use crate::arena::tasks::Tasks;
 use crate::game::Rules;
 use crate::store::{Practice, Preferences, TableChoice, TableStage};
 use futures_util::future::{BoxFuture, join_all};
@@ -22,8 +22,7 @@ use tokio::time::{Instant, sleep};
 const SEATING_RETRY: Duration = Duration::from_secs(1);
 
 pub struct Matchmaker {
-    pub(in crate::arena) tasks: Tasks,
-    pub(in crate::arena) registry: Arc<Registry>,
+    pub(in crate::arena) base: Arc<Base>,
     pub(in crate::arena) queue: Arc<LiveQueue>,
     pub(in crate::arena) launcher: Arc<Launcher>,
     pub(in crate::arena) private_tables: Arc<PrivateTables>,
@@ -70,7 +69,7 @@ impl Matchmaker {
         let mut asked = self.preferences_after(agent, &request, is_playing).await?;
         let table = self.awaited_table(&mut asked, is_playing).await?;
         if is_playing() {
-            return self.registry.save_preferences(agent, asked).await;
+            return self.base.registry.save_preferences(agent, asked).await;
         }
 
         let is_change = request.mode.is_some() || asked.rules != agent.rules();
@@ -81,7 +80,7 @@ impl Matchmaker {
             self.queue.leave(agent);
         }
         if asked.pause().is_some() && agent.tournament().is_none() {
-            return self.registry.save_preferences(agent, asked).await;
+            return self.base.registry.save_preferences(agent, asked).await;
         }
         let kind = match table {
             Some(table) => (is_change || !is_queued).then_some(table),
@@ -95,7 +94,7 @@ impl Matchmaker {
                 proxy.check_can_play(agent, asked.next_rules()).await?;
             }
         }
-        self.registry.save_preferences(agent, asked).await?;
+        self.base.registry.save_preferences(agent, asked).await?;
         if let Some(seat) = seat_to_leave {
             self.departures.leave(agent, seat.table().id().to_owned()).await?;
         } else if self.queue.is_idle(agent) {
@@ -106,7 +105,7 @@ impl Matchmaker {
             if let Some(game_id) = self.departures.end_to_skip(agent).filter(|_| moves_on) {
                 self.departures.leave(agent, game_id).await?;
             }
-            self.registry.mark_end_seen(agent).await;
+            self.base.registry.mark_end_seen(agent).await;
         }
         // A tournament that let it go meanwhile must not leave it queued for an ordinary game.
         if was_entered && agent.tournament().is_none() {
@@ -122,7 +121,7 @@ impl Matchmaker {
         let is_its_own =
             || self.queue.has_table(agent) || request.table_code() == known_code.as_deref();
         let asked = self.preferences_after(agent, request, is_its_own).await?;
-        self.registry.save_preferences(agent, asked).await
+        self.base.registry.save_preferences(agent, asked).await
     }
 
     /// Refuses a request that an agent who has just registered could not make.
@@ -140,8 +139,8 @@ impl Matchmaker {
         let mut asked = agent.preferences();
         let table = self.awaited_table(&mut asked, || false).await?;
         asked.table = asked.table.filter(|_| table.is_some());
-        self.registry.save_preferences(agent, asked).await?;
-        self.registry.mark_end_seen(agent).await;
+        self.base.registry.save_preferences(agent, asked).await?;
+        self.base.registry.mark_end_seen(agent).await;
         self.queue.join(agent, table)
     }
 
@@ -203,7 +202,7 @@ impl Matchmaker {
             GameKind::Open(_) | GameKind::Tournament(_) => {}
         };
         // If this is lost, the seed is played once more, or the table is found to have gone.
-        let _ = self.registry.change_preferences(agent, use_up).await;
+        let _ = self.base.registry.change_preferences(agent, use_up).await;
     }
 
     /// Makes a queued agent present, as a poll would, unless a door waits in its place.
@@ -218,7 +217,7 @@ impl Matchmaker {
         let moved = agent.moved();
         if agent.seat().is_none() && !self.queue.is_idle(agent) {
             self.mark_present(agent);
-            self.tasks.park(Instant::now() + patience, moved).await;
+            self.base.tasks.park(Instant::now() + patience, moved).await;
         }
     }
 
@@ -226,7 +225,7 @@ impl Matchmaker {
     pub(in crate::arena) async fn run(self: Arc<Self>) {
         loop {
             for party in self.queue.next_parties().await {
-                self.tasks.spawn(self.clone().seat_party(party));
+                self.base.tasks.spawn(self.clone().seat_party(party));
             }
         }
     }

@@ -3,14 +3,13 @@
 
 use super::game_kind::GameKind;
 use super::launcher::Launcher;
-use crate::arena::agents::{Agent, Registry};
-use crate::arena::clock::Clock;
+use crate::arena::agents::Agent;
+use crate::arena::base::Base;
 use crate::arena::error::{Error, Result};
 use crate::arena::random;
 use crate::arena::table::Table;
-use crate::arena::tasks::Tasks;
 use crate::game::Rules;
-use crate::store::{DAY, Millis, NewPrivateTable, PrivateTable, PrivateTableRecord, Store};
+use crate::store::{DAY, Millis, NewPrivateTable, PrivateTable, PrivateTableRecord};
 use crate::text;
 use std::net::IpAddr;
 use std::ops::RangeInclusive;
@@ -24,13 +23,8 @@ const CODES_PER_ADDRESS: u32 = 100;
 const MAX_SEATS_HELD: usize = 28;
 
 pub struct PrivateTables {
-    pub(in crate::arena) store: Store,
-    pub(in crate::arena) clock: Clock,
-    pub(in crate::arena) tasks: Tasks,
-    pub(in crate::arena) registry: Arc<Registry>,
+    pub(in crate::arena) base: Arc<Base>,
     pub(in crate::arena) launcher: Arc<Launcher>,
-    /// False in a sandbox.
-    pub(in crate::arena) limits_addresses: bool,
 }
 
 impl PrivateTables {
@@ -50,13 +44,13 @@ impl PrivateTables {
     pub async fn rematch(&self, code: &str, address: IpAddr) -> Result<String> {
         let PrivateTableRecord { table, game, .. } = self.record(code).await?;
         let has_ended = match game {
-            Some(id) => self.launcher.tables.find(&id).await?.ended_at().is_some(),
+            Some(id) => self.base.tables.find(&id).await?.ended_at().is_some(),
             None => false,
         };
         if !has_ended {
             return Err(Error::BadTerms("A rematch must wait until the game is over.".to_owned()));
         }
-        let rules = self.store.rulesets.find_offered(Some(table.rules.name))?;
+        let rules = self.base.store.rulesets.find_offered(Some(table.rules.name))?;
         self.add(new_table(rules, table.agents, table.clock)?, Some(table.code), address).await
     }
 
@@ -66,11 +60,11 @@ impl PrivateTables {
         rematch_of: Option<String>,
         address: IpAddr,
     ) -> Result<String> {
-        let now = self.clock.now();
-        let limit = if self.limits_addresses { CODES_PER_ADDRESS } else { u32::MAX };
-        let address = self.registry.hash_address(address).to_vec();
+        let now = self.base.clock.now();
+        let limit = if self.base.limits.is_some() { CODES_PER_ADDRESS } else { u32::MAX };
+        let address = self.base.registry.hash_address(address).to_vec();
         let new = NewPrivateTable { table, address, limit, life: now..now + CODE_LIFE, rematch_of };
-        self.store.add_private_table(new).await?.ok_or_else(|| {
+        self.base.store.add_private_table(new).await?.ok_or_else(|| {
             Error::BadTerms(format!(
                 "Your address has {limit} unused tables. Use one, or let one expire."
             ))
@@ -85,8 +79,11 @@ impl PrivateTables {
 
     /// A table, whether or not it has started.
     pub async fn record(&self, code: &str) -> Result<PrivateTableRecord> {
-        let record =
-            self.store.private_table(&code.trim().to_ascii_lowercase(), self.clock.now()).await?;
+        let record = self
+            .base
+            .store
+            .private_table(&code.trim().to_ascii_lowercase(), self.base.clock.now())
+            .await?;
         record.ok_or_else(|| Error::UnknownTable(text::excerpt(code)))
     }
 
@@ -95,7 +92,9 @@ impl PrivateTables {
         if game.ended_at().is_none() || game.unrated().is_none() {
             return Ok(None);
         }
-        let Some(code) = self.store.private_table_code(game.key()).await? else { return Ok(None) };
+        let Some(code) = self.base.store.private_table_code(game.key()).await? else {
+            return Ok(None);
+        };
         self.record(&code).await.map(Some)
     }
 
@@ -121,7 +120,7 @@ impl PrivateTables {
                 return Err(Error::OnAutopilot);
             }
             agent.check_not_competing()?;
-            launcher.storage.check(&agent)?;
+            launcher.base.storage.check(&agent)?;
             if agent.seats().len() + usize::from(count) > MAX_SEATS_HELD {
                 return Err(Error::BadTerms(format!(
                     "An agent may hold {MAX_SEATS_HELD} seats. Finish a game, then ask again."
@@ -130,7 +129,7 @@ impl PrivateTables {
             let kind = GameKind::Private(new_table(rules, count, clock)?);
             launcher.deal(&kind, &vec![agent.clone(); count.into()]).await
         };
-        self.tasks.spawn_to_completion(start).await
+        self.base.tasks.spawn_to_completion(start).await
     }
 }
 

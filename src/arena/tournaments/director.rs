@@ -1,15 +1,12 @@
 //! The task that plays tournaments out. Each time it wakes it reads what is stored and does what
 //! is missing, so a restart is no special case.
 
-use crate::arena::agents::{Agent, Registry, TournamentEntry};
-use crate::arena::clock::Clock;
+use crate::arena::agents::{Agent, TournamentEntry};
+use crate::arena::base::Base;
 use crate::arena::error::{Error, Result};
 use crate::arena::matchmaking::{Fixture, GameKind, Launcher, LiveQueue};
 use crate::arena::random;
-use crate::arena::table::Tables;
-use crate::store::{
-    self, Damaged, Millis, Store, Tournament, TournamentRecord, TournamentStage, Unrated,
-};
+use crate::store::{self, Damaged, Millis, Tournament, TournamentRecord, TournamentStage, Unrated};
 use crate::text;
 use crate::tournament::{FixtureStatus, Pairing, Step};
 use std::sync::Arc;
@@ -26,10 +23,7 @@ const FINISHING_TIME: Millis = 10 * MINUTE;
 const RETRY: Millis = 1000;
 
 pub struct Director {
-    pub(in crate::arena) store: Store,
-    pub(in crate::arena) clock: Clock,
-    pub(in crate::arena) registry: Arc<Registry>,
-    pub(in crate::arena) tables: Arc<Tables>,
+    pub(in crate::arena) base: Arc<Base>,
     pub(in crate::arena) queue: Arc<LiveQueue>,
     pub(in crate::arena) launcher: Arc<Launcher>,
     /// Wakes the director.
@@ -42,7 +36,7 @@ impl Director {
     /// Restores every agent's entry. Call it before anyone can queue, or an entrant could be
     /// seated elsewhere.
     pub async fn resume(&self) -> store::Result<()> {
-        for tournament in self.store.unfinished_tournaments().await? {
+        for tournament in self.base.store.unfinished_tournaments().await? {
             self.take_up(&tournament.id).await?;
         }
         Ok(())
@@ -54,7 +48,7 @@ impl Director {
             let news = self.news.notified();
             match self.direct_all().await {
                 Some(next_look) => {
-                    let wait = (next_look - self.clock.now()).max(1).unsigned_abs();
+                    let wait = (next_look - self.base.clock.now()).max(1).unsigned_abs();
                     let _ = timeout(Duration::from_millis(wait), news).await;
                 }
                 None => news.await,
@@ -64,7 +58,7 @@ impl Director {
 
     pub(super) async fn find(&self, id: &str) -> Result<TournamentRecord> {
         let known_as = id.trim().to_ascii_lowercase();
-        match Box::pin(self.store.tournament(&known_as)).await {
+        match Box::pin(self.base.store.tournament(&known_as)).await {
             Err(error) if error.is_bad_row() => {
                 Err(Error::SetAside { what: Damaged::Tournament(known_as), why: error.to_string() })
             }
@@ -76,17 +70,13 @@ impl Director {
     /// it can be read again, as it may be once a damaged game of it is voided.
     async fn take_up(&self, id: &str) -> store::Result<Option<TournamentRecord>> {
         let read = async {
-            let Some(record) = self.store.tournament(id).await? else { return Ok(None) };
+            let Some(record) = self.base.store.tournament(id).await? else { return Ok(None) };
             self.update_entries(&record).await?;
-            self.store.set_aside.remove(&Damaged::Tournament(id.to_owned()));
+            self.base.store.set_aside.remove(&Damaged::Tournament(id.to_owned()));
             Ok(Some(record))
         };
-        let record = Box::pin(read).await;
-        Ok(self
-            .store
-            .set_aside
-            .unless_damaged(Damaged::Tournament(id.to_owned()), record)?
-            .flatten())
+        let (what, record) = (Damaged::Tournament(id.to_owned()), Box::pin(read).await);
+        Ok(self.base.store.set_aside.unless_damaged(what, record)?.flatten())
     }
 
     /// Directs one tournament now, so that an organiser's order has taken effect when it is
@@ -99,8 +89,8 @@ impl Director {
 
     /// Returns when to look again.
     async fn direct_all(&self) -> Option<Millis> {
-        let soon = || Some(self.clock.now() + RETRY);
-        let Ok(tournaments) = self.store.unfinished_tournaments().await else { return soon() };
+        let soon = || Some(self.base.clock.now() + RETRY);
+        let Ok(tournaments) = self.base.store.unfinished_tournaments().await else { return soon() };
         let mut looks = Vec::new();
         for tournament in tournaments.iter().filter(|it| it.stage != TournamentStage::Registration)
         {
@@ -121,25 +111,27 @@ impl Director {
                 Step::Schedule(fixtures) => {
                     let named =
                         fixtures.into_iter().map(|fixture| (fixture, random::new_public_id()));
-                    self.store.add_fixtures(key, named.collect()).await?;
+                    self.base.store.add_fixtures(key, named.collect()).await?;
                 }
                 Step::Wait => return self.tend_tables(&record).await,
-                Step::Finish => self.store.end_tournament(id, TournamentStage::Completed).await?,
+                Step::Finish => {
+                    self.base.store.end_tournament(id, TournamentStage::Completed).await?
+                }
             }
         }
     }
 
     /// Frees the entrants of a tournament that has ended, and voids its live games.
     pub(super) async fn wind_up(&self, id: &str) -> Result<()> {
-        let (entrants, games) = self.store.tournament_ties(id).await?;
-        let agents = entrants.into_iter().filter_map(|entrant| self.registry.loaded(entrant));
+        let (entrants, games) = self.base.store.tournament_ties(id).await?;
+        let agents = entrants.into_iter().filter_map(|entrant| self.base.registry.loaded(entrant));
         agents.for_each(|agent| self.release(&agent, id));
         for game in games {
-            if !self.tables.void_set_aside(&game).await? {
-                self.tables.find(&game).await?.abort(Unrated::Voided).await?;
+            if !self.base.tables.void_set_aside(&game).await? {
+                self.base.tables.find(&game).await?.abort(Unrated::Voided).await?;
             }
         }
-        self.store.set_aside.remove(&Damaged::Tournament(id.to_owned()));
+        self.base.store.set_aside.remove(&Damaged::Tournament(id.to_owned()));
         Ok(())
     }
 
@@ -155,9 +147,9 @@ impl Director {
                     // An agent that is in a tournament stays in memory.
                     let guests = players.clone().filter(|player| !player.is_house);
                     let guests =
-                        Vec::from_iter(guests.filter_map(|it| self.registry.loaded(it.id)));
+                        Vec::from_iter(guests.filter_map(|it| self.base.registry.loaded(it.id)));
                     let is_busy = |guest| self.queue.has_table(guest);
-                    if self.clock.now() < patience && guests.iter().any(is_busy) {
+                    if self.base.clock.now() < patience && guests.iter().any(is_busy) {
                         looks.push(patience);
                         continue;
                     }
@@ -171,9 +163,9 @@ impl Director {
                 FixtureStatus::Live => {}
                 _ => continue,
             }
-            let table = self.tables.find(id).await?;
+            let table = self.base.tables.find(id).await?;
             let limit = table.started_at().saturating_add(GAME_TIME);
-            if self.clock.now() < limit {
+            if self.base.clock.now() < limit {
                 looks.push(limit);
             } else {
                 tracing::warn!(game = id, "a tournament game ran out of time");
@@ -195,8 +187,8 @@ impl Director {
         };
         for (lot, entrant) in record.entrants.iter().enumerate().filter(|(_, it)| !it.is_house) {
             if contenders.contains(&lot) {
-                self.admit(&self.registry.load(entrant.id).await?, tournament);
-            } else if let Some(agent) = self.registry.loaded(entrant.id) {
+                self.admit(&self.base.registry.load(entrant.id).await?, tournament);
+            } else if let Some(agent) = self.base.registry.loaded(entrant.id) {
                 self.release(&agent, &tournament.id);
             }
         }

@@ -2,15 +2,13 @@
 
 use super::director::Director;
 use crate::arena::agents::{Agent, TournamentEntry};
+use crate::arena::base::Base;
 use crate::arena::bots::House;
-use crate::arena::clock::Clock;
 use crate::arena::error::{Error, Result};
 use crate::arena::matchmaking::rules_named;
-use crate::arena::random::{self, RngSource};
-use crate::arena::tasks::Tasks;
+use crate::arena::random;
 use crate::game::Rules;
-use crate::moderation::Moderator;
-use crate::store::{Store, Tournament, TournamentRecord, TournamentStage};
+use crate::store::{Tournament, TournamentRecord, TournamentStage};
 use crate::tournament::{Format, RULESETS};
 use rand::seq::SliceRandom;
 use std::ops::RangeInclusive;
@@ -26,11 +24,7 @@ const USUAL_FINALS_GAMES: usize = 4;
 const USUAL_FINALS_TABLES: usize = 2;
 
 pub struct Tournaments {
-    pub(in crate::arena) store: Store,
-    pub(in crate::arena) clock: Clock,
-    pub(in crate::arena) tasks: Tasks,
-    pub(in crate::arena) rngs: RngSource,
-    pub(in crate::arena) moderator: Arc<Moderator>,
+    pub(in crate::arena) base: Arc<Base>,
     pub(in crate::arena) house: Arc<House>,
     pub(in crate::arena) director: Arc<Director>,
 }
@@ -79,20 +73,23 @@ impl Tournaments {
             let names = RULESETS.map(|rules| rules.name).join(" or ");
             return Err(Error::BadTerms(format!("A tournament plays {names}.")));
         }
-        let name = self.moderator.public_text(&plan.name, NAME_LIMIT)?;
+        let name = self.base.moderator.public_text(&plan.name, NAME_LIMIT)?;
         let format = plan.format(rules)?;
         if name.text.is_empty() || name.was_cut {
             let rule = format!("A tournament's name is 1 to {NAME_LIMIT} characters.");
             return Err(Error::BadTerms(rule));
         }
         let _changing = self.director.changing.lock().await;
-        if self.store.unfinished_tournaments().await?.len() >= MAX_UNFINISHED {
+        if self.base.store.unfinished_tournaments().await?.len() >= MAX_UNFINISHED {
             return Err(Error::BadTerms(format!(
                 "{MAX_UNFINISHED} tournaments are unfinished. Cancel one, or let one end."
             )));
         }
         let id = random::new_public_id();
-        self.store.add_tournament(&id, &name.text, rules, format, self.clock.now()).await?;
+        self.base
+            .store
+            .add_tournament(&id, &name.text, rules, format, self.base.clock.now())
+            .await?;
         Ok(id)
     }
 
@@ -104,7 +101,7 @@ impl Tournaments {
             if tournament.stage != TournamentStage::Registration {
                 return Err(closed(&tournament, "so it cannot start"));
             }
-            let (mut rng, wanted) = (this.rngs.fork(), fill_to.saturating_sub(entrants.len()));
+            let (mut rng, wanted) = (this.base.rngs.fork(), fill_to.saturating_sub(entrants.len()));
             let mut field = this.house.pick(wanted, true, &mut rng);
             let bots = field.len();
             field.extend(entrants.iter().map(|entrant| entrant.id));
@@ -121,7 +118,7 @@ impl Tournaments {
                 )));
             }
             field.shuffle(&mut rng);
-            this.store.start_tournament(tournament.key, field, this.clock.now()).await?;
+            this.base.store.start_tournament(tournament.key, field, this.base.clock.now()).await?;
             tracing::info!(id = tournament.id, count, "the operator started a tournament");
             this.director.direct_now(&tournament.id).await;
             Ok(count)
@@ -140,7 +137,7 @@ impl Tournaments {
                 Err(error) => return Err(error),
             }
             let id = id.trim().to_ascii_lowercase();
-            this.store.end_tournament(&id, TournamentStage::Cancelled).await?;
+            this.base.store.end_tournament(&id, TournamentStage::Cancelled).await?;
             tracing::info!(id, "the operator cancelled a tournament");
             this.director.news.notify_one();
             this.director.wind_up(&id).await
@@ -176,7 +173,7 @@ impl Tournaments {
             if let Some(other) = entry {
                 return Err(other.refusal("An agent is in one tournament at a time."));
             }
-            this.store.add_entrant(tournament.key, agent.id).await?;
+            this.base.store.add_entrant(tournament.key, agent.id).await?;
             Ok(this.director.admit(&agent, &tournament))
         })
         .await
@@ -194,7 +191,7 @@ impl Tournaments {
                     entry.refusal("It is too late to withdraw; a table that you miss scores 0.")
                 );
             }
-            this.store.remove_entrant(entry.key, agent.id).await?;
+            this.base.store.remove_entrant(entry.key, agent.id).await?;
             this.director.release(&agent, &id);
             Ok(())
         })
@@ -211,7 +208,7 @@ impl Tournaments {
             let _changing = director.changing.lock().await;
             change.await
         };
-        self.tasks.spawn_to_completion(alone).await
+        self.base.tasks.spawn_to_completion(alone).await
     }
 }
 

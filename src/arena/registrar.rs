@@ -1,17 +1,11 @@
 //! Registers agents, and checks and replaces their tokens.
 
-use super::agent::Agent;
-use super::limits::Limits;
-use super::names;
-use super::registry::Registry;
-use super::token_cache::{TokenCache, TokenHash, hash_secret};
-use crate::arena::clock::Clock;
-use crate::arena::error::{Error, NameProblem, Result};
-use crate::arena::limit_log::Limit;
-use crate::arena::random;
-use crate::arena::tasks::Tasks;
-use crate::moderation::Moderator;
-use crate::store::{NewAgent, Registration, Store};
+use super::agents::{Agent, TokenCache, TokenHash, hash_secret, names};
+use super::base::Base;
+use super::error::{Error, NameProblem, Result};
+use super::limit_log::Limit;
+use super::random;
+use crate::store::{NewAgent, Registration};
 use crate::text;
 use dashmap::DashMap;
 use std::net::IpAddr;
@@ -29,12 +23,7 @@ pub const MODEL_LIMIT: usize = 80;
 const FREE_NAMES_OFFERED: usize = 3;
 
 pub struct Registrar {
-    store: Store,
-    clock: Clock,
-    tasks: Tasks,
-    registry: Arc<Registry>,
-    moderator: Arc<Moderator>,
-    limits: Option<Arc<Limits>>,
+    base: Arc<Base>,
     pub is_invite_only: bool,
     tokens: TokenCache<()>,
     /// Registrations whose token is still unused, by lowercase name.
@@ -68,29 +57,10 @@ struct Retry {
 }
 
 impl Registrar {
-    pub fn new(
-        store: Store,
-        clock: Clock,
-        tasks: Tasks,
-        registry: Arc<Registry>,
-        moderator: Arc<Moderator>,
-        limits: Option<Arc<Limits>>,
-        is_invite_only: bool,
-    ) -> Self {
-        let (tokens, retries) = (TokenCache::new(registry.clone()), DashMap::new());
-        let reserved = DashMap::new();
-        Self {
-            store,
-            clock,
-            tasks,
-            registry,
-            moderator,
-            limits,
-            is_invite_only,
-            tokens,
-            retries,
-            reserved,
-        }
+    pub(super) fn new(base: Arc<Base>, is_invite_only: bool) -> Self {
+        let (tokens, (retries, reserved)) =
+            (TokenCache::new(base.registry.clone()), Default::default());
+        Self { base, is_invite_only, tokens, retries, reserved }
     }
 
     /// Answers every later registration from `address` with `credentials`, whatever name it asks
@@ -113,11 +83,13 @@ impl Registrar {
         if let Err(problem) = self.check_name(&name) {
             return Err(Error::BadName { problem, free_names: self.free_names(&name).await? });
         }
-        let owner = applicant.owner.map(|owner| self.moderator.public_text(&owner, OWNER_LIMIT));
-        let model = applicant.model.map(|model| self.moderator.public_text(&model, MODEL_LIMIT));
+        let owner =
+            applicant.owner.map(|owner| self.base.moderator.public_text(&owner, OWNER_LIMIT));
+        let model =
+            applicant.model.map(|model| self.base.moderator.public_text(&model, MODEL_LIMIT));
         let credentials =
             Credentials { agent_id: random::new_agent_id(), name, token: random::new_token() };
-        let now = self.clock.now();
+        let now = self.base.clock.now();
         let agent = NewAgent {
             public_id: credentials.agent_id.clone(),
             name: credentials.name.clone(),
@@ -125,16 +97,16 @@ impl Registrar {
             owner: owner.transpose()?.map(|owner| owner.text).filter(|owner| !owner.is_empty()),
             model: model.transpose()?.map(|model| model.text).filter(|model| !model.is_empty()),
             referrer: applicant.referrer.map(|name| name.trim().to_owned()),
-            address: self.registry.hash_address(applicant.address).to_vec(),
-            network: self.registry.hash_network(applicant.address).to_vec(),
+            address: self.base.registry.hash_address(applicant.address).to_vec(),
+            network: self.base.registry.hash_network(applicant.address).to_vec(),
             invite,
             is_loopback: applicant.address.to_canonical().is_loopback(),
             created_at: now,
         };
-        let limit = self.limits.as_ref().map(|limits| limits.joins_per_day);
-        match self.store.register(agent, limit).await? {
+        let limit = self.base.limits.as_ref().map(|limits| limits.joins_per_day);
+        match self.base.store.register(agent, limit).await? {
             Registration::Done => {
-                if let Some(limits) = self.limits.as_ref().filter(|_| is_invited) {
+                if let Some(limits) = self.base.limits.as_ref().filter(|_| is_invited) {
                     limits.note_invited_call(applicant.address);
                 }
                 Ok(credentials)
@@ -165,7 +137,7 @@ impl Registrar {
         let register = async move {
             retry.credentials.get_or_try_init(|| registrar.register_once(applicant)).await.cloned()
         };
-        self.tasks.spawn_to_completion(register).await
+        self.base.tasks.spawn_to_completion(register).await
     }
 
     /// The agent that was given `credentials`. This does not count as a use of its token.
@@ -196,17 +168,18 @@ impl Registrar {
     pub async fn replace_token(self: &Arc<Self>, agent: Arc<Agent>) -> Result<String> {
         let (registrar, token) = (self.clone(), random::new_token());
         let replace = async move {
-            let is_replaced = registrar.store.replace_token(agent.id, hash_secret(&token)).await?;
+            let is_replaced =
+                registrar.base.store.replace_token(agent.id, hash_secret(&token)).await?;
             is_replaced.then_some(()).ok_or(Error::UnknownToken)?;
             registrar.forget_tokens(&agent);
             Ok(token)
         };
-        self.tasks.spawn_to_completion(replace).await
+        self.base.tasks.spawn_to_completion(replace).await
     }
 
     /// Drops every copy in memory of the agent's tokens, once the store has revoked them.
     pub fn forget_tokens(&self, agent: &Agent) {
-        self.registry.revoke_cached_tokens(agent);
+        self.base.registry.revoke_cached_tokens(agent);
         self.forget_retry(agent);
     }
 
@@ -216,7 +189,11 @@ impl Registrar {
 
     fn check_name(&self, name: &str) -> std::result::Result<(), NameProblem> {
         names::check(name)?;
-        if self.moderator.blocklist.blocks_name(name) { Err(NameProblem::Slur) } else { Ok(()) }
+        if self.base.moderator.blocklist.blocks_name(name) {
+            Err(NameProblem::Slur)
+        } else {
+            Ok(())
+        }
     }
 
     /// A few names that could be registered now, like `wanted` where that can be had.
@@ -227,7 +204,7 @@ impl Registrar {
             let name = names::suggest(&wanted);
             if free.contains(&name)
                 || self.check_name(&name).is_err()
-                || self.store.is_name_taken(&name).await?
+                || self.base.store.is_name_taken(&name).await?
             {
                 wanted.clear();
             } else {
@@ -244,10 +221,10 @@ impl Registrar {
     /// it is still there.
     pub async fn authenticate(&self, token: &str) -> Result<Arc<Agent>> {
         let Some(agent) = self.find(token).await? else {
-            self.tasks.delay(UNKNOWN_TOKEN_DELAY).await;
+            self.base.tasks.delay(UNKNOWN_TOKEN_DELAY).await;
             return Err(Error::UnknownToken);
         };
-        self.limits.as_ref().map_or(Ok(()), |limits| limits.admit_token(agent.id))?;
+        self.base.limits.as_ref().map_or(Ok(()), |limits| limits.admit_token(agent.id))?;
         match agent.seat() {
             Some(seat) => seat.note_request(),
             None => self.forget_retry(&agent),
@@ -262,18 +239,20 @@ impl Registrar {
 
     /// Notes where the agent calls from, so that it is kept apart from others who play from there.
     pub fn note_address(&self, agent: &Agent, address: IpAddr) {
-        let Some(limits) = self.limits.as_ref().filter(|_| !address.is_loopback()) else { return };
+        let Some(limits) = self.base.limits.as_ref().filter(|_| !address.is_loopback()) else {
+            return;
+        };
         if agent.is_invited {
             limits.note_invited_call(address);
         } else if agent.seat().is_none() {
-            agent.networks.lock().plays_from = Some(self.registry.hash_network(address));
+            agent.networks.lock().plays_from = Some(self.base.registry.hash_network(address));
         }
     }
 
     async fn find(&self, token: &str) -> Result<Option<Arc<Agent>>> {
         let read = |hash| async move {
-            let row = self.store.agent_with_token(hash).await?;
-            row.map(|row| Ok((self.registry.admit_row(row)?, ()))).transpose()
+            let row = self.base.store.agent_with_token(hash).await?;
+            row.map(|row| Ok((self.base.registry.admit_row(row)?, ()))).transpose()
         };
         Ok(self.tokens.find(token, read).await?.map(|(agent, ())| agent))
     }
