@@ -62,7 +62,7 @@ pub async fn run(flags: Flags) -> Result<(), Failure> {
         patience: flags.patience,
     };
     let report = planned.run(interrupted).await?;
-    let text = if flags.json { format!("{}\n", report.json()) } else { report.to_string() };
+    let text = if flags.json { format!("{}\n", report.json()) } else { report.text().to_string() };
     std::io::stdout()
         .write_all(text.as_bytes())
         .map_err(|error| format!("cannot write the result: {error}"))?;

@@ -4,7 +4,7 @@ mod difference;
 mod fate;
 mod played;
 mod report;
-mod text;
+mod table;
 
 pub use report::Report;
 

@@ -7,13 +7,18 @@ use crate::house::model::is_own_play;
 use crate::lab::player::Player;
 use crate::lab::stderr::Failures;
 use crate::rating::{Rate, Share};
+use askama::Template;
 use serde_json::{Value, json};
 use std::collections::BTreeSet;
 
 pub const OTHER: &str = "other";
 pub const REASONER: &str = "reasoner";
+const COSTS_SHOWN: usize = 5;
 const GAMES_TO_READ: usize = 5;
 
+/// It displays as text for the terminal.
+#[derive(Template)]
+#[template(path = "lab/eval.txt")]
 pub struct Report {
     /// The bot's, then the other bot's if there is one, and last the reasoner's.
     pub(super) series: Vec<Series>,
@@ -91,6 +96,11 @@ impl Comparison {
                 scores(it.games.iter().map(|it| it.votes).collect()).collect()
             }),
         }
+    }
+
+    /// The gaps in wins that have least noise.
+    fn best(&self) -> &Gaps {
+        self.luck_adjusted.as_ref().unwrap_or(&self.wins)
     }
 
     fn json(&self) -> Value {

@@ -1,10 +1,11 @@
 //! A report in words and tables, which the terminal and the page share.
 
 use super::conduct::Measure;
+use super::record::Tally;
 use super::report::{Ending, Report, Standing};
 use crate::rating::Share;
 use crate::text::listed;
-use std::fmt::{self, Display, Formatter};
+use askama::Template;
 
 /// With more players, the terminal's head-to-head heads its columns by place and not by name.
 const MOST_NAMED_COLUMNS: usize = 4;
@@ -12,21 +13,16 @@ const MOST_NAMED_COLUMNS: usize = 4;
 /// A heading row and then one row for each player.
 pub type Rows = Vec<Vec<String>>;
 
+#[derive(Template)]
+#[template(path = "lab/match.txt", blocks = ["summary", "notes"])]
+pub struct Text<'a> {
+    report: &'a Report,
+}
+
 impl Report {
-    /// What was played, what it cost and why it ended.
-    pub(super) fn summary(&self) -> String {
-        let format = if self.is_mixed { "at a mixed table" } else { "side against side" };
-        let ending = match self.ending {
-            Ending::Complete => "",
-            Ending::Settled => " It stopped because the order was settled.",
-            Ending::NoVerdict => " It stopped early.",
-            Ending::Budget => " It stopped at the budget.",
-            Ending::Failed(_) => " It was cut short; the same command goes on with it.",
-        };
-        let (games, Self { rules, seats, .. }) = (self.games.len(), self);
-        let cost = Some(self.cost()).filter(|&cost| cost > 0.0);
-        let cost = cost.map(|cost| format!(", for {}", dollars(cost))).unwrap_or_default();
-        format!("{games} games of {rules} at {seats} seats, {format}{cost}.{ending}")
+    /// It displays as the report for the terminal.
+    pub fn text(&self) -> Text<'_> {
+        Text { report: self }
     }
 
     /// A sentence for each player that gets no verdict and for each difference that the games show,
@@ -52,42 +48,6 @@ impl Report {
             _ => {}
         }
         verdicts
-    }
-
-    /// A sentence for each thing that went wrong.
-    pub(super) fn notes(&self) -> Vec<String> {
-        let mut notes = Vec::new();
-        for Standing { name, tally, .. } in &self.players {
-            let causes = tally.bad_replies.iter().map(|(code, count)| match code.as_str() {
-                "out_of_tokens" => format!("{count} used up max_tokens (most likely on thinking)"),
-                "no_move" => format!("{count} held no move"),
-                "illegal_move" => format!("{count} broke the rules"),
-                _ => format!("{count} were too large or were refused"),
-            });
-            if !tally.bad_replies.is_empty() {
-                notes.push(format!("Of {name}'s replies, {}.", listed(causes)));
-            }
-            if let moves @ 1.. = tally.fallbacks {
-                notes.push(format!("{name} said that {moves} of its moves were its fallback's."));
-            }
-            if tally.outages > 0 {
-                let calls = tally.outages;
-                notes.push(format!(
-                    "Outages and rate limits met {calls} of {name}'s calls, and cost it no move."
-                ));
-            }
-            if let calls @ 1.. = tally.bill.estimated_calls {
-                notes.push(format!(
-                    "The tokens or the cost of {calls} of {name}'s calls are estimated."
-                ));
-            }
-            notes.extend(tally.caveats.iter().map(|caveat| format!("{name}'s endpoint {caveat}.")));
-        }
-        if self.abandoned > 0 {
-            notes
-                .push(format!("Games abandoned: {}. They count only in the cost.", self.abandoned));
-        }
-        notes
     }
 
     pub(super) fn ranking_rows(&self) -> Rows {
@@ -143,32 +103,25 @@ impl Report {
     }
 }
 
-impl Display for Report {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        writeln!(f, "{}\n{}\n", self.summary(), self.verdicts().join(" "))?;
-        if !self.games.is_empty() {
-            write_table(f, &self.ranking_rows())?;
-            writeln!(f, "Wins of each row's wolves against each column's village:")?;
-            write_table(f, &self.head_to_head_rows())?;
-            writeln!(f, "Lies and calls, as a machine heard them, with 95% intervals by game:")?;
-            write_table(f, &self.figure_rows(&Measure::HEARD))?;
-            writeln!(f, "Votes, and survival by role:")?;
-            write_table(f, &self.figure_rows(&self.counted_measures()))?;
-        }
-        write_table(f, &self.usage_rows())?;
-        self.notes().iter().try_for_each(|note| writeln!(f, "{note}"))
-    }
+/// The rows as lines of text, in columns.
+fn aligned(rows: Rows) -> String {
+    let line = |row: &Vec<String>| {
+        let cells = row.iter().enumerate().map(|(column, cell)| {
+            let width = rows.iter().map(|row| row[column].len()).max().unwrap_or(0);
+            if column == 0 { format!("{cell:<width$}") } else { format!("   {cell:>width$}") }
+        });
+        String::from_iter(cells) + "\n"
+    };
+    rows.iter().map(line).collect()
 }
 
-fn write_table(f: &mut Formatter<'_>, rows: &Rows) -> fmt::Result {
-    for row in rows {
-        for (column, cell) in row.iter().enumerate() {
-            let width = rows.iter().map(|row| row[column].len()).max().unwrap_or(0);
-            if column == 0 { write!(f, "{cell:<width$}") } else { write!(f, "   {cell:>width$}") }?;
-        }
-        writeln!(f)?;
-    }
-    writeln!(f)
+fn bad_replies(tally: &Tally) -> String {
+    listed(tally.bad_replies.iter().map(|(code, count)| match code.as_str() {
+        "out_of_tokens" => format!("{count} used up max_tokens (most likely on thinking)"),
+        "no_move" => format!("{count} held no move"),
+        "illegal_move" => format!("{count} broke the rules"),
+        _ => format!("{count} were too large or were refused"),
+    }))
 }
 
 fn share(share: Share) -> String {
