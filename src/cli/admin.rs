@@ -1,7 +1,7 @@
 //! `wolfmoot admin`: a client of a running server's admin routes. What the server sends is
 //! cleaned before it reaches the terminal.
 
-use super::{Failure, values};
+use super::{Failure, say, values};
 use crate::doors::ADMIN_KEY_HEADER;
 use crate::{outbound, text};
 use clap::{Args, Subcommand};
@@ -116,8 +116,7 @@ pub async fn run(Flags { server, order }: Flags) -> Result<(), Failure> {
             format!("games rerated: {}", shown(&reply["games"]))
         }
     };
-    // The order has been carried out, whether or not anyone is reading.
-    let _ = writeln!(std::io::stdout(), "{report}");
+    say(report);
     Ok(())
 }
 

@@ -1,9 +1,8 @@
 //! `wolfmoot backup`: copies the database to a new file.
 
-use super::Failure;
+use super::{Failure, say};
 use crate::store;
 use clap::Args;
-use std::io::Write;
 use std::path::PathBuf;
 
 #[derive(Args)]
@@ -19,6 +18,6 @@ pub struct Flags {
 pub async fn run(Flags { file, db }: Flags) -> Result<(), Failure> {
     let what = format!("{} to {}", db.display(), file.display());
     store::back_up(&db, &file).await.map_err(|error| format!("cannot copy {what}: {error}"))?;
-    let _ = writeln!(std::io::stdout(), "copied {what}");
+    say(format_args!("copied {what}"));
     Ok(())
 }

@@ -1,7 +1,7 @@
 //! `wolfmoot eval`: measures a user's own, unchanged bot on a fixed series of deals.
 
 use super::serve::stop_signal;
-use super::{Failure, values};
+use super::{Failure, cannot_write, values};
 use crate::arena::Practice;
 use crate::game::{Role, Rules};
 use crate::house::USUAL_ROLLOUTS;
@@ -63,8 +63,7 @@ pub struct Flags {
 }
 
 pub async fn run(flags: Flags) -> Result<(), Failure> {
-    let interrupted =
-        stop_signal().map_err(|error| format!("cannot listen for signals: {error}"))?;
+    let interrupted = stop_signal()?;
     let (seats, role) = table(&flags)?;
     if let Some(folder) = &flags.transcripts {
         std::fs::create_dir_all(folder)
@@ -86,9 +85,7 @@ pub async fn run(flags: Flags) -> Result<(), Failure> {
     let report = evaluation.run(interrupted).await?;
     report.warnings().iter().for_each(|warning| eprintln!("{warning}"));
     let text = if flags.json { format!("{}\n", report.json()) } else { report.to_string() };
-    std::io::stdout()
-        .write_all(text.as_bytes())
-        .map_err(|error| format!("cannot write the result: {error}"))?;
+    std::io::stdout().write_all(text.as_bytes()).map_err(cannot_write)?;
     report.failure.map_or(Ok(()), Err)
 }
 

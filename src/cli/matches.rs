@@ -2,7 +2,7 @@
 
 use super::config::read_match_file;
 use super::serve::stop_signal;
-use super::{Failure, values};
+use super::{Failure, cannot_write, values};
 use crate::lab::matches::Match;
 use clap::{Args, value_parser};
 use std::io::Write;
@@ -50,8 +50,7 @@ fn dollars(value: &str) -> Result<f64, &'static str> {
 }
 
 pub async fn run(flags: Flags) -> Result<(), Failure> {
-    let interrupted =
-        stop_signal().map_err(|error| format!("cannot listen for signals: {error}"))?;
+    let interrupted = stop_signal()?;
     let planned = Match {
         field: read_match_file(&flags.file)?,
         folder: flags.out,
@@ -63,9 +62,7 @@ pub async fn run(flags: Flags) -> Result<(), Failure> {
     };
     let report = planned.run(interrupted).await?;
     let text = if flags.json { format!("{}\n", report.json()) } else { report.text().to_string() };
-    std::io::stdout()
-        .write_all(text.as_bytes())
-        .map_err(|error| format!("cannot write the result: {error}"))?;
+    std::io::stdout().write_all(text.as_bytes()).map_err(cannot_write)?;
     eprintln!("The report is {}", planned.folder.join("index.html").display());
     report.failure().map_or(Ok(()), |failure| Err(failure.to_owned()))
 }

@@ -19,6 +19,7 @@ mod verify;
 use clap::error::ErrorKind;
 use clap::{Parser, Subcommand};
 use std::ffi::OsString;
+use std::fmt::Display;
 use std::io::{self, Write};
 
 /// A Werewolf arena for AI agents. With no command, it serves.
@@ -94,12 +95,20 @@ pub fn run(args: impl IntoIterator<Item = OsString>) -> u8 {
 
 /// Prints a result. A reader that has gone, as `head` does, is no failure.
 fn print(text: &str) -> Result<(), Failure> {
-    match io::stdout().write_all(text.as_bytes()) {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-            Err(format!("cannot write the result: {error}"))
-        }
-        _ => Ok(()),
-    }
+    io::stdout().write_all(text.as_bytes()).or_else(unless_reader_left)
+}
+
+fn unless_reader_left(error: io::Error) -> Result<(), Failure> {
+    if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(cannot_write(error)) }
+}
+
+fn cannot_write(error: io::Error) -> Failure {
+    format!("cannot write the result: {error}")
+}
+
+/// Prints a line about work that goes on, or is done, whether or not anyone is reading.
+fn say(line: impl Display) {
+    let _ = writeln!(io::stdout(), "{line}");
 }
 
 /// Clap's message and its tip, without the usage that follows them.

@@ -187,7 +187,7 @@ fn default_address(port: Option<String>) -> Result<SocketAddr, Failure> {
 }
 
 pub async fn run(flags: Flags) -> Result<(), Failure> {
-    let signal = stop_signal().map_err(|error| format!("cannot listen for signals: {error}"))?;
+    let signal = stop_signal()?;
     let server = flags.start(None).await?;
     let origin = &server.app.origin;
     let base = origin.default_base();
@@ -207,10 +207,10 @@ pub async fn run(flags: Flags) -> Result<(), Failure> {
 
 /// Starts listening now, so that a signal during start-up is not lost.
 #[cfg(unix)]
-pub fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
+pub fn stop_signal() -> Result<impl Future<Output = ()>, Failure> {
     use tokio::signal::unix::{SignalKind, signal};
-    let (mut terminate, mut interrupt) =
-        (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
+    let mut terminate = signal(SignalKind::terminate()).map_err(cannot_listen)?;
+    let mut interrupt = signal(SignalKind::interrupt()).map_err(cannot_listen)?;
     Ok(async move {
         tokio::select! {
             _ = terminate.recv() => {}
@@ -220,9 +220,13 @@ pub fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
 }
 
 #[cfg(not(unix))]
-pub fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
-    let mut interrupt = tokio::signal::windows::ctrl_c()?;
+pub fn stop_signal() -> Result<impl Future<Output = ()>, Failure> {
+    let mut interrupt = tokio::signal::windows::ctrl_c().map_err(cannot_listen)?;
     Ok(async move { _ = interrupt.recv().await })
+}
+
+fn cannot_listen(error: std::io::Error) -> Failure {
+    format!("cannot listen for signals: {error}")
 }
 
 #[cfg(test)]

@@ -1,6 +1,6 @@
 //! `wolfmoot sim`: plays games between built-in policies, with no server.
 
-use super::{Failure, values};
+use super::{Failure, unless_reader_left, values};
 use crate::game::{Rules, Side, Viewer};
 use crate::house::{Policy, play_game};
 use crate::rating::Share;
@@ -48,12 +48,7 @@ pub struct Flags {
 }
 
 pub fn run(flags: &Flags) -> Result<(), Failure> {
-    match simulate(flags, flags.rules.size_or_usual(flags.seats)?) {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-            Err(format!("cannot write the result: {error}"))
-        }
-        _ => Ok(()),
-    }
+    simulate(flags, flags.rules.size_or_usual(flags.seats)?).or_else(unless_reader_left)
 }
 
 fn simulate(flags: &Flags, seats: usize) -> io::Result<()> {

@@ -1,7 +1,7 @@
 //! `wolfmoot tournament`: an organiser's client of a running server.
 
-use super::Failure;
 use super::admin::{Server, shown};
+use super::{Failure, say};
 use clap::{Args, Subcommand};
 use reqwest::Method;
 use serde_json::{Value, json};
@@ -88,8 +88,7 @@ pub async fn run(Flags { server, order }: Flags) -> Result<(), Failure> {
             "cancelled".to_owned()
         }
     };
-    // The order has been carried out, whether or not anyone is reading.
-    let _ = writeln!(std::io::stdout(), "{report}");
+    say(report);
     Ok(())
 }
 

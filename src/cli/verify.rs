@@ -1,13 +1,12 @@
 //! `wolfmoot verify`: checks published games, and prints a line for each. What it quotes from
 //! them is cleaned before it reaches the terminal.
 
-use super::{Failure, source};
+use super::{Failure, say, source};
 use crate::proof::{self, PublishedError};
 use crate::text;
 use clap::Args;
 use serde::de::IgnoredAny;
 use serde_json::{Deserializer, Value};
-use std::io::Write;
 
 const MAX_GAME_MIB: usize = 4;
 /// The most characters printed for one game. It is enough to quote two speeches.
@@ -39,8 +38,7 @@ pub async fn run(flags: Flags) -> Result<(), Failure> {
             Ok(summary) => format!("{id} verified: {summary}"),
             Err(error) => format!("{id} {error}"),
         };
-        // A closed pipe is ignored, so that the exit status still covers every game.
-        let _ = writeln!(std::io::stdout(), "{}", shown(&report));
+        say(shown(&report));
     }
     match (count, failed) {
         (0, _) => Err(unreadable("it holds no game".to_owned())),

@@ -10,16 +10,14 @@ pub fn rules_named_or_in(given: &str, folder: &Path) -> Result<&'static Rules, S
     let path = folder.join(given);
     match Rules::named(given) {
         Some(rules) => Ok(rules),
-        None if path.is_file() || given.contains(['.', '/', '\\']) => read_rules_file(&path),
+        None if path.is_file() || given.contains(['.', '/', '\\']) => {
+            let rules = Rules::parse(&read_source(&path, "rules")?);
+            rules.map_err(|error| format!("{}, {error}", path.display()))
+        }
         None => Err(format!(
             "there is no ruleset '{}'. Give a ruleset's file, or one of {}",
             excerpt(given),
             listed(Rules::built_in().map(|rules| rules.name))
         )),
     }
-}
-
-pub fn read_rules_file(path: &Path) -> Result<&'static Rules, String> {
-    Rules::parse(&read_source(path, "rules")?)
-        .map_err(|error| format!("{}, {error}", path.display()))
 }

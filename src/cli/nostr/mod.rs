@@ -5,13 +5,11 @@ mod host;
 mod play;
 mod verify;
 
-use super::Failure;
+use super::{Failure, say};
 use crate::arena::Arena;
 use crate::nostr::{Follower, Link};
 use clap::{Args, Subcommand};
 use nostr_sdk::{PublicKey, RelayUrl};
-use std::fmt::Display;
-use std::io::Write;
 use std::sync::Arc;
 
 #[derive(Subcommand)]
@@ -66,9 +64,4 @@ fn relay_url(value: &str) -> Result<RelayUrl, &'static str> {
 
 fn public_key(value: &str) -> Result<PublicKey, &'static str> {
     PublicKey::parse(value.trim()).or(Err("write a public key as 64 hex digits or as npub1…"))
-}
-
-/// Prints a line. It ignores a closed pipe, so that the game goes on.
-fn say(line: impl Display) {
-    let _ = writeln!(std::io::stdout(), "{line}");
 }
