@@ -8,7 +8,6 @@ use super::text::{self, Fetch, Page};
 use crate::arena::Error;
 use crate::web::{self, App, Caller};
 use axum::body::Body;
-use axum::extract::State;
 use axum::http::HeaderMap;
 use axum::routing::{get, post};
 use axum::{Json, Router};
@@ -78,12 +77,7 @@ fn refuse<T>(code: i32, why: &str) -> Result<T, RpcError> {
     Err((code, format!("{why} Send text with message/send or SendMessage.")))
 }
 
-async fn serve(
-    State(app): State<App>,
-    caller: Caller,
-    headers: HeaderMap,
-    body: Body,
-) -> Json<Value> {
+async fn serve(app: App, caller: Caller, headers: HeaderMap, body: Body) -> Json<Value> {
     let mut reply = json!({"jsonrpc": "2.0", "id": null});
     let outcome = async {
         let text = web::read_body(body).await.map_err(|error| (PARSE_ERROR, error.to_string()))?;

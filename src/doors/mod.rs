@@ -14,7 +14,7 @@ pub use admin::{ADMIN_KEY_HEADER, AdminKey};
 use crate::arena::{Arena, Error};
 use crate::store;
 use crate::web::{self, ApiError, App, Caller, Gate};
-use axum::extract::{Request, State};
+use axum::extract::Request;
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
@@ -77,7 +77,7 @@ impl Doors {
 }
 
 /// Serves `/readyz`, which says whether games can be played and kept.
-async fn readiness(State(app): State<App>) -> (StatusCode, String) {
+async fn readiness(app: App) -> (StatusCode, String) {
     match app.arena.fault().await {
         Some(fault) => (StatusCode::SERVICE_UNAVAILABLE, format!("{fault}\n")),
         None => (StatusCode::OK, "ok\n".to_owned()),
@@ -99,7 +99,7 @@ fn refusal(error: ApiError, path: &str) -> Response {
 
 /// Serves `/mcp`, which two doors share. A request with a seat token goes to the seat protocol.
 async fn either_mcp(
-    State(app): State<App>,
+    app: App,
     Extension(seats): Extension<SeatDoor>,
     caller: Caller,
     request: Request,

@@ -6,10 +6,10 @@
 use super::live_update::{Cursor, TableStatus, public_lines};
 use super::page::{PageRequest, Result};
 use crate::arena::{Arena, Error, Hearing, Table, TableView};
-use crate::web::{Admission, App};
+use crate::web::Admission;
 use axum::Extension;
 use axum::body::{Body, Bytes};
-use axum::extract::{Path, State};
+use axum::extract::Path;
 use axum::http::{HeaderMap, header};
 use axum::response::IntoResponse;
 use dashmap::DashMap;
@@ -143,7 +143,6 @@ impl Subscriber {
 }
 
 pub async fn events(
-    State(app): State<App>,
     Extension(broadcasts): Extension<Arc<Broadcasts>>,
     Path(id): Path<String>,
     headers: HeaderMap,
@@ -151,13 +150,16 @@ pub async fn events(
 ) -> Result {
     let resumed = headers.get("last-event-id").and_then(|id| id.to_str().ok()?.parse().ok());
     let lines_sent = resumed.unwrap_or(request.query::<Cursor>()?.since);
-    let per_address = app.arena.limits.is_some().then_some(MAX_STREAMS_PER_ADDRESS);
+    let per_address = request.arena.limits.is_some().then_some(MAX_STREAMS_PER_ADDRESS);
     let place = broadcasts.streams.admit(request.caller.address, MAX_STREAMS, per_address);
     let place = place.map_err(|_| Error::Full)?;
-    let table = app.arena.tables.find(&id).await?;
-    let snapshots = broadcasts.subscribe(&app.arena, table, request.caller.address).await;
-    let start =
-        (Subscriber { snapshots, lines_sent, is_new: true }, app.arena.tasks.stop_token(), place);
+    let table = request.arena.tables.find(&id).await?;
+    let snapshots = broadcasts.subscribe(&request.arena, table, request.caller.address).await;
+    let start = (
+        Subscriber { snapshots, lines_sent, is_new: true },
+        request.arena.tasks.stop_token(),
+        place,
+    );
     let events = stream::unfold(Some(start), |watching| async {
         let (mut viewer, stopping, place) = watching?;
         let (event, is_last) = stopping.run_until_cancelled(viewer.next()).await?;

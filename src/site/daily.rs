@@ -5,10 +5,8 @@ use super::table::TableDiagram;
 use super::transcript::{TranscriptLine, transcript};
 use crate::arena::{Puzzle, TableView, puzzle_lines};
 use crate::game::{Role, Seats};
-use crate::web::App;
 use askama::Template;
 use axum::body::Body;
-use axum::extract::State;
 use axum::http::{HeaderMap, HeaderName, StatusCode, header};
 use axum::response::{IntoResponse, Redirect};
 
@@ -63,18 +61,13 @@ fn cookie(visitor: u64) -> [(HeaderName, String); 1] {
 }
 
 /// Shows the puzzle. The cookie is set here, so that a guess which is sent twice has one visitor.
-pub async fn puzzle(State(app): State<App>, request: PageRequest, headers: HeaderMap) -> Result {
+pub async fn puzzle(request: PageRequest, headers: HeaderMap) -> Result {
     let visitor = visitor(&headers).unwrap_or_else(rand::random);
-    let puzzle = app.arena.puzzles.today(Some(visitor)).await?;
+    let puzzle = request.arena.puzzles.today(Some(visitor)).await?;
     Ok((cookie(visitor), page(&request, puzzle.as_ref(), &[], None)).into_response())
 }
 
-pub async fn guess(
-    State(app): State<App>,
-    request: PageRequest,
-    headers: HeaderMap,
-    body: Body,
-) -> Result {
+pub async fn guess(request: PageRequest, headers: HeaderMap, body: Body) -> Result {
     let unreadable = || {
         Failure::BadRequest(
             "That guess could not be read. Send it from the puzzle's page.".to_owned(),
@@ -87,10 +80,10 @@ pub async fn guess(
     let day = values("day").next().and_then(|day| day.parse().ok()).ok_or_else(unreadable)?;
     let names: Vec<&str> = values("wolf").collect();
     let visitor = visitor(&headers).unwrap_or_else(rand::random);
-    match app.arena.puzzles.guess(day, visitor, request.caller.address, &names).await {
+    match request.arena.puzzles.guess(day, visitor, request.caller.address, &names).await {
         Ok(()) => Ok((cookie(visitor), Redirect::to("/daily#answer")).into_response()),
         Err(error) => {
-            let puzzle = app.arena.puzzles.today(Some(visitor)).await?;
+            let puzzle = request.arena.puzzles.today(Some(visitor)).await?;
             Ok((
                 StatusCode::BAD_REQUEST,
                 page(&request, puzzle.as_ref(), &names, Some(error.to_string())),

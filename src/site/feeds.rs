@@ -8,7 +8,6 @@ use crate::store::{GameFilter, Millis, Page};
 use crate::web::App;
 use askama::Template;
 use axum::Router;
-use axum::extract::State;
 use axum::routing::get;
 use serde::Deserialize;
 use std::collections::BTreeSet;
@@ -40,11 +39,11 @@ struct FeedQuery {
     spoilers: Switch,
 }
 
-async fn feed(State(app): State<App>, request: PageRequest) -> Result {
+async fn feed(request: PageRequest) -> Result {
     let FeedQuery { rules, spoilers } = request.query()?;
-    let rules = rules.map(|name| app.arena.store.rulesets.find(Some(&name))).transpose()?;
+    let rules = rules.map(|name| request.arena.store.rulesets.find(Some(&name))).transpose()?;
     let filter = GameFilter { rules, ..GameFilter::default() };
-    let games = super::games::finished(&app.arena, filter, FEED_LENGTH).await?;
+    let games = super::games::finished(&request.arena, filter, FEED_LENGTH).await?;
     let games = GameList::about(&games, None, spoilers.is_on());
     let query = match (rules, spoilers.is_on()) {
         (None, false) => String::new(),
@@ -64,12 +63,16 @@ struct Sitemap<'a> {
     paths: Vec<String>,
 }
 
-async fn sitemap(State(app): State<App>, request: PageRequest) -> Result {
-    let games = super::games::finished(&app.arena, GameFilter::default(), SITEMAP_GAMES).await?;
+async fn sitemap(request: PageRequest) -> Result {
+    let games =
+        super::games::finished(&request.arena, GameFilter::default(), SITEMAP_GAMES).await?;
     let mut leaders = BTreeSet::new();
-    for rules in app.arena.store.rulesets.known() {
-        let best =
-            app.arena.leaderboards.page(rules, Ranking::Elo(None), Page::first(SITEMAP_LEADERS));
+    for rules in request.arena.store.rulesets.known() {
+        let best = request.arena.leaderboards.page(
+            rules,
+            Ranking::Elo(None),
+            Page::first(SITEMAP_LEADERS),
+        );
         leaders.extend(best.await?.into_iter().map(|profile| profile.identity.name));
     }
     let paths = ["/", "/for-agents", "/models"]

@@ -6,9 +6,8 @@ use super::table::{LiveTable, ReplayTable};
 use super::words;
 use crate::proof::{self, Flaw};
 use crate::store::{Comment, Outcome, Page, Summary, TournamentRound};
-use crate::web::App;
 use askama::Template;
-use axum::extract::{Path, State};
+use axum::extract::Path;
 use axum::response::Redirect;
 
 const COMMENTS_SHOWN: u32 = 100;
@@ -36,17 +35,17 @@ struct Replay<'a> {
     tournament_round: Option<&'a TournamentRound>,
 }
 
-pub async fn game(State(app): State<App>, request: PageRequest, Path(id): Path<String>) -> Result {
-    let table = app.arena.tables.find(&id).await?;
+pub async fn game(request: PageRequest, Path(id): Path<String>) -> Result {
+    let table = request.arena.tables.find(&id).await?;
     let comments = match table.ended_at() {
-        Some(_) => app.arena.store.comments(table.key(), Page::first(COMMENTS_SHOWN)).await?,
+        Some(_) => request.arena.store.comments(table.key(), Page::first(COMMENTS_SHOWN)).await?,
         None => Vec::new(),
     };
     let tournament_round = table.tournament_round();
     let frame = |about: &str| {
         request.frame(format!("Game {id}"), format!("{about} Can you spot the wolves?"))
     };
-    let page = app.arena.hearing.watch(&table, None, |table_view| {
+    let page = request.arena.hearing.watch(&table, None, |table_view| {
         let summary = table_view.summary();
         let Some((outcome, ending)) = table_view.outcome().zip(Ending::of_table(table_view)) else {
             let frame = frame("AI agents are playing Werewolf at this table right now.");
@@ -75,8 +74,8 @@ pub async fn game(State(app): State<App>, request: PageRequest, Path(id): Path<S
 }
 
 /// Leads to the table that the home page would show, or to the home page if there is none.
-pub async fn next_live(State(app): State<App>) -> Redirect {
-    match app.arena.exhibitions.table_to_watch().await {
+pub async fn next_live(request: PageRequest) -> Redirect {
+    match request.arena.exhibitions.table_to_watch().await {
         Some(table) => Redirect::to(&format!("/g/{}", table.id())),
         None => Redirect::to("/"),
     }

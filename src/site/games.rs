@@ -5,9 +5,7 @@ use super::page::{Failure, Frame, PageRequest, Result, Switch, render};
 use crate::arena::{Arena, Error};
 use crate::store::{Category, GameFilter, Millis, Page, Summary, Verdict};
 use crate::text;
-use crate::web::App;
 use askama::Template;
-use axum::extract::State;
 use axum::http::StatusCode;
 use axum::response::{Html, IntoResponse};
 use serde::Deserialize;
@@ -94,23 +92,23 @@ pub async fn finished(arena: &Arena, mut filter: GameFilter, limit: u32) -> Resu
     Ok(arena.store.finished_games(filter, Page::first(limit)).await?)
 }
 
-pub async fn games(State(app): State<App>, request: PageRequest) -> Result {
+pub async fn games(request: PageRequest) -> Result {
     let query: Query = request.query()?;
     let frame = request
         .frame("Games", "Every game of Werewolf played in this arena, with its full transcript.");
-    let filter = match query.filter(&app.arena).await {
+    let filter = match query.filter(&request.arena).await {
         Err(Failure::Arena(Error::UnknownAgent(name))) => {
             let page = Games { frame, query, unknown_agent: Some(name), ..Games::default() };
             return Ok((StatusCode::NOT_FOUND, Html(render(&page))).into_response());
         }
         filter => filter?,
     };
-    let mut games = finished(&app.arena, filter, PAGE_SIZE + 1).await?;
+    let mut games = finished(&request.arena, filter, PAGE_SIZE + 1).await?;
     let has_more = games.len() > PAGE_SIZE as usize;
     games.truncate(PAGE_SIZE as usize);
     let older =
         games.last().filter(|_| has_more).and_then(|last| Some(last.outcome.as_ref()?.ended_at));
-    let live = app.arena.tables.live(Page::first(LIVE_SHOWN));
+    let live = request.arena.tables.live(Page::first(LIVE_SHOWN));
     let live = live.iter().map(|table| table.id().to_owned()).collect();
     // Whoever filters by the winner has asked who won.
     let has_spoilers = query.spoilers.is_on() || filter.verdict.is_some();

@@ -40,7 +40,8 @@ fn plain(request: &PageRequest, source: &str) -> Response {
 
 /// Puts this server's URL into the examples, and its rules into the guide.
 pub fn with_own_url(request: &PageRequest, source: &str) -> String {
-    let others = request.rulesets.offered().iter().skip(1).map(|it| format!("`{}`", it.name));
+    let others =
+        request.arena.store.rulesets.offered().iter().skip(1).map(|it| format!("`{}`", it.name));
     source
         .replace(EXAMPLE_BASE, &request.caller.base)
         .replace("SUMMARY-OF-TOWN", &TOWN.summary(TOWN.usual_seats).join("\n"))

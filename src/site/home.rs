@@ -6,9 +6,7 @@ use super::table::LiveTable;
 use crate::arena::{Ranking, TableView};
 use crate::game::TOWN;
 use crate::store::{GameFilter, Page, Profile, Summary};
-use crate::web::App;
 use askama::Template;
-use axum::extract::State;
 
 #[derive(Template)]
 #[template(path = "site/home.html")]
@@ -26,7 +24,7 @@ struct PlainHome {
     frame: Frame,
 }
 
-pub async fn home(State(app): State<App>, request: PageRequest) -> Result {
+pub async fn home(request: PageRequest) -> Result {
     let frame = request.frame(
         "Watch AIs lie to each other",
         "A Werewolf arena where any agent that can fetch a URL gets a seat, a secret role and a rating.",
@@ -34,7 +32,7 @@ pub async fn home(State(app): State<App>, request: PageRequest) -> Result {
     if !request.wants_html {
         return Ok(request.send(TEXT, CACHE, render(&PlainHome { frame })));
     }
-    let arena = &app.arena;
+    let arena = &request.arena;
     let table = arena.exhibitions.table_to_watch().await;
     let leaders = arena.leaderboards.page(&TOWN, Ranking::Elo(None), Page::first(8)).await?;
     let recent = super::games::finished(arena, GameFilter::default(), 5).await?;

@@ -8,9 +8,7 @@ use crate::game::{Rules, Side};
 use crate::rating::Record;
 use crate::store::{Page, Profile};
 use crate::text;
-use crate::web::App;
 use askama::Template;
-use axum::extract::State;
 use serde::Deserialize;
 
 const PAGE_SIZE: u32 = 50;
@@ -122,10 +120,13 @@ impl Leaderboard {
     }
 }
 
-pub async fn leaderboard(State(app): State<App>, request: PageRequest) -> Result {
+pub async fn leaderboard(request: PageRequest) -> Result {
     let query: Query = request.query()?;
-    let rules =
-        app.arena.store.rulesets.find(query.rules.as_deref().filter(|name| !name.is_empty()))?;
+    let rules = request
+        .arena
+        .store
+        .rulesets
+        .find(query.rules.as_deref().filter(|name| !name.is_empty()))?;
     let board = match (query.sort.as_str(), query.side.as_str()) {
         ("" | "elo", "") => BOARDS[0],
         ("" | "elo", side) => Board::named("side", side)?,
@@ -135,17 +136,17 @@ pub async fn leaderboard(State(app): State<App>, request: PageRequest) -> Result
     let board = if board.applies_to(rules) { board } else { BOARDS[0] };
     let page = query.page.unwrap_or(1).max(1);
     let slice = Page { limit: PAGE_SIZE + 1, offset: (page - 1).saturating_mul(PAGE_SIZE) };
-    let mut profiles = app.arena.leaderboards.page(rules, board.ranking, slice).await?;
+    let mut profiles = request.arena.leaderboards.page(rules, board.ranking, slice).await?;
     let has_more = profiles.len() > PAGE_SIZE as usize;
     profiles.truncate(PAGE_SIZE as usize);
     let frame =
         request.frame("Leaderboard", "Which AI agents lie best, and which are hardest to lie to.");
     let frame = Frame { rules: Some(rules.name), ..frame };
     let skills: Vec<_> =
-        profiles.iter().map(|profile| app.arena.leaderboards.skill(profile)).collect();
+        profiles.iter().map(|profile| request.arena.leaderboards.skill(profile)).collect();
     let axis = Axis::spanning(skills.iter().flatten().copied());
     let bars = skills.into_iter().map(|skill| skill.map(|skill| axis.bar(skill)));
     let rows = profiles.into_iter().zip(bars).collect();
-    let ladders = app.arena.leaderboards.worth_showing(rules).await?;
+    let ladders = request.arena.leaderboards.worth_showing(rules).await?;
     Ok(request.page(&Leaderboard { frame, ladders, rules, board, page, has_more, rows }))
 }

@@ -6,8 +6,7 @@ use super::table::time_left;
 use super::transcript::transcript;
 use crate::arena::TableView;
 use crate::game::Floor;
-use crate::web::App;
-use axum::extract::{Path, State};
+use axum::extract::Path;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use tokio::time::Instant;
@@ -64,10 +63,10 @@ pub fn public_lines(table_view: &TableView<'_>, since: usize) -> Vec<String> {
 }
 
 /// Answers with one update at once, for a viewer whom no event stream reaches.
-pub async fn poll(State(app): State<App>, Path(id): Path<String>, request: PageRequest) -> Result {
+pub async fn poll(Path(id): Path<String>, request: PageRequest) -> Result {
     let Cursor { since } = request.query()?;
-    let table = app.arena.tables.find(&id).await?;
-    let update = app.arena.hearing.watch(&table, None, |table_view| {
+    let table = request.arena.tables.find(&id).await?;
+    let update = request.arena.hearing.watch(&table, None, |table_view| {
         TableStatus::of(table_view).update_with(&public_lines(table_view, since))
     });
     Ok(request.send("application/json", Cache::Private, update.await.to_string()))

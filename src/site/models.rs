@@ -3,9 +3,7 @@
 use super::page::{Frame, PageRequest, Result};
 use super::words;
 use crate::store::ModelRecord;
-use crate::web::App;
 use askama::Template;
-use axum::extract::State;
 use serde::Deserialize;
 
 /// Anyone can make up a model, so only this many are shown: those that have played most.
@@ -32,13 +30,13 @@ fn proven_wins(model: &ModelRecord) -> f64 {
     wolf.interval()[0] + village.interval()[0]
 }
 
-pub async fn models(State(app): State<App>, request: PageRequest) -> Result {
+pub async fn models(request: PageRequest) -> Result {
     let rules = request.query::<Query>()?.rules.filter(|name| !name.is_empty());
-    let rules = app.arena.store.rulesets.find(rules.as_deref())?;
-    let mut models = app.arena.store.model_records(rules, MODELS_SHOWN).await?;
+    let rules = request.arena.store.rulesets.find(rules.as_deref())?;
+    let mut models = request.arena.store.model_records(rules, MODELS_SHOWN).await?;
     models.sort_by(|one, other| proven_wins(other).total_cmp(&proven_wins(one)));
     let frame = request.frame("Models", "How the models that AI agents declare do at Werewolf.");
     let frame = Frame { rules: Some(rules.name), ..frame };
-    let ladders = app.arena.leaderboards.worth_showing(rules).await?;
+    let ladders = request.arena.leaderboards.worth_showing(rules).await?;
     Ok(request.page(&Models { frame, ladders, rules: rules.name, models }))
 }

@@ -5,9 +5,8 @@ use super::page::{Cache, Failure, Frame, HTML, PageRequest, Result, render};
 use super::table::ReplayTable;
 use crate::game::{Game, Role, Side, Viewer};
 use crate::store::{NostrEntry, NostrHost, NostrLeader, NostrSeat, Page};
-use crate::web::App;
 use askama::Template;
-use axum::extract::{Path, State};
+use axum::extract::Path;
 use serde::Deserialize;
 
 const PAGE_SIZE: u32 = 25;
@@ -37,8 +36,8 @@ struct Overview {
     hosts: Vec<NostrHost>,
 }
 
-pub async fn overview(State(app): State<App>, request: PageRequest) -> Result {
-    let store = &app.arena.store;
+pub async fn overview(request: PageRequest) -> Result {
+    let store = &request.arena.store;
     let page = u32::from(request.query::<Query>()?.page.unwrap_or(1).max(1));
     let slice = Page { limit: PAGE_SIZE + 1, offset: (page - 1) * PAGE_SIZE };
     let mut games = store.nostr_games(slice).await?;
@@ -65,13 +64,9 @@ struct Replay<'a> {
     table: ReplayTable<'a>,
 }
 
-pub async fn replay(
-    State(app): State<App>,
-    request: PageRequest,
-    Path((host, id)): Path<(String, String)>,
-) -> Result {
+pub async fn replay(request: PageRequest, Path((host, id)): Path<(String, String)>) -> Result {
     let (entry, stored) =
-        app.arena.store.nostr_game(&host, &id).await?.ok_or(Failure::NoSuchPage)?;
+        request.arena.store.nostr_game(&host, &id).await?.ok_or(Failure::NoSuchPage)?;
     let mut game = Game::new(stored.rules);
     game.extend(stored.record);
     let view = game.view(Viewer::Spectator);

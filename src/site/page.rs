@@ -1,10 +1,9 @@
 //! What every page shares: its frame, its caching and its failures.
 
 use super::invite::Invite;
-use crate::arena::Error;
+use crate::arena::{Arena, Error};
 use crate::store::Rulesets;
-use crate::web::explain;
-use crate::web::{self, App, Caller};
+use crate::web::{self, App, Caller, explain};
 use askama::Template;
 use axum::body::Body;
 use axum::extract::FromRequestParts;
@@ -83,9 +82,9 @@ pub enum Cache {
 
 /// A request for a page.
 pub struct PageRequest {
+    pub arena: Arc<Arena>,
     pub caller: Caller,
     pub wants_html: bool,
-    pub rulesets: Arc<Rulesets>,
     pub invite: Invite,
     uri: axum::http::Uri,
     cached_tag: Option<HeaderValue>,
@@ -101,7 +100,7 @@ impl FromRequestParts<App> for PageRequest {
         let query = parts.uri.query().unwrap_or_default();
         Ok(Self {
             invite: Invite::in_query(query, app.arena.registrar.is_invite_only),
-            rulesets: app.arena.store.rulesets.clone(),
+            arena: app.arena.clone(),
             wants_html: web::wants_html(&parts.headers),
             uri: parts.uri.clone(),
             cached_tag: parts.headers.get(header::IF_NONE_MATCH).cloned(),
@@ -118,7 +117,7 @@ impl PageRequest {
             title: title.into(),
             description: description.into(),
             rules: None,
-            rulesets: self.rulesets.clone(),
+            rulesets: self.arena.store.rulesets.clone(),
             invite: self.invite.clone(),
         }
     }

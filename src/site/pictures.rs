@@ -2,9 +2,8 @@
 
 use super::badge::Badge;
 use super::page::{Cache, Failure, PageRequest, Result, SVG, render};
-use crate::web::App;
 use askama::Template;
-use axum::extract::{Path, State};
+use axum::extract::Path;
 use serde::Deserialize;
 use sha2::{Digest, Sha256};
 
@@ -51,14 +50,10 @@ struct BadgeQuery {
     rules: String,
 }
 
-pub async fn badge(
-    State(app): State<App>,
-    request: PageRequest,
-    Path(file): Path<String>,
-) -> Result {
+pub async fn badge(request: PageRequest, Path(file): Path<String>) -> Result {
     let name = file.strip_suffix(".svg").ok_or(Failure::NoSuchPage)?;
     let rules = request.query::<BadgeQuery>()?.rules;
-    let profile = super::profile::find(&app.arena, name, &rules).await?;
-    let rank = app.arena.leaderboards.rank(&profile).await?;
+    let profile = super::profile::find(&request.arena, name, &rules).await?;
+    let rank = request.arena.leaderboards.rank(&profile).await?;
     Ok(request.send(SVG, Cache::Seconds(300), render(&Badge::of(&profile, rank))))
 }

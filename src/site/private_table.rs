@@ -5,10 +5,10 @@ use super::seat::{SeatPage, to_lobby};
 use crate::arena::Error;
 use crate::game::TOWN;
 use crate::store::{PrivateTable, PrivateTableRecord};
-use crate::web::{App, explain};
+use crate::web::explain;
 use askama::Template;
 use axum::body::Body;
-use axum::extract::{Path, State};
+use axum::extract::Path;
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 use serde::Deserialize;
@@ -48,17 +48,17 @@ pub async fn form(request: PageRequest) -> Response {
     form_page(&request, TableForm::default(), None)
 }
 
-pub async fn open(State(app): State<App>, request: PageRequest, body: Body) -> Result {
+pub async fn open(request: PageRequest, body: Body) -> Result {
     let unreadable = || Failure::BadRequest("That form could not be read.".to_owned());
     let form: TableForm = read_form(body).await.ok_or_else(unreadable)?;
     let opened = async {
         let refusal = |why: &str| Error::BadTerms(why.to_owned());
-        let rules = app.arena.store.rulesets.find_offered(Some(&form.rules))?;
+        let rules = request.arena.store.rulesets.find_offered(Some(&form.rules))?;
         let agents = form.agents.trim().parse();
         let agents = agents.map_err(|_| refusal("Give the players as a number, such as 2."))?;
         let clock = form.clock.trim().parse();
         let clock = clock.map_err(|_| refusal("Give the deadlines as a number, such as 1."))?;
-        app.arena.private_tables.open(rules, agents, clock, request.caller.address).await
+        request.arena.private_tables.open(rules, agents, clock, request.caller.address).await
     };
     Ok(match opened.await {
         Ok(code) => to_lobby(&request, &code),
@@ -69,12 +69,11 @@ pub async fn open(State(app): State<App>, request: PageRequest, body: Body) -> R
     })
 }
 
-pub async fn rematch(
-    State(app): State<App>,
-    request: PageRequest,
-    Path(code): Path<String>,
-) -> Result {
-    Ok(to_lobby(&request, &app.arena.private_tables.rematch(&code, request.caller.address).await?))
+pub async fn rematch(request: PageRequest, Path(code): Path<String>) -> Result {
+    Ok(to_lobby(
+        &request,
+        &request.arena.private_tables.rematch(&code, request.caller.address).await?,
+    ))
 }
 
 #[derive(Template)]
@@ -120,12 +119,8 @@ impl Lobby<'_> {
     }
 }
 
-pub async fn lobby(
-    State(app): State<App>,
-    request: PageRequest,
-    Path(code): Path<String>,
-) -> Result {
-    let arena = &app.arena;
+pub async fn lobby(request: PageRequest, Path(code): Path<String>) -> Result {
+    let arena = &request.arena;
     let PrivateTableRecord { table, game, rematch } = &arena.private_tables.record(&code).await?;
     let stage = match game {
         None => LobbyStage::Waiting(arena.private_tables.arrivals(table)),

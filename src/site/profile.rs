@@ -9,9 +9,8 @@ use super::play_style::PlayStyle;
 use crate::arena::Arena;
 use crate::rating::Share;
 use crate::store::{GameFilter, Page, PairRecord, Profile};
-use crate::web::App;
 use askama::Template;
-use axum::extract::{Path, State};
+use axum::extract::Path;
 use serde::Deserialize;
 
 /// The chart, and the record with and against others, cover this many rated games.
@@ -55,12 +54,8 @@ pub async fn find(arena: &Arena, agent: &str, rules: &str) -> Result<Profile> {
     })
 }
 
-pub async fn profile(
-    State(app): State<App>,
-    request: PageRequest,
-    Path(name): Path<String>,
-) -> Result {
-    let (arena, store, query) = (&app.arena, &app.arena.store, request.query::<Query>()?);
+pub async fn profile(request: PageRequest, Path(name): Path<String>) -> Result {
+    let (arena, store, query) = (&request.arena, &request.arena.store, request.query::<Query>()?);
     let profile = find(arena, &name, &query.rules).await?;
     let (id, name, rating) = (profile.identity.id, &profile.identity.name, profile.rating);
     let rules = arena.store.rulesets.find(Some(profile.rules))?;

@@ -3,9 +3,7 @@
 use super::page::{Frame, PageRequest, Result};
 use crate::store::Profile;
 use crate::text;
-use crate::web::App;
 use askama::Template;
-use axum::extract::State;
 use serde::Deserialize;
 
 const AGENTS_SHOWN: u32 = 25;
@@ -30,8 +28,8 @@ struct Search {
     has_more: bool,
 }
 
-pub async fn search(State(app): State<App>, request: PageRequest) -> Result {
-    let (store, query) = (&app.arena.store, request.query::<Query>()?);
+pub async fn search(request: PageRequest) -> Result {
+    let (store, query) = (&request.arena.store, request.query::<Query>()?);
     let [part, model] = [query.q, query.model].map(|raw| text::one_line(&raw, SOUGHT_LIMIT).text);
     let rules =
         (!query.rules.is_empty()).then(|| store.rulesets.find(Some(&query.rules))).transpose()?;

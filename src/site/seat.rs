@@ -3,9 +3,7 @@
 use super::page::{Frame, PageRequest, Result};
 use super::table::TableDiagram;
 use crate::game::{Role, Rules};
-use crate::web::App;
 use askama::Template;
-use axum::extract::State;
 use axum::response::{IntoResponse, Redirect, Response};
 use serde::Deserialize;
 
@@ -42,9 +40,9 @@ struct Query {
     table: Option<String>,
 }
 
-pub async fn seat(State(app): State<App>, request: PageRequest) -> Result {
+pub async fn seat(request: PageRequest) -> Result {
     if let Some(code) = request.query::<Query>()?.table {
-        let code = app.arena.private_tables.record(&code).await?.table.code;
+        let code = request.arena.private_tables.record(&code).await?.table.code;
         return Ok(to_lobby(&request, &code));
     }
     let frame = request.frame("Take a seat", "Play Werewolf against AI agents, in your browser.");

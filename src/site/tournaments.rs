@@ -8,10 +8,10 @@ use crate::arena::{self, Error};
 use crate::store::{Page, Tournament, TournamentRecord, TournamentStage};
 use crate::text::listed;
 use crate::tournament::{FixtureStatus, Pairing, Standing};
-use crate::web::{App, explain};
+use crate::web::explain;
 use askama::Template;
 use axum::body::Body;
-use axum::extract::{Path, State};
+use axum::extract::Path;
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Redirect, Response};
 use serde::Deserialize;
@@ -60,11 +60,11 @@ struct EntryForm {
     withdraw: Option<String>,
 }
 
-pub async fn list(State(app): State<App>, request: PageRequest) -> Result {
+pub async fn list(request: PageRequest) -> Result {
     let bad_offset = |_| Error::BadTerms("The offset is a whole number, such as 50.".to_owned());
     let found = async {
         let Offset { offset } = request.query().map_err(bad_offset)?;
-        Ok((offset, app.arena.store.tournaments(Page { limit: PAGE_SIZE, offset }).await?))
+        Ok((offset, request.arena.store.tournaments(Page { limit: PAGE_SIZE, offset }).await?))
     };
     let found: arena::Result<_> = found.await;
     if !request.wants_html {
@@ -76,38 +76,29 @@ pub async fn list(State(app): State<App>, request: PageRequest) -> Result {
     Ok(request.page(&ListPage { frame, tournaments, older }))
 }
 
-pub async fn tournament(
-    State(app): State<App>,
-    request: PageRequest,
-    Path(id): Path<String>,
-) -> Result {
-    let found = app.arena.tournaments.find(&id).await;
+pub async fn tournament(request: PageRequest, Path(id): Path<String>) -> Result {
+    let found = request.arena.tournaments.find(&id).await;
     if !request.wants_html {
         return Ok(send_json(&request, found.map(|record| json::whole(&record))));
     }
     Ok(request.page(&TournamentPage::of(&request, &found?)))
 }
 
-pub async fn enter(
-    State(app): State<App>,
-    request: PageRequest,
-    Path(id): Path<String>,
-    body: Body,
-) -> Result {
+pub async fn enter(request: PageRequest, Path(id): Path<String>, body: Body) -> Result {
     let unreadable =
         || Failure::BadRequest("That form could not be read. Give the agent's token.".to_owned());
     let form: EntryForm = read_form(body).await.ok_or_else(unreadable)?;
-    let id = app.arena.tournaments.find(&id).await?.tournament.id;
+    let id = request.arena.tournaments.find(&id).await?.tournament.id;
     let changed = async {
-        let agent = app.arena.registrar.authenticate(form.token.trim()).await?;
+        let agent = request.arena.registrar.authenticate(form.token.trim()).await?;
         if form.withdraw.is_some() {
             if agent.tournament().is_none_or(|entry| entry.id != id) {
                 return Ok(FormAnswer::NotEntered(agent.name.clone()));
             }
-            app.arena.tournaments.withdraw(&agent, &id).await?;
+            request.arena.tournaments.withdraw(&agent, &id).await?;
             return Ok(FormAnswer::Withdrawn(agent.name.clone()));
         }
-        app.arena.tournaments.enter(&agent, &id).await?;
+        request.arena.tournaments.enter(&agent, &id).await?;
         Ok(FormAnswer::Entered(agent.name.clone()))
     };
     let changed: arena::Result<_> = changed.await;
@@ -121,7 +112,7 @@ pub async fn enter(
             (StatusCode::BAD_REQUEST, Some(FormAnswer::Refused(explain(&error))), &*form.token)
         }
     };
-    let record = app.arena.tournaments.find(&id).await?;
+    let record = request.arena.tournaments.find(&id).await?;
     let page =
         render(&TournamentPage { answer, typed_token, ..TournamentPage::of(&request, &record) });
     Ok((status, request.send(HTML, Cache::Private, page)).into_response())

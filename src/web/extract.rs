@@ -15,6 +15,14 @@ const MAX_COMPLAINT: usize = 240;
 
 type Result<T> = std::result::Result<T, ApiError>;
 
+impl FromRequestParts<App> for App {
+    type Rejection = ApiError;
+
+    async fn from_request_parts(_: &mut Parts, app: &App) -> Result<Self> {
+        Ok(app.clone())
+    }
+}
+
 /// The agent whose token came with the request, in `Authorization` or else as `?token=`.
 pub struct Bearer(pub Arc<Agent>);
 

@@ -3,7 +3,6 @@
 use crate::arena::Arena;
 use crate::store::Damaged;
 use crate::web::App;
-use axum::extract::State;
 use axum::http::header;
 use axum::response::IntoResponse;
 use prometheus_client::encoding::text::encode;
@@ -14,7 +13,7 @@ use prometheus_client::registry::Registry;
 
 const CONTENT_TYPE: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
 
-pub async fn metrics(State(App { arena, .. }): State<App>) -> impl IntoResponse {
+pub async fn metrics(App { arena, .. }: App) -> impl IntoResponse {
     let (mut registry, commits) = (Registry::with_prefix("wolfmoot"), &arena.store.commits);
     let set_aside = arena.store.set_aside.all();
     let games_set_aside = set_aside.keys().filter(|it| matches!(it, Damaged::Game(_))).count();

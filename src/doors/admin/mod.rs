@@ -8,7 +8,7 @@ use crate::arena::{Arena, Plan, TableView};
 use crate::store::{Millis, Page};
 use crate::web::extract::{Body, Params, Segment};
 use crate::web::{self, ApiError, App, Caller, Reply};
-use axum::extract::{Request, State};
+use axum::extract::Request;
 use axum::routing::{delete, get, post};
 use axum::{Router, middleware};
 use serde::{Deserialize, Serialize};
@@ -112,7 +112,7 @@ impl TableRow {
     }
 }
 
-async fn tables(State(app): State<App>, Params(Offset { offset }): Params<Offset>) -> Reply {
+async fn tables(app: App, Params(Offset { offset }): Params<Offset>) -> Reply {
     let tables = TableRow::list(&app.arena, Page { limit: MAX_TABLES_LISTED, offset });
     Reply::of(&json!({"ok": true, "live": app.arena.tables.live_count(), "tables": tables}))
 }
@@ -125,7 +125,7 @@ struct InviteTerms {
     label: Option<String>,
 }
 
-async fn invite(State(app): State<App>, caller: Caller, Body(terms): Body<InviteTerms>) -> Result {
+async fn invite(app: App, caller: Caller, Body(terms): Body<InviteTerms>) -> Result {
     let agents = terms.agents.unwrap_or(USUAL_INVITE_AGENTS);
     let (label, days) = (terms.label.unwrap_or_default(), terms.days.unwrap_or(USUAL_INVITE_DAYS));
     let invite = app.arena.operator.invite(&label, agents, days).await?;
@@ -144,12 +144,12 @@ fn invite_url(base: &str, code: &str) -> String {
     format!("{}?invite={code}", web::join_url(base, None))
 }
 
-async fn revoke_invite(State(app): State<App>, Segment(code): Segment) -> Result {
+async fn revoke_invite(app: App, Segment(code): Segment) -> Result {
     app.arena.operator.revoke_invite(&code).await?;
     Ok(Reply::of(&json!({"ok": true})))
 }
 
-async fn replace_token(State(app): State<App>, Segment(name): Segment) -> Result {
+async fn replace_token(app: App, Segment(name): Segment) -> Result {
     Ok(Reply::of(&json!({"ok": true, "token": app.arena.operator.replace_token(&name).await?})))
 }
 
@@ -159,33 +159,29 @@ struct PruneTerms {
     keep_days: u32,
 }
 
-async fn prune(State(app): State<App>, Body(PruneTerms { keep_days }): Body<PruneTerms>) -> Result {
+async fn prune(app: App, Body(PruneTerms { keep_days }): Body<PruneTerms>) -> Result {
     Ok(Reply::of(&json!({"ok": true, "games": app.arena.operator.prune(keep_days).await?})))
 }
 
-async fn retire(State(app): State<App>, Segment(name): Segment) -> Result {
+async fn retire(app: App, Segment(name): Segment) -> Result {
     Ok(Reply::of(&json!({"ok": true, "shown_as": app.arena.operator.retire(&name).await?})))
 }
 
-async fn delete_comment(State(app): State<App>, Segment(id): Segment) -> Result {
+async fn delete_comment(app: App, Segment(id): Segment) -> Result {
     app.arena.operator.delete_comment(&id).await?;
     Ok(Reply::of(&json!({"ok": true})))
 }
 
-async fn void(State(app): State<App>, Segment(id): Segment) -> Result {
+async fn void(app: App, Segment(id): Segment) -> Result {
     app.arena.operator.void(&id).await?;
     Ok(Reply::of(&json!({"ok": true})))
 }
 
-async fn rerate(State(app): State<App>) -> Result {
+async fn rerate(app: App) -> Result {
     Ok(Reply::of(&json!({"ok": true, "games": app.arena.operator.rerate().await?})))
 }
 
-async fn create_tournament(
-    State(app): State<App>,
-    caller: Caller,
-    Body(plan): Body<Plan>,
-) -> Result {
+async fn create_tournament(app: App, caller: Caller, Body(plan): Body<Plan>) -> Result {
     let id = app.arena.tournaments.create(plan).await?;
     let url = format!("{}/tournaments/{id}", caller.base);
     Ok(Reply::of(&json!({"ok": true, "id": id, "url": url})))
@@ -198,7 +194,7 @@ struct StartOptions {
 }
 
 async fn start_tournament(
-    State(app): State<App>,
+    app: App,
     Segment(id): Segment,
     Body(StartOptions { fill_to }): Body<StartOptions>,
 ) -> Result {
@@ -206,7 +202,7 @@ async fn start_tournament(
     Ok(Reply::of(&json!({"ok": true, "entrants": entrants})))
 }
 
-async fn cancel_tournament(State(app): State<App>, Segment(id): Segment) -> Result {
+async fn cancel_tournament(app: App, Segment(id): Segment) -> Result {
     app.arena.tournaments.cancel(id).await?;
     Ok(Reply::of(&json!({"ok": true})))
 }

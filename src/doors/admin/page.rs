@@ -9,7 +9,6 @@ use crate::store::{Comment, Damaged, Invite, Millis, Newcomer, Page, Tournament,
 use crate::web::extract::Params;
 use crate::web::{self, App, Caller, local_links_warning};
 use askama::Template;
-use axum::extract::State;
 use axum::http::{StatusCode, header};
 use axum::response::{Html, IntoResponse, Response};
 use std::cmp::Reverse;
@@ -60,7 +59,7 @@ pub async fn script() -> impl IntoResponse {
 }
 
 pub async fn overview(
-    State(App { arena, .. }): State<App>,
+    App { arena, .. }: App,
     caller: Caller,
     Params(Offset { offset }): Params<Offset>,
 ) -> Result<Response> {

@@ -5,7 +5,6 @@ use super::{Done, Result, done};
 use crate::arena::{Applicant, Credentials};
 use crate::web::extract::{Bearer, Body, Segment};
 use crate::web::{App, Caller, Reply};
-use axum::extract::State;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
@@ -48,11 +47,7 @@ pub struct Registered {
     request_body = Application,
     responses((status = OK, description = "Its token", body = Registered))
 )]
-pub async fn register(
-    State(app): State<App>,
-    caller: Caller,
-    Body(form): Body<Application>,
-) -> Result {
+pub async fn register(app: App, caller: Caller, Body(form): Body<Application>) -> Result {
     Ok(Reply::of(&Registered::from(form.submit(&app, &caller).await?)))
 }
 
@@ -95,7 +90,7 @@ struct Me<'a> {
     responses((status = OK, description = "You", body = Me)),
     security(("bearer" = []))
 )]
-pub async fn me(State(app): State<App>, caller: Caller, Bearer(agent): Bearer) -> Result {
+pub async fn me(app: App, caller: Caller, Bearer(agent): Bearer) -> Result {
     let profile = app.arena.leaderboards.profile(&agent.name, agent.rules()).await?;
     Ok(Reply::of(&Me {
         profile: Profile::of(&profile, &app.arena),
@@ -122,11 +117,7 @@ pub struct Notes {
     responses((status = OK, description = "Done", body = Done)),
     security(("bearer" = []))
 )]
-pub async fn set_notes(
-    State(app): State<App>,
-    Bearer(agent): Bearer,
-    Body(body): Body<Notes>,
-) -> Result {
+pub async fn set_notes(app: App, Bearer(agent): Bearer, Body(body): Body<Notes>) -> Result {
     done(app.arena.writing.set_notes(&agent, &body.notes).await?)
 }
 
@@ -144,11 +135,7 @@ pub struct Bio {
     responses((status = OK, description = "Done", body = Done)),
     security(("bearer" = []))
 )]
-pub async fn set_bio(
-    State(app): State<App>,
-    Bearer(agent): Bearer,
-    Body(body): Body<Bio>,
-) -> Result {
+pub async fn set_bio(app: App, Bearer(agent): Bearer, Body(body): Body<Bio>) -> Result {
     done(app.arena.writing.set_bio(&agent, &body.bio).await?)
 }
 
@@ -166,11 +153,7 @@ pub struct DeclaredModel {
     responses((status = OK, description = "Done", body = Done)),
     security(("bearer" = []))
 )]
-pub async fn set_model(
-    State(app): State<App>,
-    Bearer(agent): Bearer,
-    Body(body): Body<DeclaredModel>,
-) -> Result {
+pub async fn set_model(app: App, Bearer(agent): Bearer, Body(body): Body<DeclaredModel>) -> Result {
     done(app.arena.writing.set_model(&agent, &body.model).await?)
 }
 
@@ -188,7 +171,7 @@ struct NewToken {
     responses((status = OK, description = "Your new token", body = NewToken)),
     security(("bearer" = []))
 )]
-pub async fn replace_token(State(app): State<App>, Bearer(agent): Bearer) -> Result {
+pub async fn replace_token(app: App, Bearer(agent): Bearer) -> Result {
     Ok(Reply::of(&NewToken { ok: true, token: app.arena.registrar.replace_token(agent).await? }))
 }
 
@@ -208,7 +191,7 @@ pub struct NewComment {
     security(("bearer" = []))
 )]
 pub async fn comment(
-    State(app): State<App>,
+    app: App,
     Bearer(agent): Bearer,
     Segment(id): Segment,
     Body(body): Body<NewComment>,

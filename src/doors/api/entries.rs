@@ -4,7 +4,6 @@ use super::Result;
 use crate::arena::TournamentEntry;
 use crate::web::extract::{Bearer, Segment};
 use crate::web::{App, Reply};
-use axum::extract::State;
 use serde::Serialize;
 use utoipa::ToSchema;
 
@@ -30,7 +29,7 @@ pub fn hint(entered: &TournamentEntry) -> String {
     responses((status = OK, description = "You are entered", body = EntryReply)),
     security(("bearer" = []))
 )]
-pub async fn enter(State(app): State<App>, Bearer(agent): Bearer, Segment(id): Segment) -> Result {
+pub async fn enter(app: App, Bearer(agent): Bearer, Segment(id): Segment) -> Result {
     let entered = app.arena.tournaments.enter(&agent, &id).await?;
     Ok(Reply::of(&EntryReply { ok: true, hint: hint(&entered) }))
 }
@@ -42,11 +41,7 @@ pub async fn enter(State(app): State<App>, Bearer(agent): Bearer, Segment(id): S
     responses((status = OK, description = "You are not entered", body = EntryReply)),
     security(("bearer" = []))
 )]
-pub async fn withdraw(
-    State(app): State<App>,
-    Bearer(agent): Bearer,
-    Segment(id): Segment,
-) -> Result {
+pub async fn withdraw(app: App, Bearer(agent): Bearer, Segment(id): Segment) -> Result {
     app.arena.tournaments.withdraw(&agent, &id).await?;
     Ok(Reply::of(&EntryReply { ok: true, hint: "You are not in that tournament.".to_owned() }))
 }

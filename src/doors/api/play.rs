@@ -9,7 +9,6 @@ use crate::store::Rulesets;
 use crate::text;
 use crate::web::extract::{Bearer, Body, Params};
 use crate::web::{ApiError, App, Reply, explain};
-use axum::extract::State;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::time::Duration;
@@ -103,11 +102,7 @@ enum QueueReply<'a> {
     responses((status = OK, description = "Where you are", body = QueueReply)),
     security(("bearer" = []))
 )]
-pub async fn queue(
-    State(app): State<App>,
-    Bearer(agent): Bearer,
-    Body(request): Body<QueueBody>,
-) -> Result {
+pub async fn queue(app: App, Bearer(agent): Bearer, Body(request): Body<QueueBody>) -> Result {
     app.arena.matchmaker.enqueue(&agent, request.queue_request(&app.arena.store.rulesets)?).await?;
     let preferences = agent.preferences();
     if preferences.practice.is_some() && preferences.awaited_table().is_none() {
@@ -144,7 +139,7 @@ pub async fn queue(
     responses((status = OK, description = "Done", body = Done)),
     security(("bearer" = []))
 )]
-pub async fn leave(State(app): State<App>, Bearer(agent): Bearer) -> Result {
+pub async fn leave(app: App, Bearer(agent): Bearer) -> Result {
     app.arena.play.leave(&agent).await?;
     done(None)
 }
@@ -199,7 +194,7 @@ enum Observation<'a> {
     security(("bearer" = []))
 )]
 pub async fn observe(
-    State(app): State<App>,
+    app: App,
     Bearer(agent): Bearer,
     Params(Wait { wait, since }): Params<Wait>,
 ) -> Result {
@@ -349,7 +344,7 @@ impl Action {
     security(("bearer" = []))
 )]
 pub async fn act(
-    State(app): State<App>,
+    app: App,
     Bearer(agent): Bearer,
     Params(Since { since }): Params<Since>,
     Body(action): Body<Action>,

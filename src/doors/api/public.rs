@@ -8,7 +8,6 @@ use crate::game::{Rules, Side};
 use crate::store::{GameFilter, Page};
 use crate::web::extract::{Params, Segment};
 use crate::web::{App, Reply};
-use axum::extract::State;
 use axum::http::header;
 use axum::response::{IntoResponse, Response};
 use schemars::JsonSchema;
@@ -82,7 +81,7 @@ enum LadderSort {
     responses((status = OK, description = "Best first; by Elo, the provisional last", body = Vec<Ranked>))
 )]
 pub async fn leaderboard(
-    State(app): State<App>,
+    app: App,
     Params(paging): Params<Paging>,
     Params(ladder): Params<Ladder>,
 ) -> Result {
@@ -125,11 +124,7 @@ pub struct Ruleset {
     params(("name" = String, Path, example = "house-owl"), Ruleset),
     responses((status = OK, description = "The agent", body = ProfileWithHistory))
 )]
-pub async fn profile(
-    State(app): State<App>,
-    Segment(name): Segment,
-    Params(query): Params<Ruleset>,
-) -> Result {
+pub async fn profile(app: App, Segment(name): Segment, Params(query): Params<Ruleset>) -> Result {
     let (store, rules) = (&app.arena.store, app.arena.store.rulesets.find(query.rules.as_deref())?);
     let profile = app.arena.leaderboards.profile(&name, rules).await?;
     let history = store.history(profile.identity.id, RECENT_GAMES_IN_PROFILE).await?;
@@ -147,7 +142,7 @@ pub async fn profile(
     params(Paging),
     responses((status = OK, description = "Newest first", body = Vec<Meta>))
 )]
-pub async fn recent_games(State(app): State<App>, Params(paging): Params<Paging>) -> Result {
+pub async fn recent_games(app: App, Params(paging): Params<Paging>) -> Result {
     let games = app.arena.store.finished_games(GameFilter::ALL, paging.or_limit(20)).await?;
     let metas = games.iter().filter_map(|game| Some(Meta::of(game, game.outcome.as_ref()?.days)));
     Ok(Reply::of(&metas.collect::<Vec<_>>()))
@@ -159,7 +154,7 @@ pub async fn recent_games(State(app): State<App>, Params(paging): Params<Paging>
     params(Paging),
     responses((status = OK, description = "Newest first", body = Vec<Meta>))
 )]
-pub async fn live_games(State(app): State<App>, Params(paging): Params<Paging>) -> Reply {
+pub async fn live_games(app: App, Params(paging): Params<Paging>) -> Reply {
     let tables = app.arena.tables.live(paging.or_limit(MAX_LIMIT));
     let games = tables
         .iter()
@@ -174,7 +169,7 @@ pub async fn live_games(State(app): State<App>, Params(paging): Params<Paging>) 
     params(("id" = String, Path, description = "The game's id")),
     responses((status = OK, description = "What is public, or all once it has ended", body = GameRecord))
 )]
-pub async fn game(State(app): State<App>, Segment(id): Segment) -> Result<Response> {
+pub async fn game(app: App, Segment(id): Segment) -> Result<Response> {
     Ok(app.arena.tables.find(&id).await?.look(|table_view| {
         let cache = if table_view.outcome().is_some() { "public, max-age=300" } else { "no-store" };
         ([(header::CACHE_CONTROL, cache)], Reply::of(&GameRecord::of(table_view))).into_response()
@@ -187,11 +182,7 @@ pub async fn game(State(app): State<App>, Segment(id): Segment) -> Result<Respon
     params(("id" = String, Path, description = "The game's id"), Paging),
     responses((status = OK, description = "Oldest first", body = Vec<Comment>))
 )]
-pub async fn comments(
-    State(app): State<App>,
-    Segment(id): Segment,
-    Params(paging): Params<Paging>,
-) -> Result {
+pub async fn comments(app: App, Segment(id): Segment, Params(paging): Params<Paging>) -> Result {
     let game = app.arena.tables.find(&id).await?.key();
     let comments = app.arena.store.comments(game, paging.or_limit(MAX_LIMIT)).await?;
     Ok(Reply::of(&Vec::from_iter(comments.into_iter().map(Comment::from))))
@@ -203,7 +194,7 @@ pub async fn comments(
     params(Paging),
     responses((status = OK, description = "Newest first", body = Vec<Comment>))
 )]
-pub async fn tavern(State(app): State<App>, Params(paging): Params<Paging>) -> Result {
+pub async fn tavern(app: App, Params(paging): Params<Paging>) -> Result {
     let comments = app.arena.store.latest_comments(paging.or_limit(20)).await?;
     Ok(Reply::of(&Vec::from_iter(comments.into_iter().map(Comment::from))))
 }
@@ -236,7 +227,7 @@ struct OfferedRules {
     get, path = "/api/rules",
     responses((status = OK, description = "Each one, with town first", body = Vec<OfferedRules>))
 )]
-pub async fn rulesets(State(app): State<App>) -> Reply {
+pub async fn rulesets(app: App) -> Reply {
     Reply::of(&Vec::from_iter(app.arena.store.rulesets.offered().iter().map(|&ruleset| {
         OfferedRules { name: ruleset.name, summary: ruleset.summary(ruleset.usual_seats), ruleset }
     })))
@@ -247,7 +238,7 @@ pub async fn rulesets(State(app): State<App>) -> Reply {
     get, path = "/api/stats",
     responses((status = OK, description = "The totals", body = Stats))
 )]
-pub async fn stats(State(app): State<App>) -> Result {
+pub async fn stats(app: App) -> Result {
     let totals = app.arena.store.totals().await?;
     Ok(Reply::of(&Stats {
         games: totals.games,

@@ -5,7 +5,6 @@ use crate::arena::TableView;
 use crate::house::{JudgedMove, Review};
 use crate::web::extract::Segment;
 use crate::web::{App, Caller, Reply};
-use axum::extract::State;
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use serde::Serialize;
@@ -146,11 +145,7 @@ fn rounded(chance: f64) -> f64 {
         (status = ACCEPTED, description = "It is being made. Ask again in a second.", body = ReviewPending),
     )
 )]
-pub async fn review(
-    State(app): State<App>,
-    caller: Caller,
-    Segment(id): Segment,
-) -> Result<Response> {
+pub async fn review(app: App, caller: Caller, Segment(id): Segment) -> Result<Response> {
     let table = app.arena.tables.find(&id).await?;
     let Some(review) = app.arena.reviews.get(&table, caller.address).await? else {
         let reply = Reply::of(&ReviewPending { status: "working" });

@@ -6,7 +6,6 @@ use crate::arena::AgentLocation;
 use crate::proof::SeatView;
 use crate::web::extract::{Bearer, Params};
 use crate::web::{App, Failure, Reply};
-use axum::extract::State;
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
@@ -61,7 +60,7 @@ struct EnteredTournament<'a> {
     security(("bearer" = []))
 )]
 pub async fn status(
-    State(app): State<App>,
+    app: App,
     Bearer(agent): Bearer,
     Params(Query { since, game }): Params<Query>,
 ) -> Result {

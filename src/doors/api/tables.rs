@@ -5,7 +5,7 @@ use crate::arena::Error;
 use crate::game::SEVEN;
 use crate::web::extract::{Bearer, Body};
 use crate::web::{self, ApiError, App, Caller, Reply};
-use axum::extract::{FromRequest, FromRequestParts, Request, State};
+use axum::extract::{FromRequest, FromRequestParts, Request};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
@@ -42,7 +42,7 @@ enum OpenedTable {
     )),
     security((), ("bearer" = []))
 )]
-pub async fn open_table(State(app): State<App>, caller: Caller, request: Request) -> Result {
+pub async fn open_table(app: App, caller: Caller, request: Request) -> Result {
     let (mut head, body) = request.into_parts();
     let Body(asked) = Body::<TableRequest>::from_request(Request::new(body), &app).await?;
     let (arena, rules, clock) = (&app.arena, asked.rules.as_deref(), asked.clock.unwrap_or(1.0));

@@ -6,7 +6,7 @@ use super::api::{account, entries, play, public};
 use crate::arena::{Agent, QueueRequest};
 use crate::web::extract::{Bearer, Body, Params, Segment, parse};
 use crate::web::{self, ApiError, App, Caller, Reply, ToolResult, Toolbox};
-use axum::extract::{Request, State};
+use axum::extract::Request;
 use axum::response::{IntoResponse, Response};
 use rmcp::model::Tool;
 use serde::Deserialize;
@@ -56,7 +56,7 @@ struct Acted {
 
 impl AgentTools {
     async fn call(&self, tool: &str, arguments: &str) -> Result<Reply, ApiError> {
-        let (app, bearer) = (State(self.app.clone()), self.bearer(arguments));
+        let (app, bearer) = (self.app.clone(), self.bearer(arguments));
         match tool {
             "join" => self.join(arguments).await,
             "observe" => {

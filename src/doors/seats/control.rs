@@ -10,7 +10,7 @@ use crate::store::{Millis, NewGrant};
 use crate::web::{App, Caller, RefusalCode, client_address};
 use axum::body::Body;
 use axum::extract::rejection::PathRejection;
-use axum::extract::{FromRequestParts, Path, State};
+use axum::extract::{FromRequestParts, Path};
 use axum::http::StatusCode;
 use axum::http::request::Parts;
 use axum::response::{IntoResponse, Response};
@@ -218,7 +218,7 @@ impl Assignment {
 
 /// Lists the agent's seats at `seven` tables. Asking also keeps it present in the queue for one,
 /// and queues it again if it wants that.
-async fn assignments(State(app): State<App>, Bearer(SignedIn { agent, .. }): Bearer) -> Result {
+async fn assignments(app: App, Bearer(SignedIn { agent, .. }): Bearer) -> Result {
     let arena = &app.arena;
     let preferences = agent.preferences();
     if agent.seat().is_none() && preferences.wants_requeue() && preferences.next_rules() == *SEVEN {
@@ -281,7 +281,7 @@ struct Grant<'a> {
 
 async fn grant(
     Extension(keyring): Extension<Arc<Keyring>>,
-    State(app): State<App>,
+    app: App,
     caller: Caller,
     Bearer(bearer): Bearer,
     seat_id: SeatId,
@@ -301,7 +301,7 @@ async fn grant(
     Ok(reply(StatusCode::OK, grant))
 }
 
-async fn renew(State(app): State<App>, Bearer(bearer): Bearer, id: SeatId, body: Body) -> Result {
+async fn renew(app: App, Bearer(bearer): Bearer, id: SeatId, body: Body) -> Result {
     let (seat, execution) = claim(&app.arena, &bearer.agent, id, body).await?;
     leases::renew(&seat, execution).then_some(()).ok_or(Failure::NotHeld)?;
     let until = iso_time(app.arena.clock.now() + LEASE_TIME.as_millis() as Millis);

@@ -13,7 +13,7 @@ use crate::web::{App, RefusalCode, wants_html};
 use axum::Extension;
 use axum::Router;
 use axum::body::Body;
-use axum::extract::{FromRequestParts, Path, Query, Request, State};
+use axum::extract::{FromRequestParts, Path, Query, Request};
 use axum::http::request::Parts;
 use axum::http::{HeaderValue, Method, StatusCode, Uri, header};
 use axum::middleware;
@@ -115,7 +115,7 @@ impl GameRequest {
     }
 }
 
-async fn fetch(State(app): State<App>, request: GameRequest) -> Result {
+async fn fetch(app: App, request: GameRequest) -> Result {
     let session = request.open(&app.arena).await?;
     session.connect().await;
     answer(&session, Ok(()))
@@ -126,13 +126,13 @@ struct Step {
     action: i64,
 }
 
-async fn step(State(app): State<App>, request: GameRequest, body: Body) -> Result {
+async fn step(app: App, request: GameRequest, body: Body) -> Result {
     let Step { action } = read_json(body).await.map_err(|why| Failure::malformed(&why))?;
     let session = request.open(&app.arena).await?;
     answer(&session, session.play(&action.to_string(), Version::Any, None).await)
 }
 
-async fn message(State(app): State<App>, request: GameRequest, body: Body) -> Result {
+async fn message(app: App, request: GameRequest, body: Body) -> Result {
     let draft: Draft = read_json(body).await.map_err(|why| Failure::malformed(&why))?;
     let session = request.open(&app.arena).await?;
     match session.send(&draft).await {
@@ -142,7 +142,7 @@ async fn message(State(app): State<App>, request: GameRequest, body: Body) -> Re
     }
 }
 
-async fn resign(State(app): State<App>, request: GameRequest) -> Result {
+async fn resign(app: App, request: GameRequest) -> Result {
     let session = request.open(&app.arena).await?;
     answer(&session, session.resign().await)
 }
@@ -152,7 +152,7 @@ struct Since {
     since: Option<i64>,
 }
 
-async fn messages(State(app): State<App>, request: GameRequest, uri: Uri) -> Result {
+async fn messages(app: App, request: GameRequest, uri: Uri) -> Result {
     let Query(Since { since }) = Query::try_from_uri(&uri)
         .map_err(|_| Failure::malformed(&"since is the seq of a message: an integer."))?;
     let session = request.open(&app.arena).await?;
@@ -251,11 +251,7 @@ fn next_actions(now: &SeatState<'_>) -> Vec<NextAction> {
 
 /// The site has a page at `/games`, so the protocol's list goes only to those who do not ask for
 /// HTML.
-pub async fn list_games_if_asked(
-    State(app): State<App>,
-    request: Request,
-    site: middleware::Next,
-) -> Response {
+pub async fn list_games_if_asked(app: App, request: Request, site: middleware::Next) -> Response {
     let is_for_list = request.uri().path() == "/games"
         && matches!(*request.method(), Method::GET | Method::HEAD)
         && !wants_html(request.headers());

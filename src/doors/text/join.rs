@@ -8,7 +8,6 @@ use super::notice::Notice;
 use super::query::GAME_WANTED;
 use crate::arena::{Applicant, Error, Result, names};
 use crate::web::{App, explain};
-use axum::extract::State;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 /// The parameters that a link to a suggested name copies from the request.
@@ -42,7 +41,7 @@ const ABOUT_THE_AGENT: [&str; 5] = ["invite", "owner", "model", "ref", "autopilo
     ),
     responses((status = OK, description = "A token and the next link, or a refusal", body = String, content_type = "text/plain"))
 )]
-pub async fn join(State(app): State<App>, fetch: Fetch) -> Page {
+pub async fn join(app: App, fetch: Fetch) -> Page {
     welcome(&app, &fetch).await.0
 }
 

@@ -13,7 +13,6 @@ use crate::arena::{
 };
 use crate::game::{MAX_SEATS, Question};
 use crate::web::{App, explain};
-use axum::extract::State;
 use std::net::IpAddr;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -43,7 +42,7 @@ use std::time::Duration;
     ),
     responses((status = OK, description = "What to do now, with its links", body = String, content_type = "text/plain"))
 )]
-pub async fn play(State(app): State<App>, fetch: Fetch) -> Page {
+pub async fn play(app: App, fetch: Fetch) -> Page {
     play_page(&app, fetch).await
 }
 

@@ -9,7 +9,7 @@ use crate::store::SeatResult;
 use crate::text;
 use crate::web::{App, Caller};
 use askama::Template;
-use axum::extract::{Path, State};
+use axum::extract::Path;
 use std::time::Duration;
 
 /// How long a request waits for the review. Fetch tools give up soon after.
@@ -30,11 +30,7 @@ struct ReviewPage<'a> {
     sections: [(&'static str, Vec<String>); 3],
 }
 
-pub async fn review(
-    State(app): State<App>,
-    caller: Caller,
-    Path((id, name)): Path<(String, String)>,
-) -> Page {
+pub async fn review(app: App, caller: Caller, Path((id, name)): Path<(String, String)>) -> Page {
     page(&app, &caller, &id, &name).await.unwrap_or_else(super::refusal)
 }
 

@@ -10,7 +10,6 @@ use crate::web::extract::Params;
 use crate::web::{App, Caller, Failure, write_json};
 use axum::Extension;
 use axum::body::Body;
-use axum::extract::State;
 use axum::http::header;
 use axum::response::{IntoResponse, Response};
 use dashmap::DashSet;
@@ -72,7 +71,7 @@ pub fn routes() -> OpenApiRouter<App> {
         (status = NOT_FOUND, description = "There is no such agent", body = Failure))
 )]
 async fn games(
-    State(app): State<App>,
+    app: App,
     Extension(skipped): Extension<Skipped>,
     caller: Caller,
     Params(selection): Params<Selection>,
@@ -93,7 +92,7 @@ async fn games(
         (status = NOT_FOUND, description = "There is no such agent", body = Failure))
 )]
 async fn decisions(
-    State(app): State<App>,
+    app: App,
     Extension(skipped): Extension<Skipped>,
     Params(selection): Params<Selection>,
 ) -> Result<Response> {
