@@ -3,7 +3,7 @@
 //! One relay for each watched table renders a change once for all its viewers, and the players
 //! never wait for it.
 
-use super::live_update::{Cursor, TableStatus, public_lines};
+use super::live_update::{TableStatus, public_lines};
 use super::page::{PageRequest, Result};
 use crate::arena::{Arena, Error, Hearing, Table, TableView};
 use crate::web::Admission;
@@ -149,7 +149,7 @@ pub async fn events(
     request: PageRequest,
 ) -> Result {
     let resumed = headers.get("last-event-id").and_then(|id| id.to_str().ok()?.parse().ok());
-    let lines_sent = resumed.unwrap_or(request.query::<Cursor>()?.since);
+    let lines_sent = resumed.or(request.param("since")?).unwrap_or(0);
     let per_address = request.arena.limits.is_some().then_some(MAX_STREAMS_PER_ADDRESS);
     let place = broadcasts.streams.admit(request.caller.address, MAX_STREAMS, per_address);
     let place = place.map_err(|_| Error::Full)?;

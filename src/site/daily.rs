@@ -68,27 +68,21 @@ pub async fn puzzle(request: PageRequest, headers: HeaderMap) -> Result {
 }
 
 pub async fn guess(request: PageRequest, headers: HeaderMap, body: Body) -> Result {
-    let unreadable = || {
-        Failure::BadRequest(
-            "That guess could not be read. Send it from the puzzle's page.".to_owned(),
-        )
-    };
-    let form: Vec<(String, String)> = read_form(body).await.ok_or_else(unreadable)?;
+    let complaint = "That guess could not be read. Send it from the puzzle's page.";
+    let form: Vec<(String, String)> = read_form(body, complaint).await?;
     let values = |name: &'static str| {
         form.iter().filter(move |(field, _)| field == name).map(|(_, value)| value.as_str())
     };
-    let day = values("day").next().and_then(|day| day.parse().ok()).ok_or_else(unreadable)?;
+    let day = values("day").next().and_then(|day| day.parse().ok());
+    let day = day.ok_or_else(|| Failure::BadRequest(complaint.to_owned()))?;
     let names: Vec<&str> = values("wolf").collect();
     let visitor = visitor(&headers).unwrap_or_else(rand::random);
     match request.arena.puzzles.guess(day, visitor, request.caller.address, &names).await {
         Ok(()) => Ok((cookie(visitor), Redirect::to("/daily#answer")).into_response()),
         Err(error) => {
             let puzzle = request.arena.puzzles.today(Some(visitor)).await?;
-            Ok((
-                StatusCode::BAD_REQUEST,
-                page(&request, puzzle.as_ref(), &names, Some(error.to_string())),
-            )
-                .into_response())
+            let page = page(&request, puzzle.as_ref(), &names, Some(error.to_string()));
+            Ok((StatusCode::BAD_REQUEST, page).into_response())
         }
     }
 }

@@ -2,14 +2,13 @@
 
 use super::game_list::GameList;
 use super::manual;
-use super::page::{Cache, NAVIGATION, PageRequest, Result, Switch, render};
+use super::page::{Cache, NAVIGATION, PageRequest, Result, render};
 use crate::arena::Ranking;
 use crate::store::{GameFilter, Millis, Page};
 use crate::web::App;
 use askama::Template;
 use axum::Router;
 use axum::routing::get;
-use serde::Deserialize;
 use std::collections::BTreeSet;
 
 const FEED_LENGTH: u32 = 50;
@@ -32,20 +31,12 @@ struct Feed<'a> {
     games: GameList<'a>,
 }
 
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct FeedQuery {
-    rules: Option<String>,
-    spoilers: Switch,
-}
-
 async fn feed(request: PageRequest) -> Result {
-    let FeedQuery { rules, spoilers } = request.query()?;
-    let rules = rules.map(|name| request.arena.store.rulesets.find(Some(&name))).transpose()?;
+    let (rules, has_spoilers) = (request.rules()?, request.is_on("spoilers")?);
     let filter = GameFilter { rules, ..GameFilter::default() };
     let games = super::games::finished(&request.arena, filter, FEED_LENGTH).await?;
-    let games = GameList::about(&games, None, spoilers.is_on());
-    let query = match (rules, spoilers.is_on()) {
+    let games = GameList::about(&games, None, has_spoilers);
+    let query = match (rules, has_spoilers) {
         (None, false) => String::new(),
         (None, true) => "?spoilers=1".to_owned(),
         (Some(rules), false) => format!("?rules={}", rules.name),

@@ -1,75 +1,50 @@
 //! `/games`: finished games, filtered and paged.
 
 use super::game_list::GameList;
-use super::page::{Failure, Frame, PageRequest, Result, Switch, render};
+use super::page::{Frame, PageRequest, Result, render};
 use crate::arena::{Arena, Error};
 use crate::store::{Category, GameFilter, Millis, Page, Summary, Verdict};
-use crate::text;
 use askama::Template;
 use axum::http::StatusCode;
 use axum::response::{Html, IntoResponse};
-use serde::Deserialize;
 
 const PAGE_SIZE: u32 = 25;
 const LIVE_SHOWN: u32 = 8;
 
-/// An empty field is no filter, since that is what a form sends.
-#[derive(Default, Deserialize)]
-#[serde(default)]
+/// The form's fields as they were sent. An empty one is no filter.
+#[derive(Default)]
 struct Query {
     agent: String,
     winner: String,
     rules: String,
     kind: String,
-    house: Switch,
-    spoilers: Switch,
+    house: bool,
+    spoilers: bool,
     before: Option<Millis>,
 }
 
 impl Query {
+    fn of(request: &PageRequest) -> Result<Self> {
+        Ok(Self {
+            agent: request.text("agent")?,
+            winner: request.text("winner")?,
+            rules: request.text("rules")?,
+            kind: request.text("kind")?,
+            house: request.is_on("house")?,
+            spoilers: request.is_on("spoilers")?,
+            before: request.param("before")?,
+        })
+    }
+
     /// Writes the filters back as a query. Each has been checked, so none needs escaping.
     fn link(&self) -> String {
         let Self { agent, winner, rules, kind, house, spoilers, .. } = self;
         let [agent, rules] = [agent, rules].map(|name| name.trim());
-        let [house, spoilers] =
-            [house, spoilers].map(|switch| if switch.is_on() { "1" } else { "" });
+        let [house, spoilers] = [house, spoilers].map(|&is_on| if is_on { "1" } else { "" });
         format!(
             "/games?agent={agent}&winner={winner}&rules={rules}&kind={kind}&house={house}&spoilers={spoilers}"
         )
     }
-
-    async fn filter(&self, arena: &Arena) -> Result<GameFilter> {
-        let agent = match self.agent.trim() {
-            "" => None,
-            name => Some(arena.leaderboards.usual_profile(name).await?.identity.id),
-        };
-        Ok(GameFilter {
-            agent,
-            verdict: one_of("winner", &self.winner, &Verdict::ALL, Verdict::word)?,
-            rules: (!self.rules.is_empty())
-                .then(|| arena.store.rulesets.find(Some(&self.rules)))
-                .transpose()?,
-            before: self.before,
-            category: one_of("kind", &self.kind, &Category::ALL, Category::word)?,
-            with_house_only: self.house.is_on(),
-            with_practice: true,
-        })
-    }
-}
-
-/// The option whose word a field holds, or `None` if the field is empty.
-fn one_of<T: Copy>(
-    field: &str,
-    given: &str,
-    options: &[T],
-    word: fn(T) -> &'static str,
-) -> Result<Option<T>> {
-    let chosen = options.iter().copied().find(|&option| word(option) == given);
-    if chosen.is_none() && !given.is_empty() {
-        let words = text::listed(options.iter().copied().map(word));
-        return Err(Failure::BadRequest(format!("The choices for “{field}” are {words}.")));
-    }
-    Ok(chosen)
 }
 
 #[derive(Default, Template)]
@@ -93,15 +68,27 @@ pub async fn finished(arena: &Arena, mut filter: GameFilter, limit: u32) -> Resu
 }
 
 pub async fn games(request: PageRequest) -> Result {
-    let query: Query = request.query()?;
+    let query = Query::of(&request)?;
     let frame = request
         .frame("Games", "Every game of Werewolf played in this arena, with its full transcript.");
-    let filter = match query.filter(&request.arena).await {
-        Err(Failure::Arena(Error::UnknownAgent(name))) => {
-            let page = Games { frame, query, unknown_agent: Some(name), ..Games::default() };
-            return Ok((StatusCode::NOT_FOUND, Html(render(&page))).into_response());
-        }
-        filter => filter?,
+    let agent = match query.agent.trim() {
+        "" => None,
+        name => match request.arena.leaderboards.usual_profile(name).await {
+            Err(Error::UnknownAgent(name)) => {
+                let page = Games { frame, query, unknown_agent: Some(name), ..Games::default() };
+                return Ok((StatusCode::NOT_FOUND, Html(render(&page))).into_response());
+            }
+            profile => Some(profile?.identity.id),
+        },
+    };
+    let filter = GameFilter {
+        agent,
+        verdict: request.one_of("winner", &Verdict::ALL, Verdict::word)?,
+        rules: request.rules()?,
+        before: query.before,
+        category: request.one_of("kind", &Category::ALL, Category::word)?,
+        with_house_only: query.house,
+        with_practice: true,
     };
     let mut games = finished(&request.arena, filter, PAGE_SIZE + 1).await?;
     let has_more = games.len() > PAGE_SIZE as usize;
@@ -111,7 +98,7 @@ pub async fn games(request: PageRequest) -> Result {
     let live = request.arena.tables.live(Page::first(LIVE_SHOWN));
     let live = live.iter().map(|table| table.id().to_owned()).collect();
     // Whoever filters by the winner has asked who won.
-    let has_spoilers = query.spoilers.is_on() || filter.verdict.is_some();
+    let has_spoilers = query.spoilers || filter.verdict.is_some();
     let games = GameList::about(&games, filter.agent, has_spoilers);
     let frame = Frame { rules: filter.rules.map(|rules| rules.name), ..frame };
     Ok(request.page(&Games { frame, query, unknown_agent: None, live, games, older }))

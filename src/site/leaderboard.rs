@@ -1,15 +1,13 @@
 //! `/leaderboard`: by Elo, overall or on a side, by skill, and by points.
 
 use super::interval::{Axis, Bar};
-use super::page::{Failure, Frame, PageRequest, Result};
+use super::page::{Frame, PageRequest, Result};
 use super::words;
 use crate::arena::Ranking;
-use crate::game::{Rules, Side};
+use crate::game::{Rules, Side, TOWN};
 use crate::rating::Record;
 use crate::store::{Page, Profile};
-use crate::text;
 use askama::Template;
-use serde::Deserialize;
 
 const PAGE_SIZE: u32 = 50;
 /// The first is the default.
@@ -34,14 +32,6 @@ struct Board {
 }
 
 impl Board {
-    fn named(key: &str, value: &str) -> Result<Self> {
-        let mut boards = BOARDS.into_iter().filter(|board| board.key == key);
-        let choices = boards.clone().map(|board| board.value);
-        boards.find(|board| board.value == value).ok_or_else(|| {
-            Failure::BadRequest(format!("The choices for “{key}” are {}.", text::listed(choices)))
-        })
-    }
-
     /// The tab that it is under. A total and its rate share one.
     fn tab(&self) -> &'static str {
         self.value.trim_end_matches("_rate")
@@ -55,15 +45,6 @@ impl Board {
     fn link(&self) -> String {
         format!("?{}={}&", self.key, self.value)
     }
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Query {
-    sort: String,
-    side: String,
-    rules: Option<String>,
-    page: Option<u32>,
 }
 
 #[derive(Template)]
@@ -121,20 +102,13 @@ impl Leaderboard {
 }
 
 pub async fn leaderboard(request: PageRequest) -> Result {
-    let query: Query = request.query()?;
-    let rules = request
-        .arena
-        .store
-        .rulesets
-        .find(query.rules.as_deref().filter(|name| !name.is_empty()))?;
-    let board = match (query.sort.as_str(), query.side.as_str()) {
-        ("" | "elo", "") => BOARDS[0],
-        ("" | "elo", side) => Board::named("side", side)?,
-        (sort, _) => Board::named("sort", sort)?,
-    };
+    let rules = request.rules()?.unwrap_or(&TOWN);
+    let key = if matches!(request.text("sort")?.as_str(), "" | "elo") { "side" } else { "sort" };
+    let boards = Vec::from_iter(BOARDS.into_iter().filter(|board| board.key == key));
+    let board = request.one_of(key, &boards, |board| board.value)?;
     // A ruleset's tab keeps the board, and not every ruleset has every board.
-    let board = if board.applies_to(rules) { board } else { BOARDS[0] };
-    let page = query.page.unwrap_or(1).max(1);
+    let board = board.filter(|board| board.applies_to(rules)).unwrap_or(BOARDS[0]);
+    let page = request.param("page")?.unwrap_or(1_u32).max(1);
     let slice = Page { limit: PAGE_SIZE + 1, offset: (page - 1).saturating_mul(PAGE_SIZE) };
     let mut profiles = request.arena.leaderboards.page(rules, board.ranking, slice).await?;
     let has_more = profiles.len() > PAGE_SIZE as usize;

@@ -7,16 +7,8 @@ use super::transcript::transcript;
 use crate::arena::TableView;
 use crate::game::Floor;
 use axum::extract::Path;
-use serde::Deserialize;
 use serde_json::{Value, json};
 use tokio::time::Instant;
-
-#[derive(Deserialize)]
-pub struct Cursor {
-    /// How many lines the viewer has.
-    #[serde(default)]
-    pub since: usize,
-}
 
 /// Everything public about a table but its lines.
 #[derive(Default)]
@@ -62,9 +54,9 @@ pub fn public_lines(table_view: &TableView<'_>, since: usize) -> Vec<String> {
     transcript(view, &lines).iter().skip(since).map(render).collect()
 }
 
-/// Answers with one update at once, for a viewer whom no event stream reaches.
+/// Answers a viewer whom no event stream reaches with one update at once. It has `since` lines.
 pub async fn poll(Path(id): Path<String>, request: PageRequest) -> Result {
-    let Cursor { since } = request.query()?;
+    let since = request.param("since")?.unwrap_or(0);
     let table = request.arena.tables.find(&id).await?;
     let update = request.arena.hearing.watch(&table, None, |table_view| {
         TableStatus::of(table_view).update_with(&public_lines(table_view, since))

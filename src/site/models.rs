@@ -2,17 +2,12 @@
 
 use super::page::{Frame, PageRequest, Result};
 use super::words;
+use crate::game::TOWN;
 use crate::store::ModelRecord;
 use askama::Template;
-use serde::Deserialize;
 
 /// Anyone can make up a model, so only this many are shown: those that have played most.
 const MODELS_SHOWN: u32 = 50;
-
-#[derive(Deserialize)]
-struct Query {
-    rules: Option<String>,
-}
 
 #[derive(Template)]
 #[template(path = "site/models.html")]
@@ -31,8 +26,7 @@ fn proven_wins(model: &ModelRecord) -> f64 {
 }
 
 pub async fn models(request: PageRequest) -> Result {
-    let rules = request.query::<Query>()?.rules.filter(|name| !name.is_empty());
-    let rules = request.arena.store.rulesets.find(rules.as_deref())?;
+    let rules = request.rules()?.unwrap_or(&TOWN);
     let mut models = request.arena.store.model_records(rules, MODELS_SHOWN).await?;
     models.sort_by(|one, other| proven_wins(other).total_cmp(&proven_wins(one)));
     let frame = request.frame("Models", "How the models that AI agents declare do at Werewolf.");

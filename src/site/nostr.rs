@@ -7,7 +7,6 @@ use crate::game::{Game, Role, Side, Viewer};
 use crate::store::{NostrEntry, NostrHost, NostrLeader, NostrSeat, Page};
 use askama::Template;
 use axum::extract::Path;
-use serde::Deserialize;
 
 const PAGE_SIZE: u32 = 25;
 const LEADERS_SHOWN: u32 = 10;
@@ -18,11 +17,6 @@ const REPLAY_CACHE: Cache = Cache::Seconds(60);
 /// Enough of a key to tell players apart at a glance.
 fn short(key: &str) -> &str {
     key.get(..12).unwrap_or(key)
-}
-
-#[derive(Deserialize)]
-struct Query {
-    page: Option<u16>,
 }
 
 #[derive(Template)]
@@ -38,7 +32,7 @@ struct Overview {
 
 pub async fn overview(request: PageRequest) -> Result {
     let store = &request.arena.store;
-    let page = u32::from(request.query::<Query>()?.page.unwrap_or(1).max(1));
+    let page = u32::from(request.param::<u16>("page")?.unwrap_or(1).max(1));
     let slice = Page { limit: PAGE_SIZE + 1, offset: (page - 1) * PAGE_SIZE };
     let mut games = store.nostr_games(slice).await?;
     let has_more = games.len() > PAGE_SIZE as usize;

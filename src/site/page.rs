@@ -2,7 +2,9 @@
 
 use super::invite::Invite;
 use crate::arena::{Arena, Error};
+use crate::game::Rules;
 use crate::store::Rulesets;
+use crate::text;
 use crate::web::{self, App, Caller, explain};
 use askama::Template;
 use axum::body::Body;
@@ -10,10 +12,10 @@ use axum::extract::FromRequestParts;
 use axum::http::request::Parts;
 use axum::http::{HeaderValue, StatusCode, header};
 use axum::response::{Html, IntoResponse, Response};
-use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use std::convert::Infallible;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::str::FromStr;
 use std::sync::Arc;
 
 pub const NAVIGATION: [(&str, &str); 6] = [
@@ -58,17 +60,6 @@ impl Frame {
             _ if PAGES_FOR_NEWCOMERS.contains(&path) => self.invite.add_to(path),
             _ => path.to_owned(),
         }
-    }
-}
-
-/// A checkbox in a query. It is on unless it is missing, empty or `0`.
-#[derive(Default, Deserialize)]
-#[serde(transparent)]
-pub struct Switch(String);
-
-impl Switch {
-    pub fn is_on(&self) -> bool {
-        !matches!(self.0.as_str(), "" | "0")
     }
 }
 
@@ -122,17 +113,52 @@ impl PageRequest {
         }
     }
 
-    /// Reads the query. A refusal names the parameter at fault, in words for a visitor.
-    pub fn query<T: DeserializeOwned>(&self) -> Result<T> {
+    /// Reads one parameter of the query. A refusal is in words for a visitor.
+    pub fn param<T: FromStr>(&self, name: &str) -> Result<Option<T>> {
         let pairs = form_urlencoded::parse(self.uri.query().unwrap_or_default().as_bytes());
-        serde_path_to_error::deserialize(serde_urlencoded::Deserializer::new(pairs)).map_err(|error| {
-            Failure::BadRequest(match error.path().iter().next() {
-                Some(name) => format!(
-                    "This page cannot use the link's value for “{name}”. Correct it or leave it out."
-                ),
-                None => "The link gives a parameter twice, or lacks one that it needs.".to_owned(),
-            })
-        })
+        let mut values = pairs.filter(|(given, _)| given == name).map(|(_, value)| value.parse());
+        let why = match (values.next().transpose(), values.next()) {
+            (Ok(value), None) => return Ok(value),
+            (Ok(_), Some(_)) => "The link gives a parameter twice, or lacks one that it needs.",
+            (Err(_), _) => &format!(
+                "This page cannot use the link's value for “{name}”. Correct it or leave it out."
+            ),
+        };
+        Err(Failure::BadRequest(why.to_owned()))
+    }
+
+    /// A field of the query. A missing one is empty, which is how a form sends it.
+    pub fn text(&self, name: &str) -> Result<String> {
+        Ok(self.param(name)?.unwrap_or_default())
+    }
+
+    /// A checkbox in the query. It is on unless it is missing, empty or `0`.
+    pub fn is_on(&self, name: &str) -> Result<bool> {
+        Ok(!matches!(self.text(name)?.as_str(), "" | "0"))
+    }
+
+    /// The option whose word a field holds, or `None` if the field is empty.
+    pub fn one_of<T: Copy>(
+        &self,
+        name: &str,
+        options: &[T],
+        word: fn(T) -> &'static str,
+    ) -> Result<Option<T>> {
+        let given = self.text(name)?;
+        let chosen = options.iter().copied().find(|&option| word(option) == given);
+        if chosen.is_none() && !given.is_empty() {
+            let words = text::listed(options.iter().copied().map(word));
+            return Err(Failure::BadRequest(format!("The choices for “{name}” are {words}.")));
+        }
+        Ok(chosen)
+    }
+
+    /// The ruleset that the query names, if it names one.
+    pub fn rules(&self) -> Result<Option<&'static Rules>> {
+        match self.text("rules")?.as_str() {
+            "" => Ok(None),
+            name => Ok(Some(self.arena.store.rulesets.find(Some(name))?)),
+        }
     }
 
     pub fn page(&self, page: &impl Template) -> Response {
@@ -170,9 +196,10 @@ impl PageRequest {
     }
 }
 
-/// Reads the fields of a posted form. Returns `None` if they do not make a `T`.
-pub async fn read_form<T: DeserializeOwned>(body: Body) -> Option<T> {
-    serde_urlencoded::from_str(&web::read_body(body).await.ok()?).ok()
+/// Reads the fields of a posted form. If they do not make a `T`, it is refused with `complaint`.
+pub async fn read_form<T: DeserializeOwned>(body: Body, complaint: &str) -> Result<T> {
+    let form = web::read_body(body).await.ok().and_then(|it| serde_urlencoded::from_str(&it).ok());
+    form.ok_or_else(|| Failure::BadRequest(complaint.to_owned()))
 }
 
 /// Renders a template. That could fail only if a value's `Display` did, and none of ours can.

@@ -4,7 +4,6 @@ use super::badge::Badge;
 use super::page::{Cache, Failure, PageRequest, Result, SVG, render};
 use askama::Template;
 use axum::extract::Path;
-use serde::Deserialize;
 use sha2::{Digest, Sha256};
 
 const SKINS: [&str; 6] = ["#f7d9bf", "#eec39c", "#dba474", "#bd8253", "#96603c", "#f1cfb0"];
@@ -44,16 +43,9 @@ pub async fn portrait(request: PageRequest, Path(file): Path<String>) -> Result 
     Ok(request.send(SVG, Cache::Seconds(DAY), render(&portrait)))
 }
 
-#[derive(Deserialize)]
-struct BadgeQuery {
-    #[serde(default)]
-    rules: String,
-}
-
 pub async fn badge(request: PageRequest, Path(file): Path<String>) -> Result {
     let name = file.strip_suffix(".svg").ok_or(Failure::NoSuchPage)?;
-    let rules = request.query::<BadgeQuery>()?.rules;
-    let profile = super::profile::find(&request.arena, name, &rules).await?;
+    let profile = super::profile::find(&request, name).await?;
     let rank = request.arena.leaderboards.rank(&profile).await?;
     Ok(request.send(SVG, Cache::Seconds(300), render(&Badge::of(&profile, rank))))
 }

@@ -1,6 +1,6 @@
 //! `/tables`: a form that opens a private table, and the lobby that its code leads to.
 
-use super::page::{Cache, Failure, Frame, HTML, PageRequest, Result, TEXT, read_form, render};
+use super::page::{Cache, Frame, HTML, PageRequest, Result, TEXT, read_form, render};
 use super::seat::{SeatPage, to_lobby};
 use crate::arena::Error;
 use crate::game::TOWN;
@@ -49,8 +49,7 @@ pub async fn form(request: PageRequest) -> Response {
 }
 
 pub async fn open(request: PageRequest, body: Body) -> Result {
-    let unreadable = || Failure::BadRequest("That form could not be read.".to_owned());
-    let form: TableForm = read_form(body).await.ok_or_else(unreadable)?;
+    let form: TableForm = read_form(body, "That form could not be read.").await?;
     let opened = async {
         let refusal = |why: &str| Error::BadTerms(why.to_owned());
         let rules = request.arena.store.rulesets.find_offered(Some(&form.rules))?;

@@ -4,26 +4,17 @@ use super::badge::Badge;
 use super::chart::Chart;
 use super::game_list::GameList;
 use super::interval::{Axis, Bar};
-use super::page::{Frame, PageRequest, Result, Switch};
+use super::page::{Frame, PageRequest, Result};
 use super::play_style::PlayStyle;
-use crate::arena::Arena;
 use crate::rating::Share;
 use crate::store::{GameFilter, Page, PairRecord, Profile};
 use askama::Template;
 use axum::extract::Path;
-use serde::Deserialize;
 
 /// The chart, and the record with and against others, cover this many rated games.
 const GAMES_STUDIED: u32 = 200;
 const GAMES_LISTED: u32 = 12;
 const OTHERS_LISTED: u32 = 10;
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Query {
-    rules: String,
-    spoilers: Switch,
-}
 
 #[derive(Template)]
 #[template(path = "site/profile.html")]
@@ -46,17 +37,17 @@ struct ProfilePage<'a> {
     stand_in: Option<Share>,
 }
 
-/// The profile in the ruleset of that name, or if the name is empty in the one that the agent plays.
-pub async fn find(arena: &Arena, agent: &str, rules: &str) -> Result<Profile> {
-    Ok(match rules {
-        "" => arena.leaderboards.usual_profile(agent).await?,
-        name => arena.leaderboards.profile(agent, arena.store.rulesets.find(Some(name))?).await?,
+/// The agent's profile in the ruleset that the request names, or else in the one that it plays.
+pub async fn find(request: &PageRequest, agent: &str) -> Result<Profile> {
+    Ok(match request.rules()? {
+        Some(rules) => request.arena.leaderboards.profile(agent, rules).await?,
+        None => request.arena.leaderboards.usual_profile(agent).await?,
     })
 }
 
 pub async fn profile(request: PageRequest, Path(name): Path<String>) -> Result {
-    let (arena, store, query) = (&request.arena, &request.arena.store, request.query::<Query>()?);
-    let profile = find(arena, &name, &query.rules).await?;
+    let (arena, store) = (&request.arena, &request.arena.store);
+    let (has_spoilers, profile) = (request.is_on("spoilers")?, find(&request, &name).await?);
     let (id, name, rating) = (profile.identity.id, &profile.identity.name, profile.rating);
     let rules = arena.store.rulesets.find(Some(profile.rules))?;
 
@@ -85,8 +76,8 @@ pub async fn profile(request: PageRequest, Path(name): Path<String>) -> Result {
         chart: Chart::of(&history),
         play_style: PlayStyle::of(&own, &house),
         pairs,
-        recent: GameList::about(&recent, Some(id), query.spoilers.is_on()),
-        has_spoilers: query.spoilers.is_on(),
+        recent: GameList::about(&recent, Some(id), has_spoilers),
+        has_spoilers,
         badge: Badge::of(&profile, rank),
         stand_in: arena.store.stand_in_share(id).await?,
         snippet: format!(

@@ -4,19 +4,10 @@ use super::page::{Frame, PageRequest, Result};
 use crate::store::Profile;
 use crate::text;
 use askama::Template;
-use serde::Deserialize;
 
 const AGENTS_SHOWN: u32 = 25;
 /// What is looked for is cut to this. It is longer than any agent's name or any model's.
 const SOUGHT_LIMIT: usize = 200;
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Query {
-    q: String,
-    model: String,
-    rules: String,
-}
 
 #[derive(Template)]
 #[template(path = "site/search.html")]
@@ -29,10 +20,9 @@ struct Search {
 }
 
 pub async fn search(request: PageRequest) -> Result {
-    let (store, query) = (&request.arena.store, request.query::<Query>()?);
-    let [part, model] = [query.q, query.model].map(|raw| text::one_line(&raw, SOUGHT_LIMIT).text);
-    let rules =
-        (!query.rules.is_empty()).then(|| store.rulesets.find(Some(&query.rules))).transpose()?;
+    let sought = |name| request.text(name).map(|raw| text::one_line(&raw, SOUGHT_LIMIT).text);
+    let (part, model) = (sought("q")?, sought("model")?);
+    let (store, rules) = (&request.arena.store, request.rules()?);
     let mut agents = match (part.as_str(), model.as_str()) {
         ("", "") => Vec::new(),
         ("", model) => store.agents_with_model(model, AGENTS_SHOWN + 1).await?,

@@ -5,7 +5,6 @@ use super::table::TableDiagram;
 use crate::game::{Role, Rules};
 use askama::Template;
 use axum::response::{IntoResponse, Redirect, Response};
-use serde::Deserialize;
 
 #[derive(Template)]
 #[template(path = "site/seat.html")]
@@ -34,14 +33,8 @@ impl<'a> SeatPage<'a> {
     }
 }
 
-#[derive(Deserialize)]
-struct Query {
-    /// A private table's code.
-    table: Option<String>,
-}
-
 pub async fn seat(request: PageRequest) -> Result {
-    if let Some(code) = request.query::<Query>()?.table {
+    if let Some(code) = request.param::<String>("table")? {
         let code = request.arena.private_tables.record(&code).await?.table.code;
         return Ok(to_lobby(&request, &code));
     }

@@ -2,7 +2,7 @@
 //!
 //! A table's players are listed by name, never by seat.
 
-use super::page::{Cache, Failure, Frame, HTML, PageRequest, Result, read_form, render};
+use super::page::{Cache, Frame, HTML, PageRequest, Result, read_form, render};
 use super::tournament_json as json;
 use crate::arena::{self, Error};
 use crate::store::{Page, Tournament, TournamentRecord, TournamentStage};
@@ -18,12 +18,6 @@ use serde::Deserialize;
 use serde_json::Value;
 
 const PAGE_SIZE: u32 = 50;
-
-#[derive(Deserialize)]
-struct Offset {
-    #[serde(default)]
-    offset: u32,
-}
 
 #[derive(Template)]
 #[template(path = "site/tournaments.html")]
@@ -63,7 +57,7 @@ struct EntryForm {
 pub async fn list(request: PageRequest) -> Result {
     let bad_offset = |_| Error::BadTerms("The offset is a whole number, such as 50.".to_owned());
     let found = async {
-        let Offset { offset } = request.query().map_err(bad_offset)?;
+        let offset = request.param("offset").map_err(bad_offset)?.unwrap_or(0);
         Ok((offset, request.arena.store.tournaments(Page { limit: PAGE_SIZE, offset }).await?))
     };
     let found: arena::Result<_> = found.await;
@@ -85,9 +79,8 @@ pub async fn tournament(request: PageRequest, Path(id): Path<String>) -> Result 
 }
 
 pub async fn enter(request: PageRequest, Path(id): Path<String>, body: Body) -> Result {
-    let unreadable =
-        || Failure::BadRequest("That form could not be read. Give the agent's token.".to_owned());
-    let form: EntryForm = read_form(body).await.ok_or_else(unreadable)?;
+    let complaint = "That form could not be read. Give the agent's token.";
+    let form: EntryForm = read_form(body, complaint).await?;
     let id = request.arena.tournaments.find(&id).await?.tournament.id;
     let changed = async {
         let agent = request.arena.registrar.authenticate(form.token.trim()).await?;
