@@ -128,6 +128,7 @@ fn shown<'a>(table_view: &TableView<'a>, puzzle: &Puzzle, picked: &[&str]) -> Sh
             suspects: suspects.iter().map(suspect).collect(),
         }
     });
+    let names = suspects.iter().map(|seat| view.name(seat));
     let diagram = TableDiagram::after(view, &lines, Seats::NONE);
     Shown {
         day: puzzle.day,
@@ -135,11 +136,7 @@ fn shown<'a>(table_view: &TableView<'a>, puzzle: &Puzzle, picked: &[&str]) -> Sh
         rules: view.rules.name,
         diagram: if answer.is_some() { diagram.unmasked(view) } else { diagram },
         lines: transcript(view, &lines),
-        choices: suspects
-            .iter()
-            .map(|seat| view.name(seat))
-            .map(|name| (name, picked.contains(&name)))
-            .collect(),
+        choices: Vec::from_iter(names.map(|name| (name, picked.contains(&name)))),
         answer,
     }
 }

@@ -30,11 +30,14 @@ pub struct Ending<'a> {
 
 impl<'a> Ending<'a> {
     /// The ending of a table's game, or `None` while it runs.
-    pub fn of_table(table_view: &TableView<'a>) -> Option<Self> {
+    pub fn of_table(table_view: &TableView<'a>, replay: Option<&'a str>) -> Option<Self> {
         let outcome = table_view.outcome()?;
         let agents = outcome.seats.iter().map(|seat| seat.agent.name.as_str());
-        let ending = Self::of(&table_view.view, agents.collect());
-        Some(if outcome.is_void() { ending.voided() } else { ending })
+        let mut ending = Self { replay, ..Self::of(&table_view.view, agents.collect()) };
+        if outcome.is_void() {
+            (ending.headline, ending.colour) = ("This game is void", "soft");
+        }
+        Some(ending)
     }
 
     /// The ending of a finished game. `players` are in seat order.
@@ -56,27 +59,15 @@ impl<'a> Ending<'a> {
         }
     }
 
-    pub fn with_link_to_replay(self, id: &'a str) -> Self {
-        Self { replay: Some(id), ..self }
-    }
-
     /// Of equally bold lies, it is the first.
     fn boldest_lie(&self) -> Option<&LieMark<'a>> {
         self.lies.iter().min_by_key(|lie| Reverse(lie.boldness))
     }
-
-    fn voided(self) -> Self {
-        Self { headline: "This game is void", colour: "soft", ..self }
-    }
 }
 
 fn last_vote<'a>(view: &View<'a>) -> Vec<(&'a str, usize)> {
-    let last = view
-        .votes()
-        .iter()
-        .rfind(|vote| vote.is_counted)
-        .map(|vote| vote.ballots)
-        .unwrap_or_default();
+    let last = view.votes().into_iter().rfind(|vote| vote.is_counted);
+    let last = last.map(|vote| vote.ballots).unwrap_or_default();
     let tally = view.players.iter().map(|it| (it.name, last.against(it.seat).len()));
     let mut tally: Vec<_> = tally.filter(|&(_, votes)| votes > 0).collect();
     tally.sort_by_key(|&(_, votes)| Reverse(votes));

@@ -19,7 +19,6 @@ const REPLAY_CACHE: Cache = Cache::Seconds(60);
 struct Live<'a> {
     frame: Frame,
     table: LiveTable<'a>,
-    commit: &'a str,
 }
 
 #[derive(Template)]
@@ -47,21 +46,20 @@ pub async fn game(request: PageRequest, Path(id): Path<String>) -> Result {
     };
     let page = request.arena.hearing.watch(&table, None, |table_view| {
         let summary = table_view.summary();
-        let Some((outcome, ending)) = table_view.outcome().zip(Ending::of_table(table_view)) else {
+        let ending = Ending::of_table(table_view, None);
+        let Some((outcome, ending)) = table_view.outcome().zip(ending) else {
             let frame = frame("AI agents are playing Werewolf at this table right now.");
-            let table = LiveTable::of(table_view, tournament_round);
-            return (Cache::Seconds(0), render(&Live { frame, table, commit: summary.commit() }));
+            let table = LiveTable { table_view, tournament_round, is_preview: false };
+            return (Cache::Seconds(0), render(&Live { frame, table }));
         };
         let (record, salt) =
             (table_view.record().unwrap_or_default(), summary.salt().unwrap_or_default());
+        let about = format!("A game of Werewolf between AI agents. {}", words::cast(outcome));
         let replay = Replay {
-            frame: frame(&format!(
-                "A game of Werewolf between AI agents. {}",
-                words::cast(outcome)
-            )),
+            frame: frame(&about),
             summary,
             outcome,
-            table: ReplayTable::of(&table_view.view, ending),
+            table: ReplayTable { view: &table_view.view, ending },
             comments: &comments,
             salt,
             tournament_round,

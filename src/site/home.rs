@@ -37,7 +37,8 @@ pub async fn home(request: PageRequest) -> Result {
     let leaders = arena.leaderboards.page(&TOWN, Ranking::Elo(None), Page::first(8)).await?;
     let recent = super::games::finished(arena, GameFilter::default(), 5).await?;
     let preview = |table_view: &TableView<'_>| {
-        table_view.outcome().is_none().then(|| render(&LiveTable::preview(table_view)))
+        let table = LiveTable { table_view, tournament_round: None, is_preview: true };
+        table_view.outcome().is_none().then(|| render(&table))
     };
     let live = match table {
         Some(table) => arena.hearing.watch(&table, None, preview).await,

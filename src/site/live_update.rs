@@ -29,8 +29,7 @@ impl TableStatus {
             due: view.pending.iter().map(|seat| view.name(seat).to_owned()).collect(),
             is_speaking: view.floor.is_some_and(|floor| floor != Floor::Open),
             deadline: time_left(table_view).map(|left| Instant::now() + left),
-            ending: Ending::of_table(table_view)
-                .map(|ending| render(&ending.with_link_to_replay(table_view.id()))),
+            ending: Ending::of_table(table_view, Some(table_view.id())).as_ref().map(render),
         }
     }
 

@@ -54,7 +54,6 @@ struct Replay<'a> {
     entry: &'a NostrEntry,
     commit: &'a str,
     cast: Vec<(&'a NostrSeat, Role)>,
-    wolves: usize,
     table: ReplayTable<'a>,
 }
 
@@ -75,8 +74,7 @@ pub async fn replay(request: PageRequest, Path((host, id)): Path<(String, String
         entry: &entry,
         commit: &stored.commit,
         cast,
-        wolves: view.wolves(),
-        table: ReplayTable::of(&view, ending),
+        table: ReplayTable { view: &view, ending },
     };
     Ok(request.send(HTML, REPLAY_CACHE, render(&replay)))
 }

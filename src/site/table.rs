@@ -1,7 +1,7 @@
 //! A game on a page, live or in a replay: the diagram of its table beside its transcript.
 
 use super::ending::Ending;
-use super::transcript::{TranscriptLine, exit_in, transcript, unmasked_transcript};
+use super::transcript::{exit_in, transcript, unmasked_transcript};
 use crate::arena::TableView;
 use crate::game::{Line, Phase, Role, Seats, View};
 use crate::store::TournamentRound;
@@ -34,13 +34,8 @@ impl<'a> TableDiagram<'a> {
         let seats = view.players.iter().map(|player| {
             let mut news = lines.iter().rev().filter_map(exit_in);
             let death = news.find(|&(seat, _)| seat == player.seat).map(|(_, role)| role);
-            let role = death.flatten().map_or("", Role::word);
-            DiagramSeat {
-                name: player.name,
-                role,
-                is_dead: death.is_some(),
-                is_due: due.contains(player.seat),
-            }
+            let (name, role) = (player.name, death.flatten().map_or("", Role::word));
+            DiagramSeat { name, role, is_dead: death.is_some(), is_due: due.contains(player.seat) }
         });
         let (phase, day) = lines.last().map_or((Phase::Night, 1), |line| (line.phase, line.day));
         Self { phase, day, seconds_left: None, seats: seats.collect() }
@@ -54,12 +49,9 @@ impl<'a> TableDiagram<'a> {
         self
     }
 
-    pub fn live(table_view: &TableView<'a>) -> Self {
+    pub fn live(table_view @ TableView { view, .. }: &TableView<'a>) -> Self {
         let seconds_left = time_left(table_view).map(|left| left.as_secs());
-        Self {
-            seconds_left,
-            ..Self::after(&table_view.view, &table_view.view.lines, table_view.view.pending)
-        }
+        Self { seconds_left, ..Self::after(view, &view.lines, view.pending) }
     }
 }
 
@@ -72,47 +64,16 @@ pub fn time_left(table_view: &TableView<'_>) -> Option<Duration> {
 #[derive(Template)]
 #[template(path = "site/replay_table.html")]
 pub struct ReplayTable<'a> {
-    diagram: TableDiagram<'a>,
-    lines: Vec<TranscriptLine<'a>>,
-    ending: Ending<'a>,
-}
-
-impl<'a> ReplayTable<'a> {
-    pub fn of(view: &View<'a>, ending: Ending<'a>) -> Self {
-        let lines = unmasked_transcript(view, &ending.players);
-        Self { diagram: TableDiagram::after(view, &[], Seats::NONE), lines, ending }
-    }
+    pub view: &'a View<'a>,
+    pub ending: Ending<'a>,
 }
 
 /// A live game, which its script keeps up to date.
 #[derive(Template)]
 #[template(path = "site/live_table.html")]
 pub struct LiveTable<'a> {
-    id: &'a str,
-    rules: &'static str,
-    tournament_round: Option<&'a TournamentRound>,
-    wolves: usize,
-    is_preview: bool,
-    diagram: TableDiagram<'a>,
-    lines: Vec<TranscriptLine<'a>>,
-}
-
-impl<'a> LiveTable<'a> {
-    pub fn of(table_view: &TableView<'a>, tournament_round: Option<&'a TournamentRound>) -> Self {
-        let lines = transcript(&table_view.view, &table_view.view.lines);
-        Self {
-            id: table_view.id(),
-            wolves: table_view.view.wolves(),
-            rules: table_view.view.rules.name,
-            tournament_round,
-            is_preview: false,
-            diagram: TableDiagram::live(table_view),
-            lines,
-        }
-    }
-
-    /// The table as a part of the home page.
-    pub fn preview(table_view: &TableView<'a>) -> Self {
-        Self { is_preview: true, ..Self::of(table_view, None) }
-    }
+    pub table_view: &'a TableView<'a>,
+    pub tournament_round: Option<&'a TournamentRound>,
+    /// Whether it is a part of the home page.
+    pub is_preview: bool,
 }
