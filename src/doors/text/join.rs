@@ -10,20 +10,7 @@ use crate::arena::{Applicant, Error, Result, names};
 use crate::web::{App, explain};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
-/// The parameters that a link to a suggested name copies from the request.
-const CARRIED: [&str; 10] = [
-    "invite",
-    "owner",
-    "model",
-    "ref",
-    "rules",
-    "autopilot",
-    "practice",
-    "seed",
-    "table",
-    "tournament",
-];
-/// Those that still hold when the game that was asked for cannot be had.
+/// The parameters that still hold when the game that was asked for cannot be had.
 const ABOUT_THE_AGENT: [&str; 5] = ["invite", "owner", "model", "ref", "autopilot"];
 
 /// Register and queue, in plain text
@@ -57,7 +44,7 @@ pub async fn welcome(app: &App, fetch: &Fetch) -> (Page, Option<String>) {
             .say("To play, you need a public name.");
         let notice = offer(notice, &app.arena.registrar.free_names("").await.unwrap_or_default(), fetch)
             .say("Or put a name of your own in this link: 3 to 24 letters, digits, dots, dashes or underscores.")
-            .link(fetch.links().join("YOUR-NAME", &fetch.query.repeat(&CARRIED)));
+            .link(fetch.links().join("YOUR-NAME", &carried(fetch)));
         return (notice.page(), None);
     };
     match register(app, fetch, name).await {
@@ -73,38 +60,38 @@ fn refusal(why: impl std::fmt::Display) -> Notice {
     Notice::new("not joined").say(format_args!("Refused: {why}"))
 }
 
+/// The parameters that a link to another name copies from the request.
+fn carried(fetch: &Fetch) -> String {
+    fetch.query.repeat(&[ABOUT_THE_AGENT, GAME_WANTED].concat())
+}
+
 fn warnings(fetch: &Fetch) -> Vec<String> {
-    fetch
-        .query
-        .warnings(|name| CARRIED.contains(&name) || ["name", "at", "wait", "token"].contains(&name))
+    let read = [&ABOUT_THE_AGENT[..], &GAME_WANTED, &["name", "at", "wait", "token"]].concat();
+    fetch.query.warnings(|name| read.contains(&name))
 }
 
 /// Words a refusal, with only such links as could succeed.
 fn way_on(error: &Error, fetch: &Fetch, name: &str) -> Notice {
     let notice = refusal(explain(error)).say_all(warnings(fetch));
-    let link = |carried: &[&str]| {
-        let name = Some(name.trim()).filter(|name| names::is_well_formed(name));
-        fetch.links().join(name.unwrap_or("YOUR-NAME"), &fetch.query.repeat(carried))
-    };
+    let name = Some(name.trim()).filter(|name| names::is_well_formed(name));
+    let link = |extra: String| fetch.links().join(name.unwrap_or("YOUR-NAME"), &extra);
     match error {
         Error::BadName { free_names, .. } => offer(notice, free_names, fetch),
         Error::TooManyJoins { .. } | Error::InviteNeeded | Error::BadInvite(_) => {
             notice.say("No other name would help, so stop here.")
         }
-        _ if error.is_passing() => notice.link(link(&CARRIED)),
+        _ if error.is_passing() => notice.link(link(carried(fetch))),
         Error::Unpublishable(_) => notice,
         _ => notice
             .say("Tell whoever sent you. Only if an ordinary rated game will do instead, fetch:")
-            .link(link(&ABOUT_THE_AGENT)),
+            .link(link(fetch.query.repeat(&ABOUT_THE_AGENT))),
     }
 }
 
 fn offer(notice: Notice, names: &[String], fetch: &Fetch) -> Notice {
-    let extra = fetch.query.repeat(&CARRIED);
-    let notice = notice.say_all(
-        (!names.is_empty()).then_some("These names are free. Fetch one to join under it:"),
-    );
-    names.iter().fold(notice, |notice, name| notice.link(fetch.links().join(name, &extra)))
+    let heading = names.first().map(|_| "These names are free. Fetch one to join under it:");
+    let links = names.iter().map(|name| fetch.links().join(name, &carried(fetch)));
+    links.fold(notice.say_all(heading), Notice::link)
 }
 
 async fn register(app: &App, fetch: &Fetch, name: &str) -> Result<(Page, String)> {

@@ -5,38 +5,30 @@ use crate::web::ignored_warning;
 use crate::{reading, text};
 use percent_encoding::{NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 
-/// Every parameter of the text door.
-const NAMES: [&str; 29] = [
-    "rematch",
-    "invite",
-    "tournament",
-    "to",
-    "resign",
-    "practice",
-    "seed",
-    "table",
-    "token",
-    "at",
-    "wait",
+/// The parameters of the text door that ask for something. In a message, each is a verb.
+const VERBS: [&str; 18] = [
     "say",
     "vote",
     "target",
     "pick",
-    "note",
-    "comment",
-    "game",
+    "resign",
+    "more",
+    "lines",
     "again",
     "leave",
     "rules",
-    "more",
-    "lines",
-    "autopilot",
-    "name",
-    "owner",
+    "practice",
+    "table",
+    "rematch",
+    "tournament",
+    "note",
+    "comment",
     "model",
-    "ref",
-    "thought",
+    "autopilot",
 ];
+/// All its other parameters.
+const DETAILS: [&str; 11] =
+    ["token", "at", "wait", "to", "thought", "game", "seed", "name", "owner", "ref", "invite"];
 /// The parameters that say which game an agent wants.
 pub const GAME_WANTED: [&str; 5] = ["rules", "practice", "seed", "table", "tournament"];
 const FREE_TEXT: [&str; 6] = ["say", "note", "comment", "autopilot", "owner", "thought"];
@@ -107,30 +99,9 @@ impl Query {
     /// `vote Klaus` means `vote=Klaus`, `join NAME` means `name=NAME`, and `whisper NAME WORDS`
     /// means `to=NAME&say=WORDS`. Anything else waits.
     pub fn of_message(words: &str, token: Option<&str>) -> Self {
-        const VERBS: [&str; 18] = [
-            "rematch",
-            "practice",
-            "table",
-            "tournament",
-            "rules",
-            "resign",
-            "say",
-            "vote",
-            "target",
-            "pick",
-            "note",
-            "comment",
-            "model",
-            "autopilot",
-            "again",
-            "leave",
-            "lines",
-            "more",
-        ];
         let words = words.trim().trim_matches('`');
-        let (verb, rest) = words
-            .split_once(|c: char| c.is_whitespace() || ":=".contains(c))
-            .unwrap_or((words, ""));
+        let ends_verb = |c: char| c.is_whitespace() || ":=".contains(c);
+        let (verb, rest) = words.split_once(ends_verb).unwrap_or((words, ""));
         if verb.eq_ignore_ascii_case("whisper") {
             let (to, text) = rest.trim().split_once(char::is_whitespace).unwrap_or((rest, ""));
             let mut query = Self::of_message(&format!("say {text}"), token);
@@ -141,15 +112,13 @@ impl Query {
             "join" => Some("name"),
             verb => VERBS.into_iter().find(|known| *known == verb),
         };
-        let values = name
-            .map(|name| (name, rest.trim()))
-            .into_iter()
-            .chain(matches!(name, Some("practice" | "table")).then_some(("again", "1")))
-            .chain(token.map(|token| ("token", token)));
-        Self {
-            values: values.map(|(name, value)| (name, value.to_owned())).collect(),
-            ..Self::default()
-        }
+        let values = [
+            name.map(|name| (name, rest.trim())),
+            matches!(name, Some("practice" | "table")).then_some(("again", "1")),
+            token.map(|token| ("token", token)),
+        ];
+        let values = values.into_iter().flatten().map(|(name, value)| (name, value.to_owned()));
+        Self { values: values.collect(), ..Self::default() }
     }
 
     /// The last value given, since a model adds to the end of a printed link.
@@ -185,12 +154,8 @@ impl Query {
 
     /// Those of `names` that were given, written again as parameters, each with its `&`.
     pub fn repeat(&self, names: &[&str]) -> String {
-        let given = names.iter().filter_map(|name| Some((name, self.get(name)?)));
-        given
-            .map(|(name, value)| {
-                format!("&{name}={}", utf8_percent_encode(value, NON_ALPHANUMERIC))
-            })
-            .collect()
+        let encoded = |name| Some(utf8_percent_encode(self.get(name)?, NON_ALPHANUMERIC));
+        names.iter().filter_map(|name| Some(format!("&{name}={}", encoded(name)?))).collect()
     }
 
     /// Makes this a request to go to the private table with this code.
@@ -207,13 +172,9 @@ impl Query {
         let bad_seed = |_| Error::BadTerms("A seed is a whole number, such as 7.".to_owned());
         let seed =
             self.get("seed").map(|seed| seed.trim().parse().map_err(bad_seed)).transpose()?;
-        QueueRequest::read(
-            &arena.store.rulesets,
-            self.get("rules"),
-            self.get("practice"),
-            seed,
-            self.code("table").as_deref(),
-        )
+        let (rules, practice, table) =
+            (self.get("rules"), self.get("practice"), self.code("table"));
+        QueueRequest::read(&arena.store.rulesets, rules, practice, seed, table.as_deref())
     }
 
     /// A token or a mark, without the escapes and punctuation that copying adds.
@@ -232,7 +193,8 @@ fn unescaped(mut piece: &str) -> &str {
 
 fn parameter(piece: &str) -> Option<(&'static str, &str)> {
     let (name, value) = unescaped(piece).split_once('=')?;
-    let known = NAMES.into_iter().find(|known| known.eq_ignore_ascii_case(name));
+    let known =
+        DETAILS.iter().chain(&VERBS).copied().find(|known| known.eq_ignore_ascii_case(name));
     Some((known.or_else(|| reading::names_thought(name).then_some("thought"))?, value))
 }
 
