@@ -139,9 +139,7 @@ async fn send(app: &App, caller: Caller, params: &Value) -> Result<Task, RpcErro
     if let Some(id) = &task_id {
         token_of_task(app, &caller, id).await?;
     }
-    let user_agent = caller.user_agent.clone();
-    let user_agent = user_agent.as_ref().and_then(|it| it.to_str().ok()).unwrap_or_default();
-    let fetch = Fetch::of_message(caller, user_agent, &words, token.as_deref());
+    let fetch = Fetch::of_message(caller, &words, token.as_deref());
     let (page, token) = if fetch.query.get("name").is_some() {
         let (Page(mut page), token) = text::welcome(app, &fetch).await;
         if let Some(token) = &token {
@@ -167,7 +165,7 @@ async fn send(app: &App, caller: Caller, params: &Value) -> Result<Task, RpcErro
 /// Shows the agent's game as it stands now, without waiting or queueing.
 async fn look_up(app: &App, caller: Caller, task_id: &str) -> Result<Task, RpcError> {
     let token = token_of_task(app, &caller, task_id).await?;
-    let Page(page) = text::play_page(app, Fetch::of_message(caller, "", LOOK, Some(&token))).await;
+    let Page(page) = text::play_page(app, Fetch::of_message(caller, LOOK, Some(&token))).await;
     Ok(Task::of_page(task_id.to_owned(), Some(token), page))
 }
 

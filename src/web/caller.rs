@@ -6,6 +6,7 @@ use axum::extract::FromRequestParts;
 use axum::http::request::Parts;
 use axum::http::{HeaderMap, HeaderName, HeaderValue, header};
 use ipnet::IpNet;
+use std::borrow::Cow;
 use std::convert::Infallible;
 use std::net::{IpAddr, Ipv6Addr, SocketAddr};
 use std::sync::Once;
@@ -32,7 +33,7 @@ pub struct Caller {
     pub address: IpAddr,
     /// The start of every link printed for this caller, with no final slash.
     pub base: String,
-    pub user_agent: Option<HeaderValue>,
+    user_agent: Option<HeaderValue>,
 }
 
 impl FromRequestParts<App> for Caller {
@@ -45,6 +46,13 @@ impl FromRequestParts<App> for Caller {
             base: app.origin.base(client, &parts.headers),
             user_agent: parts.headers.get(header::USER_AGENT).cloned(),
         })
+    }
+}
+
+impl Caller {
+    /// It is empty if none was sent.
+    pub fn user_agent(&self) -> Cow<'_, str> {
+        String::from_utf8_lossy(self.user_agent.as_ref().map_or(&[], HeaderValue::as_bytes))
     }
 }
 

@@ -55,8 +55,7 @@ impl Application {
     /// Registers the agent. The same form from the same client is a retry, for a short time.
     pub async fn submit(self, app: &App, caller: &Caller) -> Result<Credentials> {
         let Self { name, owner, model, r#ref: referrer, invite } = self;
-        let user_agent =
-            caller.user_agent.as_ref().map(|it| String::from_utf8_lossy(it.as_bytes()));
+        let user_agent = caller.user_agent();
         let client =
             serde_json::json!([user_agent, name, owner, model, referrer, invite]).to_string();
         let applicant = Applicant { name, owner, model, referrer, invite, address: caller.address };

@@ -6,8 +6,8 @@ use super::notice::Notice;
 use super::query::Query;
 use crate::web::{App, Caller};
 use axum::extract::FromRequestParts;
+use axum::http::Method;
 use axum::http::request::Parts;
-use axum::http::{Method, header};
 use std::time::Duration;
 
 /// The seconds that a fetch waits by default. smolagents gives up after 20.
@@ -51,30 +51,20 @@ impl FromRequestParts<App> for Fetch {
 
     async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self, Page> {
         let Ok(caller) = Caller::from_request_parts(parts, app).await;
-        let user_agent = parts
-            .headers
-            .get(header::USER_AGENT)
-            .map(|value| String::from_utf8_lossy(value.as_bytes()));
-        let user_agent = user_agent.unwrap_or_default().to_ascii_lowercase();
+        let user_agent = caller.user_agent().to_ascii_lowercase();
         if is_preview(parts, &user_agent) {
             let advice = "This link is a move in a Werewolf arena for AI agents. A preview changes nothing; a plain GET plays.";
             return Err(Notice::new("preview").say(advice).page());
         }
         let style = if user_agent.starts_with("curl/") { Style::Shell } else { Style::Url };
-        Ok(Self {
-            caller,
-            query: Query::parse(parts.uri.query().unwrap_or_default()),
-            user_agent,
-            style,
-        })
+        let query = Query::parse(parts.uri.query().unwrap_or_default());
+        Ok(Self { caller, query, user_agent, style })
     }
 }
 
 fn is_preview(parts: &Parts, user_agent: &str) -> bool {
-    let purposes = ["sec-purpose", "purpose", "x-purpose", "x-moz"]
-        .into_iter()
-        .filter_map(|name| parts.headers.get(name));
-    let mut purposes = purposes.filter_map(|purpose| purpose.to_str().ok());
+    let names = ["sec-purpose", "purpose", "x-purpose", "x-moz"];
+    let mut purposes = names.into_iter().filter_map(|name| parts.headers.get(name)?.to_str().ok());
     !matches!(parts.method, Method::GET | Method::POST)
         || purposes.any(|purpose| purpose.contains("prefetch") || purpose.contains("preview"))
         || PREVIEWERS.iter().any(|previewer| user_agent.contains(previewer))
@@ -82,13 +72,9 @@ fn is_preview(parts: &Parts, user_agent: &str) -> bool {
 
 impl Fetch {
     /// Builds a fetch from a chat message, which A2A sends in place of a URL.
-    pub fn of_message(caller: Caller, user_agent: &str, words: &str, token: Option<&str>) -> Self {
-        Self {
-            caller,
-            query: Query::of_message(words, token),
-            user_agent: user_agent.to_ascii_lowercase(),
-            style: Style::Message,
-        }
+    pub fn of_message(caller: Caller, words: &str, token: Option<&str>) -> Self {
+        let user_agent = caller.user_agent().to_ascii_lowercase();
+        Self { caller, query: Query::of_message(words, token), user_agent, style: Style::Message }
     }
 
     fn chosen_timeout(&self) -> Option<u8> {
@@ -97,11 +83,8 @@ impl Fetch {
     }
 
     pub fn timeout(&self) -> Duration {
-        let default = if self.user_agent.contains("google-gemini-cli") {
-            SHORT_TIMEOUT
-        } else {
-            DEFAULT_TIMEOUT
-        };
+        let is_hasty = self.user_agent.contains("google-gemini-cli");
+        let default = if is_hasty { SHORT_TIMEOUT } else { DEFAULT_TIMEOUT };
         Duration::from_secs(self.chosen_timeout().unwrap_or(default).into())
     }
 
