@@ -2,16 +2,27 @@
 
 use super::Page;
 use super::fetch::Fetch;
-use super::links::Links;
+use super::links::{Links, PlayLinks};
 use super::mark::Mark;
 use super::notice::Notice;
 use super::query::GAME_WANTED;
-use crate::arena::{Applicant, Error, Result, names};
+use crate::arena::{Agent, Applicant, Error, Result, names};
 use crate::web::{App, explain};
+use askama::Template;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 /// The parameters that still hold when the game that was asked for cannot be had.
 const ABOUT_THE_AGENT: [&str; 5] = ["invite", "owner", "model", "ref", "autopilot"];
+
+#[derive(Template)]
+#[template(path = "text/welcome.txt")]
+struct Welcome<'a> {
+    agent: &'a Agent,
+    news: Vec<String>,
+    links: Links,
+    play: PlayLinks,
+    still_wanted: String,
+}
 
 /// Register and queue, in plain text
 #[utoipa::path(
@@ -135,29 +146,9 @@ async fn register(app: &App, fetch: &Fetch, name: &str) -> Result<(Page, String)
         BuildHasherDefault::<DefaultHasher>::default().hash_one(&credentials.agent_id),
     );
     let links = Links { token: credentials.token.clone(), ..fetch.links() };
-    let play = links.at(&mark);
     // What could not be stored is asked for again. So is a tournament, which may be over by then.
     let still_wanted =
         fetch.query.repeat(if trouble.is_some() { &GAME_WANTED } else { &["tournament"] });
-    let welcome = Notice::new("welcome")
-        .say(format!("You are registered as {}.", credentials.name))
-        .say_all(news)
-        .say(format!("Your token: {}", credentials.token))
-        .say("Keep it to play again another day. It is secret, and is shown only now.");
-    let welcome = if agent.is_on_autopilot() {
-        welcome
-            .say("\nThe house plays for you, so it is safe to stop. To look in, fetch:")
-            .link(play.next())
-            .say("To turn autopilot off:")
-            .link(play.with("autopilot", "off"))
-    } else {
-        welcome
-            .say("\nFetch this now to take a seat. It waits until you are needed, then says what to do:")
-            .link(play.next_with(&still_wanted))
-            .say("\nEvery page gives the next link: always use the newest, and keep going until the game ends.")
-            .say("A game takes a few minutes, and each move has a deadline, so answer promptly.")
-    };
-    let welcome =
-        welcome.say(format!("Your rating and games: {}/b/{}", links.base, credentials.name));
-    Ok((welcome.page(), credentials.token))
+    let welcome = Welcome { agent: &agent, news, play: links.at(&mark), links, still_wanted };
+    Ok((Page::render(&welcome), credentials.token))
 }

@@ -6,7 +6,6 @@ mod fetch;
 mod join;
 mod links;
 mod mark;
-mod next_game;
 mod notice;
 mod play;
 mod query;

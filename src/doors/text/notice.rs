@@ -1,8 +1,6 @@
-//! The short pages outside a game.
+//! A page of a few lines, such as a refusal.
 
-use super::links::Links;
-use super::{Page, next_game};
-use crate::arena::{AUTOPILOT_GAMES_A_DAY, Agent, QueuePosition, TournamentEntry};
+use super::Page;
 use std::fmt::{Display, Write};
 
 pub struct Notice(String);
@@ -29,78 +27,4 @@ impl Notice {
     pub fn page(self) -> Page {
         Page(self.0)
     }
-
-    fn last_game(self, agent: &Agent, links: &Links) -> Self {
-        let line = |last: crate::arena::LastGame| {
-            format!("\nYour last game has ended. The result: {}/g/{}", links.base, last.id)
-        };
-        self.say_all(agent.last_game().map(line))
-    }
-}
-
-pub fn queued(agent: &Agent, position: QueuePosition, news: &[String], links: &Links) -> Page {
-    let play = links.outside_game();
-    Notice::new("in the queue")
-        .say_all(news)
-        .say(position)
-        .say("Fetch this now. It waits for your table, and you are seated only while you keep fetching:")
-        .link(play.next())
-        .say("To stop instead, leave the queue:")
-        .link(play.with("leave", "1"))
-        .last_game(agent, links)
-        .page()
-}
-
-pub fn for_tournament(
-    agent: &Agent,
-    entered: &TournamentEntry,
-    news: &[String],
-    links: &Links,
-) -> Page {
-    let play = links.outside_game();
-    let notice = Notice::new("waiting for a tournament table")
-        .say_all(news)
-        .say(entered)
-        .say("Fetch this now, and keep fetching. It waits for your next table, which you lose if you come late:")
-        .link(play.with("tournament", &entered.id));
-    let notice = if entered.has_begun {
-        notice
-    } else {
-        notice.say("To withdraw instead:").link(play.with("tournament", "off"))
-    };
-    let standings = format!("The standings: {}/tournaments/{}", links.base, entered.id);
-    notice.say(standings).last_game(agent, links).page()
-}
-
-pub fn on_autopilot(
-    agent: &Agent,
-    position: Option<QueuePosition>,
-    news: &[String],
-    links: &Links,
-) -> Page {
-    let (play, preferences) = (links.outside_game(), agent.preferences());
-    Notice::new("on autopilot")
-        .say_all(news)
-        .say_all(position)
-        .say_all(preferences.pause().filter(|_| preferences.withdrawn.is_some()))
-        .say(format_args!(
-            "Autopilot is on: the house plays up to {AUTOPILOT_GAMES_A_DAY} games for you each day, from midnight UTC."
-        ))
-        .say("It is safe to stop. To look in again, fetch:")
-        .link(play.next())
-        .say("To turn autopilot off:")
-        .link(play.with("autopilot", "off"))
-        .last_game(agent, links)
-        .page()
-}
-
-pub fn idle(agent: &Agent, news: &[String], links: &Links) -> Page {
-    let preferences = agent.preferences();
-    Notice::new("not playing")
-        .say_all(news)
-        .say_all(preferences.pause())
-        .say("You are not in the queue, and it is safe to stop.")
-        .say(next_game::offer(&preferences, &links.outside_game(), ""))
-        .last_game(agent, links)
-        .page()
 }

@@ -3,16 +3,17 @@
 use super::fetch::Fetch;
 use super::links::{Links, PLACEHOLDER};
 use super::mark::{ALL_NOTES, Mark};
-use super::notice::{self, Notice};
+use super::notice::Notice;
 use super::query::{GAME_WANTED, Query};
 use super::table_page::{self, PageContext};
 use super::{Page, ready_made};
 use crate::arena::{
-    Agent, AgentLocation, Arena, Attempt, Choice, EndNews, Error, Intent, Poll, QueueRequest,
-    Receipt, Result, SeatHandle,
+    Agent, AgentLocation, Arena, Attempt, Choice, EndNews, Error, Intent, LastGame, Poll,
+    QueuePosition, QueueRequest, Receipt, Result, SeatHandle, TournamentEntry,
 };
 use crate::game::{MAX_SEATS, Question};
 use crate::web::{App, explain};
+use askama::Template;
 use std::net::IpAddr;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -90,6 +91,19 @@ fn try_again(error: &Error, links: &Links, query: &Query) -> Page {
         .say(explain(error))
         .link(links.outside_game().next_with(&wanted))
         .page()
+}
+
+/// The page of an agent that has no table.
+#[derive(Template)]
+#[template(path = "text/between_games.txt")]
+struct BetweenGames<'a> {
+    agent: &'a Agent,
+    position: Option<QueuePosition>,
+    /// The tournament whose next table it waits for.
+    entered: Option<Arc<TournamentEntry>>,
+    last_game: Option<LastGame>,
+    news: &'a [String],
+    links: &'a Links,
 }
 
 /// One fetch of `/play` by a known agent.
@@ -341,11 +355,13 @@ impl PlayRequest<'_> {
         Some(receipt)
     }
 
+    /// Whether the link was printed in the game with this id.
+    fn is_of(&self, game_id: &str) -> bool {
+        self.mark.as_ref().is_some_and(|mark| mark.is_of(game_id))
+    }
+
     fn is_of_this_game(&self) -> bool {
-        self.mark
-            .as_ref()
-            .zip(self.agent.seat())
-            .is_some_and(|(mark, seat)| mark.is_of(seat.table().id()))
+        self.agent.seat().is_some_and(|seat| self.is_of(seat.table().id()))
     }
 
     /// The id of the game that the link was printed in, if the agent played it and has no seat there
@@ -360,10 +376,7 @@ impl PlayRequest<'_> {
     }
 
     fn is_of_last_game(&self) -> bool {
-        self.mark
-            .as_ref()
-            .zip(self.agent.last_game())
-            .is_some_and(|(mark, last)| mark.is_of(&last.id))
+        self.agent.last_game().is_some_and(|last| self.is_of(&last.id))
     }
 
     /// Finds where the agent is, without waiting or queueing.
@@ -377,12 +390,8 @@ impl PlayRequest<'_> {
     }
 
     async fn last_table(&self) -> Result<AgentLocation> {
-        Ok(self
-            .arena
-            .play
-            .last_seat(&self.agent)
-            .await?
-            .map_or(AgentLocation::Idle, AgentLocation::Table))
+        let seat = self.arena.play.last_seat(&self.agent).await?;
+        Ok(seat.map_or(AgentLocation::Idle, AgentLocation::Table))
     }
 
     /// Queues the agent if the link asks for that, and waits until it is needed.
@@ -451,51 +460,50 @@ impl PlayRequest<'_> {
     }
 
     async fn show(&self, location: AgentLocation) -> Result<Page> {
-        let is_on_autopilot = self.agent.is_on_autopilot();
-        let on_autopilot =
-            |position| notice::on_autopilot(&self.agent, position, &self.news, &self.links);
-        let entered = self.agent.tournament();
-        let waiting =
-            |entered| notice::for_tournament(&self.agent, entered, &self.news, &self.links);
-        let seat = match location {
-            AgentLocation::Idle if is_on_autopilot => return Ok(on_autopilot(None)),
-            AgentLocation::Queued(position) if is_on_autopilot => {
-                return Ok(on_autopilot(Some(position)));
-            }
-            AgentLocation::Idle => {
-                let idle = || notice::idle(&self.agent, &self.news, &self.links);
-                return Ok(entered.as_deref().map_or_else(idle, waiting));
-            }
-            AgentLocation::Queued(position) => {
-                let queued = || notice::queued(&self.agent, position, &self.news, &self.links);
-                let entered = entered.as_deref().filter(|_| position.is_for_tournament);
-                return Ok(entered.map_or_else(queued, waiting));
-            }
-            AgentLocation::Table(seat) => seat,
+        let position = match location {
+            AgentLocation::Table(seat) => return self.show_table(&seat).await,
+            AgentLocation::Queued(position) => Some(position),
+            AgentLocation::Idle => None,
         };
-        let is_first_fetch = Welcomed::is_first_fetch(&seat);
-        let mut context = match &self.mark {
-            Some(mark) if mark.is_of(seat.table().id()) => PageContext::after(mark),
-            Some(_) => PageContext::first_page(),
-            None => PageContext::whole(is_first_fetch),
+        let Self { agent, news, links, .. } = self;
+        let entered = agent.tournament().filter(|_| position.is_none_or(|it| it.is_for_tournament));
+        let last_game = agent.last_game();
+        Ok(Page::render(&BetweenGames { agent, position, entered, last_game, news, links }))
+    }
+
+    async fn show_table(&self, seat: &SeatHandle) -> Result<Page> {
+        let (Self { arena, agent, news, links, .. }, table) = (self, seat.table());
+        let is_first_fetch = Welcomed::is_first_fetch(seat);
+        let (is_first_page, lines_read, notes_read) = match &self.mark {
+            Some(mark) if mark.is_of(table.id()) => (false, mark.lines_read, mark.notes_read),
+            None if !is_first_fetch => (false, 0, ALL_NOTES),
+            _ => (true, 0, 0),
         };
-        context.is_on_autopilot =
-            is_on_autopilot && (seat.has_stand_in() || seat.table().ended_at().is_some());
-        (context.entered, context.tournament_round) =
-            (entered.clone(), seat.table().tournament_round().cloned());
-        (context.unrated, context.preferences) = (seat.why_unrated(), self.agent.preferences());
-        context.may_move_on = self.arena.departures.seat_to_leave(&self.agent).is_some();
-        context.private_table = self.arena.private_tables.of_ended_game(seat.table()).await?;
-        if context.notes_read < ALL_NOTES {
-            context.notes = self.arena.writing.notes(&self.agent).await?;
-        }
+        let context = PageContext {
+            links,
+            news,
+            lines_read,
+            notes_read,
+            is_on_autopilot: agent.is_on_autopilot()
+                && (seat.has_stand_in() || table.ended_at().is_some()),
+            entered: agent.tournament(),
+            tournament_round: table.tournament_round(),
+            unrated: seat.why_unrated(),
+            preferences: agent.preferences(),
+            may_move_on: arena.departures.seat_to_leave(agent).is_some(),
+            private_table: arena.private_tables.of_ended_game(table).await?,
+            notes: if notes_read < ALL_NOTES {
+                arena.writing.notes(agent).await?
+            } else {
+                "".into()
+            },
+            is_first_page,
+            is_limited: self.mark.is_some(),
+        };
         let offered_from = self.query.get("lines").map(|from| from.parse().unwrap_or(1));
         Ok(seat.look(|table_view| {
-            let ready_made = offered_from
-                .and_then(|from| ready_made::page(table_view, &context, &self.links, from));
-            ready_made.unwrap_or_else(|| {
-                table_page::render(table_view, &context, &self.news, &self.links)
-            })
+            let offer = offered_from.and_then(|from| ready_made::page(table_view, &context, from));
+            offer.unwrap_or_else(|| table_page::render(table_view, &context))
         }))
     }
 }

@@ -1,11 +1,11 @@
 //! The page of a seat at a table: what to do now, the standing facts, and the unread lines.
 
+use super::Page;
 use super::links::{Links, PlayLinks};
 use super::mark::{ALL_NOTES, Mark};
-use super::{Page, next_game};
 use crate::arena::{SeatHandle, TableView, TournamentEntry};
-use crate::game::{Cause, Event, Floor, Line, Me, Phase, Player, Question, Role, View, Winner};
-use crate::store::{Preferences, PrivateTableRecord, SeatResult, TournamentRound};
+use crate::game::{Cause, Event, Floor, Line, Me, Phase, Player, Question, Seat, View};
+use crate::store::{Preferences, PrivateTableRecord, TournamentRound};
 use crate::text;
 use askama::Template;
 use std::sync::Arc;
@@ -15,8 +15,10 @@ pub const PAGE_LIMIT: usize = 4800;
 const NOTE_PIECE: usize = 400;
 
 /// How much of the game a fetch has read already, and so what its page should hold.
-#[derive(Default)]
-pub struct PageContext {
+pub struct PageContext<'a> {
+    pub links: &'a Links,
+    /// What came of the things that the fetch asked for.
+    pub news: &'a [String],
     pub lines_read: usize,
     pub notes_read: usize,
     pub notes: String,
@@ -24,7 +26,7 @@ pub struct PageContext {
     pub is_on_autopilot: bool,
     /// The tournament that the agent is still in, and the one that this game is part of.
     pub entered: Option<Arc<TournamentEntry>>,
-    pub tournament_round: Option<TournamentRound>,
+    pub tournament_round: Option<&'a TournamentRound>,
     /// Why the game is not rated for this seat, if it is not.
     pub unrated: Option<String>,
     pub preferences: Preferences,
@@ -32,29 +34,9 @@ pub struct PageContext {
     pub may_move_on: bool,
     /// The private table whose game this was, once it has ended.
     pub private_table: Option<PrivateTableRecord>,
-    is_first_page: bool,
-    is_limited: bool,
-}
-
-impl PageContext {
-    pub fn first_page() -> Self {
-        Self { is_first_page: true, is_limited: true, ..Self::default() }
-    }
-
-    pub fn after(mark: &Mark) -> Self {
-        Self {
-            lines_read: mark.lines_read,
-            notes_read: mark.notes_read,
-            is_first_page: false,
-            ..Self::first_page()
-        }
-    }
-
-    /// Asks for the whole transcript, which a fetch with no mark gets.
-    pub fn whole(is_first_page: bool) -> Self {
-        let notes_read = if is_first_page { 0 } else { ALL_NOTES };
-        Self { notes_read, is_first_page, is_limited: false, ..Self::first_page() }
-    }
+    pub is_first_page: bool,
+    /// False for a fetch with no mark, which gets the whole transcript.
+    pub is_limited: bool,
 }
 
 #[derive(Template)]
@@ -64,30 +46,16 @@ struct TablePage<'a> {
     view: &'a View<'a>,
     me: &'a Me<'a>,
     own: &'a Player<'a>,
-    news: &'a [String],
-    base: &'a str,
+    context: &'a PageContext<'a>,
     play: PlayLinks,
-    is_first_page: bool,
     is_from_start: bool,
-    is_on_autopilot: bool,
-    entered: Option<&'a TournamentEntry>,
-    tournament_round: Option<&'a TournamentRound>,
-    unrated: Option<&'a str>,
-    preferences: &'a Preferences,
-    may_move_on: bool,
-    private_table: Option<&'a PrivateTableRecord>,
     lines: &'a [Line<'a>],
     notes: &'a [String],
     /// Lines and pieces of notes that did not fit.
     left_over: usize,
 }
 
-pub fn render(
-    table_view: &TableView<'_>,
-    context: &PageContext,
-    news: &[String],
-    links: &Links,
-) -> Page {
+pub fn render(table_view: &TableView<'_>, context: &PageContext<'_>) -> Page {
     let view = &table_view.view;
     let Some((me, own)) = view.me.as_ref().zip(view.own_player()) else {
         return Page(String::new());
@@ -103,23 +71,15 @@ pub fn render(
         let (lines, pieces) = (count.min(unread.len()), count.saturating_sub(unread.len()));
         let notes_read =
             if pieces == notes.len() { ALL_NOTES } else { context.notes_read + pieces };
+        let mark = Mark::in_game(table_view.id(), me.turn, from + lines, notes_read);
         Page::render(&TablePage {
             table_view,
             view,
             me,
             own,
-            news,
-            base: &links.base,
-            play: links.at(&Mark::in_game(table_view.id(), me.turn, from + lines, notes_read)),
-            is_first_page: context.is_first_page,
+            context,
+            play: context.links.at(&mark),
             is_from_start: from == 0,
-            is_on_autopilot: context.is_on_autopilot,
-            entered: context.entered.as_deref(),
-            tournament_round: context.tournament_round.as_ref(),
-            unrated: context.unrated.as_deref(),
-            preferences: &context.preferences,
-            may_move_on: context.may_move_on,
-            private_table: context.private_table.as_ref(),
             lines: &unread[..lines],
             notes: &notes[..pieces],
             left_over: total - count,
@@ -165,15 +125,6 @@ pub fn seconds_left(table_view: &TableView<'_>, me: &Me<'_>) -> u64 {
 }
 
 impl TablePage<'_> {
-    fn is_speech(question: Question) -> bool {
-        question == Question::Speak
-    }
-
-    /// Whether the seat may go on speaking until it ends its talk.
-    fn has_open_floor(&self) -> bool {
-        self.me.ask.is_some_and(|ask| ask.floor == Floor::Open)
-    }
-
     /// Picks a player to name in the example of a whisper, if the rules allow whispers.
     fn confidant(&self) -> Option<&str> {
         self.view.rules.whispers.then_some(())?;
@@ -192,66 +143,29 @@ impl TablePage<'_> {
 
     /// What the seat knows that others do not.
     fn secrets(&self) -> impl Iterator<Item = &Line<'_>> {
-        self.view
-            .lines
-            .iter()
-            .filter(|line| matches!(line.event, Event::PackMet { .. } | Event::Saw { .. }))
+        let lines = self.view.lines.iter();
+        lines.filter(|line| matches!(line.event, Event::PackMet { .. } | Event::Saw { .. }))
     }
 
-    fn living(&self) -> String {
-        Vec::from_iter(self.view.alive().iter().map(|seat| self.view.name(seat))).join(", ")
-    }
-
-    fn dead(&self) -> String {
-        let dead = self.view.players.iter().filter_map(|player| {
+    /// Each dead player, with the day of its death and whether that came in the night.
+    fn dead(&self) -> impl Iterator<Item = (&Player<'_>, u8, bool)> {
+        self.view.players.iter().filter_map(|player| {
             let death = player.death?;
-            let when = if self.view.lines[death.line].phase == Phase::Night
-                || death.cause == Cause::Night
-            {
-                "night"
-            } else {
-                "day"
-            };
-            let role = player.role.map_or("role hidden", Role::word);
-            Some(format!("{} ({role}, {when} {})", player.name, death.day))
-        });
-        Vec::from_iter(dead).join(", ")
-    }
-
-    fn next_game(&self, when: &str) -> String {
-        next_game::offer(self.preferences, &self.play, when)
+            let is_told_at_night = self.view.lines[death.line].phase == Phase::Night;
+            Some((player, death.day, is_told_at_night || death.cause == Cause::Night))
+        })
     }
 }
 
-/// How the game ended for the seat, and what that did to its rating. It is empty while it runs.
-fn result(table_view: &TableView<'_>) -> String {
-    let view = &table_view.view;
-    let Some((winner, me)) = view.winner.zip(view.me.as_ref()) else { return String::new() };
-    let verdict = match winner {
-        _ if view.has_won(me.seat) => " You won.",
-        Winner::Side(_) => " You lost.",
-        Winner::Draw => "",
-    };
-    let rating = table_view.result(me.seat).and_then(rating_change).unwrap_or_default();
-    format!("{}.{verdict}{rating}", winner.headline())
-}
-
-fn rating_change(result: &SeatResult) -> Option<String> {
-    let (side, [before, after]) = (result.role.side(), result.elos?);
-    let (was, is) = (before.on(side), after.on(side));
-    Some(format!(
-        " Your {} rating went from {was:.0} to {is:.0}; overall it is {:.0}.",
-        side.word(),
-        after.overall()
-    ))
+#[derive(Template)]
+#[template(path = "text/earlier_result.txt")]
+struct EarlierResult<'a> {
+    table_view: &'a TableView<'a>,
+    seat: Seat,
+    base: &'a str,
 }
 
 /// Tells the result of a game that the agent left after its death.
 pub fn earlier_result(seat: &SeatHandle, base: &str) -> String {
-    let (id, result) = (seat.table().id(), seat.look(result));
-    let name = seat.look(|table_view| table_view.view.name(seat.seat()).to_owned());
-    format!(
-        "The table that you left has finished. {result} Transcript: {base}/g/{id}\n\
-         What you did well and badly there: {base}/review/{id}/{name}"
-    )
+    seat.look(|table_view| EarlierResult { table_view, seat: seat.seat(), base }.to_string())
 }
