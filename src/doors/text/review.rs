@@ -10,6 +10,7 @@ use crate::text;
 use crate::web::{App, Caller};
 use askama::Template;
 use axum::extract::Path;
+use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use std::time::Duration;
 
 /// How long a request waits for the review. Fetch tools give up soon after.
@@ -26,8 +27,15 @@ struct ReviewPage<'a> {
     id: &'a str,
     player: &'a SeatResult,
     rollouts: u32,
-    /// Each heading, and its entries.
-    sections: [(&'static str, Vec<String>); 3],
+    /// Each heading, and what it lists.
+    sections: [(&'static str, Vec<Moment<'a>>); 3],
+}
+
+/// A change in the player's chance, and the lines that caused it.
+struct Moment<'a> {
+    change: Estimate,
+    lines: Vec<&'a Line<'a>>,
+    why: Option<&'a Why>,
 }
 
 pub async fn review(app: App, caller: Caller, Path((id, name)): Path<(String, String)>) -> Page {
@@ -37,10 +45,7 @@ pub async fn review(app: App, caller: Caller, Path((id, name)): Path<(String, St
 async fn page(app: &App, caller: &Caller, id: &str, name: &str) -> arena::Result<Page> {
     let table = app.arena.tables.find(id).await?;
     let Some(review) = app.arena.reviews.wait_for(&table, caller.address, PATIENCE).await? else {
-        let (base, name) = (
-            &caller.base,
-            percent_encoding::utf8_percent_encode(name, percent_encoding::NON_ALPHANUMERIC),
-        );
+        let (base, name) = (&caller.base, utf8_percent_encode(name, NON_ALPHANUMERIC));
         // A tool that caches by URL needs a new one each time.
         let link = format!("{base}/review/{}/{name}?at={}", table.id(), app.arena.clock.now());
         return Ok(Notice::new("review").say("It is still being made. Fetch:").link(link).page());
@@ -48,7 +53,7 @@ async fn page(app: &App, caller: &Caller, id: &str, name: &str) -> arena::Result
     Ok(table.look(|table_view| render(&review, table_view, &caller.base, name)))
 }
 
-fn render(review: &Review, table_view: &TableView<'_>, base: &str, name: &str) -> Page {
+fn render<'a>(review: &'a Review, table_view: &'a TableView<'_>, base: &str, name: &str) -> Page {
     let seats = table_view.outcome().into_iter().flat_map(|outcome| &outcome.seats).enumerate();
     let mut guests = seats.filter(|(_, seat)| !seat.agent.is_house);
     let names = text::listed(guests.clone().map(|(_, seat)| seat.name.as_str()));
@@ -62,10 +67,11 @@ fn render(review: &Review, table_view: &TableView<'_>, base: &str, name: &str) -
     let sign = if player.role.side() == Side::Village { 1.0 } else { -1.0 };
     let turning_points = review.turning_points.iter().filter_map(|swing| {
         let change = Estimate { mean: sign * swing.change.mean, ..swing.change };
-        entry(change, &Vec::from_iter(swing.cause(lines).into_iter().map(|it| &lines[it])))
+        let lines = Vec::from_iter(swing.cause(lines).into_iter().map(|it| &lines[it]));
+        (!lines.is_empty()).then_some(Moment { change, lines, why: None })
     });
-    let judged = |played: &JudgedMove| {
-        Some(entry(played.worth, &[lines.get(played.line)?])? + &explanation(&played.why))
+    let judged = |JudgedMove { worth, line, why, .. }: &'a JudgedMove| {
+        Some(Moment { change: *worth, lines: vec![lines.get(*line)?], why: Some(why) })
     };
     let lists = review.best_and_worst(seat, MOVES_SHOWN);
     let [best, worst] = lists.map(|moves| moves.into_iter().filter_map(judged).collect());
@@ -74,32 +80,8 @@ fn render(review: &Review, table_view: &TableView<'_>, base: &str, name: &str) -
         ("Your best moves", best),
         ("Your worst moves", worst),
     ];
-    Page::render(&ReviewPage {
-        base,
-        id: table_view.id(),
-        player,
-        rollouts: review.rollouts,
-        sections,
-    })
-}
-
-/// Writes a change in points, and the lines that caused it.
-fn entry(change: Estimate, lines: &[&Line<'_>]) -> Option<String> {
-    let (day, quotes) = (lines.first()?.day, Vec::from_iter(lines.iter().copied().map(quote)));
-    let doubt = if change.is_clear() { "" } else { ", which could be chance" };
-    let (points, margin) = (100.0 * change.mean, 100.0 * change.margin);
-    Some(format!("{points:+.0} (give or take {margin:.0}{doubt}), day {day}: {}", quotes.join(" ")))
-}
-
-/// Writes an indented line for each thing that is known of why.
-fn explanation(why: &Why) -> String {
-    let heard =
-        why.heard.as_ref().map(|it| if it.is_empty() { "nothing".into() } else { it.join("; ") });
-    let parts = [("Heard", &heard), ("A built-in bot's move", &why.instead), ("So", &why.changed)];
-    parts
-        .iter()
-        .filter_map(|(label, part)| Some(format!("\n  {label}: {}.", part.as_ref()?)))
-        .collect()
+    let (id, rollouts) = (table_view.id(), review.rollouts);
+    Page::render(&ReviewPage { base, id, player, rollouts, sections })
 }
 
 fn quote(line: &Line<'_>) -> String {
