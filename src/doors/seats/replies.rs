@@ -1,8 +1,10 @@
 //! The parts of a reply that MCP and REST share: messages, the public record and the scores.
 
 use super::iso_time;
+use super::observation::Observation;
 use super::seat_state::SeatState;
 use crate::game::{ABSTAIN, Cause, Event, Line, Player, Seat, Side};
+use askama::Template;
 use serde::Serialize;
 use std::collections::BTreeMap;
 
@@ -81,7 +83,7 @@ impl<'a> SeatState<'a> {
             status: self.status(),
             is_terminal: self.is_over(),
             phase: self.phase(),
-            observation: self.observation(),
+            observation: Observation { now: self }.render().unwrap_or_default(),
             eliminated: self.is_eliminated(),
             messaging_enabled: true,
             terminated_messaging: self.terminated(),
