@@ -1,6 +1,6 @@
 //! The control plane under `/tournament/agent`: signing in, assignments, grants and leases.
 
-use super::keys::{Issued, Keyring, SignedIn};
+use super::keys::{Keyring, SignedIn};
 use super::leases::{self, LEASE_TIME};
 use super::roster::{Roster, plays_seven};
 use super::{GAME_TYPE, bearer, iso_time, read_json, reply};
@@ -16,8 +16,8 @@ use axum::http::request::Parts;
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use axum::{Extension, Router};
-use serde::{Deserialize, Serialize};
-use serde_json::json;
+use serde::Deserialize;
+use serde_json::{Value, json};
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
@@ -127,93 +127,43 @@ async fn authenticate(
         return Err(Failure::NoKey);
     }
     let issued = keyring.sign_in(key, caller.address).await?.ok_or(Failure::WrongKey)?;
-    Ok(reply(StatusCode::OK, Access::from(issued)))
+    Ok(reply(StatusCode::OK, issued))
 }
 
-#[derive(Serialize)]
-struct Access {
-    access_token: String,
-    expires_at: String,
-}
-
-impl From<Issued> for Access {
-    fn from(issued: Issued) -> Self {
-        Self { access_token: issued.token, expires_at: iso_time(issued.expires_at) }
-    }
-}
-
-/// What an assignment and a grant share.
-#[derive(Serialize)]
-struct SeatSummary {
-    match_id: String,
-    seat_id: String,
-    game_type: &'static str,
-    seat_position: usize,
-    seat_count: usize,
-    match_status: &'static str,
-}
-
-impl SeatSummary {
-    fn of(seat: &SeatHandle) -> Self {
-        seat.look(|table_view| Self {
-            match_id: table_view.id().to_owned(),
-            seat_id: seat_id(seat),
-            game_type: GAME_TYPE,
-            seat_position: seat.seat().index(),
-            seat_count: table_view.view.players.len(),
-            match_status: if table_view.view.is_gathering { "starting" } else { "in_progress" },
-        })
-    }
+/// Adds the fields that an assignment and a grant share.
+fn with_seat(mut fields: Value, seat: &SeatHandle) -> Value {
+    let (seats, is_gathering) = seat.look(|it| (it.view.players.len(), it.view.is_gathering));
+    fields["match_id"] = seat.table().id().into();
+    fields["seat_id"] = seat_id(seat).into();
+    fields["game_type"] = GAME_TYPE.into();
+    fields["seat_position"] = seat.seat().index().into();
+    fields["seat_count"] = seats.into();
+    fields["match_status"] = if is_gathering { "starting" } else { "in_progress" }.into();
+    fields
 }
 
 fn seat_id(seat: &SeatHandle) -> String {
     format!("{}-{}", seat.table().id(), seat.seat().index())
 }
 
-#[derive(Serialize)]
-struct Assignment {
-    #[serde(flatten)]
-    summary: SeatSummary,
-    seat_status: &'static str,
-    context: &'static str,
-    opponents: Vec<Opponent>,
-    #[serde(flatten)]
-    round: Option<Round>,
-}
-
-#[derive(Serialize)]
-struct Round {
-    tournament_id: String,
-    tournament_name: String,
-    round_label: String,
-    connect_deadline_at: String,
-}
-
-#[derive(Serialize)]
-struct Opponent {
-    name: String,
-}
-
-impl Assignment {
-    fn of(arena: &Arena, agent: &Agent, seat: &SeatHandle, roster: &Roster) -> Self {
-        let absent = seat.look(|table_view| table_view.progress().unwrap_or_default().absent);
-        let is_absent = absent.iter().any(|absent| absent.index() == seat.seat().index());
-        let others = roster.agents().filter(|other| other.id != agent.id);
-        let names: BTreeSet<_> = others.map(|other| other.name.clone()).collect();
-        let round = seat.table().tournament_round().cloned().map(|tournament_round| Round {
-            tournament_id: tournament_round.tournament_id,
-            tournament_name: tournament_round.tournament_name,
-            round_label: tournament_round.round_label,
-            connect_deadline_at: iso_time(arena.tables.arrival_deadline(seat.table())),
-        });
-        Self {
-            summary: SeatSummary::of(seat),
-            seat_status: if is_absent { "pending" } else { "running" },
-            context: if round.is_some() { "tournament" } else { "testing" },
-            opponents: names.into_iter().map(|name| Opponent { name }).collect(),
-            round,
-        }
-    }
+async fn assignment(arena: &Arena, agent: &Agent, seat: &SeatHandle) -> Result<Value> {
+    let roster = Roster::of(seat.table(), arena).await?;
+    let others = roster.agents().filter(|other| other.id != agent.id);
+    let names = BTreeSet::from_iter(others.map(|other| &other.name));
+    let absent = seat.look(|table_view| table_view.progress().unwrap_or_default().absent);
+    let mut fields = match seat.table().tournament_round() {
+        None => json!({"context": "testing"}),
+        Some(round) => json!({
+            "context": "tournament",
+            "tournament_id": round.tournament_id,
+            "tournament_name": round.tournament_name,
+            "round_label": round.round_label,
+            "connect_deadline_at": iso_time(arena.tables.arrival_deadline(seat.table())),
+        }),
+    };
+    fields["seat_status"] = if absent.contains(seat.seat()) { "pending" } else { "running" }.into();
+    fields["opponents"] = names.into_iter().map(|name| json!({"name": name})).collect();
+    Ok(with_seat(fields, seat))
 }
 
 /// Lists the agent's seats at `seven` tables. Asking also keeps it present in the queue for one,
@@ -231,8 +181,7 @@ async fn assignments(app: App, Bearer(SignedIn { agent, .. }): Bearer) -> Result
     let mut assignments = Vec::new();
     for seat in agent.seats().into_iter().filter(|it| plays_seven(it.table()) && !it.has_stand_in())
     {
-        let roster = Roster::of(seat.table(), &app.arena).await?;
-        assignments.push(Assignment::of(&app.arena, &agent, &seat, &roster));
+        assignments.push(assignment(arena, &agent, &seat).await?);
     }
     let mut listed = json!({"assignments": assignments});
     if let Some(pause) = agent.preferences().pause().filter(|_| arena.queue.is_idle(&agent)) {
@@ -268,17 +217,6 @@ async fn claim(
     Ok((seat, hash_secret(&execution)))
 }
 
-#[derive(Serialize)]
-struct Grant<'a> {
-    #[serde(flatten)]
-    summary: SeatSummary,
-    #[serde(flatten)]
-    access: Access,
-    agent_id: &'a str,
-    game_session_id: &'a str,
-    gameapi_server_url: String,
-}
-
 async fn grant(
     Extension(keyring): Extension<Arc<Keyring>>,
     app: App,
@@ -291,14 +229,11 @@ async fn grant(
     let roster = Roster::of(seat.table(), &app.arena).await?;
     leases::take(&seat, execution).then_some(()).ok_or(Failure::Busy)?;
     let new = NewGrant { game: seat.table().key(), seat: seat.seat().index() as u8, execution };
-    let grant = Grant {
-        access: keyring.issue_seat_token(&bearer, new).await?.into(),
-        summary: SeatSummary::of(&seat),
-        agent_id: roster.agent_id(seat.seat().index()),
-        game_session_id: seat.table().id(),
-        gameapi_server_url: caller.base,
-    };
-    Ok(reply(StatusCode::OK, grant))
+    let mut grant = json!(keyring.issue_seat_token(&bearer, new).await?);
+    grant["agent_id"] = roster.agent_id(seat.seat().index()).into();
+    grant["game_session_id"] = seat.table().id().into();
+    grant["gameapi_server_url"] = caller.base.into();
+    Ok(reply(StatusCode::OK, with_seat(grant, &seat)))
 }
 
 async fn renew(app: App, Bearer(bearer): Bearer, id: SeatId, body: Body) -> Result {

@@ -1,6 +1,7 @@
 //! The seat protocol's credentials. A key buys agent tokens, an agent token buys seat tokens, and
 //! revoking the key revokes them all.
 
+use super::iso_time;
 use crate::arena::{
     Agent, Arena, Error, RateLimit, Result, SeatHandle, Table, TokenCache, hash_secret, network_of,
     new_secret,
@@ -8,6 +9,7 @@ use crate::arena::{
 use crate::store::{AgentId, Millis, NewGrant, NewToken, SeatKeyId, TokenRow};
 use crate::text::{AGENT_TOKEN_PREFIX, SEAT_KEY_PREFIX, SEAT_TOKEN_PREFIX};
 use axum::http::request::Parts;
+use serde::Serialize;
 use std::net::IpAddr;
 use std::sync::Arc;
 
@@ -30,9 +32,10 @@ struct Rates {
 }
 
 /// A token, shown only once.
+#[derive(Serialize)]
 pub struct Issued {
-    pub token: String,
-    pub expires_at: Millis,
+    access_token: String,
+    expires_at: String,
 }
 
 /// The bearer of an agent token.
@@ -134,7 +137,7 @@ impl Keyring {
         let expires_at = now + life;
         let new = NewToken { hash: hash_secret(&token), seat_key, expires_at, grant };
         let is_stored = self.arena.store.add_seat_token(new, now).await?;
-        Ok(is_stored.then_some(Issued { token, expires_at }))
+        Ok(is_stored.then_some(Issued { access_token: token, expires_at: iso_time(expires_at) }))
     }
 
     async fn live_token(&self, token: &str) -> Result<Option<(Arc<Agent>, TokenRow)>> {

@@ -1,11 +1,12 @@
 //! The REST fallback under `/games`. Every move answers with the seat's state.
 
-use super::error::GameError;
+use super::error::{self, GameError};
 use super::keys::{Keyring, SeatBearer};
 use super::replies::Common;
 use super::roster::{Roster, plays_seven};
 use super::seat_state::{Next, SeatState};
 use super::session::{Draft, Session, Version};
+use super::tools::Since;
 use super::{GAME_TYPE, bearer, read_json, reply};
 use crate::arena::{Arena, Error};
 use crate::store::Page;
@@ -78,12 +79,8 @@ impl From<Error> for Failure {
 
 impl IntoResponse for Failure {
     fn into_response(self) -> Response {
-        let fetch_state = || NextAction {
-            action: "fetch_state",
-            endpoint: "GET /games/{id}".to_owned(),
-            hint: "Fetch the state of your game.",
-            required_fields: &[],
-        };
+        let fetch_state =
+            || NextAction::fetch("{id}", "fetch_state", "Fetch the state of your game.");
         let recovery = self.recovery.map_or_else(fetch_state, |next| *next);
         let body = json!({"error": self.code, "detail": self.detail, "recovery_action": recovery});
         (Extension(RefusalCode(self.code)), reply(self.status, body)).into_response()
@@ -118,7 +115,7 @@ impl GameRequest {
 async fn fetch(app: App, request: GameRequest) -> Result {
     let session = request.open(&app.arena).await?;
     session.connect().await;
-    answer(&session, Ok(()))
+    answer(&session, Ok(None))
 }
 
 #[derive(Deserialize)]
@@ -129,27 +126,18 @@ struct Step {
 async fn step(app: App, request: GameRequest, body: Body) -> Result {
     let Step { action } = read_json(body).await.map_err(|why| Failure::malformed(&why))?;
     let session = request.open(&app.arena).await?;
-    answer(&session, session.play(&action.to_string(), Version::Any, None).await)
+    answer(&session, session.play(&action.to_string(), Version::Any, None).await.map(|()| None))
 }
 
 async fn message(app: App, request: GameRequest, body: Body) -> Result {
     let draft: Draft = read_json(body).await.map_err(|why| Failure::malformed(&why))?;
     let session = request.open(&app.arena).await?;
-    match session.send(&draft).await {
-        Ok(Some(warning)) => session
-            .read(|now| Ok(reply(StatusCode::OK, Warned { state: GameState::of(now), warning }))),
-        outcome => answer(&session, outcome.map(drop)),
-    }
+    answer(&session, session.send(&draft).await)
 }
 
 async fn resign(app: App, request: GameRequest) -> Result {
     let session = request.open(&app.arena).await?;
-    answer(&session, session.resign().await)
-}
-
-#[derive(Deserialize)]
-struct Since {
-    since: Option<i64>,
+    answer(&session, session.resign().await.map(|()| None))
 }
 
 async fn messages(app: App, request: GameRequest, uri: Uri) -> Result {
@@ -159,21 +147,15 @@ async fn messages(app: App, request: GameRequest, uri: Uri) -> Result {
     Ok(session.read(|now| reply(StatusCode::OK, now.history(since))))
 }
 
-fn answer(session: &Session<'_>, outcome: std::result::Result<(), GameError>) -> Result {
+/// Answers with the state, and any warning, or else with the refusal.
+fn answer(session: &Session<'_>, outcome: error::Result<Option<&'static str>>) -> Result {
     session.read(|now| match outcome {
-        Ok(()) => Ok(reply(StatusCode::OK, GameState::of(now))),
+        Ok(warning) => Ok(reply(StatusCode::OK, GameState { warning, ..GameState::of(now) })),
         Err(error) => {
             let recovery = next_actions(now).into_iter().next().map(Box::new);
             Err(Failure { recovery, ..error.into() })
         }
     })
-}
-
-#[derive(Serialize)]
-struct Warned<'a> {
-    #[serde(flatten)]
-    state: GameState<'a>,
-    warning: &'static str,
 }
 
 #[derive(Serialize)]
@@ -188,6 +170,8 @@ struct GameState<'a> {
     termination_reason: Option<&'static str>,
     move_count: u32,
     next_actions: Vec<NextAction>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    warning: Option<&'static str>,
 }
 
 impl<'a> GameState<'a> {
@@ -203,6 +187,7 @@ impl<'a> GameState<'a> {
             termination_reason: now.termination_reason(),
             move_count: now.version(),
             next_actions: next_actions(now),
+            warning: None,
         }
     }
 }
@@ -215,6 +200,12 @@ struct NextAction {
     required_fields: &'static [&'static str],
 }
 
+impl NextAction {
+    fn fetch(game_id: &str, action: &'static str, hint: &'static str) -> Self {
+        Self { action, endpoint: format!("GET /games/{game_id}"), hint, required_fields: &[] }
+    }
+}
+
 fn next_actions(now: &SeatState<'_>) -> Vec<NextAction> {
     let id = now.table_view.id();
     let post = |action, route: &str, hint, required_fields| NextAction {
@@ -223,21 +214,12 @@ fn next_actions(now: &SeatState<'_>) -> Vec<NextAction> {
         hint,
         required_fields,
     };
-    let fetch = |action, hint| NextAction {
-        action,
-        endpoint: format!("GET /games/{id}"),
-        hint,
-        required_fields: &[],
-    };
+    let fetch = |action, hint| NextAction::fetch(id, action, hint);
     match now.next() {
         Next::Move => vec![post("make_move", "step", "Play one of legal_actions.", &["action"])],
         Next::Talk if now.view.talking.contains(now.me.seat) => {
-            let chat = post(
-                "send_message",
-                "message",
-                "Chat to all, or to one seat.",
-                &["type", "content"],
-            );
+            let hint = "Chat to all, or to one seat.";
+            let chat = post("send_message", "message", hint, &["type", "content"]);
             let end = post("terminate_messaging", "message", "End your talk.", &["type"]);
             (now.me.chats_left != Some(0)).then_some(chat).into_iter().chain([end]).collect()
         }
