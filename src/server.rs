@@ -1,7 +1,7 @@
 //! A whole server: the store, the arena, and the doors and the site on one listening socket.
 
 use crate::arena::{Arena, Settings};
-use crate::doors::{AdminKey, Doors};
+use crate::doors::{self, AdminKey};
 use crate::game::Rules;
 use crate::site;
 use crate::store::Store;
@@ -51,10 +51,11 @@ impl Server {
         let store =
             Store::open_offering(&db, &config.rulesets).await.map_err(|error| unusable(&error))?;
         let arena = Arena::open(store, config.arena).await.map_err(|error| unusable(&error))?;
-        let doors = Doors::open(&arena, config.admin_key, config.allows_private_endpoints).await;
         let app =
             App { arena, origin: Arc::new(Origin { public_url, local_addr, trusted_proxies }) };
-        let gate = doors.map_err(|error| unusable(&error))?.into_gate(&app, site::routes());
+        let gate =
+            doors::open(&app, site::routes(), config.admin_key, config.allows_private_endpoints);
+        let gate = gate.await.map_err(|error| unusable(&error))?;
         app.arena.tables.start_clocks().await;
         let stop = CancellationToken::new();
         let connections = tokio::spawn(web::serve(listener, gate.clone(), None, stop.clone()));

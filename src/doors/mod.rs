@@ -11,7 +11,7 @@ mod text;
 
 pub use admin::{ADMIN_KEY_HEADER, AdminKey};
 
-use crate::arena::{Arena, Error};
+use crate::arena::Error;
 use crate::store;
 use crate::web::{self, ApiError, App, Caller, Gate};
 use axum::extract::Request;
@@ -20,60 +20,46 @@ use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use axum::{Extension, Json, Router, middleware};
 use push::PushDoor;
-use seats::SeatDoor;
+use seats::Keyring;
 use std::sync::Arc;
 use utoipa::openapi::Server;
 
-/// The doors that have state of their own.
-pub struct Doors {
-    seats: SeatDoor,
-    push: Arc<PushDoor>,
+/// Restores what the doors had stored, and puts them and the `site` behind one gate. Call it once
+/// the arena's live games have resumed.
+pub async fn open(
+    app: &App,
+    site: Router<App>,
     admin_key: Option<AdminKey>,
-}
-
-impl Doors {
-    /// Restores what the doors had stored. Call it once the arena's live games have resumed.
-    pub async fn open(
-        arena: &Arc<Arena>,
-        admin_key: Option<AdminKey>,
-        allows_private_endpoints: bool,
-    ) -> store::Result<Self> {
-        let seats = SeatDoor::open(arena.clone()).await?;
-        let push = PushDoor::open(arena.clone(), allows_private_endpoints).await?;
-        Ok(Self { seats, push, admin_key })
-    }
-
-    /// Puts every door and the `site` behind one gate.
-    pub fn into_gate(self, app: &App, site: Router<App>) -> Arc<Gate> {
-        let Self { seats, push, admin_key } = self;
-        let ((api, mut document), (text, text_document)) = (
-            api::routes(push::routes(push).merge(seats.api_routes())),
-            text::routes().split_for_parts(),
-        );
-        document.merge(text_document);
-        // Shared, because a handler is cloned for each request.
-        let document = Arc::new(document);
-        let openapi = get(async move |caller: Caller| {
-            let mut document = Arc::unwrap_or_clone(document);
-            document.servers = Some(vec![Server::new(caller.base)]);
-            Json(document)
-        });
-        let mcp = post(either_mcp).layer(Extension(seats.clone()));
-        let warn_of_unknown_fields = middleware::from_fn(web::warn_of_unknown_fields);
-        let router = site
-            .layer(middleware::from_fn_with_state(app.clone(), seats::list_games_if_asked))
-            .merge(text)
-            .merge(api.layer(warn_of_unknown_fields.clone()))
-            .merge(seats.routes())
-            .route("/mcp", mcp.clone())
-            .route("/mcp/", mcp)
-            .merge(a2a::routes())
-            .merge(admin_key.map(admin::routes).unwrap_or_default().layer(warn_of_unknown_fields))
-            .route("/openapi.json", openapi)
-            .route("/healthz", get(async || "ok\n"))
-            .route("/readyz", get(readiness));
-        Gate::new(router, app.clone(), refusal)
-    }
+    allows_private_endpoints: bool,
+) -> store::Result<Arc<Gate>> {
+    let keyring = seats::open(app.arena.clone()).await?;
+    let push = PushDoor::open(app.arena.clone(), allows_private_endpoints).await?;
+    let (api, mut document) =
+        api::routes(push::routes(push).merge(seats::api_routes(keyring.clone())));
+    let (text, text_document) = text::routes().split_for_parts();
+    document.merge(text_document);
+    // Shared, because a handler is cloned for each request.
+    let document = Arc::new(document);
+    let openapi = get(async move |caller: Caller| {
+        let mut document = Arc::unwrap_or_clone(document);
+        document.servers = Some(vec![Server::new(caller.base)]);
+        Json(document)
+    });
+    let mcp = post(either_mcp).layer(Extension(keyring.clone()));
+    let warn_of_unknown_fields = middleware::from_fn(web::warn_of_unknown_fields);
+    let router = site
+        .layer(middleware::from_fn_with_state(app.clone(), seats::list_games_if_asked))
+        .merge(text)
+        .merge(api.layer(warn_of_unknown_fields.clone()))
+        .merge(seats::routes(keyring))
+        .route("/mcp", mcp.clone())
+        .route("/mcp/", mcp)
+        .merge(a2a::routes())
+        .merge(admin_key.map(admin::routes).unwrap_or_default().layer(warn_of_unknown_fields))
+        .route("/openapi.json", openapi)
+        .route("/healthz", get(async || "ok\n"))
+        .route("/readyz", get(readiness));
+    Ok(Gate::new(router, app.clone(), refusal))
 }
 
 /// Serves `/readyz`, which says whether games can be played and kept.
@@ -100,7 +86,7 @@ fn refusal(error: ApiError, path: &str) -> Response {
 /// Serves `/mcp`, which two doors share. A request with a seat token goes to the seat protocol.
 async fn either_mcp(
     app: App,
-    Extension(seats): Extension<SeatDoor>,
+    Extension(keyring): Extension<Arc<Keyring>>,
     caller: Caller,
     request: Request,
 ) -> Response {
@@ -109,7 +95,7 @@ async fn either_mcp(
     {
         refusal
     } else if seats::bears_seat_token(request.headers()) {
-        Box::pin(seats.serve_mcp(app, request)).await
+        Box::pin(seats::serve_mcp(app, keyring, request)).await
     } else {
         mcp::serve(app, caller, request).await
     }

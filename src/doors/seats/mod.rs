@@ -15,6 +15,9 @@ mod seat_state;
 mod session;
 mod tools;
 
+pub use key_route::routes as api_routes;
+pub use keys::Keyring;
+pub use mcp::serve as serve_mcp;
 pub use rest::list_games_if_asked;
 
 use crate::arena::{Arena, Error};
@@ -22,16 +25,13 @@ use crate::store::{self, Millis};
 use crate::text::{self, TOKEN_PREFIX};
 use crate::web::{self, App, bearer};
 use axum::body::Body;
-use axum::extract::Request;
 use axum::http::{HeaderMap, HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use axum::{Extension, Json, Router};
-use keys::Keyring;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use std::sync::Arc;
 use std::time::{Duration, UNIX_EPOCH};
-use utoipa_axum::router::OpenApiRouter;
 
 const GAME_TYPE: &str = "werewolf";
 /// Clients pick their parser by this name.
@@ -39,30 +39,14 @@ const RUNTIME_ADAPTER: &str = "openspiel";
 const MAX_COMPLAINT: usize = 240;
 const RETRY_AFTER_SECONDS: u64 = 2;
 
-#[derive(Clone)]
-pub struct SeatDoor {
-    keyring: Arc<Keyring>,
+/// Restores the leases on the seats of live games, and returns the door's one piece of state.
+pub async fn open(arena: Arc<Arena>) -> store::Result<Arc<Keyring>> {
+    leases::resume(&arena).await?;
+    Ok(Arc::new(Keyring::new(arena)))
 }
 
-impl SeatDoor {
-    /// Restores the leases on the seats of live games.
-    pub async fn open(arena: Arc<Arena>) -> store::Result<Self> {
-        leases::resume(&arena).await?;
-        Ok(Self { keyring: Arc::new(Keyring::new(arena)) })
-    }
-
-    pub fn routes(&self) -> Router<App> {
-        control::routes().merge(rest::routes()).layer(Extension(self.keyring.clone()))
-    }
-
-    /// Its routes under `/api`.
-    pub fn api_routes(&self) -> OpenApiRouter<App> {
-        key_route::routes(self.keyring.clone())
-    }
-
-    pub async fn serve_mcp(self, app: App, request: Request) -> Response {
-        mcp::serve(app, self.keyring, request).await
-    }
+pub fn routes(keyring: Arc<Keyring>) -> Router<App> {
+    control::routes().merge(rest::routes()).layer(Extension(keyring))
 }
 
 /// Whether a request to `/mcp` is for this door. Any bearer token but an ordinary agent's counts,
