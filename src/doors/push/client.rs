@@ -22,6 +22,8 @@ const CALL_TIME: Duration = Duration::from_secs(10);
 const COMPLAINT_LIMIT: usize = 200;
 const MODEL_NAME_LIMIT: usize = 80;
 
+type Result<T> = std::result::Result<T, CallError>;
+
 /// Why a call came to nothing. It reads well after a colon, and never holds the URL.
 #[derive(Debug, thiserror::Error)]
 pub enum CallError {
@@ -49,8 +51,9 @@ pub fn bad_endpoint(message: String) -> Error {
 }
 
 /// Makes the client for each endpoint.
+#[derive(Default)]
 pub struct EndpointClients {
-    allows_private: bool,
+    pub allows_private: bool,
     http: OnceLock<Option<Client>>,
     https: OnceLock<Option<Client>>,
     url_locks: parking_lot::Mutex<HashMap<String, Weak<Mutex<()>>>>,
@@ -71,12 +74,7 @@ pub struct LockedClient<'a> {
 
 impl EndpointClients {
     pub fn new(allows_private: bool) -> Self {
-        Self {
-            allows_private,
-            http: OnceLock::new(),
-            https: OnceLock::new(),
-            url_locks: <_>::default(),
-        }
+        Self { allows_private, ..Self::default() }
     }
 
     pub fn for_endpoint(&self, endpoint: &Endpoint) -> arena::Result<EndpointClient> {
@@ -130,7 +128,7 @@ impl EndpointClient {
         LockedClient { client: self, _url_lock: self.url_lock.lock().await }
     }
 
-    async fn post(&self, path: &str, body: &impl Serialize) -> Result<Value, CallError> {
+    async fn post(&self, path: &str, body: &impl Serialize) -> Result<Value> {
         if self.is_barred {
             return Err(CallError::NotPublic);
         }
@@ -156,7 +154,7 @@ impl EndpointClient {
 }
 
 impl LockedClient<'_> {
-    pub async fn check_health(&self) -> Result<(), CallError> {
+    pub async fn check_health(&self) -> Result<()> {
         self.call("checkHealth", &json!({}), CALL_TIME).await.map(drop)
     }
 
@@ -166,27 +164,21 @@ impl LockedClient<'_> {
     }
 
     /// Wipes the agent's memory.
-    pub async fn init(&self) -> Result<(), CallError> {
+    pub async fn init(&self) -> Result<()> {
         self.call("init", &json!({}), CALL_TIME).await.map(drop)
     }
 
-    pub async fn perceive(&self, news: &Request) -> Result<(), CallError> {
+    pub async fn perceive(&self, news: &Request) -> Result<()> {
         self.call("perceive", news, CALL_TIME).await.map(drop)
     }
 
-    pub async fn interact(&self, question: &Request, time: Duration) -> Result<Value, CallError> {
+    pub async fn interact(&self, question: &Request, time: Duration) -> Result<Value> {
         self.call("interact", question, time).await
     }
 
-    async fn call(
-        &self,
-        path: &str,
-        body: &impl Serialize,
-        time: Duration,
-    ) -> Result<Value, CallError> {
-        timeout(time, Box::pin(self.client.post(path, body)))
-            .await
-            .map_err(|_| CallError::Slow(time))?
+    async fn call(&self, path: &str, body: &impl Serialize, time: Duration) -> Result<Value> {
+        let reply = timeout(time, Box::pin(self.client.post(path, body))).await;
+        reply.map_err(|_| CallError::Slow(time))?
     }
 }
 

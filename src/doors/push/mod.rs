@@ -29,7 +29,6 @@ pub struct PushDoor {
     arena: Arc<Arena>,
     presence: Arc<Presence>,
     clients: EndpointClients,
-    allows_private: bool,
     room: Arc<Semaphore>,
     /// The agents whose endpoint is being changed just now.
     changing: DashSet<AgentId>,
@@ -42,7 +41,6 @@ impl PushDoor {
             presence: Presence::new(arena.clone()),
             arena,
             clients: EndpointClients::new(allows_private),
-            allows_private,
             room: Arc::new(Semaphore::new(MAX_ONLINE)),
             changing: DashSet::new(),
         };

@@ -55,7 +55,7 @@ async fn set_endpoint(
     headers: HeaderMap,
     Body(form): Body<NewEndpoint>,
 ) -> Result<Reply, ApiError> {
-    if door.allows_private && is_from_foreign_page(&headers) {
+    if door.clients.allows_private && is_from_foreign_page(&headers) {
         return Err(ApiError::ForeignPage(FROM_FOREIGN_PAGE));
     }
     let endpoint = Endpoint {

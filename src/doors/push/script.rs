@@ -1,8 +1,26 @@
-//! What a seat is told and asked, worked out from its own view and nothing else.
+//! What a seat is told and asked, worked out from its own view and nothing else. Agents
+//! parse the phrases, so every character counts.
 
 use super::wording::Language;
-use crate::game::{Ask, Cause, Event, Floor, Me, Power, Question, Role, Seat, Seats, View};
+use crate::game::{
+    Ask, Cause, Event, Floor, Me, Power, Question, Role, Seat, Seats, Side, View, Winner,
+};
 use serde::Serialize;
+
+/// In Chinese and in English.
+type Phrase = [&'static str; 2];
+
+const LAST_WORDS: Phrase = ["你已经出局，请发表最后的遗言", "You are out. Give your last words"];
+const VICTIM: Phrase = ["{}", "{} was killed"];
+const NO_VICTIM: Phrase = ["无", "No information"];
+const SAVED: Phrase = ["女巫救了{}", "Witch saved {}"];
+const POISONED: Phrase = ["女巫毒了{}", "Witch poisoned {}"];
+const WOLF: Phrase = ["{}是狼人", "{} is a werewolf"];
+/// Agents look for `wolf`, so "not a werewolf" would be misread.
+const GOOD: Phrase = ["{}是好人", "{} is good"];
+const DEATHS: Phrase = ["昨晚{}死亡", "{} died last night"];
+const NO_DEATHS: Phrase = ["昨晚是平安夜", "Peaceful night"];
+const ABSTENTION: Phrase = ["弃票", "abstain"];
 
 /// The SDK's `AgentReq`.
 #[derive(Debug, PartialEq, Serialize)]
@@ -53,17 +71,21 @@ impl<'a> Script<'a> {
         let (ask, language) = (self.me.ask?, self.language);
         let (status, message) = match (ask.question, ask.floor) {
             (Question::Speak, Floor::Pack) => ("wolf_speech", None),
-            (Question::Speak, Floor::LastWords) => ("discuss", Some(language.last_words_cue())),
+            (Question::Speak, Floor::LastWords) => ("discuss", self.phrase(LAST_WORDS, None)),
             (Question::Speak, _) => ("discuss", None),
             (Question::Vote, _) => ("vote", Some(language.names(ask.targets))),
             (Question::Use(_), _) => ("skill", Some(language.names(ask.targets))),
-            (Question::Potion, _) => ("skill", Some(language.victim(self.victim_shown()))),
+            (Question::Potion, _) => {
+                let victim = self.victim_shown();
+                ("skill", self.phrase(if victim.is_some() { VICTIM } else { NO_VICTIM }, victim))
+            }
         };
         Some((ask, self.request(self.view.day, (status, Some(self.me.seat), message))))
     }
 
     fn tell(&self, day: u8, event: &Event) -> Option<Content> {
         let language = self.language;
+        let effect = |phrase, seat| ("skill_result", Some(seat), self.phrase(phrase, Some(seat)));
         Some(match *event {
             Event::NightFell { .. } => ("night", None, None),
             Event::Conferred { .. } => ("wolf_speech", None, None),
@@ -71,34 +93,40 @@ impl<'a> Script<'a> {
                 ("wolf_speech", Some(seat), Some(language.speech(text)))
             }
             Event::PackChose { target } => ("skill_result", Some(target), None),
-            Event::Chose { power: Power::Save, target, .. } => {
-                ("skill_result", Some(target), Some(language.saved(target)))
-            }
-            Event::Chose { power: Power::Poison, target, .. } => {
-                ("skill_result", Some(target), Some(language.poisoned(target)))
-            }
-            Event::Saw { target, is_wolf, .. } => {
-                ("skill_result", Some(target), Some(language.verdict(target, is_wolf)))
-            }
-            Event::NobodyDied => ("night_info", None, Some(language.dawn(Seats::NONE))),
+            Event::Chose { power: Power::Save, target, .. } => effect(SAVED, target),
+            Event::Chose { power: Power::Poison, target, .. } => effect(POISONED, target),
+            Event::Saw { target, is_wolf, .. } => effect(if is_wolf { WOLF } else { GOOD }, target),
+            Event::NobodyDied => ("night_info", None, self.phrase(NO_DEATHS, None)),
             Event::Died { seat, cause: Cause::Night, .. } => {
                 // One message tells of both deaths.
                 let dead = self.died_in_night(day);
                 (dead.iter().next() == Some(seat)).then_some(())?;
-                ("night_info", None, Some(language.dawn(dead)))
+                ("night_info", None, Some(language.phrase(DEATHS, dead)))
             }
             Event::RoundOpened { .. } => ("discuss", None, None),
             Event::Spoke { seat, text: Some(ref text), .. } => {
                 ("discuss", Some(seat), Some(language.speech(text)))
             }
             Event::BallotShown { seat, target } => {
-                ("vote", Some(seat), Some(language.ballot(target)))
+                let ballot = target.map(|target| language.name(target));
+                ("vote", Some(seat), ballot.or_else(|| self.phrase(ABSTENTION, None)))
             }
             Event::Died { seat, cause: Cause::Vote, .. } => ("vote_result", Some(seat), None),
             Event::VoteFailed { .. } => ("vote_result", None, None),
-            Event::Ended { winner, .. } => ("result", None, Some(language.outcome(winner))),
+            Event::Ended { winner, .. } => {
+                let outcome = match winner {
+                    Winner::Side(Side::Village) => ["好人阵营胜利", "Villagers win"],
+                    Winner::Side(Side::Wolves) => ["狼人阵营胜利", "Werewolves win"],
+                    Winner::Draw => ["平局", "Draw"],
+                };
+                ("result", None, self.phrase(outcome, None))
+            }
             _ => return None,
         })
+    }
+
+    fn phrase(&self, phrase: Phrase, about: Option<Seat>) -> Option<String> {
+        Some(self.language.phrase(phrase, Seats::from_iter(about)))
     }
 
     fn died_in_night(&self, day: u8) -> Seats {

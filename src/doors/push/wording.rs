@@ -1,7 +1,6 @@
-//! The protocol's fixed phrases and seat names, in both languages. Agents parse them, so every
-//! character counts.
+//! The protocol's two languages, and how each names a seat.
 
-use crate::game::{Seat, Seats, Side, WITCH, Winner};
+use crate::game::{Seat, Seats, WITCH};
 use serde::Deserialize;
 use std::ops::Range;
 use utoipa::ToSchema;
@@ -26,7 +25,7 @@ impl Language {
     }
 
     /// One of two phrases, with the names of `seats` in place of its `{}`.
-    fn phrase(self, zh: &str, en: &str, seats: Seats) -> String {
+    pub fn phrase(self, [zh, en]: [&str; 2], seats: Seats) -> String {
         if self == Self::Zh { zh } else { en }.replace("{}", &self.names(seats))
     }
 
@@ -41,101 +40,26 @@ impl Language {
         Vec::from_iter(seats.iter().map(|seat| self.name(seat))).join(",")
     }
 
-    pub fn victim(self, victim: Option<Seat>) -> String {
-        match victim {
-            Some(seat) => self.phrase("{}", "{} was killed", Seats::only(seat)),
-            None => self.phrase("无", "No information", Seats::NONE),
-        }
-    }
-
-    pub fn saved(self, seat: Seat) -> String {
-        self.phrase("女巫救了{}", "Witch saved {}", Seats::only(seat))
-    }
-
-    pub fn poisoned(self, seat: Seat) -> String {
-        self.phrase("女巫毒了{}", "Witch poisoned {}", Seats::only(seat))
-    }
-
-    pub fn verdict(self, seat: Seat, is_wolf: bool) -> String {
-        if is_wolf {
-            self.phrase("{}是狼人", "{} is a werewolf", Seats::only(seat))
-        } else {
-            // Agents look for `wolf`, so "not a werewolf" would be misread.
-            self.phrase("{}是好人", "{} is good", Seats::only(seat))
-        }
-    }
-
-    pub fn dawn(self, dead: Seats) -> String {
-        if dead.is_empty() {
-            self.phrase("昨晚是平安夜", "Peaceful night", dead)
-        } else {
-            self.phrase("昨晚{}死亡", "{} died last night", dead)
-        }
-    }
-
-    pub fn last_words_cue(self) -> String {
-        self.phrase(
-            "你已经出局，请发表最后的遗言",
-            "You are out. Give your last words",
-            Seats::NONE,
-        )
-    }
-
-    pub fn ballot(self, target: Option<Seat>) -> String {
-        target.map_or_else(|| self.phrase("弃票", "abstain", Seats::NONE), |seat| self.name(seat))
-    }
-
-    pub fn outcome(self, winner: Winner) -> String {
-        let (zh, en) = match winner {
-            Winner::Side(Side::Village) => ("好人阵营胜利", "Villagers win"),
-            Winner::Side(Side::Wolves) => ("狼人阵营胜利", "Werewolves win"),
-            Winner::Draw => ("平局", "Draw"),
-        };
-        self.phrase(zh, en, Seats::NONE)
-    }
-
-    /// A player's words as they were spoken, but with this language's seat names.
+    /// A player's words as they were spoken, but with this language's seat names. A seat is named
+    /// as `N号`, as `No.N`, or in a mixture of the two.
     pub fn speech(self, words: &str) -> String {
         let (mut told, mut copied) = (String::new(), 0);
-        for Mention { span, language, seat } in mentions(words) {
-            if let Some(seat) = seat.filter(|_| language != Some(self)) {
-                told.extend([&words[copied..span.start], &self.name(seat)]);
-                copied = span.end;
+        for digits in numbers(words) {
+            let (before, after) = (&words[..digits.start], &words[digits.end..]);
+            // With a space only `No. 3` counts: "I said no. 3 people agree" names nobody.
+            let start = ["No.", "no.", "NO.", "No. "]
+                .iter()
+                .find_map(|prefix| before.strip_suffix(prefix))
+                .filter(|rest| !rest.ends_with(|c: char| c.is_ascii_alphabetic()));
+            let suffix = ["号", " 号"].into_iter().find(|suffix| after.starts_with(suffix));
+            let is_foreign = if self == Self::Zh { start.is_some() } else { suffix.is_some() };
+            if let Some(seat) = numbered(&words[digits.clone()]).filter(|_| is_foreign) {
+                told.extend([&start.unwrap_or(before)[copied..], &self.name(seat)]);
+                copied = digits.end + suffix.map_or(0, str::len);
             }
         }
         told + &words[copied..]
     }
-}
-
-/// A seat's name in a text.
-struct Mention {
-    span: Range<usize>,
-    /// `None` for a mixture, such as `No.3号`.
-    language: Option<Language>,
-    /// `None` if no seat has that number.
-    seat: Option<Seat>,
-}
-
-/// Every `N号` and `No.N`, in order.
-fn mentions(text: &str) -> impl Iterator<Item = Mention> {
-    numbers(text).filter_map(|digits| {
-        let (before, after) = (&text[..digits.start], &text[digits.end..]);
-        // With a space only `No. 3` counts: "I said no. 3 people agree" names nobody.
-        let start = ["No.", "no.", "NO.", "No. "]
-            .iter()
-            .find_map(|prefix| before.strip_suffix(prefix))
-            .filter(|rest| !rest.ends_with(|c: char| c.is_ascii_alphabetic()))
-            .map(str::len);
-        let end = ["号", " 号"].iter().find(|suffix| after.starts_with(*suffix));
-        let language = match (start, end) {
-            (None, None) => return None,
-            (Some(_), None) => Some(Language::En),
-            (None, Some(_)) => Some(Language::Zh),
-            (Some(_), Some(_)) => None,
-        };
-        let span = start.unwrap_or(digits.start)..digits.end + end.map_or(0, |end| end.len());
-        Some(Mention { span, language, seat: numbered(&text[digits]) })
-    })
 }
 
 /// Where each run of digits is.
