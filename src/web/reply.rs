@@ -3,20 +3,11 @@
 use axum::body::Body;
 use axum::http::{HeaderValue, header};
 use axum::response::{IntoResponse, Response};
-use serde::{Deserialize, Serialize};
-use serde_json::value::RawValue;
+use serde::Serialize;
 use serde_json::{Map, Value};
 
 /// A reply that is already JSON, so that it can be written from a borrowed view.
-#[derive(Deserialize)]
-#[serde(from = "Box<RawValue>")]
 pub struct Reply(pub(super) String);
-
-impl From<Box<RawValue>> for Reply {
-    fn from(json: Box<RawValue>) -> Self {
-        Self(Box::<str>::from(json).into())
-    }
-}
 
 impl Reply {
     pub fn of(value: &impl Serialize) -> Self {

@@ -2,7 +2,7 @@
 
 use super::view::{SeatContext, earlier_result};
 use super::{Done, Result, done, entries};
-use crate::arena::{AgentLocation, Attempt, Choice, Error, Intent, Poll, QueueRequest};
+use crate::arena::{Agent, AgentLocation, Attempt, Choice, Error, Intent, Poll, QueueRequest};
 use crate::game::{Power, Question};
 use crate::proof::{EarlierResult, SeatView};
 use crate::store::Rulesets;
@@ -11,6 +11,7 @@ use crate::web::extract::{Bearer, Body, Params};
 use crate::web::{ApiError, App, Reply, explain};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use std::sync::Arc;
 use std::time::Duration;
 use utoipa::{IntoParams, ToSchema};
 
@@ -279,12 +280,12 @@ enum ActionType {
 }
 
 #[derive(Serialize, ToSchema)]
-struct Acted<'a> {
+pub struct Acted<'a> {
     ok: bool,
-    view: Option<SeatView<'a>>,
+    pub view: Option<SeatView<'a>>,
     /// Says so if the speech was cut, a field was not used, or the action was a repeat.
     #[serde(skip_serializing_if = "Option::is_none")]
-    warning: Option<String>,
+    pub warning: Option<String>,
     /// After a speech to a table at which the house sits, what its bots heard in it.
     #[serde(skip_serializing_if = "Option::is_none")]
     heard: Option<Vec<String>>,
@@ -346,13 +347,24 @@ impl Action {
 pub async fn act(
     app: App,
     Bearer(agent): Bearer,
-    Params(Since { since }): Params<Since>,
+    Params(since): Params<Since>,
     Body(action): Body<Action>,
+) -> Result {
+    perform(&app, &agent, since, action, |acted| Reply::of(&acted)).await
+}
+
+/// Plays the action, and has `write` make the reply.
+pub async fn perform(
+    app: &App,
+    agent: &Arc<Agent>,
+    Since { since }: Since,
+    action: Action,
+    write: fn(Acted<'_>) -> Reply,
 ) -> Result {
     let (turn, unused, attempt) = (action.turn, action.unused(), action.attempt()?);
     let receipt = match turn {
-        Some(_) => app.arena.play.act(&agent, &attempt, turn).await?,
-        None => app.arena.play.act_once(&agent, &attempt).await?,
+        Some(_) => app.arena.play.act(agent, &attempt, turn).await?,
+        None => app.arena.play.act_once(agent, &attempt).await?,
     };
     let heard = app.arena.house.heard_in(&receipt).await;
     let warning = if receipt.is_repeat {
@@ -360,9 +372,9 @@ pub async fn act(
     } else {
         receipt.warning.into_iter().chain(unused).reduce(|one, other| format!("{one} {other}"))
     };
-    let context = SeatContext::of(&app.arena, &agent, &receipt.seat);
+    let context = SeatContext::of(&app.arena, agent, &receipt.seat);
     Ok(receipt.seat.look(|table_view| {
         let view = context.view(table_view, since);
-        Reply::of(&Acted { ok: true, view, warning, heard })
+        write(Acted { ok: true, view, warning, heard })
     }))
 }

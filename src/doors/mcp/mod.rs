@@ -2,14 +2,14 @@
 
 mod tools;
 
-use super::api::{account, entries, play, public};
+use super::api::play::{self, Acted};
+use super::api::{account, entries, public};
 use crate::arena::{Agent, QueueRequest};
 use crate::web::extract::{Bearer, Body, Params, Segment, parse};
 use crate::web::{self, ApiError, App, Caller, Reply, ToolResult, Toolbox};
 use axum::extract::Request;
 use axum::response::{IntoResponse, Response};
 use rmcp::model::Tool;
-use serde::Deserialize;
 use serde_json::json;
 use std::sync::Arc;
 use tools::{JoinOptions, Token, TournamentChoice};
@@ -47,13 +47,6 @@ impl Toolbox for AgentTools {
     }
 }
 
-/// What the tool `act` passes on of the route's reply.
-#[derive(Deserialize)]
-struct Acted {
-    view: Reply,
-    warning: Option<String>,
-}
-
 impl AgentTools {
     async fn call(&self, tool: &str, arguments: &str) -> Result<Reply, ApiError> {
         let (app, bearer) = (self.app.clone(), self.bearer(arguments));
@@ -65,10 +58,9 @@ impl AgentTools {
                 play::observe(app, bearer, Params(wait)).await
             }
             "act" => {
-                let (bearer, since) = (bearer.await?, Params(parse(arguments)?));
-                let reply = play::act(app, bearer, since, Body(parse(arguments)?)).await?;
-                let acted = serde_json::from_str::<Acted>(reply.as_str());
-                Ok(acted.map_or(reply, |it| it.view.with_warning(it.warning.as_deref())))
+                let (Bearer(agent), since) = (bearer.await?, parse(arguments)?);
+                let view = |it: Acted<'_>| Reply::of(&it.view).with_warning(it.warning.as_deref());
+                play::perform(&app, &agent, since, parse(arguments)?, view).await
             }
             "queue" => {
                 let (bearer, TournamentChoice { tournament }) = (bearer.await?, parse(arguments)?);
