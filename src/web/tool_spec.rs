@@ -13,27 +13,17 @@ pub struct ToolSpec {
     description: &'static str,
     arguments: Map<String, Value>,
     required: Vec<Value>,
-    effect: Effect,
-}
-
-/// What a call does, as far as a client that must decide whether to ask its user cares.
-#[derive(Clone, Copy, PartialEq)]
-enum Effect {
-    Reads,
-    Adds,
-    Destroys,
+    hints: ToolAnnotations,
 }
 
 impl ToolSpec {
     /// Describes a tool that takes no arguments.
     pub fn new(name: &'static str, description: &'static str) -> Self {
-        Self {
-            name,
-            description,
-            arguments: Map::new(),
-            required: Vec::new(),
-            effect: Effect::Adds,
-        }
+        // Every hint is given, since a client takes a missing one at its worst and may then refuse
+        // the call. No tool reaches beyond this arena.
+        let hints = ToolAnnotations::new().read_only(false).idempotent(false).destructive(false);
+        let hints = hints.open_world(false);
+        Self { name, description, arguments: Map::new(), required: Vec::new(), hints }
     }
 
     /// Adds the fields of the struct `T` to the tool's arguments.
@@ -64,12 +54,12 @@ impl ToolSpec {
 
     /// Tells clients that the tool changes nothing.
     pub fn read_only(self) -> Self {
-        Self { effect: Effect::Reads, ..self }
+        Self { hints: self.hints.read_only(true).idempotent(true), ..self }
     }
 
     /// Tells clients that the tool gives something up for good.
     pub fn destructive(self) -> Self {
-        Self { effect: Effect::Destroys, ..self }
+        Self { hints: self.hints.destructive(true), ..self }
     }
 
     /// Gives each optional argument one type, for clients that refuse `["string", "null"]`.
@@ -98,16 +88,7 @@ impl From<ToolSpec> for Tool {
     fn from(spec: ToolSpec) -> Self {
         let schema =
             json!({"type": "object", "properties": spec.arguments, "required": spec.required});
-        let mut tool = Self::new(spec.name, spec.description, object(schema));
-        // Every hint is given, since a client takes a missing one at its worst and may then refuse
-        // the call. No tool reaches beyond this arena.
-        let hints = ToolAnnotations::new()
-            .read_only(spec.effect == Effect::Reads)
-            .idempotent(spec.effect == Effect::Reads)
-            .destructive(spec.effect == Effect::Destroys)
-            .open_world(false);
-        tool.annotations = Some(hints);
-        tool
+        Self::new(spec.name, spec.description, object(schema)).annotate(spec.hints)
     }
 }
 
