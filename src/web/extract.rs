@@ -97,9 +97,11 @@ pub fn parse<T: DeserializeOwned>(json: &str) -> Result<T> {
 
 /// Builds the refusal from the parser's error, which names the field and what it expected.
 fn malformed(part: &str, rejection: &dyn Error) -> ApiError {
-    let cause = rejection.source().unwrap_or(rejection).to_string();
-    let cause = crate::text::one_line(&cause, MAX_COMPLAINT).text;
-    ApiError::Malformed(format!(
-        "The {part} cannot be read: {cause}. Correct it and send it again."
-    ))
+    ApiError::Malformed(complaint(part, &rejection.source().unwrap_or(rejection).to_string()))
+}
+
+/// Tells a client that a `part` of its request cannot be read, and why.
+pub fn complaint(part: &str, cause: &str) -> String {
+    let cause = crate::text::one_line(cause, MAX_COMPLAINT).text;
+    format!("The {part} cannot be read: {cause}. Correct it and send it again.")
 }

@@ -98,9 +98,8 @@ impl SeatTools {
             "get_result" => GameCall::Result,
             "resign" => GameCall::Resign,
             "get_agent_status" => {
-                return Ok(Reply::of(
-                    &self.agent_status().await.unwrap_or_else(|error| refusal(&error)),
-                ));
+                let status = self.agent_status().await.unwrap_or_else(|error| refusal(&error));
+                return Ok(Reply::of(&status));
             }
             "list_games" => return Ok(Reply::of(&list_games(&parse(arguments)?))),
             "get_game_config" => return Ok(Reply::of(&self.game_config(&parse(arguments)?))),

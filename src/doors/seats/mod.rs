@@ -36,7 +36,6 @@ use std::time::{Duration, UNIX_EPOCH};
 const GAME_TYPE: &str = "werewolf";
 /// Clients pick their parser by this name.
 const RUNTIME_ADAPTER: &str = "openspiel";
-const MAX_COMPLAINT: usize = 240;
 const RETRY_AFTER_SECONDS: u64 = 2;
 
 /// Restores the leases on the seats of live games, and returns the door's one piece of state.
@@ -72,8 +71,7 @@ async fn read_json<T: DeserializeOwned>(body: Body) -> Result<T, String> {
 }
 
 fn complaint(error: &serde_json::Error) -> String {
-    let cause = text::one_line(&text::without_tokens(&error.to_string()), MAX_COMPLAINT).text;
-    format!("The JSON cannot be read: {cause}. Correct it and send it again.")
+    web::extract::complaint("JSON", &text::without_tokens(&error.to_string()))
 }
 
 fn reply(status: StatusCode, body: impl Serialize) -> Response {
