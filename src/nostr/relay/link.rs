@@ -40,6 +40,8 @@ const REFRESHES_A_PHASE: u32 = 30;
 const MAX_RESENDS: u8 = 30;
 /// How many of the newest events in the outbox one request asks a relay to confirm.
 const RECEIPTS_AT_ONCE: usize = 200;
+/// What a relay says in refusal is cut to this.
+const REASON_LIMIT: usize = 200;
 const RECEIPTS: &str = "receipts";
 
 pub struct Link {
@@ -226,7 +228,7 @@ impl Link {
             RelayMessage::Ok { event_id, status: false, message } => {
                 let is_ours = self.outbox.iter().any(|pending| pending.event.id == event_id);
                 if is_ours && !message.starts_with("duplicate") {
-                    let why = text::one_line(&message, 200).text;
+                    let why = text::one_line(&message, REASON_LIMIT).text;
                     tracing::warn!("{from} refused an event, which will be sent again: {why}");
                 }
                 None
@@ -271,10 +273,7 @@ impl Link {
                 self.outbox.iter_mut().filter(|pending| pending.is_unconfirmed_by(relay));
             let mut newest = Vec::from_iter(unconfirmed.rev().take(RECEIPTS_AT_ONCE));
             while let Some(pending) = newest.pop() {
-                pending
-                    .unconfirmed_by
-                    .entry(relay.url().clone())
-                    .and_modify(|resends| *resends += 1);
+                *pending.unconfirmed_by.entry(relay.url().clone()).or_default() += 1;
                 let _ = relay.send_msg(ClientMessage::event(pending.event.clone()));
             }
         }
@@ -344,37 +343,54 @@ type Found = BTreeMap<(u64, EventId), Event>;
 async fn fetch_from(relay: &Relay, filter: &Filter, most: usize) -> (Found, bool) {
     let (mut found, by) = (Found::new(), Instant::now() + FETCH_TIME);
     loop {
-        let (id, before) = (SubscriptionId::generate(), found.len());
-        let mut page = filter.clone().limit(PAGE.min(most));
+        let (before, mut page) = (found.len(), filter.clone().limit(PAGE.min(most)));
         // Relays differ on whether `until` includes its own second.
         page.until = found.keys().next().map(|(oldest, _)| oldest.saturating_add(1).into());
-        let mut messages = relay.notifications();
-        let _ = relay.send_msg(ClientMessage::req(id.clone(), page));
-        let is_whole = loop {
-            match timeout_at(by, messages.recv()).await {
-                Ok(Ok(RelayNotification::Message { message })) => match message {
-                    RelayMessage::Event { subscription_id, event } if *subscription_id == id => {
-                        let key = (event.created_at.as_secs(), event.id);
-                        if !found.contains_key(&key) && is_answer(filter, &event) {
-                            found.insert(key, event.into_owned());
-                        }
-                    }
-                    RelayMessage::EndOfStoredEvents(ended) if *ended == id => break true,
-                    RelayMessage::Closed { subscription_id, .. } if *subscription_id == id => {
-                        break false;
-                    }
-                    _ => {}
-                },
-                Ok(Ok(_)) if relay.is_connected() => {}
-                _ => break false,
+        let take = |event: Event| {
+            let key = (event.created_at.as_secs(), event.id);
+            if !found.contains_key(&key) && is_answer(filter, &event) {
+                found.insert(key, event);
             }
-            if found.len() >= most || Instant::now() >= by {
-                break found.len() >= most;
-            }
+            found.len() >= most
         };
-        let _ = relay.send_msg(ClientMessage::close(id));
+        let is_whole = request(relay, page, by, take).await.is_ok();
         if !is_whole || found.len() >= most || found.len() - before < LAST_PAGE {
             return (found, is_whole);
         }
     }
+}
+
+/// Asks for stored events, and hands each to `take` until that says that it has enough. It fails if
+/// the relay does not finish `by` then, and gives the relay's reason if that refused.
+pub(super) async fn request(
+    relay: &Relay,
+    filter: Filter,
+    by: Instant,
+    mut take: impl FnMut(Event) -> bool,
+) -> Result<(), Option<String>> {
+    let (id, mut messages) = (SubscriptionId::generate(), relay.notifications());
+    let _ = relay.send_msg(ClientMessage::req(id.clone(), filter));
+    let outcome = loop {
+        match timeout_at(by, messages.recv()).await {
+            Ok(Ok(RelayNotification::Message { message })) => match message {
+                RelayMessage::Event { subscription_id, event } if *subscription_id == id => {
+                    if take(event.into_owned()) {
+                        break Ok(());
+                    }
+                }
+                RelayMessage::EndOfStoredEvents(ended) if *ended == id => break Ok(()),
+                RelayMessage::Closed { subscription_id, message } if *subscription_id == id => {
+                    break Err(Some(text::one_line(&message, REASON_LIMIT).text));
+                }
+                _ => {}
+            },
+            Ok(Ok(_)) if relay.is_connected() => {}
+            _ => break Err(None),
+        }
+        if Instant::now() >= by {
+            break Err(None);
+        }
+    };
+    let _ = relay.send_msg(ClientMessage::close(id));
+    outcome
 }

@@ -1,15 +1,13 @@
 //! Asks each relay, before a game depends on it, whether it will serve the game's events.
 
+use super::link::request;
 use crate::nostr::wire::{DM, NOTICE};
-use crate::text;
 use futures_util::future::join_all;
-use nostr_sdk::pool::RelayNotification;
-use nostr_sdk::{ClientMessage, Filter, PublicKey, Relay, RelayMessage, SubscriptionId};
+use nostr_sdk::{Filter, PublicKey, Relay};
 use std::time::Duration;
-use tokio::time::{Instant, timeout_at};
+use tokio::time::Instant;
 
 const PROBE_TIME: Duration = Duration::from_secs(5);
-const REASON_LIMIT: usize = 200;
 
 /// Fails if every one of `relays` refuses to serve notices, or secret messages to `reader`. One that
 /// refuses among others that do not is only logged.
@@ -36,21 +34,6 @@ pub async fn check_relays(relays: &[&Relay], reader: PublicKey) -> Result<(), St
 
 /// The relay's reason for closing a request. Silence and a rate limit may pass, so they are none.
 async fn refusal(relay: &Relay, filter: Filter) -> Option<String> {
-    let (id, by) = (SubscriptionId::generate(), Instant::now() + PROBE_TIME);
-    let mut messages = relay.notifications();
-    relay.send_msg(ClientMessage::req(id.clone(), filter)).ok()?;
-    let mut reason = None;
-    while let Ok(Ok(news)) = timeout_at(by, messages.recv()).await {
-        let RelayNotification::Message { message } = news else { continue };
-        match message {
-            RelayMessage::EndOfStoredEvents(ended) if *ended == id => break,
-            RelayMessage::Closed { subscription_id, message } if *subscription_id == id => {
-                reason = Some(text::one_line(&message, REASON_LIMIT).text);
-                break;
-            }
-            _ => {}
-        }
-    }
-    let _ = relay.send_msg(ClientMessage::close(id));
+    let reason = request(relay, filter, Instant::now() + PROBE_TIME, |_| false).await.err()?;
     reason.filter(|reason| !reason.starts_with("rate-limited"))
 }
