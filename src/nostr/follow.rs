@@ -144,11 +144,8 @@ impl Follower {
     async fn is_listed(&mut self, host: PublicKey) -> Result<bool, &'static str> {
         if self.allowed.contains(&host) {
             return Ok(true);
-        } else if self
-            .unlisted_hosts
-            .get(&host)
-            .is_some_and(|since| since.elapsed() < UNLISTED_TIME)
-        {
+        }
+        if self.unlisted_hosts.get(&host).is_some_and(|since| since.elapsed() < UNLISTED_TIME) {
             return Ok(false);
         }
         let profiles = self.link.fetch(Filter::new().kind(Kind::Metadata).author(host), 1).await;

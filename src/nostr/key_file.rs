@@ -46,7 +46,7 @@ impl KeyFile {
     pub fn load_game<T: DeserializeOwned>(&self) -> Result<Option<T>, String> {
         match read_private(&self.game_path, MAX_GAME_FILE) {
             Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
-            Err(error) => Err(self.unusable_game(&error.to_string())),
+            Err(error) => Err(self.unusable_game(error)),
             // The parser's own message could quote a secret.
             Ok((_, bytes)) => {
                 serde_json::from_slice(&bytes).map_err(|_| self.unusable_game("it is damaged"))
@@ -59,14 +59,14 @@ impl KeyFile {
     pub fn save_game(&self, game: &impl Serialize) -> Result<(), String> {
         let bytes = serde_json::to_vec(game).map_err(io::Error::from);
         let saved = bytes.and_then(|bytes| write_private(&self.game_path, &bytes, true));
-        saved.map_err(|error| self.unusable_game(&error.to_string()))
+        saved.map_err(|error| self.unusable_game(error))
     }
 
     pub fn remove_game(&self) -> Result<(), String> {
-        std::fs::remove_file(&self.game_path).map_err(|it| self.unusable_game(&it.to_string()))
+        std::fs::remove_file(&self.game_path).map_err(|it| self.unusable_game(it))
     }
 
-    pub fn unusable_game(&self, why: &str) -> String {
+    pub fn unusable_game(&self, why: impl Display) -> String {
         format!("cannot use the game file {}: {why}", self.game_path.display())
     }
 }

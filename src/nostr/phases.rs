@@ -75,9 +75,8 @@ impl PhasedGame {
     pub fn close(&mut self, actions: &BTreeMap<Seat, Move>) -> PhaseOutcome {
         let mut outcome = PhaseOutcome::default();
         let Some(Period { day: n, is_day }) = self.period() else { return outcome };
-        let mut dawn_secrets = BTreeMap::new();
-        dawn_secrets
-            .extend(self.alive().iter().filter(|_| !is_day).map(|seat| (seat, Secret::Noop { n })));
+        let sleepers = self.alive().iter().filter(|_| !is_day);
+        let mut dawn_secrets = BTreeMap::from_iter(sleepers.map(|seat| (seat, Secret::Noop { n })));
         for seat in self.game.due().iter() {
             let action = actions.get(&seat).cloned();
             for event in self.run(action.map_or(Command::Miss { seat }, |play| played(seat, play)))
@@ -85,10 +84,9 @@ impl PhasedGame {
                 match event {
                     Event::Died { seat, cause, .. } => {
                         let pubkey = self.roster.key(seat);
-                        let wire_cause = DeathCause::ALL
-                            .into_iter()
-                            .find(|wire_cause| wire_cause.cause() == cause);
-                        outcome.deaths.extend(wire_cause.map(|cause| Death { pubkey, cause }));
+                        outcome
+                            .deaths
+                            .extend(DeathCause::of(cause).map(|cause| Death { pubkey, cause }));
                     }
                     Event::Struck { seat, .. } => outcome.strikes.push(self.roster.key(seat)),
                     Event::Saw { seer, target, is_wolf, .. } => {
@@ -100,10 +98,8 @@ impl PhasedGame {
                 }
             }
         }
-        outcome
-            .dawn_secrets
-            .extend(dawn_secrets.into_iter().map(|(seat, told)| (self.roster.key(seat), told)));
-        outcome
+        let told = dawn_secrets.into_iter().map(|(seat, secret)| (self.roster.key(seat), secret));
+        PhaseOutcome { dawn_secrets: told.collect(), ..outcome }
     }
 
     fn run(&mut self, command: Command) -> Vec<Event> {
@@ -113,6 +109,6 @@ impl PhasedGame {
     }
 }
 
-pub fn played(seat: Seat, play: Move) -> Command {
+fn played(seat: Seat, play: Move) -> Command {
     Command::Play { seat, play, thought: None }
 }

@@ -244,11 +244,8 @@ impl Replay<'_> {
         due: Vec<(PublicKey, Secret)>,
         what: &str,
     ) -> Checked {
-        require(
-            named.len() <= due.len(),
-            4,
-            format!("a {what} went to somebody who was due none"),
-        )?;
+        let reason = format!("a {what} went to somebody who was due none");
+        require(named.len() <= due.len(), 4, reason)?;
         for (to, secret) in due {
             let what = format!("{}'s {what}", self.name(&to));
             let id = named.get(&to).ok_or_else(|| failed(4, format!("{what} is not named")))?;

@@ -156,19 +156,14 @@ impl Host {
         if !is_in_time || wire::tag(event, "expiration").is_some() || self.has_everyone() {
             return false;
         }
-        let is_new = |counted: &[Event]| counted.iter().all(|other| other.pubkey != event.pubkey);
-        let (counts, counted) = match &self.engine {
-            Some(engine) => (
-                is_new(&self.saved.open) && engine.action(event, &self.dm_keys).is_some(),
-                &mut self.saved.open,
-            ),
-            None => (
-                is_new(&self.saved.signups)
-                    && self.game.owns(event, SIGNUP)
-                    && ![self.game.host, self.dm_keys.public_key()].contains(&event.pubkey),
-                &mut self.saved.signups,
-            ),
-        };
+        let is_player = ![self.game.host, self.dm_keys.public_key()].contains(&event.pubkey);
+        let counted =
+            if self.engine.is_some() { &mut self.saved.open } else { &mut self.saved.signups };
+        let counts = counted.iter().all(|other| other.pubkey != event.pubkey)
+            && match &self.engine {
+                Some(engine) => engine.action(event, &self.dm_keys).is_some(),
+                None => is_player && self.game.owns(event, SIGNUP),
+            };
         counted.extend(counts.then(|| event.clone()));
         counts
     }
@@ -250,10 +245,8 @@ impl Host {
     fn deal_saved_seats(&self) -> Option<PhasedGame> {
         let (names, wire_roles): (Vec<_>, Vec<_>) = self.saved.seats.iter().cloned().unzip();
         let seats = self.saved.signups.iter().map(|signup| signup.pubkey).zip(names).collect();
-        PhasedGame::deal(
-            Roster::new(self.game.clone(), self.rules, self.dm_keys.public_key(), seats)?,
-            wire_roles,
-        )
+        let roster = Roster::new(self.game.clone(), self.rules, self.dm_keys.public_key(), seats)?;
+        PhasedGame::deal(roster, wire_roles)
     }
 
     fn close(&mut self, phase: Period, now: Seconds) {

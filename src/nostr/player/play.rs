@@ -63,7 +63,8 @@ impl Player {
             }
             match self.known.turn() {
                 Some(turn) if turn.period.is_day => self.play_day(turn).await?,
-                Some(turn) => self.play_night(turn).await?,
+                // The pause includes the time spent deciding, so that the timing reveals no role.
+                Some(night) => self.act(&night, self.after_a_pause(&night)).await?,
                 None if self.listen(Instant::now() + LONGEST_SILENCE).await => {}
                 None => return Err("the host has been silent for two days".to_owned()),
             }
@@ -133,13 +134,6 @@ impl Player {
 
     fn thinking_time(&self, turn: &Turn) -> Duration {
         self.time_left(turn).mul_f64(MODEL_SHARE)
-    }
-
-    /// Sends the night action after a random pause. The pause includes the time spent deciding, so
-    /// that the timing reveals no role.
-    async fn play_night(&mut self, turn: Turn) -> Result<(), String> {
-        let earliest = self.after_a_pause(&turn);
-        self.act(&turn, earliest).await
     }
 
     async fn play_day(&mut self, mut turn: Turn) -> Result<(), String> {

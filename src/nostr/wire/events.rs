@@ -27,6 +27,7 @@ pub const MAX_NOTICE: usize = 32 * 1024;
 const MAX_OTHER: usize = 8 * 1024;
 /// The length to which a DM is padded. Its length is public, and would otherwise show the role.
 const PADDED_LENGTH: usize = 512;
+
 pub fn now() -> Seconds {
     Timestamp::now().as_secs()
 }
@@ -104,13 +105,8 @@ impl GameRef {
         };
         let tags = Vec::from_iter(period.as_deref().map(|period| ["phase", period]));
         let (ruleset, game) = (RULESET.to_owned(), self.id.clone());
-        self.sign(
-            keys,
-            NOTICE,
-            &tags,
-            &json(&Envelope { ruleset, game, ext: EXT, seq, notice }),
-            at,
-        )
+        let content = json(&Envelope { ruleset, game, ext: EXT, seq, notice });
+        self.sign(keys, NOTICE, &tags, &content, at)
     }
 
     /// Encrypts and signs a DM of this game. It returns `None` if `to` is not a valid public key.

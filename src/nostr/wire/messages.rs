@@ -180,7 +180,9 @@ pub enum DeathCause {
 }
 
 impl DeathCause {
-    pub const ALL: [Self; 3] = [Self::Kill, Self::Vote, Self::Strikes];
+    pub fn of(cause: Cause) -> Option<Self> {
+        [Self::Kill, Self::Vote, Self::Strikes].into_iter().find(|it| it.cause() == cause)
+    }
 
     pub fn cause(self) -> Cause {
         match self {
@@ -219,9 +221,8 @@ pub enum WireRole {
 
 impl WireRole {
     pub fn of(role: Role) -> Option<Self> {
-        [Self::Wolf, Self::Seer, Self::Doctor, Self::Villager]
-            .into_iter()
-            .find(|wire_role| wire_role.role() == role)
+        let all = [Self::Wolf, Self::Seer, Self::Doctor, Self::Villager];
+        all.into_iter().find(|it| it.role() == role)
     }
 
     pub fn role(self) -> Role {

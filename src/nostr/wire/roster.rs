@@ -68,13 +68,8 @@ impl Roster {
         let (keys, requested_names): (Vec<_>, Vec<_>) = seats.into_iter().unzip();
         let is_table =
             rules.has_size(keys.len()) && (0..keys.len()).all(|at| !keys[..at].contains(&keys[at]));
-        is_table.then(|| Self {
-            game,
-            rules,
-            dm_pubkey,
-            keys,
-            names: table_names(&requested_names, |_| true),
-        })
+        let names = is_table.then(|| table_names(&requested_names, |_| true))?;
+        Some(Self { game, rules, dm_pubkey, keys, names })
     }
 
     pub fn seat(&self, key: &PublicKey) -> Option<Seat> {
