@@ -48,25 +48,18 @@ const FAILURES: [(&str, &str, &str, &str); 6] = [
 
 pub fn complete(mut document: openapi::OpenApi) -> openapi::OpenApi {
     let components = document.components.get_or_insert_default();
-    components.add_security_scheme(
-        "bearer",
-        SecurityScheme::Http(HttpBuilder::new().scheme(HttpAuthScheme::Bearer).build()),
-    );
-    components.add_security_scheme(
-        "token",
-        SecurityScheme::ApiKey(ApiKey::Query(ApiKeyValue::new("token"))),
-    );
-    for (path, item) in
-        document.paths.paths.iter_mut().filter(|(path, _)| path.starts_with("/api/"))
-    {
-        for operation in
-            [&mut item.get, &mut item.post, &mut item.put, &mut item.delete].into_iter().flatten()
-        {
+    let bearer = HttpBuilder::new().scheme(HttpAuthScheme::Bearer).build();
+    let token = ApiKey::Query(ApiKeyValue::new("token"));
+    components.add_security_scheme("bearer", SecurityScheme::Http(bearer));
+    components.add_security_scheme("token", SecurityScheme::ApiKey(token));
+    let paths = document.paths.paths.iter_mut().filter(|(path, _)| path.starts_with("/api/"));
+    for (path, item) in paths {
+        let operations = [&mut item.get, &mut item.post, &mut item.put, &mut item.delete];
+        for operation in operations.into_iter().flatten() {
             let needs_token = operation.security.is_some();
-            operation
-                .security
-                .iter_mut()
-                .for_each(|any_of| any_of.push(SecurityRequirement::new("token", [""; 0])));
+            if let Some(any_of) = &mut operation.security {
+                any_of.push(SecurityRequirement::new("token", [""; 0]));
+            }
             for (status, meaning, code, error) in FAILURES {
                 if (status != "401" || needs_token) && (status != "404" || path.contains('{')) {
                     let example = json!({"ok": false, "error": error, "code": code});

@@ -64,13 +64,8 @@ impl QueueBody {
             None if again => None,
             None | Some(false) => Some("off"),
         };
-        let asked = QueueRequest::read(
-            rulesets,
-            self.rules.as_deref(),
-            practice,
-            self.seed,
-            self.table.as_deref(),
-        )?;
+        let (rules, table) = (self.rules.as_deref(), self.table.as_deref());
+        let asked = QueueRequest::read(rulesets, rules, practice, self.seed, table)?;
         Ok(QueueRequest {
             auto_requeue: self.auto_requeue.or((!again).then_some(self.table.is_none())),
             intent: if again { Intent::MoveOn } else { Intent::Queue },
@@ -116,16 +111,12 @@ pub async fn queue(app: App, Bearer(agent): Bearer, Body(request): Body<QueueBod
         AgentLocation::Table(seat) => {
             Ok(Reply::of(&QueueReply::InGame { ok: true, game_id: seat.table().id() }))
         }
-        AgentLocation::Queued(position) => Ok(Reply::of(&QueueReply::Queued {
-            ok: true,
-            position: position.position,
-            eta_seconds: position.eta_seconds(),
-            hint: agent
-                .tournament()
-                .filter(|_| position.is_for_tournament)
-                .as_deref()
-                .map(entries::hint),
-        })),
+        AgentLocation::Queued(place) => {
+            let entered = agent.tournament().filter(|_| place.is_for_tournament);
+            let (position, eta_seconds) = (place.position, place.eta_seconds());
+            let hint = entered.as_deref().map(entries::hint);
+            Ok(Reply::of(&QueueReply::Queued { ok: true, position, eta_seconds, hint }))
+        }
         AgentLocation::Idle if agent.is_on_autopilot() => Err(Error::OnAutopilot.into()),
         AgentLocation::Idle => Err(match preferences.table {
             Some(table) => Error::UnknownTable(table.code).into(),

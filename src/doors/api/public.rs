@@ -3,7 +3,7 @@
 use super::Result;
 use super::records::{Comment, Meta, Profile, ProfileWithHistory, Ranked, RecentGame};
 use super::view::GameRecord;
-use crate::arena::Ranking;
+use crate::arena::{Ranking, TableView};
 use crate::game::{Rules, Side};
 use crate::store::{GameFilter, Page};
 use crate::web::extract::{Params, Segment};
@@ -99,12 +99,9 @@ pub async fn leaderboard(
         Some(LadderSort::DetectiveRate) => Ranking::PointsPerGame(Side::Village),
         Some(LadderSort::Points) => Ranking::Score,
     };
-    let page = paging.or_limit(50);
-    let profiles = app
-        .arena
-        .leaderboards
-        .page(app.arena.store.rulesets.find(ladder.rules.as_deref())?, ranking, page)
-        .await?;
+    let (rules, page) =
+        (app.arena.store.rulesets.find(ladder.rules.as_deref())?, paging.or_limit(50));
+    let profiles = app.arena.leaderboards.page(rules, ranking, page).await?;
     let ranked = (u64::from(page.offset) + 1..).zip(&profiles);
     let ranked =
         ranked.map(|(rank, profile)| Ranked { rank, profile: Profile::of(profile, &app.arena) });
@@ -156,10 +153,8 @@ pub async fn recent_games(app: App, Params(paging): Params<Paging>) -> Result {
 )]
 pub async fn live_games(app: App, Params(paging): Params<Paging>) -> Reply {
     let tables = app.arena.tables.live(paging.or_limit(MAX_LIMIT));
-    let games = tables
-        .iter()
-        .map(|table| table.look(|table_view| (table_view.summary().clone(), table_view.view.day)));
-    let games: Vec<_> = games.collect();
+    let now = |table_view: &TableView<'_>| (table_view.summary().clone(), table_view.view.day);
+    let games = Vec::from_iter(tables.iter().map(|table| table.look(now)));
     Reply::of(&games.iter().map(|(game, day)| Meta::of(game, *day)).collect::<Vec<_>>())
 }
 

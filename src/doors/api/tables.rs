@@ -45,21 +45,17 @@ enum OpenedTable {
 pub async fn open_table(app: App, caller: Caller, request: Request) -> Result {
     let (mut head, body) = request.into_parts();
     let Body(asked) = Body::<TableRequest>::from_request(Request::new(body), &app).await?;
-    let (arena, rules, clock) = (&app.arena, asked.rules.as_deref(), asked.clock.unwrap_or(1.0));
+    let (arena, clock) = (&app.arena, asked.clock.unwrap_or(1.0));
+    let rules = || arena.store.rulesets.find_offered(asked.rules.as_deref());
     let opened = match (asked.agents, asked.own_seats) {
         (Some(agents), None) => {
-            let code = arena
-                .private_tables
-                .open(arena.store.rulesets.find_offered(rules)?, agents, clock, caller.address)
-                .await?;
+            let code = arena.private_tables.open(rules()?, agents, clock, caller.address).await?;
             OpenedTable::Private { join_url: web::join_url(&caller.base, Some(&code)), code }
         }
         (None, Some(seats)) => {
             let Bearer(agent) = Bearer::from_request_parts(&mut head, &app).await?;
             // Only the seat protocol can tell one agent's seats apart, and it plays only `seven`.
-            if arena.store.rulesets.find_offered(rules)? != *SEVEN
-                || !(1..=SEVEN.seats()).contains(&seats.into())
-            {
+            if rules()? != *SEVEN || !(1..=SEVEN.seats()).contains(&seats.into()) {
                 let rule =
                     format!("own_seats is 1 to {}, and needs \"rules\": \"seven\".", SEVEN.seats());
                 return Err(Error::BadTerms(rule).into());

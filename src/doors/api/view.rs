@@ -149,11 +149,7 @@ impl<'a> GameRecord<'a> {
                 deadline: table_view.deadline(seat)?.0,
             })
         };
-        let events = view
-            .lines
-            .iter()
-            .enumerate()
-            .map(|(i, line)| WireLine::of(i, line, Some(table_view.time_of(line))));
+        let event = |(i, line)| WireLine::of(i, line, Some(table_view.time_of(line)));
         let game = SpectatorView {
             id: table_view.id(),
             phase: view.phase.word(),
@@ -163,21 +159,17 @@ impl<'a> GameRecord<'a> {
             started_at: table_view.summary().started_at,
             ended_at: table_view.outcome().map(|outcome| outcome.ended_at),
             players: players(table_view),
-            events: events.collect(),
+            events: view.lines.iter().enumerate().map(event).collect(),
             pending: view.pending.iter().filter_map(pending).collect(),
             rules: view.rules.name,
             rules_version: view.rules.version,
             ruleset: view.rules,
             commit: table_view.summary().commit(),
             salt: table_view.summary().salt(),
-            record: record(table_view),
+            record: table_view.record().map(|record| record.iter().map(Event::to_form).collect()),
         };
         Self { meta: Meta::of(table_view.summary(), view.day), game }
     }
-}
-
-pub fn record(table_view: &TableView<'_>) -> Option<Vec<StoredEvent>> {
-    Some(table_view.record()?.iter().map(Event::to_form).collect())
 }
 
 fn players<'a>(table_view: &TableView<'a>) -> Vec<WirePlayer<'a>> {
