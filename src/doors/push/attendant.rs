@@ -204,9 +204,13 @@ impl Attendant {
     async fn answer(&self, seat: &SeatHandle, ask: Ask, reply: Option<Value>) {
         let mut turn = None;
         if let Some(reply) = reply {
-            let (play, reasoning) = self.read(seat, ask, &reply).await;
+            let (play, sent) = self.read(seat, ask, &reply).await;
+            // No call of the protocol can carry a warning, so it goes to the endpoint's owner.
+            if let Some(warning) = &sent.warning {
+                self.note(false, text::without_tokens(warning)).await;
+            }
             // Reasoning that cannot be published is dropped, since the agent cannot be asked again.
-            let thought = self.arena.moderator.fit_thought(reasoning.as_deref());
+            let thought = self.arena.moderator.fit_thought(sent.thought.as_deref());
             turn = Some((play, thought.unwrap_or_default().0));
         }
         loop {
@@ -224,18 +228,21 @@ impl Attendant {
         }
     }
 
-    /// The move that a reply makes, and the reasoning that came with it.
-    async fn read(&self, seat: &SeatHandle, ask: Ask, reply: &Value) -> (Move, Option<String>) {
+    /// The move that a reply makes, and all that was read in it.
+    async fn read(&self, seat: &SeatHandle, ask: Ask, reply: &Value) -> (Move, Sent) {
         let result = reply["result"].as_str().unwrap_or_default();
         if ask.question == Question::Speak {
             let speech = Sent::speech(result).map_err(Error::from).and_then(|sent| {
-                Ok((self.arena.moderator.fit_speech(&sent.words, &WITCH)?.0, sent.thought))
+                Ok(Sent { words: self.arena.moderator.fit_speech(&sent.words, &WITCH)?.0, ..sent })
             });
             if let Err(refusal) = &speech {
                 self.note(false, format!("a speech became silence: {refusal}")).await;
             }
-            let (text, thought) = speech.unwrap_or_default();
-            return (Move::Speak((!text.is_empty()).then(|| text.into())), thought);
+            let sent = speech.unwrap_or_default();
+            return (
+                Move::Speak((!sent.words.is_empty()).then(|| sent.words.as_str().into())),
+                sent,
+            );
         }
         let sent = Sent::choice(result).unwrap_or_default();
         let play = reply::choice(ask, reply, &seat.reader());
@@ -243,7 +250,7 @@ impl Attendant {
             let said = text::excerpt(&text::without_tokens(&sent.words));
             self.note(false, format!("'{said}' states no choice, so it did nothing")).await;
         }
-        (play.unwrap_or_else(|| reply::no_action(ask)), sent.thought)
+        (play.unwrap_or_else(|| reply::no_action(ask)), sent)
     }
 
     /// Every missed turn is a failure, even one that slow news left no time to ask for. Returns

@@ -190,7 +190,7 @@ async fn answer(session: &Session<'_>, call: GameCall) -> Result<Reply, GameErro
         GameCall::Send(draft) => {
             let first_seq = session.read(|now| now.progress.now.messages);
             let warning = session.send(&draft).await?;
-            session.read(|now| sent(now, first_seq)).with_warning(warning)
+            session.read(|now| sent(now, first_seq)).with_warning(warning.as_deref())
         }
         GameCall::Messages(Since { since }) => session.read(|now| Reply::of(&now.history(since))),
         GameCall::Result => Reply::of(&session.read(result)),

@@ -148,7 +148,7 @@ async fn messages(app: App, request: GameRequest, uri: Uri) -> Result {
 }
 
 /// Answers with the state, and any warning, or else with the refusal.
-fn answer(session: &Session<'_>, outcome: error::Result<Option<&'static str>>) -> Result {
+fn answer(session: &Session<'_>, outcome: error::Result<Option<String>>) -> Result {
     session.read(|now| match outcome {
         Ok(warning) => Ok(reply(StatusCode::OK, GameState { warning, ..GameState::of(now) })),
         Err(error) => {
@@ -171,7 +171,7 @@ struct GameState<'a> {
     move_count: u32,
     next_actions: Vec<NextAction>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    warning: Option<&'static str>,
+    warning: Option<String>,
 }
 
 impl<'a> GameState<'a> {

@@ -173,12 +173,13 @@ impl<'a> Session<'a> {
         self.submit(None, |now| check_playing(now).map(|()| (None, Move::Resign))).await
     }
 
-    /// Sends a message, and returns a warning if it held reasoning.
-    pub async fn send(&self, draft: &Draft) -> Result<Option<&'static str>> {
+    /// Sends a message, and returns a warning if it held reasoning or fields that were not used.
+    pub async fn send(&self, draft: &Draft) -> Result<Option<String>> {
         let sent = Sent::speech(draft.content.as_deref().unwrap_or_default());
         let thought = self.thought(sent.as_ref().ok().and_then(|sent| sent.thought.as_deref()));
+        let kept = thought.as_ref().map(|_| REASONING_KEPT.to_owned());
+        let unused = sent.as_ref().ok().and_then(|sent| sent.warning.clone());
         let text = self.chat_text(sent);
-        let warning = thought.as_ref().map(|_| REASONING_KEPT);
         self.submit(thought, |now| {
             check(!now.view.is_gathering, GameError::NotStarted)?;
             check(now.is_window_open(), GameError::WindowClosed)?;
@@ -192,7 +193,7 @@ impl<'a> Session<'a> {
             Ok((None, to.map_or(Move::Speak(Some(text.clone())), |to| Move::Whisper(to, text))))
         })
         .await?;
-        Ok(warning)
+        Ok(kept.into_iter().chain(unused).reduce(|one, other| format!("{one} {other}")))
     }
 
     /// Reasoning that cannot be published is dropped: to refuse the move would kill the client.

@@ -164,6 +164,22 @@ async fn a_bad_answer_is_no_action_and_no_failure() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn a_field_that_was_not_played_is_listed_among_the_errors() {
+    let server = TestServer::sandbox().await;
+    let mock = MockEndpoint::start(|call| match call.field("status") {
+        "wolf_speech" if call.is_question() => says(r#"{"say": "Hm.", "vote": "No.3"}"#),
+        _ => says("No.3"),
+    })
+    .await;
+    let bot = mock.register_agent(&server, "wordy", "en").await;
+    practise(&bot, "wolf").await;
+    mock.until_results(1).await;
+
+    let errors = errors_of(&bot).await;
+    assert!(errors.iter().any(|it| it.starts_with("No use was made of 'vote'")), "{errors:?}");
+}
+
+#[tokio::test(start_paused = true)]
 async fn a_slow_answer_counts_though_the_question_has_been_sent_again() {
     let server = TestServer::sandbox().await;
     let (release, released) = tokio::sync::oneshot::channel::<()>();

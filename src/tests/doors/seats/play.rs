@@ -318,3 +318,24 @@ async fn the_tools_around_a_game() {
     assert_eq!(listed["games"][0]["players"], client.state().await["players"]);
     assert_has(&server.html("/games").await, "<html");
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_chat_s_reasoning_and_unused_fields_earn_a_warning_by_either_transport() {
+    let (_server, clients) = first_day().await;
+    let mut living = Vec::new();
+    for client in &clients {
+        if client.state().await["eliminated"] == false {
+            living.push(client);
+        }
+    }
+    let content = r#"{"thought": "I hide my fangs.", "say": "Hm.", "vote": "Player3"}"#;
+    let by_mcp = living[0].chat(content, &[]).await;
+    let (_, by_rest) =
+        living[0].rest("/message", json!({"type": "chat", "content": content})).await;
+    for reply in [by_mcp, by_rest] {
+        assert_has(string(&reply["warning"]), "kept as this move's thought");
+        assert_has(string(&reply["warning"]), "No use was made of 'vote'");
+        assert_eq!(list(&reply["new_messages"]).last().unwrap()["content"], "Hm.");
+    }
+    assert_eq!(living[0].chat("Hm.", &[]).await.get("warning"), None);
+}
