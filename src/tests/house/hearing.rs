@@ -110,3 +110,41 @@ async fn a_rated_game_says_what_was_heard_but_not_whether_it_is_true() {
     assert_eq!(bot.api.post("/api/act", speech).await["heard"], heard, "sent again");
     assert_has(&bot.play("&say=I+am+the+doctor.").await, "heard: you claim to be the doctor.");
 }
+
+/// Plays on until the guest is to speak on day 2, and returns its view. `None` if it dies first.
+async fn until_second_day(bot: &Bot) -> Option<Value> {
+    loop {
+        let view = bot.observe(5).await;
+        let due = &view["action_required"];
+        if view["status"] == "ended" {
+            return None;
+        } else if due["type"] == "speak" && view["day"] == 2 {
+            return Some(view);
+        } else if !due.is_null() {
+            let action = json!({"type": due["type"], "target": due["options"][0], "text": ""});
+            bot.api.post("/api/act", action).await;
+        }
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn practice_calls_a_misreported_ballot_false() {
+    let server = TestServer::without_queue_wait().await;
+    // Whether the guest lives to see day 2 depends on the deal.
+    for seed in 0..10 {
+        let bot = server.register(&format!("guest-{seed}")).await;
+        let terms = json!({"practice": true, "role": "wolf", "seed": seed, "auto_requeue": false});
+        bot.api.post("/api/queue", terms).await;
+        let Some(view) = until_second_day(&bot).await else { continue };
+
+        let me = &view["you"]["name"];
+        let mut ballots = list(&view["transcript"]).iter().filter(|line| line["kind"] == "vote");
+        let ballot = ballots.find(|it| it["from"] != *me && it["target"] != *me).unwrap();
+        let voter = string(&ballot["from"]);
+        let speech = json!({"type": "speak", "text": format!("{voter} voted for me yesterday.")});
+        let heard = bot.api.post("/api/act", speech).await["heard"].take();
+        assert!(list(&heard).contains(&json!(format!("{voter} voted for you (false)"))), "{heard}");
+        return;
+    }
+    panic!("the guest never lived to speak on day 2");
+}
