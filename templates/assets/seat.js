@@ -30,6 +30,8 @@ const state = {
   gameId: new URLSearchParams(location.search).get("game"),
   /** Why the last command was refused, or what the server warned of. */
   problem: "",
+  /** What the house's bots heard, if the last command was a speech to them. */
+  heard: undefined,
   /** The server has refused the current player's token. */
   isSignedOut: false,
   isReachable: true,
@@ -68,6 +70,7 @@ async function command(send) {
   Object.assign(state, { isBusy: true, problem: "" });
   showProblem();
   const reply = await send();
+  state.heard = reply.heard;
   await lookAgain();
   Object.assign(state, { isBusy: false, problem: problemIn(reply) || state.problem });
   showProblem();
@@ -107,7 +110,7 @@ function submitEntry() {
 }
 
 function changePlayer() {
-  Object.assign(state, { latest: IDLE, problem: "", isSignedOut: false });
+  Object.assign(state, { latest: IDLE, problem: "", heard: undefined, isSignedOut: false });
   results.draw();
   render();
   return lookAgain();
@@ -128,6 +131,13 @@ function showProblem() {
 function showsTable() {
   const { status, game, tournament } = state.latest;
   return game?.game_id === state.gameId && (status !== "queued" || Boolean(tournament?.has_begun));
+}
+
+/** @param {string[]} [heard] */
+function inWords(heard) {
+  if (!heard) return "";
+  if (heard.length === 0) return "The house bots heard nothing in that. Plain words work best.";
+  return `The house bots heard: ${heard.join("; ")}.`;
 }
 
 function render() {
@@ -154,6 +164,7 @@ function render() {
     link.href = `/tournaments/${tournament.id}`;
     setText(link, tournament.name);
   }
+  setText(byId("heard"), inWords(state.heard));
   if (isAtTable) showTable(state.latest);
   turn.show(isAtTable ? state.latest : IDLE, { isAtLobby: Boolean(tableCode) });
   showProblem();
@@ -184,7 +195,7 @@ function hasLostPlace(before, latest) {
 
 function keepInUrl(gameId) {
   if (state.gameId === gameId) return;
-  state.gameId = gameId;
+  Object.assign(state, { gameId, heard: undefined });
   const url = new URL(location.href);
   url.searchParams.set("game", gameId);
   history.replaceState(null, "", url);

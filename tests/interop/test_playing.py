@@ -132,6 +132,26 @@ def test_a_rated_game_is_played_through_a_reload_a_cut_and_a_restart(visitor, se
     expect(page).not_to_have_url(ended)
 
 
+def test_a_speech_is_answered_with_what_the_house_heard(visitor, serve):
+    server = serve("--sandbox")
+    token = server.api("/api/bots", {"name": "a-person"})["token"]
+    # A wolf lives through the first night, and so has a speech to make.
+    server.api(f"/api/queue?token={token}", {"rules": "seven", "practice": True, "role": "wolf"})
+    page = visitor(PHONE)
+    page.goto(f"{server.url}/seat")
+    sign_in(page, token)
+    page.get_by_role("radio").first.check()
+    page.locator("#confirm").click()
+    page.get_by_label("What you say").fill("I am the seer.")
+    settled(page)
+    page.locator("#say").click()
+    expect(page.locator("#heard")).to_have_text("The house bots heard: you claim to be the seer.")
+    in_sight(page.locator("#heard"), page.locator("#speech"), page.locator(".stage"))
+    page.screenshot(path="/tmp/doors/heard.png")
+    button(page, "Ready to vote").click()
+    expect(page.locator("#heard")).to_be_hidden()
+
+
 def test_a_choice_takes_two_steps_and_is_sent_again_after_a_cut(visitor, serve):
     server = serve("--sandbox")
     page = visitor(PHONE)
