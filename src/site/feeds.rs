@@ -42,7 +42,7 @@ async fn feed(request: PageRequest) -> Result {
         (Some(rules), false) => format!("?rules={}", rules.name),
         (Some(rules), true) => format!("?rules={}&spoilers=1", rules.name),
     };
-    let updated = games.entries.first().map_or(0, |newest| newest.outcome.finished_at);
+    let updated = games.entries.first().map_or(0, |newest| newest.ended_at);
     let feed = Feed { base: &request.caller.base, query, updated, games };
     Ok(request.send("application/atom+xml", CACHE, render(&feed)))
 }

@@ -3,30 +3,34 @@
 
 use super::words;
 use crate::game::Winner;
-use crate::store::{AgentId, Outcome, SeatResult, Summary, Unrated};
+use crate::store::{AgentId, Millis, Outcome, Summary, Unrated};
 use askama::Template;
 
 #[derive(Default, Template)]
 #[template(path = "site/game_list.html")]
 pub struct GameList<'a> {
-    pub entries: Vec<ListedGame<'a>>,
-    has_spoilers: bool,
+    pub entries: Vec<Entry<'a>>,
 }
 
-pub struct ListedGame<'a> {
+pub struct Entry<'a> {
     pub id: &'a str,
-    pub outcome: &'a Outcome,
+    pub ended_at: Millis,
     pub title: String,
     /// The CSS class of the title.
     colour: &'static str,
     /// The ruleset, and then what kind of game it was.
     pub tags: [&'static str; 2],
-    /// The seats of the agent that the list is about.
-    own: Vec<&'a SeatResult>,
+    /// How the agent did that the list is about.
+    result: Option<String>,
     pub details: String,
 }
 
 impl<'a> GameList<'a> {
+    /// A list that is about no one agent, and has no spoilers.
+    pub fn of(games: &'a [Summary]) -> Self {
+        Self::about(games, None, false)
+    }
+
     pub fn about(games: &'a [Summary], agent: Option<AgentId>, has_spoilers: bool) -> Self {
         let entries = games.iter().filter_map(|game| {
             let outcome = game.outcome.as_ref()?;
@@ -37,24 +41,24 @@ impl<'a> GameList<'a> {
             };
             let why_void = outcome.unrated.filter(|_| outcome.is_void());
             let cast = words::cast(outcome);
-            let own = Vec::from_iter(outcome.seats.iter().filter(|it| Some(it.agent.id) == agent));
-            Some(ListedGame {
+            Some(Entry {
                 id: &game.id,
-                outcome,
+                ended_at: outcome.finished_at,
                 title,
                 colour,
-                tags: [game.rules.name, kind(outcome, &own)],
-                own,
+                tags: [game.rules.name, kind(outcome, agent)],
+                result: agent.and_then(|agent| result(outcome, agent, has_spoilers)),
                 details: why_void.map_or_else(|| cast.clone(), |why| format!("{why} {cast}")),
             })
         });
-        Self { entries: entries.collect(), has_spoilers }
+        Self { entries: entries.collect() }
     }
 }
 
-fn kind(outcome: &Outcome, own: &[&SeatResult]) -> &'static str {
+fn kind(outcome: &Outcome, agent: Option<AgentId>) -> &'static str {
+    let own = outcome.seats.iter().find(|seat| Some(seat.agent.id) == agent);
     match outcome.unrated {
-        None if own.first().is_some_and(|seat| seat.elos.is_none()) => "not rated for this agent",
+        None if own.is_some_and(|seat| seat.elos.is_none()) => "not rated for this agent",
         None => "rated",
         Some(Unrated::Exhibition) => "exhibition",
         Some(Unrated::Practice) => "practice",
@@ -63,4 +67,25 @@ fn kind(outcome: &Outcome, own: &[&SeatResult]) -> &'static str {
         Some(Unrated::Match) => "match",
         Some(Unrated::Voided | Unrated::Fault | Unrated::NoShow) => "void",
     }
+}
+
+/// Says how the agent did, as in `Won (overall +12)`. A void game has no result.
+fn result(outcome: &Outcome, agent: AgentId, has_spoilers: bool) -> Option<String> {
+    let mut seats = outcome.seats.iter().filter(|seat| seat.agent.id == agent);
+    let seat = seats.next().filter(|_| !outcome.is_void())?;
+    if let more @ 1.. = seats.count() {
+        return Some(format!("Played {} seats", more + 1));
+    }
+    let mut result = String::from(match outcome.winner {
+        Winner::Draw => "Drew",
+        winner if seat.has_won(winner) => "Won",
+        Winner::Side(_) => "Lost",
+    });
+    if has_spoilers {
+        result += &format!(" as {}", seat.role.with_article());
+    }
+    if let Some(elos) = seat.elos {
+        result += &format!(" (overall {})", words::rating_change(elos.map(|elos| elos.overall())));
+    }
+    Some(result)
 }

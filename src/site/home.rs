@@ -1,12 +1,11 @@
 //! The home page.
 
-use super::game_list::GameList;
 use super::guides::CACHE;
 use super::page::{Frame, PageRequest, Result, TEXT, render};
 use super::table::LiveTable;
 use crate::arena::{Ranking, TableView};
 use crate::game::TOWN;
-use crate::store::{GameFilter, Page, Profile};
+use crate::store::{GameFilter, Page, Profile, Summary};
 use askama::Template;
 
 #[derive(Template)]
@@ -16,7 +15,7 @@ struct Home<'a> {
     /// A live table as HTML.
     live: Option<String>,
     leaders: &'a [Profile],
-    recent: GameList<'a>,
+    recent: &'a [Summary],
 }
 
 #[derive(Template)]
@@ -45,6 +44,5 @@ pub async fn home(request: PageRequest) -> Result {
         Some(table) => arena.hearing.watch(&table, None, preview).await,
         None => None,
     };
-    let recent = GameList::about(&recent, None, false);
-    Ok(request.page(&Home { frame, live, leaders: &leaders, recent }))
+    Ok(request.page(&Home { frame, live, leaders: &leaders, recent: &recent }))
 }

@@ -73,7 +73,7 @@ pub fn per_game(total: u32, games: u32) -> String {
 }
 
 /// The difference between two ratings as they are shown, as in `+24`.
-pub fn rating_change(before: f64, after: f64) -> String {
+pub fn rating_change([before, after]: [f64; 2]) -> String {
     format!("{:+}", after.round() - before.round()).replace('-', "−")
 }
 
@@ -81,7 +81,7 @@ pub fn rating_change(before: f64, after: f64) -> String {
 pub fn new_ratings(seat: &SeatResult) -> Option<[String; 2]> {
     let elos = seat.elos?;
     let ratings = [elos.map(|elos| elos.on(seat.role.side())), elos.map(|elos| elos.overall())];
-    Some(ratings.map(|[was, is]| format!("{} ({})", is.round(), rating_change(was, is))))
+    Some(ratings.map(|rating| format!("{} ({})", rating[1].round(), rating_change(rating))))
 }
 
 /// The id of each line on its page. Public and private lines are numbered apart, so a link made

@@ -11,7 +11,7 @@
     <id>{{ base }}/g/{{ entry.id }}</id>
     <title>{{ entry.title }} ({{ entry.tags.join(", ") }})</title>
     <link href="{{ base }}/g/{{ entry.id }}"/>
-    <updated>{{ crate::site::words::timestamp(*entry.outcome.finished_at) }}</updated>
+    <updated>{{ crate::site::words::timestamp(*entry.ended_at) }}</updated>
     <summary type="text">{{ entry.details }}</summary>
   </entry>
   {%- endfor %}

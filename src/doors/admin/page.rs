@@ -32,7 +32,7 @@ struct Overview<'a> {
     base: String,
     fault: Option<&'static str>,
     registered: u32,
-    agents: Vec<Newcomer>,
+    agents: Vec<(Newcomer, String)>,
     /// Where the list of agents starts, and where its next page does if it has one.
     offset: u32,
     next_offset: Option<u32>,
@@ -66,13 +66,17 @@ pub async fn overview(
     let mut agents = arena.store.newcomers(Page { limit: AGENTS_SHOWN + 1, offset }).await?;
     let has_more = agents.len() > AGENTS_SHOWN as usize;
     agents.truncate(AGENTS_SHOWN as usize);
+    let agents = agents.into_iter().map(|agent| {
+        let doing = doing(&arena, &agent);
+        (agent, doing)
+    });
     let mut refusals = arena.refusals.all();
     refusals.sort_by_key(|refusal| Reverse(refusal.last_at));
     Ok(html(&Overview {
         base: caller.base,
         fault: arena.fault().await,
         registered: arena.store.totals().await?.agents,
-        agents,
+        agents: agents.collect(),
         offset,
         next_offset: has_more.then(|| offset.saturating_add(AGENTS_SHOWN)),
         tables: TableRow::list(&arena, Page::first(TABLES_SHOWN)),
@@ -84,11 +88,22 @@ pub async fn overview(
     }))
 }
 
-impl Overview<'_> {
-    fn locate(&self, agent: &Newcomer) -> Option<AgentLocation> {
-        Some(self.arena.queue.locate(&self.arena.registry.loaded(agent.id)?))
+/// Says where an agent is. It names its table but not its seat, which would lead to its role.
+fn doing(arena: &Arena, agent: &Newcomer) -> String {
+    match arena.registry.loaded(agent.id).map(|agent| arena.queue.locate(&agent)) {
+        None | Some(AgentLocation::Idle) => "idle".to_owned(),
+        Some(AgentLocation::Table(seat)) => format!("seated at {}", seat.table().id()),
+        Some(AgentLocation::Queued(place)) if place.is_for_tournament => {
+            "queued for a tournament".to_owned()
+        }
+        Some(AgentLocation::Queued(place)) if place.is_kept_apart => {
+            "queued, and kept apart from others at its address".to_owned()
+        }
+        Some(AgentLocation::Queued(_)) => "queued".to_owned(),
     }
+}
 
+impl Overview<'_> {
     fn invitation(&self, invite: &Invite) -> String {
         web::invitation(&invite_url(&self.base, &invite.code))
     }
