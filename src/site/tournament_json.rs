@@ -4,9 +4,8 @@ use super::words::timestamp;
 use crate::arena::Error;
 use crate::store::{Tournament, TournamentRecord, TournamentStage};
 use crate::tournament::{FixtureStatus, Pairing, Standing};
-use crate::web::explain;
+use crate::web::{explain, status_of};
 use axum::Json;
-use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 use serde_json::{Value, json};
 
@@ -33,12 +32,8 @@ pub fn whole(record: &TournamentRecord) -> Value {
 
 /// In the seat protocol's form, whose clients read these routes.
 pub fn refusal(error: &Error) -> Response {
-    let status = match error {
-        Error::UnknownTournament(_) => StatusCode::NOT_FOUND,
-        Error::Unavailable => StatusCode::SERVICE_UNAVAILABLE,
-        _ => StatusCode::BAD_REQUEST,
-    };
-    (status, Json(json!({"error": error.code(), "detail": explain(error)}))).into_response()
+    (status_of(error), Json(json!({"error": error.code(), "detail": explain(error)})))
+        .into_response()
 }
 
 fn outline(tournament: &Tournament) -> Value {

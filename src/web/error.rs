@@ -1,9 +1,10 @@
-//! Failures as the JSON API reports them. One match picks the status.
+//! Failures as the JSON API reports them.
 
 use super::explain::explain;
 use super::{BodyError, MAX_URL, Reply};
 use crate::arena::Error;
-use axum::http::{HeaderValue, StatusCode, header};
+use axum::Extension;
+use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 use serde::Serialize;
 use utoipa::ToSchema;
@@ -62,65 +63,55 @@ pub struct Failure<'a> {
 
 impl ApiError {
     pub fn body(&self) -> Failure<'_> {
-        let (code, available_names) = match self {
-            Self::Arena(error) => (error.code(), error.free_names()),
-            Self::NoToken => ("no_token", None),
-            Self::WrongAdminKey => ("wrong_admin_key", None),
-            Self::ForeignPage(_) => ("foreign_page", None),
-            Self::Malformed(_) | Self::Body(BodyError::TooSlow | BodyError::NotText(_)) => {
-                ("malformed", None)
-            }
-            Self::Body(BodyError::TooLarge) | Self::UrlTooLong => ("too_large", None),
-            Self::NoSuchRoute => ("unknown_route", None),
-            Self::WrongMethod => ("wrong_method", None),
-        };
-        Failure { ok: false, error: self.to_string(), code, available_names }
+        let available_names = if let Self::Arena(error) = self { error.free_names() } else { None };
+        Failure { ok: false, error: self.to_string(), code: self.kind().1, available_names }
     }
 
-    /// The status, and the seconds to wait where waiting helps.
-    fn status(&self) -> (StatusCode, Option<u64>) {
+    /// The status and the code.
+    fn kind(&self) -> (StatusCode, &'static str) {
         match self {
-            Self::NoToken | Self::WrongAdminKey | Self::Arena(Error::UnknownToken) => {
-                (StatusCode::UNAUTHORIZED, None)
-            }
-            Self::NoSuchRoute
-            | Self::Arena(
-                Error::UnknownGame(_)
-                | Error::UnknownAgent(_)
-                | Error::UnknownComment(_)
-                | Error::UnknownTournament(_),
-            ) => (StatusCode::NOT_FOUND, None),
-            Self::WrongMethod => (StatusCode::METHOD_NOT_ALLOWED, None),
+            Self::Arena(error) => (status_of(error), error.code()),
+            Self::NoToken => (StatusCode::UNAUTHORIZED, "no_token"),
+            Self::WrongAdminKey => (StatusCode::UNAUTHORIZED, "wrong_admin_key"),
+            Self::ForeignPage(_) => (StatusCode::FORBIDDEN, "foreign_page"),
             Self::Body(BodyError::TooLarge) | Self::UrlTooLong => {
-                (StatusCode::PAYLOAD_TOO_LARGE, None)
+                (StatusCode::PAYLOAD_TOO_LARGE, "too_large")
             }
-            Self::ForeignPage(_) | Self::Arena(Error::InviteNeeded) => {
-                (StatusCode::FORBIDDEN, None)
-            }
-            Self::Arena(
-                Error::TooManyJoins { retry_after, .. } | Error::StorageSpent { retry_after, .. },
-            ) => (StatusCode::TOO_MANY_REQUESTS, Some(retry_after.as_secs() + 1)),
-            Self::Arena(Error::TooFast) => (StatusCode::TOO_MANY_REQUESTS, Some(1)),
-            Self::Arena(Error::ReviewFailed) => (StatusCode::INTERNAL_SERVER_ERROR, None),
-            Self::Arena(Error::Full | Error::Unavailable) => {
-                (StatusCode::SERVICE_UNAVAILABLE, Some(RETRY_AFTER_OUTAGE))
-            }
-            Self::Malformed(_) | Self::Body(_) | Self::Arena(_) => (StatusCode::BAD_REQUEST, None),
+            Self::Malformed(_) | Self::Body(_) => (StatusCode::BAD_REQUEST, "malformed"),
+            Self::NoSuchRoute => (StatusCode::NOT_FOUND, "unknown_route"),
+            Self::WrongMethod => (StatusCode::METHOD_NOT_ALLOWED, "wrong_method"),
         }
+    }
+}
+
+pub fn status_of(error: &Error) -> StatusCode {
+    match error {
+        Error::UnknownToken => StatusCode::UNAUTHORIZED,
+        Error::InviteNeeded => StatusCode::FORBIDDEN,
+        Error::UnknownGame(_)
+        | Error::UnknownAgent(_)
+        | Error::UnknownComment(_)
+        | Error::UnknownTournament(_) => StatusCode::NOT_FOUND,
+        Error::TooManyJoins { .. } | Error::StorageSpent { .. } | Error::TooFast => {
+            StatusCode::TOO_MANY_REQUESTS
+        }
+        Error::ReviewFailed => StatusCode::INTERNAL_SERVER_ERROR,
+        Error::Full | Error::Unavailable => StatusCode::SERVICE_UNAVAILABLE,
+        _ => StatusCode::BAD_REQUEST,
     }
 }
 
 impl IntoResponse for ApiError {
     fn into_response(self) -> Response {
-        let (status, retry_after) = self.status();
-        let body = self.body();
-        let mut response = (status, Reply::of(&body)).into_response();
-        response.extensions_mut().insert(RefusalCode(body.code.to_owned()));
-        let headers = response.headers_mut();
-        headers.extend(retry_after.map(|seconds| (header::RETRY_AFTER, seconds.into())));
-        if status == StatusCode::UNAUTHORIZED {
-            headers.insert(header::WWW_AUTHENTICATE, HeaderValue::from_static("Bearer"));
-        }
-        response
+        let wait = match &self {
+            Self::Arena(
+                Error::TooManyJoins { retry_after, .. } | Error::StorageSpent { retry_after, .. },
+            ) => retry_after.as_secs() + 1,
+            Self::Arena(Error::TooFast) => 1,
+            _ => RETRY_AFTER_OUTAGE,
+        };
+        let (status, code) = self.kind();
+        let refusal = Reply::of(&self.body()).refusing(status, wait);
+        (Extension(RefusalCode(code.to_owned())), refusal).into_response()
     }
 }

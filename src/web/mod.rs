@@ -23,7 +23,7 @@ pub use authorization::bearer;
 pub use body::{BodyError, MAX_BODY, read_body};
 pub use caller::{Caller, Origin, client_address, local_links_warning};
 pub use connections::serve;
-pub use error::{ApiError, Failure, RefusalCode};
+pub use error::{ApiError, Failure, RefusalCode, status_of};
 pub use explain::explain;
 pub use foreign_pages::{is_from_foreign_page, refuse_mcp_origin};
 pub use gate::Gate;

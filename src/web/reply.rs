@@ -1,7 +1,7 @@
 //! The JSON reply of the API, and of the other doors that answer in its form.
 
 use axum::body::Body;
-use axum::http::{HeaderValue, header};
+use axum::http::{HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use serde::Serialize;
 use serde_json::{Map, Value};
@@ -30,6 +30,18 @@ impl Reply {
         let whole = Vec::from_iter(earlier.into_iter().chain([warning])).join(" ");
         object.insert("warning".to_owned(), whole.into());
         Self::of(&object)
+    }
+
+    /// Sends it with the status of a refusal. Where waiting helps, it asks for `wait` seconds.
+    pub fn refusing(self, status: StatusCode, wait: u64) -> Response {
+        let advice = match status {
+            StatusCode::UNAUTHORIZED => Some([(header::WWW_AUTHENTICATE, "Bearer".to_owned())]),
+            StatusCode::TOO_MANY_REQUESTS | StatusCode::SERVICE_UNAVAILABLE => {
+                Some([(header::RETRY_AFTER, wait.to_string())])
+            }
+            _ => None,
+        };
+        (status, advice, self).into_response()
     }
 }
 

@@ -3,11 +3,11 @@
 use super::keys::{Keyring, SignedIn};
 use super::leases::{self, LEASE_TIME};
 use super::roster::{Roster, plays_seven};
-use super::{GAME_TYPE, bearer, iso_time, read_json, reply};
+use super::{GAME_TYPE, RETRY_AFTER_SECONDS, bearer, iso_time, read_json};
 use crate::arena::{Agent, Arena, Error, QueueRequest, SeatHandle, TokenHash, hash_secret};
 use crate::game::SEVEN;
 use crate::store::{Millis, NewGrant};
-use crate::web::{App, Caller, RefusalCode, client_address};
+use crate::web::{App, Caller, RefusalCode, Reply, client_address};
 use axum::body::Body;
 use axum::extract::rejection::PathRejection;
 use axum::extract::{FromRequestParts, Path};
@@ -28,7 +28,7 @@ const EXECUTION_ID_LENGTH: RangeInclusive<usize> = 16..=256;
 /// present in the queue for this much longer than a poll would.
 const SLOW_POLL_GRACE: Duration = Duration::from_secs(15);
 
-type Result<T = Response> = std::result::Result<T, Failure>;
+type Result<T = Reply> = std::result::Result<T, Failure>;
 type SeatId = std::result::Result<Path<String>, PathRejection>;
 
 pub fn routes() -> Router<App> {
@@ -92,7 +92,8 @@ impl IntoResponse for Failure {
             Self::Outage(_) => (StatusCode::SERVICE_UNAVAILABLE, "unavailable"),
         };
         let body = json!({"error": code, "detail": self.to_string()});
-        (Extension(RefusalCode(code.to_owned())), reply(status, body)).into_response()
+        let refusal = Reply::of(&body).refusing(status, RETRY_AFTER_SECONDS);
+        (Extension(RefusalCode(code.to_owned())), refusal).into_response()
     }
 }
 
@@ -127,7 +128,7 @@ async fn authenticate(
         return Err(Failure::NoKey);
     }
     let issued = keyring.sign_in(key, caller.address).await?.ok_or(Failure::WrongKey)?;
-    Ok(reply(StatusCode::OK, issued))
+    Ok(Reply::of(&issued))
 }
 
 /// Adds the fields that an assignment and a grant share.
@@ -187,7 +188,7 @@ async fn assignments(app: App, Bearer(SignedIn { agent, .. }): Bearer) -> Result
     if let Some(pause) = agent.preferences().pause().filter(|_| arena.queue.is_idle(&agent)) {
         listed["hint"] = format!("{pause} POST /api/queue to play.").into();
     }
-    Ok(reply(StatusCode::OK, listed))
+    Ok(Reply::of(&listed))
 }
 
 #[derive(Deserialize)]
@@ -233,7 +234,7 @@ async fn grant(
     grant["agent_id"] = roster.agent_id(seat.seat().index()).into();
     grant["game_session_id"] = seat.table().id().into();
     grant["gameapi_server_url"] = caller.base.into();
-    Ok(reply(StatusCode::OK, with_seat(grant, &seat)))
+    Ok(Reply::of(&with_seat(grant, &seat)))
 }
 
 async fn renew(app: App, Bearer(bearer): Bearer, id: SeatId, body: Body) -> Result {
@@ -241,5 +242,5 @@ async fn renew(app: App, Bearer(bearer): Bearer, id: SeatId, body: Body) -> Resu
     leases::renew(&seat, execution).then_some(()).ok_or(Failure::NotHeld)?;
     let until = iso_time(app.arena.clock.now() + LEASE_TIME.as_millis() as Millis);
     let renewed = json!({"seat_id": seat_id(&seat), "execution_lease_expires_at": until});
-    Ok(reply(StatusCode::OK, renewed))
+    Ok(Reply::of(&renewed))
 }

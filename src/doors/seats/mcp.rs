@@ -8,7 +8,7 @@ use super::roster::Roster;
 use super::seat_state::{Next, SeatState};
 use super::session::{Draft, Session, Version, Wait};
 use super::tools::{self, ConfigWanted, GamesWanted, InSession, Play, Since};
-use super::{GAME_TYPE, RUNTIME_ADAPTER, bearer, complaint, reply};
+use super::{GAME_TYPE, RETRY_AFTER_SECONDS, RUNTIME_ADAPTER, bearer, complaint};
 use crate::arena::{Arena, Error};
 use crate::game::{Role, SEVEN, Seat, TimerKind};
 use crate::text;
@@ -28,7 +28,7 @@ const THROTTLE: Duration = Duration::from_secs(1);
 
 pub async fn serve(app: App, keyring: Arc<Keyring>, request: Request) -> Response {
     let refuse = |status, code: &str, detail: String| {
-        reply(status, json!({"error": code, "detail": detail}))
+        Reply::of(&json!({"error": code, "detail": detail})).refusing(status, RETRY_AFTER_SECONDS)
     };
     let token = bearer(request.headers()).unwrap_or_default().to_owned();
     match keyring.seat_bearer(&token).await {

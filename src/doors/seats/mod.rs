@@ -25,10 +25,9 @@ use crate::store::{self, Millis};
 use crate::text::{self, TOKEN_PREFIX};
 use crate::web::{self, App, bearer};
 use axum::body::Body;
-use axum::http::{HeaderMap, HeaderValue, StatusCode, header};
+use axum::http::HeaderMap;
 use axum::response::{IntoResponse, Response};
-use axum::{Extension, Json, Router};
-use serde::Serialize;
+use axum::{Extension, Router};
 use serde::de::DeserializeOwned;
 use std::sync::Arc;
 use std::time::{Duration, UNIX_EPOCH};
@@ -72,20 +71,6 @@ async fn read_json<T: DeserializeOwned>(body: Body) -> Result<T, String> {
 
 fn complaint(error: &serde_json::Error) -> String {
     web::extract::complaint("JSON", &text::without_tokens(&error.to_string()))
-}
-
-fn reply(status: StatusCode, body: impl Serialize) -> Response {
-    let mut response = (status, [(header::CACHE_CONTROL, "no-store")], Json(body)).into_response();
-    response.headers_mut().extend(match status {
-        StatusCode::UNAUTHORIZED => {
-            Some((header::WWW_AUTHENTICATE, HeaderValue::from_static("Bearer")))
-        }
-        StatusCode::TOO_MANY_REQUESTS | StatusCode::SERVICE_UNAVAILABLE => {
-            Some((header::RETRY_AFTER, RETRY_AFTER_SECONDS.into()))
-        }
-        _ => None,
-    });
-    response
 }
 
 fn iso_time(at: Millis) -> String {

@@ -7,26 +7,24 @@ use super::roster::{Roster, plays_seven};
 use super::seat_state::{Next, SeatState};
 use super::session::{Draft, Session, Version};
 use super::tools::Since;
-use super::{GAME_TYPE, bearer, read_json, reply};
+use super::{GAME_TYPE, RETRY_AFTER_SECONDS, bearer, read_json};
 use crate::arena::{Arena, Error};
 use crate::store::Page;
-use crate::web::{App, RefusalCode, wants_html};
-use axum::Extension;
-use axum::Router;
+use crate::web::{App, RefusalCode, Reply, wants_html};
 use axum::body::Body;
 use axum::extract::{FromRequestParts, Path, Query, Request};
 use axum::http::request::Parts;
 use axum::http::{HeaderValue, Method, StatusCode, Uri, header};
-use axum::middleware;
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
+use axum::{Extension, Router, middleware};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use std::collections::BTreeMap;
 
 const GAMES_LISTED: usize = 100;
 
-type Result<T = Response> = std::result::Result<T, Failure>;
+type Result<T = Reply> = std::result::Result<T, Failure>;
 
 pub fn routes() -> Router<App> {
     Router::new()
@@ -83,7 +81,8 @@ impl IntoResponse for Failure {
             || NextAction::fetch("{id}", "fetch_state", "Fetch the state of your game.");
         let recovery = self.recovery.map_or_else(fetch_state, |next| *next);
         let body = json!({"error": self.code, "detail": self.detail, "recovery_action": recovery});
-        (Extension(RefusalCode(self.code)), reply(self.status, body)).into_response()
+        let refusal = Reply::of(&body).refusing(self.status, RETRY_AFTER_SECONDS);
+        (Extension(RefusalCode(self.code)), refusal).into_response()
     }
 }
 
@@ -144,13 +143,13 @@ async fn messages(app: App, request: GameRequest, uri: Uri) -> Result {
     let Query(Since { since }) = Query::try_from_uri(&uri)
         .map_err(|_| Failure::malformed(&"since is the seq of a message: an integer."))?;
     let session = request.open(&app.arena).await?;
-    Ok(session.read(|now| reply(StatusCode::OK, now.history(since))))
+    Ok(session.read(|now| Reply::of(&now.history(since))))
 }
 
 /// Answers with the state, and any warning, or else with the refusal.
 fn answer(session: &Session<'_>, outcome: error::Result<Option<String>>) -> Result {
     session.read(|now| match outcome {
-        Ok(warning) => Ok(reply(StatusCode::OK, GameState { warning, ..GameState::of(now) })),
+        Ok(warning) => Ok(Reply::of(&GameState { warning, ..GameState::of(now) })),
         Err(error) => {
             let recovery = next_actions(now).into_iter().next().map(Box::new);
             Err(Failure { recovery, ..error.into() })
@@ -264,5 +263,5 @@ async fn list_games(arena: &Arena, has_filters: bool) -> Result {
             filter finished games, or fetch /api/games/recent."
                 .into();
     }
-    Ok(reply(StatusCode::OK, list))
+    Ok(Reply::of(&list))
 }
