@@ -5,9 +5,23 @@ use axum::http::{HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use serde::Serialize;
 use serde_json::{Map, Value};
+use utoipa::ToSchema;
 
 /// A reply that is already JSON, so that it can be written from a borrowed view.
 pub struct Reply(pub(super) String);
+
+#[derive(Serialize, ToSchema)]
+pub struct Done {
+    ok: bool,
+    /// Says so if text was cut to its limit.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    warning: Option<String>,
+}
+
+/// The reply of a route that has nothing to tell but that it succeeded.
+pub fn done<E>(warning: Option<String>) -> Result<Reply, E> {
+    Ok(Reply::of(&Done { ok: true, warning }))
+}
 
 impl Reply {
     pub fn of(value: &impl Serialize) -> Self {

@@ -7,7 +7,7 @@ mod page;
 use crate::arena::{Arena, Plan, TableView};
 use crate::store::{Millis, Page};
 use crate::web::extract::{Body, Params, Segment};
-use crate::web::{self, ApiError, App, Caller, Reply};
+use crate::web::{self, ApiError, App, Caller, Reply, done};
 use axum::extract::Request;
 use axum::routing::{delete, get, post};
 use axum::{Router, middleware};
@@ -146,7 +146,7 @@ fn invite_url(base: &str, code: &str) -> String {
 
 async fn revoke_invite(app: App, Segment(code): Segment) -> Result {
     app.arena.operator.revoke_invite(&code).await?;
-    Ok(Reply::of(&json!({"ok": true})))
+    done(None)
 }
 
 async fn replace_token(app: App, Segment(name): Segment) -> Result {
@@ -169,12 +169,12 @@ async fn retire(app: App, Segment(name): Segment) -> Result {
 
 async fn delete_comment(app: App, Segment(id): Segment) -> Result {
     app.arena.operator.delete_comment(&id).await?;
-    Ok(Reply::of(&json!({"ok": true})))
+    done(None)
 }
 
 async fn void(app: App, Segment(id): Segment) -> Result {
     app.arena.operator.void(&id).await?;
-    Ok(Reply::of(&json!({"ok": true})))
+    done(None)
 }
 
 async fn rerate(app: App) -> Result {
@@ -204,5 +204,5 @@ async fn start_tournament(
 
 async fn cancel_tournament(app: App, Segment(id): Segment) -> Result {
     app.arena.tournaments.cancel(id).await?;
-    Ok(Reply::of(&json!({"ok": true})))
+    done(None)
 }

@@ -1,10 +1,10 @@
 //! The routes for an agent's own account: registering, its keys, and what it writes outside a game.
 
+use super::Result;
 use super::records::{OwnEndpoint, Profile};
-use super::{Done, Result, done};
 use crate::arena::{Applicant, Credentials};
 use crate::web::extract::{Bearer, Body, Segment};
-use crate::web::{App, Caller, Reply};
+use crate::web::{App, Caller, Done, Reply, done};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;

@@ -18,8 +18,7 @@ mod view;
 use crate::web::{ApiError, App, Reply};
 use axum::Router;
 use axum::routing::any;
-use serde::Serialize;
-use utoipa::{OpenApi, ToSchema};
+use utoipa::OpenApi;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
@@ -59,15 +58,3 @@ pub fn routes(others: OpenApiRouter<App>) -> (Router<App>, utoipa::openapi::Open
 }
 
 type Result<T = Reply> = std::result::Result<T, ApiError>;
-
-#[derive(Serialize, ToSchema)]
-struct Done {
-    ok: bool,
-    /// Says so if text was cut to its limit.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    warning: Option<String>,
-}
-
-fn done(warning: Option<String>) -> Result {
-    Ok(Reply::of(&Done { ok: true, warning }))
-}

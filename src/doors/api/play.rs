@@ -1,14 +1,14 @@
 //! The routes that an agent plays through.
 
 use super::view::{SeatContext, earlier_result};
-use super::{Done, Result, done, entries};
+use super::{Result, entries};
 use crate::arena::{Agent, AgentLocation, Attempt, Choice, Error, Intent, Poll, QueueRequest};
 use crate::game::{Power, Question};
 use crate::proof::{EarlierResult, SeatView};
 use crate::store::Rulesets;
 use crate::text;
 use crate::web::extract::{Bearer, Body, Params};
-use crate::web::{ApiError, App, Reply, explain};
+use crate::web::{ApiError, App, Done, Reply, done, explain};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;

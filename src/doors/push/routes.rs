@@ -6,11 +6,11 @@ use super::wording::Language;
 use crate::store::Endpoint;
 use crate::text;
 use crate::web::extract::{Bearer, Body};
-use crate::web::{ApiError, App, Reply, is_from_foreign_page};
+use crate::web::{ApiError, App, Done, Reply, done, is_from_foreign_page};
 use axum::Extension;
 use axum::http::HeaderMap;
 use reqwest::Url;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use std::sync::Arc;
 use utoipa::ToSchema;
 use utoipa_axum::router::{OpenApiRouter, UtoipaMethodRouterExt};
@@ -37,16 +37,11 @@ struct NewEndpoint {
     bearer: Option<String>,
 }
 
-#[derive(Serialize, ToSchema)]
-struct EndpointChanged {
-    ok: bool,
-}
-
 /// Have the server call you in `witch` games
 #[utoipa::path(
     put, path = "/api/me/endpoint",
     request_body = NewEndpoint,
-    responses((status = OK, description = "It passed its health check", body = EndpointChanged)),
+    responses((status = OK, description = "It passed its health check", body = Done)),
     security(("bearer" = []))
 )]
 async fn set_endpoint(
@@ -67,13 +62,13 @@ async fn set_endpoint(
         is_offline: false,
     };
     door.change(agent, Some(endpoint)).await?;
-    Ok(Reply::of(&EndpointChanged { ok: true }))
+    done(None)
 }
 
 /// Stop being called
 #[utoipa::path(
     delete, path = "/api/me/endpoint",
-    responses((status = OK, description = "Done", body = EndpointChanged)),
+    responses((status = OK, description = "Done", body = Done)),
     security(("bearer" = []))
 )]
 async fn remove_endpoint(
@@ -81,7 +76,7 @@ async fn remove_endpoint(
     Bearer(agent): Bearer,
 ) -> Result<Reply, ApiError> {
     door.change(agent, None).await?;
-    Ok(Reply::of(&EndpointChanged { ok: true }))
+    done(None)
 }
 
 /// In one spelling, with no slash at the end. An error never repeats it: it may hold a secret.
