@@ -2,39 +2,29 @@
 
 use axum::http::{HeaderMap, header};
 
-/// What those paths send to a program.
-const OTHER_TYPES: [(&str, &str); 3] =
-    [("application", "json"), ("text", "plain"), ("text", "markdown")];
+/// The types that those paths send to a program, each with the ranges that match it. The most
+/// specific range that a client names gives a type its quality.
+const OTHER_TYPES: [[&str; 3]; 3] = [
+    ["application/json", "application/*", "*/*"],
+    ["text/plain", "text/*", "*/*"],
+    ["text/markdown", "text/*", "*/*"],
+];
 
 /// Whether the client names HTML, and likes nothing that a program would be sent any better.
 pub fn wants_html(headers: &HeaderMap) -> bool {
     let values = headers.get_all(header::ACCEPT).iter().filter_map(|value| value.to_str().ok());
     let ranges = Vec::from_iter(values.flat_map(|value| value.split(',')).filter_map(media_range));
-    let quality = |kind: &str, subtype: &str| {
-        let is_it = |range: &&MediaRange<'_>| {
-            range.kind.eq_ignore_ascii_case(kind) && range.subtype.eq_ignore_ascii_case(subtype)
-        };
-        ranges.iter().find(is_it).map(|range| range.quality)
-    };
-    // The most specific range that matches a type gives its quality.
-    let others = OTHER_TYPES.into_iter().filter_map(|(kind, subtype)| {
-        quality(kind, subtype).or_else(|| quality(kind, "*")).or_else(|| quality("*", "*"))
-    });
-    quality("text", "html").is_some_and(|html| html > 0.0 && html >= others.fold(0.0, f32::max))
+    let quality = |name: &str| Some(ranges.iter().find(|it| it.0.eq_ignore_ascii_case(name))?.1);
+    let others = OTHER_TYPES.into_iter().filter_map(|names| names.into_iter().find_map(quality));
+    quality("text/html").is_some_and(|html| html > 0.0 && html >= others.fold(0.0, f32::max))
 }
 
-struct MediaRange<'a> {
-    kind: &'a str,
-    subtype: &'a str,
-    quality: f32,
-}
-
-/// Reads one item of the list, such as `text/html;q=0.9`. It is `None` if the item is malformed.
-fn media_range(item: &str) -> Option<MediaRange<'_>> {
+/// Reads the name and the quality in an item such as `text/html;q=0.9`, unless it is malformed.
+fn media_range(item: &str) -> Option<(&str, f32)> {
     let mut parts = item.split(';').map(str::trim);
-    let (kind, subtype) = parts.next()?.split_once('/')?;
+    let name = parts.next()?;
     let weight = parts.find_map(|part| part.strip_prefix(['q', 'Q'])?.strip_prefix('='));
-    Some(MediaRange { kind, subtype, quality: weight.map_or(Ok(1.0), str::parse).ok()? })
+    Some((name, weight.map_or(Ok(1.0), str::parse).ok()?))
 }
 
 #[cfg(test)]
