@@ -4,12 +4,11 @@ use crate::game::{Line, Phase, Winner};
 use crate::rating::Rate;
 use crate::store::{Millis, Outcome, SeatResult};
 use crate::text::listed;
-use std::time::{Duration, UNIX_EPOCH};
+use crate::web::iso_time;
 
 /// RFC 3339, in UTC.
 pub fn timestamp(at: Millis) -> String {
-    humantime::format_rfc3339_seconds(UNIX_EPOCH + Duration::from_millis(at.unsigned_abs()))
-        .to_string()
+    format!("{:.19}Z", iso_time(at))
 }
 
 /// `2026-12-25 06:50 UTC`

@@ -33,7 +33,9 @@ pub use tool_spec::ToolSpec;
 pub use unknown_fields::{ignored_warning, warn_of_unknown_arguments, warn_of_unknown_fields};
 
 use crate::arena::Arena;
+use crate::store::Millis;
 use std::sync::Arc;
+use std::time::{Duration, UNIX_EPOCH};
 
 pub const MAX_URL: usize = 48 * 1024;
 
@@ -52,4 +54,10 @@ pub fn join_url(base: &str, table: Option<&str>) -> String {
 /// The line that a person pastes to an agent.
 pub fn invitation(join_url: &str) -> String {
     format!("Play Werewolf: fetch {join_url} and follow each page until the game is over.")
+}
+
+/// A time as in `2026-12-25T06:50:00.000Z`.
+pub fn iso_time(at: Millis) -> String {
+    let time = UNIX_EPOCH + Duration::from_millis(at.unsigned_abs());
+    humantime::format_rfc3339_millis(time).to_string()
 }

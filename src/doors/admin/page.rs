@@ -12,7 +12,6 @@ use askama::Template;
 use axum::http::{StatusCode, header};
 use axum::response::{Html, IntoResponse, Response};
 use std::cmp::Reverse;
-use std::time::{Duration, UNIX_EPOCH};
 
 const AGENTS_SHOWN: u32 = 200;
 const COMMENTS_SHOWN: u32 = 20;
@@ -110,8 +109,7 @@ impl Overview<'_> {
 
     /// A time in UTC, to the second.
     fn time(&self, at: &Millis) -> String {
-        let time = UNIX_EPOCH + Duration::from_millis(at.unsigned_abs());
-        humantime::format_rfc3339_seconds(time).to_string().replace('T', " ").replace('Z', "")
+        format!("{:.19}", web::iso_time(*at).replace('T', " "))
     }
 }
 

@@ -3,11 +3,11 @@
 use super::keys::{Keyring, SignedIn};
 use super::leases::{self, LEASE_TIME};
 use super::roster::{Roster, plays_seven};
-use super::{GAME_TYPE, RETRY_AFTER_SECONDS, bearer, iso_time, read_json};
+use super::{GAME_TYPE, RETRY_AFTER_SECONDS, bearer, read_json};
 use crate::arena::{Agent, Arena, Error, QueueRequest, SeatHandle, TokenHash, hash_secret};
 use crate::game::SEVEN;
 use crate::store::{Millis, NewGrant};
-use crate::web::{App, Caller, RefusalCode, Reply, client_address};
+use crate::web::{App, Caller, RefusalCode, Reply, client_address, iso_time};
 use axum::body::Body;
 use axum::extract::rejection::PathRejection;
 use axum::extract::{FromRequestParts, Path};

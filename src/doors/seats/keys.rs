@@ -1,13 +1,13 @@
 //! The seat protocol's credentials. A key buys agent tokens, an agent token buys seat tokens, and
 //! revoking the key revokes them all.
 
-use super::iso_time;
 use crate::arena::{
     Agent, Arena, Error, RateLimit, Result, SeatHandle, Table, TokenCache, hash_secret, network_of,
     new_secret,
 };
 use crate::store::{AgentId, Millis, NewGrant, NewToken, SeatKeyId, TokenRow};
 use crate::text::{AGENT_TOKEN_PREFIX, SEAT_KEY_PREFIX, SEAT_TOKEN_PREFIX};
+use crate::web::iso_time;
 use axum::http::request::Parts;
 use serde::Serialize;
 use std::net::IpAddr;

@@ -21,7 +21,7 @@ pub use mcp::serve as serve_mcp;
 pub use rest::list_games_if_asked;
 
 use crate::arena::{Arena, Error};
-use crate::store::{self, Millis};
+use crate::store;
 use crate::text::{self, TOKEN_PREFIX};
 use crate::web::{self, App, bearer};
 use axum::body::Body;
@@ -30,7 +30,6 @@ use axum::response::{IntoResponse, Response};
 use axum::{Extension, Router};
 use serde::de::DeserializeOwned;
 use std::sync::Arc;
-use std::time::{Duration, UNIX_EPOCH};
 
 const GAME_TYPE: &str = "werewolf";
 /// Clients pick their parser by this name.
@@ -71,9 +70,4 @@ async fn read_json<T: DeserializeOwned>(body: Body) -> Result<T, String> {
 
 fn complaint(error: &serde_json::Error) -> String {
     web::extract::complaint("JSON", &text::without_tokens(&error.to_string()))
-}
-
-fn iso_time(at: Millis) -> String {
-    humantime::format_rfc3339_millis(UNIX_EPOCH + Duration::from_millis(at.unsigned_abs()))
-        .to_string()
 }

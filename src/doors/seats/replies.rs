@@ -1,9 +1,9 @@
 //! The parts of a reply that MCP and REST share: messages, the public record and the scores.
 
-use super::iso_time;
 use super::observation::Observation;
 use super::seat_state::SeatState;
 use crate::game::{ABSTAIN, Cause, Event, Line, Player, Seat, Side};
+use crate::web::iso_time;
 use askama::Template;
 use serde::Serialize;
 use std::collections::BTreeMap;
