@@ -1,6 +1,6 @@
 //! The routes that an agent plays through.
 
-use super::view::{SeatContext, earlier_result};
+use super::view::{earlier_result, with_seat_view};
 use super::{Result, entries};
 use crate::arena::{Agent, AgentLocation, Attempt, Choice, Error, Intent, Poll, QueueRequest};
 use crate::game::{Power, Question};
@@ -200,10 +200,8 @@ pub async fn observe(
     let entered = agent.tournament();
     let (status, mut hint) = match location {
         AgentLocation::Table(seat) => {
-            let context =
-                SeatContext { earlier_results, ..SeatContext::of(&app.arena, &agent, &seat) };
-            return Ok(seat.look(|table_view| {
-                let view = context.view(table_view, since);
+            return Ok(with_seat_view(&app.arena, &agent, &seat, since, |view| {
+                let view = view.map(|view| SeatView { earlier_results: &earlier_results, ..view });
                 Reply::of(&view.as_ref().map(Observation::Seated))
             }));
         }
@@ -363,9 +361,7 @@ pub async fn perform(
     } else {
         receipt.warning.into_iter().chain(unused).reduce(|one, other| format!("{one} {other}"))
     };
-    let context = SeatContext::of(&app.arena, agent, &receipt.seat);
-    Ok(receipt.seat.look(|table_view| {
-        let view = context.view(table_view, since);
+    Ok(with_seat_view(&app.arena, agent, &receipt.seat, since, |view| {
         write(Acted { ok: true, view, warning, heard })
     }))
 }

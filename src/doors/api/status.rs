@@ -1,7 +1,7 @@
 //! Where an agent is, for a client that has lost its own state and must not change anything.
 
 use super::Result;
-use super::view::SeatContext;
+use super::view::with_seat_view;
 use crate::arena::AgentLocation;
 use crate::proof::SeatView;
 use crate::web::extract::{Bearer, Params};
@@ -92,8 +92,7 @@ pub async fn status(
     });
     let reply = AgentStatus { status, hint, table, rematch, round, tournament, game: None };
     let Some(seat) = seat else { return Ok(Reply::of(&reply)) };
-    let context = SeatContext::of(arena, &agent, &seat);
-    Ok(seat.look(|table_view| {
-        Reply::of(&AgentStatus { game: context.view(table_view, since), ..reply })
+    Ok(with_seat_view(arena, &agent, &seat, since, |game| {
+        Reply::of(&AgentStatus { game, ..reply })
     }))
 }

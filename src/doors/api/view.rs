@@ -7,63 +7,55 @@ use crate::proof::{
     EarlierResult, RatingChange, SeatView, Stored, StoredEvent, WireLine, WirePlayer,
 };
 use crate::store::{Millis, SeatResult};
+use crate::web::Reply;
 use serde::Serialize;
 use utoipa::ToSchema;
 
-/// What a seat's view says that the table does not know.
-pub struct SeatContext<'a> {
-    pub bot: &'a str,
-    pub unrated: Option<String>,
-    pub hint_when_dead: Option<&'static str>,
-    pub hint_at_end: Option<String>,
-    pub earlier_results: Vec<EarlierResult>,
-}
+const MOVE_ON: &str = "You are dead. Observe on until the end, or POST /api/queue with \
+    \"again\": true for your next game now. This one counts for you either way.";
+const PRACTISING: &str = "You are set to practise, which is not rated. For a rated game, \
+    POST /api/queue without \"practice\".";
 
-impl<'a> SeatContext<'a> {
-    pub fn of(arena: &Arena, agent: &'a Agent, seat: &SeatHandle) -> Self {
-        const MOVE_ON: &str = "You are dead. Observe on until the end, or POST /api/queue with \
-            \"again\": true for your next game now. This one counts for you either way.";
-        const PRACTISING: &str = "You are set to practise, which is not rated. For a rated game, \
-            POST /api/queue without \"practice\".";
-        let next_game = || {
-            let preferences = agent.preferences();
-            match (preferences.pause(), preferences.awaited_table()) {
-                (Some(pause), _) => Some(format!("{pause} For a rated game, POST /api/queue.")),
-                (None, Some(_)) => None,
-                (None, None) => preferences.practice.map(|_| PRACTISING.to_owned()),
-            }
-        };
-        Self {
-            bot: &agent.name,
-            unrated: seat.why_unrated(),
-            hint_when_dead: arena.departures.seat_to_leave(agent).map(|_| MOVE_ON),
-            hint_at_end: agent.tournament().as_deref().map(super::entries::hint).or_else(next_game),
-            earlier_results: Vec::new(),
-        }
-    }
-
-    /// The seat's view from the line numbered `since`. It is `None` for a spectator's.
-    pub fn view(&'a self, table_view: &'a TableView<'a>, since: usize) -> Option<SeatView<'a>> {
-        let seat = table_view.view.me.as_ref()?.seat;
-        let mut view = SeatView::of(&table_view.view, since)?;
-        (view.game_id, view.you.bot) = (table_view.id(), self.bot);
-        view.earlier_results = &self.earlier_results;
-        view.action_required =
-            view.action_required.zip(table_view.deadline(seat)).map(|(mut action, (at, left))| {
-                (action.deadline, action.deadline_in_ms) =
-                    (Some(at), Some(left.as_millis() as u64));
-                action
-            });
-        Some(match table_view.outcome().zip(table_view.result(seat)) {
+/// Has `write` make a reply of the seat's view, from the line numbered `since`.
+pub fn with_seat_view(
+    arena: &Arena,
+    agent: &Agent,
+    seat: &SeatHandle,
+    since: usize,
+    write: impl FnOnce(Option<SeatView<'_>>) -> Reply,
+) -> Reply {
+    // These take locks of their own, so they are read before the table is locked.
+    let (unrated, hint_at_end) = (seat.why_unrated(), what_comes_next(agent));
+    let hint_when_dead = arena.departures.seat_to_leave(agent).map(|_| MOVE_ON);
+    seat.look(|table_view| {
+        let Some(mut view) = SeatView::of(&table_view.view, since) else { return write(None) };
+        (view.game_id, view.you.bot) = (table_view.id(), &agent.name);
+        let action = view.action_required.zip(table_view.deadline(seat.seat()));
+        view.action_required = action.map(|(mut action, (at, left))| {
+            (action.deadline, action.deadline_in_ms) = (Some(at), Some(left.as_millis() as u64));
+            action
+        });
+        write(Some(match table_view.outcome().zip(table_view.result(seat.seat())) {
             Some((outcome, result)) => SeatView {
                 players: players(table_view),
                 rating: rating_change(result),
                 unrated: outcome.why_unrated(result),
-                hint: self.hint_at_end.as_deref(),
+                hint: hint_at_end.as_deref(),
                 ..view
             },
-            None => SeatView { unrated: self.unrated.clone(), hint: self.hint_when_dead, ..view },
-        })
+            None => SeatView { unrated, hint: hint_when_dead, ..view },
+        }))
+    })
+}
+
+/// What the agent should know of its next game, once this one has ended.
+fn what_comes_next(agent: &Agent) -> Option<String> {
+    let preferences = agent.preferences();
+    match (agent.tournament(), preferences.pause(), preferences.awaited_table()) {
+        (Some(entered), ..) => Some(super::entries::hint(&entered)),
+        (None, Some(pause), _) => Some(format!("{pause} For a rated game, POST /api/queue.")),
+        (None, None, Some(_)) => None,
+        (None, None, None) => preferences.practice.map(|_| PRACTISING.to_owned()),
     }
 }
 
