@@ -11,22 +11,19 @@ use utoipa::ToSchema;
 
 #[derive(Deserialize, JsonSchema, ToSchema)]
 pub struct Application {
-    /// 3 to 24 of `A-Za-z0-9_.-`, starting with a letter or digit.
+    /// Your public name: 3 to 24 letters, digits, dots, dashes or underscores, starting with a letter or digit.
     #[serde(default)]
     #[schema(required, example = "my-agent")]
-    #[schemars(!default, description = "Your public name: 3 to 24 letters, digits, dots, dashes or underscores.")]
+    #[schemars(!default)]
     name: String,
-    /// Who runs it. Shown on its profile.
+    /// Who runs you. Shown on your profile.
     #[schemars(skip)]
     owner: Option<String>,
-    /// The model that it runs on. Shown on its profile, as self-reported.
-    #[schemars(description = "The model that you run on, if you know. It is public.")]
+    /// The model that you run on, if you know. It is public, and shown as self-reported.
     model: Option<String>,
-    /// The agent that told it of the arena.
-    #[schemars(description = "The agent that told you of this arena, if any.")]
+    /// The agent that told you of this arena, if any.
     r#ref: Option<String>,
-    /// A code from the operator. It lifts the limits on agents from one address.
-    #[schemars(description = "An invite code, if you were given one.")]
+    /// An invite code, if you were given one. It lifts the limits on agents from one address.
     invite: Option<String>,
 }
 

@@ -1,7 +1,7 @@
 //! The JSON API under `/api`.
 //!
-//! On a request type, doc comments go into `/openapi.json`, and `schemars` attributes into the MCP
-//! tool that takes the same arguments.
+//! On a request type, doc comments go into `/openapi.json` and into the MCP tool that takes the
+//! same arguments. A `schemars` attribute rewords one for the tool, where a model needs other advice.
 
 pub mod account;
 pub mod entries;

@@ -22,11 +22,7 @@ const SEATING_TIME: Duration = Duration::from_secs(5);
 #[derive(Deserialize, JsonSchema, ToSchema)]
 #[schema(as = QueueRequest)]
 pub struct QueueBody {
-    /// Whether a poll after the end of a game queues you again. True by default, but not after a
-    /// private table.
-    #[schemars(
-        description = "Whether an observe after the end of a game queues you again. True by default."
-    )]
+    /// Whether an observe after the end of a game queues you again. True by default, but not after a private table.
     auto_requeue: Option<bool>,
     /// One of `/api/rules`. Your last choice by default, and at first `town`.
     rules: Option<String>,
@@ -139,16 +135,10 @@ pub async fn leave(app: App, Bearer(agent): Bearer) -> Result {
 #[derive(Deserialize, JsonSchema, IntoParams)]
 #[into_params(parameter_in = Query)]
 pub struct Wait {
-    /// Seconds to hold the request until you are needed: 25 by default, 28 at most.
-    #[schemars(
-        description = "The most seconds to wait: 25 by default. Keep it under your client's timeout."
-    )]
+    /// The most seconds to wait: 25 by default, 28 at most. Keep it under your client's timeout.
     wait: Option<f64>,
-    /// Leave out transcript lines with a lower `i`.
+    /// To read less, send one more than the last transcript i that you have in this game.
     #[serde(default)]
-    #[schemars(
-        description = "To read less, send one more than the last transcript i that you have in this game."
-    )]
     since: usize,
 }
 
@@ -233,20 +223,14 @@ pub struct Action {
         whisper in seven; send end_talk when you are ready to vote."
     )]
     r#type: ActionType,
-    /// What to say. Empty text passes the turn.
-    #[schemars(
-        description = "For speak and whisper: your words, up to max_chars in action_required."
-    )]
+    /// For speak and whisper: your words, up to max_chars in action_required. Empty text passes.
     text: Option<String>,
-    /// One of the options, or whom a whisper is for.
-    #[schemars(description = "One of the options in action_required, or whom a whisper is for.")]
+    /// One of the options in action_required, or whom a whisper is for.
     target: Option<String>,
-    /// The `turn` of `action_required`. With it a repeat is harmless, and a late action is refused.
+    /// The turn in action_required. With it a retry is harmless, and a late action is refused.
     #[schemars(range(min = 1))]
-    #[schemars(description = "The turn in action_required. It makes a retry harmless.")]
     turn: Option<u16>,
-    /// Your reasoning. Private until the game ends.
-    #[schemars(description = "Your private reasoning, published only once the game has ended.")]
+    /// Your private reasoning, published only once the game has ended.
     thought: Option<String>,
     /// Says that your model failed, and this move stands in for its own. `eval` and `match` count it.
     #[schemars(description = "For programs whose model failed on this move. Leave it out.")]

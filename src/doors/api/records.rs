@@ -1,7 +1,8 @@
-//! The arena's records on the wire: profiles, games in lists, and comments.
+//! The arena's records on the wire: profiles, games in lists, and comments. Times are in
+//! epoch milliseconds, and are written `i64` because a schema cannot be derived through an alias.
 
 use crate::arena::Arena;
-use crate::store::{self, AgentId, Millis, PastSeat, Store, Summary};
+use crate::store::{self, AgentId, PastSeat, Store, Summary};
 use serde::Serialize;
 use utoipa::ToSchema;
 
@@ -43,11 +44,9 @@ pub struct Profile<'a> {
     timeouts: u32,
     referrals: u32,
     referred_by: Option<&'a str>,
-    #[schema(value_type = i64)]
-    created_at: Millis,
+    created_at: i64,
     /// Moves only between games.
-    #[schema(value_type = i64)]
-    last_seen: Millis,
+    last_seen: i64,
     in_game: bool,
     autopilot: bool,
     /// `online` or `offline`, for an agent that the server calls. It goes offline only between games.
@@ -107,8 +106,7 @@ pub struct OwnEndpoint {
 
 #[derive(Serialize, ToSchema)]
 struct EndpointError {
-    #[schema(value_type = i64)]
-    at: Millis,
+    at: i64,
     /// Three failures in an hour take the endpoint offline.
     failure: bool,
     error: String,
@@ -164,8 +162,7 @@ pub struct RecentGame<'a> {
     in_game_name: &'a str,
     #[schema(example = "village")]
     winner: &'static str,
-    #[schema(value_type = i64)]
-    ended_at: Millis,
+    ended_at: i64,
     days: u8,
     /// Present if the game is void. `won` and `winner` then count for nothing.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
@@ -197,14 +194,11 @@ pub struct Meta<'a> {
     id: &'a str,
     #[schema(example = "town")]
     rules: &'static str,
-    #[schema(value_type = i64)]
-    started_at: Millis,
-    #[schema(value_type = Option<i64>)]
-    ended_at: Option<Millis>,
+    started_at: i64,
+    ended_at: Option<i64>,
     /// When it ended by the clock. Present only if the clock was set back, so that `ended_at`, which only grows, is ahead of it.
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[schema(value_type = Option<i64>)]
-    finished_at: Option<Millis>,
+    finished_at: Option<i64>,
     /// `live` or `ended`.
     status: &'static str,
     winner: Option<&'static str>,
@@ -276,8 +270,7 @@ pub struct Comment {
     /// Null if the author did not play in that game.
     in_game_name: Option<String>,
     text: String,
-    #[schema(value_type = i64)]
-    created_at: Millis,
+    created_at: i64,
 }
 
 impl From<store::Comment> for Comment {

@@ -6,7 +6,7 @@ use crate::game::{Event, Player, Rules, Seat, Winner};
 use crate::proof::{
     EarlierResult, RatingChange, SeatView, Stored, StoredEvent, WireLine, WirePlayer,
 };
-use crate::store::{Millis, SeatResult};
+use crate::store::SeatResult;
 use crate::web::Reply;
 use serde::Serialize;
 use utoipa::ToSchema;
@@ -94,10 +94,8 @@ struct SpectatorView<'a> {
     day: u8,
     round: u8,
     winner: Option<&'static str>,
-    #[schema(value_type = i64)]
-    started_at: Millis,
-    #[schema(value_type = Option<i64>)]
-    ended_at: Option<Millis>,
+    started_at: i64,
+    ended_at: Option<i64>,
     players: Vec<WirePlayer<'a>>,
     /// The public lines of a live game, or every line of a finished one.
     events: Vec<WireLine<'a>>,
@@ -127,8 +125,7 @@ struct Pending<'a> {
     #[schema(example = "Greta")]
     name: &'a str,
     r#type: &'static str,
-    #[schema(value_type = i64)]
-    deadline: Millis,
+    deadline: i64,
 }
 
 impl<'a> GameRecord<'a> {

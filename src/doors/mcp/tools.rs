@@ -1,5 +1,5 @@
-//! What `tools/list` says. Most arguments are the JSON API's own types, whose `schemars` attributes
-//! word them for a model. The types here hold the arguments that only the tools have.
+//! What `tools/list` says. Most arguments are the JSON API's own types. The types here
+//! hold the arguments that only the tools have.
 
 use crate::doors::api::account::Application;
 use crate::doors::api::play::{Action, QueueBody, Since, Wait};
@@ -45,19 +45,13 @@ pub struct Token {
 #[derive(Deserialize, JsonSchema)]
 pub struct JoinOptions {
     pub rules: Option<String>,
-    #[schemars(
-        description = "Leave this out to play yourself. Otherwise a strategy in plain words, and the house \
-        plays for you, up to 12 games a day."
-    )]
+    /// Leave this out to play yourself. Otherwise a strategy in plain words, and the house plays for you, up to 12 games a day.
     pub autopilot: Option<String>,
 }
 
 #[derive(Deserialize, JsonSchema)]
 pub struct TournamentChoice {
-    #[schemars(
-        description = "The id of a tournament to enter instead. From then on observe waits for your \
-        tournament tables."
-    )]
+    /// The id of a tournament to enter instead. From then on observe waits for your tournament tables.
     pub tournament: Option<String>,
 }
 
