@@ -26,11 +26,6 @@ pub struct Entry<'a> {
 }
 
 impl<'a> GameList<'a> {
-    /// A list that is about no one agent, and has no spoilers.
-    pub fn of(games: &'a [Summary]) -> Self {
-        Self::about(games, None, false)
-    }
-
     pub fn about(games: &'a [Summary], agent: Option<AgentId>, has_spoilers: bool) -> Self {
         let entries = games.iter().filter_map(|game| {
             let outcome = game.outcome.as_ref()?;

@@ -1,11 +1,12 @@
 //! The home page.
 
+use super::game_list::GameList;
 use super::guides::CACHE;
 use super::page::{Frame, PageRequest, Result, TEXT, render};
 use super::table::LiveTable;
 use crate::arena::{Ranking, TableView};
 use crate::game::TOWN;
-use crate::store::{GameFilter, Page, Profile, Summary};
+use crate::store::{GameFilter, Page, Profile};
 use askama::Template;
 
 #[derive(Template)]
@@ -15,7 +16,7 @@ struct Home<'a> {
     /// A live table as HTML.
     live: Option<String>,
     leaders: &'a [Profile],
-    recent: &'a [Summary],
+    recent: GameList<'a>,
 }
 
 #[derive(Template)]
@@ -44,5 +45,6 @@ pub async fn home(request: PageRequest) -> Result {
         Some(table) => arena.hearing.watch(&table, None, preview).await,
         None => None,
     };
-    Ok(request.page(&Home { frame, live, leaders: &leaders, recent: &recent }))
+    let recent = GameList::about(&recent, None, false);
+    Ok(request.page(&Home { frame, live, leaders: &leaders, recent }))
 }
