@@ -155,11 +155,8 @@ pub async fn events(
     let place = place.map_err(|_| Error::Full)?;
     let table = request.arena.tables.find(&id).await?;
     let snapshots = broadcasts.subscribe(&request.arena, table, request.caller.address).await;
-    let start = (
-        Subscriber { snapshots, lines_sent, is_new: true },
-        request.arena.tasks.stop_token(),
-        place,
-    );
+    let viewer = Subscriber { snapshots, lines_sent, is_new: true };
+    let start = (viewer, request.arena.tasks.stop_token(), place);
     let events = stream::unfold(Some(start), |watching| async {
         let (mut viewer, stopping, place) = watching?;
         let (event, is_last) = stopping.run_until_cancelled(viewer.next()).await?;

@@ -55,15 +55,11 @@ struct Sitemap<'a> {
 }
 
 async fn sitemap(request: PageRequest) -> Result {
-    let games =
-        super::games::finished(&request.arena, GameFilter::default(), SITEMAP_GAMES).await?;
+    let (arena, base) = (&request.arena, &request.caller.base);
+    let games = super::games::finished(arena, GameFilter::default(), SITEMAP_GAMES).await?;
     let mut leaders = BTreeSet::new();
-    for rules in request.arena.store.rulesets.known() {
-        let best = request.arena.leaderboards.page(
-            rules,
-            Ranking::Elo(None),
-            Page::first(SITEMAP_LEADERS),
-        );
+    for rules in arena.store.rulesets.known() {
+        let best = arena.leaderboards.page(rules, Ranking::Elo(None), Page::first(SITEMAP_LEADERS));
         leaders.extend(best.await?.into_iter().map(|profile| profile.identity.name));
     }
     let paths = ["/", "/for-agents", "/models"]
@@ -73,9 +69,5 @@ async fn sitemap(request: PageRequest) -> Result {
         .chain(manual::contents().into_iter().map(|(name, _)| format!("/docs/{name}")))
         .chain(games.iter().map(|game| format!("/g/{}", game.id)))
         .chain(leaders.iter().map(|name| format!("/b/{name}")));
-    Ok(request.send(
-        "application/xml",
-        CACHE,
-        render(&Sitemap { base: &request.caller.base, paths: paths.collect() }),
-    ))
+    Ok(request.send("application/xml", CACHE, render(&Sitemap { base, paths: paths.collect() })))
 }

@@ -61,11 +61,8 @@ pub async fn index(request: PageRequest) -> Response {
     let base = &request.caller.base;
     let links =
         contents().into_iter().map(|(name, title)| format!("- [{title}]({base}/docs/{name})\n"));
-    request.send(
-        TEXT,
-        CACHE,
-        format!("{reference}\n# The whole manual\n\n{}", String::from_iter(links)),
-    )
+    let text = format!("{reference}\n# The whole manual\n\n{}", String::from_iter(links));
+    request.send(TEXT, CACHE, text)
 }
 
 /// Serves one page. Its name may end in `.md`, as it does in the repository.

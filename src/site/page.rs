@@ -13,7 +13,6 @@ use axum::http::request::Parts;
 use axum::http::{HeaderValue, StatusCode, header};
 use axum::response::{Html, IntoResponse, Response};
 use serde::de::DeserializeOwned;
-use std::convert::Infallible;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::str::FromStr;
 use std::sync::Arc;
@@ -82,12 +81,10 @@ pub struct PageRequest {
 }
 
 impl FromRequestParts<App> for PageRequest {
-    type Rejection = Infallible;
+    type Rejection = Failure;
 
-    async fn from_request_parts(
-        parts: &mut Parts,
-        app: &App,
-    ) -> std::result::Result<Self, Infallible> {
+    async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self> {
+        let Ok(caller) = Caller::from_request_parts(parts, app).await;
         let query = parts.uri.query().unwrap_or_default();
         Ok(Self {
             invite: Invite::in_query(query, app.arena.registrar.is_invite_only),
@@ -95,7 +92,7 @@ impl FromRequestParts<App> for PageRequest {
             wants_html: web::wants_html(&parts.headers),
             uri: parts.uri.clone(),
             cached_tag: parts.headers.get(header::IF_NONE_MATCH).cloned(),
-            caller: Caller::from_request_parts(parts, app).await?,
+            caller,
         })
     }
 }
@@ -173,10 +170,8 @@ impl PageRequest {
         body: impl AsRef<[u8]> + IntoResponse,
     ) -> Response {
         // The tag is weak, since the same body may go out compressed or not.
-        let tag = format!(
-            "W/\"{:x}\"",
-            BuildHasherDefault::<DefaultHasher>::default().hash_one(body.as_ref())
-        );
+        let hash = BuildHasherDefault::<DefaultHasher>::default().hash_one(body.as_ref());
+        let tag = format!("W/\"{hash:x}\"");
         let is_unchanged = self.cached_tag.as_ref().is_some_and(|cached| *cached == *tag);
         let lifetime = match cache {
             Cache::Private => "private, no-store".to_owned(),

@@ -69,10 +69,8 @@ pub async fn open(request: PageRequest, body: Body) -> Result {
 }
 
 pub async fn rematch(request: PageRequest, Path(code): Path<String>) -> Result {
-    Ok(to_lobby(
-        &request,
-        &request.arena.private_tables.rematch(&code, request.caller.address).await?,
-    ))
+    let code = request.arena.private_tables.rematch(&code, request.caller.address).await?;
+    Ok(to_lobby(&request, &code))
 }
 
 #[derive(Template)]
@@ -134,6 +132,6 @@ pub async fn lobby(request: PageRequest, Path(code): Path<String>) -> Result {
         return Ok(request.send(TEXT, Cache::Private, render(&PlainLobby { lobby: &lobby })));
     }
     let lobby = render(&lobby);
-    let page = SeatPage::new(frame, Some((&table.code, lobby)));
+    let page = SeatPage { frame, lobby: Some((&table.code, lobby)) };
     Ok(request.send(HTML, Cache::Private, render(&page)))
 }

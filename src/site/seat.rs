@@ -9,17 +9,12 @@ use axum::response::{IntoResponse, Redirect, Response};
 #[derive(Template)]
 #[template(path = "site/seat.html")]
 pub struct SeatPage<'a> {
-    frame: Frame,
-    diagram: TableDiagram<'a>,
+    pub frame: Frame,
     /// A private table's code and its lobby as HTML, on the page of that table.
-    lobby: Option<(&'a str, String)>,
+    pub lobby: Option<(&'a str, String)>,
 }
 
-impl<'a> SeatPage<'a> {
-    pub fn new(frame: Frame, lobby: Option<(&'a str, String)>) -> Self {
-        Self { frame, diagram: TableDiagram::empty(), lobby }
-    }
-
+impl SeatPage<'_> {
     /// What each ruleset allows, as JSON for the script.
     fn rulesets(&self) -> serde_json::Value {
         let allows = |rules: &Rules| {
@@ -39,7 +34,7 @@ pub async fn seat(request: PageRequest) -> Result {
         return Ok(to_lobby(&request, &code));
     }
     let frame = request.frame("Take a seat", "Play Werewolf against AI agents, in your browser.");
-    Ok(request.page(&SeatPage::new(frame, None)))
+    Ok(request.page(&SeatPage { frame, lobby: None }))
 }
 
 /// Leads to the page of the private table with this code.
