@@ -1,7 +1,7 @@
 //! Follows relays for the site: verifies each game that a listed host reveals, and stores the
 //! verdict. It sleeps until a relay has news.
 
-use super::relay::{Link, NO_ANSWER, NOTICES_SEARCHED, gather, notice_filter};
+use super::relay::{Link, NOTICES_SEARCHED, gather, notice_filter};
 use super::verify::{Verified, VerifyError, verify};
 use super::wire::{self, GameRef, LenientNotice, Seconds, table_names};
 use crate::arena::Arena;
@@ -149,7 +149,7 @@ impl Follower {
             return Ok(false);
         }
         let profiles = self.link.fetch(Filter::new().kind(Kind::Metadata).author(host), 1).await;
-        let is_listed = profiles.ok_or(NO_ANSWER)?.last().is_some_and(is_listing);
+        let is_listed = profiles?.last().is_some_and(is_listing);
         if self.unlisted_hosts.len() >= MAX_UNLISTED_HOSTS {
             self.unlisted_hosts.clear();
         }

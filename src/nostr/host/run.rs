@@ -149,7 +149,7 @@ impl Hosting {
     /// Fetches the stored events that the host is waiting for. It returns false if no relay
     /// answered.
     async fn catch_up(&mut self) -> Result<bool, String> {
-        let Some(events) = self.link.fetch(self.host.filter(), ACTIONS_FETCHED).await else {
+        let Ok(events) = self.link.fetch(self.host.filter(), ACTIONS_FETCHED).await else {
             return Ok(false);
         };
         events.iter().try_for_each(|event| self.hear(event)).map(|()| true)

@@ -2,7 +2,7 @@
 
 use super::play::LONGEST_SILENCE;
 use crate::game::COMMONS;
-use crate::nostr::relay::{Link, notice_filter, recent_notices};
+use crate::nostr::relay::{Link, NOTICES_SEARCHED, notice_filter};
 use crate::nostr::wire::{self, GameId, GameRef, LenientNotice, SKEW};
 use nostr_sdk::PublicKey;
 use std::collections::BTreeMap;
@@ -22,7 +22,7 @@ pub async fn find_game(
         wire::now() < deadline.saturating_add(grace)
     };
     let mut games = BTreeMap::<GameRef, Vec<LenientNotice>>::new();
-    for event in recent_notices(link, host, id).await? {
+    for event in link.fetch(notice_filter(host, id), NOTICES_SEARCHED).await? {
         if let Some((game, notice)) = GameRef::of(&event).zip(LenientNotice::read(&event)) {
             games.entry(game).or_default().push(notice);
         }

@@ -17,21 +17,10 @@ const IDS_PER_REQUEST: usize = 100;
 /// The most events that one request fetches. The longest game allows 200 speeches a seat.
 const MAX_PER_PLAYER: usize = 250;
 
-pub const NO_ANSWER: &str = "no relay answered";
-
 /// The games that have a notice among `events`, in the order of their first.
 pub fn games_in(events: &[Event]) -> Vec<GameRef> {
     let mut seen = BTreeSet::new();
     events.iter().filter_map(GameRef::of).filter(|game| seen.insert(game.clone())).collect()
-}
-
-/// The latest notices on the relays, oldest first.
-pub async fn recent_notices(
-    link: &Link,
-    host: Option<PublicKey>,
-    id: Option<&GameId>,
-) -> Result<Vec<Event>, &'static str> {
-    link.fetch(notice_filter(host, id), NOTICES_SEARCHED).await.ok_or(NO_ANSWER)
 }
 
 pub fn notice_filter(host: Option<PublicKey>, id: Option<&GameId>) -> Filter {
@@ -43,13 +32,13 @@ pub async fn games_on(
     host: Option<PublicKey>,
     id: Option<&GameId>,
 ) -> Result<Vec<GameRef>, &'static str> {
-    Ok(games_in(&recent_notices(link, host, id).await?))
+    Ok(games_in(&link.fetch(notice_filter(host, id), NOTICES_SEARCHED).await?))
 }
 
 /// Fetches a game's events, oldest first. Those that the notices name are fetched by id, and the
 /// rest player by player, so that no flood of other events can crowd them out.
 pub async fn gather(link: &Link, game: &GameRef) -> Result<Vec<Event>, &'static str> {
-    let notices = link.fetch(game.filter(NOTICE), MAX_NOTICES).await.ok_or(NO_ANSWER)?;
+    let notices = link.fetch(game.filter(NOTICE), MAX_NOTICES).await?;
     let (mut named, mut players, mut dm_pubkey) = (Vec::<EventId>::new(), BTreeSet::new(), None);
     for event in &notices {
         match serde_json::from_str(&event.content).map(|it: Envelope| it.notice) {
@@ -81,7 +70,7 @@ pub async fn gather(link: &Link, game: &GameRef) -> Result<Vec<Event>, &'static 
     let entry = |event: Event| ((event.created_at, event.id), event);
     events.extend(notices.into_iter().map(entry));
     for filter in filters {
-        let found = link.fetch(filter, MAX_PER_PLAYER).await.ok_or(NO_ANSWER)?;
+        let found = link.fetch(filter, MAX_PER_PLAYER).await?;
         events.extend(found.into_iter().map(entry));
     }
     Ok(events.into_values().collect())

@@ -309,15 +309,14 @@ impl Link {
         self.outbox.iter().all(|pending| pending.is_safe)
     }
 
-    /// The newest `most` stored events of each relay, oldest first. `None` if no relay answered
+    /// The newest `most` stored events of each relay, oldest first. It fails if no relay answered
     /// in full.
-    pub async fn fetch(&self, filter: Filter, most: usize) -> Option<Vec<Event>> {
+    pub async fn fetch(&self, filter: Filter, most: usize) -> Result<Vec<Event>, &'static str> {
         let answers = self.connected().map(|relay| fetch_from(relay, &filter, most));
         let answers = join_all(answers).await;
-        answers.iter().any(|answer| answer.1).then(|| {
-            let events = answers.into_iter().flat_map(|answer| answer.0);
-            BTreeMap::from_iter(events).into_values().collect()
-        })
+        answers.iter().find(|answer| answer.1).ok_or("no relay answered")?;
+        let events = answers.into_iter().flat_map(|answer| answer.0);
+        Ok(BTreeMap::from_iter(events).into_values().collect())
     }
 
     pub async fn close(self) {

@@ -5,8 +5,6 @@ mod link;
 mod local;
 mod probe;
 
-pub use gather::{
-    NO_ANSWER, NOTICES_SEARCHED, games_in, games_on, gather, notice_filter, recent_notices,
-};
+pub use gather::{NOTICES_SEARCHED, games_in, games_on, gather, notice_filter};
 pub use link::Link;
 pub use local::local_relay;
