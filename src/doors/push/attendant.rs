@@ -108,9 +108,7 @@ impl Attendant {
         let (mut told, mut turns_judged) = (0, seat.answers().len());
         self.note_miss("init", client.init().await).await;
         // A tournament's table waits until every player has come.
-        while matches!(seat.arrive().await, Err(Error::Unavailable)) {
-            sleep(STORE_RETRY).await;
-        }
+        until_stored(|| seat.arrive()).await;
         loop {
             let (changed, moved) = (seat.table().changed(), self.agent.moved());
             if self.agent.has_left(seat.table().id()) {
@@ -202,30 +200,16 @@ impl Attendant {
 
     /// With no reply the turn is given up at once, so that nobody waits for its deadline.
     async fn answer(&self, seat: &SeatHandle, ask: Ask, reply: Option<Value>) {
-        let mut turn = None;
-        if let Some(reply) = reply {
-            let (play, sent) = self.read(seat, ask, &reply).await;
-            // No call of the protocol can carry a warning, so it goes to the endpoint's owner.
-            if let Some(warning) = &sent.warning {
-                self.note(false, text::without_tokens(warning)).await;
-            }
-            // Reasoning that cannot be published is dropped, since the agent cannot be asked again.
-            let thought = self.arena.moderator.fit_thought(sent.thought.as_deref());
-            turn = Some((play, thought.unwrap_or_default().0));
+        let Some(reply) = reply else { return until_stored(|| seat.forfeit(ask.turn)).await };
+        let (play, sent) = self.read(seat, ask, &reply).await;
+        // No call of the protocol can carry a warning, so it goes to the endpoint's owner.
+        if let Some(warning) = &sent.warning {
+            self.note(false, text::without_tokens(warning)).await;
         }
-        loop {
-            let outcome = match &turn {
-                Some((play, thought)) => {
-                    seat.play(Some(ask.turn), play.clone(), thought.clone()).await
-                }
-                None => seat.forfeit(ask.turn).await,
-            };
-            // Any other refusal means that the turn is over.
-            if !matches!(outcome, Err(Error::Unavailable)) {
-                return;
-            }
-            sleep(STORE_RETRY).await;
-        }
+        // Reasoning that cannot be published is dropped, since the agent cannot be asked again.
+        let thought = self.arena.moderator.fit_thought(sent.thought.as_deref());
+        let (thought, _) = thought.unwrap_or_default();
+        until_stored(|| seat.play(Some(ask.turn), play.clone(), thought.clone())).await;
     }
 
     /// The move that a reply makes, and all that was read in it.
@@ -239,10 +223,8 @@ impl Attendant {
                 self.note(false, format!("a speech became silence: {refusal}")).await;
             }
             let sent = speech.unwrap_or_default();
-            return (
-                Move::Speak((!sent.words.is_empty()).then(|| sent.words.as_str().into())),
-                sent,
-            );
+            let words = (!sent.words.is_empty()).then(|| sent.words.as_str().into());
+            return (Move::Speak(words), sent);
         }
         let sent = Sent::choice(result).unwrap_or_default();
         let play = reply::choice(ask, reply, &seat.reader());
@@ -289,6 +271,14 @@ impl Attendant {
         if let Err(error) = self.arena.store.add_endpoint_error(self.agent.id, error).await {
             tracing::warn!(%error, "could not record an endpoint's error");
         }
+    }
+}
+
+/// Tries a change at a table again for as long as it cannot be stored. Any other refusal means that
+/// its moment has passed.
+async fn until_stored<T, F: Future<Output = Result<T, Error>>>(change: impl Fn() -> F) {
+    while matches!(change().await, Err(Error::Unavailable)) {
+        sleep(STORE_RETRY).await;
     }
 }
 
