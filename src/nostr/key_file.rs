@@ -26,12 +26,7 @@ impl KeyFile {
     /// Locks and reads the key file. It makes a new key if there is no such file.
     pub fn open(path: &Path) -> Result<Self, String> {
         let (file, mut keys) = open_keys(path, 1)?;
-        let beside = |suffix| {
-            let mut path = path.as_os_str().to_owned();
-            path.push(suffix);
-            PathBuf::from(path)
-        };
-        let (game_path, house_path) = (beside(".game"), beside(".house"));
+        let [game_path, house_path] = ["game", "house"].map(|it| path.with_added_extension(it));
         Ok(Self { keys: keys.swap_remove(0), game_path, house_path, _lock: file })
     }
 

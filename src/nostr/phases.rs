@@ -83,10 +83,8 @@ impl PhasedGame {
             {
                 match event {
                     Event::Died { seat, cause, .. } => {
-                        let pubkey = self.roster.key(seat);
-                        outcome
-                            .deaths
-                            .extend(DeathCause::of(cause).map(|cause| Death { pubkey, cause }));
+                        let (pubkey, cause) = (self.roster.key(seat), DeathCause::of(cause));
+                        outcome.deaths.extend(cause.map(|cause| Death { pubkey, cause }));
                     }
                     Event::Struck { seat, .. } => outcome.strikes.push(self.roster.key(seat)),
                     Event::Saw { seer, target, is_wolf, .. } => {

@@ -49,7 +49,8 @@ fn require(condition: bool, step: u8, otherwise: impl Into<String>) -> Checked {
 /// Verifies one game among `events`, each of which must have passed [`wire::is_sound`].
 pub fn verify(game: &GameRef, events: &[Event]) -> Checked<Verified> {
     let by_id = EventsById(events.iter().map(|event| (event.id, event)).collect());
-    let published = GameNotices::of(game, &notices(game, &by_id)?)?;
+    let notices = notices(game, &by_id)?;
+    let published = GameNotices::of(game, &notices)?;
     let rules = wire::rules_at(published.open.rules_version)?;
     let engine = check_deal(game, rules, &published, &by_id)?;
     let dm_keys = check_keys(&published, &engine.roster)?;
@@ -57,7 +58,7 @@ pub fn verify(game: &GameRef, events: &[Event]) -> Checked<Verified> {
     let mut replay = Replay { engine, dm_keys, by_id, speeches, warnings: Vec::new() };
     replay.check_dms(&published.start.dms, replay.engine.role_secrets().collect(), "role DM")?;
     for phase in &published.phases {
-        replay.check_phase(phase, &published.reveal)?;
+        replay.check_phase(phase, published.reveal)?;
     }
     let nights = published.phases.iter().filter(|phase| !phase.opening.phase.is_day).count();
     require(published.reveal.nights.len() == nights, 6, "the reveal has a night that never was")?;
@@ -66,12 +67,12 @@ pub fn verify(game: &GameRef, events: &[Event]) -> Checked<Verified> {
         Some(winner) => format!("the end names the wrong winner: the rules give {winner}"),
         None => "the host ended a game that was undecided".to_owned(),
     };
-    require(winner == Some(&published.winner), 6, reason)?;
+    require(winner == Some(published.winner), 6, reason)?;
     let record = replay.engine.game.record().unwrap_or_default();
     Ok(Verified {
         game: proof::replay(rules, record).map_err(|flaw| failed(6, flaw.to_string()))?,
         players: replay.engine.roster.keys,
-        commit: published.start.commit,
+        commit: published.start.commit.clone(),
         is_test: published.open.test,
         warnings: replay.warnings,
     })
@@ -118,22 +119,22 @@ fn notices(game: &GameRef, by_id: &EventsById<'_>) -> Checked<Vec<(Notice, Secon
 }
 
 /// The notices of a whole game.
-struct GameNotices {
-    open: Open,
-    start: Start,
-    phases: Vec<PhaseNotices>,
-    winner: String,
-    reveal: Reveal,
+struct GameNotices<'a> {
+    open: &'a Open,
+    start: &'a Start,
+    phases: Vec<PhaseNotices<'a>>,
+    winner: &'a str,
+    reveal: &'a Reveal,
 }
 
-struct PhaseNotices {
-    opening: PhaseStart,
-    closing: PhaseResult,
+struct PhaseNotices<'a> {
+    opening: &'a PhaseStart,
+    closing: &'a PhaseResult,
     closed_at: Seconds,
 }
 
-impl GameNotices {
-    fn of(game: &GameRef, notices: &[(Notice, Seconds)]) -> Checked<Self> {
+impl<'a> GameNotices<'a> {
+    fn of(game: &GameRef, notices: &'a [(Notice, Seconds)]) -> Checked<Self> {
         let disorder = || failed(1, "the host's events are out of order");
         if !notices.iter().any(|(notice, _)| matches!(notice, Notice::Reveal(_))) {
             return Err(VerifyError::Incomplete(match notices.last() {
@@ -158,18 +159,11 @@ impl GameNotices {
             [(Notice::Phase(opening), _), (Notice::Result(closing), closed_at)]
                 if opening.phase == closing.phase =>
             {
-                let (opening, closing) = (opening.clone(), closing.clone());
                 Ok(PhaseNotices { opening, closing, closed_at: *closed_at })
             }
             _ => Err(disorder()),
         });
-        Ok(Self {
-            open: open.clone(),
-            start: start.clone(),
-            phases: phases.collect::<Checked<_>>()?,
-            winner: winner.clone(),
-            reveal: reveal.clone(),
-        })
+        Ok(Self { open, start, phases: phases.collect::<Checked<_>>()?, winner, reveal })
     }
 }
 
@@ -177,7 +171,7 @@ impl GameNotices {
 fn check_deal(
     game: &GameRef,
     rules: &'static Rules,
-    published: &GameNotices,
+    published: &GameNotices<'_>,
     by_id: &EventsById<'_>,
 ) -> Checked<PhasedGame> {
     let GameNotices { open, start, reveal, .. } = published;
@@ -205,7 +199,7 @@ fn check_deal(
 }
 
 /// Step 3: checks the revealed DM secret and conversation keys, and returns the DM keys.
-fn check_keys(published: &GameNotices, roster: &Roster) -> Checked<Keys> {
+fn check_keys(published: &GameNotices<'_>, roster: &Roster) -> Checked<Keys> {
     let dm_keys = SecretKey::from_hex(&published.reveal.dm_secret).ok().map(Keys::new);
     let dm_keys = dm_keys
         .filter(|keys| keys.public_key() == roster.dm_pubkey)
@@ -258,7 +252,7 @@ impl Replay<'_> {
         Ok(())
     }
 
-    fn check_phase(&mut self, published: &PhaseNotices, reveal: &Reveal) -> Checked {
+    fn check_phase(&mut self, published: &PhaseNotices<'_>, reveal: &Reveal) -> Checked {
         let PhaseNotices { opening, closing, closed_at } = published;
         let period = opening.phase;
         require(self.engine.period() == Some(period), 6, format!("the rules lead to no {period}"))?;

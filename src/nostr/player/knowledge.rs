@@ -98,9 +98,8 @@ impl Knowledge {
         let is_mine = event.pubkey == self.keys.public_key();
         self.has_signed_up |= is_mine && self.game.owns(event, SIGNUP);
         if self.game.owns(event, NOTICE) {
-            return LenientNotice::read(event)
-                .into_iter()
-                .for_each(|notice| self.learn_notice(notice));
+            let Some(notice) = LenientNotice::read(event) else { return };
+            return self.learn_notice(notice);
         }
         let Some(roster) = &self.roster else { return };
         if event.pubkey == roster.dm_pubkey {
