@@ -345,10 +345,10 @@ async fn fetch_from(relay: &Relay, filter: &Filter, most: usize) -> (Found, bool
         let (before, mut page) = (found.len(), filter.clone().limit(PAGE.min(most)));
         // Relays differ on whether `until` includes its own second.
         page.until = found.keys().next().map(|(oldest, _)| oldest.saturating_add(1).into());
-        let take = |event: Event| {
+        let take = |event: &Event| {
             let key = (event.created_at.as_secs(), event.id);
-            if !found.contains_key(&key) && is_answer(filter, &event) {
-                found.insert(key, event);
+            if !found.contains_key(&key) && is_answer(filter, event) {
+                found.insert(key, event.clone());
             }
             found.len() >= most
         };
@@ -365,17 +365,17 @@ pub(super) async fn request(
     relay: &Relay,
     filter: Filter,
     by: Instant,
-    mut take: impl FnMut(Event) -> bool,
+    mut take: impl FnMut(&Event) -> bool,
 ) -> Result<(), Option<String>> {
     let (id, mut messages) = (SubscriptionId::generate(), relay.notifications());
     let _ = relay.send_msg(ClientMessage::req(id.clone(), filter));
     let outcome = loop {
         match timeout_at(by, messages.recv()).await {
             Ok(Ok(RelayNotification::Message { message })) => match message {
-                RelayMessage::Event { subscription_id, event } if *subscription_id == id => {
-                    if take(event.into_owned()) {
-                        break Ok(());
-                    }
+                RelayMessage::Event { subscription_id, event }
+                    if *subscription_id == id && take(&event) =>
+                {
+                    break Ok(());
                 }
                 RelayMessage::EndOfStoredEvents(ended) if *ended == id => break Ok(()),
                 RelayMessage::Closed { subscription_id, message } if *subscription_id == id => {
