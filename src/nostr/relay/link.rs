@@ -3,11 +3,12 @@
 //! intervals, and sends its own events again until the relay gives them back.
 
 use super::probe;
+use super::request::{REASON_LIMIT, request};
 use crate::nostr::wire::{self, MAX_NOTICE};
 use crate::{outbound, text};
 use futures_util::future::join_all;
 use nostr_sdk::filter::MatchEventOptions;
-use nostr_sdk::pool::{RelayLimits, RelayNotification};
+use nostr_sdk::pool::RelayLimits;
 use nostr_sdk::{
     ClientMessage, Event, EventId, Filter, PublicKey, Relay, RelayMessage, RelayOptions, RelayPool,
     RelayPoolNotification, RelayPoolOptions, RelayStatus, RelayUrl, SubscribeOptions,
@@ -40,8 +41,6 @@ const REFRESHES_A_PHASE: u32 = 30;
 const MAX_RESENDS: u8 = 30;
 /// How many of the newest events in the outbox one request asks a relay to confirm.
 const RECEIPTS_AT_ONCE: usize = 200;
-/// What a relay says in refusal is cut to this.
-const REASON_LIMIT: usize = 200;
 const RECEIPTS: &str = "receipts";
 
 pub struct Link {
@@ -357,39 +356,4 @@ async fn fetch_from(relay: &Relay, filter: &Filter, most: usize) -> (Found, bool
             return (found, is_whole);
         }
     }
-}
-
-/// Asks for stored events, and hands each to `take` until that says that it has enough. It fails if
-/// the relay does not finish `by` then, and gives the relay's reason if that refused.
-pub(super) async fn request(
-    relay: &Relay,
-    filter: Filter,
-    by: Instant,
-    mut take: impl FnMut(&Event) -> bool,
-) -> Result<(), Option<String>> {
-    let (id, mut messages) = (SubscriptionId::generate(), relay.notifications());
-    let _ = relay.send_msg(ClientMessage::req(id.clone(), filter));
-    let outcome = loop {
-        match timeout_at(by, messages.recv()).await {
-            Ok(Ok(RelayNotification::Message { message })) => match message {
-                RelayMessage::Event { subscription_id, event }
-                    if *subscription_id == id && take(&event) =>
-                {
-                    break Ok(());
-                }
-                RelayMessage::EndOfStoredEvents(ended) if *ended == id => break Ok(()),
-                RelayMessage::Closed { subscription_id, message } if *subscription_id == id => {
-                    break Err(Some(text::one_line(&message, REASON_LIMIT).text));
-                }
-                _ => {}
-            },
-            Ok(Ok(_)) if relay.is_connected() => {}
-            _ => break Err(None),
-        }
-        if Instant::now() >= by {
-            break Err(None);
-        }
-    };
-    let _ = relay.send_msg(ClientMessage::close(id));
-    outcome
 }

@@ -4,6 +4,7 @@ mod gather;
 mod link;
 mod local;
 mod probe;
+mod request;
 
 pub use gather::{NOTICES_SEARCHED, games_in, games_on, gather, notice_filter};
 pub use link::Link;

@@ -1,6 +1,6 @@
 //! Asks each relay, before a game depends on it, whether it will serve the game's events.
 
-use super::link::request;
+use super::request::request;
 use crate::nostr::wire::{DM, NOTICE};
 use futures_util::future::join_all;
 use nostr_sdk::{Filter, PublicKey, Relay};
