@@ -2,14 +2,14 @@
 //!
 //! Whatever changes an agent's autopilot holds that agent's `control` lock.
 
-use super::agents::{AUTOPILOT_GAMES_A_DAY, Agent, Autopilot};
+use super::agents::{Agent, Autopilot};
 use super::base::Base;
 use super::bots::House;
 use super::error::{Error, Result};
 use super::matchmaking::{LiveQueue, Matchmaker};
 use super::table::SeatHandle;
 use crate::moderation::cut_warning;
-use crate::store::{self, Booking, BookingTerms};
+use crate::store::{self, AUTOPILOT_GAMES_A_DAY, Booking, BookingTerms};
 use crate::text;
 use std::fmt::{self, Display, Formatter};
 use std::sync::Arc;
@@ -184,20 +184,15 @@ impl Autopilots {
     /// Takes the agent's seat or queues it, if the day has a game left. A repeat is harmless.
     async fn take_duty(&self, agent: &Arc<Agent>) -> Result<Duty> {
         let rest = Duty::Rest { until: Instant::now() + self.base.clock.until_tomorrow() };
+        let day = self.base.clock.today();
         if let Some(seat) = agent.seat() {
-            let booking = Booking {
-                agent: agent.id,
-                day: self.base.clock.today(),
-                games_a_day: AUTOPILOT_GAMES_A_DAY,
-                terms: BookingTerms { is_from_deal: false, is_rated: true },
-            };
+            let terms = BookingTerms { is_from_deal: false, is_rated: true };
+            let booking = Booking { agent: agent.id, day, terms };
             let terms = self.base.store.book_autopilot(seat.table().key(), booking).await?;
             seat.set_stand_in(terms.is_some());
             return Ok(terms.map_or(rest, |terms| Duty::Play(seat, terms)));
         }
-        if self.base.store.autopilot_games(agent.id, self.base.clock.today()).await?
-            >= AUTOPILOT_GAMES_A_DAY
-        {
+        if self.base.store.autopilot_games(agent.id, day).await? >= AUTOPILOT_GAMES_A_DAY {
             self.queue.leave(agent);
             // One that is being seated cannot leave, and its seat is the next duty.
             return Ok(if self.queue.is_idle(agent) { rest } else { Duty::WaitForTable });

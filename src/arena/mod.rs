@@ -25,10 +25,10 @@ mod table;
 mod tasks;
 mod tournaments;
 
-pub use crate::store::Practice;
+pub use crate::store::{AUTOPILOT_GAMES_A_DAY, Practice};
 pub use agents::{
-    AUTOPILOT_GAMES_A_DAY, Agent, EndNews, LastGame, Limits, RateLimit, TokenCache, TokenHash,
-    TournamentEntry, hash_secret, limited_network, names, network_of,
+    Agent, EndNews, LastGame, Limits, RateLimit, TokenCache, TokenHash, TournamentEntry,
+    hash_secret, limited_network, names, network_of,
 };
 pub use bots::{HouseTable, ModelBot, USUAL_WEIGHT};
 pub use community::{Puzzle, Ranking, played_game, puzzle_lines};

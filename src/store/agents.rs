@@ -2,7 +2,8 @@
 
 use super::columns::json_list;
 use super::departures::{DEPARTURES, Departure};
-use super::invites::{invite_problem, use_invite};
+use super::engine::Write;
+use super::invites::invite_problem;
 use super::preferences::{PREFERENCES, Preferences};
 use super::{AgentId, DAY, Damaged, InviteProblem, Millis, Page, Result, Store};
 use sqlx::sqlite::SqliteRow;
@@ -118,31 +119,22 @@ async fn register(
     if is_name_taken(&mut *db, &agent.name).await? {
         return Ok(Registration::NameTaken);
     }
-    let referrer: Option<AgentId> = sqlx::query_scalar(
+    // The referrer is credited first, so that an agent cannot refer itself.
+    let credit = "UPDATE agents SET referrals = referrals + 1 WHERE name = ? RETURNING id";
+    let credit = sqlx::query_scalar::<_, AgentId>(credit).bind(agent.referrer);
+    let referrer = credit.fetch_optional(&mut *db).await?;
+    let count = "UPDATE invites SET agents = agents + 1 WHERE code = ? RETURNING id";
+    let count = sqlx::query_scalar::<_, i64>(count).bind(agent.invite);
+    let invite = count.fetch_optional(&mut *db).await?;
+    let add = sqlx::query(
         "INSERT INTO agents (public_id, name, token_hash, owner, address, is_loopback, created_at,
-                             last_seen, model, network, referred_by)
-         VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?7, ?9, ?10, (SELECT id FROM agents WHERE name = ?8))
-         RETURNING referred_by",
-    )
-    .bind(agent.public_id)
-    .bind(&agent.name)
-    .bind(&agent.token_hash[..])
-    .bind(agent.owner)
-    .bind(agent.address)
-    .bind(agent.is_loopback)
-    .bind(agent.created_at)
-    .bind(agent.referrer)
-    .bind(agent.model)
-    .bind(agent.network)
-    .fetch_one(&mut *db)
-    .await?;
-    if let Some(code) = &agent.invite {
-        use_invite(db, code, &agent.name).await?;
-    }
-    if let Some(referrer) = referrer {
-        let credit = "UPDATE agents SET referrals = referrals + 1 WHERE id = ?";
-        sqlx::query(credit).bind(referrer).execute(db).await?;
-    }
+                             last_seen, model, network, referred_by, invite)
+         VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?7, ?8, ?9, ?10, ?11)",
+    );
+    let add = add.bind(agent.public_id).bind(agent.name).bind(&agent.token_hash[..]);
+    let add = add.bind(agent.owner).bind(agent.address).bind(agent.is_loopback);
+    let add = add.bind(agent.created_at).bind(agent.model).bind(agent.network);
+    add.bind(referrer).bind(invite).execute(db).await?;
     Ok(Registration::Done)
 }
 
@@ -245,6 +237,6 @@ impl Store {
     }
 
     pub async fn mark_end_seen(&self, agent: AgentId, now: Millis) -> Result<()> {
-        self.writer.see_end(agent, now).await
+        self.writer.commit(Write::SeeEnd(agent, now)).await
     }
 }

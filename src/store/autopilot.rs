@@ -3,12 +3,13 @@
 use super::{AgentId, Damaged, Day, GameKey, Result, Store};
 use sqlx::{FromRow, SqliteConnection};
 
+pub const AUTOPILOT_GAMES_A_DAY: u32 = 12;
+
 /// A request to use one of an agent's autopilot games for a day.
 #[derive(Clone, Copy)]
 pub struct Booking {
     pub agent: AgentId,
     pub day: Day,
-    pub games_a_day: u32,
     pub terms: BookingTerms,
 }
 
@@ -68,7 +69,7 @@ impl Store {
 pub(super) async fn book(
     db: &mut SqliteConnection,
     game: GameKey,
-    Booking { agent, day, games_a_day, terms }: Booking,
+    Booking { agent, day, terms }: Booking,
 ) -> Result<Option<BookingTerms>> {
     let claim = sqlx::query(
         "INSERT INTO autopilot_games SELECT ?1, ?2, ?3, ?4, ?5
@@ -76,16 +77,7 @@ pub(super) async fn book(
          ON CONFLICT DO NOTHING",
     );
     let claim = claim.bind(game).bind(agent).bind(day).bind(terms.is_from_deal);
-    claim.bind(terms.is_rated).bind(games_a_day).execute(&mut *db).await?;
+    claim.bind(terms.is_rated).bind(AUTOPILOT_GAMES_A_DAY).execute(&mut *db).await?;
     let booked = sqlx::query_as("SELECT * FROM autopilot_games WHERE game = ? AND agent = ?");
     Ok(booked.bind(game).bind(agent).fetch_optional(db).await?)
-}
-
-pub(super) async fn unrated_agents(
-    db: &mut SqliteConnection,
-    game: GameKey,
-) -> Result<Vec<AgentId>> {
-    let unrated =
-        sqlx::query_scalar("SELECT agent FROM autopilot_games WHERE game = ? AND NOT is_rated");
-    Ok(unrated.bind(game).fetch_all(db).await?)
 }

@@ -2,12 +2,11 @@
 //! and once. Ratings are read inside it, because house bots sit at many tables.
 
 use super::agents::IDENTITY;
-use super::autopilot::unrated_agents;
-use super::columns::parse;
 use super::engine::{LogRow, insert_rows};
 use super::model_moves::count_model_moves;
-use super::ratings::{RatingRow, rating_in, save_ratings};
+use super::ratings::{RatingRow, save_ratings};
 use super::records::record_seats;
+use super::summary::elo_columns;
 use super::{
     AgentId, Elos, Entry, Error, GameKey, Identity, Millis, Outcome, Result, SeatResult, Speeches,
     Store, Unrated,
@@ -108,7 +107,8 @@ async fn close(db: &mut SqliteConnection, last: LogRow, closing: Closing) -> Res
     let unrated = match why_unrated {
         Some(_) => agents.iter().map(|agent| agent.id).collect(),
         None => {
-            let autopiloted = unrated_agents(db, game).await?;
+            let find = "SELECT agent FROM autopilot_games WHERE game = ? AND NOT is_rated";
+            let autopiloted = sqlx::query_scalar(find).bind(game).fetch_all(&mut *db).await?;
             [autopiloted, closing.winners_by_forfeit(&agents), replaced_models].concat()
         }
     };
@@ -119,10 +119,9 @@ async fn close(db: &mut SqliteConnection, last: LogRow, closing: Closing) -> Res
     let rated = Vec::from_iter(rows.filter(|(agent, ..)| !unrated.contains(agent)));
     save_ratings(db, &rated).await?;
 
-    let elos = |rating: &Rating| Elos { wolf: rating.wolf.elo, village: rating.village.elo };
-    let seats = closing.seats.iter().zip(agents).zip(before.iter().zip(&after));
+    let seats = closing.seats.iter().zip(agents).zip(before.into_iter().zip(after));
     let seats = seats.map(|((seat, agent), (before, after))| SeatResult {
-        elos: (!unrated.contains(&agent.id)).then(|| [elos(before), elos(after)]),
+        elos: (!unrated.contains(&agent.id)).then(|| [before, after].map(Elos::of)),
         agent,
         name: seat.name.clone(),
         role: seat.role,
@@ -139,8 +138,7 @@ async fn close(db: &mut SqliteConnection, last: LogRow, closing: Closing) -> Res
         seats: seats.collect(),
     };
     save_seats(db, game, &closing, &outcome).await?;
-    let conduct = Vec::from_iter(closing.seats.iter().map(|seat| seat.conduct));
-    record_seats(db, game, &mut outcome, &conduct).await?;
+    record_seats(db, game, &mut outcome).await?;
     Ok(outcome)
 }
 
@@ -152,7 +150,7 @@ async fn mark_ended(
     now: Millis,
     closing: &Closing,
 ) -> Result<(Millis, Option<Unrated>)> {
-    let ended: Option<(Millis, Option<String>)> = sqlx::query_as(
+    let ended = sqlx::query_as(
         "UPDATE games SET winner = ?1, days = ?2, unrated = coalesce(?3, unrated),
                 ended_at = max(?4, (SELECT coalesce(max(ended_at), 0) + 1 FROM games)),
                 finished_at = ?4, is_forfeit = ?6
@@ -175,9 +173,7 @@ async fn mark_ended(
         .execute(db)
         .await?;
     }
-    let (ended_at, unrated) =
-        ended.ok_or_else(|| Error::Unreadable("a live game to close".to_owned()))?;
-    Ok((ended_at, parse(unrated)?))
+    ended.ok_or_else(|| Error::Unreadable("a live game to close".to_owned()))
 }
 
 async fn players(
@@ -192,7 +188,7 @@ async fn players(
          WHERE game = +? ORDER BY seat"
     )));
     let rows = players.bind(rules.name).bind(game).fetch_all(db).await?;
-    rows.iter().map(|row| Ok((Identity::from_row(row)?, rating_in(row)?))).collect()
+    rows.iter().map(|row| Ok((Identity::from_row(row)?, Rating::from_row(row)?))).collect()
 }
 
 async fn save_seats(
@@ -203,8 +199,9 @@ async fn save_seats(
 ) -> Result<()> {
     let mut save = QueryBuilder::new(
         "REPLACE INTO seats (game, seat, agent, ended_at, name, role, side, survived, resigned,
-            timeouts, deceiver, detective, score,
-            wolf_elo_before, village_elo_before, wolf_elo_after, village_elo_after) ",
+            timeouts, deceiver, detective, score, has_won, exit_cause, exit_day, ballots,
+            ballots_for_wolves, wolf_elo_before, village_elo_before, wolf_elo_after,
+            village_elo_after) ",
     );
     let seats = (0_u8..).zip(outcome.seats.iter().zip(&closing.seats));
     save.push_values(seats, |mut values, (index, (result, seat))| {
@@ -213,10 +210,11 @@ async fn save_seats(
         values.push_bind(seat.role.to_form()).push_bind(seat.role.side().to_form());
         values.push_bind(seat.survived).push_bind(seat.resigned).push_bind(seat.timeouts);
         values.push_bind(seat.points.deceiver).push_bind(seat.points.detective);
-        values.push_bind(seat.points.score);
-        for when in 0..2 {
-            let elos = result.elos.map(|elos| elos[when]);
-            values.push_bind(elos.map(|elos| elos.wolf)).push_bind(elos.map(|elos| elos.village));
+        values.push_bind(seat.points.score).push_bind(result.has_won(outcome.winner));
+        let ((cause, day), votes) = (seat.conduct.exit.unzip(), seat.conduct.votes);
+        values.push_bind(cause.to_form()).push_bind(day).push_bind(votes.of).push_bind(votes.count);
+        for elo in elo_columns(result.elos) {
+            values.push_bind(elo);
         }
     });
     save.build().execute(&mut *db).await?;

@@ -1,17 +1,32 @@
 //! Reads the kinds of column that several tables have.
 
-use super::{Error, Result};
-use crate::game::{Event, Rules};
+use super::{Error, Result, Unrated};
+use crate::game::{Cause, Event, Role, Winner};
 use crate::proof::{self, Stored};
 use serde::de::DeserializeOwned;
-use sqlx::Row;
-use sqlx::sqlite::SqliteRow;
+use sqlx::error::BoxDynError;
+use sqlx::sqlite::{SqliteRow, SqliteTypeInfo, SqliteValueRef};
+use sqlx::{Decode, Row, Sqlite, Type};
 
-/// Reads a value from its stored form.
-pub fn parse<T: Stored>(form: T::Form) -> Result<T> {
-    T::from_form(form)
-        .ok_or_else(|| Error::Unreadable(format!("a stored {}", std::any::type_name::<T>())))
+/// Lets a column that holds a value's stored word be read as that value.
+macro_rules! word_columns {
+    ($($type:ty),+) => {$(
+        impl Type<Sqlite> for $type {
+            fn type_info() -> SqliteTypeInfo {
+                <str as Type<Sqlite>>::type_info()
+            }
+        }
+
+        impl Decode<'_, Sqlite> for $type {
+            fn decode(column: SqliteValueRef<'_>) -> std::result::Result<Self, BoxDynError> {
+                let value = Self::from_form(Decode::<Sqlite>::decode(column)?);
+                Ok(value.ok_or(concat!("it is no ", stringify!($type)))?)
+            }
+        }
+    )+};
 }
+
+word_columns!(Cause, Role, Unrated, Winner);
 
 /// Reads a JSON array of stored events.
 pub fn events(json: &str) -> Result<Vec<Event>> {
@@ -22,10 +37,4 @@ pub fn events(json: &str) -> Result<Vec<Event>> {
 pub fn json_list<T: DeserializeOwned>(row: &SqliteRow, column: &str) -> Result<Vec<T>> {
     serde_json::from_str(row.try_get(column)?)
         .map_err(|error| Error::Unreadable(format!("its {column}: {error}")))
-}
-
-/// The built-in ruleset that the row's `rules` names.
-pub fn built_in_rules(row: &SqliteRow) -> Result<&'static Rules> {
-    let name = row.try_get("rules")?;
-    Rules::named(name).ok_or_else(|| Error::Unreadable(format!("the ruleset {name}")))
 }

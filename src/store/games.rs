@@ -1,46 +1,14 @@
-//! Games: starting one, appending to its log, and reading it back.
+//! Games: starting one, appending to its log, and ending one that cannot be read.
 
-use super::autopilot::{book, unrated_agents};
-use super::columns;
-use super::engine::{LogRow, insert_rows};
-use super::remarks::{self, Speeches};
-use super::summary::{Summary, Tempo, Unrated, summaries};
-use super::tournament_rounds::{TournamentRound, tournament_round};
-use super::{AgentId, Booking, Category, Error, GameKey, Millis, Result, Store};
-use crate::game::{Event, Rules};
+use super::autopilot::book;
+use super::engine::{Write, insert_rows};
+use super::summary::{Summary, Tempo, Unrated};
+use super::{
+    AgentId, Booking, Category, Entry, GameKey, Millis, Result, Speeches, Store, StoredGame,
+};
+use crate::game::Rules;
 use crate::proof::{self, Stored};
 use sqlx::{QueryBuilder, SqliteConnection};
-
-/// The events that one command caused.
-#[derive(Clone, Debug)]
-pub struct Entry {
-    pub at: Millis,
-    pub events: Vec<Event>,
-}
-
-impl Entry {
-    pub(super) fn row(&self, game: GameKey, seq: u32, heard: &Speeches) -> LogRow {
-        let (events, remarks) = (proof::encode(&self.events), heard.column());
-        LogRow { game, seq, at: self.at, events, remarks }
-    }
-}
-
-/// A row of the log: its number, its time, its events and its remarks.
-pub(super) type LogColumns = (u32, Millis, String, Option<String>);
-
-/// Reads all of a game's rows.
-pub(super) fn read_log(rows: Vec<LogColumns>) -> Result<Vec<Entry>> {
-    let (mut log, mut heard) = (Vec::new(), Vec::new());
-    for (seq, at, events, remarks) in rows {
-        if seq as usize != log.len() {
-            return Err(Error::Unreadable(format!("its log, which lacks entry {}", log.len())));
-        }
-        log.push(Entry { at, events: columns::events(&events)? });
-        heard.push(remarks);
-    }
-    remarks::restore(log.iter().flat_map(|entry| &entry.events), heard)?;
-    Ok(log)
-}
 
 pub struct NewGame {
     pub tempo: Tempo,
@@ -52,16 +20,6 @@ pub struct NewGame {
     pub unrated: Option<Unrated>,
     pub autopilots: Vec<Booking>,
     pub opening: Entry,
-}
-
-pub struct StoredGame {
-    pub summary: Summary,
-    /// In seat order.
-    pub agents: Vec<AgentId>,
-    /// In a live game, the agents whose seats will not be rated even if the game is.
-    pub unrated_agents: Vec<AgentId>,
-    pub log: Vec<Entry>,
-    pub tournament_round: Option<TournamentRound>,
 }
 
 impl Store {
@@ -78,36 +36,17 @@ impl Store {
         entry: &Entry,
         heard: &Speeches,
     ) -> Result<()> {
-        self.writer.append(entry.row(game, seq, heard)).await
+        self.writer.commit(Write::Append(entry.row(game, seq, heard))).await
     }
 
-    /// A game, live or finished, as of one moment.
-    pub async fn game(&self, id: &str) -> Result<Option<StoredGame>> {
-        let mut db = self.readers.begin().await?;
-        let found = sqlx::query("SELECT * FROM games WHERE public_id = ?").bind(id);
-        let rows = found.fetch_all(&mut *db).await?;
-        for row in &rows {
-            self.rulesets.of_game(row, id)?;
-        }
-        let Some(summary) = summaries(&mut db, &self.rulesets, &rows).await?.pop() else {
-            return Ok(None);
-        };
-        let agents = sqlx::query_scalar("SELECT agent FROM seats WHERE game = ? ORDER BY seat");
-        let agents = agents.bind(summary.key).fetch_all(&mut *db).await?;
-        let log =
-            sqlx::query_as("SELECT seq, at, events, remarks FROM log WHERE game = ? ORDER BY seq");
-        let log = read_log(log.bind(summary.key).fetch_all(&mut *db).await?)?;
-        let unrated_agents = match summary.outcome {
-            Some(_) => Vec::new(),
-            None => unrated_agents(&mut db, summary.key).await?,
-        };
-        Ok(Some(StoredGame {
-            summary,
-            agents,
-            unrated_agents,
-            log,
-            tournament_round: tournament_round(&mut db, id).await?,
-        }))
+    /// Ends a live game that cannot be read, as a void draw with no players.
+    pub async fn void_unreadable(&self, id: String, now: Millis) -> Result<()> {
+        let end = sqlx::query(
+            "UPDATE games SET winner = 'draw', days = 0, unrated = 'voided', finished_at = ?1,
+                    ended_at = max(?1, (SELECT coalesce(max(ended_at), 0) + 1 FROM games))
+             WHERE public_id = ?2 AND ended_at IS NULL",
+        );
+        self.write(end.bind(now).bind(id)).await
     }
 }
 
@@ -175,7 +114,7 @@ mod tests {
     #[tokio::test]
     async fn a_game_is_read_by_its_own_version_of_the_rules_or_not_at_all() {
         let folder = tempfile::tempdir().unwrap();
-        let store = Store::open(&folder.path().join("town.db")).await.unwrap();
+        let store = Store::open_offering(&folder.path().join("town.db"), &[]).await.unwrap();
         let rules = Rules::at_version("town", 1).unwrap();
         let mut agents = Vec::new();
         for seat in 0..rules.usual_seats {

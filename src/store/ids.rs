@@ -1,6 +1,8 @@
 //! The row ids by which most tables refer to agents and games. Clients never see them.
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, sqlx::Type)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, sqlx::Type, serde::Deserialize,
+)]
 #[sqlx(transparent)]
 pub struct AgentId(pub(super) i64);
 

@@ -61,11 +61,3 @@ pub(super) async fn invite_problem(
         Some(_) => None,
     })
 }
-
-/// Records that the agent called `name` joined with `code`.
-pub(super) async fn use_invite(db: &mut SqliteConnection, code: &str, name: &str) -> Result<()> {
-    let count = "UPDATE invites SET agents = agents + 1 WHERE code = ? RETURNING id";
-    let invite: i64 = sqlx::query_scalar(count).bind(code).fetch_one(&mut *db).await?;
-    let mark = sqlx::query("UPDATE agents SET invite = ? WHERE name = ?");
-    Ok(mark.bind(invite).bind(name).execute(db).await.map(drop)?)
-}

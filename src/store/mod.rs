@@ -14,7 +14,6 @@ mod game_lists;
 mod games;
 mod ids;
 mod invites;
-mod live_games;
 mod model_calls;
 mod model_moves;
 mod nostr;
@@ -35,12 +34,12 @@ mod seat_keys;
 mod secrets;
 mod set_aside;
 mod standings;
+mod stored_games;
 mod summary;
-mod tournament_rounds;
 mod tournaments;
 
 pub use agents::{AgentRow, Identity, NewAgent, Newcomer, Registration};
-pub use autopilot::{Booking, BookingTerms};
+pub use autopilot::{AUTOPILOT_GAMES_A_DAY, Booking, BookingTerms};
 pub use closing::Closing;
 pub use comments::Comment;
 pub use departures::Departure;
@@ -48,10 +47,9 @@ pub use endpoints::{Endpoint, EndpointError};
 pub use engine::{Commits, back_up};
 pub use export::ExportFilter;
 pub use game_lists::{Category, GameFilter, Verdict};
-pub use games::{Entry, NewGame, StoredGame};
+pub use games::NewGame;
 pub use ids::{AgentId, GameKey};
 pub use invites::{Invite, InviteProblem};
-pub use live_games::LiveGame;
 pub use nostr::{NostrEntry, NostrGame, NostrHost, NostrLeader, NostrReport, NostrSeat};
 pub use preferences::{Practice, Preferences, Silence, TableChoice, TableStage};
 pub use private_tables::{NewPrivateTable, PrivateTable, PrivateTableRecord};
@@ -63,9 +61,11 @@ pub use rulesets::Rulesets;
 pub use seat_keys::{NewGrant, NewToken, SeatKeyId, TokenRow};
 pub use set_aside::{Damaged, SetAside};
 pub use standings::{RatingsMark, Standing};
+pub use stored_games::{Entry, StoredGame};
 pub use summary::{Elos, Outcome, SeatResult, Summary, Tempo, Unrated};
-pub use tournament_rounds::TournamentRound;
-pub use tournaments::{Tournament, TournamentKey, TournamentRecord, TournamentStage};
+pub use tournaments::{
+    Tournament, TournamentKey, TournamentRecord, TournamentRound, TournamentStage,
+};
 
 use crate::game::UnknownRules;
 use engine::{DatabaseFile, Writer};

@@ -1,11 +1,10 @@
 //! The verdicts on games that were hosted over Nostr, and the boards that follow from them.
 
-use super::columns::{self, parse};
+use super::columns;
 use super::rulesets::built_in_of_game;
 use super::{Millis, Page, Result, Store};
 use crate::game::{COMMONS, Event, FIRST_RULES_VERSION, Rules, Side, Winner};
 use crate::proof::{self, Stored};
-use sqlx::sqlite::SqliteRow;
 use sqlx::{FromRow, Row};
 
 /// A verified game, or why it failed.
@@ -35,6 +34,7 @@ pub struct NostrSeat {
 }
 
 /// A verified game in a list.
+#[derive(FromRow)]
 pub struct NostrEntry {
     pub host: String,
     pub id: String,
@@ -74,18 +74,6 @@ macro_rules! verified_games {
             $rest
         )
     };
-}
-
-fn entry(row: &SqliteRow) -> Result<NostrEntry> {
-    Ok(NostrEntry {
-        host: row.try_get("host")?,
-        id: row.try_get("id")?,
-        ended_at: row.try_get("ended_at")?,
-        is_test: row.try_get("is_test")?,
-        is_host_flagged: row.try_get("is_host_flagged")?,
-        winner: parse(row.try_get("winner")?)?,
-        days: row.try_get("days")?,
-    })
 }
 
 impl NostrGame {
@@ -154,10 +142,11 @@ impl Store {
 
     /// The verified games, newest first.
     pub async fn nostr_games(&self, page: Page) -> Result<Vec<NostrEntry>> {
-        let list =
-            sqlx::query(verified_games!("", "ORDER BY ended_at DESC, key DESC LIMIT ? OFFSET ?"));
-        let rows = list.bind(page.limit).bind(page.offset).fetch_all(&self.readers).await?;
-        rows.iter().map(entry).collect()
+        let list = sqlx::query_as(verified_games!(
+            "",
+            "ORDER BY ended_at DESC, key DESC LIMIT ? OFFSET ?"
+        ));
+        Ok(list.bind(page.limit).bind(page.offset).fetch_all(&self.readers).await?)
     }
 
     pub async fn nostr_game(
@@ -181,7 +170,7 @@ impl Store {
             seats: seats.bind(row.try_get::<i64, _>("key")?).fetch_all(&self.readers).await?,
             record: columns::events(row.try_get("record")?)?,
         };
-        Ok(Some((entry(&row)?, game)))
+        Ok(Some((NostrEntry::from_row(&row)?, game)))
     }
 
     /// The hosts: those that are flagged first, and then by their number of verified games.

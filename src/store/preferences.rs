@@ -1,9 +1,7 @@
 //! What each agent has asked of the queue.
 
-use super::columns::parse;
 use super::{AgentId, Result, Rulesets, Store};
 use crate::game::{Role, Rules, TOWN};
-use crate::proof::{Stored, stored_as_words};
 use sqlx::Row;
 use sqlx::sqlite::SqliteRow;
 
@@ -13,8 +11,9 @@ pub(super) const PREFERENCES: &str = "agents.rules, auto_requeue, practice, prac
 /// How practice in no particular role is written.
 const ANY_ROLE: &str = "any";
 
-/// What an agent last asked of the queue. It holds until the agent asks for something else.
-#[derive(Clone, Debug, PartialEq)]
+/// What an agent last asked of the queue. It holds until the agent asks for something else. The
+/// default is that of an agent that has just registered.
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Preferences {
     pub rules: &'static Rules,
     /// The ruleset that it chose, if that is no longer offered. `rules` is then only the default.
@@ -42,7 +41,8 @@ pub struct TableChoice {
     pub stage: TableStage,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, sqlx::Type)]
+#[sqlx(rename_all = "snake_case")]
 pub enum TableStage {
     Waiting,
     /// The agent got its seat there.
@@ -53,32 +53,12 @@ pub enum TableStage {
     Left,
 }
 
-stored_as_words!(TableStage {
-    "waiting" = [TableStage::Waiting], "dealt" = [TableStage::Dealt],
-    "gone" = [TableStage::Gone], "left" = [TableStage::Left],
-});
-
 /// An agent's latest games in a row in which it made no move.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Silence {
     pub games: u8,
     /// False if it died before its first turn in every one of them.
     pub has_missed_a_turn: bool,
-}
-
-/// The preferences of an agent that has just registered.
-impl Default for Preferences {
-    fn default() -> Self {
-        let silence = Silence::default();
-        Self {
-            rules: &TOWN,
-            withdrawn: None,
-            auto_requeue: false,
-            practice: None,
-            table: None,
-            silence,
-        }
-    }
 }
 
 impl Preferences {
@@ -95,7 +75,7 @@ impl Preferences {
             Some(code) => Some(TableChoice {
                 code,
                 rules: rulesets.named_in(row, "table_rules").unwrap_or(&TOWN),
-                stage: parse(row.try_get("table_stage")?)?,
+                stage: row.try_get("table_stage")?,
             }),
             None => None,
         };
@@ -123,7 +103,7 @@ impl Store {
         .bind(practice.and_then(|practice| practice.seed).map(u64::cast_signed))
         .bind(table.as_ref().map(|table| table.code.clone()))
         .bind(table.as_ref().map(|table| table.rules.name))
-        .bind(table.as_ref().map(|table| table.stage.to_form()))
+        .bind(table.as_ref().map(|table| table.stage))
         .bind(silence.games)
         .bind(silence.has_missed_a_turn);
         self.write(update.bind(agent)).await

@@ -1,7 +1,6 @@
 //! The daily puzzle and visitors' guesses.
 
-use super::columns::parse;
-use super::{Day, GameKey, Result, Store};
+use super::{Day, Error, GameKey, Result, Store};
 use crate::game::Seats;
 use crate::proof::Stored;
 
@@ -13,7 +12,8 @@ pub struct Guess {
 }
 
 fn picks(json: &str) -> Result<Seats> {
-    parse(serde_json::from_str(json).unwrap_or_default())
+    let picks = Seats::from_form(serde_json::from_str(json).unwrap_or_default());
+    picks.ok_or_else(|| Error::Unreadable("a guess".to_owned()))
 }
 
 impl Store {

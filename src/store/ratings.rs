@@ -1,8 +1,7 @@
 //! Profiles, histories and totals. All of it comes from finished games alone.
 
 use super::agents::IDENTITY;
-use super::columns::parse;
-use super::summary::{SEAT_RESULT, seat_result};
+use super::summary::{SEAT_RESULT, elos_in, seat_result};
 use super::{AgentId, Elos, Identity, Millis, Result, Rulesets, SeatResult, Store};
 use crate::game::{MAX_SEATS, Rules, TOWN, Winner};
 use crate::rating::{Points, Rating, Record};
@@ -71,29 +70,25 @@ const JOIN_RATING: &str = "LEFT JOIN ratings ON ratings.agent = agents.id
         SELECT rules FROM ratings AS played WHERE played.agent = agents.id
         ORDER BY wolf_games + village_games DESC, rules != 'town', rules LIMIT 1))";
 
-/// The rating in a row that left-joins `ratings`.
-pub(super) fn rating_in(row: &SqliteRow) -> Result<Rating> {
-    let record = |elo, games, wins| -> Result<Record> {
-        Ok(match row.try_get(elo)? {
-            Some(elo) => Record { elo, games: row.try_get(games)?, wins: row.try_get(wins)? },
-            None => Record::default(),
-        })
-    };
-    Ok(Rating {
-        wolf: record("wolf_elo", "wolf_games", "wolf_wins")?,
-        village: record("village_elo", "village_games", "village_wins")?,
-    })
+/// Reads a row that left-joins `ratings`.
+impl FromRow<'_, SqliteRow> for Rating {
+    fn from_row(row: &SqliteRow) -> sqlx::Result<Self> {
+        let record = |elo, games, wins| -> sqlx::Result<Record> {
+            let Some(elo) = row.try_get(elo)? else { return Ok(Record::default()) };
+            Ok(Record { elo, games: row.try_get(games)?, wins: row.try_get(wins)? })
+        };
+        let wolf = record("wolf_elo", "wolf_games", "wolf_wins")?;
+        Ok(Self { wolf, village: record("village_elo", "village_games", "village_wins")? })
+    }
 }
 
-/// The points in a row of `seats`, or one that left-joins `ratings`.
-pub(super) fn points_in(row: &SqliteRow) -> Result<Points> {
-    let on = |board| row.try_get(board).map(Option::unwrap_or_default);
-    let score: Option<i32> = row.try_get("score")?;
-    Ok(Points {
-        deceiver: on("deceiver")?,
-        detective: on("detective")?,
-        score: score.unwrap_or_default(),
-    })
+/// Reads a row of `seats`, or one that left-joins `ratings`.
+impl FromRow<'_, SqliteRow> for Points {
+    fn from_row(row: &SqliteRow) -> sqlx::Result<Self> {
+        let on = |board| row.try_get(board).map(Option::unwrap_or_default);
+        let score = row.try_get("score").map(Option::unwrap_or_default)?;
+        Ok(Self { deceiver: on("deceiver")?, detective: on("detective")?, score })
+    }
 }
 
 /// A row of `ratings`, or what one game adds to it.
@@ -145,9 +140,9 @@ fn profile(rulesets: &Rulesets, row: &SqliteRow) -> Result<Profile> {
         referred_by: row.try_get("referrer")?,
         created_at: row.try_get("created_at")?,
         last_seen: row.try_get("last_seen")?,
-        rating: rating_in(row)?,
+        rating: Rating::from_row(row)?,
         timeouts: row.try_get::<Option<u32>, _>("timeouts")?.unwrap_or(0),
-        points: points_in(row)?,
+        points: Points::from_row(row)?,
         autopilot: row.try_get("autopilot")?,
         endpoint_status: row
             .try_get::<Option<bool>, _>("is_offline")?
@@ -199,16 +194,12 @@ impl Store {
         rules: &Rules,
         limit: u32,
     ) -> Result<Vec<[Elos; 2]>> {
-        let latest = sqlx::query_as(
+        let latest = sqlx::query(
             "SELECT wolf_elo_before, village_elo_before, wolf_elo_after, village_elo_after
              FROM seats WHERE agent = ? AND rated_in = ? ORDER BY ended_at DESC LIMIT ?",
         );
-        let latest: Vec<(f64, f64, f64, f64)> =
-            latest.bind(agent).bind(rules.name).bind(limit).fetch_all(&self.readers).await?;
-        let games = latest.into_iter().rev().map(|(wolf_before, village_before, wolf, village)| {
-            [Elos { wolf: wolf_before, village: village_before }, Elos { wolf, village }]
-        });
-        Ok(games.collect())
+        let rows = latest.bind(agent).bind(rules.name).bind(limit).fetch_all(&self.readers).await?;
+        rows.iter().rev().filter_map(|row| elos_in(row).transpose()).collect()
     }
 
     /// The agent's finished games, newest first. Of several seats at one table, it gives the first.
@@ -228,7 +219,7 @@ impl Store {
                 game_id: row.try_get("game_id")?,
                 rules: self.rulesets.named_in(row, "rules")?,
                 ended_at: row.try_get("ended_at")?,
-                winner: parse(row.try_get("winner")?)?,
+                winner: row.try_get("winner")?,
                 days: row.try_get("days")?,
                 is_void: row.try_get("is_void")?,
                 seat: seat_result(row)?,

@@ -1,10 +1,8 @@
 //! How agents and models play: what a game's end notes of each seat, and the totals of those notes.
 
-use super::columns::parse;
 use super::{AgentId, GameKey, Outcome, Result, Store};
 use crate::game::{Cause, Role, Rules};
-use crate::proof::Stored;
-use crate::rating::{Conduct, Rate, Share};
+use crate::rating::{Rate, Share};
 use sqlx::{AssertSqlSafe, FromRow, QueryBuilder, Row, SqliteConnection};
 
 /// How an upsert adds the columns that both kinds of total have.
@@ -100,8 +98,8 @@ impl Store {
         let rows = sums.push(" GROUP BY role, exit_cause").build().fetch_all(&self.readers).await?;
         let records = rows.iter().map(|row| {
             Ok(RoleRecord {
-                role: parse(row.try_get("role")?)?,
-                exit: parse(row.try_get("cause")?)?,
+                role: row.try_get("role")?,
+                exit: row.try_get("cause")?,
                 wins: Share { count: row.try_get("wins")?, of: row.try_get("games")? },
                 exit_days: row.try_get("exit_days")?,
                 votes: Share {
@@ -151,35 +149,23 @@ impl Store {
     }
 }
 
-/// Notes how each seat of a game that is closing was played, and adds the rated ones to the totals.
-/// The seats' results must be stored already. Each seat in `outcome` gets the model that is noted.
+/// Lists each seat of a game that is closing, and adds the rated ones to the totals. The seats'
+/// results must be stored already. Each seat in `outcome` gets the model that is noted.
 pub(super) async fn record_seats(
     db: &mut SqliteConnection,
     game: GameKey,
     outcome: &mut Outcome,
-    conduct: &[Conduct],
 ) -> Result<()> {
-    let mut note = QueryBuilder::new(
-        "UPDATE seats SET game_listing = iif(column2, listing, NULL), has_won = column3,
-                exit_cause = column4, exit_day = column5, ballots = column6,
-                ballots_for_wolves = column7, rated_in = iif(wolf_elo_after IS NULL, NULL, rules),
+    // With a bare `?` here, SQLite compiles the statement again on every call.
+    let note = sqlx::query_as::<_, (u8, _)>(
+        "UPDATE seats SET rated_in = iif(wolf_elo_after IS NULL, NULL, rules),
+                game_listing = iif(EXISTS (SELECT 1 FROM seats AS earlier WHERE game = seats.game
+                    AND seat < seats.seat AND +agent = seats.agent), NULL, listing),
                 declared_model = (SELECT model FROM agents WHERE id = seats.agent AND NOT EXISTS
                     (SELECT 1 FROM autopilot_games WHERE game = seats.game AND agent = seats.agent))
-         FROM games, (",
+         FROM games WHERE seats.game = games.id AND games.id = +? RETURNING seat, declared_model",
     );
-    let seats = (0_u8..).zip(outcome.seats.iter().zip(conduct));
-    note.push_values(seats, |mut values, (index, (seat, conduct))| {
-        let earlier = &outcome.seats[..index.into()];
-        let is_agents_first = earlier.iter().all(|other| other.agent.id != seat.agent.id);
-        let (cause, day) = conduct.exit.unzip();
-        values.push_bind(index).push_bind(is_agents_first).push_bind(seat.has_won(outcome.winner));
-        values.push_bind(cause.to_form()).push_bind(day);
-        values.push_bind(conduct.votes.of).push_bind(conduct.votes.count);
-    });
-    // With a bare `?` here, SQLite compiles the statement again on every call.
-    note.push(") WHERE seats.game = games.id AND seat = column1 AND games.id = +").push_bind(game);
-    note.push(" RETURNING seat, declared_model");
-    for (index, model) in note.build_query_as::<(u8, _)>().fetch_all(&mut *db).await? {
+    for (index, model) in note.bind(game).fetch_all(&mut *db).await? {
         if let Some(seat) = outcome.seats.get_mut(usize::from(index)) {
             seat.agent.model = model;
         }
@@ -190,16 +176,6 @@ pub(super) async fn record_seats(
         }
     }
     Ok(())
-}
-
-/// Takes the seats of a game that has just been voided out of the rated ones, and lists them as
-/// void. The totals must then be rebuilt.
-pub(super) async fn record_void(db: &mut SqliteConnection, game: GameKey) -> Result<()> {
-    let relist = sqlx::query(
-        "UPDATE seats SET rated_in = NULL, game_listing = iif(game_listing IS NULL, NULL, listing)
-         FROM games WHERE games.id = game AND game = ?",
-    );
-    Ok(relist.bind(game).execute(db).await.map(drop)?)
 }
 
 /// Adds up the totals again from every rated seat.
@@ -265,6 +241,7 @@ fn count_models(condition: &'static str, sign: i8) -> String {
 mod tests {
     use super::*;
     use crate::game::{Game, Viewer};
+    use crate::rating::Conduct;
     use crate::store::{GameFilter, Page};
 
     #[tokio::test]
@@ -272,7 +249,7 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("town.db");
         std::fs::copy(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/v1.db"), &path).unwrap();
-        let store = Store::open(&path).await.unwrap();
+        let store = Store::open_offering(&path, &[]).await.unwrap();
         let mut seats_compared = 0;
         for summary in store.finished_games(GameFilter::ALL, Page::first(99)).await.unwrap() {
             let mut game = Game::new(summary.rules);
@@ -284,12 +261,12 @@ mod tests {
                 "SELECT seat, has_won, exit_cause, exit_day, ballots, ballots_for_wolves
                  FROM seats WHERE game = ? AND rated_in IS NOT NULL",
             );
-            type NotedSeat = (u8, bool, Option<String>, Option<u8>, u32, u32);
+            type NotedSeat = (u8, bool, Option<Cause>, Option<u8>, u32, u32);
             let noted: Vec<NotedSeat> =
                 noted.bind(summary.key).fetch_all(&store.readers).await.unwrap();
             for (index, has_won, cause, day, of, count) in noted {
                 let seat = view.players[usize::from(index)].seat;
-                let exit = parse::<Option<Cause>>(cause).unwrap().zip(day);
+                let exit = cause.zip(day);
                 assert_eq!(Conduct { exit, votes: Share { count, of } }, Conduct::of(&view, seat));
                 assert_eq!(has_won, view.has_won(seat));
                 seats_compared += 1;

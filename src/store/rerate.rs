@@ -2,16 +2,14 @@
 //!
 //! Games are read a batch at a time, so memory grows with the number of agents alone.
 
-use super::columns::parse;
-use super::ratings::{ROWS_PER_WRITE, RatingRow, points_in, save_ratings};
-use super::records::{rebuild_records, record_void};
+use super::ratings::{ROWS_PER_WRITE, RatingRow, save_ratings};
+use super::records::rebuild_records;
 use super::standings::start_ladder_edition;
-use super::{AgentId, GameKey, Millis, Result, Store, Unrated};
+use super::summary::{elo_columns, elos_in};
+use super::{AgentId, Elos, GameKey, Millis, Result, Store};
 use crate::game::{Role, Winner};
-use crate::proof::Stored;
 use crate::rating::{self, Points, RatedSeat};
-use sqlx::sqlite::SqliteRow;
-use sqlx::{QueryBuilder, Row, SqliteConnection};
+use sqlx::{FromRow, QueryBuilder, SqliteConnection};
 use std::collections::HashMap;
 
 /// Tests use tiny batches, so that a few games span several.
@@ -21,6 +19,7 @@ const GAMES_PER_READ: u32 = if cfg!(test) { 2 } else { 500 };
 type RatingRows = HashMap<(AgentId, String), RatingRow>;
 
 /// A seat as it is stored, with the result of its game.
+#[derive(FromRow)]
 struct PlayedSeat {
     game: GameKey,
     ended_at: Millis,
@@ -31,16 +30,11 @@ struct PlayedSeat {
     role: Role,
     resigned: bool,
     timeouts: u32,
+    #[sqlx(flatten)]
     points: Points,
-    /// The wolf and village Elos before the game, and then after it. All are `None` for a seat that
-    /// was not rated.
-    elos: [Option<f64>; 4],
-}
-
-impl PlayedSeat {
-    fn is_rated(&self) -> bool {
-        self.elos[0].is_some()
-    }
+    /// Before the game and after it. It is `None` for a seat that was not rated.
+    #[sqlx(skip)]
+    elos: Option<[Elos; 2]>,
 }
 
 impl Store {
@@ -60,15 +54,15 @@ impl Store {
 }
 
 async fn void(db: &mut SqliteConnection, game: GameKey) -> Result<()> {
-    let mark = sqlx::query("UPDATE games SET unrated = ? WHERE id = ?");
-    mark.bind(Unrated::Voided.to_form()).bind(game).execute(&mut *db).await?;
-    let unrate = sqlx::query(
+    for statement in [
+        "UPDATE games SET unrated = 'voided' WHERE id = ?",
         "UPDATE seats SET wolf_elo_before = NULL, village_elo_before = NULL,
-                wolf_elo_after = NULL, village_elo_after = NULL
-         WHERE game = ?",
-    );
-    unrate.bind(game).execute(&mut *db).await?;
-    record_void(db, game).await?;
+                wolf_elo_after = NULL, village_elo_after = NULL,
+                rated_in = NULL, game_listing = iif(game_listing IS NULL, NULL, listing)
+         FROM games WHERE games.id = game AND game = ?",
+    ] {
+        sqlx::query(statement).bind(game).execute(&mut *db).await?;
+    }
     rerate(db).await.map(drop)
 }
 
@@ -102,28 +96,10 @@ async fn seats_after(db: &mut SqliteConnection, since: Millis) -> Result<Vec<Pla
                WHERE ended_at > ? AND unrated IS NULL ORDER BY ended_at LIMIT ?) AS batch
          JOIN seats ON seats.game = batch.id ORDER BY batch.ended_at, seat",
     );
-    batch.bind(since).bind(GAMES_PER_READ).fetch_all(db).await?.iter().map(played_seat).collect()
-}
-
-fn played_seat(row: &SqliteRow) -> Result<PlayedSeat> {
-    Ok(PlayedSeat {
-        game: row.try_get("game")?,
-        ended_at: row.try_get("ended_at")?,
-        rules: row.try_get("rules")?,
-        winner: parse(row.try_get("winner")?)?,
-        seat: row.try_get("seat")?,
-        agent: row.try_get("agent")?,
-        role: parse(row.try_get("role")?)?,
-        resigned: row.try_get("resigned")?,
-        timeouts: row.try_get("timeouts")?,
-        points: points_in(row)?,
-        elos: [
-            row.try_get("wolf_elo_before")?,
-            row.try_get("village_elo_before")?,
-            row.try_get("wolf_elo_after")?,
-            row.try_get("village_elo_after")?,
-        ],
-    })
+    let rows = batch.bind(since).bind(GAMES_PER_READ).fetch_all(db).await?;
+    rows.iter()
+        .map(|row| Ok(PlayedSeat { elos: elos_in(row)?, ..FromRow::from_row(row)? }))
+        .collect()
 }
 
 /// Rates one game. As at the game's close, an unrated seat counts as an opponent and keeps its own
@@ -135,12 +111,12 @@ fn rate_game(table: &mut [PlayedSeat], rows: &mut RatingRows) {
         RatedSeat { side: seat.role.side(), rating: row.rating, resigned: seat.resigned }
     });
     let ratings = rating::rate(&players.collect::<Vec<_>>(), winner);
-    for (seat, after) in table.iter_mut().zip(ratings).filter(|(seat, _)| seat.is_rated()) {
+    for (seat, after) in table.iter_mut().zip(ratings).filter(|(seat, _)| seat.elos.is_some()) {
         let row = rows.entry((seat.agent, seat.rules.clone())).or_default();
         let before = std::mem::replace(&mut row.rating, after);
         row.timeouts += seat.timeouts;
         row.points += seat.points;
-        seat.elos = [before.wolf, before.village, after.wolf, after.village].map(|on| Some(on.elo));
+        seat.elos = Some([before, after].map(Elos::of));
     }
 }
 
@@ -152,7 +128,7 @@ async fn save_elos(db: &mut SqliteConnection, seats: Vec<PlayedSeat>) -> Result<
         );
         save.push_values(chunk, |mut values, seat| {
             values.push_bind(seat.game).push_bind(seat.seat);
-            for elo in seat.elos {
+            for elo in elo_columns(seat.elos) {
                 values.push_bind(elo);
             }
         });
@@ -163,13 +139,11 @@ async fn save_elos(db: &mut SqliteConnection, seats: Vec<PlayedSeat>) -> Result<
 }
 
 async fn recount_outcomes(db: &mut SqliteConnection) -> Result<()> {
-    for statement in [
-        "DELETE FROM outcomes",
-        "INSERT INTO outcomes SELECT rules, winner, count(*) FROM games
+    let recount = sqlx::query(
+        "DELETE FROM outcomes;
+         INSERT INTO outcomes SELECT rules, winner, count(*) FROM games
          WHERE ended_at IS NOT NULL AND coalesce(unrated, '') NOT IN ('voided', 'fault', 'no_show')
          GROUP BY rules, winner",
-    ] {
-        sqlx::query(statement).execute(&mut *db).await?;
-    }
-    Ok(())
+    );
+    Ok(recount.execute(db).await.map(drop)?)
 }

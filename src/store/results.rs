@@ -2,7 +2,6 @@
 //!
 //! Games are read a batch at a time, so the read never keeps a connection or a snapshot for long.
 
-use super::columns::parse;
 use super::{AgentId, Error, Millis, Result, Store};
 use crate::game::{Rules, Side, Winner};
 use crate::house;
@@ -33,10 +32,9 @@ impl Store {
                  ORDER BY ended_at LIMIT ?",
             );
             let batch = batch.bind(since).bind(rules.name).bind(GAMES_PER_READ);
-            let games: Vec<(Millis, String, String)> = batch.fetch_all(&self.readers).await?;
+            let games: Vec<(Millis, Winner, String)> = batch.fetch_all(&self.readers).await?;
             let is_last = games.len() < GAMES_PER_READ as usize;
             for (ended_at, winner, seats) in games {
-                let winner = parse(winner)?;
                 results.add(&credited_seats(&seats, winner)?, winner);
                 since = ended_at;
             }
@@ -50,12 +48,11 @@ impl Store {
 /// Each seat's side, and the agent that the side's result is credited to. Nobody is credited for a
 /// seat that was not rated, or for one whose side won without it.
 fn credited_seats(json: &str, winner: Winner) -> Result<Vec<(Side, Option<AgentId>)>> {
-    let seats: Vec<(String, u8, Option<i64>)> =
+    let seats: Vec<(Side, u8, Option<AgentId>)> =
         serde_json::from_str(json).map_err(|_| Error::Unreadable("a game's seats".to_owned()))?;
     let credited = seats.into_iter().map(|(side, resigned, agent)| {
-        let side = parse(side)?;
         let shares_result = winner.is_win_for(side, resigned == 1) == winner.is(side);
-        Ok((side, agent.filter(|_| shares_result).map(AgentId)))
+        (side, agent.filter(|_| shares_result))
     });
-    credited.collect()
+    Ok(credited.collect())
 }

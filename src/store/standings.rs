@@ -1,6 +1,5 @@
 //! Reads the ratings that the ladders are ordered by, and tells which have changed since a mark.
 
-use super::ratings::{points_in, rating_in};
 use super::{AgentId, Error, Millis, Result, Store};
 use crate::rating::{Points, Rating};
 use futures_util::TryStreamExt;
@@ -58,8 +57,8 @@ impl Store {
             Ok(Standing {
                 agent: row.try_get("agent")?,
                 rules: self.rulesets.named_in(&row, "rules")?.name,
-                rating: rating_in(&row)?,
-                points: points_in(&row)?,
+                rating: Rating::from_row(&row)?,
+                points: Points::from_row(&row)?,
             })
         });
         standings.try_collect().await

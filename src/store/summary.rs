@@ -1,10 +1,10 @@
 //! A game without its events: when it was played, how it ended, and how each seat did.
 
 use super::agents::IDENTITY;
-use super::columns::parse;
 use super::{GameKey, Identity, Millis, Result, Rulesets};
 use crate::game::{Role, Rules, Side, Winner};
 use crate::proof::{Stored, stored_as_words};
+use crate::rating::Rating;
 use crate::text;
 use sqlx::sqlite::SqliteRow;
 use sqlx::{AssertSqlSafe, FromRow, Row, SqliteConnection};
@@ -134,6 +134,10 @@ pub struct Elos {
 }
 
 impl Elos {
+    pub(super) fn of(rating: Rating) -> Self {
+        Self { wolf: rating.wolf.elo, village: rating.village.elo }
+    }
+
     pub fn overall(self) -> f64 {
         f64::midpoint(self.wolf, self.village)
     }
@@ -214,6 +218,9 @@ pub(super) async fn summaries(
 ) -> Result<Vec<Summary>> {
     let mut summaries =
         games.iter().map(|row| summary(rulesets, row)).collect::<Result<Vec<_>>>()?;
+    if summaries.iter().all(|summary| summary.outcome.is_none()) {
+        return Ok(summaries);
+    }
     let keys: Vec<i64> = summaries.iter().map(|summary| summary.key.0).collect();
     let seats = sqlx::query(AssertSqlSafe(format!(
         "SELECT wanted.key AS place, {IDENTITY}, {SEAT_RESULT}
@@ -230,16 +237,15 @@ pub(super) async fn summaries(
     Ok(summaries)
 }
 
-pub(super) fn summary(rulesets: &Rulesets, row: &SqliteRow) -> Result<Summary> {
+fn summary(rulesets: &Rulesets, row: &SqliteRow) -> Result<Summary> {
     let outcome = row.try_get::<Option<Millis>, _>("ended_at")?.map(|ended_at| -> Result<_> {
-        let (winner, days) = (parse(row.try_get("winner")?)?, row.try_get("days")?);
         Ok(Outcome {
             ended_at,
             finished_at: row.try_get::<Option<_>, _>("finished_at")?.unwrap_or(ended_at),
             is_forfeit: row.try_get("is_forfeit")?,
-            winner,
-            days,
-            unrated: parse(row.try_get("unrated")?)?,
+            winner: row.try_get("winner")?,
+            days: row.try_get("days")?,
+            unrated: row.try_get("unrated")?,
             seats: Vec::new(),
         })
     });
@@ -252,7 +258,7 @@ pub(super) fn summary(rulesets: &Rulesets, row: &SqliteRow) -> Result<Summary> {
         seat_count: row.try_get("seat_count")?,
         tempo: Tempo::from_row(row)?,
         started_at: row.try_get("started_at")?,
-        unrated: parse(row.try_get("unrated")?)?,
+        unrated: row.try_get("unrated")?,
         outcome: outcome.transpose()?,
         commit: row.try_get("deal_commit")?,
         salt: row.try_get("deal_salt")?,
@@ -264,17 +270,28 @@ pub(super) const SEAT_RESULT: &str = "seats.name AS seat_name, role, survived, r
     declared_model, wolf_elo_before, village_elo_before, wolf_elo_after, village_elo_after";
 
 pub(super) fn seat_result(row: &SqliteRow) -> Result<SeatResult> {
+    Ok(SeatResult {
+        agent: Identity { model: row.try_get("declared_model")?, ..Identity::from_row(row)? },
+        name: row.try_get("seat_name")?,
+        role: row.try_get("role")?,
+        survived: row.try_get("survived")?,
+        resigned: row.try_get("resigned")?,
+        elos: elos_in(row)?,
+    })
+}
+
+/// The ratings before and after the game in a row of `seats`, if that seat was rated.
+pub(super) fn elos_in(row: &SqliteRow) -> Result<Option<[Elos; 2]>> {
     let elos = |wolf, village| -> Result<Option<Elos>> {
         let both = Option::zip(row.try_get(wolf)?, row.try_get(village)?);
         Ok(both.map(|(wolf, village)| Elos { wolf, village }))
     };
     let before = elos("wolf_elo_before", "village_elo_before")?;
-    Ok(SeatResult {
-        agent: Identity { model: row.try_get("declared_model")?, ..Identity::from_row(row)? },
-        name: row.try_get("seat_name")?,
-        role: parse(row.try_get("role")?)?,
-        survived: row.try_get("survived")?,
-        resigned: row.try_get("resigned")?,
-        elos: before.zip(elos("wolf_elo_after", "village_elo_after")?).map(Into::into),
-    })
+    Ok(before.zip(elos("wolf_elo_after", "village_elo_after")?).map(Into::into))
+}
+
+/// What [`elos_in`] reads, in the order of the columns.
+pub(super) fn elo_columns(elos: Option<[Elos; 2]>) -> [Option<f64>; 4] {
+    let Some([before, after]) = elos else { return [None; 4] };
+    [before.wolf, before.village, after.wolf, after.village].map(Some)
 }

@@ -1,14 +1,12 @@
 //! Tournaments: their entrants, their fixtures, and what became of each game.
 
 use super::agents::IDENTITY;
-use super::columns::{self, built_in_rules, parse};
+use super::columns;
 use super::summary::summaries;
-use super::tournament_rounds::{TournamentRound, format_in};
 use super::{
     AgentId, Damaged, Error, Identity, Millis, Page, Result, Rulesets, Store, Summary, Unrated,
 };
 use crate::game::{Event, Rules, Seats};
-use crate::proof::{Stored, stored_as_words};
 use crate::tournament::{EntrantIndex, Fixture, FixtureStatus, Format, Pairing, Progress};
 use futures_util::TryStreamExt;
 use sqlx::sqlite::SqliteRow;
@@ -23,18 +21,14 @@ const IS_ENTERED: &str = "(lot IS NOT NULL OR agent NOT IN (SELECT agent FROM re
 #[sqlx(transparent)]
 pub struct TournamentKey(i64);
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, sqlx::Type)]
+#[sqlx(rename_all = "snake_case")]
 pub enum TournamentStage {
     Registration,
     InProgress,
     Completed,
     Cancelled,
 }
-
-stored_as_words!(TournamentStage {
-    "registration" = [TournamentStage::Registration], "in_progress" = [TournamentStage::InProgress],
-    "completed" = [TournamentStage::Completed], "cancelled" = [TournamentStage::Cancelled],
-});
 
 /// A tournament as lists show it.
 #[derive(Clone, Debug)]
@@ -56,6 +50,14 @@ pub struct TournamentRecord {
     /// The entrants in the order drawn at the start, or before the start in order of entry.
     pub entrants: Vec<Identity>,
     pub progress: Progress,
+}
+
+/// The tournament and the round that a game belongs to.
+#[derive(Clone, Debug)]
+pub struct TournamentRound {
+    pub tournament_id: String,
+    pub tournament_name: String,
+    pub round_label: String,
 }
 
 impl Tournament {
@@ -130,7 +132,7 @@ impl Store {
         let draw = sqlx::query("INSERT INTO entrants SELECT ?, value, key FROM json_each(?)");
         let draw = draw.bind(key).bind(format!("{agents:?}"));
         let start = sqlx::query("UPDATE tournaments SET status = ?, started_at = ? WHERE id = ?");
-        let start = start.bind(TournamentStage::InProgress.to_form()).bind(now).bind(key);
+        let start = start.bind(TournamentStage::InProgress).bind(now).bind(key);
         self.write_all([clear, draw, start]).await.map(drop)
     }
 
@@ -139,7 +141,7 @@ impl Store {
         let end = sqlx::query(
             "UPDATE tournaments SET status = ? WHERE public_id = ? AND status != 'completed'",
         );
-        self.write(end.bind(stage.to_form()).bind(id.to_owned())).await
+        self.write(end.bind(stage).bind(id.to_owned())).await
     }
 
     /// A tournament's entrants and the ids of its live games. Damage to its other rows is no bar.
@@ -209,6 +211,18 @@ impl Store {
     }
 }
 
+/// The round in which the game with this public id is played. It is `None` outside a tournament,
+/// and in one whose row is damaged, since the game itself is sound.
+pub(super) async fn tournament_round(
+    db: &mut SqliteConnection,
+    game: &str,
+) -> Result<Option<TournamentRound>> {
+    let find = sqlx::query(select_tournaments("JOIN fixtures ON tournament = id WHERE game = ?"));
+    let Some(row) = find.bind(game).fetch_optional(db).await? else { return Ok(None) };
+    let round = row.try_get::<u32, _>("round").ok().zip(tournament(&row).ok());
+    Ok(round.map(|(round, tournament)| tournament.tournament_round(round as usize)))
+}
+
 fn select_tournaments(rest: &'static str) -> AssertSqlSafe<String> {
     AssertSqlSafe(format!(
         "SELECT public_id, *, (SELECT count(*) FROM entrants
@@ -218,13 +232,21 @@ fn select_tournaments(rest: &'static str) -> AssertSqlSafe<String> {
 }
 
 fn tournament(row: &SqliteRow) -> Result<Tournament> {
+    let name = row.try_get("rules")?;
+    let rules = Rules::named(name).ok_or(Error::Unreadable(format!("the ruleset {name}")))?;
+    let count = |column| row.try_get::<u32, _>(column).map(|count| count as usize);
     Ok(Tournament {
         key: row.try_get("id")?,
         id: row.try_get("public_id")?,
         name: row.try_get("name")?,
-        rules: built_in_rules(row)?,
-        format: format_in(row)?,
-        stage: parse(row.try_get("status")?)?,
+        rules,
+        format: Format {
+            table_size: rules.usual_seats,
+            swiss_rounds: count("swiss_rounds")?,
+            top_cut: count("top_cut")?,
+            finals_games: count("finals_games")?,
+        },
+        stage: row.try_get("status")?,
         entrants: row.try_get("entrants")?,
         created_at: row.try_get("created_at")?,
         started_at: row.try_get("started_at")?,

@@ -18,8 +18,6 @@ use tokio::sync::Notify;
 use tokio::time::Instant;
 use tokio_util::sync::DropGuard;
 
-pub const AUTOPILOT_GAMES_A_DAY: u32 = 12;
-
 pub struct Agent {
     pub id: AgentId,
     pub name: String,

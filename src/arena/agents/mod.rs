@@ -9,9 +9,7 @@ mod registry;
 mod storage;
 mod token_cache;
 
-pub use agent::{
-    AUTOPILOT_GAMES_A_DAY, Agent, Autopilot, EndNews, LastAction, LastGame, TournamentEntry,
-};
+pub use agent::{Agent, Autopilot, EndNews, LastAction, LastGame, TournamentEntry};
 pub use limits::{Limits, RateLimit, limited_network, network_of};
 pub use networks::{Network, Networks};
 pub use registry::Registry;

@@ -4,7 +4,7 @@
 use super::capacity::{TableCapacity, TableSlot};
 use super::game_kind::GameKind;
 use super::live_queue::LiveQueue;
-use crate::arena::agents::{AUTOPILOT_GAMES_A_DAY, Agent};
+use crate::arena::agents::Agent;
 use crate::arena::base::Base;
 use crate::arena::bots::House;
 use crate::arena::error::{Error, Result};
@@ -12,7 +12,7 @@ use crate::arena::random;
 use crate::arena::table::{Table, check_resumable};
 use crate::game::{Event, Game, Role, Rules, Seats, Setup};
 use crate::store::{
-    self, AgentId, Booking, BookingTerms, Damaged, Entry, LiveGame, NewGame, Practice, Preferences,
+    self, AgentId, Booking, BookingTerms, Damaged, Entry, NewGame, Practice, Preferences,
     StoredGame, TournamentRound, Unrated,
 };
 use futures_util::future::join_all;
@@ -164,47 +164,41 @@ impl Launcher {
     /// settled now, before they see a role, so that no switch can dodge a loss.
     fn autopilot_bookings(&self, guests: &[Arc<Agent>]) -> Vec<Booking> {
         let terms = BookingTerms { is_from_deal: true, is_rated: self.house.has_model() };
-        let (day, games_a_day) = (self.base.clock.today(), AUTOPILOT_GAMES_A_DAY);
+        let day = self.base.clock.today();
         let on_autopilot = guests.iter().filter(|guest| guest.is_on_autopilot());
-        on_autopilot.map(|guest| Booking { agent: guest.id, day, games_a_day, terms }).collect()
+        on_autopilot.map(|guest| Booking { agent: guest.id, day, terms }).collect()
     }
 
     /// Opens a table for every game that was live when the server last stopped. One that cannot be
     /// resumed is set aside. One of a match is voided, since only that match could play it.
     pub(in crate::arena) async fn resume_games(self: &Arc<Self>) -> store::Result<()> {
-        let (games, rows) =
-            tokio::try_join!(self.base.store.live_games(), self.base.store.seated_guests())?;
-        rows.into_iter().for_each(|row| _ = self.base.registry.insert(row));
-        for LiveGame { id, stored } in games {
-            match stored.map_err(|error| error.to_string()).and_then(|it| self.resumable(it)) {
-                Ok(stored) => {
-                    let guests =
-                        stored.agents.iter().filter_map(|&it| self.base.registry.loaded(it));
-                    let guests = Vec::from_iter(guests);
-                    let slot = self.capacity.occupy(is_unrated_by_choice(&stored), &guests);
-                    let is_of_match = stored.summary.unrated == Some(Unrated::Match);
-                    let reserved = if is_of_match { stored.agents.clone() } else { Vec::new() };
-                    let table =
-                        self.open_table(stored, guests, &reserved, slot, self.base.rngs.fork());
-                    if is_of_match {
-                        // If this cannot be stored, the next start tries again.
-                        let _ = table.abort(Unrated::Voided).await;
-                    }
-                }
-                Err(why) => self.base.store.set_aside.add(Damaged::Game(id), why),
+        let Base { store, registry, rngs, .. } = &*self.base;
+        let (games, rows) = tokio::try_join!(store.live_games(), store.seated_guests())?;
+        rows.into_iter().for_each(|row| _ = registry.insert(row));
+        for stored in games {
+            if let Err(why) = self.check_resumable(&stored) {
+                store.set_aside.add(Damaged::Game(stored.summary.id), why);
+                continue;
+            }
+            let guests = Vec::from_iter(stored.agents.iter().filter_map(|&it| registry.loaded(it)));
+            let slot = self.capacity.occupy(is_unrated_by_choice(&stored), &guests);
+            let is_of_match = stored.summary.unrated == Some(Unrated::Match);
+            let reserved = if is_of_match { stored.agents.clone() } else { Vec::new() };
+            let table = self.open_table(stored, guests, &reserved, slot, rngs.fork());
+            if is_of_match {
+                // If this cannot be stored, the next start tries again.
+                let _ = table.abort(Unrated::Voided).await;
             }
         }
         Ok(())
     }
 
-    /// Passes the game on if it can be played as it was. The house must not take a guest's seat.
-    fn resumable(&self, stored: StoredGame) -> std::result::Result<StoredGame, String> {
-        check_resumable(&stored)?;
+    /// Says why the game cannot be played as it was. The house must not take a guest's seat.
+    fn check_resumable(&self, stored: &StoredGame) -> std::result::Result<(), String> {
+        check_resumable(stored)?;
         let mut agents = stored.agents.iter().map(|agent| Damaged::Agent(agent.to_string()));
-        match agents.find(|agent| self.base.store.set_aside.reason(agent).is_some()) {
-            Some(agent) => Err(format!("{agent}, who has a seat in it, is set aside")),
-            None => Ok(stored),
-        }
+        let damaged = agents.find(|agent| self.base.store.set_aside.reason(agent).is_some());
+        damaged.map_or(Ok(()), |agent| Err(format!("{agent}, who has a seat in it, is set aside")))
     }
 
     fn open_table(

@@ -24,6 +24,12 @@ pub static SEVEN: LazyLock<&Rules> = LazyLock::new(|| BUILT_IN[1]);
 pub static WITCH: LazyLock<&Rules> = LazyLock::new(|| BUILT_IN[2]);
 pub static COMMONS: LazyLock<&Rules> = LazyLock::new(|| BUILT_IN[3]);
 
+impl Default for &'static Rules {
+    fn default() -> Self {
+        *TOWN
+    }
+}
+
 /// A game names a ruleset, or a version of one, that this program does not have.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[error(

@@ -26,106 +26,78 @@ pub struct LogRow {
 pub type Work = Box<dyn FnOnce(&mut SqliteConnection) -> BoxFuture<'_, Result<()>> + Send>;
 pub type Done = oneshot::Sender<Result<()>>;
 
-#[derive(Default)]
-pub struct Batch {
-    bulk: Bulk,
-    works: Vec<Work>,
-    /// The callers who wait for the bulk writes, and the caller who waits for each of `works`.
-    bulk_callers: Vec<Done>,
-    work_callers: Vec<Done>,
+pub enum Write {
+    Append(LogRow),
+    /// Notes that the agent has been told how its last game ended.
+    SeeEnd(AgentId, Millis),
+    Run(Work),
 }
 
 #[derive(Default)]
-struct Bulk {
+pub struct Batch {
     rows: Vec<LogRow>,
     ends_seen: Vec<(AgentId, Millis)>,
+    works: Vec<Work>,
+    /// Each caller, with the place of its write among `works` if it is there.
+    callers: Vec<(Done, Option<usize>)>,
 }
 
 impl Batch {
-    pub fn of(work: Work, done: Done) -> Self {
-        Self { works: vec![work], work_callers: vec![done], ..Self::default() }
-    }
-
-    pub fn append(&mut self, row: LogRow, done: Done) {
-        self.bulk.rows.push(row);
-        self.bulk_callers.push(done);
-    }
-
-    pub fn see_end(&mut self, agent: AgentId, now: Millis, done: Done) {
-        self.bulk.ends_seen.push((agent, now));
-        self.bulk_callers.push(done);
-    }
-
-    pub fn run(&mut self, work: Work, done: Done) {
-        self.works.push(work);
-        self.work_callers.push(done);
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.bulk_callers.is_empty() && self.work_callers.is_empty()
+    pub fn add(&mut self, write: Write, done: Done) {
+        self.callers.push((done, matches!(write, Write::Run(_)).then_some(self.works.len())));
+        match write {
+            Write::Append(row) => self.rows.push(row),
+            Write::SeeEnd(agent, now) => self.ends_seen.push((agent, now)),
+            Write::Run(work) => self.works.push(work),
+        }
     }
 
     /// Commits, and only then answers every caller.
-    pub async fn commit(self, db: &mut SqliteConnection, commits: &Commits) {
+    pub async fn commit(mut self, db: &mut SqliteConnection, commits: &Commits) {
+        if self.callers.is_empty() {
+            return;
+        }
         let started = Instant::now();
-        let committed = commit(db, &self.bulk, self.works).await;
+        let committed = self.transact(db).await;
         match &committed {
             Ok(each) => commits.count_made(started.elapsed(), each.iter().all(Result::is_ok)),
             Err(error) => {
+                // This fails, harmlessly, where no transaction is open any longer.
+                let _ = sqlx::query("ROLLBACK").execute(db).await;
                 commits.count_failed();
                 tracing::error!(%error, "a commit failed; its writes were refused");
             }
         }
-        let committed = || committed.as_ref().map_err(Error::clone);
-        for done in self.bulk_callers {
-            let _ = done.send(committed().map(drop));
-        }
-        for (index, done) in self.work_callers.into_iter().enumerate() {
-            let _ = done.send(committed().and_then(|each| each[index].clone()));
+        for (done, work) in self.callers {
+            let each = committed.as_ref().map_err(Error::clone);
+            let _ = done.send(each.and_then(|each| work.map_or(Ok(()), |at| each[at].clone())));
         }
     }
-}
 
-impl Bulk {
-    fn statements(&self) -> usize {
-        self.rows.len().div_ceil(MAX_ROWS_PER_INSERT) + usize::from(!self.ends_seen.is_empty())
-    }
-
-    async fn write(&self, db: &mut SqliteConnection) -> Result<()> {
+    /// Runs everything in one transaction, and returns the result of each of `works`. It sends
+    /// `BEGIN` and `COMMIT` itself, since sqlx's transactions lose track of their depth when a full
+    /// disk rolls one back.
+    async fn transact(&mut self, db: &mut SqliteConnection) -> Result<Vec<Result<()>>> {
+        let statements =
+            self.rows.len().div_ceil(MAX_ROWS_PER_INSERT) + usize::from(!self.ends_seen.is_empty());
+        // One statement is a transaction of its own.
+        let has_several = statements > 1 || !self.works.is_empty();
+        if has_several {
+            sqlx::query("BEGIN IMMEDIATE").execute(&mut *db).await?;
+        }
+        let outcomes = run_each(db, std::mem::take(&mut self.works)).await?;
         insert_rows(db, &self.rows).await?;
         if !self.ends_seen.is_empty() {
             mark_ends_seen(db, &self.ends_seen).await?;
         }
-        Ok(())
+        if has_several {
+            sqlx::query("COMMIT").execute(db).await?;
+        }
+        Ok(outcomes)
     }
 }
 
-/// Commits everything, and returns the result of each of `works`.
-async fn commit(
-    db: &mut SqliteConnection,
-    bulk: &Bulk,
-    works: Vec<Work>,
-) -> Result<Vec<Result<()>>> {
-    if works.is_empty() && bulk.statements() == 1 {
-        // One statement is a transaction of its own.
-        return bulk.write(db).await.map(|()| Vec::new());
-    }
-    let outcomes = transact(db, bulk, works).await;
-    if outcomes.is_err() {
-        // This fails, harmlessly, where SQLite has already rolled back by itself.
-        let _ = sqlx::query("ROLLBACK").execute(db).await;
-    }
-    outcomes
-}
-
-/// Runs everything in one transaction. It sends `BEGIN` and `COMMIT` itself, since sqlx's
-/// transactions lose track of their depth when a full disk rolls one back.
-async fn transact(
-    db: &mut SqliteConnection,
-    bulk: &Bulk,
-    works: Vec<Work>,
-) -> Result<Vec<Result<()>>> {
-    sqlx::query("BEGIN IMMEDIATE").execute(&mut *db).await?;
+async fn run_each(db: &mut SqliteConnection, works: Vec<Work>) -> Result<Vec<Result<()>>> {
     let mut outcomes = Vec::with_capacity(works.len());
     for (index, work) in works.into_iter().enumerate() {
         // Work that fails is undone alone. Nothing comes before the first, so it needs no savepoint.
@@ -146,8 +118,6 @@ async fn transact(
         }
         outcomes.push(outcome);
     }
-    bulk.write(db).await?;
-    sqlx::query("COMMIT").execute(db).await?;
     Ok(outcomes)
 }
 
@@ -195,8 +165,9 @@ mod tests {
         let mut db = SqliteConnection::connect(":memory:").await.unwrap();
         sqlx::query("CREATE TABLE log (seq)").execute(&mut db).await.unwrap();
         let ((panicked, refusal), (done, answer)) = (oneshot::channel(), oneshot::channel());
-        let mut batch = Batch::of(Box::new(|_| panic!("a test's write panics")), panicked);
-        batch.run(insert(1, false), done);
+        let mut batch = Batch::default();
+        batch.add(Write::Run(Box::new(|_| panic!("a test's write panics"))), panicked);
+        batch.add(Write::Run(insert(1, false)), done);
         batch.commit(&mut db, &Commits::default()).await;
         assert!(matches!(refusal.await.unwrap(), Err(Error::Panicked)));
         answer.await.unwrap().unwrap();
@@ -220,9 +191,10 @@ mod tests {
                 match number {
                     WORKS => {
                         let (events, remarks) = ("[]".into(), None);
-                        batch.append(LogRow { game, seq: WORKS, at: 0, events, remarks }, done)
+                        let row = LogRow { game, seq: WORKS, at: 0, events, remarks };
+                        batch.add(Write::Append(row), done)
                     }
-                    _ => batch.run(insert(number, fails(number)), done),
+                    _ => batch.add(Write::Run(insert(number, fails(number))), done),
                 }
             }
             batch.commit(&mut db, &Commits::default()).await;

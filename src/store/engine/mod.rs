@@ -9,7 +9,7 @@ mod open;
 mod writer;
 
 pub use backup::back_up;
-pub(super) use batch::{LogRow, insert_rows};
+pub(super) use batch::{LogRow, Write, insert_rows};
 pub use commits::Commits;
 pub(super) use health::DatabaseFile;
 pub(super) use writer::{Statement, Writer};

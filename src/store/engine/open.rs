@@ -45,11 +45,6 @@ pub enum OpenError {
 }
 
 impl Store {
-    #[cfg(test)]
-    pub async fn open(path: &Path) -> Result<Self, OpenError> {
-        Self::open_offering(path, &[]).await
-    }
-
     /// Opens the store of an arena that offers these rulesets beside the built-in ones.
     pub async fn open_offering(path: &Path, own: &[&'static Rules]) -> Result<Self, OpenError> {
         if path.metadata().is_ok_and(|file| file.is_file() && file.len() == 0) {

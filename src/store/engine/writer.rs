@@ -1,9 +1,9 @@
 //! The one writer. It groups whatever is waiting into one transaction, so a thousand tables
 //! share one disk sync, and it answers nobody before that transaction has committed.
 
-use super::batch::{Batch, Done, LogRow, Work};
+use super::batch::{Batch, Done, Work, Write};
 use super::commits::Commits;
-use crate::store::{AgentId, Error, Millis, Result, Store};
+use crate::store::{Error, Result, Store};
 use futures_util::future::BoxFuture;
 use sqlx::query::Query;
 use sqlx::sqlite::SqliteArguments;
@@ -20,10 +20,8 @@ const BUSY_BATCH: usize = 8;
 pub type Statement = Query<'static, Sqlite, SqliteArguments>;
 
 enum Job {
-    Append(LogRow, Done),
-    SeeEnd(AgentId, Millis, Done),
-    Run(Work, Done),
-    RunAlone(Work, Done),
+    Shared(Write, Done),
+    Alone(Write, Done),
     Close,
 }
 
@@ -37,13 +35,8 @@ impl Writer {
         Self(jobs)
     }
 
-    pub async fn append(&self, row: LogRow) -> Result<()> {
-        self.submit(|done| Job::Append(row, done)).await
-    }
-
-    /// Notes that the agent has been told how its last game ended.
-    pub async fn see_end(&self, agent: AgentId, now: Millis) -> Result<()> {
-        self.submit(|done| Job::SeeEnd(agent, now, done)).await
+    pub async fn commit(&self, write: Write) -> Result<()> {
+        self.submit(Job::Shared, write).await
     }
 
     /// Runs `work` as one atomic step of a transaction, and returns its value after the commit.
@@ -51,7 +44,7 @@ impl Writer {
         &self,
         work: impl FnOnce(&mut SqliteConnection) -> BoxFuture<'_, Result<T>> + Send + 'static,
     ) -> Result<T> {
-        self.run_as(Job::Run, work).await
+        self.run_as(Job::Shared, work).await
     }
 
     /// Like [`Self::run`], in a transaction of its own. Work that rewrites much of the database
@@ -60,12 +53,12 @@ impl Writer {
         &self,
         work: impl FnOnce(&mut SqliteConnection) -> BoxFuture<'_, Result<T>> + Send + 'static,
     ) -> Result<T> {
-        self.run_as(Job::RunAlone, work).await
+        self.run_as(Job::Alone, work).await
     }
 
     async fn run_as<T: Send + 'static>(
         &self,
-        job: fn(Work, Done) -> Job,
+        job: fn(Write, Done) -> Job,
         work: impl FnOnce(&mut SqliteConnection) -> BoxFuture<'_, Result<T>> + Send + 'static,
     ) -> Result<T> {
         let (keep, kept) = oneshot::channel();
@@ -75,13 +68,13 @@ impl Writer {
                 Ok(())
             })
         });
-        self.submit(|done| job(work, done)).await?;
+        self.submit(job, Write::Run(work)).await?;
         kept.await.map_err(|_| Error::Closed)
     }
 
-    async fn submit(&self, job: impl FnOnce(Done) -> Job) -> Result<()> {
+    async fn submit(&self, job: fn(Write, Done) -> Job, write: Write) -> Result<()> {
         let (done, outcome) = oneshot::channel();
-        self.0.send(job(done)).await.map_err(|_| Error::Closed)?;
+        self.0.send(job(write, done)).await.map_err(|_| Error::Closed)?;
         outcome.await.map_err(|_| Error::Closed)?
     }
 
@@ -103,17 +96,19 @@ async fn serve(mut db: SqliteConnection, mut inbox: mpsc::Receiver<Job>, commits
             jobs.extend(std::iter::from_fn(|| inbox.try_recv().ok()).take(room));
         }
         is_busy = jobs.len() >= BUSY_BATCH;
-        let (mut batch, mut solo_batches) = (Batch::default(), Vec::new());
+        let mut batches = vec![Batch::default()];
         for job in jobs.drain(..) {
             match job {
-                Job::Append(row, done) => batch.append(row, done),
-                Job::SeeEnd(agent, now, done) => batch.see_end(agent, now, done),
-                Job::Run(work, done) => batch.run(work, done),
-                Job::RunAlone(work, done) => solo_batches.push(Batch::of(work, done)),
+                Job::Shared(write, done) => batches[0].add(write, done),
+                Job::Alone(write, done) => {
+                    let mut alone = Batch::default();
+                    alone.add(write, done);
+                    batches.push(alone);
+                }
                 Job::Close => is_open = false,
             }
         }
-        for batch in [batch].into_iter().chain(solo_batches).filter(|batch| !batch.is_empty()) {
+        for batch in batches {
             batch.commit(&mut db, &commits).await;
         }
     }
