@@ -37,7 +37,7 @@ pub use finished::{DecisionRow, FinishedGame};
 pub use gauge::Gauge;
 pub use hearing::Hearing;
 pub use limit_log::Limit;
-pub use matchmaking::{AgentLocation, Arrangement, Intent, Proxy, QueuePosition, QueueRequest};
+pub use matchmaking::{AgentLocation, Intent, Proxy, QueuePosition, QueueRequest};
 pub use play::Poll;
 pub use random::{new_agent_id, new_public_id, new_secret};
 pub use refusals::RefusalCount;

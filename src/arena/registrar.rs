@@ -83,10 +83,10 @@ impl Registrar {
         if let Err(problem) = self.check_name(&name) {
             return Err(Error::BadName { problem, free_names: self.free_names(&name).await? });
         }
-        let owner =
-            applicant.owner.map(|owner| self.base.moderator.public_text(&owner, OWNER_LIMIT));
-        let model =
-            applicant.model.map(|model| self.base.moderator.public_text(&model, MODEL_LIMIT));
+        let declared = |raw: Option<String>, limit| {
+            let fitted = self.base.moderator.public_text(&raw.unwrap_or_default(), limit);
+            fitted.map(|fitted| Some(fitted.text).filter(|text| !text.is_empty()))
+        };
         let credentials =
             Credentials { agent_id: random::new_agent_id(), name, token: random::new_token() };
         let now = self.base.clock.now();
@@ -94,8 +94,8 @@ impl Registrar {
             public_id: credentials.agent_id.clone(),
             name: credentials.name.clone(),
             token_hash: hash_secret(&credentials.token),
-            owner: owner.transpose()?.map(|owner| owner.text).filter(|owner| !owner.is_empty()),
-            model: model.transpose()?.map(|model| model.text).filter(|model| !model.is_empty()),
+            owner: declared(applicant.owner, OWNER_LIMIT)?,
+            model: declared(applicant.model, MODEL_LIMIT)?,
             referrer: applicant.referrer.map(|name| name.trim().to_owned()),
             address: self.base.registry.hash_address(applicant.address).to_vec(),
             network: self.base.registry.hash_network(applicant.address).to_vec(),

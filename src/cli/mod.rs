@@ -16,7 +16,6 @@ mod tournament;
 mod values;
 mod verify;
 
-use clap::error::ErrorKind;
 use clap::{Parser, Subcommand};
 use std::ffi::OsString;
 use std::fmt::Display;
@@ -66,11 +65,8 @@ pub type Failure = String;
 pub fn run(args: impl IntoIterator<Item = OsString>) -> u8 {
     let cli = match Cli::try_parse_from(args) {
         Ok(cli) => cli,
-        Err(error)
-            if matches!(error.kind(), ErrorKind::DisplayHelp | ErrorKind::DisplayVersion) =>
-        {
-            error.exit()
-        }
+        // It is the help or the version.
+        Err(error) if !error.use_stderr() => error.exit(),
         Err(error) => {
             eprintln!("{} (see wolfmoot --help)", in_one_line(&error));
             return 2;

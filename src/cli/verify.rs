@@ -29,14 +29,13 @@ pub async fn run(flags: Flags) -> Result<(), Failure> {
         let id = text::excerpt(game_in(&published)["id"].as_str().unwrap_or_default());
         let verdict = proof::check_published(&published);
         count += 1;
-        failed += usize::from(matches!(verdict, Err(PublishedError::Failed(_))));
-        unchecked += usize::from(matches!(
-            verdict,
-            Err(PublishedError::UnknownRules(_) | PublishedError::UnreadableRules(_))
-        ));
         let report = match verdict {
             Ok(summary) => format!("{id} verified: {summary}"),
-            Err(error) => format!("{id} {error}"),
+            Err(error) => {
+                let is_false = matches!(error, PublishedError::Failed(_));
+                *if is_false { &mut failed } else { &mut unchecked } += 1;
+                format!("{id} {error}")
+            }
         };
         say(shown(&report));
     }

@@ -105,7 +105,8 @@ impl State {
             SelfSave::FirstNight => self.now.day == self.rules.first_kill,
             SelfSave::Never => false,
         };
-        !self.used_antidote.contains(witch) && (victim != witch || (may_self && self.self_save))
+        let may_self = may_self && !self.is_self_save_banned;
+        !self.used_antidote.contains(witch) && (victim != witch || may_self)
     }
 
     /// How many more times the seat may chat today. It is `None` unless the floor is open to the

@@ -3,7 +3,7 @@
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, enum_map::Enum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, enum_map::Enum)]
 pub enum Role {
     Werewolf,
     Seer,
@@ -12,6 +12,7 @@ pub enum Role {
     Hunter,
     Medium,
     Possessed,
+    #[default]
     Villager,
 }
 

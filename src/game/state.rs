@@ -32,6 +32,12 @@ pub struct Moment {
     pub round: u8,
 }
 
+impl Default for Moment {
+    fn default() -> Self {
+        Self::OPENING
+    }
+}
+
 impl Moment {
     pub const OPENING: Self = Self { day: 1, phase: Phase::Night, round: 0 };
 
@@ -54,10 +60,11 @@ impl Moment {
 }
 
 /// What the game is waiting for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Step {
     Gathering,
     PackTalk,
+    #[default]
     NightActions,
     LastWords,
     Shot,
@@ -82,7 +89,7 @@ pub struct Tonight {
 }
 
 /// The state of a game. It is small and `Copy`, so that deciding can look ahead on a copy.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct State {
     pub rules: &'static Rules,
     pub now: Moment,
@@ -101,7 +108,7 @@ pub struct State {
     /// The witches who have used each potion.
     pub used_antidote: Seats,
     pub used_poison: Seats,
-    pub self_save: bool,
+    pub is_self_save_banned: bool,
     /// The seats that take turns in this step, and their order.
     pub queued: Seats,
     pub order: [Option<Seat>; MAX_SEATS],
@@ -130,38 +137,7 @@ pub struct State {
 
 impl State {
     pub fn new(rules: &'static Rules) -> Self {
-        Self {
-            rules,
-            now: Moment::OPENING,
-            step: Step::NightActions,
-            timer_serial: 0,
-            seats: Seats::NONE,
-            alive: Seats::NONE,
-            wolves: Seats::NONE,
-            roles: [Role::Villager; MAX_SEATS],
-            waiting: Seats::NONE,
-            tonight: Tonight::default(),
-            last_night: Ballots::default(),
-            checked: [Seats::NONE; MAX_SEATS],
-            used_antidote: Seats::NONE,
-            used_poison: Seats::NONE,
-            self_save: true,
-            queued: Seats::NONE,
-            order: [None; MAX_SEATS],
-            has_spoken: Seats::NONE,
-            talking: Seats::NONE,
-            chats: [0; MAX_SEATS],
-            ballots: Ballots::default(),
-            tied: Seats::NONE,
-            exiled: None,
-            owed_words: Seats::NONE,
-            owed_shot: Seats::NONE,
-            late: Seats::NONE,
-            strikes: [0; MAX_SEATS],
-            last_day_with_exit: 0,
-            turns_taken: [0; MAX_SEATS],
-            winner: None,
-        }
+        Self { rules, ..Self::default() }
     }
 
     pub fn evolve(&mut self, event: &Event) {
@@ -176,7 +152,7 @@ impl State {
             }
             Event::Dealt { seat, role } => self.roles[seat.index()] = role,
             Event::PackMet { pack } => self.wolves = pack,
-            Event::SelfSaveBanned => self.self_save = false,
+            Event::SelfSaveBanned => self.is_self_save_banned = true,
             Event::Gathering => self.begin(Step::Gathering, self.seats),
             Event::Arrived { seat } => self.waiting = self.waiting.without(seat),
             Event::NightFell { .. } => {

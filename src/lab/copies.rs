@@ -51,7 +51,7 @@ impl Copies {
         let registered = self.register(&server.app.arena, name).await;
         let (agent, token, address) = registered.map_err(|error| cannot(error.to_string()))?;
         let port = server.open_port_for(address).map_err(|error| cannot(error.to_string()))?;
-        let bot = Bot::new(words.to_vec(), format!("http://{port}"), token)?;
+        let bot = Bot::new(words, &format!("http://{port}"), &token)?;
         let copy = BotCopy { player_name: name.to_owned(), agent, bot, misses: 0 };
         let lease = Arc::new(Mutex::new(copy)).lock_owned().await;
         self.all.lock().push((player, Lease::mutex(&lease).clone()));
@@ -92,7 +92,7 @@ impl Copies {
         let (all, mut failures) = (std::mem::take(&mut *self.all.lock()), Vec::new());
         failures.resize_with(players, Failures::default);
         for (player, copy) in all {
-            failures[player].merge(copy.lock().await.bot.finish().await);
+            failures[player].merge(copy.lock().await.bot.stop().await.failures);
         }
         failures
     }
@@ -100,11 +100,12 @@ impl Copies {
 
 impl BotCopy {
     /// Runs the copy until it has asked for a game.
-    pub async fn queue(&self, arena: &Arena, patience: Duration) -> Result<(), String> {
+    pub async fn queue(&mut self, arena: &Arena, patience: Duration) -> Result<(), String> {
+        let agent = self.agent.clone();
         let queued = async {
             loop {
-                let moved = self.agent.moved();
-                if !arena.queue.is_idle(&self.agent) {
+                let moved = agent.moved();
+                if !arena.queue.is_idle(&agent) {
                     break;
                 }
                 moved.await;
@@ -116,12 +117,15 @@ impl BotCopy {
 
     /// Runs the copy until the game at `seat` has ended.
     pub async fn play(&mut self, seat: SeatHandle) -> Result<(), String> {
-        self.bot.note_game_dealt();
+        self.bot.has_played = true;
         self.misses = self.run(watch(&seat, self.misses)).await?;
         Ok(())
     }
 
-    async fn run<T>(&self, until: impl Future<Output = Result<T, String>>) -> Result<T, String> {
+    async fn run<T>(
+        &mut self,
+        until: impl Future<Output = Result<T, String>>,
+    ) -> Result<T, String> {
         let failure = tokio::select! {
             biased;
             outcome = until => match outcome {
@@ -130,7 +134,11 @@ impl BotCopy {
             },
             Err(failure) = self.bot.keep_running() => failure,
         };
-        Err(self.bot.explain(format!("{} {failure}", self.player_name)).await)
+        let failure = format!("{} {failure}", self.player_name);
+        match self.bot.stop().await.tail().as_str() {
+            "" => Err(failure),
+            words => Err(format!("{failure}. The end of its stderr:\n{words}")),
+        }
     }
 }
 

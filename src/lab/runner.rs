@@ -76,7 +76,7 @@ impl Runner {
                 party.copies.push(copy);
             }
         }
-        let queueing = party.copies.iter().map(|copy| copy.queue(self.arena(), self.patience));
+        let queueing = party.copies.iter_mut().map(|copy| copy.queue(self.arena(), self.patience));
         try_join_all(Vec::from_iter(queueing)).await?;
         Ok(party)
     }

@@ -10,7 +10,7 @@ const FAILURE_WORDS: [&str; 6] = ["error", "fail", "exception", "refused", "time
 /// Failures are worth a warning from this many on, if there is also one for every two games.
 const FEWEST_TO_WARN: usize = 3;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Stderr {
     tail: Vec<u8>,
     pub failures: Failures,

@@ -40,20 +40,12 @@ pub struct Results<A> {
     model: Model,
 }
 
-impl<A> Default for Results<A> {
-    fn default() -> Self {
-        Self::anchored_on(Vec::new())
-    }
-}
-
-impl<A> Results<A> {
+impl<A: Copy + Eq + Hash> Results<A> {
     /// Starts with no games. `built_in` are the agents that the reasoner plays.
     pub fn anchored_on(built_in: Vec<A>) -> Self {
         Self { players: HashMap::new(), built_in, model: Model::new(ADVANTAGE_PRIOR) }
     }
-}
 
-impl<A: Copy + Eq + Hash> Results<A> {
     /// Adds a game. A seat with no agent was not rated: the model treats all such seats as one
     /// player, which it does not report.
     pub fn add(&mut self, game: &[(Side, Option<A>)], winner: Winner) {

@@ -46,14 +46,9 @@ pub enum Decider<'a> {
     RemovedModel,
 }
 
-/// The parts of the arena that every driver uses.
-pub struct Surroundings {
-    pub base: Arc<Base>,
-    pub hearing: Arc<Hearing>,
-}
-
 pub struct Driver<'a> {
-    arena: &'a Surroundings,
+    base: &'a Base,
+    hearing: &'a Hearing,
     seat: SeatHandle,
     house: Arc<HouseTable>,
     decider: Decider<'a>,
@@ -91,12 +86,14 @@ impl<'a> Driver<'a> {
         persona: &'static Persona,
         mut rng: StdRng,
         pace: Duration,
-        arena: &'a Surroundings,
+        base: &'a Base,
+        hearing: &'a Hearing,
     ) -> Self {
         let house = HouseTable::at(&seat);
         let bot = Bot::new(Some(persona), rng.random());
         Self {
-            arena,
+            base,
+            hearing,
             house,
             is_exhibition: seat.table().unrated() == Some(Unrated::Exhibition),
             seat,
@@ -196,7 +193,7 @@ impl<'a> Driver<'a> {
 
     /// What it has to say, and in which of its turns.
     async fn urge(&mut self) -> Option<(Urge, u16)> {
-        let urge = self.arena.hearing.look_from(&self.seat, |table_view| {
+        let urge = self.hearing.look_from(&self.seat, |table_view| {
             let me = table_view.view.me.as_ref()?;
             let (spoken, whispered) = chats_today(&table_view.view, me.seat);
             let urge = self
@@ -220,7 +217,7 @@ impl<'a> Driver<'a> {
             guests if guests == Seats::only(speaker) => PACES_FOR_AN_AFTERTHOUGHT,
             _ => PACES_FOR_AN_ANSWER,
         };
-        let silence = u64::try_from(self.arena.base.clock.now() - spoken_at).unwrap_or(0);
+        let silence = u64::try_from(self.base.clock.now() - spoken_at).unwrap_or(0);
         (self.pace * paces).saturating_sub(Duration::from_millis(silence))
     }
 
@@ -260,7 +257,7 @@ impl<'a> Driver<'a> {
             let latest = lines.iter().rev().take_while(|line| table_view.time_of(line) == shown_at);
             let prose = latest.filter(|line| line.kind != LineKind::Vote);
             let words: usize = prose.map(|line| line.quoted().to_string().split(' ').count()).sum();
-            let since = u64::try_from(self.arena.base.clock.now() - shown_at).unwrap_or(0);
+            let since = u64::try_from(self.base.clock.now() - shown_at).unwrap_or(0);
             (pace * words as u32 / WORDS_A_PACE).saturating_sub(Duration::from_millis(since))
         })
     }
@@ -298,7 +295,7 @@ impl<'a> Driver<'a> {
         // It decides after the pause, in which a guest may have spoken or resigned.
         pause_until(window.start).await;
         self.bot.voice.iter_mut().for_each(|voice| voice.language = self.house.language());
-        let decision = self.arena.hearing.look_from(&self.seat, |table_view| {
+        let decision = self.hearing.look_from(&self.seat, |table_view| {
             self.house.with_record(table_view, |record, sight| match task {
                 Task::Answer(_) => self.bot.decide(record, sight),
                 Task::Chat(_) => self.bot.chat(record, sight),
@@ -350,7 +347,7 @@ impl<'a> Driver<'a> {
         window: Range<Instant>,
         strategy: Option<&str>,
     ) -> Result<(), Failure> {
-        let scene = self.arena.hearing.look_from(&self.seat, |table_view| {
+        let scene = self.hearing.look_from(&self.seat, |table_view| {
             self.house.with_record(table_view, |record, sight| {
                 (sight.snapshot(), self.bot.suspicions(record, sight))
             })
@@ -363,7 +360,7 @@ impl<'a> Driver<'a> {
         };
         let hints = Hints { suspicions, strategy, speaks: Some(self.house.language()) };
         let calls = &mut CallsUntil(model, window.end);
-        let decision = model_turn.decide(sight, &hints, &self.arena.base.moderator, calls).await?;
+        let decision = model_turn.decide(sight, &hints, &self.base.moderator, calls).await?;
         let Decision { play, thought } = decision.map_err(|Fault { failure, why }| {
             if failure == Failure::Template {
                 tracing::warn!(bot = model.name(), "{why}");

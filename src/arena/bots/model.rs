@@ -1,11 +1,12 @@
 //! A configured model and the limits on calling it: so many at once, so many a day, none while
 //! it is failing, and none past a deadline.
 
-use crate::arena::clock::Clock;
+use crate::arena::base::Base;
 use crate::house::model::{Caller, Completion, Endpoint, Failure, Prompt, Prompter};
-use crate::store::{self, AgentId, Day, Store};
+use crate::store::{self, AgentId, Day};
 use parking_lot::Mutex;
 use std::collections::BTreeMap;
+use std::sync::Arc;
 use std::time::Duration;
 use tokio::sync::Semaphore;
 use tokio::time::{Instant, timeout_at};
@@ -48,8 +49,7 @@ pub struct ModelCounts {
 }
 
 pub struct Model {
-    store: Store,
-    clock: Clock,
+    base: Arc<Base>,
     agent: AgentId,
     bot: ModelBot,
     call_slots: Semaphore,
@@ -122,18 +122,13 @@ impl Caller for CallsUntil<'_> {
 }
 
 impl Model {
-    pub async fn open(
-        agent: AgentId,
-        bot: ModelBot,
-        store: &Store,
-        clock: Clock,
-    ) -> store::Result<Self> {
-        let day = clock.today();
-        let calls = store.model_calls(agent, day).await?;
+    pub async fn open(agent: AgentId, bot: ModelBot, base: Arc<Base>) -> store::Result<Self> {
+        let day = base.clock.today();
+        let calls = base.store.model_calls(agent, day).await?;
         let usage = Usage { day, calls, failures_in_a_row: 0, paused_until: Instant::now() };
         let call_slots = Semaphore::new(bot.concurrency as usize);
         let (usage, counts) = (Mutex::new(usage), Mutex::default());
-        Ok(Self { store: store.clone(), clock, agent, bot, call_slots, usage, counts })
+        Ok(Self { base, agent, bot, call_slots, usage, counts })
     }
 
     pub fn name(&self) -> &str {
@@ -151,7 +146,7 @@ impl Model {
 
     /// Why it cannot be called now, if it cannot.
     pub fn check(&self) -> Result<(), Failure> {
-        self.usage.lock().check(self.clock.today(), self.bot.daily_calls)
+        self.usage.lock().check(self.base.clock.today(), self.bot.daily_calls)
     }
 
     async fn ask(&self, prompt: &Prompt, by: Instant) -> Result<Completion, Failure> {
@@ -192,13 +187,13 @@ impl Model {
     async fn spend_call(&self) -> Result<(), Failure> {
         let (day, calls) = {
             let mut usage = self.usage.lock();
-            usage.check(self.clock.today(), self.bot.daily_calls)?;
+            usage.check(self.base.clock.today(), self.bot.daily_calls)?;
             usage.calls += 1;
             (usage.day, usage.calls)
         };
         if calls == self.bot.daily_calls {
             tracing::warn!(bot = self.bot.name, "daily_calls is spent until midnight UTC");
         }
-        self.store.count_model_call(self.agent, day).await.or(Err(Failure::Unrecorded))
+        self.base.store.count_model_call(self.agent, day).await.or(Err(Failure::Unrecorded))
     }
 }

@@ -1,6 +1,6 @@
 //! The house's roster: the built-in bots, those that a model plays, and who fills a table.
 
-use super::driver::{Decider, Driver, Surroundings};
+use super::driver::{Decider, Driver};
 use super::model::{Model, ModelBot, ModelCounts};
 use crate::arena::base::Base;
 use crate::arena::gauge::Gauge;
@@ -21,7 +21,8 @@ pub const USUAL_WEIGHT: f64 = 1.0;
 const MODEL_BIO: &str = "A house bot played by a language model.";
 
 pub struct House {
-    arena: Surroundings,
+    base: Arc<Base>,
+    hearing: Arc<Hearing>,
     /// A bot's typical pause before it moves.
     pace: Duration,
     bots: Vec<Bot>,
@@ -45,21 +46,21 @@ impl House {
         pace: Duration,
         models: Vec<ModelBot>,
     ) -> store::Result<Self> {
-        let (store, clock) = (&base.store, base.clock);
         let enrol = |name: &str, model: &str, bio: &str| {
             let id = random::new_agent_id();
-            store.enrol_house_bot(id, name.into(), model.into(), bio.into(), clock.now())
+            base.store.enrol_house_bot(id, name.into(), model.into(), bio.into(), base.clock.now())
+        };
+        let new_bot = |id, persona, model, weight| Bot {
+            id,
+            persona,
+            model,
+            weight,
+            seats: Gauge::default(),
         };
         let mut bots = Vec::new();
         for persona in PERSONAS.iter() {
             let id = enrol(persona.name, house::MODEL, persona.bio).await?;
-            bots.push(Bot {
-                id,
-                persona,
-                model: None,
-                weight: USUAL_WEIGHT,
-                seats: Gauge::default(),
-            });
+            bots.push(new_bot(id, persona, None, USUAL_WEIGHT));
         }
         let mut opened = Vec::new();
         for bot in models {
@@ -67,17 +68,13 @@ impl House {
             for name in bot.agent_names() {
                 ids.push(enrol(&name, &bot.endpoint.options.model, MODEL_BIO).await?);
             }
-            let model = Arc::new(Model::open(ids[0], bot, store, clock).await?);
-            bots.extend(ids.into_iter().map(|id| Bot {
-                id,
-                persona: &PERSONAS[0],
-                model: Some(model.clone()),
-                weight,
-                seats: Gauge::default(),
-            }));
+            let model = Arc::new(Model::open(ids[0], bot, base.clone()).await?);
+            bots.extend(
+                ids.iter().map(|&id| new_bot(id, &PERSONAS[0], Some(model.clone()), weight)),
+            );
             opened.push(model);
         }
-        Ok(Self { arena: Surroundings { base, hearing }, pace, bots, models: opened })
+        Ok(Self { base, hearing, pace, bots, models: opened })
     }
 
     /// Draws up to `count` bots by weight. A model that cannot be called sits out, since the
@@ -96,11 +93,7 @@ impl House {
     }
 
     pub fn has_model(&self) -> bool {
-        self.first_model().is_some()
-    }
-
-    fn first_model(&self) -> Option<&Model> {
-        self.models.first().map(Arc::as_ref)
+        !self.models.is_empty()
     }
 
     /// Each model's name, and what it has used since the server started.
@@ -125,7 +118,7 @@ impl House {
         seat.table().seats().find(|&(agent, _)| is_house(agent))?;
         let nth = usize::from(turn.checked_sub(1)?);
         let Move::Speak(Some(_)) = seat.answers().get(nth)?.played else { return None };
-        let heard = self.arena.hearing.look_from(seat, |table_view| {
+        let heard = self.hearing.look_from(seat, |table_view| {
             let sight = table_view.sight()?;
             let events = Vec::from_iter(sight.since(&mut Bookmark::default()));
             let is_own = |&at: &usize| events[at].answer().is_some_and(|it| it.0 == sight.seat);
@@ -163,7 +156,7 @@ impl House {
         rng: StdRng,
         strategy: impl Fn() -> Option<Arc<str>>,
     ) {
-        let decider = self.first_model().map_or(Decider::Reasoner, Decider::Model);
+        let decider = self.models.first().map_or(Decider::Reasoner, |model| Decider::Model(model));
         self.driver(seat.for_stand_in(), decider, &PERSONAS[0], rng).run(strategy).await;
     }
 
@@ -181,6 +174,6 @@ impl House {
         rng: StdRng,
     ) -> Driver<'a> {
         let pace = if seat.table().tempo().house_pauses { self.pace } else { Duration::ZERO };
-        Driver::new(seat, decider, persona, rng, pace, &self.arena)
+        Driver::new(seat, decider, persona, rng, pace, &self.base, &self.hearing)
     }
 }

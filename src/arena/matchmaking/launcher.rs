@@ -37,14 +37,6 @@ pub struct Launcher {
     pub(in crate::arena) tournament_news: Arc<Notify>,
 }
 
-/// A tournament's game, whose id and players are settled before it is dealt.
-pub struct Fixture {
-    pub id: String,
-    /// The guests and the house bots.
-    pub players: Vec<AgentId>,
-    pub round: TournamentRound,
-}
-
 impl Launcher {
     /// Seats the guests at random among as many house bots as the table needs. With no guests it
     /// is an exhibition.
@@ -114,11 +106,13 @@ impl Launcher {
         (game, rng)
     }
 
-    /// Deals a tournament's game. It begins once every player has come.
+    /// Deals a tournament's game to `players`, guests and house bots. It begins once all have come.
     pub async fn deal_fixture(
         self: &Arc<Self>,
         rules: &'static Rules,
-        Fixture { id, players, round }: Fixture,
+        id: String,
+        round: TournamentRound,
+        players: Vec<AgentId>,
         guests: Vec<Arc<Agent>>,
     ) -> Result<Arc<Table>> {
         let (kind, mut rng) = (GameKind::Tournament(rules), self.base.rngs.fork());

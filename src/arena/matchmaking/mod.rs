@@ -16,14 +16,13 @@ mod private_tables;
 mod queue;
 mod request;
 
-pub use arranged::Arrangement;
 pub use capacity::TableCapacity;
 pub use departures::Departures;
 pub use exhibitions::Exhibitions;
 pub use game_kind::GameKind;
-pub use launcher::{Fixture, Launcher};
+pub use launcher::Launcher;
 pub use live_queue::{AgentLocation, LiveQueue};
 pub use matchmaker::{Matchmaker, Proxy};
 pub use private_tables::PrivateTables;
 pub use queue::QueuePosition;
-pub use request::{Intent, QueueRequest, rules_named};
+pub use request::{Intent, QueueRequest};

@@ -79,11 +79,8 @@ impl PrivateTables {
 
     /// A table, whether or not it has started.
     pub async fn record(&self, code: &str) -> Result<PrivateTableRecord> {
-        let record = self
-            .base
-            .store
-            .private_table(&code.trim().to_ascii_lowercase(), self.base.clock.now())
-            .await?;
+        let (known_as, now) = (code.trim().to_ascii_lowercase(), self.base.clock.now());
+        let record = self.base.store.private_table(&known_as, now).await?;
         record.ok_or_else(|| Error::UnknownTable(text::excerpt(code)))
     }
 

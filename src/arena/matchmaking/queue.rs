@@ -53,7 +53,7 @@ struct Ticket {
 }
 
 /// A place in the queue.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct QueuePosition {
     /// From 1, among those who want the same ruleset.
     pub position: usize,
@@ -67,14 +67,6 @@ pub struct QueuePosition {
 }
 
 impl QueuePosition {
-    const BEING_SEATED: Self = Self {
-        position: 1,
-        eta: Duration::ZERO,
-        is_kept_apart: false,
-        missing: 0,
-        is_for_tournament: false,
-    };
-
     pub fn eta_seconds(self) -> u64 {
         self.eta.as_secs_f64().ceil() as u64
     }
@@ -259,7 +251,8 @@ impl<T: Clone + Eq + Hash> Queue<T> {
 
     pub fn position(&self, holder: &T, now: Instant) -> Option<QueuePosition> {
         let Some(ticket) = self.tickets.get(holder) else {
-            return self.is_being_seated(holder).then_some(QueuePosition::BEING_SEATED);
+            let first = QueuePosition { position: 1, ..Default::default() };
+            return self.is_being_seated(holder).then_some(first);
         };
         let (kind, line) = (&ticket.kind, self.lines.get(&ticket.kind.line())?);
         let since = line.present_since.into_iter().chain(ticket.present_since(now)).min();

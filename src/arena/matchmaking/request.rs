@@ -113,31 +113,22 @@ impl QueueRequest {
     }
 }
 
-/// The built-in ruleset that a request names, or else the default.
-pub fn rules_named(name: Option<&str>) -> Result<&'static Rules> {
-    find_among(&Rules::built_in(), &Rules::built_in(), name)
-}
-
 impl Rulesets {
     /// The ruleset of past games that a request names, or else the default.
     pub fn find(&self, name: Option<&str>) -> Result<&'static Rules> {
-        find_among(self.known(), self.offered(), name)
+        self.find_among(self.known(), name)
     }
 
     /// The ruleset for a new game that a request names, or else the default.
     pub fn find_offered(&self, name: Option<&str>) -> Result<&'static Rules> {
-        find_among(self.offered(), self.offered(), name)
+        self.find_among(self.offered(), name)
     }
-}
 
-fn find_among(
-    rulesets: &[&'static Rules],
-    offered: &[&Rules],
-    name: Option<&str>,
-) -> Result<&'static Rules> {
-    let Some(name) = name else { return Ok(*TOWN) };
-    rulesets.iter().copied().find(|rules| rules.is_named(name)).ok_or_else(|| {
-        let offered = text::listed(offered.iter().map(|rules| rules.name));
-        Error::UnknownRules { name: text::excerpt(name), offered }
-    })
+    fn find_among(&self, all: &[&'static Rules], name: Option<&str>) -> Result<&'static Rules> {
+        let Some(name) = name else { return Ok(*TOWN) };
+        all.iter().copied().find(|rules| rules.is_named(name)).ok_or_else(|| {
+            let offered = text::listed(self.offered().iter().map(|rules| rules.name));
+            Error::UnknownRules { name: text::excerpt(name), offered }
+        })
+    }
 }

@@ -4,11 +4,11 @@
 use crate::arena::agents::{Agent, TournamentEntry};
 use crate::arena::base::Base;
 use crate::arena::error::{Error, Result};
-use crate::arena::matchmaking::{Fixture, GameKind, Launcher, LiveQueue};
+use crate::arena::matchmaking::{GameKind, Launcher, LiveQueue};
 use crate::arena::random;
 use crate::store::{self, Damaged, Millis, Tournament, TournamentRecord, TournamentStage, Unrated};
 use crate::text;
-use crate::tournament::{FixtureStatus, Pairing, Step};
+use crate::tournament::{FixtureStatus, Step};
 use std::sync::Arc;
 use std::time::Duration;
 use tokio::sync::{Mutex, Notify};
@@ -137,13 +137,14 @@ impl Director {
 
     /// Deals the games that can start, and ends those that have gone on too long.
     async fn tend_tables(&self, record: &TournamentRecord) -> Result<Option<Millis>> {
-        let patience =
-            record.tournament.started_at.unwrap_or_default().saturating_add(FINISHING_TIME);
+        let TournamentRecord { tournament, entrants, progress } = record;
+        let patience = tournament.started_at.unwrap_or_default().saturating_add(FINISHING_TIME);
         let mut looks = Vec::new();
-        for (pairing, id, status) in current_games(record) {
+        for pairing in progress.rounds.last().into_iter().flatten() {
+            let Some((id, status)) = pairing.games.last() else { continue };
             match status {
                 FixtureStatus::Undealt => {
-                    let players = pairing.players.iter().map(|&lot| &record.entrants[lot]);
+                    let players = pairing.players.iter().map(|&lot| &entrants[lot]);
                     // An agent that is in a tournament stays in memory.
                     let guests = players.clone().filter(|player| !player.is_house);
                     let guests =
@@ -153,12 +154,11 @@ impl Director {
                         looks.push(patience);
                         continue;
                     }
-                    let fixture = Fixture {
-                        id: id.to_owned(),
-                        players: players.map(|player| player.id).collect(),
-                        round: record.tournament.tournament_round(record.progress.rounds.len() - 1),
-                    };
-                    self.launcher.deal_fixture(record.tournament.rules, fixture, guests).await?;
+                    let round = tournament.tournament_round(progress.rounds.len() - 1);
+                    let (id, players) = (id.to_owned(), players.map(|player| player.id).collect());
+                    self.launcher
+                        .deal_fixture(tournament.rules, id, round, players, guests)
+                        .await?;
                 }
                 FixtureStatus::Live => {}
                 _ => continue,
@@ -225,12 +225,4 @@ impl Director {
             self.queue.leave(agent);
         }
     }
-}
-
-/// The latest game at each table of the latest round.
-fn current_games(
-    record: &TournamentRecord,
-) -> impl Iterator<Item = (&Pairing, &str, &FixtureStatus)> {
-    let tables = record.progress.rounds.last().into_iter().flatten();
-    tables.filter_map(|table| table.games.last().map(|(id, status)| (table, id.as_str(), status)))
 }

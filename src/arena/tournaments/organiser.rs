@@ -5,7 +5,6 @@ use crate::arena::agents::{Agent, TournamentEntry};
 use crate::arena::base::Base;
 use crate::arena::bots::House;
 use crate::arena::error::{Error, Result};
-use crate::arena::matchmaking::rules_named;
 use crate::arena::random;
 use crate::game::Rules;
 use crate::store::{Tournament, TournamentRecord, TournamentStage};
@@ -67,29 +66,27 @@ impl Tournaments {
 
     /// Opens a tournament for entries, and returns its id.
     pub async fn create(&self, plan: Plan) -> Result<String> {
+        let Base { store, clock, moderator, .. } = &*self.base;
         let rules =
-            plan.rules.as_deref().map_or(Ok(RULESETS[0]), |name| rules_named(Some(name)))?;
+            store.rulesets.find_offered(plan.rules.as_deref().or(Some(RULESETS[0].name)))?;
         if !RULESETS.contains(&rules) {
             let names = RULESETS.map(|rules| rules.name).join(" or ");
             return Err(Error::BadTerms(format!("A tournament plays {names}.")));
         }
-        let name = self.base.moderator.public_text(&plan.name, NAME_LIMIT)?;
+        let name = moderator.public_text(&plan.name, NAME_LIMIT)?;
         let format = plan.format(rules)?;
         if name.text.is_empty() || name.was_cut {
             let rule = format!("A tournament's name is 1 to {NAME_LIMIT} characters.");
             return Err(Error::BadTerms(rule));
         }
         let _changing = self.director.changing.lock().await;
-        if self.base.store.unfinished_tournaments().await?.len() >= MAX_UNFINISHED {
+        if store.unfinished_tournaments().await?.len() >= MAX_UNFINISHED {
             return Err(Error::BadTerms(format!(
                 "{MAX_UNFINISHED} tournaments are unfinished. Cancel one, or let one end."
             )));
         }
         let id = random::new_public_id();
-        self.base
-            .store
-            .add_tournament(&id, &name.text, rules, format, self.base.clock.now())
-            .await?;
+        store.add_tournament(&id, &name.text, rules, format, clock.now()).await?;
         Ok(id)
     }
 

@@ -1,6 +1,6 @@
 //! Reads the operator's file of blocked words.
 
-use super::text_file::{NOT_UTF_8, ReadError, read_text};
+use super::text_file::{NOT_UTF_8, read_text};
 use crate::moderation::Blocklist;
 use std::path::Path;
 
@@ -12,14 +12,7 @@ pub fn read_blocklist(path: Option<&Path>) -> Result<Blocklist, String> {
     let Some(path) = path else { return Ok(Blocklist::built_in()) };
     let place = path.display();
     // Bytes that are not text matter only outside a comment, where `check` finds them.
-    let (source, _) = read_text(path, MAX_FILE_BYTES).map_err(|error| match error {
-        ReadError::Unreadable(error) => {
-            format!("cannot read the blocked words in {place}: {error}")
-        }
-        ReadError::TooLarge => {
-            format!("the blocked words in {place} are over {MAX_FILE_BYTES} bytes")
-        }
-    })?;
+    let (source, _) = read_text(path, "blocked words", MAX_FILE_BYTES)?;
     let source = source.replace("\r\n", "\n");
     let mut list = Blocklist::built_in();
     for (number, line) in (1..).zip(source.split(['\n', '\r'])) {
@@ -77,7 +70,7 @@ mod tests {
             (b"troll, harpy", "line 1: ',' cannot be matched"),
             (b"\n\n---", "line 3: this has no letter"),
             (&[b'a'; MAX_ENTRY_LENGTH + 1], "line 1: this is over 64"),
-            (&vec![b'\n'; MAX_FILE_BYTES as usize + 1], "are over 262144 bytes"),
+            (&vec![b'\n'; MAX_FILE_BYTES as usize + 1], "is over 262144 bytes"),
         ];
         for (contents, cause) in cases {
             let complaint = read(contents).unwrap_err();

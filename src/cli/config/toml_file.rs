@@ -1,6 +1,6 @@
 //! Reads a TOML file, and reports a mistake in it by its line.
 
-use super::text_file::{NOT_UTF_8, ReadError, read_text};
+use super::text_file::{NOT_UTF_8, read_text};
 use crate::text;
 use serde::de::DeserializeOwned;
 use std::ops::RangeInclusive;
@@ -54,11 +54,7 @@ pub fn read_toml<C: DeserializeOwned, T>(
 
 /// The text of the file at `path`. `kind` says what file it is.
 pub fn read_source(path: &Path, kind: &str) -> Result<String, String> {
-    let place = path.display();
-    let (source, has_bad_bytes) = read_text(path, MAX_FILE_BYTES).map_err(|error| match error {
-        ReadError::Unreadable(error) => format!("cannot read the {kind} file {place}: {error}"),
-        ReadError::TooLarge => format!("the {kind} file {place} is over {MAX_FILE_BYTES} bytes"),
-    })?;
+    let (source, has_bad_bytes) = read_text(path, kind, MAX_FILE_BYTES)?;
     match source.find(char::REPLACEMENT_CHARACTER).filter(|_| has_bad_bytes) {
         Some(offset) => {
             Err(Mistake { offset, message: NOT_UTF_8.to_owned() }.placed(path, &source))

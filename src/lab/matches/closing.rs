@@ -72,7 +72,7 @@ pub async fn close(
             }
             rows.extend(line(&row));
         }
-        folder.write_replay(id, &replay(field, &dealt, &game)?)?;
+        folder.write_replay(id, &replay(field, &dealt, &game))?;
         record.result = Some(result(&dealt, &game));
     }
     Ok((Record { dealt: Some(dealt), ..record }, rows))

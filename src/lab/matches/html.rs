@@ -53,7 +53,7 @@ struct ReplayPage<'a> {
     lines: Vec<Line<'a>>,
 }
 
-pub fn report(report: &Report) -> Result<String, String> {
+pub fn report(report: &Report) -> String {
     let skills = || report.players.iter().filter_map(|player| player.skill);
     let lowest = skills().map(|skill| skill.low).fold(f64::INFINITY, f64::min);
     let highest = skills().map(|skill| skill.high).fold(f64::NEG_INFINITY, f64::max);
@@ -84,19 +84,16 @@ pub fn report(report: &Report) -> Result<String, String> {
             .fold(100.0 - skill, f64::max);
         plots.push(Plot { player, rating, low, skill, high, cost, label });
     }
-    render(&ReportPage {
-        report,
-        skill_marks: marks.map(|skill| (place(skill), skill)).collect(),
-        cost_marks: costs.map(|cost| (cost_place(cost), dollars(cost))).collect(),
-        plots,
-    })
+    let skill_marks = marks.map(|skill| (place(skill), skill)).collect();
+    let cost_marks = costs.map(|cost| (cost_place(cost), dollars(cost))).collect();
+    ReportPage { report, skill_marks, cost_marks, plots }.to_string()
 }
 
-pub fn replay(field: &Field, dealt: &Dealt, game: &FinishedGame) -> Result<String, String> {
+pub fn replay(field: &Field, dealt: &Dealt, game: &FinishedGame) -> String {
     let names = dealt.players.iter().map(|&player| field.players[player].name.as_str());
     let seats = game.outcome.seats.iter().zip(names).collect();
     let lines = game.game.view(Viewer::Spectator).lines;
-    render(&ReplayPage { number: dealt.number + 1, game, seats, lines })
+    ReplayPage { number: dealt.number + 1, game, seats, lines }.to_string()
 }
 
 impl ReplayPage<'_> {
@@ -105,8 +102,4 @@ impl ReplayPage<'_> {
         let seat = self.seats.iter().find(|(seat, _)| seat.name == name);
         seat.map_or(("", ""), |(seat, player)| (seat.role.word(), player))
     }
-}
-
-fn render(page: &impl Template) -> Result<String, String> {
-    page.render().map_err(|error| format!("cannot write a page: {error}"))
 }

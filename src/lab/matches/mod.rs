@@ -76,8 +76,7 @@ impl Match {
             return Err(format!("another run has just changed {}", self.folder.display()));
         }
         let format = history.format.clone();
-        let mut run = Run::resume(venue.clone(), history).await?;
-        run.begin(trial)?;
+        let mut run = Run::resume(venue.clone(), history, trial).await?;
         let schedule = self.schedule(format, &run.records);
         let ending = tokio::select! {
             ending = run.play(schedule, self.jobs) => ending,
@@ -89,7 +88,7 @@ impl Match {
         let ending = ending?;
         run.close_open_games().await?;
 
-        let report = Report::new(&venue.field, self.seed, run.into_records(), ending);
+        let report = Report::new(&venue.field, self.seed, &run.records, ending);
         for (player, failures) in venue.field.players.iter().zip(venue.runner.end_programs().await)
         {
             let name = &player.name;
@@ -97,7 +96,8 @@ impl Match {
                 eprintln!("{warning}");
             }
         }
-        venue.folder.write_report(&html::report(&report)?)?;
+        venue.folder.write_report(&html::report(&report))?;
+        drop(run);
         if let Some(venue) = Arc::into_inner(venue) {
             venue.runner.stop().await;
         }

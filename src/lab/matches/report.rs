@@ -66,13 +66,13 @@ pub(super) struct ListedGame {
 }
 
 impl Report {
-    pub(super) fn new(field: &Field, seed: u64, records: Vec<Record>, ending: Ending) -> Self {
+    pub(super) fn new(field: &Field, seed: u64, records: &[Record], ending: Ending) -> Self {
         let mut contest = Contest::new(field.players.len());
         for (_, (lineup, score)) in records.iter().filter_map(Record::scored) {
             contest.add(lineup, score);
         }
         let all = 0..field.players.len();
-        let mut players = Vec::from_iter(all.clone().map(|it| Standing::of(it, field, &records)));
+        let mut players = Vec::from_iter(all.clone().map(|it| Standing::of(it, field, records)));
         let may_be_ranked = |&it: &usize| players[it].games > 0 && players[it].has_played_itself();
         let ranked = Some(Vec::from_iter(all.clone().filter(may_be_ranked)));
         let ranked = ranked.filter(|ranked| ranked.len() > 1).unwrap_or_default();
@@ -86,7 +86,7 @@ impl Report {
             let below = order.iter().take(ranked.len()).skip(place + 1);
             let worse = below.filter(|&&other| contest.is_better(player, other));
             players[player].better_than = worse.map(|&it| field.players[it].name.clone()).collect();
-            players[player].against = order.iter().map(|&it| wins(&records, player, it)).collect();
+            players[player].against = order.iter().map(|&it| wins(records, player, it)).collect();
         }
         let mut players = Vec::from_iter(players.into_iter().map(Some));
         let players = Vec::from_iter(order.iter().filter_map(|&it| players[it].take()));

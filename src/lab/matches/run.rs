@@ -37,32 +37,26 @@ struct Ended {
 }
 
 impl Run {
-    /// Takes up the records of earlier runs, and closes the games that they left open.
-    pub async fn resume(venue: Arc<Venue>, history: History) -> Result<Self, String> {
-        let History { format, mut records, has_dropped_players, .. } = history;
-        complete(&venue, &mut records).await?;
-        venue.folder.open(&format.intakes, &records, has_dropped_players)?;
-        let (running, abandonments) = Default::default();
-        let mut run = Self {
-            venue,
-            records: Vec::new(),
-            finished: 0,
-            recorded_cost: 0.0,
-            running,
-            abandonments,
-        };
-        records.into_iter().for_each(|record| run.count(record));
+    /// Takes up the records of earlier runs, closes the games that they left open, and starts the
+    /// meter from all that and from this run's `trial` calls.
+    pub async fn resume(
+        venue: Arc<Venue>,
+        history: History,
+        trial: Option<Record>,
+    ) -> Result<Self, String> {
+        let History { format, records: mut earlier, has_dropped_players, .. } = history;
+        complete(&venue, &mut earlier).await?;
+        venue.folder.open(&format.intakes, &earlier, has_dropped_players)?;
+        let (records, running, abandonments) = Default::default();
+        let mut run =
+            Self { venue, records, finished: 0, recorded_cost: 0.0, running, abandonments };
+        earlier.into_iter().for_each(|record| run.count(record));
         run.close_open_games().await?;
-        Ok(run)
-    }
-
-    /// Starts the meter from what has been recorded, with the run's `trial` calls.
-    pub fn begin(&mut self, trial: Option<Record>) -> Result<(), String> {
         if let Some(trial) = trial.filter(|trial| !trial.tallies.is_empty()) {
-            self.add(trial, &[])?;
+            run.add(trial, &[])?;
         }
-        self.venue.meter.spend(self.recorded_cost);
-        Ok(())
+        run.venue.meter.spend(run.recorded_cost);
+        Ok(run)
     }
 
     /// Plays until the schedule or the budget is used up. After a failure it starts no more games,
@@ -165,10 +159,6 @@ impl Run {
         self.recorded_cost += record.cost(&self.venue.field);
         self.finished += usize::from(record.result.is_some());
         self.records.push(record);
-    }
-
-    pub fn into_records(self) -> Vec<Record> {
-        self.records
     }
 }
 

@@ -6,12 +6,12 @@ use super::format::Pairing;
 use super::meter::Meter;
 use super::model_seat::{Halt, ModelSeat, check_stored};
 use super::record::Dealt;
-use crate::arena::{Arrangement, Table};
+use crate::arena::Table;
 use crate::game::{Event, Floor, Game, Setup};
 use crate::house::chats_today;
 use crate::lab::player::PlayerKind;
 use crate::lab::runner::Runner;
-use crate::store::Unrated;
+use crate::store::{Entry, NewGame, Tempo, Unrated};
 use futures_util::TryFutureExt;
 use futures_util::future::{join_all, try_join};
 use rand::SeedableRng;
@@ -41,9 +41,17 @@ impl Venue {
             Dealt { id: id.to_owned(), number: pairing.number, players: pairing.players(&roles) };
         let party = self.runner.gather(&dealt.players).await.map_err(Halt::Fatal)?;
         let log = self.folder.begin_game(&dealt).map_err(Halt::Fatal)?;
-        let game =
-            Arrangement { id: id.to_owned(), rules, opening, agents: party.agents.clone(), rng };
-        let table = self.runner.arena().matchmaker.arrange(game, &party.guests).await;
+        let game = NewGame {
+            tempo: Tempo { house_pauses: false, ..Tempo::USUAL },
+            id: id.to_owned(),
+            rules,
+            agents: party.agents.clone(),
+            has_guests: true,
+            unrated: Some(Unrated::Match),
+            autopilots: Vec::new(),
+            opening: Entry { at: self.runner.arena().clock.now(), events: opening },
+        };
+        let table = self.runner.arena().matchmaker.arrange(game, rng, &party.guests).await;
         let table = table.map_err(|error| Halt::Fatal(error.to_string()))?;
 
         let others = self.runner.play(&table, party, pairing.seed).map_err(Halt::Fatal);

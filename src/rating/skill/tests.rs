@@ -19,7 +19,7 @@ fn simulate(agents: usize, games: usize, seed: u64) -> (Vec<f64>, Results<usize>
     let mut normal =
         || (-2.0 * (1.0 - rng.random::<f64>()).ln()).sqrt() * (TAU * rng.random::<f64>()).cos();
     let truth: Vec<f64> = (0..agents).map(|_| 150.0 * normal()).collect();
-    let mut results = Results::default();
+    let mut results = Results::anchored_on(Vec::new());
     for _ in 0..games {
         let seats = sample(&mut rng, agents, 8).into_vec();
         let strength = |team: &[usize]| mean(team.iter().map(|&agent| truth[agent]));
@@ -77,7 +77,7 @@ fn a_large_arena_reaches_its_mode_and_learns_the_wolves_advantage() {
 
 #[test]
 fn an_unbeaten_pack_stays_finite_and_unrated_seats_get_no_skill() {
-    let mut results = Results::default();
+    let mut results = Results::anchored_on(Vec::new());
     assert_eq!(results.fit(), []);
     for _ in 0..1000 {
         let seats = [Some(0), None, Some(1), None, None, None, None, None];
@@ -90,7 +90,7 @@ fn an_unbeaten_pack_stays_finite_and_unrated_seats_get_no_skill() {
 
 #[test]
 fn a_draw_between_equals_moves_nobody() {
-    let mut results = Results::default();
+    let mut results = Results::anchored_on(Vec::new());
     results.add(&table((0..8).map(Some)), Winner::Draw);
     let estimates = results.fit().into_iter().map(|(_, skill)| skill.estimate);
     assert_eq!(Vec::from_iter(estimates), [STARTING_ELO; 8]);
