@@ -1,32 +1,35 @@
 //! Reads the kinds of column that several tables have.
 
-use super::{Error, Result, Unrated};
+use super::{Error, Result};
 use crate::game::{Cause, Event, Role, Winner};
 use crate::proof::{self, Stored};
 use serde::de::DeserializeOwned;
-use sqlx::error::BoxDynError;
-use sqlx::sqlite::{SqliteRow, SqliteTypeInfo, SqliteValueRef};
-use sqlx::{Decode, Row, Sqlite, Type};
+use sqlx::sqlite::SqliteRow;
+use sqlx::Row;
 
 /// Lets a column that holds a value's stored word be read as that value.
 macro_rules! word_columns {
     ($($type:ty),+) => {$(
-        impl Type<Sqlite> for $type {
-            fn type_info() -> SqliteTypeInfo {
-                <str as Type<Sqlite>>::type_info()
+        impl sqlx::Type<sqlx::Sqlite> for $type {
+            fn type_info() -> sqlx::sqlite::SqliteTypeInfo {
+                <str as sqlx::Type<sqlx::Sqlite>>::type_info()
             }
         }
 
-        impl Decode<'_, Sqlite> for $type {
-            fn decode(column: SqliteValueRef<'_>) -> std::result::Result<Self, BoxDynError> {
-                let value = Self::from_form(Decode::<Sqlite>::decode(column)?);
+        impl sqlx::Decode<'_, sqlx::Sqlite> for $type {
+            fn decode(
+                column: sqlx::sqlite::SqliteValueRef<'_>,
+            ) -> std::result::Result<Self, sqlx::error::BoxDynError> {
+                let value = Self::from_form(sqlx::Decode::<sqlx::Sqlite>::decode(column)?);
                 Ok(value.ok_or(concat!("it is no ", stringify!($type)))?)
             }
         }
     )+};
 }
 
-word_columns!(Cause, Role, Unrated, Winner);
+pub(super) use word_columns;
+
+word_columns!(Cause, Role, Winner);
 
 /// Reads a JSON array of stored events.
 pub fn events(json: &str) -> Result<Vec<Event>> {

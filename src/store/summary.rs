@@ -1,6 +1,7 @@
 //! A game without its events: when it was played, how it ended, and how each seat did.
 
 use super::agents::IDENTITY;
+use super::columns::word_columns;
 use super::{GameKey, Identity, Millis, Result, Rulesets};
 use crate::game::{Role, Rules, Side, Winner};
 use crate::proof::{Stored, stored_as_words};
@@ -169,6 +170,7 @@ stored_as_words!(Unrated {
     "practice" = [Unrated::Practice], "private" = [Unrated::Private], "no_show" = [Unrated::NoShow],
     "tournament" = [Unrated::Tournament], "match" = [Unrated::Match],
 });
+word_columns!(Unrated);
 
 impl Unrated {
     /// Tells a player that its seat is not rated, and why: for its game's reason, or else for the
