@@ -67,9 +67,9 @@ fn every_wording_has_the_placeholders_and_the_shape_of_its_key() {
     let own = PERSONAS.iter().map(|persona| &persona.phrases);
     for phrases in own.chain([english, Language::Chinese.phrases()]) {
         for key in keys(phrases).iter().filter(|key| !FORMS.contains(&section(key))) {
-            let given = placeholders(english.of(key).first().expect(key));
+            let given = placeholders(&english.of(key).first().expect(key).text);
             assert!(!phrases.of(key).is_empty(), "{key}");
-            for wording in phrases.of(key) {
+            for wording in phrases.of(key).iter().map(|it| &it.text) {
                 let used = placeholders(wording);
                 let is_clause = CLAUSES.contains(&section(key));
                 assert!(used.is_subset(&given), "{key}: {wording}");
@@ -273,7 +273,7 @@ fn whoever_began_a_push_does_not_say_that_it_follows() {
     let followers = [(agnes, vote), (bruno, vote), (dorian, vote)];
     let follows = |(persona, reply): (&Persona, &String)| {
         let wordings = [&persona.phrases, Language::English.phrases()].map(|it| it.of("vote.join"));
-        wordings.concat().iter().any(|it| reply.contains(&it.replace("{x}", "Greta")))
+        wordings.into_iter().flatten().any(|it| reply.contains(&it.text.replace("{x}", "Greta")))
     };
     assert!(PERSONAS.iter().zip(&replies(&followers, vote)).any(follows));
     let doubt = [Remark::Accuses(greta)];

@@ -1,5 +1,6 @@
 //! Finds words for what is to be said, in the persona's manner and new to the table if it can.
 
+use super::phrases::{PLAYERS, masked};
 use super::scene::Scene;
 use super::{Language, Voice};
 use crate::game::{Role, Seat, Seats};
@@ -8,8 +9,6 @@ use rand::{RngExt, SeedableRng};
 
 /// How much likelier one of a persona's own wordings is than a shared one.
 const OWN_WORDING: f32 = 8.0;
-/// The placeholders of a line's players, in order.
-const PLAYERS: [&str; 3] = ["{x}", "{y}", "{z}"];
 
 /// Something to say: a key of the phrase files, and what fills its placeholders.
 #[derive(Clone)]
@@ -69,7 +68,7 @@ impl<'a> Pen<'a> {
         let rng = SmallRng::seed_from_u64(!voice.seed ^ worn.len() as u64);
         let pen = Self { is_terse: false, rng, voice, scene, worn: String::new() };
         let names = scene.record.seats.iter().map(|seat| pen.name(seat));
-        let worn = names.fold(worn.join("\n"), |text, name| text.replace(&name, "#"));
+        let worn = names.fold(worn.join("\n"), |text, name| masked(text, &name));
         Self { worn: worn.to_lowercase(), ..pen }
     }
 
@@ -89,7 +88,7 @@ impl<'a> Pen<'a> {
     pub fn is_news(&mut self, line: &Line) -> bool {
         let today = String::from_iter(self.scene.today().map(|it| it.speech.to_lowercase()));
         let mut wordings = self.voice.language.phrases().of(&line.key).iter();
-        !wordings.any(|wording| today.contains(&self.fill(wording, line).to_lowercase()))
+        !wordings.any(|it| today.contains(&self.fill(&it.text, line).to_lowercase()))
     }
 
     /// Draws one of the wordings that have been used least.
@@ -99,18 +98,11 @@ impl<'a> Pen<'a> {
         let shared = language.phrases().of(&line.key).iter();
         let wordings = own.map(|it| (it, OWN_WORDING)).chain(shared.map(|it| (it, 1.0)));
         let costs = wordings.map(|(wording, weight)| {
-            let wear = if self.is_terse { wording.len() } else { self.uses(wording) };
-            (wear as f32 - self.rng.random::<f32>().powf(weight.recip()), wording)
+            let wear = if self.is_terse { wording.text.len() } else { wording.uses_in(&self.worn) };
+            (wear as f32 - self.rng.random::<f32>().powf(weight.recip()), &wording.text)
         });
         let best = costs.min_by(|one, other| one.0.total_cmp(&other.0));
         best.map_or_else(String::new, |(_, wording)| self.fill(wording, line))
-    }
-
-    /// How often the longest fixed part of a wording has been used.
-    fn uses(&self, wording: &str) -> usize {
-        let masked = PLAYERS.iter().fold(wording.to_lowercase(), |text, it| text.replace(it, "#"));
-        let longest = masked.split(['{', '}']).step_by(2).max_by_key(|part| part.len());
-        self.worn.matches(longest.unwrap_or_default()).count()
     }
 
     fn fill(&mut self, wording: &str, line: &Line) -> String {
@@ -141,7 +133,7 @@ impl<'a> Pen<'a> {
     /// One of a key's forms, or its last if it has too few.
     fn term(&self, key: &str, form: usize) -> &'static str {
         let forms = self.voice.language.phrases().of(key);
-        forms.get(form).or(forms.last()).map_or("", String::as_str)
+        forms.get(form).or(forms.last()).map_or("", |it| &it.text)
     }
 
     fn name(&self, seat: Seat) -> String {

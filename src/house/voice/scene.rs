@@ -38,14 +38,7 @@ impl<'a> Scene<'a> {
         let mut now = Moment::OPENING;
         let speeches = events.filter_map(|event| {
             now = now.after(event);
-            match event {
-                Event::Spoke { seat, text: Some(speech), .. }
-                | Event::PackSpoke { seat, text: Some(speech), .. }
-                | Event::Whispered { seat, text: speech, .. } => {
-                    Some(Said { day: now.day, by: *seat, speech })
-                }
-                _ => None,
-            }
+            event.speech().map(|(by, speech)| Said { day: now.day, by, speech })
         });
         Self { record, me: sight.seat, names: sight.names(), speeches: speeches.collect() }
     }
