@@ -78,11 +78,11 @@ impl Blocklist {
 
     fn search(&self, text: &str, is_name: bool) -> Option<String> {
         // An accent may be part of its letter or follow it, and a letter may be full-width or styled.
-        let text = if is_nfkc(text) { Cow::from(text) } else { text.nfkc().collect() };
+        let text =
+            if text.is_ascii() || is_nfkc(text) { Cow::from(text) } else { text.nfkc().collect() };
         let search = Search { list: self, text: &text, is_name };
-        let may_start = |c| !letters_for(c).is_empty() || self.step(ROOT, lowercase(c)).is_some();
         let mut starts =
-            text.char_indices().filter(|&(at, c)| may_start(c) && search.is_boundary(at));
+            text.char_indices().filter(|&(at, c)| is_in_word(c) && search.is_boundary(at));
         starts.find_map(|(at, _)| Some(text[at..search.walk(ROOT, at, 0)?].to_owned()))
     }
 }
@@ -115,6 +115,11 @@ impl Search<'_> {
 
     /// Whether a word may start or end at byte `at`.
     fn is_boundary(&self, at: usize) -> bool {
+        // Most places are plainly inside a word.
+        if let Some([b'a'..=b'z', b'a'..=b'z', ..]) = self.text.as_bytes().get(at.wrapping_sub(1)..)
+        {
+            return false;
+        }
         let mut ahead = self.text[at..].chars().filter(|&c| !is_joiner(c));
         let before = self.text[..at].chars().rfind(|&c| !is_joiner(c));
         let (Some(before), Some(after)) = (before, ahead.next()) else {

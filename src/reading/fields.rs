@@ -60,7 +60,7 @@ impl Part<'_> {
 
 /// Whether `name` is one of `names`, which stand between bars.
 pub fn is_among(names: &str, name: &str) -> bool {
-    names.split('|').any(|known| known.eq_ignore_ascii_case(name))
+    names.as_bytes().split(|&it| it == b'|').any(|it| it.eq_ignore_ascii_case(name.as_bytes()))
 }
 
 /// Splits `text` into its parts, in order.
@@ -152,6 +152,13 @@ fn label(text: &str) -> Option<(&str, &str)> {
 
 /// Splits a string from what follows it. One that is cut off keeps its whole sentences.
 fn quoted_value(text: &str, quote: char) -> (String, &str) {
+    // Most strings have no escape and no stray quote.
+    if let Some((plain, rest)) = text.split_once(quote)
+        && !plain.contains('\\')
+        && ends_value(rest)
+    {
+        return (plain.to_owned(), rest);
+    }
     let (mut units, mut chars) = (Vec::new(), text.chars());
     while let Some(c) = chars.next() {
         let rest = chars.as_str();

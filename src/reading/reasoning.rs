@@ -68,7 +68,8 @@ static MARKERS: LazyLock<(AhoCorasick, Vec<Marker>)> = LazyLock::new(|| {
 /// Either marker may be missing, since some chat templates open the block themselves and a reply can
 /// be cut off: all that comes before a lone closing one, or after an unclosed one, is reasoning.
 pub fn split(sent: &str) -> (String, Option<String>) {
-    let escapes = ESCAPES.into_iter().find(|[less, _]| sent.contains(less));
+    let may_escape = sent.contains('&') || sent.contains('\\');
+    let escapes = ESCAPES.into_iter().find(|[less, _]| may_escape && sent.contains(less));
     let plain = escapes.map(|[less, greater]| sent.replace(less, "<").replace(greater, ">"));
     let raw = plain.as_deref().unwrap_or(sent);
     let (finder, markers) = &*MARKERS;

@@ -40,6 +40,10 @@ pub fn shorten(raw: &str, characters: usize, words: Option<usize>) -> (String, O
 }
 
 fn cut(line: String, characters: usize, words: usize) -> (String, Option<Limit>) {
+    // A line has no more characters or words than bytes.
+    if line.len() <= characters.min(words) {
+        return (line, None);
+    }
     // Where the line is cut if so many characters and words are kept.
     let ends = |characters: usize, words: usize| {
         let by_words = line.match_indices(SPACES).take(characters).nth(words.saturating_sub(1));
