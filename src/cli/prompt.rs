@@ -18,7 +18,7 @@ pub struct Flags {
 }
 
 pub fn run(flags: &Flags) -> Result<(), Failure> {
-    let Some(file) = &flags.file else { return print(OUR_TEMPLATE) };
+    let Some(file) = &flags.file else { return print(&OUR_TEMPLATE.concat()) };
     let prompt = trial_prompt(&read_template(file, &[flags.rules])?, flags.rules);
     let messages = prompt.iter().flat_map(|prompt| prompt.messages());
     print(&String::from_iter(messages.map(|it| format!("== {} ==\n{}\n", it.role, it.content))))

@@ -40,14 +40,13 @@ impl<'a> Line<'a> {
     pub fn quoted(self) -> impl Display {
         fmt::from_fn(move |f| {
             let mark = if self.is_private() { "[private] " } else { "" };
-            match self.author().zip(self.players_words()) {
-                Some((author, words)) => {
-                    [mark, author, &self.manner(), ": \"", &text::defuse(words), "\""]
-                        .into_iter()
-                        .try_for_each(|piece| f.write_str(piece))
-                }
-                None => f.write_str(mark).and_then(|()| self.fmt(f)),
-            }
+            let Some((author, words)) = self.event.words() else {
+                return f.write_str(mark).and_then(|()| self.fmt(f));
+            };
+            let words =
+                self.event.speech().map_or_else(|| text::defuse(words), |it| it.1.defused().into());
+            let pieces = [mark, self.name(author), &self.manner(), ": \"", &words, "\""];
+            pieces.into_iter().try_for_each(|piece| f.write_str(piece))
         })
     }
 

@@ -2,6 +2,8 @@
 //! to whoever may hear the words.
 
 use super::{Role, Seat};
+use crate::text;
+use std::borrow::Cow;
 use std::fmt;
 use std::ops::Deref;
 use std::sync::{Arc, OnceLock};
@@ -64,6 +66,8 @@ pub struct Speech(Arc<Parts>);
 #[derive(Debug, Default)]
 struct Parts {
     words: Box<str>,
+    /// It is `None` if the words are harmless as they are.
+    defused: OnceLock<Option<Box<str>>>,
     meant: OnceLock<Box<[Heard]>>,
     overheard: OnceLock<Box<[Heard]>>,
 }
@@ -74,6 +78,15 @@ impl Speech {
         let speech = Self::from(words);
         speech.set_meaning(remarks.iter().map(|&remark| Heard { remark, is_sure: true }).collect());
         speech
+    }
+
+    /// The words after [`text::defuse`], which is done once for all who read them.
+    pub fn defused(&self) -> &str {
+        let changed = self.0.defused.get_or_init(|| match text::defuse(self) {
+            Cow::Owned(safe) => Some(safe.into()),
+            Cow::Borrowed(_) => None,
+        });
+        changed.as_deref().unwrap_or(self)
     }
 
     /// Says what its author meant, unless that is known already.

@@ -53,8 +53,7 @@ pub struct Episode {
     playout: Playout,
     seed: u64,
     prompter: Prompter,
-    /// In seat order.
-    recalls: Vec<Recall>,
+    recall: Recall,
     /// The caller's seats.
     pub seats: Seats,
     /// The seat that must reply, or at the end the last that did.
@@ -129,7 +128,7 @@ impl Terms {
                     playout,
                     seed,
                     prompter: self.prompter.clone(),
-                    recalls: vec![Recall::default(); size],
+                    recall: Recall::default(),
                     seats,
                     seat,
                     turn: Some(turn),
@@ -177,7 +176,7 @@ impl Episode {
     pub fn prompt(&mut self) -> Result<Prompt, EpisodeError> {
         let (turn, sight) =
             (self.turn.as_ref().ok_or(HAS_ENDED)?, self.playout.game.sight(self.seat));
-        turn.prompt(&self.prompter, sight, &Hints::default(), &mut self.recalls[self.seat.index()])
+        turn.prompt(&self.prompter, sight, &Hints::default(), &mut self.recall)
             .map_err(|mistake| BadArgument(format!("the prompt's template, {mistake}")))
     }
 

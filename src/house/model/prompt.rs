@@ -4,21 +4,28 @@ use super::variables::{Scene, VARIABLES, Variable};
 use crate::game::Question;
 use crate::text::{self, listed};
 use minijinja::syntax::SyntaxConfig;
-use minijinja::{AutoEscape, Environment, UndefinedBehavior, Value};
+use minijinja::{AutoEscape, Captured, Environment, UndefinedBehavior, Value};
 use serde::Serialize;
-use std::collections::{BTreeMap, HashSet};
+use std::borrow::Cow;
+use std::collections::HashSet;
 use std::sync::{Arc, LazyLock};
 
-pub const OUR_TEMPLATE: &str = include_str!("prompt.jinja");
+/// Our template, in two parts. The first sets [`OPENING_SETS`], which stay the same through a game,
+/// so it is run once for a seat. The second is run on every turn.
+pub const OUR_TEMPLATE: [&str; 2] =
+    [include_str!("prompt/opening.jinja"), include_str!("prompt/turn.jinja")];
+const OPENING_SETS: [&str; 3] = ["name", "identity", "system"];
 const NAME: &str = "prompt";
 /// The most instructions that a user's template may run for one prompt. Ours takes about 150.
 const FUEL: u64 = 1_000_000;
 
-static OURS: LazyLock<Arc<Template>> = LazyLock::new(|| {
-    let environment = compile(OUR_TEMPLATE, None).expect("a test renders it");
-    let used = undeclared(&environment, OUR_TEMPLATE);
-    let variables = VARIABLES.into_iter().filter(|(name, _)| used.contains(*name)).collect();
-    Arc::new(Template { environment, variables })
+static OURS: LazyLock<[Template; 2]> = LazyLock::new(|| {
+    OUR_TEMPLATE.map(|part| {
+        let environment = compile(part, None).expect("a test renders it");
+        let used = undeclared(&environment, part);
+        let variables = VARIABLES.into_iter().filter(|(name, _)| used.contains(*name)).collect();
+        Template { environment, variables }
+    })
 });
 
 #[derive(Clone)]
@@ -111,21 +118,24 @@ impl Prompter {
     }
 
     pub(super) fn prompt(&self, mut scene: Scene<'_>) -> Result<Prompt, TemplateMistake> {
-        let Template { environment, variables } = &**self.template.as_ref().unwrap_or(&OURS);
-        let values = variables.iter().map(|(name, value)| (*name, value(&mut scene)));
-        let values = Value::from(BTreeMap::from_iter(values));
-        let rendered = environment.get_template(NAME)?.render_captured(values)?;
+        let [opening, turn] = &*OURS;
+        if self.template.is_none() && scene.told().opening.is_empty() {
+            let rendered = opening.render(&mut scene)?;
+            let set = |name| (name, rendered.state().lookup(name).unwrap_or_default());
+            scene.told().opening.extend(OPENING_SETS.map(set));
+        }
+        let rendered = self.template.as_deref().unwrap_or(turn).render(&mut scene)?;
         let user = rendered.output().trim().to_owned();
         if user.is_empty() {
             let message = format!("it prints nothing when the task is to {}", scene.ask.task());
             return Err(TemplateMistake { line: 1, message });
         }
-        let system = rendered.state().lookup("system").map(|it| it.to_string()).unwrap_or_default();
+        let system = rendered.state().lookup("system").unwrap_or_default();
         let strategy = scene.hints.strategy.map(strategy_section).unwrap_or_default();
         let Scene { view, ask, .. } = scene;
         let options = view.me.iter().flat_map(|me| &me.options).map(ToString::to_string);
         Ok(Prompt {
-            system: paragraphs([&system, &self.instructions, &strategy]),
+            system: paragraphs([&printed(&system), &self.instructions, &strategy]),
             user,
             seen: view.lines.len(),
             question: ask.question,
@@ -137,6 +147,18 @@ impl Prompter {
     }
 }
 
+impl Template {
+    fn render(&self, scene: &mut Scene<'_>) -> Result<Captured<'_>, minijinja::Error> {
+        let mut values = scene.told().opening.clone();
+        values.extend(self.variables.iter().map(|(name, value)| (*name, value(scene))));
+        self.environment.get_template(NAME)?.render_captured(Value::from_object(values))
+    }
+}
+
+fn printed(value: &Value) -> Cow<'_, str> {
+    value.as_str().map_or_else(|| value.to_string().into(), Cow::from)
+}
+
 fn compile(source: &str, fuel: Option<u64>) -> Result<Environment<'static>, TemplateMistake> {
     let mut environment = Environment::new();
     environment.set_syntax(SyntaxConfig::builder().trim_blocks(true).lstrip_blocks(true).build()?);
@@ -146,7 +168,7 @@ fn compile(source: &str, fuel: Option<u64>) -> Result<Environment<'static>, Temp
     environment.set_debug(fuel.is_some());
     environment.set_fuel(fuel);
     environment.set_unknown_method_callback(minijinja_contrib::pycompat::unknown_method_callback);
-    environment.add_filter("listed", |items: Vec<String>| listed(items));
+    environment.add_filter("listed", |items: Vec<Value>| listed(items.iter().map(printed)));
     environment.add_template_owned(NAME, source.replace("\r\n", "\n"))?;
     Ok(environment)
 }

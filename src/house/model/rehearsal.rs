@@ -23,14 +23,14 @@ pub fn trial_prompt(prompter: &Prompter, rules: &'static Rules) -> Option<Prompt
 }
 
 /// Each prompt of a game of blind moves.
-fn prompts(
+pub(super) fn prompts(
     prompter: &Prompter,
     rules: &'static Rules,
     seed: u64,
 ) -> impl Iterator<Item = Result<Prompt, TemplateMistake>> {
     let (mut game, mut rng) = (Game::new(rules), SmallRng::seed_from_u64(seed));
     game.extend(Game::deal(rules, Setup { gathers: false, ..rules.usual_setup() }, &mut rng));
-    let mut recalls = vec![Recall::default(); game.names().len()];
+    let mut recall = Recall::default();
     let turns = std::iter::from_fn(move || {
         let seat = game.due().iter().next()?;
         let (sight, turn) = (game.sight(seat), ModelTurn::due(game.sight(seat)));
@@ -42,8 +42,7 @@ fn prompts(
                 speaks: Some(Language::Chinese),
             },
         };
-        let prompt =
-            turn.as_ref().map(|it| it.prompt(prompter, sight, &hints, &mut recalls[seat.index()]));
+        let prompt = turn.as_ref().map(|it| it.prompt(prompter, sight, &hints, &mut recall));
         let play = match turn {
             Some(turn) if turn.ask.question == Question::Speak => turn.saying(SPEECH.into()),
             Some(turn) => turn.ask.blind_move(&mut rng)?,

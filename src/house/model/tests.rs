@@ -19,15 +19,24 @@ fn mistake(source: &str) -> TemplateMistake {
 
 #[test]
 fn our_template_words_every_turn_and_is_the_same_as_a_users_file() {
-    let copy = Prompter::with_template(&OUR_TEMPLATE.replace('\n', "\r\n")).unwrap();
+    let copy = Prompter::with_template(&OUR_TEMPLATE.concat().replace('\n', "\r\n")).unwrap();
     for rules in Rules::built_in() {
         rehearse(&copy, rules).unwrap();
-        let [ours, copied] =
-            [&Prompter::default(), &copy].map(|it| trial_prompt(it, rules).unwrap());
-        assert_eq!((ours.system, ours.user), (copied.system, copied.user));
+        // The copy is run whole on every turn, so this shows that our opening may be kept.
+        for seed in 0..2 {
+            let [ours, copied] = [&Prompter::default(), &copy].map(|prompter| {
+                let prompts = rehearsal::prompts(prompter, rules, seed).map(Result::unwrap);
+                Vec::from_iter(prompts.map(|it| (it.system, it.user)))
+            });
+            assert!(!ours.is_empty());
+            assert_eq!(ours, copied);
+        }
     }
     for (name, _) in VARIABLES {
-        assert!(OUR_TEMPLATE.split("#}").next().unwrap().contains(name), "{name} is not explained");
+        assert!(
+            OUR_TEMPLATE[0].split("#}").next().unwrap().contains(name),
+            "{name} is not explained"
+        );
     }
 }
 

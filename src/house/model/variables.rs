@@ -1,12 +1,13 @@
 //! What a prompt's template can reach. All of it comes from one seat's view, and players' words
 //! come only after [`text::defuse`].
 
-use crate::game::{Ask, Event, Line, Seat, Sight, View};
+use crate::game::{Ask, Event, Line, MAX_SEATS, Seat, Sight, View};
 use crate::house::voice::Language;
 use crate::proof::{ActionRequired, WireLine, WirePlayer, You};
 use crate::text;
 use minijinja::value::Serde;
 use minijinja::{Value, context};
+use std::collections::BTreeMap;
 use std::fmt::Write;
 
 /// What the house tells a model beyond its view. A match gives none of it.
@@ -19,12 +20,20 @@ pub struct Hints<'a> {
     pub speaks: Option<Language>,
 }
 
-/// What the earlier prompts of one seat in one game have put into words. It only saves time.
+/// What the earlier prompts of one game have put into words. It only saves time.
 #[derive(Clone, Default)]
 pub struct Recall {
     summary: Option<Value>,
+    seats: [Told; MAX_SEATS],
+}
+
+/// What one seat has been told.
+#[derive(Clone, Default)]
+pub struct Told {
+    /// What the opening of our template has set.
+    pub opening: BTreeMap<&'static str, Value>,
     story: String,
-    lines_told: usize,
+    lines: usize,
 }
 
 /// One seat at one turn.
@@ -35,6 +44,12 @@ pub struct Scene<'a> {
     pub whisper_to: Option<Seat>,
     pub hints: &'a Hints<'a>,
     pub recall: &'a mut Recall,
+}
+
+impl Scene<'_> {
+    pub fn told(&mut self) -> &mut Told {
+        &mut self.recall.seats[self.sight.seat.index()]
+    }
 }
 
 /// A variable's name, and how it is worked out. Only those that a template names are.
@@ -80,12 +95,13 @@ fn defused((number, line): (usize, &Line<'_>)) -> Value {
     }
 }
 
-fn story(Scene { view, recall, .. }: &mut Scene<'_>) -> Value {
-    for line in view.lines.iter().skip(recall.lines_told) {
+fn story(scene: &mut Scene<'_>) -> Value {
+    let (lines, told) = (&scene.view.lines, scene.told());
+    for line in lines.iter().skip(told.lines) {
         if !matches!(line.event, Event::Thought { stand_in: true, .. }) {
-            let _ = writeln!(recall.story, "{}", line.quoted());
+            let _ = writeln!(told.story, "{}", line.quoted());
         }
     }
-    recall.lines_told = view.lines.len();
-    recall.story.trim_end().into()
+    told.lines = lines.len();
+    told.story.trim_end().into()
 }
