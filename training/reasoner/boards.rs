@@ -15,7 +15,7 @@ pub struct Board {
 
 /// A ruleset, the size of its table, and its share of the games.
 const PRESETS: [(&str, usize, u32); 11] = [
-    ("town", 8, 52),
+    ("town", 8, 80),
     ("seven", 7, 5),
     ("witch", 6, 7),
     ("commons", 5, 1),

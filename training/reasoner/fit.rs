@@ -14,14 +14,17 @@ use std::sync::Arc;
 use wolfmoot::training::Weights;
 
 pub const BATCH: usize = 512;
-/// How often in a run the house is kept as an earlier version, and the rival starts afresh.
+/// How often in a run the house and its rival join the league, and a new rival starts.
 const VERSIONS: usize = 16;
 const SCRIPTS: usize = 64;
 const RATE: f32 = 0.04;
-pub const TEMPERATURE: Temperature = Temperature { votes: 0.001, others: 0.005 };
+pub const TEMPERATURE: Temperature = Temperature { votes: 0.0006, others: 0.003 };
+/// How fast the village learns at the end of the run, beside the wolves. At one pace it would catch
+/// each ruse before they had perfected it, and leave a guest's wolf much to gain over the house's.
+const VILLAGES_LAST_PACE: f32 = 0.08;
 /// Bluffs and the answers to them chase each other in circles, so the result is the mean of the
 /// weights over this last share of the run.
-const AVERAGED: f32 = 0.3;
+const AVERAGED: f32 = 0.25;
 /// How many games one against a mindless side counts as. Little is left to gain in those, and it
 /// would otherwise be lost in the noise of the rest.
 const WEIGHT_OF_EASY_GAMES: f32 = 3.0;
@@ -34,17 +37,17 @@ pub fn fit(mut house: Weights, games: usize, seed: u64) -> Weights {
     let (mut mean, mut averaged) = (house.clone(), 0.0);
     for batch in 0..batches {
         if batch % batches.div_ceil(VERSIONS) == 0 {
-            league.earlier.extend((batch > 0).then(|| Arc::new(house.clone())));
-            rival = league::script(&house, 0.1, rng);
+            let retired = [&house, &rival].map(|it| Arc::new(it.clone()));
+            league.earlier.extend(retired.into_iter().filter(|_| batch > 0));
+            rival = league::impulsive(&house, rng);
             println!("{:>9} games: {}; {manners}", batch * BATCH, measure::summary(&house));
         }
-        if batch % 50 == 0 {
-            league.scripts =
-                (0..SCRIPTS).map(|_| Arc::new(league::script(&house, 1.0, rng))).collect();
+        if batch % 10 == 0 {
+            league.scripts = (0..SCRIPTS).map(|_| Arc::new(league::script(&house, rng))).collect();
         }
         let left = 1.0 - batch as f32 / batches as f32;
         // It explores widely at first, and settles in the last half.
-        let heat = TEMPERATURE.times(1.0 + 3.0 * left.powi(4));
+        let heat = TEMPERATURE.times(1.0 + 5.0 * left.powi(4));
         let learners = Learners { house: Arc::new(house.clone()), rival: Arc::new(rival.clone()) };
         let [mut of_house, mut of_rival] = <[Weights; 2]>::default();
         for _ in 0..BATCH {
@@ -75,8 +78,9 @@ pub fn fit(mut house: Weights, games: usize, seed: u64) -> Weights {
                 gradient::of_evidence(&mut of_house, &learners.house, &played);
             }
         }
-        optimisers[0].step(&mut house, of_house, RATE * (0.1 + left));
-        optimisers[1].step(&mut rival, of_rival, RATE);
+        let pace = VILLAGES_LAST_PACE.powf((1.5 * (1.0 - left)).min(1.0));
+        optimisers[0].step(&mut house, of_house, RATE * (0.2 + left), pace);
+        optimisers[1].step(&mut rival, of_rival, RATE, 1.0);
         Manners::impose(&mut house);
         if left <= AVERAGED {
             averaged += 1.0;

@@ -78,16 +78,14 @@ impl Habit {
         ]
     };
 
-    /// Changes the weights. At a `strength` of 1 the habit is all but certain.
-    pub fn impose(self, weights: &mut Weights, strength: f32, rng: &mut SmallRng) {
+    /// Changes the weights, so that the habit is all but certain.
+    pub fn impose(self, weights: &mut Weights, rng: &mut SmallRng) {
         use Habit::*;
         const SURELY: f32 = 30.0;
         let Weights { aims, steps, .. } = weights;
-        let mut favour = |step, by: f32| {
-            steps.rows_of(step)[Setting::Always][Circumstance::Always] += strength * by
-        };
-        let mut draw =
-            |aim, mark, by: f32| aims.rows_of(aim)[Setting::Always][mark] += strength * by;
+        let mut favour =
+            |step, by: f32| steps.rows_of(step)[Setting::Always][Circumstance::Always] += by;
+        let mut draw = |aim, mark, by: f32| aims.rows_of(aim)[Setting::Always][mark] += by;
         let camps = [Camp::Village, Camp::Pack, Camp::Ally];
         let powers = Role::ALL.into_iter().filter(|role| role.is_power());
         match self {
@@ -127,17 +125,44 @@ impl Habit {
             }
             Erratic => {
                 let choices = aims.values_mut().chain(steps.values_mut());
-                choices.for_each(|weight| *weight += strength * rng.random_range(-1.0..1.0));
+                choices.for_each(|weight| *weight += rng.random_range(-1.0..1.0));
             }
         }
     }
 }
 
-/// The house's weights with one or two habits.
-pub fn script(house: &Weights, strength: f32, rng: &mut SmallRng) -> Weights {
-    let (mut weights, count) = (house.clone(), rng.random_range(1..=2));
+/// The house's weights with a habit or two. Most scripts are impulsive as well.
+pub fn script(house: &Weights, rng: &mut SmallRng) -> Weights {
+    let (mut weights, count) = match rng.random_bool(0.7) {
+        true => (impulsive(house, rng), rng.random_range(0..=1)),
+        false => (house.clone(), rng.random_range(1..=2)),
+    };
     for habit in Vec::from_iter(Habit::ALL.sample(rng, count)) {
-        habit.impose(&mut weights, strength, rng);
+        habit.impose(&mut weights, rng);
+    }
+    weights
+}
+
+/// The house's weights, but for one thing: it makes each claim that it may at a random moment. The
+/// house gives up a bluff that fails, and would then never learn to doubt it from a guest.
+pub fn impulsive(house: &Weights, rng: &mut SmallRng) -> Weights {
+    let mut weights = house.clone();
+    for (camp, role) in
+        [Camp::Village, Camp::Pack].into_iter().flat_map(|it| Role::ALL.map(|role| (it, role)))
+    {
+        for (setting, row) in weights.steps.rows_of(Step::Claim(camp, role)) {
+            let cues =
+                [Circumstance::FinalSpeech, Circumstance::Contested, Circumstance::UnderFire];
+            *row = Default::default();
+            match setting {
+                Setting::Always => {
+                    cues.into_iter().for_each(|it| row[it] = rng.random_range(-2.0..2.0));
+                    row[Circumstance::Always] = rng.random_range(-2.5..0.5);
+                }
+                Setting::FirstVote => row[Circumstance::Always] = rng.random_range(-3.0..1.0),
+                _ => {}
+            }
+        }
     }
     weights
 }
@@ -163,16 +188,16 @@ impl League {
                 .for_each(|it| *it.0 = member.clone());
         };
         match rng.random_range(0..100) {
-            0..18 => {}
-            18..42 => members[any] = self.guest(rng),
-            42..48 => {
+            0..14 => {}
+            14..30 => members[any] = self.guest(rng),
+            30..48 => {
                 (0..3).for_each(|_| members[rng.random_range(0..sides.len())] = self.guest(rng))
             }
-            48..64 => members[any] = Member::Rival,
-            64..74 => fill_side(side, Member::Blind),
-            74 => fill_side(side, Member::Claimer),
-            75..87 => fill_side(Side::Village, Member::HandSet),
-            87..90 => fill_side(Side::Wolves, Member::HandSet),
+            48..62 => members[any] = Member::Rival,
+            62..71 => fill_side(side, Member::Blind),
+            71..73 => fill_side(side, Member::Claimer),
+            73..88 => fill_side(Side::Village, Member::HandSet),
+            88..90 => fill_side(Side::Wolves, Member::HandSet),
             90..95 => fill_side(side, self.fixed(&self.scripts, rng)),
             _ => fill_side(side, self.fixed(&self.earlier, rng)),
         }
@@ -181,12 +206,12 @@ impl League {
 
     fn guest(&self, rng: &mut SmallRng) -> Member {
         match rng.random_range(0..100) {
-            0..40 => self.fixed(&self.scripts, rng),
-            40..44 => self.fixed(&self.earlier, rng),
-            44..48 => Member::HandSet,
-            48..58 => Member::Silent,
-            58..66 => Member::Blind,
-            66..72 => Member::Claimer,
+            0..52 => self.fixed(&self.scripts, rng),
+            52..62 => self.fixed(&self.earlier, rng),
+            62..65 => Member::HandSet,
+            65..72 => Member::Silent,
+            72..78 => Member::Blind,
+            78..82 => Member::Claimer,
             _ => Member::Careless,
         }
     }

@@ -22,16 +22,39 @@ const MOST_TREACHERY: f32 = 0.5;
 /// That wins about as often as any other guess, and makes the day's talk pointless.
 const COST_OF_STAMPEDE: f32 = 0.04;
 /// What it costs a bot to call for a vote on the first day before its last speech.
-const COST_OF_HASTE: f32 = 0.03;
-/// The share of games of `town` in which a wolf should claim to be the seer on the first day. Against
-/// the house's own village that loses a little, so without a reward no wolf would lie.
-const BLUFFING: f32 = 0.35;
+const COST_OF_HASTE: f32 = 0.035;
+/// What it costs a villager to pass over a certain wolf for a certain innocent, and to go back on its
+/// call. Either is free once the vote is safe, and reads as madness.
+const COST_OF_FOLLY: f32 = 0.1;
+const COST_OF_FICKLENESS: f32 = 0.004;
+/// The share of games of `town` in which a wolf should claim to be the seer on the first day before
+/// anyone else, and again the share in which one should dispute the claim. Either loses a little, so
+/// without a reward few wolves would lie, and the order of two claims would tell which is true.
+const BLUFFING: f32 = 0.1;
 
 #[derive(Default)]
 pub struct Manners {
+    /// For a first claim, and for a later one.
+    bluffs: [Reward; 2],
+}
+
+/// A reward that rises until the house does something often enough.
+#[derive(Clone, Copy, Default)]
+struct Reward {
     /// How far recent games have fallen short of [`BLUFFING`], and the sum of that so far.
     shortfall: f32,
     owed: f32,
+}
+
+impl Reward {
+    fn note(&mut self, was_done: bool) {
+        self.shortfall += (BLUFFING - f32::from(was_done) - self.shortfall) / 300.0;
+        self.owed = (self.owed + self.shortfall / 60_000.0).max(0.0);
+    }
+
+    fn worth(self) -> f32 {
+        (self.owed + 0.3 * self.shortfall).max(0.0)
+    }
 }
 
 impl Manners {
@@ -49,40 +72,44 @@ impl Manners {
     /// Takes note of a game, and returns what each of the house's choices in it costs, in wins.
     pub fn judge(&mut self, played: &Played) -> impl Fn(&Pick) -> f32 + use<> {
         if played.board.number == 0 && played.is_all_house() {
-            let has_bluff =
-                measure::claimants(played, Role::Seer).iter().any(|it| it.role != Role::Seer);
-            self.shortfall += (BLUFFING - f32::from(has_bluff) - self.shortfall) / 300.0;
-            self.owed = (self.owed + self.shortfall / 200_000.0).max(0.0);
+            let seers = measure::claimants(played, Role::Seer);
+            for (at, reward) in self.bluffs.iter_mut().enumerate() {
+                reward.note(seers.get(at).is_some_and(|it| it.role != Role::Seer));
+            }
         }
         let is_stampede =
             measure::first_named(played).is_some_and(|it| it.is_out && !it.role.is_in_pack());
-        let worth_of_a_bluff = self.worth_of_a_bluff();
+        let bluffs = self.bluffs;
         move |pick| match *pick {
-            Pick::Aim { aim: Aim::Vote(Camp::Village), settings, .. } => {
+            Pick::Aim { aim: Aim::Vote(Camp::Village), settings, ref options, chosen } => {
+                let forgone = |mark| {
+                    let most = options.iter().map(|it| it[mark]).fold(0.0, f32::max);
+                    most - options[chosen][mark]
+                };
                 COST_OF_STAMPEDE * f32::from(is_stampede && settings[Setting::FirstVote])
+                    + COST_OF_FOLLY * (forgone(Mark::Suspicion) / 4.0).powi(2)
+                    + COST_OF_FICKLENESS * forgone(Mark::Promised)
             }
             Pick::Step { settings, ref options, chosen: Some(at) } => match options[at].0 {
                 // Among hasty players it may be as hasty, and bluffs only to win.
                 _ if settings[Setting::HastyTable] || settings[Setting::MuteTable] => 0.0,
                 Step::Commit(_) if settings[Setting::FirstVote] => COST_OF_HASTE,
                 Step::Claim(Camp::Pack, Role::Seer)
-                    if options[at].1[Circumstance::PartnerClaims] == 0.0 =>
+                    if settings[Setting::FirstVote]
+                        && options[at].1[Circumstance::PartnerClaims] == 0.0 =>
                 {
-                    -worth_of_a_bluff
+                    -bluffs[options[at].1[Circumstance::Contested] as usize].worth()
                 }
                 _ => 0.0,
             },
             _ => 0.0,
         }
     }
-
-    fn worth_of_a_bluff(&self) -> f32 {
-        (self.owed + 0.1 * self.shortfall).max(0.0)
-    }
 }
 
 impl fmt::Display for Manners {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "a bluff is given {:.1}", 100.0 * self.worth_of_a_bluff())
+        let [first, later] = self.bluffs.map(|it| 100.0 * it.worth());
+        write!(out, "a bluff is given {first:.1}, or {later:.1} if it comes second")
     }
 }

@@ -167,7 +167,7 @@ pub fn report(weights: Weights, games: usize, response_games: usize, seed: u64) 
     let [village, wolves] = [Side::Village, Side::Wolves].map(against_hand_set);
     println!("Against the hand-set weights in town: village{village}, wolves{wolves}");
 
-    let scripts = Vec::from_iter((0..64).map(|_| Arc::new(league::script(&weights, 1.0, rng))));
+    let scripts = Vec::from_iter((0..64).map(|_| Arc::new(league::script(&weights, rng))));
     let league = League { scripts, earlier: Vec::new() };
     println!("\nWolves among those put at     10    20    30    40    50    60    70    80    90");
     let house = series(boards::town(), &learners, games, |_, _| Member::House);
@@ -202,7 +202,7 @@ pub fn report(weights: Weights, games: usize, response_games: usize, seed: u64) 
     }
     for habit in Habit::ALL {
         let mut script = weights.clone();
-        habit.impose(&mut script, 1.0, rng);
+        habit.impose(&mut script, rng);
         show(&format!("{habit:?}"), &learners, Member::Fixed(Arc::new(script)));
     }
     if response_games > 0 {
@@ -227,10 +227,11 @@ fn guest_scores(
 
 /// Fits a lone guest's beliefs and choices to the house as it is, ending with no mixing at all.
 fn best_response(house: &Weights, games: usize, rng: &mut SmallRng) -> Learners {
-    let (mut rival, mut learners) = (house.clone(), alone(house));
+    let (mut rival, mut learners) = (league::impulsive(house, rng), alone(house));
     let (mut optimiser, mut expectations) = (Optimiser::default(), Expectations::default());
     let (town, batches) = (boards::town(), games / BATCH);
     for batch in 0..batches {
+        learners.rival = Arc::new(rival.clone());
         let (left, mut sum) = (1.0 - batch as f32 / batches as f32, Weights::default());
         for game in 0..BATCH {
             // Each role gets the same share of the games, and so does the study of the house.
@@ -255,8 +256,7 @@ fn best_response(house: &Weights, games: usize, rng: &mut SmallRng) -> Learners 
                 gradient::of_evidence(&mut sum, &learners.rival, &played);
             }
         }
-        optimiser.step(&mut rival, sum, 0.06 * left);
-        learners.rival = Arc::new(rival.clone());
+        optimiser.step(&mut rival, sum, 0.06 * left, 1.0);
     }
     learners
 }

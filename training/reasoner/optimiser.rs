@@ -2,7 +2,7 @@
 
 use enum_map::{Enum, EnumArray};
 use std::fmt::Debug;
-use wolfmoot::training::{Setting, Table, Weights};
+use wolfmoot::training::{Aim, Camp, Setting, Step, Table, Weights};
 
 /// Gradients that are smaller than this move a weight less than in proportion, so one that is seldom
 /// used does not wander.
@@ -17,21 +17,24 @@ pub struct Optimiser {
 }
 
 impl Optimiser {
-    pub fn step(&mut self, weights: &mut Weights, mut gradient: Weights, rate: f32) {
-        let squares = &mut self.squares;
-        step(
-            [&mut weights.evidence, &mut gradient.evidence, &mut squares.evidence],
-            0.5 * rate,
-            [0.03, 0.15],
-        );
-        step([&mut weights.aims, &mut gradient.aims, &mut squares.aims], rate, [0.002, 0.01]);
-        step([&mut weights.steps, &mut gradient.steps, &mut squares.steps], rate, [0.002, 0.01]);
+    /// The evidence and the village's choices move at `pace` times the rate.
+    pub fn step(&mut self, weights: &mut Weights, mut gradient: Weights, rate: f32, pace: f32) {
+        use {Aim::*, Camp::Village, Step::*};
+        let Weights { evidence, aims, steps } = &mut self.squares;
+        let rate_of = |is_villages| if is_villages { pace * rate } else { rate };
+        let of_aim = |aim| rate_of(matches!(aim, Vote(Village) | Check | Protect | Strike));
+        let of_step =
+            |it| rate_of(matches!(it, Claim(Village, _) | Commit(Village) | Save | Poison | Shoot));
+        let of_cue = |_| 0.5 * pace * rate;
+        step([&mut weights.evidence, &mut gradient.evidence, evidence], of_cue, [0.03, 0.15]);
+        step([&mut weights.aims, &mut gradient.aims, aims], of_aim, [0.002, 0.01]);
+        step([&mut weights.steps, &mut gradient.steps, steps], of_step, [0.002, 0.01]);
     }
 }
 
 fn step<R: Enum + Debug, C: EnumArray<f32> + Debug>(
     tables: [&mut Table<R, C>; 3],
-    rate: f32,
+    rate: impl Fn(R) -> f32,
     [pull, further_pull]: [f32; 2],
 ) {
     let [weights, gradient, squares] = tables.map(Table::values_mut);
@@ -39,7 +42,8 @@ fn step<R: Enum + Debug, C: EnumArray<f32> + Debug>(
         let is_base = Setting::from_usize(at / C::LENGTH % Setting::LENGTH) == Setting::Always;
         let slope = *slope - *weight * if is_base { pull } else { further_pull };
         *square += 0.02 * (slope * slope - *square);
-        *weight += rate * slope / (square.sqrt() + QUIET);
+        let row = R::from_usize(at / C::LENGTH / Setting::LENGTH);
+        *weight += rate(row) * slope / (square.sqrt() + QUIET);
     }
 }
 

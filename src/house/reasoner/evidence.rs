@@ -44,7 +44,7 @@ pub enum Timing {
     Ever,
     /// The target has claimed the same role.
     Second,
-    /// It has spoken today already.
+    /// It has spoken today already, and still claims nothing.
     Late,
     AfterLettingStand,
     UnderFire,

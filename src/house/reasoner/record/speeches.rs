@@ -58,7 +58,8 @@ impl Record {
         let timings: EnumMap<Timing, bool> = row! {
             Timing::Ever => true,
             Timing::Second => role.is_some_and(|it| !self.rivals_for(it, speaker).is_empty()),
-            Timing::Late => is_alive && conduct.today.turns > 0,
+            // Which round suits a claim is only the house's custom, so no guest is held to it.
+            Timing::Late => role.is_none() && is_alive && conduct.today.turns > 0,
             Timing::AfterLettingStand => role.is_some_and(|it| conduct.let_stand[it]),
             Timing::UnderFire => self.is_under_fire(speaker),
             Timing::WhenFound => self.reported_to(speaker).wolves.contains(speaker),
