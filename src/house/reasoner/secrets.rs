@@ -1,7 +1,7 @@
 //! What a reasoner knows that the table does not: its own nights, whispers and its pack's plan.
 
 use super::beliefs::{Beliefs, Knowledge, Verdicts};
-use super::evidence::{Cue, Timing};
+use super::evidence::{Cue, Deed, Kind, Timing};
 use super::observation::Parties;
 use super::record::Record;
 use super::weights::Weights;
@@ -49,10 +49,13 @@ impl Secrets {
     pub fn beliefs<'a>(&self, record: &'a Record, weights: &Weights) -> Cow<'a, Beliefs> {
         let mut beliefs = Cow::Borrowed(&record.beliefs);
         for &(speaker, target, is_wolf) in &self.whispered {
-            if beliefs.reports_of(speaker).seats().is_empty() {
-                let claim = Cue::Claims(Role::Seer, Timing::Ever);
-                let evidence = weights.evidence.row(claim, record.settings);
-                Parties::of(speaker).being(Role::Seer).weigh(&evidence, beliefs.to_mut());
+            let told = beliefs.reports_of(speaker).seats();
+            let claim = told.is_empty().then_some(Cue::Claims(Role::Seer, Timing::Ever));
+            let report = Cue::Does(if is_wolf { Deed::Finds } else { Deed::Clears }, Kind::Anyone);
+            for cue in claim.into_iter().chain((!told.contains(target)).then_some(report)) {
+                let parties = Parties::of(speaker).and((cue == report).then_some(target));
+                let evidence = weights.evidence.row(cue, record.settings);
+                parties.being(Role::Seer).weigh(&evidence, beliefs.to_mut());
             }
             beliefs.to_mut().note_report(speaker, target, is_wolf);
         }
