@@ -5,12 +5,11 @@
 
 use super::played::{PlayedGame, PlayedMove};
 use super::playout::{Playout, Progress};
-use crate::game::{Cause, Command, Event, Move, Seat, Seats, Side, Winner};
+use crate::game::{Cause, Command, Event, Move, Seat, Seats, Side, Viewer, Winner};
 use rand::rngs::SmallRng;
 use rand::{RngExt, SeedableRng};
 
-/// The pairs of rollouts that usually judge a move. Their own noise is then about a sixth of the
-/// variance of a game's summed worths.
+/// The pairs of rollouts that usually judge a move.
 pub const USUAL_ROLLOUTS: u32 = 128;
 
 /// How a rollout went.
@@ -32,32 +31,69 @@ impl PlayedGame {
         rollouts: u32,
         seed: u64,
     ) -> Option<Vec<(Move, f64)>> {
+        if self.rules.has_open_floor() || rollouts == 0 {
+            return None;
+        }
         let moves = Vec::from_iter(self.moves().filter(|played| played.seat == seat));
-        let is_fair = !self.rules.has_open_floor() && rollouts > 0;
-        let plays = moves.iter().map(|played| played.play.clone());
-        is_fair.then(|| plays.zip(self.worths(&moves, rollouts, seed)).collect())
+        let rng = &mut SmallRng::seed_from_u64(seed);
+        let positions = self.positions(moves.iter().map(|played| played.start));
+        let worths = moves.into_iter().zip(positions).map(|(played, position)| {
+            let twins = self.deals_like_this(&played).unwrap_or_else(|| vec![position]);
+            let share = rollouts.div_ceil(twins.len() as u32);
+            let sum: f64 = twins.iter().map(|twin| played.worth(twin, share, rng)).sum();
+            (played.play, sum / twins.len() as f64)
+        });
+        Some(worths.collect())
     }
 
     /// The worth of the seat's latest move, or `None` if it has made none.
     pub fn worth_of_last_move(&self, seat: Seat, rollouts: u32, seed: u64) -> Option<f64> {
         let last = self.moves().filter(|played| played.seat == seat).last()?;
-        self.worths(&[last], rollouts, seed).next()
+        let position = self.positions([last.start]).pop()?;
+        Some(last.worth(&position, rollouts, &mut SmallRng::seed_from_u64(seed)))
     }
 
-    fn worths(&self, moves: &[PlayedMove], rollouts: u32, seed: u64) -> impl Iterator<Item = f64> {
-        let mut rng = SmallRng::seed_from_u64(seed);
-        let positions = self.positions(moves.iter().map(|played| played.start));
-        moves.iter().zip(positions).map(move |(played, position)| {
-            let gains = (0..rollouts).map(|_| {
-                let (_, [own, rival]) = played.compare(&position, rng.random());
-                f64::from(own.has_won(played.side) - rival.has_won(played.side))
+    /// If a power was aimed at a stranger before anything could be known of anyone, returns its
+    /// position with that target in each stranger's role. All were as likely, so their mean worth is
+    /// the move's without its luck.
+    fn deals_like_this(&self, played: &PlayedMove) -> Option<Vec<Playout>> {
+        let Move::Use(_, target) = played.play else { return None };
+        let before = &self.log[..played.start];
+        let is_news = |it: &Event| it.answer().is_some() || matches!(it, Event::TurnsDrawn { .. });
+        let game = self.replayed();
+        let view = game.view(Viewer::Seat(played.seat));
+        let strangers = Seats::first(view.players.len()).without(played.seat).except(view.me?.pack);
+        if before.iter().any(is_news) || !strangers.contains(target) {
+            return None;
+        }
+        let twin = |other| {
+            let swap = |seat| {
+                [(target, other), (other, target)]
+                    .into_iter()
+                    .find(|it| it.0 == seat)
+                    .map_or(seat, |it| it.1)
+            };
+            let log = before.iter().map(|event| match *event {
+                Event::Dealt { seat, role } => Event::Dealt { seat: swap(seat), role },
+                Event::PackMet { pack } => Event::PackMet { pack: pack.iter().map(swap).collect() },
+                Event::Woke { seats } => Event::Woke { seats: seats.iter().map(swap).collect() },
+                _ => event.clone(),
             });
-            gains.sum::<f64>() / f64::from(rollouts.max(1))
-        })
+            Self { rules: self.rules, log: log.collect() }.positions([played.start])
+        };
+        Some(strangers.iter().flat_map(twin).collect())
     }
 }
 
 impl PlayedMove {
+    fn worth(&self, position: &Playout, rollouts: u32, rng: &mut SmallRng) -> f64 {
+        let gains = (0..rollouts).map(|_| {
+            let (_, [own, rival]) = self.compare(position, rng.random());
+            f64::from(own.has_won(self.side) - rival.has_won(self.side))
+        });
+        gains.sum::<f64>() / f64::from(rollouts.max(1))
+    }
+
     /// Returns the move that the reasoner makes at `position`, and how the game ends with this move
     /// and with that one. If they are the same choice, neither is played out.
     pub(super) fn compare(&self, position: &Playout, seed: u64) -> (Option<Move>, [Outcome; 2]) {
