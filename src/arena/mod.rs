@@ -68,7 +68,7 @@ use std::time::Duration;
 use table::Tables;
 use tasks::Tasks;
 use tokio::sync::{Notify, Semaphore};
-use tournaments::{Director, Tournaments};
+use tournaments::Tournaments;
 
 /// How the operator wants the arena run. A limit that is `None` is lifted.
 pub struct Settings {
@@ -128,7 +128,7 @@ impl Arena {
     /// Resumes the store's live games and starts seating agents.
     pub async fn open(store: Store, settings: Settings) -> store::Result<Arc<Self>> {
         let arena = Self::assemble(store, settings).await?;
-        let (matchmaker, director) = (&arena.matchmaker, &arena.tournaments.director);
+        let (matchmaker, director) = (&arena.matchmaker, &arena.tournaments);
         // This comes before any table runs, since the house's first move may end a game and rate it.
         if !arena.house.has_model() {
             arena.store.unrate_autopilot_games().await?;
@@ -177,14 +177,13 @@ impl Arena {
             LiveQueue::new(settings.queue_wait, settings.seats_per_address, base.storage.clone());
         let queue = Arc::new(queue);
         let tables_per_address = base.limits.as_ref().map(|it| it.unrated_tables_per_address);
-        let tournament_news = Arc::new(Notify::new());
         let launcher = Arc::new(Launcher {
             base: base.clone(),
             house: house.clone(),
             queue: queue.clone(),
             capacity: TableCapacity::new(settings.max_tables, tables_per_address),
             self_save: settings.self_save,
-            tournament_news: tournament_news.clone(),
+            tournament_news: Notify::new(),
         });
         let private_tables =
             Arc::new(PrivateTables { base: base.clone(), launcher: launcher.clone() });
@@ -210,18 +209,13 @@ impl Arena {
             matchmaker: matchmaker.clone(),
             room: Arc::new(Semaphore::new(MAX_AUTOPILOTS)),
         });
-        let director = Arc::new(Director {
-            base: base.clone(),
-            queue: queue.clone(),
-            launcher,
-            news: tournament_news,
-            changing: Default::default(),
-        });
         Ok(Self {
             tournaments: Arc::new(Tournaments {
                 base: base.clone(),
                 house: house.clone(),
-                director,
+                queue: queue.clone(),
+                launcher,
+                changing: Default::default(),
             }),
             play: Play {
                 base: base.clone(),

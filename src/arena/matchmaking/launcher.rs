@@ -34,7 +34,7 @@ pub struct Launcher {
     /// The witch may drink her own antidote.
     pub(in crate::arena) self_save: bool,
     /// Notified when a game ends that is part of a tournament, or that an entrant played in.
-    pub(in crate::arena) tournament_news: Arc<Notify>,
+    pub(in crate::arena) tournament_news: Notify,
 }
 
 impl Launcher {

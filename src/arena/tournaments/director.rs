@@ -1,17 +1,16 @@
 //! The task that plays tournaments out. Each time it wakes it reads what is stored and does what
 //! is missing, so a restart is no special case.
 
+use super::Tournaments;
 use crate::arena::agents::{Agent, TournamentEntry};
-use crate::arena::base::Base;
 use crate::arena::error::{Error, Result};
-use crate::arena::matchmaking::{GameKind, Launcher, LiveQueue};
+use crate::arena::matchmaking::GameKind;
 use crate::arena::random;
 use crate::store::{self, Damaged, Millis, Tournament, TournamentRecord, TournamentStage, Unrated};
 use crate::text;
 use crate::tournament::{FixtureStatus, Step};
 use std::sync::Arc;
 use std::time::Duration;
-use tokio::sync::{Mutex, Notify};
 use tokio::time::timeout;
 
 const MINUTE: Millis = 60 * 1000;
@@ -22,20 +21,10 @@ const FINISHING_TIME: Millis = 10 * MINUTE;
 /// How long to wait when the records cannot be reached.
 const RETRY: Millis = 1000;
 
-pub struct Director {
-    pub(in crate::arena) base: Arc<Base>,
-    pub(in crate::arena) queue: Arc<LiveQueue>,
-    pub(in crate::arena) launcher: Arc<Launcher>,
-    /// Wakes the director.
-    pub(in crate::arena) news: Arc<Notify>,
-    /// Whatever changes a tournament holds this, so that what it has read stays true.
-    pub(in crate::arena) changing: Mutex<()>,
-}
-
-impl Director {
+impl Tournaments {
     /// Restores every agent's entry. Call it before anyone can queue, or an entrant could be
     /// seated elsewhere.
-    pub async fn resume(&self) -> store::Result<()> {
+    pub(in crate::arena) async fn resume(&self) -> store::Result<()> {
         for tournament in self.base.store.unfinished_tournaments().await? {
             self.take_up(&tournament.id).await?;
         }
@@ -43,9 +32,9 @@ impl Director {
     }
 
     /// Sleeps until a game ends that a tournament waits for, or has gone on too long.
-    pub async fn run(self: Arc<Self>) {
+    pub(in crate::arena) async fn run(self: Arc<Self>) {
         loop {
-            let news = self.news.notified();
+            let news = self.launcher.tournament_news.notified();
             match self.direct_all().await {
                 Some(next_look) => {
                     let wait = (next_look - self.base.clock.now()).max(1).unsigned_abs();
@@ -56,7 +45,7 @@ impl Director {
         }
     }
 
-    pub(super) async fn find(&self, id: &str) -> Result<TournamentRecord> {
+    pub async fn find(&self, id: &str) -> Result<TournamentRecord> {
         let known_as = id.trim().to_ascii_lowercase();
         match Box::pin(self.base.store.tournament(&known_as)).await {
             Err(error) if error.is_bad_row() => {
@@ -84,7 +73,7 @@ impl Director {
     pub(super) async fn direct_now(&self, id: &str) {
         // If this fails, the director tries again.
         let _ = self.direct(id).await;
-        self.news.notify_one();
+        self.launcher.tournament_news.notify_one();
     }
 
     /// Returns when to look again.

@@ -1,9 +1,8 @@
 //! Creating, starting and cancelling a tournament, and entering one.
 
-use super::director::Director;
+use super::Tournaments;
 use crate::arena::agents::{Agent, TournamentEntry};
 use crate::arena::base::Base;
-use crate::arena::bots::House;
 use crate::arena::error::{Error, Result};
 use crate::arena::random;
 use crate::game::Rules;
@@ -21,12 +20,6 @@ const FINALS_GAMES: RangeInclusive<usize> = 0..=10;
 const USUAL_SWISS_ROUNDS: usize = 4;
 const USUAL_FINALS_GAMES: usize = 4;
 const USUAL_FINALS_TABLES: usize = 2;
-
-pub struct Tournaments {
-    pub(in crate::arena) base: Arc<Base>,
-    pub(in crate::arena) house: Arc<House>,
-    pub(in crate::arena) director: Arc<Director>,
-}
 
 /// What an organiser asks for. Whatever is left out is as usual.
 #[derive(serde::Deserialize)]
@@ -60,10 +53,6 @@ impl Plan {
 }
 
 impl Tournaments {
-    pub async fn find(&self, id: &str) -> Result<TournamentRecord> {
-        self.director.find(id).await
-    }
-
     /// Opens a tournament for entries, and returns its id.
     pub async fn create(&self, plan: Plan) -> Result<String> {
         let Base { store, clock, moderator, .. } = &*self.base;
@@ -79,7 +68,7 @@ impl Tournaments {
             let rule = format!("A tournament's name is 1 to {NAME_LIMIT} characters.");
             return Err(Error::BadTerms(rule));
         }
-        let _changing = self.director.changing.lock().await;
+        let _changing = self.changing.lock().await;
         if store.unfinished_tournaments().await?.len() >= MAX_UNFINISHED {
             return Err(Error::BadTerms(format!(
                 "{MAX_UNFINISHED} tournaments are unfinished. Cancel one, or let one end."
@@ -117,7 +106,7 @@ impl Tournaments {
             field.shuffle(&mut rng);
             this.base.store.start_tournament(tournament.key, field, this.base.clock.now()).await?;
             tracing::info!(id = tournament.id, count, "the operator started a tournament");
-            this.director.direct_now(&tournament.id).await;
+            this.direct_now(&tournament.id).await;
             Ok(count)
         })
         .await
@@ -136,8 +125,8 @@ impl Tournaments {
             let id = id.trim().to_ascii_lowercase();
             this.base.store.end_tournament(&id, TournamentStage::Cancelled).await?;
             tracing::info!(id, "the operator cancelled a tournament");
-            this.director.news.notify_one();
-            this.director.wind_up(&id).await
+            this.launcher.tournament_news.notify_one();
+            this.wind_up(&id).await
         })
         .await
     }
@@ -171,7 +160,7 @@ impl Tournaments {
                 return Err(other.refusal("An agent is in one tournament at a time."));
             }
             this.base.store.add_entrant(tournament.key, agent.id).await?;
-            Ok(this.director.admit(&agent, &tournament))
+            Ok(this.admit(&agent, &tournament))
         })
         .await
     }
@@ -189,7 +178,7 @@ impl Tournaments {
                 );
             }
             this.base.store.remove_entrant(entry.key, agent.id).await?;
-            this.director.release(&agent, &id);
+            this.release(&agent, &id);
             Ok(())
         })
         .await
@@ -200,9 +189,9 @@ impl Tournaments {
         self: &Arc<Self>,
         change: impl FnOnce(Arc<Self>) -> Change,
     ) -> Result<T> {
-        let (director, change) = (self.director.clone(), change(self.clone()));
+        let (this, change) = (self.clone(), change(self.clone()));
         let alone = async move {
-            let _changing = director.changing.lock().await;
+            let _changing = this.changing.lock().await;
             change.await
         };
         self.base.tasks.spawn_to_completion(alone).await
