@@ -37,7 +37,7 @@ pub use finished::{DecisionRow, FinishedGame};
 pub use gauge::Gauge;
 pub use hearing::Hearing;
 pub use limit_log::Limit;
-pub use matchmaking::{AgentLocation, Intent, Proxy, QueuePosition, QueueRequest};
+pub use matchmaking::{AgentLocation, GameKind, Intent, Proxy, QueuePosition, QueueRequest};
 pub use play::Poll;
 pub use random::{new_agent_id, new_public_id, new_secret};
 pub use refusals::RefusalCount;
@@ -91,7 +91,7 @@ pub struct Settings {
     pub blocklist: Blocklist,
     /// Makes deals repeatable. Only tests set it: whoever knows it knows the roles.
     pub seed: Option<u64>,
-    /// Whoever queues waits until a game is [arranged](Matchmaker::arrange), and plays it out.
+    /// Whoever queues waits until a game is [arranged](Launcher::arrange), and plays it out.
     pub is_test_bench: bool,
 }
 
@@ -102,6 +102,7 @@ pub struct Arena {
     pub hearing: Arc<Hearing>,
     pub house: Arc<House>,
     pub queue: Arc<LiveQueue>,
+    pub launcher: Arc<Launcher>,
     pub private_tables: Arc<PrivateTables>,
     pub departures: Arc<Departures>,
     pub matchmaker: Arc<Matchmaker>,
@@ -128,15 +129,14 @@ impl Arena {
     /// Resumes the store's live games and starts seating agents.
     pub async fn open(store: Store, settings: Settings) -> store::Result<Arc<Self>> {
         let arena = Self::assemble(store, settings).await?;
-        let (matchmaker, director) = (&arena.matchmaker, &arena.tournaments);
         // This comes before any table runs, since the house's first move may end a game and rate it.
         if !arena.house.has_model() {
             arena.store.unrate_autopilot_games().await?;
         }
-        director.resume().await?;
-        matchmaker.launcher.resume_games().await?;
+        arena.tournaments.resume().await?;
+        arena.launcher.resume_games().await?;
         arena.autopilots.resume().await?;
-        let (matchmaker, director) = (matchmaker.clone(), director.clone());
+        let (matchmaker, director) = (arena.matchmaker.clone(), arena.tournaments.clone());
         let (tables, leaderboards) = (arena.tables.clone(), arena.leaderboards.clone());
         if !arena.is_test_bench {
             arena.tasks.supervise("matchmaker", move || matchmaker.clone().run());
@@ -214,7 +214,7 @@ impl Arena {
                 base: base.clone(),
                 house: house.clone(),
                 queue: queue.clone(),
-                launcher,
+                launcher: launcher.clone(),
                 changing: Default::default(),
             }),
             play: Play {
@@ -238,6 +238,7 @@ impl Arena {
             hearing,
             house,
             queue,
+            launcher,
             private_tables,
             departures,
             matchmaker,

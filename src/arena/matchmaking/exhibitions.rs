@@ -67,7 +67,7 @@ impl Exhibitions {
             .as_ref()
             .is_none_or(|(at, table)| at.elapsed() >= LEAST_GAP && table.ended_at().is_some());
         // On failure the page shows its empty state, and the store has logged why.
-        if is_due && let Ok(table) = self.launcher.deal(&GameKind::Open(&TOWN), &[]).await {
+        if is_due && let Ok(table) = self.launcher.deal(&GameKind::Open(&TOWN), &[], None).await {
             *latest = Some((Instant::now(), table));
         }
     }

@@ -90,8 +90,12 @@ impl GameKind {
 
     /// Names the line of the queue in which agents wait for this kind.
     pub(super) fn line(&self) -> LineKey {
-        let code = if let Self::Private(table) = self { table.code.clone() } else { String::new() };
-        (discriminant(self), self.rules().name, code)
+        (discriminant(self), self.rules().name, self.code().unwrap_or_default().to_owned())
+    }
+
+    /// A private table's code.
+    pub fn code(&self) -> Option<&str> {
+        if let Self::Private(table) = self { Some(&table.code) } else { None }
     }
 
     pub fn practice(&self) -> Option<Practice> {

@@ -40,56 +40,49 @@ pub struct Launcher {
 impl Launcher {
     /// Seats the guests at random among as many house bots as the table needs. With no guests it
     /// is an exhibition.
+    ///
+    /// The `code` of a private table is used up only if its game is stored, and whoever else was
+    /// waiting for that table is then turned away.
     pub async fn deal(
         self: &Arc<Self>,
         kind: &GameKind,
         guests: &[Arc<Agent>],
+        code: Option<&str>,
     ) -> Result<Arc<Table>> {
         let slot = self.capacity.reserve(kind, guests)?;
-        let (game, rng) = self.game_with_house(kind, guests);
-        let stored = self.base.store.start_game(game).await?;
+        let (rules, ids) = (kind.rules(), Vec::from_iter(guests.iter().map(|guest| guest.id)));
+        let seats = kind.practice().map_or(rules.table_for(ids.len()), |it| it.seats(rules));
+        let (mut game, rng) = self.draw_with_house(kind, seats, &ids);
+        game.autopilots = self.autopilot_bookings(guests);
+        let stored = match code {
+            None => self.base.store.start_game(game).await?,
+            Some(code) => {
+                let stored = self.base.store.start_private_game(code, game).await?;
+                let stored = stored.ok_or_else(|| Error::UnknownTable(code.to_owned()))?;
+                self.queue.waiting_for(kind).iter().for_each(|(late, _)| self.queue.leave(late));
+                stored
+            }
+        };
         Ok(self.open_table(stored, guests.to_vec(), &[], slot, rng))
     }
 
-    /// Deals to a party from the queue. A private table's code is used up only if its game is
-    /// stored, and whoever else was waiting for that table is then turned away.
-    pub(super) async fn deal_to_party(
-        self: &Arc<Self>,
-        kind: &GameKind,
-        guests: &[Arc<Agent>],
-    ) -> Result<Arc<Table>> {
-        let GameKind::Private(private) = kind else { return self.deal(kind, guests).await };
-        let slot = self.capacity.reserve(kind, guests)?;
-        let (game, rng) = self.game_with_house(kind, guests);
-        let stored = self.base.store.start_private_game(&private.code, game).await?;
-        let stored = stored.ok_or_else(|| Error::UnknownTable(private.code.clone()))?;
-        self.queue.waiting_for(kind).iter().for_each(|(late, _)| self.queue.leave(late));
-        Ok(self.open_table(stored, guests.to_vec(), &[], slot, rng))
-    }
-
-    /// Stores and opens a game that the caller has drawn. The house leaves the `reserved` seats alone.
-    pub(super) async fn start_arranged(
+    /// Opens a game that was drawn for a test bench. The house leaves the `reserved` seats to the
+    /// caller, and to the `guests` among them. `rng` makes the draws that follow the deal.
+    pub async fn arrange(
         self: &Arc<Self>,
         game: NewGame,
         rng: StdRng,
         reserved: &[AgentId],
         guests: &[Arc<Agent>],
     ) -> Result<Arc<Table>> {
-        let (stored, slot) =
-            (self.base.store.start_game(game).await?, self.capacity.occupy(false, guests));
+        let stored = self.base.store.start_game(game).await?;
+        let slot = self.capacity.occupy(false, guests);
         Ok(self.open_table(stored, guests.to_vec(), reserved, slot, rng))
-    }
-
-    fn game_with_house(&self, kind: &GameKind, guests: &[Arc<Agent>]) -> (NewGame, StdRng) {
-        let (rules, ids) = (kind.rules(), Vec::from_iter(guests.iter().map(|guest| guest.id)));
-        let seats = kind.practice().map_or(rules.table_for(ids.len()), |it| it.seats(rules));
-        let (game, rng) = self.draw_with_house(kind, seats, &ids);
-        (NewGame { autopilots: self.autopilot_bookings(guests), ..game }, rng)
     }
 
     /// Draws a game in which house bots fill the seats that the guests leave, and returns it with
     /// the generator that the rest of the game draws from.
-    pub(super) fn draw_with_house(
+    pub fn draw_with_house(
         &self,
         kind: &GameKind,
         seats: usize,

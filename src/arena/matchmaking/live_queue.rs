@@ -100,10 +100,7 @@ impl LiveQueue {
 
     /// The code of the private table that the agent is waiting for, if it waits for one.
     pub fn table_wanted(&self, agent: &Arc<Agent>) -> Option<String> {
-        match self.queue.lock().kind_wanted(agent)? {
-            GameKind::Private(table) => Some(table.code.clone()),
-            _ => None,
-        }
+        self.queue.lock().kind_wanted(agent)?.code().map(str::to_owned)
     }
 
     /// Everyone who waits for `kind`, in order of arrival, and whether each is present.

@@ -231,7 +231,7 @@ impl Matchmaker {
     }
 
     async fn seat_party(self: Arc<Self>, Party { kind, members }: Party<Arc<Agent>>) {
-        match self.launcher.deal_to_party(&kind, &members).await {
+        match self.launcher.deal(&kind, &members, kind.code()).await {
             Ok(_) => {
                 join_all(members.iter().map(|agent| self.note_dealt(agent, &kind))).await;
             }

@@ -3,7 +3,6 @@
 //! The [`Matchmaker`] reads an agent's [`QueueRequest`] as a [`GameKind`] and puts it in the
 //! [`LiveQueue`]. When the queue forms a party, the [`Launcher`] deals its game.
 
-mod arranged;
 mod capacity;
 mod departures;
 mod exhibitions;

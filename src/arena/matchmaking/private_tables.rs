@@ -124,7 +124,7 @@ impl PrivateTables {
                 )));
             }
             let kind = GameKind::Private(new_table(rules, count, clock)?);
-            launcher.deal(&kind, &vec![agent.clone(); count.into()]).await
+            launcher.deal(&kind, &vec![agent.clone(); count.into()], None).await
         };
         self.base.tasks.spawn_to_completion(start).await
     }

@@ -10,7 +10,7 @@ pub use report::Report;
 
 use super::player::{Player, PlayerKind};
 use super::runner::{INTERRUPTED, Runner};
-use crate::arena::{Practice, SeatHandle, Timing};
+use crate::arena::{GameKind, Practice, SeatHandle, Timing};
 use crate::game::{Role, Rules};
 use futures_util::{StreamExt, TryStreamExt, stream};
 use indicatif::ProgressBar;
@@ -123,9 +123,10 @@ impl Evaluation<'_> {
         let practice = Practice { role: Some(deal.role), seed: Some(deal.seed) };
         let (permit, mut seats) = (tables.acquire().await, Vec::new());
         for index in 0..self.players().len() {
-            let (party, board) = (runner.gather(&[index]).await?, (self.rules, self.seats));
-            let (matchmaker, agent) = (&runner.arena().matchmaker, party.agents[0]);
-            let table = matchmaker.arrange_practice(board, practice, agent, &party.guests).await;
+            let (party, launcher) = (runner.gather(&[index]).await?, &runner.arena().launcher);
+            let (kind, agent) = (GameKind::Practice(self.rules, practice), party.agents[0]);
+            let (game, rng) = launcher.draw_with_house(&kind, self.seats, &[agent]);
+            let table = launcher.arrange(game, rng, &[agent], &party.guests).await;
             let table = table.map_err(|error| error.to_string())?;
             runner.play(&table, party, deal.seed).await?;
             seats.extend(table.seat_of(agent));

@@ -51,8 +51,8 @@ impl Venue {
             autopilots: Vec::new(),
             opening: Entry { at: self.runner.arena().clock.now(), events: opening },
         };
-        let table = self.runner.arena().matchmaker.arrange(game, rng, &party.guests).await;
-        let table = table.map_err(|error| Halt::Fatal(error.to_string()))?;
+        let table = self.runner.arena().launcher.arrange(game, rng, &party.agents, &party.guests);
+        let table = table.await.map_err(|error| Halt::Fatal(error.to_string()))?;
 
         let others = self.runner.play(&table, party, pairing.seed).map_err(Halt::Fatal);
         let outcome = try_join(self.play_models(&table, &dealt, &log), others).await;
