@@ -1,19 +1,17 @@
 //! The task that runs a live table. It wakes on a message or a deadline, decides, commits,
 //! evolves, and only then replies and wakes the seats that are needed.
 
-use super::pauses::Pauses;
+use super::directory::Tables;
 use super::state::{Deadline, Message, Table, TableState};
-use super::timing::Timing;
-use crate::arena::clock::Clock;
 use crate::arena::error::{Error, Result};
 use crate::game::{Command, Event, MAX_SEATS, Refusal, Seat, Seats};
-use crate::store::{Closing, Entry, Millis, Outcome, Speeches, Store, Unrated};
+use crate::store::{Closing, Entry, Millis, Outcome, Speeches, StoredGame, Unrated};
 use futures_util::FutureExt;
 use rand::rngs::StdRng;
 use std::panic::AssertUnwindSafe;
 use std::pin::pin;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 use tokio::sync::mpsc;
 use tokio::time::{Instant, sleep, sleep_until};
@@ -28,37 +26,52 @@ const ABORT_RETRY: Duration = Duration::from_secs(1);
 /// its effects, and so it must not read the table.
 pub type OnEnd = Box<dyn Fn(Millis) + Send + Sync>;
 
-/// What all the dealers have counted since the server started. The house's seats count too.
-#[derive(Default)]
-pub(super) struct TurnCounts {
-    pub accepted: AtomicU64,
-    pub missed: AtomicU64,
-}
-
-pub(super) struct Dealer {
-    pub store: Store,
-    pub clock: Clock,
-    pub timing: Timing,
-    pub turns: Arc<TurnCounts>,
-    pub pauses: Arc<Pauses>,
+struct Dealer {
+    tables: Arc<Tables>,
     /// The count of pauses when the deadlines last started afresh.
-    pub pauses_seen: Option<u64>,
-    pub table: Arc<Table>,
-    pub rng: StdRng,
-    pub on_end: OnEnd,
+    pauses_seen: Option<u64>,
+    table: Arc<Table>,
+    rng: StdRng,
+    on_end: OnEnd,
     /// It is heeded only between commands, so that a move that is stored is always answered.
-    pub stop: CancellationToken,
+    stop: CancellationToken,
     /// Seats that are still to be woken for the last change.
-    pub to_wake: Seats,
+    to_wake: Seats,
     /// The speeches whose remarks are not stored. Those that get heard go with the next commit,
     /// so no move is stored without what its maker heard.
-    pub unkept: Speeches,
+    unkept: Speeches,
+}
+
+impl Tables {
+    /// Lists a stored live game and gives everyone who is due a fresh deadline. The future that it
+    /// returns deals the game to its end or until `stop`, and then clears the table away.
+    pub fn open(
+        self: &Arc<Self>,
+        stored: StoredGame,
+        rng: StdRng,
+        on_end: OnEnd,
+        stop: CancellationToken,
+    ) -> (Arc<Table>, impl Future<Output = ()> + use<>) {
+        let unkept = Speeches::unheard_in(stored.log.iter().flat_map(|entry| &entry.events));
+        let (table, inbox) = Table::of(stored);
+        let (tables, pauses_seen, to_wake) = (self.clone(), self.pauses.count(), Seats::NONE);
+        let mut dealer = Dealer { tables, pauses_seen, table, rng, on_end, stop, to_wake, unkept };
+        dealer.restart_deadlines(Seats::first(MAX_SEATS));
+        self.live.insert(dealer.table.id().to_owned(), dealer.table.clone());
+        let revision = self.revision.load(Relaxed);
+        (dealer.table.clone(), async move {
+            dealer.run(inbox).await;
+            if dealer.table.ended_at().is_some() {
+                dealer.tables.clear_away(&dealer.table, revision);
+            }
+        })
+    }
 }
 
 impl Dealer {
     /// Returns when the game has ended or the arena stops. A panic while dealing ends this game,
     /// unrated, and no other.
-    pub async fn run(mut self, inbox: mpsc::Receiver<Message>) {
+    async fn run(&mut self, inbox: mpsc::Receiver<Message>) {
         // Whatever a panic leaves half done is read again from the store.
         if AssertUnwindSafe(self.deal(inbox)).catch_unwind().await.is_ok() {
             return;
@@ -73,7 +86,7 @@ impl Dealer {
 
     async fn abort_after_panic(&mut self) -> Result<()> {
         // The dealer may have stored an entry, even the last, and panicked before it applied it.
-        let stored = self.store.game(self.table.id()).await?.ok_or(Error::Unavailable)?;
+        let stored = self.tables.store.game(self.table.id()).await?.ok_or(Error::Unavailable)?;
         {
             let mut state = self.table.state.write();
             *state = TableState::new(stored.summary, stored.log);
@@ -120,7 +133,7 @@ impl Dealer {
                 } else {
                     Err(Refusal::NotYourTurn.into())
                 };
-                self.turns.accepted.fetch_add((is_move && outcome.is_ok()).into(), Relaxed);
+                self.tables.accepted_moves.inc_by((is_move && outcome.is_ok()).into());
                 let _ = reply.send(outcome);
             }
             Message::Returned(seat) => self.restart_deadlines(Seats::only(seat)),
@@ -138,7 +151,7 @@ impl Dealer {
 
     /// Starts every deadline afresh if the server has been paused, and says whether it has.
     fn make_up_for_pause(&mut self) -> bool {
-        let pauses = self.pauses.count();
+        let pauses = self.tables.pauses.count();
         let was_paused = pauses.is_none() || pauses != self.pauses_seen;
         if was_paused {
             self.pauses_seen = pauses;
@@ -162,7 +175,7 @@ impl Dealer {
             return self.stop_waiting_for(seat).await;
         }
         let outcome = self.execute(Command::Miss { seat }, None).await;
-        self.turns.missed.fetch_add(outcome.is_ok().into(), Relaxed);
+        self.tables.missed_turns.inc_by(outcome.is_ok().into());
     }
 
     /// Calls off an unrated game to which `seat` never came. A rated one starts all the same, or a
@@ -183,7 +196,7 @@ impl Dealer {
         if events.is_empty() {
             return Ok(());
         }
-        let entry = Entry { at: self.clock.now(), events };
+        let entry = Entry { at: self.tables.clock.now(), events };
         let mut unkept = self.unkept.clone();
         unkept.add(self.table.state.read().times.len(), &entry.events);
         match self.commit(&entry, unkept.take_heard(), aborted).await {
@@ -208,7 +221,7 @@ impl Dealer {
         heard: Speeches,
         aborted: Option<Unrated>,
     ) -> Result<Option<Outcome>> {
-        let (store, key) = (&self.store, self.table.key());
+        let (store, key) = (&self.tables.store, self.table.key());
         let seq = self.table.state.read().entries;
         let ends_game = entry.events.iter().any(|event| matches!(event, Event::Ended { .. }));
         let closing = ends_game.then(|| {
@@ -256,7 +269,7 @@ impl Dealer {
     }
 
     /// Gives those of `seats` that are due their full time again.
-    pub fn restart_deadlines(&self, seats: Seats) {
+    fn restart_deadlines(&self, seats: Seats) {
         let mut state = self.table.state.write();
         seats.iter().for_each(|seat| state.deadlines[seat.index()] = None);
         self.start_deadlines(&mut state);
@@ -265,7 +278,7 @@ impl Dealer {
     /// Gives each seat that is due a deadline if it has none, and returns the seats that got one.
     fn start_deadlines(&self, state: &mut TableState) -> Seats {
         let (due, timer) = (state.game.due(), state.game.timer());
-        let usual = self.timing.time_for(timer.kind, state.game.rules());
+        let usual = self.tables.timing.time_for(timer.kind, state.game.rules());
         let full = usual.mul_f64(state.summary.tempo.clock);
         Seats::first(MAX_SEATS).filter(|seat| {
             let deadline = &mut state.deadlines[seat.index()];
@@ -278,7 +291,7 @@ impl Dealer {
             }
             let time =
                 if self.table.session(seat).is_quiet() { full / QUIET_DIVISOR } else { full };
-            let at = self.clock.now() + time.as_millis() as Millis;
+            let at = self.tables.clock.now() + time.as_millis() as Millis;
             *deadline = Some(Deadline { timer, instant: Instant::now() + time, at });
             true
         })

@@ -1,87 +1,52 @@
-//! Every table in memory: opening one, finding one, and clearing it away once it has ended.
+//! Every table in memory: finding one, and clearing it away once it has ended.
 
-use super::dealer::{Dealer, OnEnd, TurnCounts};
 use super::pauses::Pauses;
 use super::state::{Message, Table};
 use super::timing::Timing;
 use crate::arena::clock::Clock;
 use crate::arena::error::{Error, Result};
-use crate::game::{MAX_SEATS, Seats, TimerKind};
-use crate::store::{Damaged, Millis, Page, Speeches, Store, StoredGame};
+use crate::game::TimerKind;
+use crate::store::{Damaged, Millis, Page, Store};
 use crate::text;
 use dashmap::DashMap;
 use futures_util::future::join_all;
 use parking_lot::Mutex;
-use rand::rngs::StdRng;
+use prometheus_client::metrics::counter::Counter;
 use std::collections::VecDeque;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use tokio::sync::oneshot;
-use tokio_util::sync::CancellationToken;
 
 /// Finished tables kept in memory for the players who are about to ask how it ended.
 const FINISHED_KEPT: usize = 64;
 
 pub struct Tables {
-    store: Store,
-    clock: Clock,
+    pub(super) store: Store,
+    pub(super) clock: Clock,
     pub timing: Timing,
-    live: DashMap<String, Arc<Table>>,
+    pub(super) live: DashMap<String, Arc<Table>>,
     finished: Mutex<VecDeque<Arc<Table>>>,
     /// How often past results have been rewritten. A table that opened before then is not kept.
-    revision: AtomicU64,
-    turns: Arc<TurnCounts>,
+    pub(super) revision: AtomicU64,
+    /// Since the server started, with those of the house.
+    pub accepted_moves: Counter,
+    pub missed_turns: Counter,
     pub pauses: Arc<Pauses>,
 }
 
 impl Tables {
     pub fn new(store: Store, clock: Clock, timing: Timing) -> Self {
+        let (live, finished, revision, accepted_moves, missed_turns, pauses) = Default::default();
         Self {
             store,
             clock,
             timing,
-            live: DashMap::new(),
-            finished: Mutex::default(),
-            revision: AtomicU64::new(0),
-            turns: Arc::default(),
-            pauses: Arc::default(),
+            live,
+            finished,
+            revision,
+            accepted_moves,
+            missed_turns,
+            pauses,
         }
-    }
-
-    /// Lists a stored live game and gives everyone who is due a fresh deadline. The future that it
-    /// returns deals the game to its end or until `stop`, and then clears the table away.
-    pub fn open(
-        self: &Arc<Self>,
-        stored: StoredGame,
-        rng: StdRng,
-        on_end: OnEnd,
-        stop: CancellationToken,
-    ) -> (Arc<Table>, impl Future<Output = ()> + use<>) {
-        let unkept = Speeches::unheard_in(stored.log.iter().flat_map(|entry| &entry.events));
-        let (table, inbox) = Table::of(stored);
-        let dealer = Dealer {
-            store: self.store.clone(),
-            clock: self.clock,
-            timing: self.timing,
-            turns: self.turns.clone(),
-            pauses: self.pauses.clone(),
-            pauses_seen: self.pauses.count(),
-            table: table.clone(),
-            rng,
-            on_end,
-            stop,
-            to_wake: Seats::NONE,
-            unkept,
-        };
-        dealer.restart_deadlines(Seats::first(MAX_SEATS));
-        self.live.insert(table.id().to_owned(), table.clone());
-        let (tables, revision) = (self.clone(), self.revision.load(Relaxed));
-        (table.clone(), async move {
-            dealer.run(inbox).await;
-            if table.ended_at().is_some() {
-                tables.clear_away(&table, revision);
-            }
-        })
     }
 
     /// Starts every deadline afresh. Call it once, when the server begins to serve: until then
@@ -101,13 +66,8 @@ impl Tables {
 
     async fn announce_pause(&self) {
         let tables = Vec::from_iter(self.live.iter().map(|table| table.clone()));
-        let told = tables.into_iter().map(|table| async move {
-            let (reply, done) = oneshot::channel();
-            // A table whose game has just ended does not answer, and need not.
-            let _ = table.inbox.send(Message::Paused(reply)).await;
-            let _ = done.await;
-        });
-        join_all(told).await;
+        // A table whose game has just ended does not answer, and need not.
+        join_all(tables.iter().map(|table| table.request(Message::Paused))).await;
     }
 
     /// Ends a game that is set aside, for good. It returns false for any other id.
@@ -121,7 +81,7 @@ impl Tables {
         Ok(true)
     }
 
-    fn clear_away(&self, table: &Arc<Table>, revision: u64) {
+    pub(super) fn clear_away(&self, table: &Arc<Table>, revision: u64) {
         let mut finished = self.finished.lock();
         if revision == self.revision.load(Relaxed) {
             finished.truncate(FINISHED_KEPT - 1);
@@ -156,16 +116,6 @@ impl Tables {
 
     pub fn live_count(&self) -> usize {
         self.live.len()
-    }
-
-    /// How many moves have been accepted since the server started, the house's included.
-    pub fn accepted_moves(&self) -> u64 {
-        self.turns.accepted.load(Relaxed)
-    }
-
-    /// How many turns have run out of time since the server started.
-    pub fn missed_turns(&self) -> u64 {
-        self.turns.missed.load(Relaxed)
     }
 
     /// Drops the finished tables from memory. Call it after rewriting past results.

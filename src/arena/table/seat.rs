@@ -11,7 +11,6 @@ use crate::reading::Reader;
 use crate::store::{AgentId, Unrated};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
-use tokio::sync::oneshot;
 
 #[derive(Clone)]
 pub struct SeatHandle {
@@ -214,10 +213,9 @@ impl SeatHandle {
     }
 
     async fn send(&self, turn: Option<u16>, command: Command) -> Result<()> {
-        let (reply, outcome) = oneshot::channel();
-        let _ =
-            self.table.inbox.send(Message::Play { seat: self.seat, turn, command, reply }).await;
-        outcome.await.unwrap_or_else(|_| match self.table.ended_at() {
+        let seat = self.seat;
+        let outcome = self.table.request(|reply| Message::Play { seat, turn, command, reply });
+        outcome.await.unwrap_or_else(|| match self.table.ended_at() {
             Some(_) => Err(Refusal::GameEnded.into()),
             None => Err(Error::Unavailable),
         })

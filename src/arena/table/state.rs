@@ -64,20 +64,22 @@ pub(super) struct SeatSession {
     silent_misses: AtomicU8,
 }
 
+type Reply<T> = oneshot::Sender<T>;
+
 pub(super) enum Message {
     Play {
         seat: Seat,
         /// `None` plays whichever turn is open.
         turn: Option<u16>,
         command: Command,
-        reply: oneshot::Sender<Result<()>>,
+        reply: Reply<Result<()>>,
     },
     /// A seat that had gone quiet made a request.
     Returned(Seat),
     /// The server has been paused. The reply says that the deadlines have started afresh.
-    Paused(oneshot::Sender<()>),
+    Paused(Reply<()>),
     /// The game is ended from outside, for this reason.
-    Abort(Unrated, oneshot::Sender<Result<()>>),
+    Abort(Unrated, Reply<Result<()>>),
     #[cfg(test)]
     Panic,
 }
@@ -204,9 +206,15 @@ impl Table {
 
     /// Ends the game with no winner. It does nothing to a game that has ended already.
     pub async fn abort(&self, why: Unrated) -> Result<()> {
-        let (reply, outcome) = oneshot::channel();
-        let _ = self.inbox.send(Message::Abort(why, reply)).await;
-        outcome.await.unwrap_or_else(|_| self.ended_at().map(drop).ok_or(Error::Unavailable))
+        let outcome = self.request(|reply| Message::Abort(why, reply)).await;
+        outcome.unwrap_or_else(|| self.ended_at().map(drop).ok_or(Error::Unavailable))
+    }
+
+    /// Sends the dealer a message and waits for its reply. It is `None` if the dealer has gone.
+    pub(super) async fn request<T>(&self, message: impl FnOnce(Reply<T>) -> Message) -> Option<T> {
+        let (reply, answer) = oneshot::channel();
+        self.inbox.send(message(reply)).await.ok()?;
+        answer.await.ok()
     }
 
     pub(super) fn with_game<T>(&self, read: impl FnOnce(&Game) -> T) -> T {

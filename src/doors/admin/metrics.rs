@@ -6,7 +6,7 @@ use crate::web::App;
 use axum::http::header;
 use axum::response::IntoResponse;
 use prometheus_client::encoding::text::encode;
-use prometheus_client::metrics::counter::{ConstCounter, Counter};
+use prometheus_client::metrics::counter::Counter;
 use prometheus_client::metrics::family::Family;
 use prometheus_client::metrics::gauge::ConstGauge;
 use prometheus_client::registry::Registry;
@@ -32,13 +32,13 @@ pub async fn metrics(App { arena, .. }: App) -> impl IntoResponse {
     for (name, help, value) in gauges {
         registry.register(name, help, ConstGauge::new(value as i64));
     }
-    for (name, help, value) in [
-        ("actions", "Actions accepted, the house's included", arena.tables.accepted_moves()),
-        ("commits", "Transactions committed", commits.made()),
-        ("failed_commits", "Transactions that could not be committed", commits.failed()),
-        ("missed_turns", "Turns whose time ran out", arena.tables.missed_turns()),
+    for (name, help, counter) in [
+        ("actions", "Actions accepted, the house's included", &arena.tables.accepted_moves),
+        ("commits", "Transactions committed", &commits.made),
+        ("failed_commits", "Transactions that could not be committed", &commits.failed),
+        ("missed_turns", "Turns whose time ran out", &arena.tables.missed_turns),
     ] {
-        registry.register(name, help, ConstCounter::new(value));
+        registry.register(name, help, counter.clone());
     }
     registry.register("commit_seconds", "Time that a transaction took", commits.times.clone());
     registry.register(

@@ -33,7 +33,7 @@ async fn the_game_ends_once_a_failing_store_recovers() {
     let mut blocker = connect(&server).await;
     sqlx::query("BEGIN IMMEDIATE").execute(&mut blocker).await.unwrap();
     table.make_dealer_panic().await;
-    eventually(|| server.arena().store.commits.failed() > 0).await;
+    eventually(|| server.arena().store.commits.failed.get() > 0).await;
     assert_eq!(metric(&admin, "failed_commits_total").await, 1);
     assert_eq!(table.ended_at(), None);
 

@@ -20,10 +20,10 @@ async fn a_pause_that_outlasts_a_deadline_gives_a_fresh_one() {
     server.arena().tables.pauses.simulate();
     advance_secs(120).await;
     eventually_async(async || deadline().await != first).await;
-    assert_eq!((speaker.due(), server.arena().tables.missed_turns()), (Some("speak"), 0));
+    assert_eq!((speaker.due(), server.arena().tables.missed_turns.get()), (Some("speak"), 0));
 
     advance_secs(60).await;
-    eventually(|| server.arena().tables.missed_turns() == 1).await;
+    eventually(|| server.arena().tables.missed_turns.get() == 1).await;
 }
 
 #[tokio::test(start_paused = true)]
