@@ -363,7 +363,7 @@ impl<'a> Driver<'a> {
         let decision = model_turn.decide(sight, &hints, &self.base.moderator, calls).await?;
         let Decision { play, thought } = decision.map_err(|Fault { failure, why }| {
             if failure == Failure::Template {
-                tracing::warn!(bot = model.name(), "{why}");
+                tracing::warn!(bot = model.bot.name, "{why}");
             }
             failure
         })?;

@@ -38,9 +38,21 @@ impl ModelBot {
     }
 }
 
-/// What a model has used since the server started.
+pub struct Model {
+    base: Arc<Base>,
+    agent: AgentId,
+    pub bot: ModelBot,
+    call_slots: Semaphore,
+    usage: Mutex<Usage>,
+}
+
+/// What a model has used: today, and since the server started.
 #[derive(Clone, Default)]
-pub struct ModelCounts {
+pub struct Usage {
+    day: Day,
+    pub calls_today: u32,
+    pub failures_in_a_row: u32,
+    paused_until: Option<Instant>,
     pub calls: u64,
     pub input_tokens: u64,
     pub output_tokens: u64,
@@ -48,48 +60,26 @@ pub struct ModelCounts {
     pub failures: BTreeMap<&'static str, u64>,
 }
 
-pub struct Model {
-    base: Arc<Base>,
-    agent: AgentId,
-    bot: ModelBot,
-    call_slots: Semaphore,
-    usage: Mutex<Usage>,
-    counts: Mutex<ModelCounts>,
-}
-
-/// How a model is doing, for the operator.
-pub struct ModelHealth {
-    pub name: String,
-    /// Why it cannot be called now, if it cannot.
-    pub trouble: Option<Failure>,
-    pub failures_in_a_row: u32,
-    pub calls_today: u32,
-    pub daily_calls: u32,
-    pub counts: ModelCounts,
-}
-
-struct Usage {
-    day: Day,
-    calls: u32,
-    failures_in_a_row: u32,
-    paused_until: Instant,
-}
-
 impl Usage {
     fn check(&mut self, today: Day, daily_calls: u32) -> Result<(), Failure> {
         if self.day < today {
-            (self.day, self.calls) = (today, 0);
+            (self.day, self.calls_today) = (today, 0);
         }
-        if self.calls >= daily_calls {
+        if self.calls_today >= daily_calls {
             Err(Failure::BudgetSpent)
-        } else if Instant::now() < self.paused_until {
+        } else if Some(Instant::now()) < self.paused_until {
             Err(Failure::Paused)
         } else {
             Ok(())
         }
     }
 
-    fn note(&mut self, failure: Option<Failure>) {
+    fn count_call(&mut self, completion: &Completion) {
+        let tokens = completion.usage.filter(|usage| !usage.is_estimated).unwrap_or_default();
+        self.calls += 1;
+        self.input_tokens += u64::from(tokens.input_tokens);
+        self.output_tokens += u64::from(tokens.output_tokens);
+        let failure = completion.failure();
         // A reply with no good move in it still shows that the endpoint works.
         if failure.as_ref().is_none_or(Failure::is_bad_reply) {
             self.failures_in_a_row = 0;
@@ -102,7 +92,7 @@ impl Usage {
             _ if self.failures_in_a_row >= FAILURES_UNTIL_PAUSE => USUAL_PAUSE,
             _ => Duration::ZERO,
         };
-        self.paused_until = self.paused_until.max(Instant::now() + pause);
+        self.paused_until = self.paused_until.max(Some(Instant::now() + pause));
     }
 }
 
@@ -124,24 +114,19 @@ impl Caller for CallsUntil<'_> {
 impl Model {
     pub async fn open(agent: AgentId, bot: ModelBot, base: Arc<Base>) -> store::Result<Self> {
         let day = base.clock.today();
-        let calls = base.store.model_calls(agent, day).await?;
-        let usage = Usage { day, calls, failures_in_a_row: 0, paused_until: Instant::now() };
+        let calls_today = base.store.model_calls(agent, day).await?;
+        let usage = Mutex::new(Usage { day, calls_today, ..Usage::default() });
         let call_slots = Semaphore::new(bot.concurrency as usize);
-        let (usage, counts) = (Mutex::new(usage), Mutex::default());
-        Ok(Self { base, agent, bot, call_slots, usage, counts })
+        Ok(Self { base, agent, bot, call_slots, usage })
     }
 
-    pub fn name(&self) -> &str {
-        &self.bot.name
-    }
-
-    pub fn counts(&self) -> ModelCounts {
-        self.counts.lock().clone()
+    pub fn usage(&self) -> Usage {
+        self.usage.lock().clone()
     }
 
     /// Counts a move that the reasoner has to make in the model's place.
     pub fn count_failure(&self, failure: Failure) {
-        *self.counts.lock().failures.entry(failure.code()).or_default() += 1;
+        *self.usage.lock().failures.entry(failure.code()).or_default() += 1;
     }
 
     /// Why it cannot be called now, if it cannot.
@@ -157,30 +142,8 @@ impl Model {
             timeout_at(latest_start, self.call_slots.acquire()).await.or(Err(Failure::Busy))?;
         timeout_at(by, self.spend_call()).await.unwrap_or(Err(Failure::Unrecorded))?;
         let completion = self.bot.endpoint.ask(prompt, by).await;
-        self.count_call(&completion);
-        self.usage.lock().note(completion.failure());
+        self.usage.lock().count_call(&completion);
         self.bot.endpoint.logged(&self.bot.name, completion)
-    }
-
-    fn count_call(&self, completion: &Completion) {
-        let tokens = completion.usage.filter(|usage| !usage.is_estimated).unwrap_or_default();
-        let mut counts = self.counts.lock();
-        counts.calls += 1;
-        counts.input_tokens += u64::from(tokens.input_tokens);
-        counts.output_tokens += u64::from(tokens.output_tokens);
-    }
-
-    pub fn health(&self) -> ModelHealth {
-        let trouble = self.check().err();
-        let usage = self.usage.lock();
-        ModelHealth {
-            name: self.bot.name.clone(),
-            trouble,
-            failures_in_a_row: usage.failures_in_a_row,
-            calls_today: usage.calls,
-            daily_calls: self.bot.daily_calls,
-            counts: self.counts(),
-        }
     }
 
     /// Counts a call against the day's budget. It is stored first, so no crash can overspend.
@@ -188,8 +151,8 @@ impl Model {
         let (day, calls) = {
             let mut usage = self.usage.lock();
             usage.check(self.base.clock.today(), self.bot.daily_calls)?;
-            usage.calls += 1;
-            (usage.day, usage.calls)
+            usage.calls_today += 1;
+            (usage.day, usage.calls_today)
         };
         if calls == self.bot.daily_calls {
             tracing::warn!(bot = self.bot.name, "daily_calls is spent until midnight UTC");

@@ -1,7 +1,7 @@
 //! The house's roster: the built-in bots, those that a model plays, and who fills a table.
 
 use super::driver::{Decider, Driver};
-use super::model::{Model, ModelBot, ModelCounts};
+use super::model::{Model, ModelBot};
 use crate::arena::base::Base;
 use crate::arena::gauge::Gauge;
 use crate::arena::hearing::Hearing;
@@ -26,7 +26,7 @@ pub struct House {
     /// A bot's typical pause before it moves.
     pace: Duration,
     bots: Vec<Bot>,
-    models: Vec<Arc<Model>>,
+    pub models: Vec<Arc<Model>>,
 }
 
 struct Bot {
@@ -96,17 +96,8 @@ impl House {
         !self.models.is_empty()
     }
 
-    /// Each model's name, and what it has used since the server started.
-    pub fn model_counts(&self) -> Vec<(&str, ModelCounts)> {
-        self.models.iter().map(|model| (model.name(), model.counts())).collect()
-    }
-
     pub fn is_playing(&self, agent: AgentId) -> bool {
         self.bots.iter().any(|bot| bot.id == agent && bot.seats.count() > 0)
-    }
-
-    pub fn model_health(&self) -> Vec<super::model::ModelHealth> {
-        self.models.iter().map(|model| model.health()).collect()
     }
 
     /// Lists what the bots heard in a guest's speech to the table. Only practice judges statements.

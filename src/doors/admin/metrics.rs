@@ -67,7 +67,7 @@ fn register_labelled(registry: &mut Registry, arena: &Arena) {
     let calls = counter("model_calls", "Calls made to a model");
     let tokens = counter("model_tokens", "Tokens that a model's endpoint reported");
     let failures = counter("model_failures", "Moves that the reasoner made for a model");
-    for (bot, counts) in arena.house.model_counts() {
+    for (bot, counts) in arena.house.models.iter().map(|it| (&*it.bot.name, it.usage())) {
         calls(&[("bot", bot)], counts.calls);
         tokens(&[("bot", bot), ("kind", "input")], counts.input_tokens);
         tokens(&[("bot", bot), ("kind", "output")], counts.output_tokens);
