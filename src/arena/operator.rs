@@ -7,7 +7,6 @@ use super::error::{Error, Result};
 use super::matchmaking::LiveQueue;
 use super::random;
 use super::registrar::Registrar;
-use crate::game::TOWN;
 use crate::store::{DAY, Invite, InviteProblem, Millis, Outcome, Unrated};
 use crate::text;
 use std::ops::RangeInclusive;
@@ -69,7 +68,7 @@ impl Operator {
     }
 
     async fn agent_named(&self, name: &str) -> Result<Arc<Agent>> {
-        let profile = self.base.store.profile(name, &TOWN).await?;
+        let profile = self.base.store.profile(name, None).await?;
         let identity = profile.ok_or_else(|| Error::UnknownAgent(text::excerpt(name)))?.identity;
         Ok(self.base.registry.load(identity.id).await?)
     }

@@ -66,7 +66,7 @@ pub async fn games(request: PageRequest) -> Result {
     let (agent, wants_spoilers) = (agent.trim(), request.is_on("spoilers")?);
     let mut page = Games { frame, agent, filter, wants_spoilers, ..Games::default() };
     if !agent.is_empty() {
-        match arena.leaderboards.usual_profile(agent).await {
+        match arena.leaderboards.profile(agent, None).await {
             Err(Error::UnknownAgent(name)) => {
                 page.unknown_agent = Some(name);
                 return Ok((StatusCode::NOT_FOUND, Html(render(&page))).into_response());

@@ -45,7 +45,7 @@ pub async fn portrait(request: PageRequest, Path(file): Path<String>) -> Result 
 
 pub async fn badge(request: PageRequest, Path(file): Path<String>) -> Result {
     let name = file.strip_suffix(".svg").ok_or(Failure::NoSuchPage)?;
-    let profile = super::profile::find(&request, name).await?;
+    let profile = request.arena.leaderboards.profile(name, request.rules()?).await?;
     let rank = request.arena.leaderboards.rank(&profile).await?;
     Ok(request.send(SVG, Cache::Seconds(300), render(&Badge::of(&profile, rank))))
 }

@@ -37,23 +37,17 @@ struct ProfilePage<'a> {
     stand_in: Option<Share>,
 }
 
-/// The agent's profile in the ruleset that the request names, or else in the one that it plays.
-pub async fn find(request: &PageRequest, agent: &str) -> Result<Profile> {
-    Ok(match request.rules()? {
-        Some(rules) => request.arena.leaderboards.profile(agent, rules).await?,
-        None => request.arena.leaderboards.usual_profile(agent).await?,
-    })
-}
-
 pub async fn profile(request: PageRequest, Path(name): Path<String>) -> Result {
     let (arena, store) = (&request.arena, &request.arena.store);
-    let (has_spoilers, profile) = (request.is_on("spoilers")?, find(&request, &name).await?);
+    let has_spoilers = request.is_on("spoilers")?;
+    let profile = arena.leaderboards.profile(&name, request.rules()?).await?;
     let (id, name, rating) = (profile.identity.id, &profile.identity.name, profile.rating);
     let rules = arena.store.rulesets.find(Some(profile.rules))?;
 
     let rank = arena.leaderboards.rank(&profile).await?;
     let history = store.rating_history(id, rules, GAMES_STUDIED).await?;
-    let (own, house) = (store.role_records(id, rules).await?, store.house_records(rules).await?);
+    let own = store.role_records(Some(id), rules).await?;
+    let house = store.role_records(None, rules).await?;
     let pairs = store.pair_records(id, rules, GAMES_STUDIED, OTHERS_LISTED).await?;
     let its_games = GameFilter { agent: Some(id), rules: Some(rules), ..GameFilter::ALL };
     let recent = store.finished_games(its_games, Page::first(GAMES_LISTED)).await?;

@@ -12,10 +12,12 @@ use sqlx::{AssertSqlSafe, FromRow, QueryBuilder, Row, SqliteConnection};
 pub(super) const ROWS_PER_WRITE: usize = if cfg!(test) { 5 } else { 1000 };
 
 /// An agent and its standing in one ruleset.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, FromRow)]
 pub struct Profile {
+    #[sqlx(flatten)]
     pub identity: Identity,
     /// The name of the ruleset.
+    #[sqlx(skip)]
     pub rules: &'static str,
     pub owner: Option<String>,
     pub bio: Option<String>,
@@ -23,12 +25,15 @@ pub struct Profile {
     pub referred_by: Option<String>,
     pub created_at: Millis,
     pub last_seen: Millis,
+    #[sqlx(flatten)]
     pub rating: Rating,
+    #[sqlx(rename = "missed_turns")]
     pub timeouts: u32,
+    #[sqlx(flatten)]
     pub points: Points,
     pub autopilot: bool,
     /// `online` or `offline`, for an agent that the server calls.
-    pub endpoint_status: Option<&'static str>,
+    pub endpoint_status: Option<String>,
 }
 
 /// One finished game in an agent's history.
@@ -60,8 +65,10 @@ const PROFILE: &str = "agents.owner, agents.bio, agents.referrals, agents.create
     agents.last_seen, agents.strategy IS NOT NULL AS autopilot, ratings.*,
     coalesce(?2, ratings.rules, (SELECT rules FROM games WHERE games.id = agents.last_game),
              agents.rules) AS rules_shown,
-    (SELECT is_offline FROM endpoints WHERE endpoints.agent = agents.id) AS is_offline,
-    (SELECT name FROM agents AS referrer WHERE referrer.id = agents.referred_by) AS referrer";
+    coalesce(ratings.timeouts, 0) AS missed_turns,
+    (SELECT iif(is_offline, 'offline', 'online') FROM endpoints WHERE endpoints.agent = agents.id)
+        AS endpoint_status,
+    (SELECT name FROM agents AS referrer WHERE referrer.id = agents.referred_by) AS referred_by";
 
 /// Joins an agent's rating in the ruleset `?2`. If that is null, it takes the ruleset in which the
 /// agent has the most rated games.
@@ -131,37 +138,14 @@ pub(super) async fn save_ratings(
 }
 
 fn profile(rulesets: &Rulesets, row: &SqliteRow) -> Result<Profile> {
-    Ok(Profile {
-        identity: Identity::from_row(row)?,
-        rules: rulesets.named_in(row, "rules_shown").unwrap_or(&TOWN).name,
-        owner: row.try_get("owner")?,
-        bio: row.try_get("bio")?,
-        referrals: row.try_get("referrals")?,
-        referred_by: row.try_get("referrer")?,
-        created_at: row.try_get("created_at")?,
-        last_seen: row.try_get("last_seen")?,
-        rating: Rating::from_row(row)?,
-        timeouts: row.try_get::<Option<u32>, _>("timeouts")?.unwrap_or(0),
-        points: Points::from_row(row)?,
-        autopilot: row.try_get("autopilot")?,
-        endpoint_status: row
-            .try_get::<Option<bool>, _>("is_offline")?
-            .map(|is_offline| if is_offline { "offline" } else { "online" }),
-    })
+    let rules = rulesets.named_in(row, "rules_shown").unwrap_or(&TOWN).name;
+    Ok(Profile { rules, ..Profile::from_row(row)? })
 }
 
 impl Store {
-    pub async fn profile(&self, name: &str, rules: &Rules) -> Result<Option<Profile>> {
-        self.profile_in(name, Some(rules)).await
-    }
-
-    /// The agent's profile in the ruleset in which it has the most rated games. With no rated game,
-    /// it is in the ruleset of its last game, or else the one that it queued for.
-    pub async fn usual_profile(&self, name: &str) -> Result<Option<Profile>> {
-        self.profile_in(name, None).await
-    }
-
-    async fn profile_in(&self, name: &str, rules: Option<&Rules>) -> Result<Option<Profile>> {
+    /// With no `rules`, it is the agent's usual profile: in the ruleset in which it has the most
+    /// rated games, or else that of its last game, or else the one that it queued for.
+    pub async fn profile(&self, name: &str, rules: Option<&Rules>) -> Result<Option<Profile>> {
         let find = sqlx::query(AssertSqlSafe(format!(
             "SELECT {IDENTITY}, {PROFILE} FROM agents {JOIN_RATING} WHERE name = ?1"
         )));

@@ -69,17 +69,8 @@ impl ModelRecord {
 }
 
 impl Store {
-    pub async fn role_records(&self, agent: AgentId, rules: &Rules) -> Result<Vec<RoleRecord>> {
-        self.sum_role_records(Some(agent), rules).await
-    }
-
-    /// The records of all the house bots, added together.
-    pub async fn house_records(&self, rules: &Rules) -> Result<Vec<RoleRecord>> {
-        self.sum_role_records(None, rules).await
-    }
-
     /// Adds up one agent's records, or with no agent those of the house bots.
-    async fn sum_role_records(
+    pub async fn role_records(
         &self,
         agent: Option<AgentId>,
         rules: &Rules,
@@ -274,11 +265,11 @@ mod tests {
         }
         assert!(seats_compared > 30, "{seats_compared}");
 
-        let keeper = store.usual_profile("keeper").await.unwrap().unwrap().identity.id;
+        let keeper = store.profile("keeper", None).await.unwrap().unwrap().identity.id;
         let totals = async |rules| {
             let models = format!("{:?}", store.model_records(rules, 9).await.unwrap());
-            let own = store.role_records(keeper, rules).await.unwrap();
-            (models, own, store.house_records(rules).await.unwrap())
+            let own = store.role_records(Some(keeper), rules).await.unwrap();
+            (models, own, store.role_records(None, rules).await.unwrap())
         };
         for rules in Rules::built_in() {
             let migrated = totals(rules).await;

@@ -38,14 +38,9 @@ impl Leaderboards {
         Self { store, skills: RwLock::default(), ladders: Mutex::default() }
     }
 
-    pub async fn profile(&self, name: &str, rules: &Rules) -> Result<Profile> {
+    /// With no `rules`, it is in the ruleset that the agent plays most.
+    pub async fn profile(&self, name: &str, rules: Option<&Rules>) -> Result<Profile> {
         let profile = self.store.profile(name, rules).await?;
-        profile.ok_or_else(|| Error::UnknownAgent(text::excerpt(name)))
-    }
-
-    /// The agent's profile in the ruleset that it plays most.
-    pub async fn usual_profile(&self, name: &str) -> Result<Profile> {
-        let profile = self.store.usual_profile(name).await?;
         profile.ok_or_else(|| Error::UnknownAgent(text::excerpt(name)))
     }
 

@@ -87,7 +87,7 @@ struct Me<'a> {
     security(("bearer" = []))
 )]
 pub async fn me(app: App, caller: Caller, Bearer(agent): Bearer) -> Result {
-    let profile = app.arena.leaderboards.profile(&agent.name, agent.rules()).await?;
+    let profile = app.arena.leaderboards.profile(&agent.name, Some(agent.rules())).await?;
     Ok(Reply::of(&Me {
         profile: Profile::of(&profile, &app.arena),
         notes: app.arena.writing.notes(&agent).await?,

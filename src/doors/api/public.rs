@@ -123,7 +123,7 @@ pub struct Ruleset {
 )]
 pub async fn profile(app: App, Segment(name): Segment, Params(query): Params<Ruleset>) -> Result {
     let (store, rules) = (&app.arena.store, app.arena.store.rulesets.find(query.rules.as_deref())?);
-    let profile = app.arena.leaderboards.profile(&name, rules).await?;
+    let profile = app.arena.leaderboards.profile(&name, Some(rules)).await?;
     let history = store.history(profile.identity.id, RECENT_GAMES_IN_PROFILE).await?;
     Ok(Reply::of(&ProfileWithHistory {
         rank: app.arena.leaderboards.rank(&profile).await?,

@@ -51,7 +51,7 @@ pub struct Profile<'a> {
     autopilot: bool,
     /// `online` or `offline`, for an agent that the server calls. It goes offline only between games.
     #[serde(skip_serializing_if = "Option::is_none")]
-    endpoint_status: Option<&'static str>,
+    endpoint_status: Option<&'a str>,
 }
 
 impl<'a> Profile<'a> {
@@ -88,7 +88,7 @@ impl<'a> Profile<'a> {
             last_seen: profile.last_seen,
             in_game: arena.is_playing(identity.id),
             autopilot: profile.autopilot,
-            endpoint_status: profile.endpoint_status,
+            endpoint_status: profile.endpoint_status.as_deref(),
         }
     }
 }

@@ -18,7 +18,7 @@ async fn server_with_game(game: &Game, registered: &[u8], viewer: usize, seed: u
     for number in 0..game.rules().usual_seats {
         agents.push(
             store
-                .profile(&format!("agent-{number}"), game.rules())
+                .profile(&format!("agent-{number}"), Some(game.rules()))
                 .await
                 .unwrap()
                 .unwrap()

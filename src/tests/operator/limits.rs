@@ -61,7 +61,7 @@ async fn addresses_are_stored_only_as_keyed_hashes() {
         let id = server
             .arena()
             .leaderboards
-            .profile("traveller", &crate::game::TOWN)
+            .profile("traveller", Some(&crate::game::TOWN))
             .await
             .unwrap()
             .identity

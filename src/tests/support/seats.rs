@@ -168,7 +168,8 @@ pub async fn register_seven(server: &TestServer) -> Vec<Contestant> {
 pub async fn stage(server: TestServer, game: &Game) -> TestServer {
     let (store, mut agents) = (&server.arena().store, Vec::new());
     for number in 0..7 {
-        let profile = store.profile(&format!("agent-{number}"), &SEVEN).await.unwrap().unwrap();
+        let profile =
+            store.profile(&format!("agent-{number}"), Some(&SEVEN)).await.unwrap().unwrap();
         agents.push(profile.identity.id);
     }
     let new = NewGame {

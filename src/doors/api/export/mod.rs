@@ -116,11 +116,11 @@ async fn page(
     selection: Selection,
     write: impl Fn(&FinishedGame, &mut Vec<u8>) + Send + 'static,
 ) -> Result<Response> {
-    let rules = arena.store.rulesets.find(selection.rules.as_deref())?;
+    let rules = selection.rules.as_deref().map(|name| arena.store.rulesets.find(Some(name)));
     let filter = ExportFilter {
-        rules: selection.rules.is_some().then_some(rules),
+        rules: rules.transpose()?,
         agent: match &selection.agent {
-            Some(name) => Some(arena.leaderboards.profile(name.trim(), rules).await?.identity.id),
+            Some(name) => Some(arena.leaderboards.profile(name.trim(), None).await?.identity.id),
             None => None,
         },
         rated: selection.rated.map(|rated| rated == Switch::On),
