@@ -174,6 +174,11 @@ impl Error {
     }
 }
 
+/// Refuses a request's terms with this `rule`, unless it `holds`.
+pub fn require(holds: bool, rule: impl Into<String>) -> Result<()> {
+    if holds { Ok(()) } else { Err(Error::BadTerms(rule.into())) }
+}
+
 impl From<store::Error> for Error {
     fn from(error: store::Error) -> Self {
         if let store::Error::UnknownRules { game, why } = error {

@@ -32,7 +32,7 @@ pub use agents::{
 };
 pub use bots::{HouseTable, ModelBot, USUAL_WEIGHT};
 pub use community::{Puzzle, Ranking, played_game, puzzle_lines};
-pub use error::{Error, Result};
+pub use error::{Error, Result, require};
 pub use finished::{DecisionRow, FinishedGame};
 pub use gauge::Gauge;
 pub use hearing::Hearing;

@@ -3,7 +3,7 @@
 
 use super::agents::Agent;
 use super::base::Base;
-use super::error::{Error, Result};
+use super::error::{Error, Result, require};
 use super::matchmaking::LiveQueue;
 use super::random;
 use super::registrar::Registrar;
@@ -29,9 +29,7 @@ impl Operator {
         check_range("An invite's agents", max_agents, INVITE_AGENTS)?;
         check_range("An invite's days", days, DAYS)?;
         let label = text::one_line(label, LABEL_LIMIT);
-        if label.was_cut {
-            return Err(Error::BadTerms(format!("A label is at most {LABEL_LIMIT} characters.")));
-        }
+        require(!label.was_cut, format!("A label is at most {LABEL_LIMIT} characters."))?;
         let invite = Invite {
             code: random::new_invite_code(),
             label: label.text,
@@ -141,6 +139,5 @@ impl Operator {
 }
 
 fn check_range(what: &str, value: u32, range: RangeInclusive<u32>) -> Result<()> {
-    let refusal = || Error::BadTerms(format!("{what} are {} to {}.", range.start(), range.end()));
-    range.contains(&value).then_some(()).ok_or_else(refusal)
+    require(range.contains(&value), format!("{what} are {} to {}.", range.start(), range.end()))
 }

@@ -5,7 +5,7 @@ use super::game_kind::GameKind;
 use super::launcher::Launcher;
 use crate::arena::agents::Agent;
 use crate::arena::base::Base;
-use crate::arena::error::{Error, Result};
+use crate::arena::error::{Error, Result, require};
 use crate::arena::random;
 use crate::arena::table::Table;
 use crate::game::Rules;
@@ -47,9 +47,7 @@ impl PrivateTables {
             Some(id) => self.base.tables.find(&id).await?.ended_at().is_some(),
             None => false,
         };
-        if !has_ended {
-            return Err(Error::BadTerms("A rematch must wait until the game is over.".to_owned()));
-        }
+        require(has_ended, "A rematch must wait until the game is over.")?;
         let rules = self.base.store.rulesets.find_offered(Some(table.rules.name))?;
         self.add(new_table(rules, table.agents, table.clock)?, Some(table.code), address).await
     }
@@ -64,11 +62,8 @@ impl PrivateTables {
         let limit = if self.base.limits.is_some() { CODES_PER_ADDRESS } else { u32::MAX };
         let address = self.base.registry.hash_address(address).to_vec();
         let new = NewPrivateTable { table, address, limit, life: now..now + CODE_LIFE, rematch_of };
-        self.base.store.add_private_table(new).await?.ok_or_else(|| {
-            Error::BadTerms(format!(
-                "Your address has {limit} unused tables. Use one, or let one expire."
-            ))
-        })
+        let rule = format!("Your address has {limit} unused tables. Use one, or let one expire.");
+        self.base.store.add_private_table(new).await?.ok_or(Error::BadTerms(rule))
     }
 
     /// A table that has yet to start.
@@ -118,11 +113,10 @@ impl PrivateTables {
             }
             agent.check_not_competing()?;
             launcher.base.storage.check(&agent)?;
-            if agent.seats().len() + usize::from(count) > MAX_SEATS_HELD {
-                return Err(Error::BadTerms(format!(
-                    "An agent may hold {MAX_SEATS_HELD} seats. Finish a game, then ask again."
-                )));
-            }
+            require(
+                agent.seats().len() + usize::from(count) <= MAX_SEATS_HELD,
+                format!("An agent may hold {MAX_SEATS_HELD} seats. Finish a game, then ask again."),
+            )?;
             let kind = GameKind::Private(new_table(rules, count, clock)?);
             launcher.deal(&kind, &vec![agent.clone(); count.into()], None).await
         };
@@ -131,12 +125,8 @@ impl PrivateTables {
 }
 
 fn new_table(rules: &'static Rules, agents: u8, clock: f64) -> Result<PrivateTable> {
-    if !(1..=rules.seats()).contains(&agents.into()) {
-        return Err(Error::BadTerms(format!("A table takes 1 to {} agents.", rules.seats())));
-    }
-    if !CLOCKS.contains(&clock) {
-        let (least, most) = CLOCKS.into_inner();
-        return Err(Error::BadTerms(format!("The clock is {least} to {most} times the usual.")));
-    }
+    let (seats, (least, most)) = (rules.seats(), CLOCKS.into_inner());
+    require((1..=seats).contains(&agents.into()), format!("A table takes 1 to {seats} agents."))?;
+    require(CLOCKS.contains(&clock), format!("The clock is {least} to {most} times the usual."))?;
     Ok(PrivateTable { code: random::new_table_code(), rules, agents, clock })
 }

@@ -1,6 +1,6 @@
 //! What an agent asks for when it queues.
 
-use crate::arena::error::{Error, Result};
+use crate::arena::error::{Error, Result, require};
 use crate::game::{Rules, TOWN};
 use crate::store::{Practice, Preferences, Rulesets, Silence, TableChoice, TableStage};
 use crate::text;
@@ -48,18 +48,12 @@ impl QueueRequest {
     ) -> Result<Self> {
         let rules = rules.map(|name| rulesets.find_offered(Some(name))).transpose()?;
         let practice = practice.map(|word| word.trim().to_ascii_lowercase());
-        let mode = match (practice.as_deref(), table) {
-            (None | Some("off" | "0" | "false" | "no"), Some(code)) => {
-                Some(QueueMode::Table(code.trim().to_ascii_lowercase()))
-            }
-            (Some("off" | "0" | "false" | "no"), None) => Some(QueueMode::Rated),
-            (Some(role), None) => Some(QueueMode::Practice { role: role.to_owned(), seed }),
-            (Some(_), Some(_)) => {
-                return Err(Error::BadTerms(
-                    "Ask for practice or for a table, not both.".to_owned(),
-                ));
-            }
-            (None, None) => None,
+        let role = practice.clone().filter(|word| !matches!(&**word, "off" | "0" | "false" | "no"));
+        require(role.is_none() || table.is_none(), "Ask for practice or for a table, not both.")?;
+        let mode = match (table, role) {
+            (Some(code), _) => Some(QueueMode::Table(code.trim().to_ascii_lowercase())),
+            (None, Some(role)) => Some(QueueMode::Practice { role, seed }),
+            (None, None) => practice.map(|_| QueueMode::Rated),
         };
         Ok(Self { rules, mode, ..Self::default() })
     }

@@ -3,7 +3,7 @@
 use super::Tournaments;
 use crate::arena::agents::{Agent, TournamentEntry};
 use crate::arena::base::Base;
-use crate::arena::error::{Error, Result};
+use crate::arena::error::{Error, Result, require};
 use crate::arena::random;
 use crate::game::Rules;
 use crate::store::{Tournament, TournamentRecord, TournamentStage};
@@ -36,8 +36,8 @@ impl Plan {
     fn format(&self, rules: &Rules) -> Result<Format> {
         let within = |what, count: usize, range: RangeInclusive<usize>| {
             let (least, most) = (range.start(), range.end());
-            let refusal = || Error::BadTerms(format!("A tournament has {least} to {most} {what}."));
-            range.contains(&count).then_some(count).ok_or_else(refusal)
+            let rule = format!("A tournament has {least} to {most} {what}.");
+            require(range.contains(&count), rule).map(|()| count)
         };
         let table_size = rules.usual_seats;
         let swiss_rounds = self.swiss_rounds.unwrap_or(USUAL_SWISS_ROUNDS);
@@ -58,22 +58,17 @@ impl Tournaments {
         let Base { store, clock, moderator, .. } = &*self.base;
         let rules =
             store.rulesets.find_offered(plan.rules.as_deref().or(Some(RULESETS[0].name)))?;
-        if !RULESETS.contains(&rules) {
-            let names = RULESETS.map(|rules| rules.name).join(" or ");
-            return Err(Error::BadTerms(format!("A tournament plays {names}.")));
-        }
+        let names = RULESETS.map(|rules| rules.name).join(" or ");
+        require(RULESETS.contains(&rules), format!("A tournament plays {names}."))?;
         let name = moderator.public_text(&plan.name, NAME_LIMIT)?;
         let format = plan.format(rules)?;
-        if name.text.is_empty() || name.was_cut {
-            let rule = format!("A tournament's name is 1 to {NAME_LIMIT} characters.");
-            return Err(Error::BadTerms(rule));
-        }
+        let rule = format!("A tournament's name is 1 to {NAME_LIMIT} characters.");
+        require(!name.text.is_empty() && !name.was_cut, rule)?;
         let _changing = self.changing.lock().await;
-        if store.unfinished_tournaments().await?.len() >= MAX_UNFINISHED {
-            return Err(Error::BadTerms(format!(
-                "{MAX_UNFINISHED} tournaments are unfinished. Cancel one, or let one end."
-            )));
-        }
+        require(
+            store.unfinished_tournaments().await?.len() < MAX_UNFINISHED,
+            format!("{MAX_UNFINISHED} tournaments are unfinished. Cancel one, or let one end."),
+        )?;
         let id = random::new_public_id();
         store.add_tournament(&id, &name.text, rules, format, clock.now()).await?;
         Ok(id)

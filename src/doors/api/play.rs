@@ -2,7 +2,9 @@
 
 use super::view::{earlier_result, with_seat_view};
 use super::{Result, entries};
-use crate::arena::{Agent, AgentLocation, Attempt, Choice, Error, Intent, Poll, QueueRequest};
+use crate::arena::{
+    Agent, AgentLocation, Attempt, Choice, Error, Intent, Poll, QueueRequest, require,
+};
 use crate::game::{Power, Question};
 use crate::proof::{EarlierResult, SeatView};
 use crate::store::Rulesets;
@@ -48,12 +50,9 @@ pub struct QueueBody {
 
 impl QueueBody {
     fn queue_request(&self, rulesets: &Rulesets) -> Result<QueueRequest> {
-        let practises = self.practice == Some(true);
-        if !practises && (self.role.is_some() || self.seed.is_some()) {
-            return Err(
-                Error::BadTerms("A role or a seed needs \"practice\": true.".to_owned()).into()
-            );
-        }
+        let is_of_practice = self.role.is_some() || self.seed.is_some();
+        let rule = "A role or a seed needs \"practice\": true.";
+        require(!is_of_practice || self.practice == Some(true), rule)?;
         let again = self.again == Some(true);
         let practice = match self.practice {
             Some(true) => Some(self.role.as_deref().unwrap_or("any")),

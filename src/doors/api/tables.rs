@@ -1,7 +1,7 @@
 //! Unrated tables: a private one that others join by its code, and a test one of your own seats.
 
 use super::Result;
-use crate::arena::Error;
+use crate::arena::require;
 use crate::game::SEVEN;
 use crate::web::extract::{Bearer, Body};
 use crate::web::{self, ApiError, App, Caller, Reply};
@@ -55,11 +55,10 @@ pub async fn open_table(app: App, caller: Caller, request: Request) -> Result {
         (None, Some(seats)) => {
             let Bearer(agent) = Bearer::from_request_parts(&mut head, &app).await?;
             // Only the seat protocol can tell one agent's seats apart, and it plays only `seven`.
-            if rules()? != *SEVEN || !(1..=SEVEN.seats()).contains(&seats.into()) {
-                let rule =
-                    format!("own_seats is 1 to {}, and needs \"rules\": \"seven\".", SEVEN.seats());
-                return Err(Error::BadTerms(rule).into());
-            }
+            require(
+                rules()? == *SEVEN && (1..=SEVEN.seats()).contains(&seats.into()),
+                format!("own_seats is 1 to {}, and needs \"rules\": \"seven\".", SEVEN.seats()),
+            )?;
             let table =
                 arena.private_tables.start_with_own_seats(agent, &SEVEN, seats, clock).await?;
             OpenedTable::Started { game_id: table.id().to_owned() }
