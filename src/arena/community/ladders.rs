@@ -11,7 +11,7 @@ use std::sync::Arc;
 pub type Skills = Arc<HashMap<AgentId, Skill>>;
 
 /// The order in which a leaderboard lists agents.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Ranking {
     /// Overall, or on one side among those who have played it.
     Elo(Option<Side>),
@@ -59,7 +59,7 @@ pub struct Ladders {
     standings: HashMap<AgentId, Standing>,
     skills: Skills,
     /// The rankings that have been asked for. Each is sorted once, and then kept in order.
-    orders: Vec<(Ranking, RankedSet<Place>)>,
+    orders: HashMap<Ranking, RankedSet<Place>>,
 }
 
 impl Ladders {
@@ -84,7 +84,7 @@ impl Ladders {
 
     pub fn set_skills(&mut self, skills: Skills) {
         self.skills = skills;
-        self.orders.retain(|(ranking, _)| *ranking != Ranking::Skill);
+        self.orders.remove(&Ranking::Skill);
     }
 
     pub fn page(&mut self, ranking: Ranking, page: Page) -> Vec<AgentId> {
@@ -99,16 +99,12 @@ impl Ladders {
     }
 
     fn order(&mut self, ranking: Ranking) -> &RankedSet<Place> {
-        let index =
-            self.orders.iter().position(|(kept, _)| *kept == ranking).unwrap_or_else(|| {
-                let standings = self.standings.values();
-                let places = standings.filter_map(|standing| ranking.place(standing, &self.skills));
-                // The set is built five times as fast from places that are in order.
-                let mut places = Vec::from_iter(places);
-                places.sort_unstable();
-                self.orders.push((ranking, RankedSet::from_iter(places)));
-                self.orders.len() - 1
-            });
-        &self.orders[index].1
+        self.orders.entry(ranking).or_insert_with(|| {
+            let places = self.standings.values().filter_map(|it| ranking.place(it, &self.skills));
+            // The set is built five times as fast from places that are in order.
+            let mut places = Vec::from_iter(places);
+            places.sort_unstable();
+            RankedSet::from_iter(places)
+        })
     }
 }
