@@ -29,7 +29,8 @@ pub enum Question {
     Potion,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
 pub enum Floor {
     Turn,
     /// Only the wolves hear.
@@ -41,12 +42,7 @@ pub enum Floor {
 
 impl Floor {
     pub fn word(self) -> &'static str {
-        match self {
-            Self::Turn => "turn",
-            Self::Pack => "pack",
-            Self::LastWords => "last_words",
-            Self::Open => "open",
-        }
+        self.into()
     }
 }
 

@@ -2,7 +2,8 @@
 
 use super::{Audience, Event};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
 pub enum LineKind {
     Narration,
     Speech,
@@ -32,14 +33,6 @@ impl LineKind {
     }
 
     pub fn word(self) -> &'static str {
-        match self {
-            Self::Narration => "narration",
-            Self::Speech => "speech",
-            Self::Vote => "vote",
-            Self::Private => "private",
-            Self::Death => "death",
-            Self::Result => "result",
-            Self::Reveal => "reveal",
-        }
+        self.into()
     }
 }

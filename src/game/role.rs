@@ -139,7 +139,8 @@ impl<'de> Deserialize<'de> for Role {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
 pub enum Power {
     Kill,
     Peek,
@@ -151,14 +152,7 @@ pub enum Power {
 
 impl Power {
     pub fn word(self) -> &'static str {
-        match self {
-            Self::Kill => "kill",
-            Self::Peek => "peek",
-            Self::Protect => "protect",
-            Self::Save => "save",
-            Self::Poison => "poison",
-            Self::Shoot => "shoot",
-        }
+        self.into()
     }
 }
 

@@ -4,7 +4,8 @@
 use super::rules::Talk;
 use super::{Ballots, Cause, Event, MAX_SEATS, Power, Role, Rules, Seat, Seats, Winner};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
 pub enum Phase {
     Night,
     Discussion,
@@ -14,12 +15,7 @@ pub enum Phase {
 
 impl Phase {
     pub fn word(self) -> &'static str {
-        match self {
-            Self::Night => "night",
-            Self::Discussion => "discussion",
-            Self::Vote => "vote",
-            Self::Ended => "ended",
-        }
+        self.into()
     }
 }
 

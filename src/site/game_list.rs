@@ -3,7 +3,7 @@
 
 use super::words;
 use crate::game::Winner;
-use crate::store::{AgentId, Millis, Outcome, Summary, Unrated};
+use crate::store::{AgentId, Millis, Outcome, Summary};
 use askama::Template;
 
 #[derive(Default, Template)]
@@ -55,12 +55,8 @@ fn kind(outcome: &Outcome, agent: Option<AgentId>) -> &'static str {
     match outcome.unrated {
         None if own.is_some_and(|seat| seat.elos.is_none()) => "not rated for this agent",
         None => "rated",
-        Some(Unrated::Exhibition) => "exhibition",
-        Some(Unrated::Practice) => "practice",
-        Some(Unrated::Private) => "private",
-        Some(Unrated::Tournament) => "tournament",
-        Some(Unrated::Match) => "match",
-        Some(Unrated::Voided | Unrated::Fault | Unrated::NoShow) => "void",
+        Some(_) if outcome.is_void() => "void",
+        Some(reason) => reason.into(),
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::words::timestamp;
 use crate::arena::Error;
-use crate::store::{Tournament, TournamentRecord, TournamentStage};
+use crate::store::{Tournament, TournamentRecord};
 use crate::tournament::{FixtureStatus, Pairing, Standing};
 use crate::web::{explain, status_of};
 use axum::Json;
@@ -41,12 +41,7 @@ fn outline(tournament: &Tournament) -> Value {
         "id": tournament.id,
         "name": tournament.name,
         "rules": tournament.rules.name,
-        "status": match tournament.stage {
-            TournamentStage::Registration => "registration",
-            TournamentStage::InProgress => "in_progress",
-            TournamentStage::Completed => "completed",
-            TournamentStage::Cancelled => "cancelled",
-        },
+        "status": <&str>::from(tournament.stage),
         "entrants": tournament.entrants,
         "swiss_rounds": tournament.format.swiss_rounds,
         "top_cut": tournament.format.top_cut,

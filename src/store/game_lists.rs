@@ -10,7 +10,8 @@ use crate::game::{Rules, Side, Winner};
 use sqlx::QueryBuilder;
 
 /// What a game was dealt as. Voiding it does not change this.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, strum::IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
 pub enum Category {
     Rated,
     Tournament,
@@ -36,13 +37,7 @@ impl Category {
 
     /// The word for it, which is also its stored form.
     pub fn word(self) -> &'static str {
-        match self {
-            Self::Rated => "rated",
-            Self::Tournament => "tournament",
-            Self::Private => "private",
-            Self::Practice => "practice",
-            Self::House => "house",
-        }
+        self.into()
     }
 }
 

@@ -149,7 +149,8 @@ impl Elos {
 }
 
 /// Why a game moves nobody's rating.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, strum::IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
 pub enum Unrated {
     Exhibition,
     Practice,

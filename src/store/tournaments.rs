@@ -21,8 +21,9 @@ const IS_ENTERED: &str = "(lot IS NOT NULL OR agent NOT IN (SELECT agent FROM re
 #[sqlx(transparent)]
 pub struct TournamentKey(i64);
 
-#[derive(Clone, Copy, Debug, PartialEq, sqlx::Type)]
+#[derive(Clone, Copy, Debug, PartialEq, sqlx::Type, strum::IntoStaticStr)]
 #[sqlx(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 pub enum TournamentStage {
     Registration,
     InProgress,

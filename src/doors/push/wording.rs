@@ -5,8 +5,9 @@ use serde::Deserialize;
 use std::ops::Range;
 use utoipa::ToSchema;
 
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize, ToSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, ToSchema, strum::IntoStaticStr)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "snake_case")]
 pub enum Language {
     Zh,
     En,
@@ -18,10 +19,7 @@ impl Language {
     }
 
     pub fn word(self) -> &'static str {
-        match self {
-            Self::Zh => "zh",
-            Self::En => "en",
-        }
+        self.into()
     }
 
     /// One of two phrases, with the names of `seats` in place of its `{}`.

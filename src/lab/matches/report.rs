@@ -11,6 +11,8 @@ use crate::rating::{Contest, Share, Skill};
 use serde_json::{Value, json};
 
 /// Why a run ended.
+#[derive(strum::IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
 pub enum Ending {
     Complete,
     Settled,
@@ -137,13 +139,7 @@ impl Report {
                 Some(json!({"wolves": wolves.name, "village": village.name, "games": of, "wolf_wins": count}))
             })
         });
-        let stopped = match self.ending {
-            Ending::Complete => "complete",
-            Ending::Settled => "settled",
-            Ending::NoVerdict => "no_verdict",
-            Ending::Budget => "budget",
-            Ending::Failed(_) => "failed",
-        };
+        let stopped: &str = (&self.ending).into();
         json!({
             "games": self.games.len(), "abandoned_games": self.abandoned, "stopped": stopped,
             "rules": self.rules, "seats": self.seats, "mixed": self.is_mixed, "seed": self.seed,
