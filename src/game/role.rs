@@ -1,9 +1,24 @@
 //! What each role is, and the sides. The words are those that clients see and that games store.
 
 use serde::de::Error;
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde::{Deserialize, Deserializer, Serialize};
+use strum::VariantArray;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, enum_map::Enum)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    VariantArray,
+    enum_map::Enum,
+)]
+#[serde(rename_all = "snake_case")]
 pub enum Role {
     Werewolf,
     Seer,
@@ -18,7 +33,6 @@ pub enum Role {
 
 /// One row of the table of roles.
 struct Traits {
-    role: Role,
     /// The role's word after its article, and its plural.
     words: [&'static str; 2],
     side: Side,
@@ -33,40 +47,14 @@ struct Traits {
 }
 
 /// A role of the village.
-const fn row(role: Role, words: [&'static str; 2], power: Option<Power>) -> Traits {
+const fn row(words: [&'static str; 2], power: Option<Power>) -> Traits {
     let (is_in_pack, looks_like_wolf, counts_as_wolf) = (false, false, false);
-    Traits { role, words, side: Side::Village, is_in_pack, looks_like_wolf, counts_as_wolf, power }
+    Traits { words, side: Side::Village, is_in_pack, looks_like_wolf, counts_as_wolf, power }
 }
 
-/// The table of roles, in the order of the enum.
-const TRAITS: [Traits; Role::COUNT] = [
-    Traits {
-        side: Side::Wolves,
-        is_in_pack: true,
-        looks_like_wolf: true,
-        counts_as_wolf: true,
-        ..row(Role::Werewolf, ["a werewolf", "werewolves"], Some(Power::Kill))
-    },
-    row(Role::Seer, ["the seer", "seers"], Some(Power::Peek)),
-    row(Role::Doctor, ["the doctor", "doctors"], Some(Power::Protect)),
-    row(Role::Witch, ["the witch", "witches"], Some(Power::Poison)),
-    row(Role::Hunter, ["the hunter", "hunters"], Some(Power::Shoot)),
-    row(Role::Medium, ["the medium", "mediums"], None),
-    Traits { side: Side::Wolves, ..row(Role::Possessed, ["the possessed", "possessed"], None) },
-    row(Role::Villager, ["a villager", "villagers"], None),
-];
-
 impl Role {
-    pub const COUNT: usize = Self::Villager as usize + 1;
-    pub const ALL: [Self; Self::COUNT] = {
-        let (mut all, mut at) = ([Self::Villager; Self::COUNT], 0);
-        while at < Self::COUNT {
-            all[at] = TRAITS[at].role;
-            assert!(all[at] as usize == at);
-            at += 1;
-        }
-        all
-    };
+    pub const COUNT: usize = Self::VARIANTS.len();
+    pub const ALL: [Self; Self::COUNT] = *Self::VARIANTS.first_chunk().unwrap();
 
     /// The role that a person means by this word, in any letter case.
     pub fn named(word: &str) -> Option<Self> {
@@ -77,8 +65,27 @@ impl Role {
         }
     }
 
+    /// The table of roles.
     fn traits(self) -> &'static Traits {
-        &TRAITS[self as usize]
+        const WEREWOLF: Traits = Traits {
+            side: Side::Wolves,
+            is_in_pack: true,
+            looks_like_wolf: true,
+            counts_as_wolf: true,
+            ..row(["a werewolf", "werewolves"], Some(Power::Kill))
+        };
+        const POSSESSED: Traits =
+            Traits { side: Side::Wolves, ..row(["the possessed", "possessed"], None) };
+        match self {
+            Self::Werewolf => &WEREWOLF,
+            Self::Seer => &const { row(["the seer", "seers"], Some(Power::Peek)) },
+            Self::Doctor => &const { row(["the doctor", "doctors"], Some(Power::Protect)) },
+            Self::Witch => &const { row(["the witch", "witches"], Some(Power::Poison)) },
+            Self::Hunter => &const { row(["the hunter", "hunters"], Some(Power::Shoot)) },
+            Self::Medium => &const { row(["the medium", "mediums"], None) },
+            Self::Possessed => &POSSESSED,
+            Self::Villager => &const { row(["a villager", "villagers"], None) },
+        }
     }
 
     /// The side that it wins with.
@@ -123,12 +130,6 @@ impl Role {
 
     pub fn plural(self) -> &'static str {
         self.traits().words[1]
-    }
-}
-
-impl Serialize for Role {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(self.word())
     }
 }
 

@@ -9,7 +9,8 @@ use std::ops::Deref;
 use std::sync::{Arc, OnceLock};
 
 /// Something that a speech does. `training/speeches/README.md` defines each.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
 pub enum Remark {
     Claims(Role),
     /// Gives the result of the speaker's own check.
@@ -37,7 +38,8 @@ pub struct Statement {
     pub act: Act,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::IntoStaticStr)]
+#[strum(serialize_all = "snake_case", prefix = "recalls_")]
 pub enum Act {
     Voted(Seat),
     /// Did not vote for this player.
@@ -156,26 +158,10 @@ impl Remark {
     /// The word that games store and that exports give.
     pub fn kind(self) -> &'static str {
         match self {
-            Self::Claims(_) => "claims",
             Self::Reports { is_wolf: true, .. } => "reports_wolf",
             Self::Reports { is_wolf: false, .. } => "reports_clear",
-            Self::Saved(_) => "saved",
-            Self::Poisoned(_) => "poisoned",
-            Self::Accuses(_) => "accuses",
-            Self::Defends(_) => "defends",
-            Self::Votes(_) => "votes",
-            Self::Asks(_) => "asks",
-            Self::Kills(_) => "kills",
-            Self::Recalls(statement) => match statement.act {
-                Act::Voted(_) => "recalls_voted",
-                Act::Spared(_) => "recalls_spared",
-                Act::Accused(_) => "recalls_accused",
-                Act::Defended(_) => "recalls_defended",
-                Act::Claimed(_) => "recalls_claimed",
-                Act::DiedAs(_) => "recalls_died_as",
-                Act::DiedInnocent => "recalls_died_innocent",
-                Act::KeptSilent => "recalls_kept_silent",
-            },
+            Self::Recalls(statement) => statement.act.into(),
+            _ => self.into(),
         }
     }
 

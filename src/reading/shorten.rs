@@ -2,7 +2,6 @@
 //! state their vote.
 
 use crate::text::spaced;
-use std::fmt;
 
 /// Stands for what was left out of the middle.
 const GAP: &str = " […] ";
@@ -16,19 +15,12 @@ const SPACES: [char; 2] = [' ', '\n'];
 const CLOSING_MARKS: [char; 7] = ['"', '\'', '”', '’', ')', '）', '*'];
 
 /// The limit that a speech was cut at.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, strum::Display)]
 pub enum Limit {
+    #[strum(to_string = "{0} characters")]
     Characters(usize),
+    #[strum(to_string = "{0} words")]
     Words(usize),
-}
-
-impl fmt::Display for Limit {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Characters(count) => write!(f, "{count} characters"),
-            Self::Words(count) => write!(f, "{count} words"),
-        }
-    }
 }
 
 /// Makes one clean line of `raw` that is within both limits, and names the one that it was over.

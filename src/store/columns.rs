@@ -4,8 +4,8 @@ use super::{Error, Result};
 use crate::game::{Cause, Event, Role, Winner};
 use crate::proof::{self, Stored};
 use serde::de::DeserializeOwned;
-use sqlx::sqlite::SqliteRow;
 use sqlx::Row;
+use sqlx::sqlite::SqliteRow;
 
 /// Lets a column that holds a value's stored word be read as that value.
 macro_rules! word_columns {

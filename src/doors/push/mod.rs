@@ -119,7 +119,7 @@ impl PushDoor {
             presence: self.presence.clone(),
             agent: agent.clone(),
             client: self.clients.for_endpoint(endpoint)?,
-            language: wording::Language::named(&endpoint.language),
+            language: endpoint.language.parse().unwrap_or(wording::Language::Zh),
         };
         self.presence.attend(agent.clone(), async move {
             attendant.run().await;

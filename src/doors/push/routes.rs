@@ -56,7 +56,7 @@ async fn set_endpoint(
     let endpoint = Endpoint {
         agent: agent.id,
         url: base_url(&form.url).map_err(bad_endpoint)?,
-        language: form.language.unwrap_or(Language::Zh).word().to_owned(),
+        language: form.language.unwrap_or(Language::Zh).to_string(),
         bearer: bearer(form.bearer.as_deref().unwrap_or_default()).map_err(bad_endpoint)?,
         model: None,
         is_offline: false,

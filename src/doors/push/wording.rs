@@ -5,7 +5,9 @@ use serde::Deserialize;
 use std::ops::Range;
 use utoipa::ToSchema;
 
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize, ToSchema, strum::IntoStaticStr)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Deserialize, ToSchema, strum::Display, strum::EnumString,
+)]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "snake_case")]
 pub enum Language {
@@ -14,14 +16,6 @@ pub enum Language {
 }
 
 impl Language {
-    pub fn named(word: &str) -> Self {
-        if word == Self::En.word() { Self::En } else { Self::Zh }
-    }
-
-    pub fn word(self) -> &'static str {
-        self.into()
-    }
-
     /// One of two phrases, with the names of `seats` in place of its `{}`.
     pub fn phrase(self, [zh, en]: [&str; 2], seats: Seats) -> String {
         if self == Self::Zh { zh } else { en }.replace("{}", &self.names(seats))
