@@ -16,14 +16,63 @@ use rand::Rng;
 use rand::seq::{IndexedRandom, SliceRandom};
 use std::sync::Arc;
 
-pub fn deal(rules: &'static Rules, setup: Setup, rng: &mut impl Rng) -> Vec<Event> {
-    let mut roles = rules.deal(setup.seats).to_vec();
-    let numbered: Option<_> = (0..roles.len()).map(|index| rules.names.of(index)).collect();
-    let names = numbered.unwrap_or_else(|| {
-        VILLAGE_NAMES.sample(rng, roles.len()).map(ToString::to_string).collect()
-    });
-    roles.shuffle(rng);
-    open(rules, setup, names, &roles, rng)
+impl Game {
+    /// The events that open a game: names, roles and the first night.
+    pub fn deal(rules: &'static Rules, setup: Setup, rng: &mut impl Rng) -> Vec<Event> {
+        let mut roles = rules.deal(setup.seats).to_vec();
+        let numbered: Option<_> = (0..roles.len()).map(|index| rules.names.of(index)).collect();
+        let names = numbered.unwrap_or_else(|| {
+            VILLAGE_NAMES.sample(rng, roles.len()).map(ToString::to_string).collect()
+        });
+        roles.shuffle(rng);
+        open(rules, setup, names, &roles, rng)
+    }
+
+    /// Like [`Game::deal`], with the names and roles given. It returns `None` unless the roles are
+    /// those that the ruleset deals to that many seats.
+    pub fn deal_as(
+        rules: &'static Rules,
+        names: Vec<String>,
+        roles: &[Role],
+        rng: &mut impl Rng,
+    ) -> Option<Vec<Event>> {
+        let setup = Setup { seats: names.len(), ..rules.usual_setup() };
+        let counts =
+            |roles: &[Role]| Role::ALL.map(|it| roles.iter().filter(|&&role| role == it).count());
+        let is_deal =
+            rules.has_size(setup.seats) && counts(roles) == counts(rules.deal(setup.seats));
+        is_deal.then(|| open(rules, setup, names, roles, rng))
+    }
+
+    /// What the command would cause, random draws included. Changes nothing. A command that
+    /// only repeats what is so already causes no events.
+    pub fn decide(&self, command: Command, rng: &mut impl Chance) -> Result<Vec<Event>, Refusal> {
+        let mut referee = Referee { state: self.state, events: Vec::new(), rng };
+        match command {
+            Command::Arrive { seat } if self.absent().contains(seat) => {
+                referee.emit(Event::Arrived { seat });
+            }
+            Command::Arrive { .. } => {}
+            Command::Play { seat, play, thought } => {
+                referee.play(self, seat, play, thought, false)?
+            }
+            Command::StandIn { seat, play, why } => {
+                referee.play(self, seat, play, Some(why), true)?
+            }
+            Command::Miss { seat } if self.absent().contains(seat) => {
+                referee.emit(Event::NeverCame { seats: self.absent() });
+                referee.end(Winner::Draw, Ending::Aborted);
+            }
+            Command::Miss { seat } => {
+                let default = referee.default_move(self.open_ask(seat)?);
+                referee.record(seat, default, true);
+            }
+            Command::Abort if self.winner().is_some() => return Err(Refusal::GameEnded),
+            Command::Abort => referee.end(Winner::Draw, Ending::Aborted),
+        }
+        referee.move_on();
+        Ok(referee.events)
+    }
 }
 
 /// The opening events for a given deal.
@@ -50,30 +99,6 @@ pub fn open(
         referee.nightfall(1);
     }
     referee.events
-}
-
-pub fn decide(game: &Game, command: Command, rng: &mut impl Chance) -> Result<Vec<Event>, Refusal> {
-    let mut referee = Referee { state: game.state, events: Vec::new(), rng };
-    match command {
-        Command::Arrive { seat } if game.absent().contains(seat) => {
-            referee.emit(Event::Arrived { seat });
-        }
-        Command::Arrive { .. } => {}
-        Command::Play { seat, play, thought } => referee.play(game, seat, play, thought, false)?,
-        Command::StandIn { seat, play, why } => referee.play(game, seat, play, Some(why), true)?,
-        Command::Miss { seat } if game.absent().contains(seat) => {
-            referee.emit(Event::NeverCame { seats: game.absent() });
-            referee.end(Winner::Draw, Ending::Aborted);
-        }
-        Command::Miss { seat } => {
-            let default = referee.default_move(game.open_ask(seat)?);
-            referee.record(seat, default, true);
-        }
-        Command::Abort if game.winner().is_some() => return Err(Refusal::GameEnded),
-        Command::Abort => referee.end(Winner::Draw, Ending::Aborted),
-    }
-    referee.move_on();
-    Ok(referee.events)
 }
 
 /// Collects the events that one command causes. It applies each to a copy of the state as it goes,

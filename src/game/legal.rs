@@ -15,15 +15,6 @@ impl State {
         if in_turn { self.waiting.iter().take(1).collect() } else { self.waiting }
     }
 
-    pub fn timer(&self) -> Timer {
-        let kind = match self.step {
-            Step::Gathering => TimerKind::Arrival,
-            _ if self.floor().is_some() => TimerKind::Talk,
-            _ => TimerKind::Action,
-        };
-        Timer { serial: self.timer_serial, kind }
-    }
-
     pub fn floor(&self) -> Option<Floor> {
         match self.step {
             Step::PackTalk => Some(Floor::Pack),
@@ -118,6 +109,15 @@ impl State {
 }
 
 impl Game {
+    pub fn timer(&self) -> Timer {
+        let kind = match self.state.step {
+            Step::Gathering => TimerKind::Arrival,
+            _ if self.state.floor().is_some() => TimerKind::Talk,
+            _ => TimerKind::Action,
+        };
+        Timer { serial: self.state.timer_serial, kind }
+    }
+
     /// The seat's open question, or why it has none.
     pub fn open_ask(&self, seat: Seat) -> Result<Ask, Refusal> {
         self.ask(seat).ok_or_else(|| self.check_playing(seat).err().unwrap_or(Refusal::NotYourTurn))

@@ -41,6 +41,7 @@ pub use refusal::Refusal;
 pub use role::{Power, Role, Side, Winner};
 pub use rules::{
     COMMONS, FIRST_RULES_VERSION, Rules, SEVEN, Setup, Stall, TOWN, UnknownRules, WITCH,
+    first_rules_version,
 };
 pub use seat::{MAX_SEATS, Seat, Seats};
 pub use sight::{Bookmark, Sight};
@@ -49,7 +50,6 @@ pub use state::{Moment, Phase};
 pub use verify::{Breach, BreachKind, replay};
 pub use view::{Line, Me, Player, View, Viewer};
 
-use rand::Rng;
 use state::{State, Step};
 
 /// One game: everything that has happened, and where that leaves the table.
@@ -65,33 +65,6 @@ impl Game {
         Self { state: State::new(rules), log: Vec::new() }
     }
 
-    /// The events that open a game: names, roles and the first night.
-    pub fn deal(rules: &'static Rules, setup: Setup, rng: &mut impl Rng) -> Vec<Event> {
-        decide::deal(rules, setup, rng)
-    }
-
-    /// Like [`Game::deal`], with the names and roles given. It returns `None` unless the roles are
-    /// those that the ruleset deals to that many seats.
-    pub fn deal_as(
-        rules: &'static Rules,
-        names: Vec<String>,
-        roles: &[Role],
-        rng: &mut impl Rng,
-    ) -> Option<Vec<Event>> {
-        let setup = Setup { seats: names.len(), ..rules.usual_setup() };
-        let counts =
-            |roles: &[Role]| Role::ALL.map(|it| roles.iter().filter(|&&role| role == it).count());
-        let is_deal =
-            rules.has_size(setup.seats) && counts(roles) == counts(rules.deal(setup.seats));
-        is_deal.then(|| decide::open(rules, setup, names, roles, rng))
-    }
-
-    /// What the command would cause, random draws included. Changes nothing. A command that
-    /// only repeats what is so already causes no events.
-    pub fn decide(&self, command: Command, rng: &mut impl Rng) -> Result<Vec<Event>, Refusal> {
-        decide::decide(self, command, rng)
-    }
-
     /// Applies one event. This is the only way that a game changes: live, after a restart and in a
     /// replay.
     pub fn evolve(&mut self, event: Event) {
@@ -102,10 +75,6 @@ impl Game {
     /// Who must act now. The table turns a missed deadline into [`Command::Miss`].
     pub fn due(&self) -> Seats {
         self.state.due()
-    }
-
-    pub fn timer(&self) -> Timer {
-        self.state.timer()
     }
 
     /// Who has yet to come to a table that is gathering.

@@ -1,7 +1,7 @@
 //! How far a game of `seven` has got, secret steps included. The seat protocol publishes this much
 //! beyond a view: counts and the step of the night, never who did what.
 
-use super::{Event, Game, Move, Phase, SEVEN, Seats};
+use super::{Game, Move, Phase, SEVEN, Seats};
 
 #[derive(Debug, Default)]
 pub struct Progress {
@@ -22,16 +22,6 @@ pub struct Tally {
     pub messages: u32,
 }
 
-impl Tally {
-    fn count(&mut self, event: &Event) {
-        match event.answer().map(|(_, answer)| answer.played) {
-            Some(Move::Speak(_) | Move::Whisper(..)) => self.messages += 1,
-            Some(Move::Vote(_) | Move::Use(..) | Move::Pass | Move::Resign) => self.moves += 1,
-            None => {}
-        }
-    }
-}
-
 impl Game {
     /// Counts the moves and messages of a game of `seven`. It returns `None` under any other
     /// ruleset, where the counts would reveal roles.
@@ -48,7 +38,13 @@ impl Game {
         };
         for event in &self.log {
             progress.before.push(progress.now);
-            progress.now.count(event);
+            match event.answer().map(|(_, answer)| answer.played) {
+                Some(Move::Speak(_) | Move::Whisper(..)) => progress.now.messages += 1,
+                Some(Move::Vote(_) | Move::Use(..) | Move::Pass | Move::Resign) => {
+                    progress.now.moves += 1
+                }
+                None => {}
+            }
         }
         Some(progress)
     }

@@ -2,8 +2,7 @@
 
 use super::rules::{Missed, PackRule, Rules, Tie};
 use super::{
-    Answer, Cause, Ending, Event, Game, Line, LineKind, Move, Phase, Power, Seat, Seats, View,
-    Viewer,
+    Answer, Cause, Ending, Event, Game, Line, LineKind, Move, Phase, Power, Seat, View, Viewer,
 };
 use crate::text::{self, listed};
 use std::fmt::{self, Display, Formatter};
@@ -54,16 +53,12 @@ impl<'a> Line<'a> {
         self.names.get(seat.index()).map_or("", String::as_str)
     }
 
-    fn list(&self, seats: Seats) -> String {
-        listed(seats.iter().map(|seat| self.name(seat)))
+    fn list(&self, seats: impl IntoIterator<Item = Seat>) -> String {
+        listed(seats.into_iter().map(|seat| self.name(seat)))
     }
 
     fn you_or_name(&self, seat: Seat) -> &'a str {
         if self.is_viewer(seat) { "You" } else { self.name(seat) }
-    }
-
-    fn in_order(&self, order: &[Seat]) -> String {
-        listed(order.iter().map(|&seat| self.name(seat)))
     }
 
     fn is_viewer(&self, seat: Seat) -> bool {
@@ -91,18 +86,18 @@ impl Display for Line<'_> {
             Event::Dealt { seat, role } => {
                 write!(f, "{} is {}.", self.name(seat), role.with_article())
             }
-            Event::PackMet { pack } => write!(f, "The pack: {}.", self.list(pack)),
+            Event::PackMet { pack } => write!(f, "The pack: {}.", self.list(pack.iter())),
             Event::SelfSaveBanned => f.write_str("At this table the witch may not save herself."),
             Event::Gathering => f.write_str("Play starts when everyone has come."),
-            Event::NeverCame { seats } => write!(f, "{} never came.", self.list(seats)),
+            Event::NeverCame { seats } => write!(f, "{} never came.", self.list(seats.iter())),
             Event::Conferred { ref order } => {
-                write!(f, "The pack talks: {}.", self.in_order(order))?;
+                write!(f, "The pack talks: {}.", self.list(order.iter().copied()))?;
                 let decides = self.rules.pack == PackRule::Opener;
                 f.write_str(if decides { " The first has the last word on the kill." } else { "" })
             }
             Event::TurnsDrawn { ref order, at_night } => {
                 let what = if at_night { "The pack chooses in turn" } else { "Voting order" };
-                write!(f, "{what}: {}.", self.in_order(order))
+                write!(f, "{what}: {}.", self.list(order.iter().copied()))
             }
             Event::PackBallotShown { seat, target } => {
                 let target = target.map_or("nobody", |seat| self.name(seat));
@@ -123,10 +118,14 @@ impl Display for Line<'_> {
                 )
             }
             Event::Tied { tied } if self.rules.tie == Tie::Lot => {
-                write!(f, "{} are tied: chance decides.", self.list(tied))
+                write!(f, "{} are tied: chance decides.", self.list(tied.iter()))
             }
             Event::Tied { tied } => {
-                write!(f, "{} are tied: they speak again, and the others choose.", self.list(tied))
+                write!(
+                    f,
+                    "{} are tied: they speak again, and the others choose.",
+                    self.list(tied.iter())
+                )
             }
             Event::Passed { seat, missed } => {
                 let how = if missed { "ran out of time, and did" } else { "chose to do" };
@@ -144,7 +143,7 @@ impl Display for Line<'_> {
                 write!(f, "{} got a strike for a missed {what}.", self.name(seat))
             }
             Event::LastWordsOpened { ref order } => {
-                write!(f, "Last words: {}.", self.in_order(order))
+                write!(f, "Last words: {}.", self.list(order.iter().copied()))
             }
             Event::TalkOpened => f.write_str("The floor is open."),
             Event::TalkEnded { seat, .. } => write!(f, "{} has finished talking.", self.name(seat)),
@@ -181,7 +180,7 @@ impl Display for Line<'_> {
                 f.write_str(".")
             }
             Event::RoundOpened { round: 1, ref order } => {
-                write!(f, "Speaking order: {}.", self.in_order(order))
+                write!(f, "Speaking order: {}.", self.list(order.iter().copied()))
             }
             Event::RoundOpened { round, .. } => write!(f, "Round {round} of talk."),
             Event::Spoke { text: Some(ref text), .. }
@@ -204,7 +203,9 @@ impl Display for Line<'_> {
             Event::VoteFailed { tied } if tied.is_empty() => {
                 f.write_str("No votes: nobody is out.")
             }
-            Event::VoteFailed { tied } => write!(f, "{} are tied: nobody is out.", self.list(tied)),
+            Event::VoteFailed { tied } => {
+                write!(f, "{} are tied: nobody is out.", self.list(tied.iter()))
+            }
             Event::Ended { winner, ending: Ending::Stalemate } => {
                 write!(f, "{}: day {day} ended undecided.", winner.headline())
             }

@@ -66,7 +66,8 @@ pub fn replay(rules: &'static Rules, record: &[Event]) -> Result<Game, Breach> {
             _ => (None, at, &ahead[0]),
         };
         let command = command(next, thought).ok_or(Breach { at, kind: BreachKind::NoMove })?;
-        let events = decide::decide(&game, command, &mut Recorded(ahead))
+        let events = game
+            .decide(command, &mut Recorded(ahead))
             .map_err(|refusal| Breach { at, kind: BreachKind::Refused(refusal) })?;
         if events.is_empty() {
             return Err(Breach { at, kind: BreachKind::NoMove });

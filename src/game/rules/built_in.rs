@@ -12,7 +12,7 @@ use std::sync::LazyLock;
 /// The version of a game that was stored or published without one.
 pub const FIRST_RULES_VERSION: u32 = 1;
 
-pub(super) fn first_version() -> u32 {
+pub fn first_rules_version() -> u32 {
     FIRST_RULES_VERSION
 }
 

@@ -9,7 +9,9 @@ mod check;
 mod file;
 mod summary;
 
-pub use built_in::{COMMONS, FIRST_RULES_VERSION, SEVEN, TOWN, UnknownRules, WITCH};
+pub use built_in::{
+    COMMONS, FIRST_RULES_VERSION, SEVEN, TOWN, UnknownRules, WITCH, first_rules_version,
+};
 
 use super::{Ending, Role, Seat, Seats, Side, Winner};
 use serde::{Deserialize, Serialize};
@@ -23,7 +25,7 @@ pub struct Rules {
     pub name: &'static str,
     #[serde(default)]
     pub about: String,
-    #[serde(default = "built_in::first_version")]
+    #[serde(default = "first_rules_version")]
     pub version: u32,
     pub deck: Vec<Role>,
     #[serde(default)]

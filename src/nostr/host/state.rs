@@ -35,7 +35,7 @@ pub struct SavedGame {
     format: u32,
     host: PublicKey,
     id: GameId,
-    #[serde(default = "wire::first_rules_version")]
+    #[serde(default = "crate::game::first_rules_version")]
     rules_version: u32,
     #[serde(rename = "terms")]
     pub settings: GameSettings,

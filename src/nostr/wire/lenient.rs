@@ -1,7 +1,7 @@
 //! Reads a notice of any layout, so that a host without `ext` needs only what `ww-2` describes.
 
-use super::messages::{Period, RULESET, Seconds, first_rules_version, rules_at};
-use crate::game::{MAX_SEATS, Rules, UnknownRules};
+use super::messages::{Period, RULESET, Seconds, rules_at};
+use crate::game::{FIRST_RULES_VERSION, MAX_SEATS, Rules, UnknownRules};
 use nostr_sdk::{EventId, PublicKey};
 use serde::Deserialize;
 use serde_json::Value;
@@ -32,7 +32,7 @@ impl LenientNotice {
 
     /// The rules that an `open` notice names.
     pub fn rules(&self) -> Result<&'static Rules, UnknownRules> {
-        rules_at(self.field("rules_version").unwrap_or_else(first_rules_version))
+        rules_at(self.field("rules_version").unwrap_or(FIRST_RULES_VERSION))
     }
 
     /// A list of players, each a key or an object that has one.

@@ -1,6 +1,6 @@
 //! The JSON that hosts and players put in their events.
 
-use crate::game::{COMMONS, Cause, FIRST_RULES_VERSION, Power, Role, Rules, UnknownRules};
+use crate::game::{COMMONS, Cause, Power, Role, Rules, UnknownRules};
 use crate::proof;
 use nostr_sdk::{EventId, PublicKey};
 use serde::{Deserialize, Serialize};
@@ -115,13 +115,8 @@ pub struct Open {
     pub phase_secs: Seconds,
     pub test: bool,
     /// The version of `commons` that the game is played under.
-    #[serde(default = "first_rules_version")]
+    #[serde(default = "crate::game::first_rules_version")]
     pub rules_version: u32,
-}
-
-/// The default for a notice or a saved game that names no version.
-pub fn first_rules_version() -> u32 {
-    FIRST_RULES_VERSION
 }
 
 /// The rules of a game over Nostr, which are always a version of `commons`.
