@@ -28,7 +28,7 @@ pub use explain::explain;
 pub use foreign_pages::{is_from_foreign_page, refuse_mcp_origin};
 pub use gate::Gate;
 pub use mcp::{ToolResult, Toolbox, answer_mcp};
-pub use reply::{Done, Reply, done, write_json};
+pub use reply::{Done, Reply, done, json_line};
 pub use tool_spec::ToolSpec;
 pub use unknown_fields::{ignored_warning, warn_of_unknown_arguments, warn_of_unknown_fields};
 

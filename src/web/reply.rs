@@ -26,7 +26,8 @@ pub fn done<E>(warning: Option<String>) -> Result<Reply, E> {
 impl Reply {
     pub fn of(value: &impl Serialize) -> Self {
         let mut json = Vec::with_capacity(4096);
-        write_json(&mut json, value);
+        serde_json::to_writer(&mut json, value)
+            .expect("replies hold only strings, numbers and lists");
         Self(String::from_utf8(json).expect("JSON is UTF-8"))
     }
 
@@ -69,7 +70,7 @@ impl IntoResponse for Reply {
     }
 }
 
-/// Appends `value` to `out` as JSON.
-pub fn write_json(out: &mut Vec<u8>, value: &impl Serialize) {
-    serde_json::to_writer(out, value).expect("replies hold only strings, numbers and lists");
+/// Writes `value` as one line of JSON.
+pub fn json_line(value: &impl Serialize) -> Vec<u8> {
+    (Reply::of(value).0 + "\n").into_bytes()
 }

@@ -2,13 +2,13 @@
 
 use super::conduct::measure;
 use super::field::Field;
-use super::folder::line;
 use super::html::replay;
 use super::record::{Call, Dealt, GameResult, Record};
 use super::table::Venue;
 use crate::arena::{DecisionRow, FinishedGame};
 use crate::game::{Side, Viewer, Winner};
 use crate::lab::bill::Bill;
+use crate::web::json_line;
 use serde::Serialize;
 
 /// A row of `decisions.jsonl`. The fields about calls are null or 0 unless a model played.
@@ -70,7 +70,7 @@ pub async fn close(
                 tally.fallbacks += u32::from(row.decision.stand_in);
                 tally.seconds.extend(row.decision.seconds.map(|seconds| seconds as f32));
             }
-            rows.extend(line(&row));
+            rows.extend(json_line(&row));
         }
         folder.write_replay(id, &replay(field, &dealt, &game))?;
         record.result = Some(result(&dealt, &game));
@@ -89,7 +89,7 @@ pub async fn complete(venue: &Venue, records: &mut [Record]) -> Result<(), Strin
             && let Some(game) = played_out(venue, &dealt.id).await?
         {
             *known = self::result(dealt, &game);
-            let row = |decision| line(&MatchRow::of(decision, &venue.field, dealt, &[]));
+            let row = |decision| json_line(&MatchRow::of(decision, &venue.field, dealt, &[]));
             rows.extend(lacks_rows.then(|| game.decisions()).into_iter().flatten().flat_map(row));
         }
         if lacks_rows {

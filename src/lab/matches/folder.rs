@@ -6,6 +6,7 @@
 
 use super::format::Intake;
 use super::record::{Call, Dealt, Record};
+use crate::web::json_line;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use std::fs::{self, File};
@@ -40,12 +41,6 @@ pub struct Head {
     /// In the journal's first format, this fingerprint stands in place of the intakes.
     #[serde(rename = "match", skip_serializing)]
     pub whole_field: Option<String>,
-}
-
-/// The file of one game's calls.
-pub struct CallLog {
-    file: File,
-    path: PathBuf,
 }
 
 impl Folder {
@@ -118,8 +113,8 @@ impl Folder {
         for folder in [playing, self.path.join(REPLAYS)] {
             fs::create_dir_all(&folder).map_err(cannot_write(&folder))?;
         }
-        let mut journal = line(&Head { intakes: intakes.to_vec(), whole_field: None });
-        journal.extend(records.iter().flat_map(line));
+        let mut journal = json_line(&Head { intakes: intakes.to_vec(), whole_field: None });
+        journal.extend(records.iter().flat_map(json_line));
         replace(&self.path.join(JOURNAL), &journal)?;
 
         let decisions = self.path.join(DECISIONS);
@@ -130,10 +125,9 @@ impl Folder {
         cut().map_err(cannot_write(&decisions))
     }
 
-    pub fn begin_game(&self, dealt: &Dealt) -> Result<CallLog, String> {
-        let path = self.call_file(&dealt.id);
-        let file = append(&path, &line(dealt))?;
-        Ok(CallLog { file, path })
+    /// Adds a line to the file of a game in play: first its [`Dealt`], and then each [`Call`].
+    pub fn add_to_game(&self, id: &str, entry: &impl Serialize) -> Result<(), String> {
+        append(&self.call_file(id), &json_line(entry)).map(drop)
     }
 
     /// The ids of the games that were begun and not closed.
@@ -155,7 +149,7 @@ impl Folder {
     /// Adds `rows` to the decisions and then `record` to the journal. Calls must not overlap.
     pub fn add_record(&self, record: &mut Record, rows: &[u8]) -> Result<(), String> {
         record.decisions_end = self.add_rows(rows)?;
-        append(&self.path.join(JOURNAL), &line(record)).map(drop)
+        append(&self.path.join(JOURNAL), &json_line(record)).map(drop)
     }
 
     /// Adds `rows` to the decisions, and returns the length of those.
@@ -185,22 +179,8 @@ impl Folder {
     }
 }
 
-impl CallLog {
-    pub fn add(&self, call: &Call) -> Result<(), String> {
-        (&self.file).write_all(&line(call)).map_err(cannot_write(&self.path))
-    }
-}
-
 fn decisions_end(records: &[Record]) -> u64 {
     records.iter().map(|record| record.decisions_end).max().unwrap_or(0)
-}
-
-/// Writes `value` as one line of JSON.
-pub fn line(value: &impl Serialize) -> Vec<u8> {
-    let mut line = Vec::new();
-    crate::web::write_json(&mut line, value);
-    line.push(b'\n');
-    line
 }
 
 /// Reads a first line of one type and the rest of another. A last line with no end was cut short by

@@ -1,6 +1,6 @@
 //! Plays one turn for a model, which gets no hint and has no stand-in.
 
-use super::folder::CallLog;
+use super::folder::Folder;
 use super::meter::Meter;
 use super::record::Call;
 use crate::arena::{Error, SeatHandle};
@@ -39,7 +39,7 @@ pub struct ModelSeat<'a> {
     pub endpoint: &'a Endpoint,
     pub seat: &'a SeatHandle,
     pub meter: &'a Meter,
-    pub log: &'a CallLog,
+    pub folder: &'a Folder,
 }
 
 /// The calls of one turn.
@@ -192,7 +192,7 @@ impl TurnCalls<'_> {
         failure: Option<Failure>,
         is_outage: bool,
     ) -> Result<(), Halt> {
-        let ModelSeat { player, endpoint, meter, log, .. } = self.model;
+        let ModelSeat { player, endpoint, meter, folder, seat } = self.model;
         let caveats = endpoint.new_caveats();
         for caveat in &caveats {
             meter.say(&format!("warning: {}'s endpoint {caveat}", player.name));
@@ -209,7 +209,7 @@ impl TurnCalls<'_> {
             caveats: caveats.into_iter().map(str::to_owned).collect(),
             ..self.bare_call(completion.usage)
         };
-        log.add(&call).map_err(Halt::Fatal)
+        folder.add_to_game(seat.table().id(), &call).map_err(Halt::Fatal)
     }
 
     fn bare_call(&self, usage: Option<Usage>) -> Call {
@@ -227,7 +227,8 @@ impl TurnCalls<'_> {
 impl Drop for TurnCalls<'_> {
     fn drop(&mut self) {
         if self.pending.is_some() {
-            let _ = self.model.log.add(&self.bare_call(self.pending));
+            let ModelSeat { folder, seat, .. } = self.model;
+            let _ = folder.add_to_game(seat.table().id(), &self.bare_call(self.pending));
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Plays one game of a match at a real table.
 
 use super::field::Field;
-use super::folder::{CallLog, Folder};
+use super::folder::Folder;
 use super::format::Pairing;
 use super::meter::Meter;
 use super::model_seat::{Halt, ModelSeat, check_stored};
@@ -40,7 +40,7 @@ impl Venue {
         let dealt =
             Dealt { id: id.to_owned(), number: pairing.number, players: pairing.players(&roles) };
         let party = self.runner.gather(&dealt.players).await.map_err(Halt::Fatal)?;
-        let log = self.folder.begin_game(&dealt).map_err(Halt::Fatal)?;
+        self.folder.add_to_game(id, &dealt).map_err(Halt::Fatal)?;
         let game = NewGame {
             tempo: Tempo { house_pauses: false, ..Tempo::USUAL },
             id: id.to_owned(),
@@ -55,7 +55,7 @@ impl Venue {
         let table = table.await.map_err(|error| Halt::Fatal(error.to_string()))?;
 
         let others = self.runner.play(&table, party, pairing.seed).map_err(Halt::Fatal);
-        let outcome = try_join(self.play_models(&table, &dealt, &log), others).await;
+        let outcome = try_join(self.play_models(&table, &dealt), others).await;
         if outcome.is_err() {
             check_stored(table.abort(Unrated::Voided).await)?;
         }
@@ -64,18 +64,13 @@ impl Venue {
 
     /// Plays the models' seats until the game ends. They move at the same time, except on an open
     /// floor, where the one that has said least goes next and so hears the others.
-    async fn play_models(
-        &self,
-        table: &Arc<Table>,
-        dealt: &Dealt,
-        log: &CallLog,
-    ) -> Result<(), Halt> {
+    async fn play_models(&self, table: &Arc<Table>, dealt: &Dealt) -> Result<(), Halt> {
         let seats = Vec::from_iter(table.seats().map(|(_, seat)| seat));
         let models =
             Vec::from_iter(seats.iter().zip(&dealt.players).filter_map(|(seat, &player)| {
                 let player = &self.field.players[player];
                 let PlayerKind::Model { endpoint, .. } = &player.kind else { return None };
-                Some(ModelSeat { player, endpoint, seat, meter: &self.meter, log })
+                Some(ModelSeat { player, endpoint, seat, meter: &self.meter, folder: &self.folder })
             }));
         let speeches = |ModelSeat { seat, .. }: &ModelSeat<'_>| {
             seat.look(|table_view| chats_today(&table_view.view, seat.seat()).0)

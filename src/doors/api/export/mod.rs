@@ -4,10 +4,10 @@
 mod game;
 
 use super::Result;
-use crate::arena::FinishedGame;
+use crate::arena::{DecisionRow, FinishedGame};
 use crate::store::{self, ExportFilter};
 use crate::web::extract::Params;
-use crate::web::{App, Caller, Failure, write_json};
+use crate::web::{App, Caller, Failure, json_line};
 use axum::Extension;
 use axum::body::Body;
 use axum::http::header;
@@ -76,11 +76,7 @@ async fn games(
     caller: Caller,
     Params(selection): Params<Selection>,
 ) -> Result<Response> {
-    page(app, skipped, selection, move |game, lines| {
-        write_json(lines, &game::exported(game, &caller.base));
-        lines.push(b'\n');
-    })
-    .await
+    page(app, skipped, selection, move |game| json_line(&game::exported(game, &caller.base))).await
 }
 
 /// Export the decisions of finished games
@@ -97,13 +93,11 @@ async fn decisions(
     Params(selection): Params<Selection>,
 ) -> Result<Response> {
     let agent = selection.agent.clone();
-    page(app, skipped, selection, move |game, lines| {
-        for row in game.decisions() {
-            if agent.as_ref().is_none_or(|name| name.trim().eq_ignore_ascii_case(&row.agent)) {
-                write_json(lines, &row);
-                lines.push(b'\n');
-            }
-        }
+    let is_wanted = move |row: &&DecisionRow| {
+        agent.as_ref().is_none_or(|name| name.trim().eq_ignore_ascii_case(&row.agent))
+    };
+    page(app, skipped, selection, move |game| {
+        Vec::from_iter(game.decisions().iter().filter(&is_wanted).map(json_line)).concat()
     })
     .await
 }
@@ -114,7 +108,7 @@ async fn page(
     App { arena, .. }: App,
     skipped: Skipped,
     selection: Selection,
-    write: impl Fn(&FinishedGame, &mut Vec<u8>) + Send + 'static,
+    write: impl Fn(&FinishedGame) -> Vec<u8> + Send + 'static,
 ) -> Result<Response> {
     let rules = selection.rules.as_deref().map(|name| arena.store.rulesets.find(Some(name)));
     let filter = ExportFilter {
@@ -133,13 +127,8 @@ async fn page(
         let (hearing, skipped) = (arena.hearing.clone(), skipped.clone());
         async move { hearing.finished_game(&id).await.or_else(|error| skipped.note(id, error)) }
     };
-    let lines = stream::iter(games).then(read).map_ok(move |game| {
-        let mut lines = Vec::new();
-        if let Some(game) = game {
-            write(&game, &mut lines);
-        }
-        lines
-    });
+    let lines = stream::iter(games).then(read);
+    let lines = lines.map_ok(move |game| game.as_ref().map(&write).unwrap_or_default());
     let headers =
         [(header::CONTENT_TYPE, "application/x-ndjson"), (header::CACHE_CONTROL, "no-cache")];
     Ok((headers, [("x-next-since", next.to_string())], Body::from_stream(lines)).into_response())
