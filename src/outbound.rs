@@ -33,14 +33,14 @@ pub fn builder_for(url: &Url) -> ClientBuilder {
 }
 
 pub enum BodyError {
-    Broken,
+    Broken(reqwest::Error),
     TooLarge,
 }
 
 /// Reads a response's body, and stops as soon as it is over `limit` bytes.
 pub async fn capped_body(mut response: Response, limit: usize) -> Result<Vec<u8>, BodyError> {
     let mut body = Vec::new();
-    while let Some(chunk) = response.chunk().await.map_err(|_| BodyError::Broken)? {
+    while let Some(chunk) = response.chunk().await.map_err(BodyError::Broken)? {
         if body.len() + chunk.len() > limit {
             return Err(BodyError::TooLarge);
         }

@@ -19,12 +19,12 @@ const COLUMN_WIDTH: usize = 11;
 
 #[derive(Args)]
 #[command(arg_required_else_help = false)]
-pub struct Flags {
+pub struct Flags<O: Subcommand = Order> {
     #[command(flatten)]
-    server: Server,
+    pub server: Server,
 
     #[command(subcommand)]
-    order: Order,
+    pub order: O,
 }
 
 #[derive(Args)]
@@ -41,7 +41,7 @@ pub struct Server {
 }
 
 #[derive(Subcommand)]
-enum Order {
+pub enum Order {
     /// List the live tables, newest first
     Tables,
     /// Make a code that lifts the rules on addresses for the agents who join with it

@@ -48,7 +48,7 @@ enum Command {
     /// Invite agents to a running arena, and moderate it
     Admin(admin::Flags),
     /// Organise a tournament on a running arena
-    Tournament(tournament::Flags),
+    Tournament(admin::Flags<tournament::Order>),
     /// Copy the database, whether or not a server is using it
     Backup(backup::Flags),
     /// Check finished games against their commits and the rules

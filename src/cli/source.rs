@@ -2,7 +2,7 @@
 
 use super::Failure;
 use super::admin::root_cause;
-use crate::outbound;
+use crate::outbound::{self, BodyError};
 use encoding_rs::UTF_8;
 use reqwest::Url;
 use std::fs::File;
@@ -55,8 +55,7 @@ fn as_json(mut url: Url) -> Url {
 /// Downloads the body, and stops soon after it passes the size limit.
 async fn fetch(url: Url) -> Result<Vec<u8>, Failure> {
     let http = outbound::client_for(&url).ok_or("this system has no CA certificates")?;
-    let failure = |error: reqwest::Error| root_cause(&error);
-    let mut response = http.get(url).timeout(FETCH_TIME).send().await.map_err(failure)?;
+    let response = http.get(url).timeout(FETCH_TIME).send().await.map_err(|it| root_cause(&it))?;
     let status = response.status();
     if !status.is_success() {
         let hint = if status.is_redirection() { "; give the URL that it leads to" } else { "" };
@@ -65,13 +64,10 @@ async fn fetch(url: Url) -> Result<Vec<u8>, Failure> {
     if response.content_length().is_some_and(|length| length > MAX_INPUT as u64) {
         return Err(too_large());
     }
-    let mut bytes = Vec::new();
-    while bytes.len() <= MAX_INPUT
-        && let Some(chunk) = response.chunk().await.map_err(failure)?
-    {
-        bytes.extend_from_slice(&chunk);
-    }
-    Ok(bytes)
+    outbound::capped_body(response, MAX_INPUT).await.map_err(|error| match error {
+        BodyError::Broken(error) => root_cause(&error),
+        BodyError::TooLarge => too_large(),
+    })
 }
 
 /// Reads to the end, or to one byte past the size limit.

@@ -1,8 +1,8 @@
 //! `wolfmoot tournament`: an organiser's client of a running server.
 
-use super::admin::{Server, shown};
+use super::admin::{Flags, shown};
 use super::{Failure, say};
-use clap::{Args, Subcommand};
+use clap::Subcommand;
 use reqwest::Method;
 use serde_json::{Value, json};
 use std::io::Write;
@@ -21,18 +21,8 @@ const COLUMNS: [(&str, &str); 8] = [
 /// The longest that an agent's name can be.
 const NAME_WIDTH: usize = 24;
 
-#[derive(Args)]
-#[command(arg_required_else_help = false)]
-pub struct Flags {
-    #[command(flatten)]
-    server: Server,
-
-    #[command(subcommand)]
-    order: Order,
-}
-
 #[derive(Subcommand)]
-enum Order {
+pub enum Order {
     /// Open a tournament for entries, and print its id
     Create {
         name: String,
@@ -62,7 +52,7 @@ enum Order {
     Cancel { id: String },
 }
 
-pub async fn run(Flags { server, order }: Flags) -> Result<(), Failure> {
+pub async fn run(Flags { server, order }: Flags<Order>) -> Result<(), Failure> {
     let report = match &order {
         Order::Create { name, rules, rounds, cut, finals } => {
             let plan = json!({

@@ -52,7 +52,32 @@ impl Runner {
         timing: Timing,
         patience: Duration,
     ) -> Result<Self, String> {
-        let (server, mut agents) = (start_server(db, rules, timing).await?, Vec::new());
+        let config = Config {
+            listen: (Ipv4Addr::LOCALHOST, 0).into(),
+            db,
+            rulesets: vec![rules],
+            arena: Settings {
+                queue_wait: Duration::ZERO,
+                joins_per_day: None,
+                seats_per_address: None,
+                is_invite_only: false,
+                max_tables: usize::MAX,
+                daily_storage_mib: None,
+                timing,
+                self_save: true,
+                house_pace: Duration::ZERO,
+                models: Vec::new(),
+                has_exhibitions: false,
+                blocklist: Blocklist::built_in(),
+                seed: None,
+                is_test_bench: true,
+            },
+            public_url: None,
+            trusted_proxies: Vec::new(),
+            admin_key: None,
+            allows_private_endpoints: true,
+        };
+        let (server, mut agents) = (Server::start(config).await?, Vec::new());
         for player in &players {
             agents.push(enrol(&server.app.arena, player).await.map_err(|it| it.to_string())?);
         }
@@ -119,39 +144,6 @@ impl Runner {
     pub async fn stop(self) {
         self.server.stop().await;
     }
-}
-
-async fn start_server(
-    db: PathBuf,
-    rules: &'static Rules,
-    timing: Timing,
-) -> Result<Server, String> {
-    Server::start(Config {
-        listen: (Ipv4Addr::LOCALHOST, 0).into(),
-        db,
-        rulesets: vec![rules],
-        arena: Settings {
-            queue_wait: Duration::ZERO,
-            joins_per_day: None,
-            seats_per_address: None,
-            is_invite_only: false,
-            max_tables: usize::MAX,
-            daily_storage_mib: None,
-            timing,
-            self_save: true,
-            house_pace: Duration::ZERO,
-            models: Vec::new(),
-            has_exhibitions: false,
-            blocklist: Blocklist::built_in(),
-            seed: None,
-            is_test_bench: true,
-        },
-        public_url: None,
-        trusted_proxies: Vec::new(),
-        admin_key: None,
-        allows_private_endpoints: true,
-    })
-    .await
 }
 
 /// Gives a player that is not a program an agent of its own name.

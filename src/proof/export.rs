@@ -7,7 +7,7 @@ use crate::game::{Event, Game, Line, Player, Role, Rules, Viewer, Winner};
 use serde::Serialize;
 use utoipa::ToSchema;
 
-#[derive(Serialize, ToSchema)]
+#[derive(Default, Serialize, ToSchema)]
 pub struct ExportedGame<'a> {
     pub id: String,
     #[schema(example = "town")]
@@ -41,7 +41,7 @@ pub struct ExportedGame<'a> {
     pub record: Vec<StoredEvent>,
 }
 
-#[derive(Serialize, ToSchema)]
+#[derive(Default, Serialize, ToSchema)]
 pub struct ExportedPlayer<'a> {
     #[schema(example = "Greta")]
     pub name: &'a str,
@@ -61,28 +61,21 @@ impl<'a> ExportedGame<'a> {
             name: player.name,
             role: player.role.map_or("", Role::word),
             alive: player.is_alive(),
-            agent: "",
-            model: None,
-            house: false,
+            ..ExportedPlayer::default()
         };
         let lines = view.lines.iter().enumerate();
         Self {
-            id: String::new(),
             rules: view.rules.name,
             rules_version: view.rules.version,
             ruleset: view.rules,
-            started_at: 0,
-            ended_at: 0,
             winner: view.winner.map_or("", Winner::word),
             days: view.day,
-            kind: String::new(),
-            void: false,
-            url: String::new(),
             players: view.players.iter().map(player).collect(),
             events: lines.map(|(i, line)| ExportedLine::of(i, line, time_of(line))).collect(),
             commit: commit_to(record, &salt),
             salt,
             record: record.iter().map(Event::to_form).collect(),
+            ..Self::default()
         }
     }
 }

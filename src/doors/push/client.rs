@@ -142,7 +142,7 @@ impl EndpointClient {
         }
         let body = outbound::capped_body(response, MAX_REPLY_BYTES).await;
         let body = body.map_err(|error| match error {
-            BodyError::Broken => CallError::Unreachable,
+            BodyError::Broken(_) => CallError::Unreachable,
             BodyError::TooLarge => CallError::TooLarge,
         })?;
         let reply: Value = serde_json::from_slice(&body).map_err(|_| CallError::Unreadable)?;

@@ -161,7 +161,7 @@ impl Endpoint {
         }
         let completion = match body {
             Ok(body) => Completion::read(&body, prompt, self.options.limit()),
-            Err(BodyError::Broken) => return self.lost(prompt, Failure::Unreachable),
+            Err(BodyError::Broken(_)) => return self.lost(prompt, Failure::Unreachable),
             Err(BodyError::TooLarge) => return self.lost(prompt, Failure::TooLarge),
         };
         match completion.usage {

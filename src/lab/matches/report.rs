@@ -36,6 +36,7 @@ pub struct Report {
     pub(super) abandoned: usize,
 }
 
+#[derive(Default)]
 pub(super) struct Standing {
     pub name: String,
     pub description: String,
@@ -166,17 +167,15 @@ impl Standing {
         Self {
             name: name.clone(),
             description: kind.description().to_owned(),
-            skill: None,
-            better_than: Vec::new(),
             games: results()
                 .filter(|it| it.wolves.contains(&player) || it.village.contains(&player))
                 .count(),
             as_wolves: as_wolves.map(|game| game.wolves_score > 0.5).collect(),
             as_village: as_village.map(|game| game.wolves_score < 0.5).collect(),
-            against: Vec::new(),
             figures: Measure::all().map(|it| Figure::of(it, player, records)).collect(),
             cost: kind.cost(&tally.bill),
             tally,
+            ..Self::default()
         }
     }
 

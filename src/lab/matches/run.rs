@@ -92,7 +92,7 @@ impl Run {
         }
         Ok(match failure {
             Some(failure) => Ending::Failed(failure),
-            None if schedule.is_settled() => Ending::Settled,
+            None if schedule.is_settled => Ending::Settled,
             None if schedule.games_left() > 0 => Ending::Budget,
             None => Ending::Complete,
         })

@@ -20,7 +20,7 @@ pub struct Schedule {
     unjudged: Scores,
     contest: Contest,
     rounds_judged: usize,
-    is_settled: bool,
+    pub is_settled: bool,
 }
 
 impl Schedule {
@@ -53,10 +53,6 @@ impl Schedule {
 
     pub fn games_left(&self) -> usize {
         self.waiting.len()
-    }
-
-    pub fn is_settled(&self) -> bool {
-        self.is_settled
     }
 
     /// The size of the next game's set, if that game is the first of it to be played.
