@@ -149,7 +149,7 @@ async fn send(app: &App, caller: Caller, params: &Value) -> Result<Task, RpcErro
         }
         (page, token)
     } else if token.is_some() {
-        (text::play_page(app, fetch).await.0, token)
+        (text::play(app.clone(), fetch).await.0, token)
     } else {
         (HOW_TO_START.to_owned(), None)
     };
@@ -165,7 +165,7 @@ async fn send(app: &App, caller: Caller, params: &Value) -> Result<Task, RpcErro
 /// Shows the agent's game as it stands now, without waiting or queueing.
 async fn look_up(app: &App, caller: Caller, task_id: &str) -> Result<Task, RpcError> {
     let token = token_of_task(app, &caller, task_id).await?;
-    let Page(page) = text::play_page(app, Fetch::of_message(caller, LOOK, Some(&token))).await;
+    let Page(page) = text::play(app.clone(), Fetch::of_message(caller, LOOK, Some(&token))).await;
     Ok(Task::of_page(task_id.to_owned(), Some(token), page))
 }
 

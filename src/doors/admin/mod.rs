@@ -43,7 +43,8 @@ pub fn routes(key: AdminKey) -> Router<App> {
     let by_header = middleware::map_request(move |request| ready(key.admit(request, in_header)));
     // A bearer token is what Prometheus sends most readily.
     let by_header_or_bearer = middleware::map_request(move |request| {
-        ready(key.admit(request, |request| in_header(request).or_else(|| as_bearer(request))))
+        let offered = |it: &Request| in_header(it).or(web::bearer(it.headers()).map(AdminKey::new));
+        ready(key.admit(request, offered))
     });
     let or_sign_in = middleware::map_request(move |request| {
         ready(key.admit(request, in_header).map_err(|_| page::SignIn))
@@ -70,10 +71,6 @@ pub fn routes(key: AdminKey) -> Router<App> {
 
 fn in_header(request: &Request) -> Option<AdminKey> {
     request.headers().get(ADMIN_KEY_HEADER)?.to_str().ok().map(AdminKey::new)
-}
-
-fn as_bearer(request: &Request) -> Option<AdminKey> {
-    web::bearer(request.headers()).map(AdminKey::new)
 }
 
 #[derive(Deserialize)]

@@ -4,14 +4,13 @@ mod tools;
 
 use super::api::play::{self, Acted};
 use super::api::{account, entries, public};
-use crate::arena::{Agent, QueueRequest};
+use crate::arena::{Error, QueueRequest};
 use crate::web::extract::{Bearer, Body, Params, Segment, parse};
 use crate::web::{self, ApiError, App, Caller, Reply, ToolResult, Toolbox};
 use axum::extract::Request;
 use axum::response::{IntoResponse, Response};
 use rmcp::model::Tool;
 use serde_json::json;
-use std::sync::Arc;
 use tools::{JoinOptions, Token, TournamentChoice};
 
 pub async fn serve(app: App, caller: Caller, request: Request) -> Response {
@@ -96,29 +95,21 @@ impl AgentTools {
         let mut reply = json!(account::Registered::from(credentials.clone()));
         // The token must reach its owner whatever else fails.
         let started = async {
-            let agent = self.app.arena.registrar.newcomer(&credentials).await?;
-            self.start(&agent, asked, autopilot.as_deref()).await
+            let arena = &self.app.arena;
+            let agent = arena.registrar.newcomer(&credentials).await?;
+            arena
+                .matchmaker
+                .enqueue(&agent, QueueRequest { auto_requeue: Some(true), ..asked })
+                .await?;
+            Ok(match autopilot {
+                Some(wish) => arena.autopilots.set(&agent, &wish).await?.to_string(),
+                None => {
+                    "You are queued. Keep the token secret, and call observe with it now.".into()
+                }
+            })
         };
-        let next = started
-            .await
-            .unwrap_or_else(|error| format!("You are not queued. {error} Then call queue."));
-        reply["next"] = next.into();
+        let not_queued = |error: Error| format!("You are not queued. {error} Then call queue.");
+        reply["next"] = started.await.unwrap_or_else(not_queued).into();
         Ok(Reply::of(&reply))
-    }
-
-    async fn start(
-        &self,
-        agent: &Arc<Agent>,
-        asked: QueueRequest,
-        autopilot: Option<&str>,
-    ) -> crate::arena::Result<String> {
-        let arena = &self.app.arena;
-        arena.matchmaker.enqueue(agent, QueueRequest { auto_requeue: Some(true), ..asked }).await?;
-        Ok(match autopilot {
-            Some(wish) => arena.autopilots.set(agent, wish).await?.to_string(),
-            None => {
-                "You are queued. Keep the token secret, and call observe with it now.".to_owned()
-            }
-        })
     }
 }

@@ -78,28 +78,22 @@ impl PushDoor {
             // Its attendant may hold the lock on that URL, which the health check needs.
             self.presence.dismiss(agent).await;
         }
-        let outcome = self.check_and_attend(agent, &client, new).await;
+        let outcome = async {
+            let new = Endpoint { model: introduce(&client).await?, ..new };
+            self.presence.dismiss(agent).await;
+            if self.room.available_permits() == 0 {
+                return Err(Error::Full);
+            }
+            if !self.arena.store.set_endpoint(new.clone()).await? {
+                return Err(Error::UnknownToken);
+            }
+            self.attend(agent, &new)
+        };
+        let outcome = outcome.await;
         if let Some(old) = old.filter(|_| outcome.is_err() && !self.presence.is_attended(agent)) {
             self.attend(agent, &old)?;
         }
         outcome
-    }
-
-    async fn check_and_attend(
-        &self,
-        agent: &Arc<Agent>,
-        client: &EndpointClient,
-        new: Endpoint,
-    ) -> Result<()> {
-        let new = Endpoint { model: introduce(client).await?, ..new };
-        self.presence.dismiss(agent).await;
-        if self.room.available_permits() == 0 {
-            return Err(Error::Full);
-        }
-        if !self.arena.store.set_endpoint(new.clone()).await? {
-            return Err(Error::UnknownToken);
-        }
-        self.attend(agent, &new)
     }
 
     async fn remove(&self, agent: &Arc<Agent>) -> Result<()> {

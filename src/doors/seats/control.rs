@@ -97,10 +97,7 @@ impl IntoResponse for Failure {
     }
 }
 
-/// The agent whose agent token came with the request.
-struct Bearer(SignedIn);
-
-impl FromRequestParts<App> for Bearer {
+impl FromRequestParts<App> for SignedIn {
     type Rejection = Failure;
 
     async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self> {
@@ -108,7 +105,7 @@ impl FromRequestParts<App> for Bearer {
         let signed_in = Keyring::of(parts)?.signed_in(token).await?;
         let address = client_address(parts);
         app.arena.registrar.note_address(&signed_in.agent, address);
-        Ok(Self(signed_in))
+        Ok(signed_in)
     }
 }
 
@@ -169,7 +166,7 @@ async fn assignment(arena: &Arena, agent: &Agent, seat: &SeatHandle) -> Result<V
 
 /// Lists the agent's seats at `seven` tables. Asking also keeps it present in the queue for one,
 /// and queues it again if it wants that.
-async fn assignments(app: App, Bearer(SignedIn { agent, .. }): Bearer) -> Result {
+async fn assignments(app: App, SignedIn { agent, .. }: SignedIn) -> Result {
     let arena = &app.arena;
     let preferences = agent.preferences();
     if agent.seat().is_none() && preferences.wants_requeue() && preferences.next_rules() == *SEVEN {
@@ -222,7 +219,7 @@ async fn grant(
     Extension(keyring): Extension<Arc<Keyring>>,
     app: App,
     caller: Caller,
-    Bearer(bearer): Bearer,
+    bearer: SignedIn,
     seat_id: SeatId,
     body: Body,
 ) -> Result {
@@ -237,7 +234,7 @@ async fn grant(
     Ok(Reply::of(&with_seat(grant, &seat)))
 }
 
-async fn renew(app: App, Bearer(bearer): Bearer, id: SeatId, body: Body) -> Result {
+async fn renew(app: App, bearer: SignedIn, id: SeatId, body: Body) -> Result {
     let (seat, execution) = claim(&app.arena, &bearer.agent, id, body).await?;
     leases::renew(&seat, execution).then_some(()).ok_or(Failure::NotHeld)?;
     let until = iso_time(app.arena.clock.now() + LEASE_TIME.as_millis() as Millis);

@@ -15,7 +15,7 @@ mod table_page;
 
 pub use fetch::Fetch;
 pub use join::welcome;
-pub use play::play_page;
+pub use play::play;
 
 use crate::web::App;
 use axum::body::Body;

@@ -44,11 +44,6 @@ use std::time::Duration;
     responses((status = OK, description = "What to do now, with its links", body = String, content_type = "text/plain"))
 )]
 pub async fn play(app: App, fetch: Fetch) -> Page {
-    play_page(&app, fetch).await
-}
-
-/// Does what the fetch asks, waits if it should, and returns the page to show.
-pub async fn play_page(app: &App, fetch: Fetch) -> Page {
     let (arena, links, timeout, query) = (&app.arena, fetch.links(), fetch.timeout(), fetch.query);
     let to_join =
         |notice: Notice| notice.say("To register, fetch:").link(links.join("", "")).page();
@@ -76,13 +71,6 @@ pub async fn play_page(app: &App, fetch: Fetch) -> Page {
 /// Which of a table's seats have had the page that welcomes them to the game.
 #[derive(Default)]
 struct Welcomed([AtomicBool; MAX_SEATS]);
-
-impl Welcomed {
-    /// True the first time that it is asked of a seat.
-    fn is_first_fetch(seat: &SeatHandle) -> bool {
-        !seat.table().extension::<Self>().0[seat.seat().index()].swap(true, Relaxed)
-    }
-}
 
 /// The page for a passing failure. Its link asks for the same game as the fetch did.
 fn try_again(error: &Error, links: &Links, query: &Query) -> Page {
@@ -473,7 +461,8 @@ impl PlayRequest<'_> {
 
     async fn show_table(&self, seat: &SeatHandle) -> Result<Page> {
         let (Self { arena, agent, news, links, .. }, table) = (self, seat.table());
-        let is_first_fetch = Welcomed::is_first_fetch(seat);
+        let is_first_fetch =
+            !table.extension::<Welcomed>().0[seat.seat().index()].swap(true, Relaxed);
         let (is_first_page, lines_read, notes_read) = match &self.mark {
             Some(mark) if mark.is_of(table.id()) => (false, mark.lines_read, mark.notes_read),
             None if !is_first_fetch => (false, 0, ALL_NOTES),
