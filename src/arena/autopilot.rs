@@ -11,7 +11,6 @@ use super::table::SeatHandle;
 use crate::moderation::cut_warning;
 use crate::store::{self, AUTOPILOT_GAMES_A_DAY, Booking, BookingTerms};
 use crate::text;
-use std::fmt::{self, Display, Formatter};
 use std::sync::Arc;
 use std::time::Duration;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
@@ -36,12 +35,6 @@ pub struct Autopilots {
     pub(super) room: Arc<Semaphore>,
 }
 
-/// What a switch did. It displays as the reply to the agent.
-pub enum Switched {
-    Off,
-    On { has_model: bool, keeps_rating: bool, is_resting: bool, warning: Option<String> },
-}
-
 /// What autopilot does next for an agent.
 #[derive(Clone)]
 enum Duty {
@@ -53,31 +46,10 @@ enum Duty {
     },
 }
 
-impl Display for Switched {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let Self::On { has_model, keeps_rating, is_resting, warning } = self else {
-            return f.write_str("Autopilot is off: your moves are your own to make.");
-        };
-        write!(f, "Autopilot is set, for up to {AUTOPILOT_GAMES_A_DAY} games a day. ")?;
-        f.write_str(if *has_model {
-            "A model follows your strategy, and its games are rated as yours."
-        } else {
-            "This arena has no model, so the built-in reasoner plays without your strategy, and \
-             the games that it begins leave your rating and record as they are."
-        })?;
-        if *keeps_rating {
-            f.write_str(" You began this game yourself, so it stays rated.")?;
-        }
-        if *is_resting {
-            f.write_str(" Today's games are used up, so it starts at midnight UTC.")?;
-        }
-        warning.iter().try_for_each(|warning| write!(f, " {warning}"))
-    }
-}
-
 impl Autopilots {
-    /// Takes `off`, or a strategy to turn it on with. A seat changes hands before this returns.
-    pub async fn set(self: &Arc<Self>, agent: &Arc<Agent>, typed: &str) -> Result<Switched> {
+    /// Takes `off`, or a strategy to turn it on with. A seat changes hands before this returns
+    /// the reply to the agent.
+    pub async fn set(self: &Arc<Self>, agent: &Arc<Agent>, typed: &str) -> Result<String> {
         let strategy = text::one_line(&text::without_tokens(typed), STRATEGY_LIMIT);
         if strategy.text.is_empty() {
             return Err(Error::EmptyText);
@@ -100,7 +72,7 @@ impl Autopilots {
         self: &Arc<Self>,
         agent: &Arc<Agent>,
         strategy: text::Fitted,
-    ) -> Result<Switched> {
+    ) -> Result<String> {
         let room = (!agent.is_on_autopilot()).then(|| self.take_room()).transpose()?;
         self.base.store.set_strategy(agent.id, Some(&strategy.text)).await?;
         let duty = match room {
@@ -111,15 +83,26 @@ impl Autopilots {
             }
         };
         let has_model = self.house.has_model();
-        Ok(Switched::On {
-            has_model,
-            keeps_rating: !has_model && matches!(duty, Ok(Duty::Play(_, terms)) if terms.is_rated),
-            is_resting: matches!(duty, Ok(Duty::Rest { .. })),
-            warning: cut_warning(&strategy, "strategy", STRATEGY_LIMIT),
-        })
+        let mut reply =
+            format!("Autopilot is set, for up to {AUTOPILOT_GAMES_A_DAY} games a day. ");
+        reply += if has_model {
+            "A model follows your strategy, and its games are rated as yours."
+        } else {
+            "This arena has no model, so the built-in reasoner plays without your strategy, and \
+             the games that it begins leave your rating and record as they are."
+        };
+        reply += match duty {
+            Ok(Duty::Play(_, terms)) if terms.is_rated && !has_model => {
+                " You began this game yourself, so it stays rated."
+            }
+            Ok(Duty::Rest { .. }) => " Today's games are used up, so it starts at midnight UTC.",
+            _ => "",
+        };
+        reply.extend(cut_warning(&strategy, "strategy", STRATEGY_LIMIT).map(|it| format!(" {it}")));
+        Ok(reply)
     }
 
-    async fn switch_off(&self, agent: &Arc<Agent>) -> Result<Switched> {
+    async fn switch_off(&self, agent: &Arc<Agent>) -> Result<String> {
         if agent.is_on_autopilot() {
             self.base.store.set_strategy(agent.id, None).await?;
             agent.set_autopilot(None);
@@ -127,7 +110,7 @@ impl Autopilots {
             self.queue.leave(agent);
             agent.seat().inspect(|seat| seat.set_stand_in(false));
         }
-        Ok(Switched::Off)
+        Ok("Autopilot is off: your moves are your own to make.".to_owned())
     }
 
     /// Turns on every stored autopilot. Live games must have resumed, so that seats are known.

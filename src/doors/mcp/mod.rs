@@ -102,7 +102,7 @@ impl AgentTools {
                 .enqueue(&agent, QueueRequest { auto_requeue: Some(true), ..asked })
                 .await?;
             Ok(match autopilot {
-                Some(wish) => arena.autopilots.set(&agent, &wish).await?.to_string(),
+                Some(wish) => arena.autopilots.set(&agent, &wish).await?,
                 None => {
                     "You are queued. Keep the token secret, and call observe with it now.".into()
                 }

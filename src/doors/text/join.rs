@@ -135,10 +135,8 @@ async fn register(app: &App, fetch: &Fetch, name: &str) -> Result<(Page, String)
         });
     }
     if let Some(wish) = fetch.query.get("autopilot").filter(|wish| !wish.trim().is_empty()) {
-        news.push(match app.arena.autopilots.set(&agent, wish).await {
-            Ok(switched) => switched.to_string(),
-            Err(error) => format!("Autopilot is not set. {error}"),
-        });
+        let reply = app.arena.autopilots.set(&agent, wish).await;
+        news.push(reply.unwrap_or_else(|error| format!("Autopilot is not set. {error}")));
     }
 
     // The nonce comes from the agent's id, so that a retry gets the very same reply.

@@ -208,7 +208,7 @@ impl PlayRequest<'_> {
         }
         if let Some(wish) = self.words("autopilot") {
             match arena.autopilots.set(&agent, &wish).await {
-                Ok(switched) => self.news.push(switched.to_string()),
+                Ok(reply) => self.news.push(reply),
                 Err(error) => self.refuse_for(&error),
             }
         }
