@@ -102,15 +102,7 @@ impl BotCopy {
     /// Runs the copy until it has asked for a game.
     pub async fn queue(&mut self, arena: &Arena, patience: Duration) -> Result<(), String> {
         let agent = self.agent.clone();
-        let queued = async {
-            loop {
-                let moved = agent.moved();
-                if !arena.queue.is_idle(&agent) {
-                    break;
-                }
-                moved.await;
-            }
-        };
+        let queued = agent.until(|| !arena.queue.is_idle(&agent));
         let hung = |_| format!("hung: it did not queue within {patience:?}");
         self.run(async { timeout(patience, queued).await.map_err(hung) }).await
     }

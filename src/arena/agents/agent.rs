@@ -290,9 +290,14 @@ impl Agent {
 
     /// Completes once the operator has retired it.
     pub async fn retired(&self) {
+        self.until(|| self.status.lock().is_retired).await
+    }
+
+    /// Completes once `holds`, which is asked now and each time that the agent moves.
+    pub async fn until(&self, holds: impl Fn() -> bool) {
         loop {
             let moved = self.moved();
-            if self.status.lock().is_retired {
+            if holds() {
                 return;
             }
             moved.await;
