@@ -328,8 +328,9 @@ impl<'a> Driver<'a> {
                 self.chat_refused_in = Some(turn);
                 return Next::Look;
             }
-            if let Some(stock) = stock_move(open_turn(&self.seat).map(|(ask, _)| ask)) {
-                outcome = send(stock).await;
+            // The plainest move on offer: silence, an abstention, a pass or else any target.
+            if let Some(stock) = open_turn(&self.seat).and_then(|(ask, _)| ask.options().last()) {
+                outcome = send(stock.into()).await;
             }
         }
         match outcome {
@@ -383,11 +384,6 @@ impl Drop for Driver<'_> {
     fn drop(&mut self) {
         self.take_stance(Stance::Apart);
     }
-}
-
-/// The plainest move on offer: silence, an abstention, a pass or else any target.
-fn stock_move(ask: Option<Ask>) -> Option<Decision> {
-    Some(Decision { play: ask?.options().last()?, thought: None })
 }
 
 /// What the seat is asked, and how long it has left to answer.
