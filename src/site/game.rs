@@ -63,7 +63,7 @@ pub async fn game(request: PageRequest, Path(id): Path<String>) -> Result {
             comments: &comments,
             salt,
             tournament_round,
-            flaw: proof::check(summary.rules, record, summary.commit(), salt).err(),
+            flaw: proof::check(summary.rules, record, &summary.commit, salt).err(),
         };
         (REPLAY_CACHE, render(&replay))
     });

@@ -25,17 +25,13 @@ pub struct Summary {
     /// Why the game will not be rated, as far as was known when it was read.
     pub unrated: Option<Unrated>,
     pub outcome: Option<Outcome>,
-    pub(super) commit: String,
+    /// The hash of the deal, which is public from the start.
+    pub commit: String,
     pub(super) salt: String,
 }
 
 impl Summary {
-    /// The hash of the deal, which is public from the start.
-    pub fn commit(&self) -> &str {
-        &self.commit
-    }
-
-    /// The salt of that hash. It is `None` until the game has ended.
+    /// The salt of `commit`. It is `None` until the game has ended.
     pub fn salt(&self) -> Option<&str> {
         self.outcome.as_ref().map(|_| self.salt.as_str())
     }

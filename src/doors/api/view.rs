@@ -153,7 +153,7 @@ impl<'a> GameRecord<'a> {
             rules: view.rules.name,
             rules_version: view.rules.version,
             ruleset: view.rules,
-            commit: table_view.summary().commit(),
+            commit: &table_view.summary().commit,
             salt: table_view.summary().salt(),
             record: table_view.record().map(|record| record.iter().map(Event::to_form).collect()),
         };

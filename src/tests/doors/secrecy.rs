@@ -51,7 +51,7 @@ async fn commit(server: &TestServer) -> String {
         .find(GAME)
         .await
         .unwrap()
-        .look(|table_view| table_view.summary().commit().to_owned())
+        .look(|table_view| table_view.summary().commit.clone())
 }
 
 /// Timing is exempt, and so is the random nonce that ends a mark.

@@ -19,7 +19,7 @@ pub fn exported<'a>(finished: &'a FinishedGame, base: &str) -> ExportedGame<'a> 
         void: outcome.is_void(),
         url: format!("{base}/g/{}", summary.id),
         // It is the one that was published at the start, or `verify` would prove nothing.
-        commit: summary.commit().to_owned(),
+        commit: summary.commit.clone(),
         ..exported
     }
 }
