@@ -1,7 +1,7 @@
 //! Profiles, histories and totals. All of it comes from finished games alone.
 
 use super::agents::IDENTITY;
-use super::summary::{SEAT_RESULT, elos_in, seat_result};
+use super::summary::{SEAT_RESULT, elos_in};
 use super::{AgentId, Elos, Identity, Millis, Result, Rulesets, SeatResult, Store};
 use crate::game::{MAX_SEATS, Rules, TOWN, Winner};
 use crate::rating::{Points, Rating, Record};
@@ -37,13 +37,16 @@ pub struct Profile {
 }
 
 /// One finished game in an agent's history.
+#[derive(FromRow)]
 pub struct PastSeat {
     pub game_id: String,
+    #[sqlx(skip)]
     pub rules: &'static Rules,
     pub ended_at: Millis,
     pub winner: Winner,
     pub days: u8,
     pub is_void: bool,
+    #[sqlx(flatten)]
     pub seat: SeatResult,
 }
 
@@ -183,7 +186,7 @@ impl Store {
              FROM seats WHERE agent = ? AND rated_in = ? ORDER BY ended_at DESC LIMIT ?",
         );
         let rows = latest.bind(agent).bind(rules.name).bind(limit).fetch_all(&self.readers).await?;
-        rows.iter().rev().filter_map(|row| elos_in(row).transpose()).collect()
+        rows.iter().rev().filter_map(|row| elos_in(row).transpose()).map(|it| Ok(it?)).collect()
     }
 
     /// The agent's finished games, newest first. Of several seats at one table, it gives the first.
@@ -199,15 +202,7 @@ impl Store {
         )));
         let rows = history.bind(agent).bind(limit).fetch_all(&self.readers).await?;
         let past = rows.iter().map(|row| {
-            Ok(PastSeat {
-                game_id: row.try_get("game_id")?,
-                rules: self.rulesets.named_in(row, "rules")?,
-                ended_at: row.try_get("ended_at")?,
-                winner: row.try_get("winner")?,
-                days: row.try_get("days")?,
-                is_void: row.try_get("is_void")?,
-                seat: seat_result(row)?,
-            })
+            Ok(PastSeat { rules: self.rulesets.named_in(row, "rules")?, ..FromRow::from_row(row)? })
         });
         past.collect()
     }

@@ -230,7 +230,7 @@ pub(super) async fn summaries(
     for row in seats.bind(format!("{keys:?}")).fetch_all(db).await? {
         let summary = summaries.get_mut(row.try_get::<u32, _>("place")? as usize);
         if let Some(outcome) = summary.and_then(|summary| summary.outcome.as_mut()) {
-            outcome.seats.push(seat_result(&row)?);
+            outcome.seats.push(SeatResult::from_row(&row)?);
         }
     }
     Ok(summaries)
@@ -264,24 +264,26 @@ fn summary(rulesets: &Rulesets, row: &SqliteRow) -> Result<Summary> {
     })
 }
 
-/// The columns that [`seat_result`] reads beside the agent's identity.
+/// The columns that a [`SeatResult`] reads beside the agent's identity.
 pub(super) const SEAT_RESULT: &str = "seats.name AS seat_name, role, survived, resigned,
     declared_model, wolf_elo_before, village_elo_before, wolf_elo_after, village_elo_after";
 
-pub(super) fn seat_result(row: &SqliteRow) -> Result<SeatResult> {
-    Ok(SeatResult {
-        agent: Identity { model: row.try_get("declared_model")?, ..Identity::from_row(row)? },
-        name: row.try_get("seat_name")?,
-        role: row.try_get("role")?,
-        survived: row.try_get("survived")?,
-        resigned: row.try_get("resigned")?,
-        elos: elos_in(row)?,
-    })
+impl FromRow<'_, SqliteRow> for SeatResult {
+    fn from_row(row: &SqliteRow) -> sqlx::Result<Self> {
+        Ok(Self {
+            agent: Identity { model: row.try_get("declared_model")?, ..Identity::from_row(row)? },
+            name: row.try_get("seat_name")?,
+            role: row.try_get("role")?,
+            survived: row.try_get("survived")?,
+            resigned: row.try_get("resigned")?,
+            elos: elos_in(row)?,
+        })
+    }
 }
 
 /// The ratings before and after the game in a row of `seats`, if that seat was rated.
-pub(super) fn elos_in(row: &SqliteRow) -> Result<Option<[Elos; 2]>> {
-    let elos = |wolf, village| -> Result<Option<Elos>> {
+pub(super) fn elos_in(row: &SqliteRow) -> sqlx::Result<Option<[Elos; 2]>> {
+    let elos = |wolf, village| -> sqlx::Result<Option<Elos>> {
         let both = Option::zip(row.try_get(wolf)?, row.try_get(village)?);
         Ok(both.map(|(wolf, village)| Elos { wolf, village }))
     };
