@@ -74,7 +74,18 @@ impl Reader {
             return is_short.then(|| self.answer(ask, typed)).flatten().ok_or(Unclear::IsNoPass);
         }
         let nothing = if ask.question == Question::Vote { ABSTAIN } else { "pass" };
-        self.answer(ask, typed).ok_or_else(|| self.why_unclear(typed, Some(nothing)))
+        self.answer(ask, typed).ok_or_else(|| match self.why_unclear(typed, Some(nothing)) {
+            // The start of an object is seldom the field that was wrong.
+            Unclear::NamesNobody { .. } if typed.len() <= EXPLAINED_BYTES => {
+                let is_asked = |it: &Part<'_>| self.label(it, Verb::of(ask.question)).0 > Fit::None;
+                let field =
+                    parts(typed).into_iter().rfind(|it| it.form == Form::Json && is_asked(it));
+                Unclear::NamesNobody {
+                    typed: text::excerpt(field.as_ref().map_or(typed, |it| &it.value)),
+                }
+            }
+            unclear => unclear,
+        })
     }
 
     /// The one player that `typed` names, as the recipient of a whisper.

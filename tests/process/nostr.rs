@@ -117,7 +117,8 @@ async fn a_model_plays_a_seat_and_the_reasoner_covers_for_its_bad_moves() {
     for player in players {
         printed += &expect(player, true, "ended; winner:").await;
     }
-    assert!(printed.contains("the reasoner plays this turn: the model's move was not allowed"));
+    let covered = "the reasoner plays this turn: 'the moon' names nobody";
+    assert!(printed.contains(covered), "{printed}");
     expect(spawn(folder, &format!("verify {relay} --save game.json")), true, "verified").await;
     let saved = std::fs::read_to_string(folder.join("game.json")).unwrap();
     let events: Vec<Value> = serde_json::from_str(&saved).unwrap();
