@@ -14,14 +14,14 @@ use std::sync::Arc;
 use wolfmoot::training::Weights;
 
 pub const BATCH: usize = 512;
-/// How often in a run the house and its rival join the league, and a new rival starts.
-const VERSIONS: usize = 16;
+/// After this many batches the house and its rival join the league, and a new rival starts.
+const VERSION: usize = 400;
 const SCRIPTS: usize = 64;
 const RATE: f32 = 0.04;
 pub const TEMPERATURE: Temperature = Temperature { votes: 0.0006, others: 0.003 };
 /// How fast the village learns at the end of the run, beside the wolves. At one pace it would catch
 /// each ruse before they had perfected it, and leave a guest's wolf much to gain over the house's.
-const VILLAGES_LAST_PACE: f32 = 0.08;
+const VILLAGES_LAST_PACE: f32 = 0.05;
 /// Bluffs and the answers to them chase each other in circles, so the result is the mean of the
 /// weights over this last share of the run.
 const AVERAGED: f32 = 0.25;
@@ -29,17 +29,19 @@ const AVERAGED: f32 = 0.25;
 /// would otherwise be lost in the noise of the rest.
 const WEIGHT_OF_EASY_GAMES: f32 = 3.0;
 
-pub fn fit(mut house: Weights, games: usize, seed: u64) -> Weights {
+/// Weights that are `resumed` learn as at the end of a run from nothing.
+pub fn fit(resumed: Option<Weights>, games: usize, seed: u64) -> Weights {
+    let (is_new, mut house) = (resumed.is_none(), resumed.unwrap_or_default());
     let (rng, boards, batches) = (&mut SmallRng::seed_from_u64(seed), boards::all(), games / BATCH);
     let (mut league, mut expectations, mut manners) =
         (League::default(), Expectations::default(), Manners::default());
     let (mut rival, mut optimisers) = (house.clone(), <[Optimiser; 2]>::default());
     let (mut mean, mut averaged) = (house.clone(), 0.0);
     for batch in 0..batches {
-        if batch % batches.div_ceil(VERSIONS) == 0 {
+        if batch % VERSION == 0 {
             let retired = [&house, &rival].map(|it| Arc::new(it.clone()));
             league.earlier.extend(retired.into_iter().filter(|_| batch > 0));
-            rival = league::impulsive(&house, rng);
+            rival = league.challenger(&house, rng);
             println!("{:>9} games: {}; {manners}", batch * BATCH, measure::summary(&house));
         }
         if batch % 10 == 0 {
@@ -47,7 +49,8 @@ pub fn fit(mut house: Weights, games: usize, seed: u64) -> Weights {
         }
         let left = 1.0 - batch as f32 / batches as f32;
         // It explores widely at first, and settles in the last half.
-        let heat = TEMPERATURE.times(1.0 + 5.0 * left.powi(4));
+        let youth = if is_new { left } else { 0.0 };
+        let heat = TEMPERATURE.times(1.0 + 5.0 * youth.powi(4));
         let learners = Learners { house: Arc::new(house.clone()), rival: Arc::new(rival.clone()) };
         let [mut of_house, mut of_rival] = <[Weights; 2]>::default();
         for _ in 0..BATCH {
@@ -78,7 +81,7 @@ pub fn fit(mut house: Weights, games: usize, seed: u64) -> Weights {
                 gradient::of_evidence(&mut of_house, &learners.house, &played);
             }
         }
-        let pace = VILLAGES_LAST_PACE.powf((1.5 * (1.0 - left)).min(1.0));
+        let pace = VILLAGES_LAST_PACE.powf((1.5 * (1.0 - youth)).min(1.0));
         optimisers[0].step(&mut house, of_house, RATE * (0.2 + left), pace);
         optimisers[1].step(&mut rival, of_rival, RATE, 1.0);
         Manners::impose(&mut house);

@@ -175,31 +175,40 @@ pub struct League {
 }
 
 impl League {
+    /// Where a new best response starts. Each finds only the ruses that are near its start.
+    pub fn challenger(&self, house: &Weights, rng: &mut SmallRng) -> Weights {
+        let earlier = self.earlier.choose(rng).map_or(house, |it| it);
+        let start = Weights { evidence: house.evidence.clone(), ..earlier.clone() };
+        if rng.random_bool(0.4) { impulsive(&start, rng) } else { start }
+    }
+
     /// Draws who plays each seat, given each seat's side.
     pub fn seat(&self, sides: &[Side], rng: &mut SmallRng) -> Vec<Member> {
         let mut members = vec![Member::House; sides.len()];
         let side = if rng.random() { Side::Village } else { Side::Wolves };
         let any = rng.random_range(0..sides.len());
-        let mut fill_side = |side, member: Member| {
-            members
-                .iter_mut()
-                .zip(sides)
-                .filter(|it| *it.1 == side)
-                .for_each(|it| *it.0 = member.clone());
+        let mut fill = |side, count, member: Member| {
+            let seats = members.iter_mut().zip(sides).filter(|it| *it.1 == side);
+            seats.take(count).for_each(|it| *it.0 = member.clone());
         };
+        let (all, wolves) = (sides.len(), if rng.random_bool(0.6) { sides.len() } else { 1 });
         match rng.random_range(0..100) {
-            0..14 => {}
-            14..30 => members[any] = self.guest(rng),
-            30..48 => {
+            0..19 => {}
+            // The village learns far faster than the wolves. Unless it keeps meeting every kind of
+            // wolf, it fits itself to the house's, and a guest's wolf has much to gain.
+            19..45 => fill(Side::Wolves, wolves, Member::Rival),
+            45..61 => fill(Side::Wolves, wolves, self.fixed(&self.earlier, rng)),
+            61..68 => fill(Side::Wolves, all, Member::Claimer),
+            68..74 => members[any] = self.guest(rng),
+            74..81 => {
                 (0..3).for_each(|_| members[rng.random_range(0..sides.len())] = self.guest(rng))
             }
-            48..62 => members[any] = Member::Rival,
-            62..71 => fill_side(side, Member::Blind),
-            71..73 => fill_side(side, Member::Claimer),
-            73..88 => fill_side(Side::Village, Member::HandSet),
-            88..90 => fill_side(Side::Wolves, Member::HandSet),
-            90..95 => fill_side(side, self.fixed(&self.scripts, rng)),
-            _ => fill_side(side, self.fixed(&self.earlier, rng)),
+            81..86 => members[any] = Member::Rival,
+            86..90 => fill(side, all, Member::Blind),
+            90..95 => fill(Side::Village, all, Member::HandSet),
+            95..96 => fill(Side::Wolves, all, Member::HandSet),
+            96..98 => fill(side, all, self.fixed(&self.scripts, rng)),
+            _ => fill(side, all, self.fixed(&self.earlier, rng)),
         }
         members
     }

@@ -52,7 +52,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let read = || Ok::<_, Box<dyn Error>>(Weights::read(&fs::read_to_string(&path)?)?);
     match task {
         Task::Fit { games, resume } => {
-            let start = if resume { read()? } else { Weights::default() };
+            let start = resume.then(read).transpose()?;
             fs::write(&path, optimiser::as_toml(fit::fit(start, games, seed)))?;
         }
         Task::Measure { games, response_games } => {
