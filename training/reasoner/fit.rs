@@ -40,7 +40,7 @@ pub fn fit(resumed: Option<Weights>, games: usize, seed: u64) -> Weights {
     for batch in 0..batches {
         if batch % VERSION == 0 {
             let retired = [&house, &rival].map(|it| Arc::new(it.clone()));
-            league.earlier.extend(retired.into_iter().filter(|_| batch > 0));
+            league.earlier.extend(retired.into_iter().filter(|_| batch > 0 || !is_new));
             rival = league.challenger(&house, rng);
             println!("{:>9} games: {}; {manners}", batch * BATCH, measure::summary(&house));
         }

@@ -193,18 +193,19 @@ impl League {
         };
         let (all, wolves) = (sides.len(), if rng.random_bool(0.6) { sides.len() } else { 1 });
         match rng.random_range(0..100) {
-            0..19 => {}
+            0..17 => {}
             // The village learns far faster than the wolves. Unless it keeps meeting every kind of
             // wolf, it fits itself to the house's, and a guest's wolf has much to gain.
-            19..45 => fill(Side::Wolves, wolves, Member::Rival),
-            45..61 => fill(Side::Wolves, wolves, self.fixed(&self.earlier, rng)),
-            61..68 => fill(Side::Wolves, all, Member::Claimer),
-            68..74 => members[any] = self.guest(rng),
-            74..81 => {
+            17..39 => fill(Side::Wolves, wolves, Member::Rival),
+            39..54 => fill(Side::Wolves, wolves, self.fixed(&self.earlier, rng)),
+            54..56 => fill(Side::Wolves, all, Member::Claimer),
+            56..66 => members[any] = self.guest(rng),
+            66..77 => {
                 (0..3).for_each(|_| members[rng.random_range(0..sides.len())] = self.guest(rng))
             }
-            81..86 => members[any] = Member::Rival,
-            86..90 => fill(side, all, Member::Blind),
+            77..82 => members[any] = Member::Rival,
+            82..88 => fill(Side::Village, all, Member::Blind),
+            88..90 => fill(Side::Wolves, all, Member::Blind),
             90..95 => fill(Side::Village, all, Member::HandSet),
             95..96 => fill(Side::Wolves, all, Member::HandSet),
             96..98 => fill(side, all, self.fixed(&self.scripts, rng)),

@@ -48,9 +48,10 @@ impl Played {
     }
 
     /// Whether a whole side was given to one kind of player that is unlike the house. Its oddities
-    /// then do tell of its side, so the evidence must not learn from the game.
+    /// then do tell of its side, so the evidence must not learn from the game. A pack that all claims
+    /// seer is no such case, since two guests could agree on that.
     pub fn has_odd_side(&self) -> bool {
-        let is_odd = |it: &Member| it.is_mindless() || matches!(it, Member::HandSet);
+        let is_odd = |it: &Member| matches!(it, Member::Blind | Member::HandSet);
         self.is_all(Side::Village, is_odd) || self.is_all(Side::Wolves, is_odd)
     }
 }
