@@ -3,7 +3,7 @@
 use super::Page;
 use super::notice::Notice;
 use crate::arena::{self, TableView};
-use crate::game::{Line, Side};
+use crate::game::{Line, Phase, Side};
 use crate::house::{Estimate, JudgedMove, Review, Why};
 use crate::store::SeatResult;
 use crate::text;

@@ -72,7 +72,7 @@ impl Scene<'_> {
             _ if record.first_named == Some(y) => line("against.first_stone", [x, y]),
             _ => line("against.new_name", [x, y]),
         });
-        let friends = others.except(mine.defended).filter(|y| {
+        let friends = others.except(mine.defended.or(record.power_claimants)).filter(|y| {
             record.of(y).today.defenders.contains(x) && self.reporter(y, false).is_none()
         });
         let asked = others.filter(|y| named.is_empty() && record.of(y).today.askers.contains(x));

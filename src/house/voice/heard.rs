@@ -38,7 +38,8 @@ pub fn what_was_heard(
                 Some(true) if record.was_cited(statement) => " (true, and a reason for a vote)",
                 Some(true) => " (true)",
                 Some(false) if is_sure => " (false)",
-                _ => " (the record cannot tell)",
+                Some(false) => " (perhaps misheard, so it counts for nothing)",
+                None => " (the record cannot tell)",
             });
             format!("{} {act}{verdict}", name(about))
         }
