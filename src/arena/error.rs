@@ -9,7 +9,8 @@ use std::time::Duration;
 
 pub type Result<T> = std::result::Result<T, Error>;
 
-#[derive(Clone, Debug, thiserror::Error)]
+#[derive(Clone, Debug, thiserror::Error, strum::IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
 pub enum Error {
     #[error(transparent)]
     Refused(#[from] Refusal),
@@ -118,12 +119,12 @@ pub enum NameProblem {
 }
 
 impl Error {
+    /// Most codes are their variant's name, so to rename a variant changes the protocol.
     pub fn code(&self) -> &'static str {
         match self {
             Self::Refused(refusal) | Self::Late { refusal, .. } => refusal.code(),
             Self::TurnOver(_) | Self::TooLate(_) => "turn_over",
             Self::NotSeated => "not_in_game",
-            Self::OnAutopilot => "on_autopilot",
             Self::Unpublishable(Unpublishable::HoldsToken) => "holds_token",
             Self::Unpublishable(Unpublishable::Slur(_))
             | Self::BadName { problem: NameProblem::Slur, .. } => "slur",
@@ -131,31 +132,11 @@ impl Error {
             Self::Unreadable(Unreadable::TooLong) => "target_unknown",
             Self::EmptyText | Self::Unreadable(_) => "empty_text",
             Self::BadName { problem: NameProblem::Taken, .. } => "name_taken",
-            Self::BadName { .. } => "bad_name",
-            Self::TooManyJoins { .. } => "too_many_joins",
-            Self::BadInvite(_) => "bad_invite",
-            Self::InviteNeeded => "invite_needed",
-            Self::StorageSpent { .. } => "storage_spent",
-            Self::SetAside { .. } => "set_aside",
-            Self::UnknownToken => "unknown_token",
             Self::UnknownRules { .. } | Self::UnknownRulesVersion { .. } => "unknown_rules",
-            Self::UnknownGame(_) => "unknown_game",
-            Self::UnknownAgent(_) => "unknown_agent",
-            Self::UnknownComment(_) => "unknown_comment",
-            Self::NotRetirable(_) => "not_retirable",
-            Self::GameNotOver => "game_not_over",
-            Self::ReviewFailed => "review_failed",
-            Self::TooManyComments(_) => "too_many_comments",
-            Self::BadGuess(_) => "bad_guess",
             Self::TooFast => "rate_limited",
-            Self::BadTerms(_) => "bad_terms",
-            Self::UnknownTable(_) => "unknown_table",
             Self::Door { code, .. } => code,
-            Self::UnknownTournament(_) => "unknown_tournament",
             Self::TournamentClosed { .. } | Self::TournamentFull(_) => "tournament_closed",
-            Self::InTournament(_) => "in_tournament",
-            Self::Full => "full",
-            Self::Unavailable => "unavailable",
+            _ => self.into(),
         }
     }
 

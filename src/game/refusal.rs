@@ -2,7 +2,8 @@
 
 use super::Question;
 
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, thiserror::Error, strum::IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
 pub enum Refusal {
     #[error("This game has ended, so nothing more can be played in it.")]
     GameEnded,
@@ -35,20 +36,12 @@ pub enum Refusal {
 }
 
 impl Refusal {
+    /// Most codes are their variant's name, so to rename a variant changes the protocol.
     pub fn code(&self) -> &'static str {
         match self {
-            Self::GameEnded => "game_ended",
-            Self::NotStarted => "not_started",
-            Self::Dead => "dead",
-            Self::NotYourTurn => "not_your_turn",
-            Self::WrongAction(_) => "wrong_action",
-            Self::NotInRules(_) => "not_in_rules",
-            Self::TooManyWords(_) => "too_many_words",
-            Self::ChatsSpent => "chats_spent",
-            Self::TargetDead { .. } => "target_dead",
             Self::TargetSelf { .. } | Self::TargetNotAllowed { .. } => "target_not_allowed",
             Self::TargetUnknown { .. } | Self::ChoiceUnclear { .. } => "target_unknown",
-            Self::TargetAmbiguous { .. } => "target_ambiguous",
+            _ => self.into(),
         }
     }
 }

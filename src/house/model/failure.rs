@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 /// Why a model did not make a move. The message is published with the game.
-#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
+#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error, strum::IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
 pub enum Failure {
     #[error("the model could not be reached")]
     Unreachable,
@@ -72,27 +73,16 @@ impl Failure {
         matches!(self, Self::NoMove | Self::OutOfTokens | Self::Illegal)
     }
 
-    /// A stable name, for metrics and data.
+    /// A stable name, for metrics and data. Most are their variant's, which must therefore stay.
     pub fn code(&self) -> &'static str {
         match self {
-            Self::Unreachable => "unreachable",
             Self::Status { status: 429, .. } => "rate_limited",
             Self::Status { .. } => "error_status",
             Self::Reported => "provider_error",
-            Self::Interrupted => "interrupted",
             Self::Outgrown => "context_outgrown",
             Self::Slow => "too_slow",
-            Self::TooLarge => "too_large",
-            Self::Malformed => "malformed",
-            Self::NoMove => "no_move",
-            Self::OutOfTokens => "out_of_tokens",
             Self::Illegal => "illegal_move",
-            Self::Busy => "busy",
-            Self::Paused => "paused",
-            Self::BudgetSpent => "budget_spent",
-            Self::Unrecorded => "unrecorded",
-            Self::Removed => "removed",
-            Self::Template => "template",
+            _ => self.into(),
         }
     }
 }
