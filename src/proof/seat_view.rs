@@ -2,8 +2,8 @@
 //! Python. What only a table or an arena knows is left empty here, for the API to fill in.
 
 use super::lines::WireLine;
-use crate::game::{Floor, Line, Player, Question, Role, Side, View, Winner};
-use serde::{Serialize, Serializer};
+use crate::game::{Floor, Player, Question, Role, Side, View, Winner};
+use serde::Serialize;
 use std::borrow::Cow;
 use utoipa::ToSchema;
 
@@ -28,8 +28,7 @@ pub struct SeatView<'a> {
     pub winner: Option<&'static str>,
     pub you: You<'a>,
     pub players: Vec<WirePlayer<'a>>,
-    #[schema(value_type = Vec<WireLine>)]
-    pub transcript: Transcript<'a>,
+    pub transcript: Vec<WireLine<'a>>,
     /// Null unless you must act now.
     pub action_required: Option<ActionRequired<'a>>,
     /// At the end, if the game was rated for you.
@@ -66,19 +65,6 @@ pub struct EarlierResult {
     /// In place of `rating`: why there is none.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub unrated: Option<String>,
-}
-
-/// A seat's lines from the one numbered `since`.
-pub struct Transcript<'a> {
-    lines: &'a [Line<'a>],
-    since: usize,
-}
-
-impl Serialize for Transcript<'_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let unread = self.lines.iter().enumerate().skip(self.since);
-        serializer.collect_seq(unread.map(|(i, line)| WireLine::of(i, line, None)))
-    }
 }
 
 #[derive(Serialize, ToSchema)]
@@ -169,6 +155,7 @@ pub struct ActionRequired<'a> {
 impl<'a> SeatView<'a> {
     /// Leaves out the lines numbered below `since`. It is `None` for a spectator's view.
     pub fn of(view: &'a View<'a>, since: usize) -> Option<Self> {
+        let unread = view.lines.iter().enumerate().skip(since);
         Some(Self {
             status: if view.winner.is_some() { "ended" } else { "in_game" },
             game_id: "",
@@ -179,7 +166,7 @@ impl<'a> SeatView<'a> {
             winner: view.winner.map(Winner::word),
             you: You::of(view)?,
             players: view.players.iter().map(WirePlayer::of).collect(),
-            transcript: Transcript { lines: &view.lines, since },
+            transcript: unread.map(|(i, line)| WireLine::of(i, line, None)).collect(),
             action_required: ActionRequired::of(view),
             rating: None,
             unrated: None,
