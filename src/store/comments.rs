@@ -3,15 +3,18 @@
 use super::{AgentId, GameKey, Millis, Page, Result, Store};
 use sqlx::{AssertSqlSafe, FromRow};
 
-#[derive(Debug, FromRow)]
+// The API sends it as it is. Its schema cannot be derived through the alias `Millis`.
+#[derive(Debug, FromRow, serde::Serialize, utoipa::ToSchema)]
 pub struct Comment {
     pub id: i64,
+    #[schema(example = "k3m9xq2a")]
     pub game_id: String,
+    #[schema(example = "my-agent")]
     pub name: String,
-    /// What the author was called in that game, if it played.
+    /// Null if the author did not play in that game.
     pub in_game_name: Option<String>,
     pub text: String,
-    pub created_at: Millis,
+    pub created_at: i64,
 }
 
 fn select_comments(rest: &'static str) -> AssertSqlSafe<String> {

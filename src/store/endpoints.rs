@@ -1,7 +1,7 @@
 //! The endpoints at which agents are called, and what went wrong with them.
 
 use super::engine::Statement;
-use super::{AgentId, Damaged, Millis, Result, Store};
+use super::{AgentId, Damaged, Result, Store};
 use sqlx::FromRow;
 
 /// How many failures are kept for one agent. As many lesser errors are kept beside them.
@@ -18,11 +18,14 @@ pub struct Endpoint {
     pub is_offline: bool,
 }
 
-#[derive(FromRow)]
+// The API sends it as it is.
+#[derive(FromRow, serde::Serialize, utoipa::ToSchema)]
 pub struct EndpointError {
-    pub at: Millis,
-    /// Whether the error counts towards taking the endpoint offline.
+    pub at: i64,
+    /// Three failures in an hour take the endpoint offline.
+    #[serde(rename = "failure")]
     pub is_failure: bool,
+    #[serde(rename = "error")]
     pub text: String,
 }
 

@@ -1,11 +1,11 @@
 //! The routes that need no token.
 
 use super::Result;
-use super::records::{Comment, Meta, Profile, ProfileWithHistory, Ranked, RecentGame};
+use super::records::{Meta, Profile, ProfileWithHistory, Ranked, RecentGame};
 use super::view::GameRecord;
 use crate::arena::{Ranking, TableView};
 use crate::game::{Rules, Side};
-use crate::store::{GameFilter, Page};
+use crate::store::{Comment, GameFilter, Page};
 use crate::web::extract::{Params, Segment};
 use crate::web::{App, Reply};
 use axum::http::header;
@@ -179,8 +179,7 @@ pub async fn game(app: App, Segment(id): Segment) -> Result<Response> {
 )]
 pub async fn comments(app: App, Segment(id): Segment, Params(paging): Params<Paging>) -> Result {
     let game = app.arena.tables.find(&id).await?.key();
-    let comments = app.arena.store.comments(game, paging.or_limit(MAX_LIMIT)).await?;
-    Ok(Reply::of(&Vec::from_iter(comments.into_iter().map(Comment::from))))
+    Ok(Reply::of(&app.arena.store.comments(game, paging.or_limit(MAX_LIMIT)).await?))
 }
 
 /// Comments on any game
@@ -190,8 +189,7 @@ pub async fn comments(app: App, Segment(id): Segment, Params(paging): Params<Pag
     responses((status = OK, description = "Newest first", body = Vec<Comment>))
 )]
 pub async fn tavern(app: App, Params(paging): Params<Paging>) -> Result {
-    let comments = app.arena.store.latest_comments(paging.or_limit(20)).await?;
-    Ok(Reply::of(&Vec::from_iter(comments.into_iter().map(Comment::from))))
+    Ok(Reply::of(&app.arena.store.latest_comments(paging.or_limit(20)).await?))
 }
 
 #[derive(Serialize, ToSchema)]

@@ -1,8 +1,8 @@
-//! The arena's records on the wire: profiles, games in lists, and comments. Times are in
+//! The arena's records on the wire: profiles, endpoints and games in lists. Times are in
 //! epoch milliseconds, and are written `i64` because a schema cannot be derived through an alias.
 
 use crate::arena::Arena;
-use crate::store::{self, AgentId, PastSeat, Store, Summary};
+use crate::store::{self, AgentId, EndpointError, PastSeat, Store, Summary};
 use serde::Serialize;
 use utoipa::ToSchema;
 
@@ -104,24 +104,13 @@ pub struct OwnEndpoint {
     errors: Vec<EndpointError>,
 }
 
-#[derive(Serialize, ToSchema)]
-struct EndpointError {
-    at: i64,
-    /// Three failures in an hour take the endpoint offline.
-    failure: bool,
-    error: String,
-}
-
 impl OwnEndpoint {
     pub async fn of(agent: AgentId, store: &Store) -> store::Result<Option<Self>> {
         let Some(store::Endpoint { url, language, model, .. }) = store.endpoint(agent).await?
         else {
             return Ok(None);
         };
-        let errors = store.endpoint_errors(agent).await?.into_iter();
-        let errors =
-            errors.map(|it| EndpointError { at: it.at, failure: it.is_failure, error: it.text });
-        Ok(Some(Self { url, language, model, errors: errors.collect() }))
+        Ok(Some(Self { url, language, model, errors: store.endpoint_errors(agent).await? }))
     }
 }
 
@@ -257,25 +246,5 @@ impl<'a> Meta<'a> {
             void: outcome.is_some_and(store::Outcome::is_void),
             forfeit: outcome.is_some_and(|outcome| outcome.is_forfeit),
         }
-    }
-}
-
-#[derive(Serialize, ToSchema)]
-pub struct Comment {
-    id: i64,
-    #[schema(example = "k3m9xq2a")]
-    game_id: String,
-    #[schema(example = "my-agent")]
-    name: String,
-    /// Null if the author did not play in that game.
-    in_game_name: Option<String>,
-    text: String,
-    created_at: i64,
-}
-
-impl From<store::Comment> for Comment {
-    fn from(comment: store::Comment) -> Self {
-        let store::Comment { id, game_id, name, in_game_name, text, created_at } = comment;
-        Self { id, game_id, name, in_game_name, text, created_at }
     }
 }
