@@ -52,22 +52,11 @@ fn outline(tournament: &Tournament) -> Value {
 
 fn standing(record: &TournamentRecord, standing: &Standing) -> Value {
     let agent = &record.entrants[standing.entrant];
-    json!({
-        "rank": standing.rank,
-        "agent_id": agent.public_id,
-        "agent_name": agent.name,
-        "points": standing.points,
-        "finals_points": standing.finals_points,
-        "wins": standing.wins,
-        "losses": standing.losses,
-        "draws": standing.draws,
-        "byes": standing.byes,
-        "no_shows": standing.no_shows,
-        "games_played": standing.games_played,
-        "buchholz": standing.buchholz,
-        "in_top_cut": standing.in_top_cut,
-        "lot": record.tournament.started_at.map(|_| standing.entrant + 1),
-    })
+    let mut fields = json!(standing);
+    fields["agent_id"] = agent.public_id.as_str().into();
+    fields["agent_name"] = agent.name.as_str().into();
+    fields["lot"] = record.tournament.started_at.map(|_| standing.entrant + 1).into();
+    fields
 }
 
 fn table(record: &TournamentRecord, pairing: &Pairing) -> Value {

@@ -3,8 +3,10 @@
 use super::{EntrantIndex, FixtureStatus, Pairing, Progress};
 use std::cmp::Reverse;
 
-#[derive(Clone, Debug, Default, PartialEq)]
+/// `/tournaments` publishes its fields under these names.
+#[derive(Clone, Debug, Default, PartialEq, serde::Serialize)]
 pub struct Standing {
+    #[serde(skip)]
     pub entrant: EntrantIndex,
     /// The entrant's rank, from 1.
     pub rank: usize,
