@@ -171,6 +171,14 @@ pub fn excerpt(raw: &str) -> String {
     format!("{safe}{}", if was_cut { "…" } else { "" })
 }
 
+/// A mistake in a file that a user wrote, such as a ruleset or a prompt's template.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[error("line {line}: {message}")]
+pub struct LineMistake {
+    pub line: usize,
+    pub message: String,
+}
+
 /// The number, from 1, of the line that holds this byte of a file.
 pub fn line_at(source: &str, offset: usize) -> usize {
     1 + source.bytes().take(offset).filter(|&byte| byte == b'\n').count()

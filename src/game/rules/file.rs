@@ -2,7 +2,7 @@
 
 use super::Rules;
 use super::check::Fault;
-use crate::text::{self, excerpt, listed};
+use crate::text::{self, LineMistake, excerpt, listed};
 use serde::Deserialize;
 use toml::Spanned;
 use toml::de::{DeTable, Deserializer};
@@ -22,14 +22,6 @@ pub(super) const FILES: [&str; 8] = [
 /// The file with every key, each in a paragraph that starts with its explanation.
 const REFERENCE: &str = FILES[0];
 const MESSAGE_LIMIT: usize = 300;
-
-/// A mistake in a ruleset's file.
-#[derive(Debug, PartialEq, thiserror::Error)]
-#[error("line {line}: {message}")]
-pub struct RulesError {
-    line: usize,
-    message: String,
-}
 
 /// Each key, with the comment that explains it.
 fn keys() -> impl Iterator<Item = (&'static str, &'static str)> {
@@ -58,8 +50,8 @@ fn file_named(name: &str) -> Option<&'static str> {
     Some(FILES[Rules::built_in().iter().position(|rules| rules.is_named(name))?])
 }
 
-pub(super) fn parse(source: &str, is_built_in: bool) -> Result<&'static Rules, RulesError> {
-    let at = |offset, message| RulesError { line: text::line_at(source, offset), message };
+pub(super) fn parse(source: &str, is_built_in: bool) -> Result<&'static Rules, LineMistake> {
+    let at = |offset, message| LineMistake { line: text::line_at(source, offset), message };
     let cleaned = |message: &str| text::one_line(message, MESSAGE_LIMIT).text;
     let start = |error: &toml::de::Error| error.span().map_or(0, |span| span.start);
     let own = DeTable::parse(source).map_err(|it| at(start(&it), cleaned(it.message())))?;
@@ -106,7 +98,7 @@ pub(super) fn parse(source: &str, is_built_in: bool) -> Result<&'static Rules, R
 
 impl Rules {
     /// Reads a user's ruleset from the text of its file. Reading equal rules again keeps no more.
-    pub fn parse(source: &str) -> Result<&'static Self, RulesError> {
+    pub fn parse(source: &str) -> Result<&'static Self, LineMistake> {
         parse(source, false)
     }
 

@@ -2,7 +2,7 @@
 
 use super::variables::{Scene, VARIABLES, Variable};
 use crate::game::Question;
-use crate::text::{self, listed};
+use crate::text::{self, LineMistake, listed};
 use minijinja::syntax::SyntaxConfig;
 use minijinja::{AutoEscape, Captured, Environment, UndefinedBehavior, Value};
 use serde::Serialize;
@@ -71,14 +71,7 @@ impl Prompt {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
-#[error("line {line}: {message}")]
-pub struct TemplateMistake {
-    pub line: usize,
-    pub message: String,
-}
-
-impl From<minijinja::Error> for TemplateMistake {
+impl From<minijinja::Error> for LineMistake {
     fn from(error: minijinja::Error) -> Self {
         let detail = error.detail().map(|detail| format!(": {detail}")).unwrap_or_default();
         Self { line: error.line().unwrap_or(1), message: format!("{}{detail}", error.kind()) }
@@ -100,7 +93,7 @@ struct Template {
 
 impl Prompter {
     /// A mistake in a branch shows only when that is taken, so [`super::rehearse`] should follow.
-    pub fn with_template(source: &str) -> Result<Self, TemplateMistake> {
+    pub fn with_template(source: &str) -> Result<Self, LineMistake> {
         let environment = compile(source, Some(FUEL))?;
         let mut unknown = undeclared(&environment, source);
         unknown.retain(|name| environment.globals().all(|(global, _)| global != name));
@@ -117,7 +110,7 @@ impl Prompter {
         Some(self.template.as_ref()?.environment.get_template(NAME).ok()?.source().to_owned())
     }
 
-    pub(super) fn prompt(&self, mut scene: Scene<'_>) -> Result<Prompt, TemplateMistake> {
+    pub(super) fn prompt(&self, mut scene: Scene<'_>) -> Result<Prompt, LineMistake> {
         let [opening, turn] = &*OURS;
         if self.template.is_none() && scene.told().opening.is_empty() {
             let rendered = opening.render(&mut scene)?;
@@ -128,7 +121,7 @@ impl Prompter {
         let user = rendered.output().trim().to_owned();
         if user.is_empty() {
             let message = format!("it prints nothing when the task is to {}", scene.ask.task());
-            return Err(TemplateMistake { line: 1, message });
+            return Err(LineMistake { line: 1, message });
         }
         let system = rendered.state().lookup("system").unwrap_or_default();
         let strategy = scene.hints.strategy.map(strategy_section).unwrap_or_default();
@@ -159,7 +152,7 @@ fn printed(value: &Value) -> Cow<'_, str> {
     value.as_str().map_or_else(|| value.to_string().into(), Cow::from)
 }
 
-fn compile(source: &str, fuel: Option<u64>) -> Result<Environment<'static>, TemplateMistake> {
+fn compile(source: &str, fuel: Option<u64>) -> Result<Environment<'static>, LineMistake> {
     let mut environment = Environment::new();
     environment.set_syntax(SyntaxConfig::builder().trim_blocks(true).lstrip_blocks(true).build()?);
     environment.set_auto_escape_callback(|_| AutoEscape::None);
@@ -187,7 +180,7 @@ fn undeclared(environment: &Environment<'_>, source: &str) -> HashSet<String> {
 }
 
 /// The mistake of using `name`, which is not ours, unless the template sets it in some branch.
-fn unknown_variable(source: &str, name: &str) -> Option<TemplateMistake> {
+fn unknown_variable(source: &str, name: &str) -> Option<LineMistake> {
     let is_in_word = |c: char| c.is_alphanumeric() || c == '_';
     let uses = Vec::from_iter(source.match_indices(name).map(|(at, _)| at).filter(|&at| {
         let (before, after) = (&source[..at], &source[at + name.len()..]);
@@ -200,7 +193,7 @@ fn unknown_variable(source: &str, name: &str) -> Option<TemplateMistake> {
     let known = listed(VARIABLES.map(|(name, _)| name));
     let message = format!("there is no variable '{name}'. There are {known}");
     let line = text::line_at(source, *uses.first()?);
-    (!is_set).then_some(TemplateMistake { line, message })
+    (!is_set).then_some(LineMistake { line, message })
 }
 
 fn paragraphs<const N: usize>(texts: [&str; N]) -> String {

@@ -1,10 +1,11 @@
 //! Words the prompts of games that nobody pays for, to try a template or an endpoint.
 
-use super::prompt::{Prompt, Prompter, TemplateMistake};
+use super::prompt::{Prompt, Prompter};
 use super::turn::ModelTurn;
 use super::variables::{Hints, Recall};
 use crate::game::{Command, Game, Move, Question, Rules, Setup};
 use crate::house::voice::Language;
+use crate::text::LineMistake;
 use rand::SeedableRng;
 use rand::rngs::SmallRng;
 
@@ -13,7 +14,7 @@ const GAMES: u64 = 8;
 const SPEECH: &str = "I have little to go on so far.";
 
 /// Tries a template on every turn of a few games, half of them with the house's hints.
-pub fn rehearse(prompter: &Prompter, rules: &'static Rules) -> Result<(), TemplateMistake> {
+pub fn rehearse(prompter: &Prompter, rules: &'static Rules) -> Result<(), LineMistake> {
     (0..GAMES).flat_map(|seed| prompts(prompter, rules, seed)).try_for_each(|it| it.map(drop))
 }
 
@@ -27,7 +28,7 @@ pub(super) fn prompts(
     prompter: &Prompter,
     rules: &'static Rules,
     seed: u64,
-) -> impl Iterator<Item = Result<Prompt, TemplateMistake>> {
+) -> impl Iterator<Item = Result<Prompt, LineMistake>> {
     let (mut game, mut rng) = (Game::new(rules), SmallRng::seed_from_u64(seed));
     game.extend(Game::deal(rules, Setup { gathers: false, ..rules.usual_setup() }, &mut rng));
     let mut recall = Recall::default();

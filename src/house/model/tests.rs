@@ -1,19 +1,19 @@
 //! Prompts and turns, with no endpoint.
 
-use super::prompt::TemplateMistake;
 use super::turn::Verdict;
 use super::variables::{Recall, VARIABLES};
 use super::*;
 use crate::game::tests::{town, twins::twins};
 use crate::game::{Game, Move, Rules, Seat, TOWN};
 use crate::moderation::{Blocklist, Moderator};
+use crate::text::LineMistake;
 
 fn prompt(prompter: &Prompter, game: &Game, seat: Seat) -> Option<Prompt> {
     let (sight, recall) = (game.sight(seat), &mut Recall::default());
     Some(ModelTurn::due(sight)?.prompt(prompter, sight, &Hints::default(), recall).unwrap())
 }
 
-fn mistake(source: &str) -> TemplateMistake {
+fn mistake(source: &str) -> LineMistake {
     Prompter::with_template(source).and_then(|it| rehearse(&it, *TOWN)).unwrap_err()
 }
 

@@ -3,14 +3,14 @@
 
 use super::completion::Completion;
 use super::failure::Failure;
-use super::prompt::{Prompt, Prompter, TemplateMistake};
+use super::prompt::{Prompt, Prompter};
 use super::variables::{Hints, Recall, Scene};
 use crate::game::{Ask, Floor, Move, Question, Seat, Sight, Speech};
 use crate::house::bot::Decision;
 use crate::house::reasoner::{Urge, chats_today};
 use crate::moderation::Moderator;
 use crate::reading::{self, Sent};
-use crate::text;
+use crate::text::{self, LineMistake};
 
 /// How often a model speaks in a day of open talk. Unlike the reasoner, it never stops by itself.
 pub const SPEECHES_A_DAY: usize = 2;
@@ -125,7 +125,7 @@ impl ModelTurn {
         sight: Sight<'_>,
         hints: &Hints<'_>,
         recall: &mut Recall,
-    ) -> Result<Prompt, TemplateMistake> {
+    ) -> Result<Prompt, LineMistake> {
         let (mut view, ask, whisper_to) = (sight.view(), self.ask, self.whisper_to);
         // A seat that chats may have ended its talk, and be asked for its ballot.
         if let Some(me) = view.me.as_mut().filter(|me| me.ask != Some(ask)) {
