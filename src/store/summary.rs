@@ -145,20 +145,28 @@ impl Elos {
 }
 
 /// Why a game moves nobody's rating.
-#[derive(Clone, Copy, Debug, PartialEq, strum::IntoStaticStr)]
+#[derive(Clone, Copy, Debug, PartialEq, strum::IntoStaticStr, thiserror::Error)]
 #[strum(serialize_all = "snake_case")]
 pub enum Unrated {
+    #[error("An exhibition game of house bots is not rated.")]
     Exhibition,
+    #[error("A practice game is not rated.")]
     Practice,
+    #[error("A game at a private table is not rated.")]
     Private,
+    #[error("A tournament game counts in its standings, not in the ratings.")]
     Tournament,
     /// `wolfmoot match` played it.
+    #[error("A game of a match counts in its report, not in the ratings.")]
     Match,
     /// The operator voided it, while it ran or afterwards.
+    #[error("The operator voided this game.")]
     Voided,
     /// Its dealer panicked.
+    #[error("A fault in the server ended this game.")]
     Fault,
     /// Somebody never came, so it was not played.
+    #[error("Not every player came, so this game was not played.")]
     NoShow,
 }
 
@@ -180,21 +188,6 @@ impl Unrated {
             Some(reason) => reason.to_string(),
             None => "A seat that autopilot began without a model is not rated.".to_owned(),
         }
-    }
-}
-
-impl Display for Unrated {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Exhibition => "An exhibition game of house bots is not rated.",
-            Self::Practice => "A practice game is not rated.",
-            Self::Private => "A game at a private table is not rated.",
-            Self::Tournament => "A tournament game counts in its standings, not in the ratings.",
-            Self::Match => "A game of a match counts in its report, not in the ratings.",
-            Self::Voided => "The operator voided this game.",
-            Self::Fault => "A fault in the server ended this game.",
-            Self::NoShow => "Not every player came, so this game was not played.",
-        })
     }
 }
 
