@@ -3,12 +3,13 @@
 use super::games::insert_game;
 use super::{GameKey, Millis, NewGame, Result, Store, StoredGame};
 use crate::game::Rules;
-use sqlx::{Row, SqliteConnection};
+use sqlx::{FromRow, SqliteConnection};
 use std::ops::Range;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, FromRow)]
 pub struct PrivateTable {
     pub code: String,
+    #[sqlx(skip)]
     pub rules: &'static Rules,
     /// It starts when this many have come.
     pub agents: u8,
@@ -17,7 +18,9 @@ pub struct PrivateTable {
 }
 
 /// A private table, and what has become of it.
+#[derive(FromRow)]
 pub struct PrivateTableRecord {
+    #[sqlx(flatten)]
     pub table: PrivateTable,
     /// The public id of its game, once it has started.
     pub game: Option<String>,
@@ -51,7 +54,8 @@ impl Store {
         now: Millis,
     ) -> Result<Option<PrivateTableRecord>> {
         let find = sqlx::query(
-            "SELECT own.rules, own.agents, own.clock, games.public_id, later.code AS rematch
+            "SELECT own.code, own.rules, own.agents, own.clock, games.public_id AS game,
+                    later.code AS rematch
              FROM private_tables AS own
              LEFT JOIN games ON games.id = own.game
              LEFT JOIN private_tables AS later
@@ -61,16 +65,9 @@ impl Store {
         let Some(row) = find.bind(code).bind(now).fetch_optional(&self.readers).await? else {
             return Ok(None);
         };
-        Ok(Some(PrivateTableRecord {
-            table: PrivateTable {
-                code: code.to_owned(),
-                rules: self.rulesets.named_in(&row, "rules")?,
-                agents: row.try_get("agents")?,
-                clock: row.try_get("clock")?,
-            },
-            game: row.try_get("public_id")?,
-            rematch: row.try_get("rematch")?,
-        }))
+        let mut record = PrivateTableRecord::from_row(&row)?;
+        record.table.rules = self.rulesets.named_in(&row, "rules")?;
+        Ok(Some(record))
     }
 
     /// The code of the private table at which a game was played, if it was played at one.
