@@ -177,6 +177,18 @@ impl Move {
         })
     }
 
+    /// Whether it is a speech, a whisper or a silence.
+    pub fn is_talk(&self) -> bool {
+        matches!(self, Self::Speak(_) | Self::Whisper(..))
+    }
+
+    pub fn speech(&self) -> Option<&Speech> {
+        match self {
+            Self::Speak(Some(speech)) | Self::Whisper(_, speech) => Some(speech),
+            _ => None,
+        }
+    }
+
     pub fn target(&self) -> Option<Seat> {
         match *self {
             Self::Speak(_) | Self::Pass | Self::Resign => None,

@@ -1,7 +1,7 @@
 //! How far a game of `seven` has got, secret steps included. The seat protocol publishes this much
 //! beyond a view: counts and the step of the night, never who did what.
 
-use super::{Game, Move, Phase, SEVEN, Seats};
+use super::{Game, Phase, SEVEN, Seats};
 
 #[derive(Debug, Default)]
 pub struct Progress {
@@ -39,10 +39,8 @@ impl Game {
         for event in &self.log {
             progress.before.push(progress.now);
             match event.answer().map(|(_, answer)| answer.played) {
-                Some(Move::Speak(_) | Move::Whisper(..)) => progress.now.messages += 1,
-                Some(Move::Vote(_) | Move::Use(..) | Move::Pass | Move::Resign) => {
-                    progress.now.moves += 1
-                }
+                Some(play) if play.is_talk() => progress.now.messages += 1,
+                Some(_) => progress.now.moves += 1,
                 None => {}
             }
         }

@@ -208,12 +208,9 @@ impl Episode {
         self.playout.catch_up();
         let Playout { game, record, .. } = &self.playout;
         let answer = game.log()[before..].iter().find_map(Event::answer).map(|it| it.1);
-        let heard = match answer.as_ref().map(|answer| &answer.played) {
-            Some(Move::Speak(Some(speech)) | Move::Whisper(_, speech)) => {
-                speech.heard().map(|_| what_was_heard(speech, seat, game.names(), Some(record)))
-            }
-            _ => None,
-        };
+        let speech =
+            answer.as_ref().and_then(|it| it.played.speech()).filter(|it| it.heard().is_some());
+        let heard = speech.map(|speech| what_was_heard(speech, seat, game.names(), Some(record)));
         let played = answer.map(|answer| game.describe(&answer));
         self.last_reply = Some(LastReply::Moved { seat, events: game.log().len() });
         (self.seat, self.turn) = match next_turn(&mut self.playout) {

@@ -21,14 +21,8 @@ use std::ops::Range;
 /// The remarks in an event's speech, or none if it has no speech. Unless they are known already, it
 /// listens now, which takes about a millisecond. `names` are the players', in seat order.
 pub fn hear<'a>(event: &'a Event, names: &[String]) -> &'a [Heard] {
-    match *event {
-        Event::Spoke { seat, text: Some(ref speech), .. } => hear_speech(speech, seat, names, true),
-        Event::PackSpoke { seat, text: Some(ref speech), .. }
-        | Event::Whispered { seat, text: ref speech, .. } => {
-            hear_speech(speech, seat, names, false)
-        }
-        _ => &[],
-    }
+    let Some((speaker, speech)) = event.speech() else { return &[] };
+    hear_speech(speech, speaker, names, matches!(event, Event::Spoke { .. }))
 }
 
 /// Like [`hear`], for a speech that may not have been played yet.

@@ -105,7 +105,7 @@ fn points_to_plot(game: &PlayedGame) -> Vec<usize> {
     let mut moves = Vec::from_iter(game.moves());
     moves.dedup_by_key(|played| played.start);
     let (talk, steps): (Vec<_>, Vec<_>) =
-        moves.windows(2).partition(|pair| pair.iter().all(|played| played.is_talk()));
+        moves.windows(2).partition(|pair| pair.iter().all(|it| it.play.is_talk()));
     let talk = sample(talk, MOST_POINTS_IN_TALK, |pair| pair.iter().any(PlayedMove::is_weighty));
     let later = steps.into_iter().chain(talk).map(|pair| &pair[1]);
     let mut starts = Vec::from_iter(moves.first().into_iter().chain(later).map(|it| it.start));

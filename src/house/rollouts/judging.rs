@@ -48,7 +48,7 @@ impl Trial {
 
     /// Plays the speech, since a statement is judged by the record just after it.
     fn heard(&mut self) -> Option<Vec<String>> {
-        let speech = self.played.speech()?;
+        let speech = self.played.play.speech()?;
         self.position.play(self.played.command.clone()).ok()?;
         self.position.catch_up();
         let Playout { game, record, .. } = &self.position;

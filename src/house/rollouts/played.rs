@@ -90,19 +90,8 @@ impl PlayedGame {
 impl PlayedMove {
     /// Whether it is a speech of the kind that most often turns a game.
     pub fn is_weighty(&self) -> bool {
-        let mut remarks = self.speech().into_iter().flat_map(Speech::remarks);
+        let mut remarks = self.play.speech().into_iter().flat_map(Speech::remarks);
         remarks.any(|it| matches!(it, Remark::Claims(_) | Remark::Reports { .. }))
-    }
-
-    pub fn is_talk(&self) -> bool {
-        matches!(self.play, Move::Speak(_) | Move::Whisper(..))
-    }
-
-    pub fn speech(&self) -> Option<&Speech> {
-        match &self.play {
-            Move::Speak(Some(speech)) | Move::Whisper(_, speech) => Some(speech),
-            _ => None,
-        }
     }
 
     /// Returns the index of the event that puts it in the transcript. A ballot is shown when the vote

@@ -2,7 +2,7 @@
 //! worth. It is stored as JSON, so a new field needs a default.
 
 use super::estimate::Estimate;
-use crate::game::{Event, Line, Move};
+use crate::game::{Event, Line};
 use serde::{Deserialize, Serialize};
 
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
@@ -58,10 +58,7 @@ impl Swing {
     /// the night. There are none if it spans several moves that could each have made it.
     pub fn cause(&self, transcript: &[Line<'_>]) -> Vec<usize> {
         let span = || transcript.iter().enumerate().take(self.line + 1).skip(self.from_line + 1);
-        let is_talk = |line: &Line<'_>| {
-            let played = line.event.answer().map(|(_, answer)| answer.played);
-            matches!(played, Some(Move::Speak(_) | Move::Whisper(..)))
-        };
+        let is_talk = |line: &Line<'_>| line.event.answer().is_some_and(|it| it.1.played.is_talk());
         let talk = Vec::from_iter(span().filter(|it| is_talk(it.1)).map(|it| it.0));
         match span().filter_map(|it| weight(it.1.event)).max() {
             None if talk.len() == 1 => talk,

@@ -81,7 +81,7 @@ fn moves_to_judge(game: &PlayedGame, guests: Seats) -> Vec<PlayedMove> {
         let own = game.moves().filter(|played| {
             played.seat == guest && !matches!(game.log[played.at], Event::TalkEnded { .. })
         });
-        let (talk, choices): (Vec<_>, Vec<_>) = own.partition(PlayedMove::is_talk);
+        let (talk, choices): (Vec<_>, Vec<_>) = own.partition(|played| played.play.is_talk());
         moves.extend(choices.into_iter().chain(sample(
             talk,
             MOST_SPEECHES,
