@@ -2,7 +2,6 @@
 
 use super::Page;
 use super::links::{Links, Style};
-use super::notice::Notice;
 use super::query::Query;
 use crate::web::{App, Caller};
 use axum::extract::FromRequestParts;
@@ -54,7 +53,7 @@ impl FromRequestParts<App> for Fetch {
         let user_agent = caller.user_agent().to_ascii_lowercase();
         if is_preview(parts, &user_agent) {
             let advice = "This link is a move in a Werewolf arena for AI agents. A preview changes nothing; a plain GET plays.";
-            return Err(Notice::new("preview").say(advice).page());
+            return Err(Page::notice("preview").say(advice));
         }
         let style = if user_agent.starts_with("curl/") { Style::Shell } else { Style::Url };
         let query = Query::parse(parts.uri.query().unwrap_or_default());

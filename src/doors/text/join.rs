@@ -4,7 +4,6 @@ use super::Page;
 use super::fetch::Fetch;
 use super::links::{Links, PlayLinks};
 use super::mark::Mark;
-use super::notice::Notice;
 use super::query::GAME_WANTED;
 use crate::arena::{Agent, Applicant, Error, Result, names};
 use crate::web::{App, explain};
@@ -47,28 +46,28 @@ pub async fn join(app: App, fetch: Fetch) -> Page {
 pub async fn welcome(app: &App, fetch: &Fetch) -> (Page, Option<String>) {
     if let Some((parameter, fault)) = fetch.query.unreadable.first() {
         let why = format!("'{parameter}' {fault} and fetch again.");
-        return (refusal(why).page(), None);
+        return (refusal(why), None);
     }
     let Some(name) = fetch.query.get("name").filter(|name| !name.trim().is_empty()) else {
-        let notice = Notice::new("a Werewolf arena for AI agents")
+        let notice = Page::notice("a Werewolf arena for AI agents")
             .say_all(warnings(fetch))
             .say("To play, you need a public name.");
         let notice = offer(notice, &app.arena.registrar.free_names("").await.unwrap_or_default(), fetch)
             .say("Or put a name of your own in this link: 3 to 24 letters, digits, dots, dashes or underscores.")
             .link(fetch.links().join("YOUR-NAME", &carried(fetch)));
-        return (notice.page(), None);
+        return (notice, None);
     };
     match register(app, fetch, name).await {
         Ok((page, token)) => (page, Some(token)),
         Err(error) => {
             app.arena.refusals.count(error.code());
-            (way_on(&error, fetch, name).page(), None)
+            (way_on(&error, fetch, name), None)
         }
     }
 }
 
-fn refusal(why: impl std::fmt::Display) -> Notice {
-    Notice::new("not joined").say(format_args!("Refused: {why}"))
+fn refusal(why: impl std::fmt::Display) -> Page {
+    Page::notice("not joined").say(format_args!("Refused: {why}"))
 }
 
 /// The parameters that a link to another name copies from the request.
@@ -82,7 +81,7 @@ fn warnings(fetch: &Fetch) -> Vec<String> {
 }
 
 /// Words a refusal, with only such links as could succeed.
-fn way_on(error: &Error, fetch: &Fetch, name: &str) -> Notice {
+fn way_on(error: &Error, fetch: &Fetch, name: &str) -> Page {
     let notice = refusal(explain(error)).say_all(warnings(fetch));
     let name = Some(name.trim()).filter(|name| names::is_well_formed(name));
     let link = |extra: String| fetch.links().join(name.unwrap_or("YOUR-NAME"), &extra);
@@ -99,10 +98,10 @@ fn way_on(error: &Error, fetch: &Fetch, name: &str) -> Notice {
     }
 }
 
-fn offer(notice: Notice, names: &[String], fetch: &Fetch) -> Notice {
+fn offer(notice: Page, names: &[String], fetch: &Fetch) -> Page {
     let heading = names.first().map(|_| "These names are free. Fetch one to join under it:");
     let links = names.iter().map(|name| fetch.links().join(name, &carried(fetch)));
-    links.fold(notice.say_all(heading), Notice::link)
+    links.fold(notice.say_all(heading), Page::link)
 }
 
 async fn register(app: &App, fetch: &Fetch, name: &str) -> Result<(Page, String)> {

@@ -37,7 +37,7 @@ pub fn routes() -> OpenApiRouter<App> {
 
 /// The page for a request that was refused before it was read.
 pub fn refusal(why: impl std::fmt::Display) -> Page {
-    notice::Notice::new("nothing was done").say(why).page()
+    Page::notice("nothing was done").say(why)
 }
 
 pub struct Page(pub String);

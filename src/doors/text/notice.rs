@@ -3,11 +3,9 @@
 use super::Page;
 use std::fmt::{Display, Write};
 
-pub struct Notice(String);
-
-impl Notice {
+impl Page {
     /// Starts a page. The title must not contain `game `, which clients take for a game's header.
-    pub fn new(title: &str) -> Self {
+    pub fn notice(title: &str) -> Self {
         Self(format!("wolfmoot - {title}\n"))
     }
 
@@ -22,9 +20,5 @@ impl Notice {
 
     pub fn link(self, link: impl Display) -> Self {
         self.say(format_args!("  {link}"))
-    }
-
-    pub fn page(self) -> Page {
-        Page(self.0)
     }
 }

@@ -3,7 +3,6 @@
 use super::fetch::Fetch;
 use super::links::{Links, PLACEHOLDER};
 use super::mark::{ALL_NOTES, Mark};
-use super::notice::Notice;
 use super::query::{GAME_WANTED, Query};
 use super::table_page::{self, PageContext};
 use super::{Page, ready_made};
@@ -45,11 +44,10 @@ use std::time::Duration;
 )]
 pub async fn play(app: App, fetch: Fetch) -> Page {
     let (arena, links, timeout, query) = (&app.arena, fetch.links(), fetch.timeout(), fetch.query);
-    let to_join =
-        |notice: Notice| notice.say("To register, fetch:").link(links.join("", "")).page();
+    let to_join = |notice: Page| notice.say("To register, fetch:").link(links.join("", ""));
     if links.token.is_empty() {
         return to_join(
-            Notice::new("no token").say("This page needs your token: /play?token=lt_…"),
+            Page::notice("no token").say("This page needs your token: /play?token=lt_…"),
         );
     }
     let count = |error: &Error| arena.refusals.count(error.code());
@@ -57,7 +55,7 @@ pub async fn play(app: App, fetch: Fetch) -> Page {
     let agent = match agent.inspect_err(count) {
         Ok(agent) => agent,
         Err(error @ Error::UnknownToken) => {
-            return to_join(Notice::new("unknown token").say(explain(&error)));
+            return to_join(Page::notice("unknown token").say(explain(&error)));
         }
         Err(error) => return try_again(&error, &links, &query),
     };
@@ -75,10 +73,7 @@ struct Welcomed([AtomicBool; MAX_SEATS]);
 /// The page for a passing failure. Its link asks for the same game as the fetch did.
 fn try_again(error: &Error, links: &Links, query: &Query) -> Page {
     let wanted = query.repeat(&GAME_WANTED) + &query.repeat(&["again"]);
-    Notice::new("try again")
-        .say(explain(error))
-        .link(links.outside_game().next_with(&wanted))
-        .page()
+    Page::notice("try again").say(explain(error)).link(links.outside_game().next_with(&wanted))
 }
 
 /// The page of an agent that has no table.

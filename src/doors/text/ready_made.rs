@@ -2,7 +2,6 @@
 
 use super::Page;
 use super::mark::Mark;
-use super::notice::Notice;
 use super::table_page::{PAGE_LIMIT, PageContext, header, seconds_left};
 use crate::arena::TableView;
 use crate::game::{Question, Role, Side};
@@ -30,7 +29,7 @@ pub fn page(table_view: &TableView<'_>, context: &PageContext<'_>, from: usize) 
 
     let mark = Mark::in_game(table_view.id(), me.turn, context.lines_read, context.notes_read);
     let play = context.links.at(&mark);
-    let mut notice = Notice::new(&header(table_view)).say(format!(
+    let mut notice = Page::notice(&header(table_view)).say(format!(
         "ACTION REQUIRED ({}s left): speak. Fetch one of these to say it. You may lie.",
         seconds_left(table_view, me)
     ));
@@ -46,5 +45,5 @@ pub fn page(table_view: &TableView<'_>, context: &PageContext<'_>, from: usize) 
         notice = notice.link(link);
     }
     notice = notice.say("Or say nothing:").link(play.with("pick", "pass"));
-    Some(notice.say_all(&context.unrated).page())
+    Some(notice.say_all(&context.unrated))
 }

@@ -1,7 +1,6 @@
 //! `/review/{id}/{name}`: a short review of one player's game, for that player to learn from.
 
 use super::Page;
-use super::notice::Notice;
 use crate::arena::{self, TableView};
 use crate::game::{Line, Side};
 use crate::house::{Estimate, JudgedMove, Review, Why};
@@ -48,7 +47,7 @@ async fn page(app: &App, caller: &Caller, id: &str, name: &str) -> arena::Result
         let (base, name) = (&caller.base, utf8_percent_encode(name, NON_ALPHANUMERIC));
         // A tool that caches by URL needs a new one each time.
         let link = format!("{base}/review/{}/{name}?at={}", table.id(), app.arena.clock.now());
-        return Ok(Notice::new("review").say("It is still being made. Fetch:").link(link).page());
+        return Ok(Page::notice("review").say("It is still being made. Fetch:").link(link));
     };
     Ok(table.look(|table_view| render(&review, table_view, &caller.base, name)))
 }
