@@ -7,7 +7,6 @@ mod key_route;
 mod keys;
 mod leases;
 mod mcp;
-mod observation;
 mod replies;
 mod rest;
 mod roster;

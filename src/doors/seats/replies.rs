@@ -1,6 +1,5 @@
 //! The parts of a reply that MCP and REST share: messages, the public record and the scores.
 
-use super::observation::Observation;
 use super::seat_state::SeatState;
 use crate::game::{ABSTAIN, Cause, Event, Line, Player, Seat, Side};
 use crate::web::iso_time;
@@ -83,7 +82,7 @@ impl<'a> SeatState<'a> {
             status: self.status(),
             is_terminal: self.is_over(),
             phase: self.phase(),
-            observation: Observation { now: self }.render().unwrap_or_default(),
+            observation: self.render().unwrap_or_default(),
             eliminated: self.is_eliminated(),
             messaging_enabled: true,
             terminated_messaging: self.terminated(),

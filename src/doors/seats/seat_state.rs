@@ -3,13 +3,17 @@
 use super::roster::Roster;
 use crate::arena::TableView;
 use crate::game::{
-    Cause, Event, Floor, Line, Me, Move, Phase, Player, Power, Progress, Role, Seat, Side, View,
-    Vote, Winner,
+    ABSTAIN, Cause, Event, Floor, Line, Me, Move, Phase, Player, Power, Progress, Role, Seat, Side,
+    View, Vote, Winner,
 };
+use askama::Template;
 
 /// The action that abstains: one past the last seat.
 const ABSTAIN_ACTION: usize = 7;
 
+/// It renders as the observation text.
+#[derive(Template)]
+#[template(path = "seats/observation.txt")]
 pub struct SeatState<'a> {
     pub table_view: &'a TableView<'a>,
     pub view: &'a View<'a>,
@@ -135,6 +139,14 @@ impl<'a> SeatState<'a> {
         let lines = &self.view.lines;
         let start = lines.iter().rposition(|line| *line.event == Event::TalkOpened);
         start.filter(|_| self.is_window_open()).map_or(&[], |start| &lines[start..])
+    }
+
+    /// Whom the seat has checked as the seer, and whether each was a wolf.
+    fn checks(&self) -> impl Iterator<Item = (Seat, bool)> {
+        self.view.lines.iter().filter_map(|line| match *line.event {
+            Event::Saw { target, is_wolf, .. } => Some((target, is_wolf)),
+            _ => None,
+        })
     }
 
     /// In order of death.
