@@ -49,7 +49,7 @@ pub async fn profile(request: PageRequest, Path(name): Path<String>) -> Result {
     let own = store.role_records(Some(id), rules).await?;
     let house = store.role_records(None, rules).await?;
     let pairs = store.pair_records(id, rules, GAMES_STUDIED, OTHERS_LISTED).await?;
-    let its_games = GameFilter { agent: Some(id), rules: Some(rules), ..GameFilter::ALL };
+    let its_games = GameFilter { agent: Some(id), rules: Some(rules), ..GameFilter::all() };
     let recent = store.finished_games(its_games, Page::first(GAMES_LISTED)).await?;
 
     let description = format!(

@@ -80,15 +80,9 @@ pub struct GameFilter {
 }
 
 impl GameFilter {
-    pub const ALL: Self = Self {
-        agent: None,
-        verdict: None,
-        rules: None,
-        before: None,
-        category: None,
-        with_house_only: true,
-        with_practice: true,
-    };
+    pub fn all() -> Self {
+        Self { with_house_only: true, with_practice: true, ..Self::default() }
+    }
 
     fn takes(&self, category: Category) -> bool {
         match (self.category, category) {

@@ -147,6 +147,6 @@ mod tests {
         store.write(sqlx::query("UPDATE games SET rules_version = 99")).await.unwrap();
         let refusal = version().await.unwrap_err().to_string();
         assert!(refusal.contains("game old") && refusal.contains("version 99"), "{refusal}");
-        assert_eq!(store.finished_games(GameFilter::ALL, Page::first(9)).await.unwrap().len(), 1);
+        assert_eq!(store.finished_games(GameFilter::all(), Page::first(9)).await.unwrap().len(), 1);
     }
 }

@@ -242,7 +242,7 @@ mod tests {
         std::fs::copy(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/v1.db"), &path).unwrap();
         let store = Store::open_offering(&path, &[]).await.unwrap();
         let mut seats_compared = 0;
-        for summary in store.finished_games(GameFilter::ALL, Page::first(99)).await.unwrap() {
+        for summary in store.finished_games(GameFilter::all(), Page::first(99)).await.unwrap() {
             let mut game = Game::new(summary.rules);
             for entry in store.game(&summary.id).await.unwrap().unwrap().log {
                 game.extend(entry.events);

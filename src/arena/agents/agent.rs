@@ -39,6 +39,7 @@ pub struct Agent {
     pub(in crate::arena) choosing: tokio::sync::Mutex<()>,
 }
 
+#[derive(Default)]
 struct Status {
     /// Its seats in live games. Its token plays the first.
     seats: Vec<SeatHandle>,
@@ -106,13 +107,10 @@ impl Agent {
             is_invited: row.is_invited,
             networks: Mutex::new(Networks { registered_from, plays_from: None }),
             status: Mutex::new(Status {
-                seats: Vec::new(),
                 departures: row.departures,
                 preferences: row.preferences,
-                autopilot: None,
-                tournament: None,
                 last_game: last_game.map(|(id, ended_at)| LastGame { id, ended_at, news }),
-                is_retired: false,
+                ..Status::default()
             }),
             moved: Notify::new(),
             last_revocation: AtomicU64::new(revocations),

@@ -89,7 +89,7 @@ impl Puzzles {
 
     async fn choose_puzzle(&self, day: Day) -> Result<()> {
         let mut games =
-            self.base.store.finished_games(GameFilter::ALL, Page::first(GAMES_SEARCHED)).await?;
+            self.base.store.finished_games(GameFilter::all(), Page::first(GAMES_SEARCHED)).await?;
         games.retain(|game| game.outcome.as_ref().is_some_and(is_public));
         let mut best = None;
         for game in games.iter().take(CANDIDATES) {

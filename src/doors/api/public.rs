@@ -140,7 +140,7 @@ pub async fn profile(app: App, Segment(name): Segment, Params(query): Params<Rul
     responses((status = OK, description = "Newest first", body = Vec<Meta>))
 )]
 pub async fn recent_games(app: App, Params(paging): Params<Paging>) -> Result {
-    let games = app.arena.store.finished_games(GameFilter::ALL, paging.or_limit(20)).await?;
+    let games = app.arena.store.finished_games(GameFilter::all(), paging.or_limit(20)).await?;
     let metas = games.iter().filter_map(|game| Some(Meta::of(game, game.outcome.as_ref()?.days)));
     Ok(Reply::of(&metas.collect::<Vec<_>>()))
 }
