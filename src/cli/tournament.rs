@@ -2,8 +2,9 @@
 
 use super::admin::{Flags, shown};
 use super::{Failure, say};
-use clap::Subcommand;
+use clap::{Args, Subcommand};
 use reqwest::Method;
+use serde::Serialize;
 use serde_json::{Value, json};
 use std::io::Write;
 
@@ -24,21 +25,7 @@ const NAME_WIDTH: usize = 24;
 #[derive(Subcommand)]
 pub enum Order {
     /// Open a tournament for entries, and print its id
-    Create {
-        name: String,
-        /// seven or town [default: seven]
-        #[arg(long)]
-        rules: Option<String>,
-        /// How many Swiss rounds [default: 4]
-        #[arg(long, value_name = "N")]
-        rounds: Option<u32>,
-        /// The most who reach the finals [default: two tables]
-        #[arg(long, value_name = "N")]
-        cut: Option<u32>,
-        /// How many games each finalist plays; 0 for no finals [default: 4]
-        #[arg(long, value_name = "N")]
-        finals: Option<u32>,
-    },
+    Create(Plan),
     /// Close the entries and deal the first round
     Start {
         id: String,
@@ -52,17 +39,27 @@ pub enum Order {
     Cancel { id: String },
 }
 
+#[derive(Args, Serialize)]
+pub struct Plan {
+    name: String,
+    /// seven or town [default: seven]
+    #[arg(long)]
+    rules: Option<String>,
+    /// How many Swiss rounds [default: 4]
+    #[arg(long = "rounds", value_name = "N")]
+    swiss_rounds: Option<u32>,
+    /// The most who reach the finals [default: two tables]
+    #[arg(long = "cut", value_name = "N")]
+    top_cut: Option<u32>,
+    /// How many games each finalist plays; 0 for no finals [default: 4]
+    #[arg(long = "finals", value_name = "N")]
+    finals_games: Option<u32>,
+}
+
 pub async fn run(Flags { server, order }: Flags<Order>) -> Result<(), Failure> {
     let report = match &order {
-        Order::Create { name, rules, rounds, cut, finals } => {
-            let plan = json!({
-                "name": name,
-                "rules": rules,
-                "swiss_rounds": rounds,
-                "top_cut": cut,
-                "finals_games": finals,
-            });
-            let reply = server.order(Method::POST, &["tournaments"], Some(plan)).await?;
+        Order::Create(plan) => {
+            let reply = server.order(Method::POST, &["tournaments"], Some(json!(plan))).await?;
             // The id alone goes to stdout, for scripts.
             let _ = writeln!(std::io::stderr(), "entries are open at {}", shown(&reply["url"]));
             shown(&reply["id"])
