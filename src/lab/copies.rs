@@ -89,8 +89,8 @@ impl Copies {
 
     /// Ends every copy, and returns the failures that each of so many `players` wrote of.
     pub async fn finish(&self, players: usize) -> Vec<Failures> {
-        let (all, mut failures) = (std::mem::take(&mut *self.all.lock()), Vec::new());
-        failures.resize_with(players, Failures::default);
+        let all = std::mem::take(&mut *self.all.lock());
+        let mut failures = vec![Failures::default(); players];
         for (player, copy) in all {
             failures[player].merge(copy.lock().await.bot.stop().await.failures);
         }

@@ -67,11 +67,10 @@ impl PlayedGame {
             return None;
         }
         let twin = |other| {
-            let swap = |seat| {
-                [(target, other), (other, target)]
-                    .into_iter()
-                    .find(|it| it.0 == seat)
-                    .map_or(seat, |it| it.1)
+            let swap = |seat| match seat {
+                _ if seat == target => other,
+                _ if seat == other => target,
+                _ => seat,
             };
             let log = before.iter().map(|event| match *event {
                 Event::Dealt { seat, role } => Event::Dealt { seat: swap(seat), role },

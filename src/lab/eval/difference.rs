@@ -114,11 +114,8 @@ impl Display for Difference {
         write!(f, "{}: ", self.in_points())?;
         match self.more_games() {
             Some(games) => write!(f, "it could be chance; about {games} more games would tell"),
-            None if self.is_real() => write!(
-                f,
-                "real, and the {} is better",
-                if self.mean > 0.0 { "bot" } else { "other" }
-            ),
+            None if self.is_real() && self.mean > 0.0 => f.write_str("real, and the bot is better"),
+            None if self.is_real() => f.write_str("real, and the other is better"),
             None if self.is_doubtful() => f.write_str("too small to tell from chance"),
             None => f.write_str("no difference"),
         }
