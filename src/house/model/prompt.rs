@@ -36,17 +36,10 @@ pub struct Prompt {
     /// How many lines of the transcript it was built from.
     pub seen: usize,
     pub(super) question: Question,
-    pub(super) expected: Expected,
-}
-
-/// What a legal answer looks like.
-#[derive(Clone)]
-pub(super) enum Expected {
-    /// The limit is in characters.
-    Speech {
-        limit: usize,
-    },
-    OneOf(Vec<String>),
+    /// In characters.
+    pub(super) speech_limit: usize,
+    /// The legal answers, unless the question is to speak.
+    pub(super) options: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -132,10 +125,8 @@ impl Prompter {
             user,
             seen: view.lines.len(),
             question: ask.question,
-            expected: match ask.question {
-                Question::Speak => Expected::Speech { limit: view.rules.speech_limit },
-                _ => Expected::OneOf(options.collect()),
-            },
+            speech_limit: view.rules.speech_limit,
+            options: options.collect(),
         })
     }
 }

@@ -1,7 +1,8 @@
 //! The body of a call, in each dialect.
 
 use super::dialect::{Dialect, NEW_LIMIT};
-use super::prompt::{Expected, Prompt, Prompter};
+use super::prompt::{Prompt, Prompter};
+use crate::game::Question;
 use crate::moderation::THOUGHT_LIMIT;
 use serde::Serialize;
 use serde_json::{Map, Value, json};
@@ -88,15 +89,12 @@ impl RequestOptions {
 fn response_format(prompt: &Prompt) -> ResponseFormat {
     // Without a limit, a small model may never stop.
     let thought = json!({"type": "string", "maxLength": THOUGHT_LIMIT});
-    let (field, properties) = match &prompt.expected {
-        Expected::Speech { limit } => {
-            let say = json!({"type": "string", "minLength": 1, "maxLength": limit});
-            ("say", Properties::Speech { thought, say })
-        }
-        Expected::OneOf(options) => {
-            let target = json!({"type": "string", "enum": options});
-            ("target", Properties::Choice { thought, target })
-        }
+    let (field, properties) = if prompt.question == Question::Speak {
+        let say = json!({"type": "string", "minLength": 1, "maxLength": prompt.speech_limit});
+        ("say", Properties::Speech { thought, say })
+    } else {
+        let target = json!({"type": "string", "enum": prompt.options});
+        ("target", Properties::Choice { thought, target })
     };
     let schema = Schema { properties, required: ["thought", field], additional_properties: false };
     ResponseFormat::JsonSchema { name: "move", strict: true, schema }
