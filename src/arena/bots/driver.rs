@@ -225,7 +225,7 @@ impl<'a> Driver<'a> {
     async fn finish(&mut self, floor: &OpenFloor, strategy: Option<&str>) -> Next {
         let Some((ask, time_left)) = open_turn(&self.seat) else { return Next::Look };
         if floor.is_talking {
-            let silence = Decision { play: Move::Speak(None), thought: None };
+            let silence = Move::Speak(None).into();
             return self.play(Task::Answer(ask), ask.turn, silence, None).await;
         }
         self.take_stance(Stance::Apart);

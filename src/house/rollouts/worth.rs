@@ -136,12 +136,10 @@ impl Playout {
         copy.run();
         let mut soon_out = Seats::NONE;
         for event in copy.game.log().iter().skip(self.game.log().len()) {
-            match *event {
-                Event::Died { seat, .. } => soon_out = soon_out.with(seat),
-                Event::VoteFailed { .. } => break,
-                _ => {}
+            if let Event::Died { seat, .. } = *event {
+                soon_out = soon_out.with(seat);
             }
-            if matches!(event, Event::Died { cause: Cause::Vote, .. }) {
+            if matches!(event, Event::VoteFailed { .. } | Event::Died { cause: Cause::Vote, .. }) {
                 break;
             }
         }
