@@ -8,30 +8,21 @@ const WIDTH: f64 = 160.0;
 /// The axis reaches at least this many points to each side of the mean.
 const MIN_REACH: f64 = 100.0;
 
-/// An axis centred on the mean skill. Bars that share one can be compared.
-#[derive(Clone, Copy)]
-pub struct Axis {
-    reach: f64,
-}
-
 #[derive(Template)]
 #[template(path = "site/interval.html")]
 pub struct Bar {
     pub skill: Skill,
-    axis: Axis,
+    reach: f64,
 }
 
-impl Axis {
-    pub fn spanning(skills: impl IntoIterator<Item = Skill>) -> Self {
-        let ends = skills.into_iter().flat_map(|skill| [skill.low, skill.high]);
-        Self { reach: ends.map(|end| (end - STARTING_ELO).abs()).fold(MIN_REACH, f64::max) }
+impl Bar {
+    /// Its axis is centred on the mean skill and spans `all`, so that their bars can be compared.
+    pub fn among(skill: Skill, all: impl IntoIterator<Item = Skill>) -> Self {
+        let ends = all.into_iter().flat_map(|skill| [skill.low, skill.high]);
+        Self { skill, reach: ends.map(|end| (end - STARTING_ELO).abs()).fold(MIN_REACH, f64::max) }
     }
 
-    pub fn bar(self, skill: Skill) -> Bar {
-        Bar { skill, axis: self }
-    }
-
-    fn x(self, points: f64) -> String {
+    fn x(&self, points: f64) -> String {
         format!("{:.1}", WIDTH / 2.0 * (1.0 + (points - STARTING_ELO) / self.reach))
     }
 }
@@ -43,7 +34,7 @@ mod tests {
     #[test]
     fn the_furthest_end_reaches_the_edge_and_the_mean_stays_in_the_middle() {
         let skill = Skill { estimate: 1200.0, low: 1000.0, high: 1400.0 };
-        let bar = Axis::spanning([skill]).bar(skill).to_string();
+        let bar = Bar::among(skill, [skill]).to_string();
         assert!(bar.contains(r#"x1="80.0" x2="160.0""#) && bar.contains(r#"cx="120.0""#), "{bar}");
     }
 }

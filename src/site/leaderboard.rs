@@ -1,6 +1,6 @@
 //! `/leaderboard`: by Elo, overall or on a side, by skill, and by points.
 
-use super::interval::{Axis, Bar};
+use super::interval::Bar;
 use super::page::{Frame, PageRequest, Result};
 use super::words;
 use crate::arena::Ranking;
@@ -118,8 +118,8 @@ pub async fn leaderboard(request: PageRequest) -> Result {
     let frame = Frame { rules: Some(rules.name), ..frame };
     let skills: Vec<_> =
         profiles.iter().map(|profile| request.arena.leaderboards.skill(profile)).collect();
-    let axis = Axis::spanning(skills.iter().flatten().copied());
-    let bars = skills.into_iter().map(|skill| skill.map(|skill| axis.bar(skill)));
+    let bar = |skill| Bar::among(skill, skills.iter().flatten().copied());
+    let bars = skills.iter().map(|skill| skill.map(bar));
     let rows = profiles.into_iter().zip(bars).collect();
     let ladders = request.arena.leaderboards.worth_showing(rules).await?;
     Ok(request.page(&Leaderboard { frame, ladders, rules, board, page, has_more, rows }))

@@ -3,7 +3,7 @@
 use super::badge::Badge;
 use super::chart::Chart;
 use super::game_list::GameList;
-use super::interval::{Axis, Bar};
+use super::interval::Bar;
 use super::page::{Frame, PageRequest, Result};
 use super::play_style::PlayStyle;
 use crate::rating::Share;
@@ -66,7 +66,7 @@ pub async fn profile(request: PageRequest, Path(name): Path<String>) -> Result {
         profile: &profile,
         rank,
         is_playing: arena.is_playing(id),
-        bar: arena.leaderboards.skill(&profile).map(|skill| Axis::spanning([skill]).bar(skill)),
+        bar: arena.leaderboards.skill(&profile).map(|skill| Bar::among(skill, [skill])),
         chart: Chart::of(&history),
         play_style: PlayStyle::of(&own, &house),
         pairs,
