@@ -22,10 +22,8 @@ pub struct RequestOptions {
 pub(super) struct Body<'a> {
     model: &'a str,
     messages: Value,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    max_tokens: Option<u32>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    max_completion_tokens: Option<u32>,
+    #[serde(flatten)]
+    limit: Map<String, Value>,
     #[serde(skip_serializing_if = "Option::is_none")]
     response_format: Option<ResponseFormat>,
     #[serde(flatten)]
@@ -60,15 +58,15 @@ impl RequestOptions {
     pub const RESERVED: [&str; 3] = ["model", "messages", "stream"];
 
     pub(super) fn body<'a>(&'a self, prompt: &Prompt, dialect: Dialect) -> Body<'a> {
-        let limit = self.own_limit().is_none().then_some(self.max_tokens);
+        let field = if dialect.has_new_limit { NEW_LIMIT } else { OLD_LIMIT };
+        let limit = self.own_limit().is_none().then(|| (field.to_owned(), self.max_tokens.into()));
         Body {
             model: &self.model,
             messages: match dialect.takes_system {
                 true => json!(Vec::from_iter(prompt.messages())),
                 false => json!([{"role": "user", "content": prompt.text()}]),
             },
-            max_tokens: limit.filter(|_| !dialect.has_new_limit),
-            max_completion_tokens: limit.filter(|_| dialect.has_new_limit),
+            limit: limit.into_iter().collect(),
             response_format: dialect.takes_schema.then(|| response_format(prompt)),
             extra: &self.extra,
         }
