@@ -21,7 +21,7 @@ const PLAYING: &str = "playing";
 const REPLAYS: &str = "games";
 
 pub struct Folder {
-    path: PathBuf,
+    pub path: PathBuf,
 }
 
 /// What a folder holds of its match.
@@ -44,10 +44,6 @@ pub struct Head {
 }
 
 impl Folder {
-    pub fn at(path: &Path) -> Self {
-        Self { path: path.to_owned() }
-    }
-
     pub fn database(&self) -> PathBuf {
         self.path.join(DATABASE)
     }

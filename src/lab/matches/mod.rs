@@ -60,7 +60,7 @@ impl Match {
     /// Plays the games that the folder does not have yet, and writes the report there. A run that
     /// fails or is `interrupted` still reports, unless no game has been finished.
     pub async fn run(&self, interrupted: impl Future<Output = ()>) -> Result<Report, String> {
-        let (folder, mut interrupted) = (Folder::at(&self.folder), pin!(interrupted));
+        let (folder, mut interrupted) = (Folder { path: self.folder.clone() }, pin!(interrupted));
         let history = self.history(&folder)?;
         let trial = match self.may_play_on(&history) {
             false => None,
