@@ -4,6 +4,9 @@
 //! `overall + lean` as a wolf and `overall - lean` in the village. The fit is the mode of the
 //! posterior, by Newton's method, and nothing in it is larger than the list of seats.
 
+#[cfg(test)]
+mod tests;
+
 use super::conjugate::{dot, solve};
 use std::f64::consts::LN_10;
 
@@ -202,13 +205,6 @@ impl Fit<'_> {
         let spread =
             solve(|along| self.model.curvature(weights, along), diagonal, contrast.clone());
         (dot(&contrast, &self.mode), dot(&contrast, &spread).sqrt())
-    }
-
-    /// The wolves' advantage in Elo points, and the steepest slope that is left at the mode.
-    #[cfg(test)]
-    pub fn advantage_and_slope(&self) -> (f64, f64) {
-        let slopes = self.derivatives.gradient.iter().map(|slope| slope.abs());
-        (ELO * self.mode[ADVANTAGE], slopes.fold(0.0, f64::max))
     }
 }
 
