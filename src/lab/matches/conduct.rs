@@ -68,9 +68,10 @@ pub fn measure(view: &View<'_>, players: &[usize]) -> BTreeMap<usize, Shares> {
         let lies = lies.iter().filter(|lie| lie.speaker == me && is_public(lie.line));
         let lies = Vec::from_iter(lies.map(|lie| (lie.line, ())));
         let carried = votes_after(view, &votes, &lies)
+            .into_iter()
             .map(|(vote, ())| vote.out.is_some() && vote.out == vote.ballots.target_of(me));
-        let calls = calls_of(view, me);
-        let followed = votes_after(view, &votes, &calls).map(|(vote, it)| vote.out == Some(it));
+        let after_calls = votes_after(view, &votes, &calls_of(view, me));
+        let followed = after_calls.into_iter().map(|(vote, it)| vote.out == Some(it));
         let shares = [
             (Measure::VoteAccuracy, Conduct::of(view, me).votes),
             (Measure::Survival(role), seated.is_alive().into()),
@@ -99,11 +100,7 @@ fn calls_of(view: &View<'_>, me: Seat) -> Vec<(usize, Seat)> {
 
 /// The votes that were the next to be counted after any of the `said` lines, each with what was said
 /// last before it.
-fn votes_after<T: Copy>(
-    view: &View<'_>,
-    votes: &[Vote],
-    said: &[(usize, T)],
-) -> impl Iterator<Item = (Vote, T)> + use<T> {
+fn votes_after<T: Copy>(view: &View<'_>, votes: &[Vote], said: &[(usize, T)]) -> Vec<(Vote, T)> {
     let counted = |vote: &Vote| {
         // Ballots may be shown as late as the next dawn, after the last words of whoever they put out.
         let death = vote.out.and_then(|out| view.players[out.index()].death);
@@ -112,8 +109,7 @@ fn votes_after<T: Copy>(
     let next = said.iter().filter_map(|&(line, what)| {
         Some((votes.iter().position(|vote| vote.is_counted && line < counted(vote))?, what))
     });
-    let answered = BTreeMap::from_iter(next).into_iter().map(|(at, what)| (votes[at], what));
-    Vec::from_iter(answered).into_iter()
+    BTreeMap::from_iter(next).into_iter().map(|(at, what)| (votes[at], what)).collect()
 }
 
 #[cfg(test)]
