@@ -30,7 +30,6 @@ pub struct Run {
 /// A game that has ended and has yet to be recorded.
 struct Ended {
     number: usize,
-    id: String,
     halt: Option<Halt>,
     record: Record,
     rows: Vec<u8>,
@@ -77,7 +76,7 @@ impl Run {
             let planned = self.finished + self.running.len() + schedule.games_left();
             self.venue.meter.show_games(self.finished, planned);
             let Some(ended) = self.running.join_next().await else { break };
-            let Ended { number, id, halt, record, rows } = ended.map_err(|it| it.to_string())??;
+            let Ended { number, halt, record, rows } = ended.map_err(|it| it.to_string())??;
             match record.scored() {
                 Some((_, result)) => schedule.finish(number, result),
                 None => {
@@ -85,7 +84,7 @@ impl Run {
                     failure = failure.or(self.note_abandoned(number, halt));
                 }
             }
-            if record.dealt.is_some() {
+            if let Some(id) = record.dealt.as_ref().map(|dealt| dealt.id.clone()) {
                 self.add(record, &rows)?;
                 self.venue.folder.close_game(&id)?;
             }
@@ -166,5 +165,5 @@ async fn play_game(venue: Arc<Venue>, pairing: Pairing) -> Result<Ended, String>
     let id = new_public_id();
     let halt = venue.play(&pairing, &id).await.err();
     let (record, rows) = close(&venue, &id, true).await?;
-    Ok(Ended { number: pairing.number, id, halt, record, rows })
+    Ok(Ended { number: pairing.number, halt, record, rows })
 }
