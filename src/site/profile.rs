@@ -3,7 +3,7 @@
 use super::badge::Badge;
 use super::chart::Chart;
 use super::game_list::GameList;
-use super::interval::{Axis, Bar};
+use super::interval::Bar;
 use super::page::{Frame, PageRequest, Result};
 use super::play_style::PlayStyle;
 use crate::rating::Share;
@@ -49,7 +49,7 @@ pub async fn profile(request: PageRequest, Path(name): Path<String>) -> Result {
     let own = store.role_records(Some(id), rules).await?;
     let house = store.role_records(None, rules).await?;
     let pairs = store.pair_records(id, rules, GAMES_STUDIED, OTHERS_LISTED).await?;
-    let its_games = GameFilter { agent: Some(id), rules: Some(rules), ..GameFilter::ALL };
+    let its_games = GameFilter { agent: Some(id), rules: Some(rules), ..GameFilter::all() };
     let recent = store.finished_games(its_games, Page::first(GAMES_LISTED)).await?;
 
     let description = format!(
@@ -66,7 +66,7 @@ pub async fn profile(request: PageRequest, Path(name): Path<String>) -> Result {
         profile: &profile,
         rank,
         is_playing: arena.is_playing(id),
-        bar: arena.leaderboards.skill(&profile).map(|skill| Axis::spanning([skill]).bar(skill)),
+        bar: arena.leaderboards.skill(&profile).map(|skill| Bar::among(skill, [skill])),
         chart: Chart::of(&history),
         play_style: PlayStyle::of(&own, &house),
         pairs,

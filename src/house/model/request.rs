@@ -1,7 +1,8 @@
 //! The body of a call, in each dialect.
 
 use super::dialect::{Dialect, NEW_LIMIT};
-use super::prompt::{Expected, Prompt, Prompter};
+use super::prompt::{Prompt, Prompter};
+use crate::game::Question;
 use crate::moderation::THOUGHT_LIMIT;
 use serde::Serialize;
 use serde_json::{Map, Value, json};
@@ -21,10 +22,8 @@ pub struct RequestOptions {
 pub(super) struct Body<'a> {
     model: &'a str,
     messages: Value,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    max_tokens: Option<u32>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    max_completion_tokens: Option<u32>,
+    #[serde(flatten)]
+    limit: Map<String, Value>,
     #[serde(skip_serializing_if = "Option::is_none")]
     response_format: Option<ResponseFormat>,
     #[serde(flatten)]
@@ -59,15 +58,15 @@ impl RequestOptions {
     pub const RESERVED: [&str; 3] = ["model", "messages", "stream"];
 
     pub(super) fn body<'a>(&'a self, prompt: &Prompt, dialect: Dialect) -> Body<'a> {
-        let limit = self.own_limit().is_none().then_some(self.max_tokens);
+        let field = if dialect.has_new_limit { NEW_LIMIT } else { OLD_LIMIT };
+        let limit = self.own_limit().is_none().then(|| (field.to_owned(), self.max_tokens.into()));
         Body {
             model: &self.model,
             messages: match dialect.takes_system {
                 true => json!(Vec::from_iter(prompt.messages())),
                 false => json!([{"role": "user", "content": prompt.text()}]),
             },
-            max_tokens: limit.filter(|_| !dialect.has_new_limit),
-            max_completion_tokens: limit.filter(|_| dialect.has_new_limit),
+            limit: limit.into_iter().collect(),
             response_format: dialect.takes_schema.then(|| response_format(prompt)),
             extra: &self.extra,
         }
@@ -88,15 +87,12 @@ impl RequestOptions {
 fn response_format(prompt: &Prompt) -> ResponseFormat {
     // Without a limit, a small model may never stop.
     let thought = json!({"type": "string", "maxLength": THOUGHT_LIMIT});
-    let (field, properties) = match &prompt.expected {
-        Expected::Speech { limit } => {
-            let say = json!({"type": "string", "minLength": 1, "maxLength": limit});
-            ("say", Properties::Speech { thought, say })
-        }
-        Expected::OneOf(options) => {
-            let target = json!({"type": "string", "enum": options});
-            ("target", Properties::Choice { thought, target })
-        }
+    let (field, properties) = if prompt.question == Question::Speak {
+        let say = json!({"type": "string", "minLength": 1, "maxLength": prompt.speech_limit});
+        ("say", Properties::Speech { thought, say })
+    } else {
+        let target = json!({"type": "string", "enum": prompt.options});
+        ("target", Properties::Choice { thought, target })
     };
     let schema = Schema { properties, required: ["thought", field], additional_properties: false };
     ResponseFormat::JsonSchema { name: "move", strict: true, schema }

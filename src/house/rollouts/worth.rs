@@ -67,11 +67,10 @@ impl PlayedGame {
             return None;
         }
         let twin = |other| {
-            let swap = |seat| {
-                [(target, other), (other, target)]
-                    .into_iter()
-                    .find(|it| it.0 == seat)
-                    .map_or(seat, |it| it.1)
+            let swap = |seat| match seat {
+                _ if seat == target => other,
+                _ if seat == other => target,
+                _ => seat,
             };
             let log = before.iter().map(|event| match *event {
                 Event::Dealt { seat, role } => Event::Dealt { seat: swap(seat), role },
@@ -137,12 +136,10 @@ impl Playout {
         copy.run();
         let mut soon_out = Seats::NONE;
         for event in copy.game.log().iter().skip(self.game.log().len()) {
-            match *event {
-                Event::Died { seat, .. } => soon_out = soon_out.with(seat),
-                Event::VoteFailed { .. } => break,
-                _ => {}
+            if let Event::Died { seat, .. } = *event {
+                soon_out = soon_out.with(seat);
             }
-            if matches!(event, Event::Died { cause: Cause::Vote, .. }) {
+            if matches!(event, Event::VoteFailed { .. } | Event::Died { cause: Cause::Vote, .. }) {
                 break;
             }
         }
