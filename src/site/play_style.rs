@@ -13,8 +13,11 @@ pub struct PlayStyle {
     groups: [(&'static str, Vec<Row>); 3],
 }
 
-/// A label, and then the agent's figure and the house's.
-type Row = (String, [Figure; 2]);
+struct Row {
+    label: String,
+    /// The agent's figure, and then the house's.
+    figures: [Figure; 2],
+}
 
 struct Figure {
     value: String,
@@ -25,8 +28,9 @@ struct Figure {
 impl PlayStyle {
     /// It is `None` if the agent has no rated game.
     pub fn of(own: &[RoleRecord], house: &[RoleRecord]) -> Option<Self> {
-        let row = |label: &str, figure: &dyn Fn(&[RoleRecord]) -> Figure| {
-            (label.to_owned(), [figure(own), figure(house)])
+        let row = |label: &str, figure: &dyn Fn(&[RoleRecord]) -> Figure| Row {
+            label: label.to_owned(),
+            figures: [figure(own), figure(house)],
         };
         let is_dealt = |role: &Role| own.iter().chain(house).any(|record| record.role == *role);
         let by_role = Role::ALL.into_iter().filter(is_dealt);
