@@ -2,9 +2,11 @@
 
 use crate::game::Cause;
 
-/// The cause and the day, or `None` for a survivor.
 #[derive(Clone, Copy)]
-pub struct Fate(pub Option<(Cause, u8)>);
+pub enum Fate {
+    Survived,
+    Out { day: u8, cause: Cause },
+}
 
 impl Fate {
     /// Every description that [`Self::describe`] gives, in the order of a report's rows.
@@ -18,33 +20,33 @@ impl Fate {
     ];
 
     pub fn day(self) -> Option<u8> {
-        self.0.map(|(_, day)| day)
+        if let Self::Out { day, .. } = self { Some(day) } else { None }
     }
 
     pub fn is_first_victim(self) -> bool {
-        matches!(self.0, Some((Cause::Night, 1)))
+        matches!(self, Self::Out { cause: Cause::Night, day: 1 })
     }
 
     pub fn word(self) -> &'static str {
-        match self.0 {
-            None => "survived",
-            Some((Cause::Night, _)) => "killed",
-            Some((Cause::Vote, _)) => "voted_out",
-            Some((Cause::Shot, _)) => "shot",
-            Some((Cause::Resigned, _)) => "resigned",
-            Some((Cause::Strikes, _)) => "struck_out",
+        match self {
+            Self::Survived => "survived",
+            Self::Out { cause: Cause::Night, .. } => "killed",
+            Self::Out { cause: Cause::Vote, .. } => "voted_out",
+            Self::Out { cause: Cause::Shot, .. } => "shot",
+            Self::Out { cause: Cause::Resigned, .. } => "resigned",
+            Self::Out { cause: Cause::Strikes, .. } => "struck_out",
         }
     }
 
     pub fn describe(self) -> &'static str {
         let [killed_first, voted_first, killed, voted, left, survived] = Self::DESCRIPTIONS;
-        match self.0 {
-            Some((Cause::Night, 1)) => killed_first,
-            Some((Cause::Vote, 1)) => voted_first,
-            Some((Cause::Night | Cause::Shot, _)) => killed,
-            Some((Cause::Vote, _)) => voted,
-            Some(_) => left,
-            None => survived,
+        match self {
+            Self::Out { cause: Cause::Night, day: 1 } => killed_first,
+            Self::Out { cause: Cause::Vote, day: 1 } => voted_first,
+            Self::Out { cause: Cause::Night | Cause::Shot, .. } => killed,
+            Self::Out { cause: Cause::Vote, .. } => voted,
+            Self::Out { .. } => left,
+            Self::Survived => survived,
         }
     }
 }

@@ -41,7 +41,7 @@ impl Played {
                 seed,
                 role: table_view.result(me)?.role,
                 won: view.has_won(me),
-                fate: Fate(exit),
+                fate: exit.map_or(Fate::Survived, |(cause, day)| Fate::Out { day, cause }),
                 votes,
                 timeouts,
                 refused: seat.refusals(),
