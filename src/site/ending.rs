@@ -13,7 +13,7 @@ pub struct Ending<'a> {
     headline: &'static str,
     /// The CSS class of the headline.
     colour: &'static str,
-    last_death: Option<Line<'a>>,
+    last_deaths: Vec<Line<'a>>,
     /// Who was voted for in the last vote and how often, most votes first.
     last_vote: Vec<(&'a str, usize)>,
     /// Who played each seat.
@@ -46,10 +46,12 @@ impl<'a> Ending<'a> {
         let wolves = seats.filter(|(it, _)| it.role.is_some_and(Role::is_in_pack));
         let roles = view.players.iter().map(|it| (it.name, it.role.map(Role::word)));
         let is_death = |line: &&Line<'_>| matches!(line.event, Event::Died { .. });
+        let deaths = view.lines.iter().filter(is_death).copied();
+        let last = deaths.clone().next_back().map(|it| (it.day, it.phase));
         Self {
             headline: view.winner.map_or("", game::Winner::headline),
             colour: view.winner.map_or("", super::words::colour),
-            last_death: view.lines.iter().rfind(is_death).copied(),
+            last_deaths: deaths.filter(|it| Some((it.day, it.phase)) == last).collect(),
             last_vote: last_vote(view),
             pack: wolves.map(|(it, &player)| (it.name, player)).collect(),
             players,

@@ -88,4 +88,6 @@ addEventListener("click", (event) => {
   // The browser's own jump would scroll the transcript past the line.
   event.preventDefault();
   position.set(line, "link");
+  // The link itself may now be out of sight, or hidden.
+  position.line.querySelector(".link")?.focus({ preventScroll: true });
 });

@@ -44,7 +44,7 @@ export class SpeechForm {
     if (occasion) {
       const limit = due.max_words ? `${due.max_words} words` : `${due.max_chars} characters`;
       words.maxLength = due.max_chars;
-      words.placeholder = `Up to ${limit}${isOpen ? ` (${due.chats_left} left)` : ""}`;
+      words.placeholder = `Up to ${limit}${isOpen ? `. Messages left: ${due.chats_left}` : ""}`;
       setText(byId("pass"), isOpen ? "Ready to vote" : "Stay silent");
     }
     if (occasion === this.#occasion) return;
