@@ -65,7 +65,7 @@ fn check(file: &Field, format: &Format) -> Result<(), String> {
         return Ok(());
     }
     Err("holds a match with other players, rules or seed; choose another --out, or leave its \
-         players as they were and add new ones after them"
+         players and their prompts as they were, and add new ones after them"
         .to_owned())
 }
 

@@ -105,10 +105,14 @@ impl Caller for TurnCalls<'_> {
             self.record(prompt, &completion, Some(failure), true)?;
             let complaint = completion.complaint().unwrap_or_default();
             match failure.blame() {
-                Blame::Setup => return Err(self.model.cannot_play(&complaint)),
+                // A reply that is cut may only seem to have filled the context.
+                Blame::Setup if failure == Failure::Outgrown => {
+                    return Err(self.diagnose(prompt, &complaint).await?);
+                }
                 Blame::Refusal if was_refused => {
                     return Err(self.diagnose(prompt, &complaint).await?);
                 }
+                Blame::Setup => return Err(self.model.cannot_play(&complaint)),
                 Blame::Refusal => {
                     self.probe(0)
                         .await?
@@ -169,7 +173,7 @@ impl TurnCalls<'_> {
         Ok(completion.complaint().filter(|_| completion.failure().is_some_and(is_refused)))
     }
 
-    /// Finds out why a prompt is refused again although the trial prompt was taken.
+    /// Finds out why one prompt fails, although the trial prompt was taken.
     async fn diagnose(&mut self, prompt: &Prompt, complaint: &str) -> Result<Halt, Halt> {
         let (name, length) = (&self.model.player.name, prompt.text().chars().count());
         // The margin allows for a prompt that takes more tokens than as much filler.

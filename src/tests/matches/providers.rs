@@ -44,6 +44,22 @@ async fn a_prompt_that_outgrows_the_context_is_named_as_the_fault() {
 }
 
 #[tokio::test]
+async fn a_reply_that_only_seems_to_fill_the_context_does_not_end_the_run() {
+    let trial = Trial::short(|call| {
+        let usage = json!({"prompt_tokens": 1000, "completion_tokens": 24});
+        let cut = json!({"choices": [{"finish_reason": "length"}], "usage": usage});
+        if call.number == 3 {
+            Some(axum::Json(cut).into_response())
+        } else {
+            plays_first_option(call)
+        }
+    })
+    .await;
+    let report = trial.run().await;
+    assert_eq!((&report["games"], &mock(&report)["failed_moves"]), (&json!(2), &json!(0)));
+}
+
+#[tokio::test]
 async fn a_provider_that_refuses_what_a_prompt_says_abandons_the_game() {
     let trial = Trial::of("", "", |call| match call.user().contains(": vote someone out") {
         true => error(403, "Flagged"),
