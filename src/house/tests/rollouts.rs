@@ -52,11 +52,12 @@ fn summed_worths_agree_with_the_difference_in_wins() {
 }
 
 #[test]
-fn a_check_on_the_first_night_is_worth_nothing_whomever_it_happens_to_find() {
-    let (mut game, [wolf, _, seer, doctor, victim, ..]) = town();
-    game.night(victim, wolf, doctor);
-    let lucky = played(&game).worth_of_last_move(seer, 140, 1).unwrap();
-    let fair = played(&game).worths_of_moves(seer, 140, 1).unwrap()[0].1;
+#[ignore = "it takes a thousand rollouts to tell these worths apart; .ci/run plays them"]
+fn an_attack_on_the_first_night_is_worth_nothing_whomever_it_happens_to_hit() {
+    let (mut game, [wolf, _, seer, doctor, villager, ..]) = town();
+    game.night(seer, villager, doctor);
+    let lucky = played(&game).worth_of_last_move(wolf, 1050, 1).unwrap();
+    let fair = played(&game).worths_of_moves(wolf, 1050, 1).unwrap()[0].1;
     assert!(lucky > 0.08 && fair.abs() < lucky / 2.0, "{lucky} {fair}");
 }
 

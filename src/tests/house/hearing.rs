@@ -138,8 +138,15 @@ async fn practice_calls_a_misreported_ballot_false() {
         let Some(view) = until_second_day(&bot).await else { continue };
 
         let me = &view["you"]["name"];
-        let mut ballots = list(&view["transcript"]).iter().filter(|line| line["kind"] == "vote");
-        let ballot = ballots.find(|it| it["from"] != *me && it["target"] != *me).unwrap();
+        let lines = list(&view["transcript"]);
+        // Of a player who has named the guest or has spoken today, "voted" may mean a call.
+        let may_have_called = |voter: &Value| {
+            let mut said = lines.iter().filter(|it| it["kind"] == "speech" && it["from"] == *voter);
+            said.any(|it| it["day"] == 2 || string(&it["text"]).contains(string(me)))
+        };
+        let mut ballots = lines.iter().filter(|it| it["kind"] == "vote" && it["from"] != *me);
+        let ballot = ballots.find(|it| it["target"] != *me && !may_have_called(&it["from"]));
+        let Some(ballot) = ballot else { continue };
         let voter = string(&ballot["from"]);
         let speech = json!({"type": "speak", "text": format!("{voter} voted for me yesterday.")});
         let heard = bot.api.post("/api/act", speech).await["heard"].take();
