@@ -17,12 +17,13 @@ pub struct Optimiser {
 }
 
 impl Optimiser {
-    /// The evidence and the village's choices move at `pace` times the rate.
+    /// The evidence and the village's choices move at `pace` times the rate. Checks and protection
+    /// keep up with the wolves, whose kills could otherwise be foreseen.
     pub fn step(&mut self, weights: &mut Weights, mut gradient: Weights, rate: f32, pace: f32) {
         use {Aim::*, Camp::Village, Step::*};
         let Weights { evidence, aims, steps } = &mut self.squares;
         let rate_of = |is_villages| if is_villages { pace * rate } else { rate };
-        let of_aim = |aim| rate_of(matches!(aim, Vote(Village) | Check | Protect | Strike));
+        let of_aim = |aim| rate_of(matches!(aim, Vote(Village) | Strike));
         let of_step =
             |it| rate_of(matches!(it, Claim(Village, _) | Commit(Village) | Save | Poison | Shoot));
         let of_cue = |_| 0.5 * pace * rate;

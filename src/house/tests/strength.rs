@@ -17,7 +17,7 @@ fn a_reasoner_village_beats_random_wolves_and_wolves_who_always_claim_seer() {
 #[test]
 #[ignore = "it takes thousands of games to be sure of this rate; .ci/run plays them"]
 fn reasoner_wolves_beat_a_random_village() {
-    assert!(wins(Side::Wolves, &TOWN, [Random, Reasoner], 3000) >= 0.96);
+    assert!(wins(Side::Wolves, &TOWN, [Random, Reasoner], 10_000) >= 0.96);
 }
 
 #[test]
