@@ -8,7 +8,7 @@ use wolfmoot::training::{Aim, Camp, Circumstance, Mark, Pick, Role, Setting, Ste
 /// The least weight of some marks in some aims.
 const FLOORS: [(Aim, Mark, f32); 5] = [
     // It heeds a true reason and an accusation, and keeps its word.
-    (Aim::Vote(Camp::Village), Mark::Reasons, 7.0),
+    (Aim::Vote(Camp::Village), Mark::Reasons, 11.0),
     (Aim::Vote(Camp::Village), Mark::Accusers, 0.3),
     (Aim::Vote(Camp::Village), Mark::Promised, 1.5),
     // A guest can lead its pack.
