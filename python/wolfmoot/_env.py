@@ -114,8 +114,11 @@ class Env:
         prompt: str | os.PathLike[str] | None = None,
         instructions: str = "",
     ) -> None:
-        template = None if prompt is None else os.fspath(prompt)
-        self._terms = _Terms(os.fspath(rules), role, side, house, template, instructions)
+        # A pickle may be opened in another working directory.
+        template = None if prompt is None else os.path.abspath(prompt)
+        is_file = os.fspath(rules) not in _native.rulesets() and os.path.isfile(rules)
+        rules = os.path.abspath(rules) if is_file else os.fspath(rules)
+        self._terms = _Terms(rules, role, side, house, template, instructions)
         self._dealt: _Game | None = None
 
     def __copy__(self: _Env) -> _Env:

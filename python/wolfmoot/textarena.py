@@ -39,6 +39,8 @@ class WolfmootEnv(ta.Env):
     def __init__(self, rules: str, **arguments: Any) -> None:
         self.rules = rules
         self.arguments = arguments
+        # Until `reset`, it is there to refuse a step.
+        self.game = Env(rules)
 
     def reset(self, num_players: int, seed: int | None = None) -> None:
         is_alone = num_players == 1

@@ -319,3 +319,12 @@ def test_the_examples_in_the_docs_run(page):
     for block in blocks:
         exec(block, names)
     assert names["rewards"]
+
+
+def test_a_pickle_finds_its_rules_from_another_directory(tmp_path, monkeypatch):
+    (tmp_path / "own.toml").write_text('name = "own"\nextends = "town"\n')
+    monkeypatch.chdir(tmp_path)
+    env = wolfmoot.Env("own.toml")
+    env.reset(seed=1)
+    monkeypatch.chdir(tmp_path.parent)
+    assert pickle.loads(pickle.dumps(env)).get_observation() == env.get_observation()

@@ -82,3 +82,8 @@ def test_their_agents_and_wrappers_play_it(monkeypatch):
         done, info = env.step(agent(env.get_observation()[1]))
         assert info["outcome"] == "played"
     assert set(env.close()[0]) == set(range(6))
+
+
+def test_a_step_before_reset_is_refused():
+    with pytest.raises(RuntimeError, match="call reset"):
+        ta.make("Wolfmoot-mafia-v0").step("Hello")
