@@ -13,7 +13,7 @@ const OWN_WORDING: f32 = 8.0;
 /// Something to say: a key of the phrase files, and what fills its placeholders.
 #[derive(Clone)]
 pub struct Line {
-    key: String,
+    pub key: String,
     players: Vec<Seat>,
     slots: Vec<Slot>,
 }

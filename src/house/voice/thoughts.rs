@@ -43,15 +43,16 @@ impl Scene<'_> {
             Side::Village if own > 1.0 - CLOSE => "ballot.sure",
             Side::Village => "ballot.village",
         };
-        let cause = match self.cause(role, x, why) {
-            _ if why.alternatives.is_empty() => line("cause.no_choice", [x]),
-            cause => cause.unwrap_or(line("cause.guess", [x])),
-        };
-        let ballot = line(key, [x]).with(Slot::Odds(odds.wolf(x))).why(cause);
         let likeliest =
             why.alternatives.iter().max_by(|&a, &b| odds.wolf(a).total_cmp(&odds.wolf(b)));
         let likelier =
             likeliest.filter(|&y| role.side() == Side::Village && odds.wolf(y) > own + CLOSE);
+        let cause = match self.cause(role, x, why) {
+            _ if why.alternatives.is_empty() => line("cause.no_choice", [x]),
+            Some(it) if it.key == "cause.odds" && likelier.is_some() => line("cause.guess", [x]),
+            cause => cause.unwrap_or(line("cause.guess", [x])),
+        };
+        let ballot = line(key, [x]).with(Slot::Odds(odds.wolf(x))).why(cause);
         let likelier =
             likelier.map(|y| line("ballot.likelier", [y]).with(Slot::Odds(odds.wolf(y))));
         let promised =
