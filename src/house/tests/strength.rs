@@ -27,16 +27,15 @@ fn it_beats_blind_play_on_both_sides_of_every_preset_and_of_decks_that_it_never_
         let deck = Vec::from_iter(roles.split(' '));
         Rules::parse(&format!("name = 'own'\nextends = 'town'\ndeck = {deck:?}")).unwrap()
     };
-    let own = [
-        deck("wolf wolf doctor witch villager villager villager villager villager"),
-        deck(
-            "wolf wolf wolf possessed seer medium hunter doctor doctor villager villager villager",
-        ),
-    ];
-    for rules in Rules::built_in().into_iter().chain(own) {
-        let blind = wins(Side::Wolves, rules, [Random; 2], 1000);
+    let crowded =
+        "wolf wolf wolf possessed seer medium hunter doctor doctor villager villager villager";
+    // Two saviours leave the wolves little to gain, so more games are needed to see it.
+    let guarded = "wolf wolf doctor witch villager villager villager villager villager";
+    let own = [(deck(guarded), 4000), (deck(crowded), 400)];
+    for (rules, count) in Rules::built_in().map(|rules| (rules, 400)).into_iter().chain(own) {
+        let blind = wins(Side::Wolves, rules, [Random; 2], 3 * count);
         let village = wins(Side::Village, rules, [Reasoner, Random], 100);
-        let wolves = wins(Side::Wolves, rules, [Random, Reasoner], 400);
+        let wolves = wins(Side::Wolves, rules, [Random, Reasoner], count);
         // The village gains a quarter of all games, and the wolves a third of those they lost.
         assert!(
             village > 1.25 - blind && wolves > blind + (1.0 - blind) / 3.0,
