@@ -77,6 +77,8 @@ def order(server, path, body):
 def serious_problems(page):
     """What axe finds, and whether the page is wider than its window."""
     page.evaluate(AXE.read_text())
+    # A line that is still fading in has less contrast than it will have.
+    page.evaluate("document.getAnimations().forEach((it) => it.transitionProperty && it.finish())")
     violations = page.evaluate("axe.run(document, {preload: false})")["violations"]
     problems = [
         (page.url, violation["id"], violation["nodes"][0]["html"])

@@ -32,13 +32,26 @@ def decide(view):
         return {"target": rng.choice(options), "text": ""}
     options = [name for name in options if name not in you.get("teammates", [])] or options
     seen = {line["target"]: line["is_wolf"] for line in lines if "is_wolf" in line}
-    today = [line for line in lines if line["kind"] == "speech" and line["day"] == view["day"]]
-    urged = re.findall(r"vot\w+ (?:for |out )?(\w+)", " ".join(line["text"] for line in today))
+    talk = [line for line in lines if line["kind"] == "speech" and line["from"] != you["name"]]
+    seers = [line["from"] for line in talk if re.search(r"I(?: am|'m) the seer", line["text"])]
+    if due["type"] in ("protect", "kill"):
+        wanted = (name for name in [*seers, you["name"]] if name in options)
+        return {"target": next(wanted, rng.choice(options))}
     if due["type"] == "peek":
-        options = [name for name in options if name not in seen] or options
-    target = max(options, key=lambda name: (seen.get(name, 0.5), urged.count(name)))
-    claim = f"I am the seer. I checked {target}, and {target} is a wolf. " * seen.get(target, False)
-    return {"target": target, "text": f"{claim}I will vote for {target}."}
+        return {"target": rng.choice([name for name in options if name not in seen] or options)}
+
+    # A speech mostly ends with the player whom its speaker wants out.
+    latest = {line["from"]: line["text"] for line in talk if line["day"] == view["day"]}
+    urged = [max([*living, you["name"]], key=text.rfind) for text in latest.values()]
+    found = re.findall(r"checked (\w+)[^.]*(?<!no) wolf", " ".join(line["text"] for line in talk))
+    target = max(options, key=lambda it: (seen.get(it, 0.5), it in found, urged.count(it)))
+    own = [line for line in lines if line["kind"] == "speech" and line["from"] == you["name"]]
+    if not own or own[-1]["day"] != view["day"]:
+        return {"target": target, "text": "I am listening."}
+    text = f"I am the {you['role']}. " * (you["role"] in ("seer", "doctor"))
+    for name, is_wolf in seen.items():
+        text += f"I checked {name}, and {name} is {'a wolf' if is_wolf else 'innocent'}. "
+    return {"target": target, "text": f"{text}I will vote for {target}."}
 
 
 cache = Path.home() / "token"

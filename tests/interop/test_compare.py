@@ -154,8 +154,8 @@ def test_the_manual_is_read_by_its_contents(page):
     page.get_by_text("On this page").click()
     page.get_by_label("This page").get_by_role("link", name="Boards").click()
     assert_on_screen(page, page.locator("#boards"))
-    follow(page, "witch")
-    assert_on_screen(page, page.locator("#in-every-game"))
+    follow(page, "stakes")
+    assert_on_screen(page, page.locator("#your-own"))
 
 
 @on_both_screens

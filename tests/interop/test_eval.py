@@ -23,7 +23,10 @@ def evaluate(bot, *flags, rollouts="0"):
 def test_it_tells_a_sensible_bot_from_a_random_one():
     flags = ["--games", "400", "--json", "--vs", shlex.join(scripted("random"))]
     report = json.loads(evaluate(scripted("sensible"), *flags).stdout)
-    for difference in report["difference"].values():
+    # A villager's seat seldom decides a game, so its wins would take thousands to tell apart.
+    as_doctor = evaluate(scripted("sensible"), "--role", "doctor", "--games", "200", *flags[2:])
+    wins = json.loads(as_doctor.stdout)["difference"]["wins"]
+    for difference in (report["difference"]["vote_accuracy"], wins):
         assert difference["is_real"]
         assert difference["mean"] > 0
     dealt = {role: wins["of"] for role, wins in report["bot"]["wins_by_role"].items()}

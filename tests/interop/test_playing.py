@@ -135,13 +135,11 @@ def test_a_rated_game_is_played_through_a_reload_a_cut_and_a_restart(visitor, se
 def test_a_speech_is_answered_with_what_the_house_heard(visitor, serve):
     server = serve("--sandbox")
     token = server.api("/api/bots", {"name": "a-person"})["token"]
-    # A wolf lives through the first night, and so has a speech to make.
+    # A wolf sleeps through the first night, and so begins with a speech.
     server.api(f"/api/queue?token={token}", {"rules": "seven", "practice": True, "role": "wolf"})
     page = visitor(PHONE)
     page.goto(f"{server.url}/seat")
     sign_in(page, token)
-    page.get_by_role("radio").first.check()
-    page.locator("#confirm").click()
     page.get_by_label("What you say").fill("I am the seer.")
     settled(page)
     page.locator("#say").click()
