@@ -6,6 +6,7 @@ import operator
 import os
 import secrets
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any, Literal, TypedDict, TypeVar
 
 from . import _native
@@ -115,9 +116,9 @@ class Env:
         instructions: str = "",
     ) -> None:
         # A pickle may be opened in another working directory.
-        template = None if prompt is None else os.path.abspath(prompt)
-        is_file = os.fspath(rules) not in _native.rulesets() and os.path.isfile(rules)
-        rules = os.path.abspath(rules) if is_file else os.fspath(rules)
+        template = None if prompt is None else str(Path(prompt).resolve())
+        is_file = os.fspath(rules) not in _native.rulesets() and Path(rules).is_file()
+        rules = str(Path(rules).resolve()) if is_file else os.fspath(rules)
         self._terms = _Terms(rules, role, side, house, template, instructions)
         self._dealt: _Game | None = None
 
