@@ -29,7 +29,7 @@ pub use record::Record;
 pub use situation::Pick;
 pub use turn_taking::{Urge, chats_today, speaking_order};
 
-use crate::game::{Floor, Move, Question, Remark, Seat, Sight, Speech};
+use crate::game::{Floor, Move, Question, Remark, Seat, Seats, Sight, Speech};
 use features::{Aim, Mark};
 use rand::SeedableRng;
 use rand::rngs::SmallRng;
@@ -54,14 +54,16 @@ pub struct Reasoner {
     secrets: Secrets,
 }
 
-/// Why a reasoner would choose a target.
+/// Why a reasoner would make a move.
 pub struct Rationale {
     /// What counts most for this target over the others. It is `None` if nothing does.
     pub mark: Option<Mark>,
     /// The odds given all that the seat knows.
     pub odds: beliefs::Odds,
     /// The living players whom it could have chosen.
-    pub alternatives: crate::game::Seats,
+    pub alternatives: Seats,
+    /// Whom it has checked.
+    pub seen: Seats,
 }
 
 impl Reasoner {
@@ -122,7 +124,7 @@ impl Reasoner {
         odds
     }
 
-    /// Says what speaks for the target of a ballot or a power that is on offer now.
+    /// Says what lies behind a move that is on offer now.
     pub fn explain(
         &mut self,
         record: &mut Record,
@@ -130,10 +132,11 @@ impl Reasoner {
         play: &Move,
     ) -> Option<Rationale> {
         let (situation, _) = self.consider(record, sight);
+        let (odds, seen) = (*situation.own_odds(), situation.secrets.visions.seats());
         let (aim, target) = match *play {
             Move::Vote(target) => (Aim::Vote(situation.camp), target?),
             Move::Use(power, target) => (Aim::of(power), target),
-            _ => return None,
+            _ => return Some(Rationale { mark: None, odds, alternatives: situation.others, seen }),
         };
         let alternatives = sight.ask()?.targets.without(target);
         let (weights, marks) =
@@ -145,7 +148,7 @@ impl Reasoner {
             weights[mark] * (own[mark] - usual).max(0.0)
         };
         let mark = best(own.iter().map(|it| it.0), lead).filter(|&mark| lead(mark) > DECISIVE);
-        Some(Rationale { mark, odds: *situation.own_odds(), alternatives })
+        Some(Rationale { mark, odds, alternatives, seen })
     }
 
     /// The situation now, and this turn's random numbers.

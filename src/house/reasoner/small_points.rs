@@ -17,6 +17,8 @@ const ASKING: f32 = 0.7;
 const POINTS: usize = 2;
 /// Once this many have defended or doubted a player, more would add nothing.
 const CROWD: usize = 2;
+/// How many cleared players are worth listing, and fit in a short speech.
+const LISTED: std::ops::Range<usize> = 2..5;
 
 impl Situation<'_> {
     /// Fills the speech up with a defence, a doubt and a question, each about one of `unnamed`.
@@ -29,8 +31,10 @@ impl Situation<'_> {
     ) {
         let (record, me) = (self.record, self.me);
         let today = |seat| &record.of(seat).today;
-        let [defends, doubts, asks] =
-            [DEFENDING, DOUBTING, ASKING].map(|rate| rng.random::<f32>() < rate);
+        // Nobody lets a claim or a report go by without a word.
+        let [defends, doubts] =
+            [DEFENDING, DOUBTING].map(|rate| rng.random::<f32>() < rate || today(me).has_news);
+        let asks = rng.random::<f32>() < ASKING && record.caught.among(self.others).is_empty();
         // An answer is a point too, and a player who has been asked gives a name.
         let room = POINTS - usize::from(!today(me).unanswered.is_empty());
         let owes_name = call.is_none() && !today(me).unanswered.among(today(me).askers).is_empty();
@@ -50,13 +54,15 @@ impl Situation<'_> {
             is_safer && doubters.min(CROWD) > today(seat).defenders.len()
         };
         let friend = unnamed.filter(needs_friend).draw(rng).filter(|_| defends && !owes_name);
-        remarks.extend(friend.map(Remark::Defends));
+        let friends = self.newly_cleared().unwrap_or(Seats::from_iter(friend));
+        let friends = friends.except(Seats::from_iter(call));
+        remarks.extend(friends.iter().map(Remark::Defends));
 
         // Unasked, it doubts only a player who has given it something to point at, or else to open
         // the day. It does not pile on without a cause.
         let has_acted = |seat| !record.of(seat).accused.or(record.of(seat).defended).is_empty();
         let is_free = owes_name || (record.first_named.is_none() && !asks);
-        let doubted = unnamed.except(Seats::from_iter(friend)).filter(|it| {
+        let doubted = unnamed.except(friends).filter(|it| {
             let is_occasion = is_free || has_acted(it) || record.silent.contains(it);
             let is_fair = odds.wolf(it) > 0.9 * usual && today(it).accusers.len() < CROWD;
             odds.wolf(it) > 1.3 * usual || (is_occasion && is_fair)
@@ -71,15 +77,29 @@ impl Situation<'_> {
             remarks.push(Remark::Accuses(doubted));
         }
 
-        let can_answer =
-            |seat| today(seat).turns < self.turns_a_day() && today(seat).askers.is_empty();
-        let named = Seats::from_iter(friend.into_iter().chain(doubted));
+        // A player who has given a name can only be asked why.
+        let can_answer = |seat| {
+            let has_named = record.alive.iter().any(|it| today(it).accusers.contains(seat));
+            let is_free = today(seat).turns < self.turns_a_day() && today(seat).askers.is_empty();
+            is_free && (!has_named || self.deed_to_explain(seat).is_some())
+        };
+        let named = friends.or(Seats::from_iter(doubted));
         let asked = self.others.except(record.silent.or(named)).filter(can_answer).draw(rng);
         let wants_to_ask = remarks.is_empty() || (asks && call.is_none() && remarks.len() < room);
         if let Some(asked) = asked.filter(|_| wants_to_ask) {
             remarks.extend(self.deed_to_explain(asked).map(Remark::Recalls));
             remarks.push(Remark::Asks(asked));
         }
+    }
+
+    /// The players who are all but cleared, if they are several and nobody has listed them today.
+    fn newly_cleared(&self) -> Option<Seats> {
+        let cleared = self.record.trusted.among(self.others);
+        let has_listed = |by| {
+            cleared.without(by).iter().all(|it| self.record.of(it).today.defenders.contains(by))
+        };
+        (LISTED.contains(&cleared.len()) && !self.record.alive.iter().any(has_listed))
+            .then_some(cleared)
     }
 
     /// An accusation of today or a ballot of yesterday that the speaker had no part in, and that the

@@ -11,7 +11,7 @@ impl Situation<'_> {
         let (record, me) = (self.record, self.me);
         let mut remarks = self.claim(rng);
         let mut told = record.reports_of(me);
-        let mut rivals = Seats::NONE;
+        let mut rivals = record.rivals_of(me);
         for &remark in &remarks {
             match remark {
                 Remark::Claims(role) => rivals = record.rivals_for(role, me),
@@ -19,9 +19,10 @@ impl Situation<'_> {
                 _ => {}
             }
         }
-        // Its call must fit its story: against a player whom it has just shown to be a wolf or a
-        // liar, and never against one whom it has cleared.
-        let exposed = told.wolves.or(rivals.except(told.humans)).among(self.others);
+        // Its call must fit its story: against a player whom that makes a wolf or a liar, and never
+        // against one whom it has cleared.
+        let framers = self.others.filter(|it| record.reports_of(it).wolves.contains(me));
+        let exposed = told.wolves.or(rivals.or(framers).except(told.humans)).among(self.others);
         let suspects = if exposed.is_empty() {
             self.suspects(self.others.except(told.humans))
         } else {

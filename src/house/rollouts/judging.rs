@@ -11,6 +11,8 @@ use std::collections::BTreeMap;
 
 /// How many remarks stand for a speech that the reasoner would have made.
 const GIST: usize = 2;
+/// A move that the reasoner makes less often than this, in percent, is not worth naming.
+const RARE: usize = 10;
 
 /// A move, and the rollouts so far that compare it with the reasoner's.
 pub struct Trial {
@@ -37,8 +39,9 @@ impl Trial {
     }
 
     pub fn verdict(mut self) -> JudgedMove {
-        let why = Why { instead: self.instead(), changed: self.changed(), heard: self.heard() };
         let worth = self.difference(|outcome| outcome.has_won(self.played.side));
+        let why =
+            Why { instead: self.instead(), changed: self.changed(worth), heard: self.heard() };
         JudgedMove { seat: self.played.seat.index(), line: self.line, worth, why }
     }
 
@@ -57,15 +60,22 @@ impl Trial {
 
     fn instead(&self) -> Option<String> {
         let own = self.describe(&self.played.play);
-        let (rival, count) = self.rivals.iter().filter(|it| *it.0 != own).max_by_key(|it| it.1)?;
-        Some(format!("{rival} ({}% of the time)", (100 * count).div_ceil(self.outcomes.len())))
+        let shares =
+            self.rivals.iter().map(|(it, count)| (it, (100 * count).div_ceil(self.outcomes.len())));
+        let (rival, share) =
+            shares.max_by_key(|&(it, share)| (*it != own && share >= RARE, share))?;
+        Some(format!("{} ({share}% of the time)", if *rival == own { "the same" } else { rival }))
     }
 
-    fn changed(&self) -> Option<String> {
+    /// The clearest change in a player's fate, of those that tell the same way as the move's worth.
+    fn changed(&self, worth: Estimate) -> Option<String> {
+        let Playout { game, record, .. } = &self.position;
         let fate = |seat| (seat, self.difference(|outcome| outcome.soon_out.contains(seat).into()));
-        let fates = self.position.record.alive.iter().map(fate).filter(|it| it.1.is_clear());
+        let fates = record.alive.iter().map(fate).filter(|&(seat, change)| {
+            let is_foe = game.sight(seat).role().side() != self.played.side;
+            change.is_clear() && is_foe == (change.mean * worth.mean > 0.0)
+        });
         let (seat, change) = fates.max_by(|a, b| a.1.mean.abs().total_cmp(&b.1.mean.abs()))?;
-        let game = &self.position.game;
         let who = match seat == self.played.seat {
             true => "you were".to_owned(),
             false => {
@@ -82,10 +92,20 @@ impl Trial {
         let name = |seat: Seat| if seat == me { "yourself" } else { &names[seat.index()] };
         match *play {
             Move::Speak(Some(ref speech)) | Move::Whisper(_, ref speech) => {
-                let points = speech.remarks().filter(|it| !matches!(it, Remark::Recalls(_)));
+                let points = speech.remarks().filter(|it| {
+                    !matches!(
+                        it,
+                        Remark::Recalls(_)
+                            | Remark::Accuses(_)
+                            | Remark::Defends(_)
+                            | Remark::Asks(_)
+                    )
+                });
                 let gist = Speech::meaning("", &Vec::from_iter(points.take(GIST)));
                 match what_was_heard(&gist, me, names, None).join(", and ") {
-                    phrases if phrases.is_empty() => "you take no stand".to_owned(),
+                    phrases if phrases.is_empty() => {
+                        "you claim nothing, and name no vote yet".to_owned()
+                    }
                     phrases => phrases,
                 }
             }

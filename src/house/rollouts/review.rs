@@ -47,9 +47,9 @@ pub struct JudgedMove {
 pub struct Why {
     /// What the built-in bots heard in it, if it is a speech.
     pub heard: Option<Vec<String>>,
-    /// The commonest other move that the reasoner makes there.
+    /// The commonest other move that the reasoner makes there, or else that it makes the same.
     pub instead: Option<String>,
-    /// The player whose fate it most clearly changed.
+    /// The player whose changed fate best explains its worth.
     pub changed: Option<String>,
 }
 
@@ -82,12 +82,13 @@ fn weight(event: &Event) -> Option<u8> {
 }
 
 impl Review {
-    /// Returns the seat's moves that gained, best first, and those that lost, worst first. Each
-    /// list has at most `count`.
+    /// Returns the seat's moves that gained a point or more, best first, and those that lost as
+    /// much, worst first. Each list has at most `count`.
     pub fn best_and_worst(&self, seat: usize, count: usize) -> [Vec<&JudgedMove>; 2] {
         [1.0, -1.0].map(|sign| {
             let size = |played: &JudgedMove| sign * played.worth.mean;
-            let own = self.moves.iter().filter(|played| played.seat == seat && size(played) > 0.0);
+            let own =
+                self.moves.iter().filter(|played| played.seat == seat && size(played) >= 0.01);
             let mut moves = Vec::from_iter(own);
             moves.sort_by(|one, other| size(other).total_cmp(&size(one)));
             moves.truncate(count);

@@ -9,7 +9,7 @@ use std::collections::{BTreeMap, BTreeSet};
 /// The sections whose wordings are clauses, and those that list forms of a word.
 const CLAUSES: [&str; 7] = ["against", "for", "me", "because", "fact", "cause", "mark"];
 const FORMS: [&str; 2] = ["word", "role"];
-const THOUGHTS: [&str; 5] = ["ballot", "night", "bluff", "cause", "mark"];
+const THOUGHTS: [&str; 6] = ["ballot", "night", "bluff", "secret", "cause", "mark"];
 
 fn keys(phrases: &Phrases) -> BTreeSet<String> {
     let sections = phrases.0.iter();

@@ -1,9 +1,9 @@
-//! What a speech may open with besides its remarks: an answer, a change of mind or the day's news.
+//! What a speech may say besides its remarks: an answer, a change of mind, news or what is at stake.
 
 use super::pen::{Line, Pen, Slot, line};
 use super::points::fresh;
 use super::scene::{Said, Scene};
-use crate::game::{Act, Remark, Seat, Seats, Statement};
+use crate::game::{Act, Remark, Role, Seat, Seats, Statement};
 use crate::house::reasoner::weights::Setting;
 
 impl Scene<'_> {
@@ -26,10 +26,41 @@ impl Scene<'_> {
         let mut challenges =
             since.filter(|it| today.unanswered.among(record.alive).contains(it.by));
         let answer = challenges.clone().find_map(|it| self.explanation(it, named));
-        let accuser = challenges.find(|it| it.accuses(me) && !named.contains(it.by));
+        let asker =
+            challenges.clone().find(|it| it.has(Remark::Asks(me)) && !named.contains(it.by));
+        let names_first = !named.is_empty()
+            && !remarks.iter().any(|it| matches!(it, Remark::Defends(_) | Remark::Claims(_)));
+        let reply = asker.filter(|_| names_first).map(|it| line("answer.name", [it.by]));
+        // A claim is a denial already, and a report is answered by naming its author.
+        let may_deny =
+            !matches!(remarks, [Remark::Claims(_), ..]) && self.reporter(me, true).is_none();
+        let accuser = challenges.find(|it| may_deny && it.accuses(me) && !named.contains(it.by));
         let denial = accuser
             .and_then(|it| Some(line("answer.deny", [it.by]).why(fresh(self.merits(me), pen)?)));
-        answer.or(change).or(denial).or_else(|| self.news())
+        let disputed =
+            self.in_doubt().filter(|it| !record.rivals_of(it).among(self.in_doubt()).is_empty());
+        let dispute = disputed
+            .iter()
+            .filter(|_| today.has_news)
+            .filter_map(|it| Some(line("news.dispute", []).role(record.of(it).claim?)));
+        let dispute = fresh(dispute.collect(), pen);
+        answer.or(change).or(dispute).or(denial).or(reply).or_else(|| self.news())
+    }
+
+    /// What hangs on the vote, once most of the table has settled on `x`.
+    pub fn outlook(&self, x: Seat) -> Vec<Line> {
+        let record = self.record;
+        let is_settled = 2 * record.pledges.against(x).with(self.me).len() > record.alive.len();
+        let at_large = record.beliefs.dealt(Role::Werewolf) - self.shown_wolves().len();
+        let is_shown = record.rules.death_reveals_role;
+        let is_test = self.reporter(x, true).is_some_and(|it| self.in_doubt().contains(it));
+        let lines = [
+            (is_shown && is_test, "ahead.test"),
+            (at_large == 1, "ahead.last_wolf"),
+            (is_shown && at_large > 1, "ahead.partner"),
+            (record.settings[Setting::LastChance], "ahead.last_chance"),
+        ];
+        lines.into_iter().filter(|it| is_settled && it.0).map(|it| line(it.1, [])).collect()
     }
 
     /// An answer to what a speech has stated about the speaker.
@@ -92,6 +123,9 @@ impl Scene<'_> {
         let vote = record.votes.last().filter(|vote| vote.day + 1 == day);
         let verdict = vote.and_then(|vote| match vote.out.map(|x| (x, self.shown_innocent(x))) {
             None => Some(line("news.nobody_out", [])),
+            Some((x, Some(role))) if vote.ballots.target_of(self.me) == Some(x) => {
+                Some(line("news.regret", [x]).role(role))
+            }
             Some((x, Some(role))) => Some(line("news.wrong", [x]).role(role)),
             Some((x, _)) if self.shown_wolves().contains(x) => Some(line("news.caught", [x])),
             Some((x, _)) => record.known.role_of(x).is_none().then(|| line("news.unknown", [x])),

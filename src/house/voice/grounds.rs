@@ -2,7 +2,7 @@
 
 use super::pen::{Line, Slot, line};
 use super::scene::Scene;
-use crate::game::{Act, Role, Seat, Statement};
+use crate::game::{Act, Role, Seat, Seats, Statement};
 use crate::house::reasoner::evidence::{Cue, Timing};
 
 impl Scene<'_> {
@@ -41,6 +41,7 @@ impl Scene<'_> {
             found,
             record.reports_of(me).wolves.contains(x).then(|| line("against.my_report", [x])),
             rival,
+            self.in_doubt().without(x).is_empty().then(|| line("against.last_left", [x])),
             self.correction(x),
             record.reason_against(x, me).map(|it| self.fault(it)),
             silenced.iter().next().map(|y| line("against.silenced", [x, y])),
@@ -57,6 +58,35 @@ impl Scene<'_> {
             _ => None,
         });
         grounds.into_iter().flatten().chain(of_claim).collect()
+    }
+
+    /// What the ballots and the clearing of others hold against `x`, short of a charge.
+    pub fn doubts(&self, x: Seat) -> Vec<Line> {
+        let (record, me, in_doubt) = (self.record, self.me, self.in_doubt().with(x));
+        let ballot = record.votes_by(x).rfind(|it| it.is_counted).and_then(|vote| {
+            let (y, day) = (vote.ballots.target_of(x)?, Slot::Day(vote.day));
+            let with = vote.ballots.against(y).without(x);
+            Some(match with.among(self.shown_wolves()).iter().next() {
+                _ if y == me => line("against.voted_me", [x]).with(day),
+                _ if with.contains(me) || self.shown_wolves().contains(y) => return None,
+                Some(z) => line("against.voted_with_wolf", [x, y, z]).with(day),
+                None if with.is_empty() => line("against.lone_ballot", [x, y]).with(day),
+                None if vote.out == Some(y) => line("against.voted_out", [x, y]).with(day),
+                None => return None,
+            })
+        });
+        let deserted = self.shown_wolves().iter().find(|&y| {
+            let day = self.day_of_ballot(x, y);
+            let calls = self.speeches.iter().filter(|it| Some(it.day) == day && it.accuses(y));
+            Seats::from_iter(calls.map(|it| it.by).take_while(|&it| it != x)).len() > 2
+        });
+        let grounds = [
+            deserted.map(|y| line("against.late_on_wolf", [x, y])),
+            (in_doubt.len() > 1 && in_doubt.len() + 2 < record.alive.len())
+                .then(|| line("against.who_else", [x]).with(Slot::Count(in_doubt.len()))),
+            ballot,
+        ];
+        grounds.into_iter().flatten().collect()
     }
 
     /// The small things that `x` has done, which are all that a first day has to go on.
@@ -76,26 +106,14 @@ impl Scene<'_> {
             record.of(y).today.defenders.contains(x) && self.reporter(y, false).is_none()
         });
         let asked = others.filter(|y| named.is_empty() && record.of(y).today.askers.contains(x));
-        let ballot = record.votes_by(x).rfind(|it| it.is_counted).and_then(|vote| {
-            let (y, day) = (vote.ballots.target_of(x)?, Slot::Day(vote.day));
-            let with = vote.ballots.against(y).without(x);
-            Some(match with.among(self.shown_wolves()).iter().next() {
-                _ if y == me => line("against.voted_me", [x]).with(day),
-                _ if with.contains(me) || self.shown_wolves().contains(y) => return None,
-                Some(z) => line("against.voted_with_wolf", [x, y, z]).with(day),
-                None if with.is_empty() => line("against.lone_ballot", [x, y]).with(day),
-                None if vote.out == Some(y) => line("against.voted_out", [x, y]).with(day),
-                None => return None,
-            })
-        });
-        let cleared = others.filter(|y| record.trusted.contains(y));
         let grounds = [
             mine.today.accusers.contains(x).then(|| line("against.accused_me", [x])),
             (named.len() > 1).then(|| line("against.scattered", [x]).with(Slot::Them(named))),
             friends.iter().next().map(|y| line("against.vouched", [x, y])),
-            asked.iter().next().map(|y| line("against.questioner", [x, y])),
-            ballot,
-            (2 * cleared.len() >= others.len().max(1)).then(|| line("against.who_else", [x])),
+            asked
+                .iter()
+                .find(|_| record.votes.is_empty())
+                .map(|y| line("against.questioner", [x, y])),
         ];
         accusations.chain(grounds.into_iter().flatten()).collect()
     }
@@ -120,7 +138,8 @@ impl Scene<'_> {
             let y = vote.out.filter(|&y| y != me && self.shown_innocent(y).is_some())?;
             self.day_of_ballot(x, y).is_none().then(|| merit("spared_innocent", y))
         });
-        let is_early = record.votes.is_empty() && !accusers.is_empty();
+        let is_early =
+            record.votes.is_empty() && !accusers.is_empty() && self.reporter(x, true).is_none();
         let is_unheard = !record.has_spoken.or(record.silent).contains(x);
         let grounds = [
             self.reporter(x, false).map(|y| merit("cleared", y)),
@@ -129,7 +148,8 @@ impl Scene<'_> {
             wolves().find_map(|y| ballot("wolfs_target", y, x, y)),
             stayed_out,
             (is_early && is_unheard).then(|| merit("unheard", x)),
-            (accusers.len() > 2).then(|| merit("crowded", x).with(Slot::Count(accusers.len()))),
+            (is_early && accusers.len() > 2)
+                .then(|| merit("crowded", x).with(Slot::Count(accusers.len()))),
             (is_early && record.reported_to(me).seats().is_empty()).then(|| merit("too_early", x)),
         ];
         grounds.into_iter().flatten().collect()

@@ -14,6 +14,11 @@ impl Scene<'_> {
     pub fn speech(&self, remarks: &[Remark], pen: &mut Pen<'_>) -> Vec<Line> {
         let mut lines = self.claim(remarks, pen.is_terse);
         let has_claimed = matches!(remarks, [Remark::Claims(role), ..] if role.is_power());
+        let friends = self.record.alive.filter(|it| remarks.contains(&Remark::Defends(it)));
+        if friends.len() > 1 {
+            let rest = Slot::Count(self.record.alive.without(self.me).except(friends).len());
+            lines.push(line("trust.list", []).with(Slot::Them(friends)).with(rest));
+        }
         let mut ordered = remarks.to_vec();
         ordered
             .sort_by_key(|it| (matches!(it, Remark::Asks(_)), !matches!(it, Remark::Defends(_))));
@@ -24,10 +29,12 @@ impl Scene<'_> {
             });
             let reason = stated.map(|it| self.fault(it));
             match remark {
-                Remark::Defends(x) => lines.push(match fresh(self.merits(x), pen) {
-                    Some(why) => line("trust.because", [x]).why(why),
-                    None => line("trust.plain", [x]),
-                }),
+                Remark::Defends(x) if friends.len() == 1 => {
+                    lines.push(match fresh(self.merits(x), pen) {
+                        Some(why) => line("trust.because", [x]).why(why),
+                        None => line("trust.plain", [x]),
+                    })
+                }
                 Remark::Accuses(x) => lines.push(match reason.or_else(|| self.ground(x, pen)) {
                     Some(why) => line("suspect.because", [x]).why(why),
                     None if self.first_accuser(x).is_none() => line("suspect.guess", [x]),
@@ -40,6 +47,9 @@ impl Scene<'_> {
         }
         if !has_claimed && lines.len() < FULL && !pen.is_terse {
             lines.splice(..0, self.aside(remarks, pen));
+        }
+        if let ([Remark::Votes(x)], 1) = (remarks, lines.len()) {
+            lines.extend(fresh(self.outlook(*x), pen));
         }
         if lines.is_empty() { vec![line("aside.idle", [])] } else { lines }
     }
@@ -110,7 +120,7 @@ impl Scene<'_> {
         let backers = record.pledges.against(x).without(me).len();
         let why = reason.or_else(|| match is_repeat || pen.rng.random_range(0..3) < backers {
             _ if is_explained => None,
-            true => fresh(self.charges(x), pen),
+            true => fresh([self.charges(x), self.doubts(x)].concat(), pen),
             false => self.ground(x, pen),
         });
         let began_it = [self.first_accuser(x), record.of(x).today.first_caller].contains(&Some(me));
@@ -121,11 +131,13 @@ impl Scene<'_> {
             None if is_explained || pen.is_terse => "vote.plain",
             None if is_repeat => "vote.still",
             None if began_it || record.of(x).today.accusers.contains(me) => "vote.own",
+            None if backers > 1 && pen.rng.random_bool(0.4) => "vote.count",
             None if backers > 0 => "vote.join",
+            None if !record.of(x).today.accusers.is_empty() => "vote.persuaded",
             None if self.charges(x).is_empty() => "vote.guess",
             None => "vote.plain",
         };
-        why.into_iter().fold(line(key, [x]), Line::why)
+        why.into_iter().fold(line(key, [x]).with(Slot::Count(backers + 1)), Line::why)
     }
 
     /// A question about the stated deed, or else a request for a name.
@@ -146,7 +158,7 @@ impl Scene<'_> {
     fn ground(&self, x: Seat, pen: &mut Pen<'_>) -> Option<Line> {
         let mut quibbles = self.quibbles(x);
         quibbles.shuffle(&mut pen.rng);
-        fresh([self.charges(x), quibbles].concat(), pen)
+        fresh([self.charges(x), self.doubts(x), quibbles].concat(), pen)
     }
 }
 

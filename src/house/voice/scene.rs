@@ -63,6 +63,11 @@ impl<'a> Scene<'a> {
         seats.filter(|it| self.record.of(it).death == Some((now.day, Cause::Night)))
     }
 
+    /// The other living players whom the table has not all but cleared.
+    pub fn in_doubt(&self) -> Seats {
+        self.record.alive.without(self.me).except(self.record.trusted)
+    }
+
     pub fn shown_wolves(&self) -> Seats {
         self.record.known.verdicts.wolves
     }

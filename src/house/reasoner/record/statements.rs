@@ -81,7 +81,7 @@ impl Record {
         });
         let conduct = self.of(suspect);
         let of_talk = (conduct.defended.among(self.caught).iter().map(Act::Defended))
-            .chain(conduct.let_off.iter().map(Act::Spared))
+            .chain(conduct.let_off.without(speaker).iter().map(Act::Spared))
             .chain(conduct.accused.among(self.trusted).without(speaker).iter().map(Act::Accused));
         let is_own_fault = |act| {
             self.is_incriminating(Statement { about: speaker, act })
