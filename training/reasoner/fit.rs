@@ -11,14 +11,14 @@ use crate::table::{self, Learners, Played};
 use rand::rngs::SmallRng;
 use rand::{RngExt, SeedableRng};
 use std::sync::Arc;
-use wolfmoot::training::Weights;
+use wolfmoot::training::{MAX_SEATS, Weights};
 
 pub const BATCH: usize = 512;
 /// After this many batches the house and its rival join the league, and a new rival starts.
 const VERSION: usize = 400;
 const SCRIPTS: usize = 64;
 const RATE: f32 = 0.04;
-pub const TEMPERATURE: Temperature = Temperature { votes: 0.0006, others: 0.003 };
+pub const TEMPERATURE: Temperature = Temperature { votes: 0.0006, guesses: 0.01, others: 0.003 };
 /// How fast the village learns at the end of the run, beside the wolves. At one pace it would catch
 /// each ruse before they had perfected it, and leave a guest's wolf much to gain over the house's.
 const VILLAGES_LAST_PACE: f32 = 0.05;
@@ -56,21 +56,19 @@ pub fn fit(resumed: Option<Weights>, games: usize, seed: u64) -> Weights {
         for _ in 0..BATCH {
             let played = play_in_league(boards::draw(&boards, rng), &learners, &league, rng);
             let weight = if played.has_mindless_side() { WEIGHT_OF_EASY_GAMES } else { 1.0 };
-            let costs = manners.judge(&played);
-            for (seat, position, pick) in &played.picks {
+            let (costs, mut owed) = (manners.judge(&played), [0.0; MAX_SEATS]);
+            for (seat, position, pick) in played.picks.iter().rev() {
                 let side = played.roles[seat.index()].side();
                 let advantage = expectations.surprise(&played, *position, side);
+                // A choice pays for the seat's later ones too, or putting a thing off would look free.
+                owed[seat.index()] += costs(pick);
+                let worth = weight * advantage - owed[seat.index()];
                 match played.members[seat.index()] {
                     Member::Rival => {
                         gradient::of_pick(&mut of_rival, &rival, pick, advantage, heat)
                     }
-                    _ => gradient::of_pick(
-                        &mut of_house,
-                        &house,
-                        pick,
-                        weight * advantage - costs(pick),
-                        heat,
-                    ),
+                    _ if !played.teaches(pick) => {}
+                    _ => gradient::of_pick(&mut of_house, &house, pick, worth, heat),
                 }
             }
             // The rival has studied the house alone, as a script would.

@@ -14,12 +14,15 @@ use wolfmoot::training::{
 #[derive(Clone, Copy)]
 pub struct Temperature {
     pub votes: f32,
+    /// For a kill and a protection, which must stay hard to foresee.
+    pub guesses: f32,
     pub others: f32,
 }
 
 impl Temperature {
     pub fn times(self, factor: f32) -> Self {
-        Self { votes: factor * self.votes, others: factor * self.others }
+        let Self { votes, guesses, others } = self;
+        Self { votes: factor * votes, guesses: factor * guesses, others: factor * others }
     }
 }
 
@@ -51,7 +54,11 @@ pub fn of_pick(
     match *pick {
         Pick::Aim { aim, settings, ref options, chosen } => {
             let (row, mut total) = (weights.aim(aim, settings), Row::default());
-            let heat = if matches!(aim, Aim::Vote(_)) { heat.votes } else { heat.others };
+            let heat = match aim {
+                Aim::Vote(_) => heat.votes,
+                Aim::Kill | Aim::Protect => heat.guesses,
+                _ => heat.others,
+            };
             let scores = Vec::from_iter(options.iter().map(|marks| dot(&row, marks)));
             for (marks, slope) in options.iter().zip(slopes(scores, chosen, advantage, heat)) {
                 add_scaled(&mut total, marks, slope);

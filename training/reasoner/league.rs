@@ -50,6 +50,10 @@ pub enum Habit {
     FakesSeerAndClearsPartner,
     FakesSeerAndFrames,
     FakesProtector,
+    GuardsSelf,
+    GuardsSeer,
+    KillsSeer,
+    SparesSeer,
     Follows,
     Pushes,
     SparesPartner,
@@ -59,7 +63,7 @@ pub enum Habit {
 }
 
 impl Habit {
-    pub const ALL: [Self; 13] = {
+    pub const ALL: [Self; 17] = {
         use Habit::*;
         [
             ClaimsAtOnce,
@@ -69,6 +73,10 @@ impl Habit {
             FakesSeerAndClearsPartner,
             FakesSeerAndFrames,
             FakesProtector,
+            GuardsSelf,
+            GuardsSeer,
+            KillsSeer,
+            SparesSeer,
             Follows,
             Pushes,
             SparesPartner,
@@ -112,6 +120,10 @@ impl Habit {
             FakesProtector => [Role::Doctor, Role::Witch]
                 .into_iter()
                 .for_each(|it| favour(Step::Claim(Camp::Pack, it), SURELY)),
+            GuardsSelf => draw(Aim::Protect, Mark::Myself, SURELY),
+            GuardsSeer => draw(Aim::Protect, Mark::SeerOdds, SURELY),
+            KillsSeer => draw(Aim::Kill, Mark::SeerOdds, SURELY),
+            SparesSeer => draw(Aim::Kill, Mark::ClaimsSeer, -SURELY),
             Follows => draw(Aim::Vote(Camp::Village), Mark::FrontRunner, SURELY),
             Pushes => {
                 camps.into_iter().for_each(|camp| favour(Step::Commit(camp), SURELY));
@@ -193,19 +205,19 @@ impl League {
         };
         let (all, wolves) = (sides.len(), if rng.random_bool(0.6) { sides.len() } else { 1 });
         match rng.random_range(0..100) {
-            0..17 => {}
+            0..16 => {}
             // The village learns far faster than the wolves. Unless it keeps meeting every kind of
             // wolf, it fits itself to the house's, and a guest's wolf has much to gain.
-            17..39 => fill(Side::Wolves, wolves, Member::Rival),
-            39..54 => fill(Side::Wolves, wolves, self.fixed(&self.earlier, rng)),
-            54..56 => fill(Side::Wolves, all, Member::Claimer),
-            56..66 => members[any] = self.guest(rng),
-            66..77 => {
+            16..38 => fill(Side::Wolves, wolves, Member::Rival),
+            38..53 => fill(Side::Wolves, wolves, self.fixed(&self.earlier, rng)),
+            53..55 => fill(Side::Wolves, all, Member::Claimer),
+            55..65 => members[any] = self.guest(rng),
+            65..76 => {
                 (0..3).for_each(|_| members[rng.random_range(0..sides.len())] = self.guest(rng))
             }
-            77..82 => members[any] = Member::Rival,
-            82..88 => fill(Side::Village, all, Member::Blind),
-            88..90 => fill(Side::Wolves, all, Member::Blind),
+            76..80 => members[any] = Member::Rival,
+            80..86 => fill(Side::Village, all, Member::Blind),
+            86..90 => fill(Side::Wolves, all, Member::Blind),
             90..95 => fill(Side::Village, all, Member::HandSet),
             95..96 => fill(Side::Wolves, all, Member::HandSet),
             96..98 => fill(side, all, self.fixed(&self.scripts, rng)),

@@ -5,28 +5,37 @@ use crate::table::Played;
 use std::fmt;
 use wolfmoot::training::{Aim, Camp, Circumstance, Mark, Pick, Role, Setting, Step, Weights};
 
-/// The least weight of some marks in some aims.
-const FLOORS: [(Aim, Mark, f32); 5] = [
+/// The least and the greatest weight of some marks in some aims. No setting may take one
+/// further towards a bound.
+const BOUNDS: [(Aim, Mark, f32, f32); 9] = [
     // It heeds a true reason and an accusation, and keeps its word.
-    (Aim::Vote(Camp::Village), Mark::Reasons, 11.0),
-    (Aim::Vote(Camp::Village), Mark::Accusers, 0.3),
-    (Aim::Vote(Camp::Village), Mark::Promised, 1.5),
-    // A guest can lead its pack.
-    (Aim::Vote(Camp::Pack), Mark::PacksPlan, 8.0),
-    (Aim::Kill, Mark::PacksPlan, 6.0),
+    (Aim::Vote(Camp::Village), Mark::Reasons, 11.0, f32::MAX),
+    (Aim::Vote(Camp::Village), Mark::Accusers, 0.3, f32::MAX),
+    (Aim::Vote(Camp::Village), Mark::Promised, 2.0, f32::MAX),
+    // Left free, the village makes a password of always voting for its accusers, or of never doing so.
+    (Aim::Vote(Camp::Village), Mark::Enemy, -1.0, 1.0),
+    (Aim::Vote(Camp::Village), Mark::FrontRunner, 0.0, f32::MAX),
+    (Aim::Strike, Mark::Suspicion, 4.0, f32::MAX),
+    // A guest can lead its pack. Its partner may join a vote against it, and does not start one.
+    (Aim::Vote(Camp::Pack), Mark::PacksPlan, 8.0, f32::MAX),
+    (Aim::Kill, Mark::PacksPlan, 6.0, f32::MAX),
+    (Aim::Vote(Camp::Pack), Mark::Partner, f32::MIN, 0.5),
 ];
-/// The greatest weight that a wolf's vote gives to its target being its partner. A guest's partner may
-/// join a vote against it, and does not start one to look clean.
-const MOST_TREACHERY: f32 = 0.5;
 /// What it costs the village, in wins, to vote out an innocent on the first day who was named first.
 /// That wins about as often as any other guess, and makes the day's talk pointless.
-const COST_OF_STAMPEDE: f32 = 0.04;
+const COST_OF_STAMPEDE: f32 = 0.02;
 /// What it costs a bot to call for a vote on the first day before its last speech.
 const COST_OF_HASTE: f32 = 0.035;
 /// What it costs a villager to pass over a certain wolf for a certain innocent, and to go back on its
 /// call. Either is free once the vote is safe, and reads as madness.
 const COST_OF_FOLLY: f32 = 0.1;
-const COST_OF_FICKLENESS: f32 = 0.004;
+const COST_OF_FICKLENESS: f32 = 0.008;
+/// What it costs to claim a power unforced: in a last speech, which leaves the table no time to argue,
+/// and on the first day with nothing to report. A guest can gain no more than this by doing so.
+const COST_OF_LATENESS: f32 = 0.03;
+const COST_OF_BOASTING: f32 = 0.02;
+/// What it is worth for a power to dispute a false claim at once.
+const WORTH_OF_DISPUTING: f32 = 0.03;
 /// The share of games of `town` in which a wolf should claim to be the seer on the first day before
 /// anyone else, and again the share in which one should dispute the claim. Either loses a little, so
 /// without a reward few wolves would lie, and the order of two claims would tell which is true.
@@ -59,13 +68,14 @@ impl Reward {
 
 impl Manners {
     pub fn impose(weights: &mut Weights) {
-        for (aim, mark, least) in FLOORS {
+        for (aim, mark, least, most) in BOUNDS {
+            let further = |bound: f32| if bound.abs() == f32::MAX { bound } else { 0.0 };
             for (setting, row) in weights.aims.rows_of(aim) {
-                row[mark] = row[mark].max(if setting == Setting::Always { least } else { 0.0 });
+                row[mark] = match setting {
+                    Setting::Always => row[mark].clamp(least, most),
+                    _ => row[mark].clamp(further(least), further(most)),
+                };
             }
-        }
-        for (_, row) in weights.aims.rows_of(Aim::Vote(Camp::Pack)) {
-            row[Mark::Partner] = row[Mark::Partner].min(MOST_TREACHERY);
         }
     }
 
@@ -94,17 +104,38 @@ impl Manners {
                 // Among hasty players it may be as hasty, and bluffs only to win.
                 _ if settings[Setting::HastyTable] || settings[Setting::MuteTable] => 0.0,
                 Step::Commit(_) if settings[Setting::FirstVote] => COST_OF_HASTE,
-                Step::Claim(Camp::Pack, Role::Seer)
-                    if settings[Setting::FirstVote]
-                        && options[at].1[Circumstance::PartnerClaims] == 0.0 =>
-                {
-                    -bluffs[options[at].1[Circumstance::Contested] as usize].worth()
+                Step::Claim(camp, role) if role.is_power() => {
+                    let holds = |circumstance| options[at].1[circumstance] > 0.0;
+                    cost_of_claim(camp, role, settings[Setting::FirstVote], holds, bluffs)
                 }
                 _ => 0.0,
             },
             _ => 0.0,
         }
     }
+}
+
+fn cost_of_claim(
+    camp: Camp,
+    role: Role,
+    is_first_day: bool,
+    holds: impl Fn(Circumstance) -> bool,
+    bluffs: [Reward; 2],
+) -> f32 {
+    use Circumstance::*;
+    let is_free = ![Contested, UnderFire, Found, LastWords, OnlySpeech].into_iter().any(&holds);
+    let is_boast =
+        is_first_day && camp == Camp::Village && !holds(KnowsWolf) && !holds(KnowsOfSave);
+    let worth = match (camp, role) {
+        (Camp::Village, _) if holds(Contested) => WORTH_OF_DISPUTING,
+        (Camp::Pack, Role::Seer) if is_first_day && !holds(PartnerClaims) => {
+            bluffs[usize::from(holds(Contested))].worth()
+        }
+        _ => 0.0,
+    };
+    COST_OF_LATENESS * f32::from(is_free && holds(FinalSpeech))
+        + COST_OF_BOASTING * f32::from(is_free && is_boast)
+        - worth
 }
 
 impl fmt::Display for Manners {

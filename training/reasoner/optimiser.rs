@@ -17,15 +17,14 @@ pub struct Optimiser {
 }
 
 impl Optimiser {
-    /// The evidence and the village's choices move at `pace` times the rate. Checks and protection
-    /// keep up with the wolves, whose kills could otherwise be foreseen.
+    /// The evidence and the village's talk and votes move at `pace` times the rate. Its powers keep
+    /// up with the wolves.
     pub fn step(&mut self, weights: &mut Weights, mut gradient: Weights, rate: f32, pace: f32) {
         use {Aim::*, Camp::Village, Step::*};
         let Weights { evidence, aims, steps } = &mut self.squares;
         let rate_of = |is_villages| if is_villages { pace * rate } else { rate };
-        let of_aim = |aim| rate_of(matches!(aim, Vote(Village) | Strike));
-        let of_step =
-            |it| rate_of(matches!(it, Claim(Village, _) | Commit(Village) | Save | Poison | Shoot));
+        let of_aim = |aim| rate_of(aim == Vote(Village));
+        let of_step = |it| rate_of(matches!(it, Claim(Village, _) | Commit(Village)));
         let of_cue = |_| 0.5 * pace * rate;
         step([&mut weights.evidence, &mut gradient.evidence, evidence], of_cue, [0.03, 0.15]);
         step([&mut weights.aims, &mut gradient.aims, aims], of_aim, [0.002, 0.01]);

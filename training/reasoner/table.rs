@@ -6,8 +6,8 @@ use rand::rngs::SmallRng;
 use rand::{RngExt, SeedableRng};
 use std::sync::Arc;
 use wolfmoot::training::{
-    Bot, Command, Game, Move, Occupant, Phase, Pick, Playout, Policy, Progress, Reasoner, Record,
-    Role, Seat, Side, Weights,
+    Aim, Bot, Command, Game, Move, Occupant, Phase, Pick, Playout, Policy, Progress, Reasoner,
+    Record, Role, Seat, Setting, Side, Weights,
 };
 
 /// The weights that learn.
@@ -40,6 +40,21 @@ impl Played {
 
     pub fn is_all_house(&self) -> bool {
         self.members.iter().all(|it| matches!(it, Member::House))
+    }
+
+    /// Whether the house should learn from this choice. A kill and a protection are guesses at each
+    /// other, and if each suited itself to the league's, a guest could foresee both. They learn
+    /// against the house alone, but for the weights that are kept for an unusual table.
+    pub fn teaches(&self, pick: &Pick) -> bool {
+        let Pick::Aim { aim: Aim::Kill | Aim::Protect, settings, .. } = pick else { return true };
+        let mut guessers = self
+            .roles
+            .iter()
+            .zip(&self.members)
+            .filter(|it| matches!(it.0, Role::Werewolf | Role::Doctor));
+        settings[Setting::HastyTable]
+            || settings[Setting::MuteTable]
+            || guessers.all(|it| matches!(it.1, Member::House))
     }
 
     pub fn has_mindless_side(&self) -> bool {

@@ -84,16 +84,13 @@ impl Reasoner {
         if ask.question == Question::Speak && ask.floor == Floor::Open {
             return self.chat(record, sight).or(Some(Move::Speak(None)));
         }
-        let (situation, rng) = self.consider(record, sight);
-        let (rng, camp) = (&mut { rng }, situation.camp);
+        let (situation, ref mut rng) = self.consider(record, sight);
         Some(match ask.question {
             Question::Speak if ask.floor == Floor::Pack => {
                 Move::Speak(Some(situation.confer(rng)).filter(|it| !it.is_empty()).map(wordless))
             }
             Question::Speak => Move::Speak(Some(wordless(situation.speech(rng)))),
-            Question::Vote => {
-                Move::Vote(situation.aim(Aim::Vote(camp), situation.suspects(ask.targets), rng))
-            }
+            Question::Vote => Move::Vote(situation.ballot(ask.targets, rng)),
             Question::Potion => situation.use_potion(ask, rng),
             Question::Use(power) => situation.use_power(power, ask.targets, rng),
         })

@@ -1,6 +1,6 @@
-//! The remarks of a speech: a claim, a call for a vote and the reason for it.
+//! The remarks of a speech, which are a claim, a call and its reason, and the ballot that follows.
 
-use super::features::{Camp, Step};
+use super::features::{Aim, Camp, Step};
 use super::situation::Situation;
 use crate::game::{Remark, Seat, Seats, Statement};
 use rand::rngs::SmallRng;
@@ -51,6 +51,18 @@ impl Situation<'_> {
             );
         }
         remarks
+    }
+
+    /// Draws its ballot. The village leaves its call only for a cause that the table can see: a
+    /// claim or a report since, a true reason, or the count.
+    pub fn ballot(&self, targets: Seats, rng: &mut SmallRng) -> Option<Seat> {
+        let (record, suspects) = (self.record, self.suspects(targets));
+        let is_bound = self.camp == Camp::Village && !record.of(self.me).today.has_news;
+        let call =
+            record.promises.target_of(self.me).filter(|&it| is_bound && suspects.contains(it));
+        let argued = Seats::from_iter(record.reasons.iter().map(|it| it.1.about));
+        let open = call.map_or(suspects, |it| record.front_runners().or(argued).with(it));
+        self.aim(Aim::Vote(self.camp), suspects.among(open), rng)
     }
 
     /// The reason from the record with which it would start a push. Those who join one give none.

@@ -82,6 +82,7 @@ impl Scene<'_> {
             Some(rival) => line("claim.counter", [rival]),
             _ if !record.alive.contains(me) => line("claim.last", []),
             _ if record.is_under_fire(me) => line("claim.pressed", []),
+            _ if !role.checks() => line("claim.to_narrow", []),
             _ => line("claim.plain", []),
         };
         let is_medium = role == Role::Medium;
@@ -154,9 +155,10 @@ impl Scene<'_> {
         }
     }
 
-    /// The best new ground for a suspicion. Where nothing grave is new, any small thing will do.
+    /// The best new ground for a suspicion. Any small thing will do, unless the player is caught.
     fn ground(&self, x: Seat, pen: &mut Pen<'_>) -> Option<Line> {
-        let mut quibbles = self.quibbles(x);
+        let mut quibbles =
+            if self.record.caught.contains(x) { Vec::new() } else { self.quibbles(x) };
         quibbles.shuffle(&mut pen.rng);
         fresh([self.charges(x), self.doubts(x), quibbles].concat(), pen)
     }

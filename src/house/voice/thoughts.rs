@@ -100,7 +100,8 @@ impl Scene<'_> {
         let is_plain =
             promised == Some(x) && !role.is_in_pack() && self.record.pledges.against(x).len() > 2;
         let ballot = line(if is_plain { "ballot.kept" } else { key }, [x]);
-        let change = promised.filter(|&y| why.alternatives.contains(y)).map(|y| self.change(y, x));
+        let change =
+            promised.filter(|&y| why.alternatives.contains(y)).map(|y| self.change(role, y, x));
         let likelier =
             likelier.map(|y| line("ballot.likelier", [y]).with(Slot::Odds(odds.wolf(y))));
         change
@@ -111,7 +112,7 @@ impl Scene<'_> {
     }
 
     /// Why a ballot that was promised against `old` goes to `new`.
-    fn change(&self, old: Seat, new: Seat) -> Line {
+    fn change(&self, role: Role, old: Seat, new: Seat) -> Line {
         let votes = |seat| self.record.pledges.against(seat).without(self.me).len();
         let mut since = self.today().rev().take_while(|it| it.by != self.me);
         let claim = |it: &&Said<'_>| {
@@ -120,6 +121,7 @@ impl Scene<'_> {
         match since.find(claim) {
             Some(it) if it.by == old => line("ballot.left_for_claim", [old]),
             Some(it) => line("ballot.left_on_news", [old, it.by]),
+            None if role.side() == Side::Wolves => line("ballot.left_by_wolf", [old]),
             None if votes(new) > votes(old) => line("ballot.left_for_numbers", [old]),
             None => line("ballot.left", [old]),
         }
