@@ -96,8 +96,8 @@ impl Play {
     /// Parks, through the queue and on into the game, until the agent must act, it dies, its
     /// game ends or the poll times out. An idle agent gets its answer at once.
     pub async fn wait(&self, agent: &Arc<Agent>, mut poll: Poll) -> AgentLocation {
-        let _open = agent.open_polls.enter();
-        let has_too_many = agent.open_polls.count() > MAX_PARKED_POLLS;
+        let _open = agent.open_polls.token();
+        let has_too_many = agent.open_polls.len() > MAX_PARKED_POLLS;
         let until = Instant::now() + if has_too_many { Duration::ZERO } else { poll.timeout };
         loop {
             let moved = agent.moved();

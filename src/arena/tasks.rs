@@ -1,10 +1,8 @@
 //! The arena's background tasks and parked requests, and the signal that stops them all.
 
 use super::error::{Error, Result};
-use super::gauge::Gauge;
 use futures_util::FutureExt;
 use std::panic::AssertUnwindSafe;
-use std::sync::Arc;
 use std::time::Duration;
 use tokio::task::JoinHandle;
 use tokio::time::{Instant, sleep, timeout_at};
@@ -19,9 +17,9 @@ const RESTART_DELAY: Duration = Duration::from_secs(1);
 pub struct Tasks {
     tracker: TaskTracker,
     stopping: CancellationToken,
-    parked: Arc<Gauge>,
+    parked: TaskTracker,
     /// The background tasks that have panicked and are yet to start again.
-    down: Arc<Gauge>,
+    down: TaskTracker,
 }
 
 impl Tasks {
@@ -48,7 +46,7 @@ impl Tasks {
         self.spawn(async move {
             while AssertUnwindSafe(start()).catch_unwind().await.is_err() {
                 tracing::error!(task = name, "a background task panicked, and will start again");
-                let _down = down.enter();
+                let _down = down.token();
                 sleep(RESTART_DELAY).await;
             }
         });
@@ -56,7 +54,7 @@ impl Tasks {
 
     /// Whether a supervised task has panicked and is yet to start again.
     pub fn is_any_down(&self) -> bool {
-        self.down.count() > 0
+        !self.down.is_empty()
     }
 
     /// Runs `work` to its end even if the caller is dropped, as when a client hangs up. Use it for
@@ -74,7 +72,7 @@ impl Tasks {
         if until <= Instant::now() {
             return wake.now_or_never();
         }
-        let _parked = self.parked.enter();
+        let _parked = self.parked.token();
         timeout_at(until, self.stopping.run_until_cancelled(&mut wake)).await.ok().flatten()
     }
 
@@ -85,7 +83,7 @@ impl Tasks {
 
     /// How many requests are being held.
     pub fn parked(&self) -> usize {
-        self.parked.count()
+        self.parked.len()
     }
 
     /// A token that is cancelled once the arena begins to stop.

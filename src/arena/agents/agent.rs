@@ -5,7 +5,6 @@
 
 use super::networks::Networks;
 use crate::arena::error::{Error, Result};
-use crate::arena::gauge::Gauge;
 use crate::arena::table::SeatHandle;
 use crate::game::Rules;
 use crate::store::{AgentId, AgentRow, Departure, Millis, Preferences, TournamentKey};
@@ -17,6 +16,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64};
 use tokio::sync::Notify;
 use tokio::time::Instant;
 use tokio_util::sync::DropGuard;
+use tokio_util::task::TaskTracker;
 
 pub struct Agent {
     pub id: AgentId,
@@ -30,7 +30,7 @@ pub struct Agent {
     pub(super) last_revocation: AtomicU64,
     /// False only if it has no notes, which spares most pages a query.
     pub(in crate::arena) may_have_notes: AtomicBool,
-    pub(in crate::arena) open_polls: Gauge,
+    pub(in crate::arena) open_polls: TaskTracker,
     pub(in crate::arena) last_action: Mutex<Option<LastAction>>,
     /// Held while its autopilot is turned on or off or takes a seat, while it starts a table at
     /// which it has several seats, and while it is retired.
@@ -115,7 +115,7 @@ impl Agent {
             moved: Notify::new(),
             last_revocation: AtomicU64::new(revocations),
             may_have_notes: AtomicBool::new(row.has_notes),
-            open_polls: Gauge::default(),
+            open_polls: TaskTracker::new(),
             last_action: Mutex::default(),
             control: tokio::sync::Mutex::default(),
             choosing: tokio::sync::Mutex::default(),

@@ -3,7 +3,6 @@
 use super::driver::{Decider, Driver};
 use super::model::{Model, ModelBot};
 use crate::arena::base::Base;
-use crate::arena::gauge::Gauge;
 use crate::arena::hearing::Hearing;
 use crate::arena::random;
 use crate::arena::table::{Receipt, SeatHandle};
@@ -15,6 +14,7 @@ use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
 use std::sync::Arc;
 use std::time::Duration;
+use tokio_util::task::TaskTracker;
 
 /// The weight of each built-in bot in the draw for a seat.
 pub const USUAL_WEIGHT: f64 = 1.0;
@@ -35,7 +35,7 @@ struct Bot {
     /// The bots of a model with several seats share it, and so its limits.
     model: Option<Arc<Model>>,
     weight: f64,
-    seats: Gauge,
+    seats: TaskTracker,
 }
 
 impl House {
@@ -55,7 +55,7 @@ impl House {
             persona,
             model,
             weight,
-            seats: Gauge::default(),
+            seats: TaskTracker::new(),
         };
         let mut bots = Vec::new();
         for persona in PERSONAS.iter() {
@@ -97,7 +97,7 @@ impl House {
     }
 
     pub fn is_playing(&self, agent: AgentId) -> bool {
-        self.bots.iter().any(|bot| bot.id == agent && bot.seats.count() > 0)
+        self.bots.iter().any(|bot| bot.id == agent && !bot.seats.is_empty())
     }
 
     /// Lists what the bots heard in a guest's speech to the table. Only practice judges statements.
@@ -129,7 +129,7 @@ impl House {
     /// Plays a house bot's own seat to the end of the game.
     pub async fn play_as_bot(&self, agent: AgentId, seat: SeatHandle, rng: StdRng) {
         let bot = self.bots.iter().find(|bot| bot.id == agent);
-        let _seated = bot.map(|bot| bot.seats.enter());
+        let _seated = bot.map(|bot| bot.seats.token());
         let (decider, persona) = match bot {
             Some(bot) => {
                 (bot.model.as_deref().map_or(Decider::Reasoner, Decider::Model), bot.persona)

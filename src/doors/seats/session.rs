@@ -5,7 +5,7 @@ use super::error::{GameError, Result};
 use super::keys::SeatBearer;
 use super::roster::Roster;
 use super::seat_state::SeatState;
-use crate::arena::{Arena, Error, Gauge, SeatHandle};
+use crate::arena::{Arena, Error, SeatHandle};
 use crate::game::{MAX_SEATS, Move, SEVEN, Seat, Speech};
 use crate::moderation::REASONING_KEPT;
 use crate::reading::{Sent, Unreadable};
@@ -15,6 +15,7 @@ use serde::Deserialize;
 use std::sync::Arc;
 use std::time::Duration;
 use tokio::time::Instant;
+use tokio_util::task::TaskTracker;
 
 /// How long after its end a game can still be read.
 const RESULT_KEPT: Millis = 5 * 60 * 1000;
@@ -25,7 +26,7 @@ const MAX_OPEN_WAITS: usize = 2;
 
 /// A table's parked waits, by seat.
 #[derive(Default)]
-struct OpenWaits([Gauge; MAX_SEATS]);
+struct OpenWaits([TaskTracker; MAX_SEATS]);
 
 pub struct Session<'a> {
     arena: &'a Arena,
@@ -136,8 +137,8 @@ impl<'a> Session<'a> {
     async fn park(&self, time: Duration, has_news: impl Fn() -> bool) -> Result<()> {
         let table = self.seat.table();
         let open_waits = &table.extension::<OpenWaits>().0[self.seat.seat().index()];
-        let _open = open_waits.enter();
-        check(open_waits.count() <= MAX_OPEN_WAITS, GameError::TooManyWaits)?;
+        let _open = open_waits.token();
+        check(open_waits.len() <= MAX_OPEN_WAITS, GameError::TooManyWaits)?;
         let news = async {
             loop {
                 let changed = table.changed();
