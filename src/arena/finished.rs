@@ -134,8 +134,9 @@ impl FinishedGame {
             Move::Whisper(_, text) => ("whisper", Vec::new(), Some(text.to_string())),
             Move::Vote(_) | Move::Use(..) | Move::Pass => {
                 let ask = before.ask_about(seat, question?).ok()?;
-                let options = before.option_names(ask).into_iter().map(Into::into).collect();
-                (ask.question.word(), options, Some(before.option_name(played).into_owned()))
+                let options =
+                    ask.option_names(before.names()).into_iter().map(Into::into).collect();
+                (ask.question.word(), options, Some(played.option_name(before.names()).into()))
             }
         };
         let thought = entry.events.iter().find_map(|event| match event {

@@ -196,14 +196,15 @@ impl Game {
                 _ => Refusal::WrongAction(ask.question),
             };
         };
+        let names = self.names();
         let options = match play {
-            Move::Whisper(..) => self.name_list(self.state.seats.without(seat)),
-            _ => self.option_list(ask),
+            Move::Whisper(..) => self.state.seats.without(seat).names(names).join(", "),
+            _ => ask.option_names(names).join(", "),
         };
         if refused == seat {
             Refusal::TargetSelf { options }
         } else if self.is_alive(refused) {
-            Refusal::TargetNotAllowed { target: self.option_name(play).into_owned(), options }
+            Refusal::TargetNotAllowed { target: play.option_name(names).into_owned(), options }
         } else {
             Refusal::TargetDead { target: self.name(refused).to_owned(), options }
         }

@@ -1,32 +1,32 @@
-//! The names of the options on offer.
+//! The names of the options on offer, given the table's names in seat order.
 
-use super::{Ask, Game, Move, Power, Question, Seats};
+use super::{Ask, Move, Power, Question, Seats};
 use std::borrow::Cow;
 
 pub const ABSTAIN: &str = "abstain";
 
-impl Game {
-    pub fn option_name(&self, option: &Move) -> Cow<'_, str> {
-        match (option, option.target()) {
-            (Move::Use(power @ (Power::Save | Power::Poison), _), Some(target)) => {
-                format!("{} {}", power.word(), self.name(target)).into()
+impl Move {
+    pub fn option_name<'a>(&self, names: &'a [String]) -> Cow<'a, str> {
+        match (self, self.target().and_then(|target| names.get(target.index()))) {
+            (Self::Use(power @ (Power::Save | Power::Poison), _), Some(name)) => {
+                format!("{} {name}", power.word()).into()
             }
-            (_, Some(target)) => self.name(target).into(),
-            (Move::Vote(_), None) => ABSTAIN.into(),
+            (_, Some(name)) => name.into(),
+            (Self::Vote(_), None) => ABSTAIN.into(),
             (_, None) => "pass".into(),
         }
     }
+}
 
-    pub fn option_names(&self, ask: Ask) -> Vec<Cow<'_, str>> {
-        let choices = ask.options().filter(|_| ask.question != Question::Speak);
-        choices.map(|option| self.option_name(&option)).collect()
+impl Ask {
+    pub fn option_names(self, names: &[String]) -> Vec<Cow<'_, str>> {
+        let choices = self.options().filter(|_| self.question != Question::Speak);
+        choices.map(|option| option.option_name(names)).collect()
     }
+}
 
-    pub fn option_list(&self, ask: Ask) -> String {
-        self.option_names(ask).join(", ")
-    }
-
-    pub fn name_list(&self, seats: Seats) -> String {
-        Vec::from_iter(seats.iter().map(|seat| self.name(seat))).join(", ")
+impl Seats {
+    pub fn names(self, names: &[String]) -> Vec<&str> {
+        self.iter().filter_map(|seat| Some(names.get(seat.index())?.as_str())).collect()
     }
 }

@@ -2,7 +2,6 @@
 //! whole log each time, which is too slow for a player that makes millions of moves.
 
 use super::{Ask, Audience, Event, Game, Move, Question, Refusal, Role, Rules, Seat, View, Viewer};
-use std::borrow::Cow;
 
 /// One seat's access to a game. Nothing in it depends on another seat's secret.
 #[derive(Clone, Copy)]
@@ -89,10 +88,6 @@ impl<'a> Sight<'a> {
     /// See [`Game::ask_about`].
     pub fn ask_about(self, question: Question) -> Result<Ask, Refusal> {
         self.game.ask_about(self.seat, question)
-    }
-
-    pub fn option_names(self, ask: Ask) -> Vec<Cow<'a, str>> {
-        self.game.option_names(ask)
     }
 
     /// Says why the seat may not make this move now, if it may not.

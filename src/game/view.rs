@@ -176,7 +176,7 @@ impl<'a> View<'a> {
         match *event {
             Event::Dealt { seat, role } if viewer == Viewer::Seat(seat) => {
                 let ask = game.ask(seat);
-                let options = ask.map(|ask| game.option_names(ask)).unwrap_or_default();
+                let options = ask.map(|ask| ask.option_names(game.names())).unwrap_or_default();
                 let (turn, chats_left) = (game.turn(seat), game.chats_left(seat));
                 self.me =
                     Some(Me { seat, role, pack: Seats::NONE, turn, ask, options, chats_left });

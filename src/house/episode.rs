@@ -182,7 +182,7 @@ impl Episode {
 
     /// The names of the legal choices. There are none for a speech, or after the end.
     pub fn options(&self) -> Vec<String> {
-        let names = self.turn.iter().flat_map(|turn| self.game().option_names(turn.ask));
+        let names = self.turn.iter().flat_map(|turn| turn.ask.option_names(self.game().names()));
         names.map(Into::into).collect()
     }
 

@@ -30,27 +30,6 @@ pub struct Reader {
     seat: Seat,
 }
 
-/// Why a text makes no move.
-#[derive(Debug)]
-pub enum Unclear {
-    NamesNobody { typed: String },
-    OnlyMentions { typed: String },
-    NamesSeveral { names: String },
-    IsNoPass,
-}
-
-impl Unclear {
-    /// The refusal that offers the `options` again.
-    pub fn refusal(self, options: String) -> Refusal {
-        match self {
-            Self::NamesNobody { typed } => Refusal::TargetUnknown { typed, options },
-            Self::OnlyMentions { typed } => Refusal::ChoiceUnclear { typed, options },
-            Self::NamesSeveral { names } => Refusal::TargetAmbiguous { names, options },
-            Self::IsNoPass => Refusal::WrongAction(Question::Speak),
-        }
-    }
-}
-
 /// What a field's name has to do with the question. Only the best that a text has is read.
 #[derive(Clone, Copy, PartialEq, PartialOrd, Eq, Ord)]
 enum Fit {
@@ -68,34 +47,36 @@ impl Reader {
     }
 
     /// The move that `typed` means as an answer to `ask`. Its legality is judged later.
-    pub fn choice(&self, ask: Ask, typed: &str) -> Result<Move, Unclear> {
+    pub fn choice(&self, ask: Ask, typed: &str) -> Result<Move, Refusal> {
         if ask.question == Question::Speak {
             let is_short = typed.len() <= LONGEST_PHRASE && typed.split_whitespace().count() <= 2;
-            return is_short.then(|| self.answer(ask, typed)).flatten().ok_or(Unclear::IsNoPass);
+            let pass = is_short.then(|| self.answer(ask, typed)).flatten();
+            return pass.ok_or(Refusal::WrongAction(Question::Speak));
         }
         let nothing = if ask.question == Question::Vote { ABSTAIN } else { "pass" };
-        self.answer(ask, typed).ok_or_else(|| match self.why_unclear(typed, Some(nothing)) {
+        let options = || ask.option_names(&self.names).join(", ");
+        self.answer(ask, typed).ok_or_else(|| match self.refusal(typed, Some(nothing), options()) {
             // The start of an object is seldom the field that was wrong.
-            Unclear::NamesNobody { .. } if typed.len() <= EXPLAINED_BYTES => {
+            Refusal::TargetUnknown { options, .. } if typed.len() <= EXPLAINED_BYTES => {
                 let is_asked = |it: &Part<'_>| self.label(it, Verb::of(ask.question)).0 > Fit::None;
                 let field =
                     parts(typed).into_iter().rfind(|it| it.form == Form::Json && is_asked(it));
-                Unclear::NamesNobody {
-                    typed: text::excerpt(field.as_ref().map_or(typed, |it| &it.value)),
-                }
+                let typed = text::excerpt(field.as_ref().map_or(typed, |it| &it.value));
+                Refusal::TargetUnknown { typed, options }
             }
-            unclear => unclear,
+            refusal => refusal,
         })
     }
 
     /// The one player that `typed` names, as the recipient of a whisper.
-    pub fn recipient(&self, typed: &str) -> Result<Seat, Unclear> {
+    pub fn recipient(&self, typed: &str) -> Result<Seat, Refusal> {
         let mut words = if typed.len() > LONGEST_PHRASE { Vec::new() } else { self.words(typed) };
         words.retain(|it| !matches!(it, Word::Link | Word::Toward | Word::Aside | Word::Break(_)));
         words.dedup();
+        let others = Seats::first(self.names.len()).without(self.seat);
         match words[..] {
             [Word::Seat(recipient)] => Ok(recipient),
-            _ => Err(self.why_unclear(typed, None)),
+            _ => Err(self.refusal(typed, None, others.names(&self.names).join(", "))),
         }
     }
 
@@ -189,16 +170,17 @@ impl Reader {
         }
     }
 
-    /// `nothing` is the name of the option that chooses nobody, if there is one.
-    fn why_unclear(&self, typed: &str, nothing: Option<&str>) -> Unclear {
+    /// Says why `typed` makes no move, and offers the `options` again. `nothing` is the name of the
+    /// option that chooses nobody, if there is one.
+    fn refusal(&self, typed: &str, nothing: Option<&str>, options: String) -> Refusal {
         let words = self.words(&typed[..typed.floor_char_boundary(EXPLAINED_BYTES)]);
         let seats = Seats::from_iter(words.iter().filter_map(|word| word.seat()));
-        let names = seats.iter().filter_map(|seat| Some(self.names.get(seat.index())?.as_str()));
-        let names = Vec::from_iter(names.chain(nothing.filter(|_| words.contains(&Word::Abstain))));
+        let mut names = seats.names(&self.names);
+        names.extend(nothing.filter(|_| words.contains(&Word::Abstain)));
         match names.len() {
-            0 => Unclear::NamesNobody { typed: text::excerpt(typed) },
-            1 => Unclear::OnlyMentions { typed: text::excerpt(typed) },
-            _ => Unclear::NamesSeveral { names: text::listed(names) },
+            0 => Refusal::TargetUnknown { typed: text::excerpt(typed), options },
+            1 => Refusal::ChoiceUnclear { typed: text::excerpt(typed), options },
+            _ => Refusal::TargetAmbiguous { names: text::listed(names), options },
         }
     }
 }

@@ -2,7 +2,7 @@
 //! proportion to the text.
 //!
 //! [`Sent`] parts a text into the words of its move and a thought, and a [`Reader`] finds the choice
-//! in those words. [`read_choice`] does so for a seat. [`mentions`] finds the seats in any text.
+//! in those words. [`mentions`] finds the seats in any text.
 
 mod answer;
 mod choice;
@@ -24,7 +24,7 @@ pub use choice::Reader;
 pub use sent::{Sent, Unreadable};
 pub use shorten::shorten;
 
-use crate::game::{Ask, Move, Refusal, Role, Seat, Sight};
+use crate::game::{Role, Seat};
 use std::ops::Range;
 use tokens::{Token, tokens};
 use vocabulary::Word;
@@ -32,12 +32,6 @@ use vocabulary::Word;
 /// Words of the game that are neither a role nor in the vocabulary of choices.
 const GAME_WORDS: &str =
     "villagers|village|pack|day|night|dead|alive|everyone|someone|moderator|host|seat";
-
-/// The choice that `words` make for a seat. Whether it is legal is for the game to judge.
-pub fn read_choice(sight: Sight<'_>, ask: Ask, words: &str) -> Result<Move, Refusal> {
-    let reader = Reader::new(sight.names().iter().map(String::as_str), sight.seat);
-    reader.choice(ask, words).map_err(|unclear| unclear.refusal(sight.option_names(ask).join(", ")))
-}
 
 /// Finds each mention of a seat in `text`, given the table's names in seat order.
 ///

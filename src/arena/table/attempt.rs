@@ -3,7 +3,7 @@
 
 use super::seat::SeatHandle;
 use crate::arena::error::{Error, Result};
-use crate::game::{Answer, Ask, Game, Move, Question, Refusal, Rules, Seats};
+use crate::game::{Answer, Ask, Game, Move, Question, Refusal, Rules};
 use crate::moderation::{Moderator, REASONING_KEPT, Warning};
 use crate::reading::Sent;
 use std::sync::Arc;
@@ -176,20 +176,12 @@ impl SeatHandle {
         ask: impl Fn(&Game, Option<Question>) -> std::result::Result<Ask, Refusal>,
     ) -> Result<Move> {
         let ask = |question| self.table.with_game(|game| ask(game, question));
-        let answer = |ask, typed: &str| {
-            let options = || self.table.with_game(|game| game.option_list(ask));
-            self.reader().choice(ask, typed).map_err(|unclear| unclear.refusal(options()))
-        };
+        let answer = |ask, typed: &str| self.reader().choice(ask, typed);
         Ok(match choice {
             Choice::Say(text) => Move::Speak((!text.is_empty()).then(|| text.as_str().into())),
             Choice::Whisper { text, .. } if text.is_empty() => return Err(Error::EmptyText),
             Choice::Whisper { to, text } => {
-                let others = |game: &Game| {
-                    game.name_list(Seats::first(game.names().len()).without(self.seat))
-                };
-                let to = self.reader().recipient(to);
-                let to = to.map_err(|unclear| unclear.refusal(self.table.with_game(others)))?;
-                Move::Whisper(to, text.as_str().into())
+                Move::Whisper(self.reader().recipient(to)?, text.as_str().into())
             }
             Choice::Answer(question, typed) => answer(ask(Some(*question))?, typed)?,
             Choice::Night(typed) => match ask(None)? {

@@ -29,7 +29,12 @@ impl Game {
     }
 
     fn potions(&self) -> Vec<String> {
-        self.option_names(self.ask(seats()[3]).unwrap()).into_iter().map(Into::into).collect()
+        self.ask(seats()[3])
+            .unwrap()
+            .option_names(self.names())
+            .into_iter()
+            .map(Into::into)
+            .collect()
     }
 
     fn speaking_order(&self) -> Vec<usize> {

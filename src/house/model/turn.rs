@@ -9,7 +9,7 @@ use crate::game::{Ask, Floor, Move, Question, Seat, Sight, Speech};
 use crate::house::bot::Decision;
 use crate::house::reasoner::{Urge, chats_today};
 use crate::moderation::Moderator;
-use crate::reading::{self, Sent};
+use crate::reading::{Reader, Sent};
 use crate::text::{self, LineMistake};
 
 /// How often a model speaks in a day of open talk. Unlike the reasoner, it never stops by itself.
@@ -129,7 +129,7 @@ impl ModelTurn {
         let (mut view, ask, whisper_to) = (sight.view(), self.ask, self.whisper_to);
         // A seat that chats may have ended its talk, and be asked for its ballot.
         if let Some(me) = view.me.as_mut().filter(|me| me.ask != Some(ask)) {
-            (me.ask, me.options) = (Some(ask), sight.option_names(ask));
+            (me.ask, me.options) = (Some(ask), ask.option_names(sight.names()));
         }
         let mut prompt =
             prompter.prompt(Scene { sight, view: &view, ask, whisper_to, hints, recall })?;
@@ -177,7 +177,7 @@ impl ModelTurn {
             let speech = moderator.fit_speech(&words, sight.rules()).map_err(illegal)?.0.into();
             self.saying(speech)
         } else {
-            reading::read_choice(sight, self.ask, &words).map_err(illegal)?
+            Reader::new(sight.names(), sight.seat).choice(self.ask, &words).map_err(illegal)?
         };
         sight.check(&play).map_err(illegal)?;
         let (thought, _) = moderator.fit_thought(thought.as_deref()).map_err(illegal)?;

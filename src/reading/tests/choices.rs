@@ -1,15 +1,15 @@
 use super::{REFUSED, outcome};
 use crate::game::tests::{any_deal, random_command, rng, seats, town};
 use crate::game::{Move, Power};
-use crate::reading::{Reader, Sent, Unreadable, read_choice};
+use crate::reading::{Reader, Sent, Unreadable};
 use proptest::prelude::*;
 
 fn vote(typed: &str) -> Result<Move, &'static str> {
     let (mut game, [wolf, _, _, doctor, victim, ..]) = town();
     game.night(victim, wolf, doctor);
     game.run_out_the_phase();
-    let play =
-        read_choice(game.sight(wolf), game.ask(wolf).unwrap(), typed).map_err(|no| no.code())?;
+    let reader = Reader::new(game.names(), wolf);
+    let play = reader.choice(game.ask(wolf).unwrap(), typed).map_err(|no| no.code())?;
     game.try_play(wolf, play.clone()).map_err(|no| no.code())?;
     Ok(play)
 }
@@ -49,7 +49,7 @@ fn a_bad_choice_names_its_cause() {
 #[test]
 fn the_doctor_can_say_myself() {
     let (game, [_, _, _, doctor, ..]) = town();
-    let choice = read_choice(game.sight(doctor), game.ask(doctor).unwrap(), "myself");
+    let choice = Reader::new(game.names(), doctor).choice(game.ask(doctor).unwrap(), "myself");
     assert_eq!(choice, Ok(Move::Use(Power::Protect, doctor)));
 }
 
@@ -294,7 +294,8 @@ fn every_option_is_accepted_by_its_printed_name() {
         while let Some(command) = random_command(&game, rng) {
             for seat in game.due().iter() {
                 let Some(ask) = game.ask(seat) else { continue };
-                for (name, option) in game.option_names(ask).into_iter().zip(ask.options()) {
+                for (name, option) in ask.option_names(game.names()).into_iter().zip(ask.options())
+                {
                     let read = Reader::new(game.names(), seat).choice(ask, &name);
                     assert_eq!(read.ok(), Some(option), "seed {seed}");
                 }
