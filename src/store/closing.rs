@@ -8,8 +8,7 @@ use super::ratings::{RatingRow, save_ratings};
 use super::records::record_seats;
 use super::summary::elo_columns;
 use super::{
-    AgentId, Elos, Entry, Error, GameKey, Identity, Millis, Outcome, Result, SeatResult, Speeches,
-    Store, Unrated,
+    AgentId, Elos, Error, GameKey, Identity, Millis, Outcome, Result, SeatResult, Store, Unrated,
 };
 use crate::game::{Game, Role, Rules, Viewer, Winner};
 use crate::house::model::stand_in_share;
@@ -25,8 +24,6 @@ pub struct Closing {
     seats: Vec<ClosingSeat>,
     aborted: Option<Unrated>,
     is_forfeit: bool,
-    /// The speeches whose remarks are stored with the last entry.
-    pub heard: Speeches,
 }
 
 struct ClosingSeat {
@@ -60,8 +57,7 @@ impl Closing {
         });
         let seats = seats.collect::<Option<_>>()?;
         let (winner, is_forfeit) = (view.winner?, rating::is_forfeit(game));
-        let heard = Speeches::default();
-        Some(Self { rules: view.rules, winner, days: view.day, seats, aborted, is_forfeit, heard })
+        Some(Self { rules: view.rules, winner, days: view.day, seats, aborted, is_forfeit })
     }
 
     /// The agents whose win does not count, because the other side did not play.
@@ -73,14 +69,7 @@ impl Closing {
 }
 
 impl Store {
-    pub async fn close_game(
-        &self,
-        game: GameKey,
-        seq: u32,
-        last: &Entry,
-        closing: Closing,
-    ) -> Result<Outcome> {
-        let last = last.row(game, seq, &closing.heard);
+    pub async fn close_game(&self, last: LogRow, closing: Closing) -> Result<Outcome> {
         let outcome = self.writer.run(|db| Box::pin(close(db, last, closing))).await?;
         if outcome.unrated.is_none() {
             self.new_results.notify_one();

@@ -1,11 +1,9 @@
 //! Games: starting one, appending to its log, and ending one that cannot be read.
 
 use super::autopilot::book;
-use super::engine::{Write, insert_rows};
+use super::engine::{LogRow, Write, insert_rows};
 use super::summary::{Summary, Tempo, Unrated};
-use super::{
-    AgentId, Booking, Category, Entry, GameKey, Millis, Result, Speeches, Store, StoredGame,
-};
+use super::{AgentId, Booking, Category, Entry, Millis, Result, Speeches, Store, StoredGame};
 use crate::game::Rules;
 use crate::proof::{self, Stored};
 use sqlx::{QueryBuilder, SqliteConnection};
@@ -28,15 +26,9 @@ impl Store {
         self.writer.run(|db| Box::pin(insert_game(db, game))).await
     }
 
-    /// Adds an entry to a game's log, and with it the remarks of the speeches in `heard`.
-    pub async fn append(
-        &self,
-        game: GameKey,
-        seq: u32,
-        entry: &Entry,
-        heard: &Speeches,
-    ) -> Result<()> {
-        self.writer.commit(Write::Append(entry.row(game, seq, heard))).await
+    /// Adds a row to a game's log.
+    pub async fn append(&self, row: LogRow) -> Result<()> {
+        self.writer.commit(Write::Append(row)).await
     }
 
     /// Ends a live game that cannot be read, as a void draw with no players.
@@ -141,7 +133,7 @@ mod tests {
         let last = Entry { at: 1, events: game.decide(Command::Abort, &mut rng(0)).unwrap() };
         game.extend(last.events.clone());
         let closing = Closing::of(&game, Some(Unrated::Voided)).unwrap();
-        store.close_game(key, 1, &last, closing).await.unwrap();
+        store.close_game(last.row(key, 1, &Speeches::default()), closing).await.unwrap();
         assert_eq!(version().await.unwrap(), rules.version, "once it has ended");
 
         store.write(sqlx::query("UPDATE games SET rules_version = 99")).await.unwrap();

@@ -22,7 +22,8 @@ pub struct Entry {
 }
 
 impl Entry {
-    pub(super) fn row(&self, game: GameKey, seq: u32, heard: &Speeches) -> LogRow {
+    /// The entry as row `seq` of a game's log, with the remarks of the speeches in `heard`.
+    pub fn row(&self, game: GameKey, seq: u32, heard: &Speeches) -> LogRow {
         let (events, remarks) = (proof::encode(&self.events), heard.column());
         LogRow { game, seq, at: self.at, events, remarks }
     }

@@ -221,8 +221,8 @@ impl Dealer {
         heard: Speeches,
         aborted: Option<Unrated>,
     ) -> Result<Option<Outcome>> {
-        let (store, key) = (&self.tables.store, self.table.key());
-        let seq = self.table.state.read().entries;
+        let (store, seq) = (&self.tables.store, self.table.state.read().entries);
+        let row = entry.row(self.table.key(), seq, &heard);
         let ends_game = entry.events.iter().any(|event| matches!(event, Event::Ended { .. }));
         let closing = ends_game.then(|| {
             let mut game = self.table.with_game(Clone::clone);
@@ -230,11 +230,8 @@ impl Dealer {
             Closing::of(&game, aborted)
         });
         Ok(match closing.flatten() {
-            Some(mut closing) => {
-                closing.heard = heard;
-                Some(Box::pin(store.close_game(key, seq, entry, closing)).await?)
-            }
-            None => store.append(key, seq, entry, &heard).await.map(|()| None)?,
+            Some(closing) => Some(Box::pin(store.close_game(row, closing)).await?),
+            None => store.append(row).await.map(|()| None)?,
         })
     }
 
