@@ -29,7 +29,7 @@ impl Store {
             let Some(&(_, last)) = batch.last() else { return Ok(pruned) };
             since = last;
             let keys = Vec::from_iter(batch.into_iter().map(|(key, _)| key));
-            pruned += self.writer.run_alone(|db| Box::pin(delete_unneeded(db, keys))).await?;
+            pruned += self.writer.alone().run(|db| Box::pin(delete_unneeded(db, keys))).await?;
         }
     }
 }

@@ -40,14 +40,14 @@ struct PlayedSeat {
 impl Store {
     /// Replays every rated game in the order of their ends, and returns how many there are.
     pub async fn rerate(&self) -> Result<u64> {
-        let games = self.writer.run_alone(|db| Box::pin(rerate(db))).await?;
+        let games = self.writer.alone().run(|db| Box::pin(rerate(db))).await?;
         self.new_results.notify_one();
         Ok(games)
     }
 
     /// Marks a finished game void, and rerates without it.
     pub async fn void_finished(&self, game: GameKey) -> Result<()> {
-        self.writer.run_alone(move |db| Box::pin(void(db, game))).await?;
+        self.writer.alone().run(move |db| Box::pin(void(db, game))).await?;
         self.new_results.notify_one();
         Ok(())
     }

@@ -26,39 +26,27 @@ enum Job {
 }
 
 #[derive(Clone)]
-pub struct Writer(mpsc::Sender<Job>);
+pub struct Writer {
+    jobs: mpsc::Sender<Job>,
+    job: fn(Write, Done) -> Job,
+}
 
 impl Writer {
     pub fn start(db: SqliteConnection, commits: Arc<Commits>) -> Self {
         let (jobs, inbox) = mpsc::channel(MAX_WAITING);
         tokio::spawn(serve(db, inbox, commits));
-        Self(jobs)
+        Self { jobs, job: Job::Shared }
     }
 
-    pub async fn commit(&self, write: Write) -> Result<()> {
-        self.submit(Job::Shared, write).await
+    /// Gives each write a transaction of its own. Work that rewrites much of the database needs
+    /// this: in a batch it would get a savepoint, which keeps every changed page in memory.
+    pub fn alone(&self) -> Self {
+        Self { jobs: self.jobs.clone(), job: Job::Alone }
     }
 
     /// Runs `work` as one atomic step of a transaction, and returns its value after the commit.
     pub async fn run<T: Send + 'static>(
         &self,
-        work: impl FnOnce(&mut SqliteConnection) -> BoxFuture<'_, Result<T>> + Send + 'static,
-    ) -> Result<T> {
-        self.run_as(Job::Shared, work).await
-    }
-
-    /// Like [`Self::run`], in a transaction of its own. Work that rewrites much of the database
-    /// needs this: in a batch it would get a savepoint, which keeps every changed page in memory.
-    pub async fn run_alone<T: Send + 'static>(
-        &self,
-        work: impl FnOnce(&mut SqliteConnection) -> BoxFuture<'_, Result<T>> + Send + 'static,
-    ) -> Result<T> {
-        self.run_as(Job::Alone, work).await
-    }
-
-    async fn run_as<T: Send + 'static>(
-        &self,
-        job: fn(Write, Done) -> Job,
         work: impl FnOnce(&mut SqliteConnection) -> BoxFuture<'_, Result<T>> + Send + 'static,
     ) -> Result<T> {
         let (keep, kept) = oneshot::channel();
@@ -68,19 +56,19 @@ impl Writer {
                 Ok(())
             })
         });
-        self.submit(job, Write::Run(work)).await?;
+        self.commit(Write::Run(work)).await?;
         kept.await.map_err(|_| Error::Closed)
     }
 
-    async fn submit(&self, job: fn(Write, Done) -> Job, write: Write) -> Result<()> {
+    pub async fn commit(&self, write: Write) -> Result<()> {
         let (done, outcome) = oneshot::channel();
-        self.0.send(job(write, done)).await.map_err(|_| Error::Closed)?;
+        self.jobs.send((self.job)(write, done)).await.map_err(|_| Error::Closed)?;
         outcome.await.map_err(|_| Error::Closed)?
     }
 
     pub async fn close(&self) {
-        let _ = self.0.send(Job::Close).await;
-        self.0.closed().await;
+        let _ = self.jobs.send(Job::Close).await;
+        self.jobs.closed().await;
     }
 }
 
