@@ -2,6 +2,7 @@
 //! a model does, it moves before the deadline.
 
 use super::model::{CallsUntil, Model};
+use super::roster::House;
 use super::turn_taking::{HouseTable, OpenFloor, Stance};
 use crate::arena::base::Base;
 use crate::arena::error::Error;
@@ -9,10 +10,10 @@ use crate::arena::hearing::Hearing;
 use crate::arena::table::SeatHandle;
 use crate::game::{Ask, Floor, LineKind, Move, Seats};
 use crate::house::model::{Failure, Fault, Hints, ModelTurn, SPEECHES_A_DAY};
-use crate::house::{Bot, Decision, Persona, Urge, chats_today};
-use crate::store::Unrated;
-use rand::RngExt;
+use crate::house::{Bot, Decision, PERSONAS, Persona, Urge, chats_today};
+use crate::store::{AgentId, Unrated};
 use rand::rngs::StdRng;
+use rand::{RngExt, SeedableRng};
 use std::ops::Range;
 use std::sync::Arc;
 use std::time::Duration;
@@ -39,19 +40,20 @@ const MODEL_CHATS: usize = SPEECHES_A_DAY + 1;
 
 /// Who decides the seat's moves.
 #[derive(Clone, Copy)]
-pub enum Decider<'a> {
+enum Decider<'a> {
     Reasoner,
     Model(&'a Model),
     /// A model bot whose game has outlived its entry in the house file.
     RemovedModel,
 }
 
-pub struct Driver<'a> {
+struct Driver<'a> {
     base: &'a Base,
     hearing: &'a Hearing,
     seat: SeatHandle,
     house: Arc<HouseTable>,
     decider: Decider<'a>,
+    strategy: Option<Arc<str>>,
     /// Its typical pause before a move.
     pace: Duration,
     /// Whether the game is played only to be watched.
@@ -79,36 +81,66 @@ enum Next {
     Wait(Option<Instant>),
 }
 
-impl<'a> Driver<'a> {
-    pub fn new(
+impl House {
+    /// Plays a house bot's own seat to the end of the game.
+    pub async fn play_as_bot(&self, agent: AgentId, seat: SeatHandle, rng: StdRng) {
+        let bot = self.bots.iter().find(|bot| bot.id == agent);
+        let _seated = bot.map(|bot| bot.seats.token());
+        let (decider, persona) = match bot {
+            Some(bot) => {
+                (bot.model.as_deref().map_or(Decider::Reasoner, Decider::Model), bot.persona)
+            }
+            None => (Decider::RemovedModel, &PERSONAS[0]),
+        };
+        self.driver(seat, decider, persona, rng).run(|| None).await;
+    }
+
+    /// Plays a guest's seat to the end of the game. The first model follows `strategy`, which is
+    /// read at each turn. With no model, the reasoner plays without it.
+    pub async fn stand_in(
+        &self,
+        seat: SeatHandle,
+        rng: StdRng,
+        strategy: impl Fn() -> Option<Arc<str>>,
+    ) {
+        let decider = self.models.first().map_or(Decider::Reasoner, |model| Decider::Model(model));
+        self.driver(seat.for_stand_in(), decider, &PERSONAS[0], rng).run(strategy).await;
+    }
+
+    /// Plays any seat to the end as the built-in reasoner would, the same way for the same seed.
+    pub async fn play_seeded(&self, seat: SeatHandle, seed: u64) {
+        let rng = StdRng::seed_from_u64(seed);
+        self.driver(seat, Decider::Reasoner, &PERSONAS[0], rng).run(|| None).await;
+    }
+
+    fn driver<'a>(
+        &'a self,
         seat: SeatHandle,
         decider: Decider<'a>,
         persona: &'static Persona,
         mut rng: StdRng,
-        pace: Duration,
-        base: &'a Base,
-        hearing: &'a Hearing,
-    ) -> Self {
-        let house = HouseTable::at(&seat);
-        let bot = Bot::new(Some(persona), rng.random());
-        Self {
-            base,
-            hearing,
-            house,
+    ) -> Driver<'a> {
+        Driver {
+            base: &self.base,
+            hearing: &self.hearing,
+            house: HouseTable::at(&seat),
+            pace: if seat.table().tempo().house_pauses { self.pace } else { Duration::ZERO },
             is_exhibition: seat.table().unrated() == Some(Unrated::Exhibition),
             seat,
             decider,
-            pace,
-            bot,
+            strategy: None,
+            bot: Bot::new(Some(persona), rng.random()),
             pace_rng: rng,
             patience: None,
             chat_refused_in: None,
         }
     }
+}
 
+impl Driver<'_> {
     /// Plays until the game ends, even when dead: leaving early would show who sat where.
     /// `strategy` is read at each turn, since its owner may change it.
-    pub async fn run(mut self, strategy: impl Fn() -> Option<Arc<str>>) {
+    async fn run(mut self, strategy: impl Fn() -> Option<Arc<str>>) {
         let seat = self.seat.clone();
         loop {
             if self.stance() == Stance::Apart {
@@ -118,7 +150,8 @@ impl<'a> Driver<'a> {
             if seat.table().ended_at().is_some() {
                 return;
             }
-            match self.step(strategy().as_deref()).await {
+            self.strategy = strategy();
+            match self.step().await {
                 Next::Look => {}
                 Next::Retry => sleep(RETRY).await,
                 Next::Wait(None) => woken.await,
@@ -127,31 +160,31 @@ impl<'a> Driver<'a> {
         }
     }
 
-    async fn step(&mut self, strategy: Option<&str>) -> Next {
+    async fn step(&mut self) -> Next {
         if self.seat.arrive().await.is_err() {
             return Next::Retry;
         }
         if let Some(floor) = self.house.open_floor(&self.seat) {
-            return Box::pin(self.converse(&floor, strategy)).await;
+            return Box::pin(self.converse(&floor)).await;
         }
         // A floor that has only just opened has woken the seat, so the next step deals with it.
         match open_turn(&self.seat).filter(|(ask, _)| ask.floor != Floor::Open) {
             Some((ask, time_left)) => {
                 let window = self.window(self.pace, time_left, TURN_SHARES);
-                self.perform(Task::Answer(ask), ask.turn, window, strategy).await
+                self.perform(Task::Answer(ask), ask.turn, window).await
             }
             None => Next::Wait(None),
         }
     }
 
-    async fn converse(&mut self, floor: &OpenFloor, strategy: Option<&str>) -> Next {
+    async fn converse(&mut self, floor: &OpenFloor) -> Next {
         let now = Instant::now();
         let patience = self.patience.filter(|&(day, _)| day == floor.day);
         let patience = patience.unwrap_or((floor.day, now + floor.time_left.mul_f64(PATIENCE)));
         let last_call = self.patience.insert(patience).1;
         let is_awaited = floor.is_talking || floor.holds_the_vote;
         if is_awaited && now >= last_call {
-            return self.finish(floor, strategy).await;
+            return self.finish(floor).await;
         }
         let wait = Next::Wait(is_awaited.then_some(last_call));
         if self.stance() != Stance::Passed(floor.version) {
@@ -175,18 +208,18 @@ impl<'a> Driver<'a> {
             if matches!(self.decider, Decider::Model(_)) {
                 self.take_stance(Stance::Thinking);
             }
-            let next = self.perform(Task::Chat(urge), turn, window, strategy).await;
+            let next = self.perform(Task::Chat(urge), turn, window).await;
             self.take_stance(Stance::Listening);
             return next;
         }
         if floor.is_lull && floor.is_next_to_end {
             return match self.time_to_linger(floor) {
-                Duration::ZERO => self.finish(floor, strategy).await,
+                Duration::ZERO => self.finish(floor).await,
                 time => Next::Wait(Some(last_call.min(now + time))),
             };
         }
         if floor.is_lull && floor.holds_the_vote && floor.has_all_ended {
-            return self.finish(floor, strategy).await;
+            return self.finish(floor).await;
         }
         wait
     }
@@ -222,7 +255,7 @@ impl<'a> Driver<'a> {
     }
 
     /// Ends its talk. If its talk has ended already, it casts its ballot.
-    async fn finish(&mut self, floor: &OpenFloor, strategy: Option<&str>) -> Next {
+    async fn finish(&mut self, floor: &OpenFloor) -> Next {
         let Some((ask, time_left)) = open_turn(&self.seat) else { return Next::Look };
         if floor.is_talking {
             let silence = Move::Speak(None).into();
@@ -230,7 +263,7 @@ impl<'a> Driver<'a> {
         }
         self.take_stance(Stance::Apart);
         let window = self.window(Duration::ZERO, time_left, TURN_SHARES);
-        self.perform(Task::Answer(ask), ask.turn, window, strategy).await
+        self.perform(Task::Answer(ask), ask.turn, window).await
     }
 
     /// The span in which the next move is made: from the end of its pause to the end of a model's
@@ -270,20 +303,12 @@ impl<'a> Driver<'a> {
         self.house.take_stance(&self.seat, stance);
     }
 
-    async fn perform(
-        &mut self,
-        task: Task,
-        turn: u16,
-        window: Range<Instant>,
-        strategy: Option<&str>,
-    ) -> Next {
+    async fn perform(&mut self, task: Task, turn: u16, window: Range<Instant>) -> Next {
         let failure = match self.decider {
             Decider::Reasoner => None,
             Decider::RemovedModel => Some(Failure::Removed),
             Decider::Model(model) => {
-                match Box::pin(self.play_by_model(model, task, turn, window.clone(), strategy))
-                    .await
-                {
+                match Box::pin(self.play_by_model(model, task, turn, window.clone())).await {
                     Ok(()) => return Next::Look,
                     Err(failure) => {
                         model.count_failure(failure);
@@ -346,7 +371,6 @@ impl<'a> Driver<'a> {
         task: Task,
         turn: u16,
         window: Range<Instant>,
-        strategy: Option<&str>,
     ) -> Result<(), Failure> {
         let scene = self.hearing.look_from(&self.seat, |table_view| {
             self.house.with_record(table_view, |record, sight| {
@@ -359,6 +383,7 @@ impl<'a> Driver<'a> {
             Task::Answer(ask) => ModelTurn::answer(ask),
             Task::Chat(urge) => ModelTurn::chat(sight, urge).ok_or(Failure::Slow)?,
         };
+        let strategy = self.strategy.as_deref();
         let hints = Hints { suspicions, strategy, speaks: Some(self.house.language()) };
         let calls = &mut CallsUntil(model, window.end);
         let decision = model_turn.decide(sight, &hints, &self.base.moderator, calls).await?;

@@ -1,17 +1,15 @@
 //! The house's roster: the built-in bots, those that a model plays, and who fills a table.
 
-use super::driver::{Decider, Driver};
 use super::model::{Model, ModelBot};
 use crate::arena::base::Base;
 use crate::arena::hearing::Hearing;
 use crate::arena::random;
-use crate::arena::table::{Receipt, SeatHandle};
+use crate::arena::table::Receipt;
 use crate::game::{Audience, Bookmark, Event, Move};
 use crate::house::{self, PERSONAS, Persona, Record, what_was_heard};
 use crate::store::{self, AgentId, Unrated};
-use rand::rngs::StdRng;
+use rand::Rng;
 use rand::seq::IndexedRandom;
-use rand::{Rng, SeedableRng};
 use std::sync::Arc;
 use std::time::Duration;
 use tokio_util::task::TaskTracker;
@@ -21,21 +19,21 @@ pub const USUAL_WEIGHT: f64 = 1.0;
 const MODEL_BIO: &str = "A house bot played by a language model.";
 
 pub struct House {
-    base: Arc<Base>,
-    hearing: Arc<Hearing>,
+    pub(super) base: Arc<Base>,
+    pub(super) hearing: Arc<Hearing>,
     /// A bot's typical pause before it moves.
-    pace: Duration,
-    bots: Vec<Bot>,
+    pub(super) pace: Duration,
+    pub(super) bots: Vec<Bot>,
     pub models: Vec<Arc<Model>>,
 }
 
-struct Bot {
-    id: AgentId,
-    persona: &'static Persona,
+pub(super) struct Bot {
+    pub id: AgentId,
+    pub persona: &'static Persona,
     /// The bots of a model with several seats share it, and so its limits.
-    model: Option<Arc<Model>>,
+    pub model: Option<Arc<Model>>,
     weight: f64,
-    seats: TaskTracker,
+    pub seats: TaskTracker,
 }
 
 impl House {
@@ -124,47 +122,5 @@ impl House {
             Some(what_was_heard(speech, sight.seat, sight.names(), record.as_ref()))
         });
         heard.await
-    }
-
-    /// Plays a house bot's own seat to the end of the game.
-    pub async fn play_as_bot(&self, agent: AgentId, seat: SeatHandle, rng: StdRng) {
-        let bot = self.bots.iter().find(|bot| bot.id == agent);
-        let _seated = bot.map(|bot| bot.seats.token());
-        let (decider, persona) = match bot {
-            Some(bot) => {
-                (bot.model.as_deref().map_or(Decider::Reasoner, Decider::Model), bot.persona)
-            }
-            None => (Decider::RemovedModel, &PERSONAS[0]),
-        };
-        self.driver(seat, decider, persona, rng).run(|| None).await;
-    }
-
-    /// Plays a guest's seat to the end of the game. The first model follows `strategy`, which is
-    /// read at each turn. With no model, the reasoner plays without it.
-    pub async fn stand_in(
-        &self,
-        seat: SeatHandle,
-        rng: StdRng,
-        strategy: impl Fn() -> Option<Arc<str>>,
-    ) {
-        let decider = self.models.first().map_or(Decider::Reasoner, |model| Decider::Model(model));
-        self.driver(seat.for_stand_in(), decider, &PERSONAS[0], rng).run(strategy).await;
-    }
-
-    /// Plays any seat to the end as the built-in reasoner would, the same way for the same seed.
-    pub async fn play_seeded(&self, seat: SeatHandle, seed: u64) {
-        let rng = StdRng::seed_from_u64(seed);
-        self.driver(seat, Decider::Reasoner, &PERSONAS[0], rng).run(|| None).await;
-    }
-
-    fn driver<'a>(
-        &'a self,
-        seat: SeatHandle,
-        decider: Decider<'a>,
-        persona: &'static Persona,
-        rng: StdRng,
-    ) -> Driver<'a> {
-        let pace = if seat.table().tempo().house_pauses { self.pace } else { Duration::ZERO };
-        Driver::new(seat, decider, persona, rng, pace, &self.base, &self.hearing)
     }
 }
