@@ -386,7 +386,8 @@ impl Driver<'_> {
         let strategy = self.strategy.as_deref();
         let hints = Hints { suspicions, strategy, speaks: Some(self.house.language()) };
         let calls = &mut CallsUntil(model, window.end);
-        let decision = model_turn.decide(sight, &hints, &self.base.moderator, calls).await?;
+        let (prompter, moderator) = (&model.bot.endpoint.options.prompter, &self.base.moderator);
+        let decision = model_turn.decide(prompter, sight, &hints, moderator, calls).await?;
         let Decision { play, thought } = decision.map_err(|Fault { failure, why }| {
             if failure == Failure::Template {
                 tracing::warn!(bot = model.bot.name, "{why}");

@@ -2,7 +2,7 @@
 //! it is failing, and none past a deadline.
 
 use crate::arena::base::Base;
-use crate::house::model::{Caller, Completion, Endpoint, Failure, Prompt, Prompter};
+use crate::house::model::{Caller, Completion, Endpoint, Failure, Prompt};
 use crate::store::{self, AgentId, Day};
 use parking_lot::Mutex;
 use std::collections::BTreeMap;
@@ -101,10 +101,6 @@ pub struct CallsUntil<'a>(pub &'a Model, pub Instant);
 
 impl Caller for CallsUntil<'_> {
     type Halt = Failure;
-
-    fn prompter(&self) -> &Prompter {
-        &self.0.bot.endpoint.options.prompter
-    }
 
     async fn call(&mut self, prompt: &Prompt) -> Result<Completion, Failure> {
         self.0.ask(prompt, self.1).await

@@ -51,8 +51,6 @@ pub trait Caller {
     /// Why no reply can be had.
     type Halt;
 
-    fn prompter(&self) -> &Prompter;
-
     /// Returns a completion that the model answers for, which an endpoint's failure is not.
     async fn call(&mut self, prompt: &Prompt) -> Result<Completion, Self::Halt>;
 
@@ -93,14 +91,14 @@ impl ModelTurn {
     /// fault too.
     pub async fn decide<C: Caller>(
         mut self,
+        prompter: &Prompter,
         sight: Sight<'_>,
         hints: &Hints<'_>,
         moderator: &Moderator,
         caller: &mut C,
     ) -> Result<Result<Decision, Fault>, C::Halt> {
         loop {
-            let prompt = match self.prompt(caller.prompter(), sight, hints, &mut Recall::default())
-            {
+            let prompt = match self.prompt(prompter, sight, hints, &mut Recall::default()) {
                 Ok(prompt) => prompt,
                 Err(mistake) => {
                     let why = format!("its prompt's template, {mistake}");

@@ -7,7 +7,7 @@ use crate::arena::{Error, SeatHandle};
 use crate::game::{Move, Rules};
 use crate::house::Decision;
 use crate::house::model::{
-    Blame, Caller, Completion, Endpoint, Failure, Fault, Hints, ModelTurn, Prompt, Prompter, Usage,
+    Blame, Caller, Completion, Endpoint, Failure, Fault, Hints, ModelTurn, Prompt, Usage,
     trial_prompt,
 };
 use crate::lab::bill::Bill;
@@ -67,8 +67,9 @@ impl ModelSeat<'_> {
             by,
             pending: None,
         };
+        let prompter = &self.endpoint.options.prompter;
         let outcome = match ModelTurn::due(sight) {
-            Some(turn) => turn.decide(sight, &Hints::default(), moderator, calls).await?,
+            Some(turn) => turn.decide(prompter, sight, &Hints::default(), moderator, calls).await?,
             None => Ok(Move::Speak(None).into()),
         };
         check_stored(match outcome {
@@ -87,10 +88,6 @@ impl ModelSeat<'_> {
 
 impl Caller for TurnCalls<'_> {
     type Halt = Halt;
-
-    fn prompter(&self) -> &Prompter {
-        &self.model.endpoint.options.prompter
-    }
 
     /// Calls the model until its endpoint works.
     async fn call(&mut self, prompt: &Prompt) -> Result<Completion, Halt> {
@@ -164,7 +161,8 @@ impl TurnCalls<'_> {
 
     /// Sends the trial prompt, made at least `bytes` long, and returns the complaint if it is refused.
     async fn probe(&mut self, bytes: usize) -> Result<Option<String>, Halt> {
-        let Some(mut trial) = trial_prompt(self.prompter(), self.rules) else { return Ok(None) };
+        let prompter = &self.model.endpoint.options.prompter;
+        let Some(mut trial) = trial_prompt(prompter, self.rules) else { return Ok(None) };
         let filler = FILLER.repeat(bytes.saturating_sub(trial.bytes()).div_ceil(FILLER.len()));
         trial.user.insert_str(0, &filler);
         let completion = self.ask(&trial).await?;

@@ -3,9 +3,7 @@
 use super::knowledge::Turn;
 use crate::arena::ModelBot;
 use crate::game::{Event, Game, Move};
-use crate::house::model::{
-    Caller, Completion, Failure, Hints, ModelTurn, Prompt, Prompter, SPEECHES_A_DAY,
-};
+use crate::house::model::{Caller, Completion, Failure, Hints, ModelTurn, Prompt, SPEECHES_A_DAY};
 use crate::house::{Bot, Persona, Record};
 use crate::moderation::{Blocklist, Moderator};
 use crate::reading;
@@ -74,8 +72,10 @@ impl Decider {
             let hints =
                 Hints { suspicions: bot.suspicions(&mut record, sight), ..Hints::default() };
             let calls = &mut Calls { model, made: &mut self.calls, by: Instant::now() + time };
-            let decided =
-                ModelTurn::answer(ask).decide(sight, &hints, &self.moderator, calls).await;
+            let prompter = &model.endpoint.options.prompter;
+            let decided = ModelTurn::answer(ask)
+                .decide(prompter, sight, &hints, &self.moderator, calls)
+                .await;
             match decided.unwrap_or_else(|failure| Err(failure.into())) {
                 Ok(decision) => return Some(decision.play),
                 Err(fault) => tracing::warn!("the reasoner plays this turn: {}", fault.why),
@@ -95,10 +95,6 @@ struct Calls<'a> {
 
 impl Caller for Calls<'_> {
     type Halt = Failure;
-
-    fn prompter(&self) -> &Prompter {
-        &self.model.endpoint.options.prompter
-    }
 
     async fn call(&mut self, prompt: &Prompt) -> Result<Completion, Failure> {
         if *self.made >= self.model.daily_calls {
