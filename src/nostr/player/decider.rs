@@ -35,8 +35,8 @@ impl Decider {
 
     /// Decides what to say now, if anything.
     pub async fn speak(&mut self, turn: &Turn, time: Duration) -> Option<String> {
-        let game = turn.game();
-        let said = turn.rules.speeches - game.chats_left(turn.seat).filter(|&it| it > 0)?;
+        let rules = turn.game.rules();
+        let said = rules.speeches - turn.game.chats_left(turn.seat).filter(|&it| it > 0)?;
         if self.model.is_some() {
             let asked = self.asked_to_speak.iter().filter(|&&day| day == turn.period.day).count();
             if asked.max(said.into()) >= SPEECHES_A_DAY {
@@ -44,17 +44,15 @@ impl Decider {
             }
             self.asked_to_speak.push(turn.period.day);
         }
-        match self.decide(turn, &game, time).await? {
-            Move::Speak(Some(words)) => {
-                Some(reading::shorten(&words, turn.rules.speech_limit, None).0)
-            }
+        match self.decide(turn, &turn.game, time).await? {
+            Move::Speak(Some(words)) => Some(reading::shorten(&words, rules.speech_limit, None).0),
             _ => None,
         }
     }
 
     /// Decides the vote or the night action. A villager passes at night.
     pub async fn act(&mut self, turn: &Turn, time: Duration) -> Move {
-        let mut game = turn.game();
+        let mut game = turn.game.clone();
         if !turn.period.is_day {
             return self.decide(turn, &game, time).await.unwrap_or(Move::Pass);
         }

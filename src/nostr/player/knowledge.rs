@@ -1,7 +1,7 @@
 //! What one player knows: the public events and its own DMs, in whatever order they came, folded
 //! into a [`Game`] that holds nothing else.
 
-use crate::game::{self, Ballots, Cause, Event, Game, Move, Power, Role, Rules, Seat, Seats};
+use crate::game::{self, Ballots, Cause, Event, Game, Move, Power, Role, Seat, Seats};
 use crate::nostr::wire::{
     DM, DeathCause, Finding, GameRef, LenientNotice, NOTICE, Period, Roster, SIGNUP, SPEECH,
     Seconds, Secret, Speech, VOTE,
@@ -40,23 +40,14 @@ pub struct Knowledge {
 
 /// An open phase in which the player is alive and has yet to act.
 pub struct Turn {
-    pub rules: &'static Rules,
     pub period: Period,
     pub seat: Seat,
     pub deadline: Option<Seconds>,
-    /// All that the player knows, as the engine's events.
-    pub log: Vec<Event>,
+    /// All that the player knows.
+    pub game: Game,
     /// False while the seer waits to be told of the night's check.
     pub is_informed: bool,
     pub speeches_today: usize,
-}
-
-impl Turn {
-    pub fn game(&self) -> Game {
-        let mut game = Game::new(self.rules);
-        game.extend(self.log.iter().cloned());
-        game
-    }
 }
 
 impl Knowledge {
@@ -193,12 +184,13 @@ impl Knowledge {
             builder.close(past, self.closing(past)?);
         }
         builder.open(period);
+        let mut game = Game::new(roster.rules);
+        game.extend(builder.log);
         builder.alive.contains(seat).then(|| Turn {
-            rules: roster.rules,
             period,
             seat,
             deadline: opening.field("deadline"),
-            log: builder.log,
+            game,
             is_informed: builder.is_informed,
             speeches_today: self.speeches.keys().filter(|it| it.period == period).count(),
         })

@@ -1,7 +1,7 @@
 //! What a player makes of the events that reach it.
 
 use super::*;
-use crate::game::{Event as GameEvent, Viewer};
+use crate::game::{Bookmark, Event as GameEvent, Viewer};
 use crate::house::{Bot, PERSONAS, Record};
 use crate::nostr::player::Knowledge;
 use rand::seq::SliceRandom;
@@ -19,11 +19,8 @@ pub fn think_through(scripted: &ScriptedGame, player: &Keys, events: &[Event]) {
     for event in events {
         known.learn(event);
         if let Some(turn) = known.turn() {
-            {
-                let game = turn.game();
-                let sight = game.sight(turn.seat);
-                Bot::new(Some(&PERSONAS[0]), 1).decide(&mut Record::of_table(sight), sight)
-            };
+            let sight = turn.game.sight(turn.seat);
+            Bot::new(Some(&PERSONAS[0]), 1).decide(&mut Record::of_table(sight), sight);
         }
     }
 }
@@ -41,7 +38,7 @@ fn second_day() -> (ScriptedGame, [Keys; 7]) {
 
 fn builder(known: &Knowledge) -> Vec<String> {
     let turn = known.turn().unwrap();
-    turn.game().view(Viewer::Seat(turn.seat)).lines.iter().map(ToString::to_string).collect()
+    turn.game.view(Viewer::Seat(turn.seat)).lines.iter().map(ToString::to_string).collect()
 }
 
 #[test]
@@ -118,6 +115,7 @@ fn a_flood_of_speech_is_cut_at_the_days_allowance() {
     (0..50).for_each(|number| scripted.say(&mate, &format!("Noise {number}.")));
     scripted.say(&keys(50), "Let me in.");
     let turn = knowledge(&scripted, &seer, &scripted.events()).turn().unwrap();
-    let speeches = turn.log.iter().filter(|event| matches!(event, GameEvent::Spoke { .. }));
+    let log = turn.game.sight(turn.seat).since(&mut Bookmark::default());
+    let speeches = log.filter(|event| matches!(event, GameEvent::Spoke { .. }));
     assert_eq!((turn.speeches_today, speeches.count()), (20, 21));
 }
