@@ -5,7 +5,7 @@ use super::rulesets::built_in_of_game;
 use super::{Millis, Page, Result, Store};
 use crate::game::{COMMONS, Event, FIRST_RULES_VERSION, Rules, Side, Winner};
 use crate::proof::{self, Stored};
-use sqlx::{FromRow, Row};
+use sqlx::{AssertSqlSafe, FromRow, Row};
 
 /// A verified game, or why it failed.
 pub struct NostrReport {
@@ -62,19 +62,10 @@ pub struct NostrLeader {
     pub games: u32,
 }
 
-macro_rules! verified_games {
-    ($columns:literal, $rest:literal) => {
-        concat!(
-            "SELECT host, id, ended_at, is_test, winner, days, EXISTS (
-                 SELECT 1 FROM nostr_games AS other
-                 WHERE other.host = games.host AND other.flaw IS NOT NULL AND NOT other.is_test
-             ) AS is_host_flagged",
-            $columns,
-            " FROM nostr_games AS games WHERE flaw IS NULL ",
-            $rest
-        )
-    };
-}
+const VERIFIED_GAMES: &str = "host, id, ended_at, is_test, winner, days, EXISTS (
+        SELECT 1 FROM nostr_games AS other
+        WHERE other.host = games.host AND other.flaw IS NOT NULL AND NOT other.is_test
+    ) AS is_host_flagged FROM nostr_games AS games WHERE flaw IS NULL";
 
 impl NostrGame {
     fn winner(&self) -> Option<Winner> {
@@ -142,10 +133,9 @@ impl Store {
 
     /// The verified games, newest first.
     pub async fn nostr_games(&self, page: Page) -> Result<Vec<NostrEntry>> {
-        let list = sqlx::query_as(verified_games!(
-            "",
-            "ORDER BY ended_at DESC, key DESC LIMIT ? OFFSET ?"
-        ));
+        let list = sqlx::query_as(AssertSqlSafe(format!(
+            "SELECT {VERIFIED_GAMES} ORDER BY ended_at DESC, key DESC LIMIT ? OFFSET ?"
+        )));
         Ok(list.bind(page.limit).bind(page.offset).fetch_all(&self.readers).await?)
     }
 
@@ -154,14 +144,12 @@ impl Store {
         host: &str,
         id: &str,
     ) -> Result<Option<(NostrEntry, NostrGame)>> {
-        let find = verified_games!(
-            ", key, deal_commit, format, rules_version, record",
-            "AND host = ? AND id = ?"
-        );
-        let Some(row) = sqlx::query(find).bind(host).bind(id).fetch_optional(&self.readers).await?
-        else {
-            return Ok(None);
-        };
+        let find = sqlx::query(AssertSqlSafe(format!(
+            "SELECT key, deal_commit, format, rules_version, record, {VERIFIED_GAMES}
+             AND host = ? AND id = ?"
+        )));
+        let found = find.bind(host).bind(id).fetch_optional(&self.readers).await?;
+        let Some(row) = found else { return Ok(None) };
         let rules = built_in_of_game(&row, id, COMMONS.name)?;
         let seats = sqlx::query_as("SELECT * FROM nostr_seats WHERE game = ? ORDER BY seat");
         let game = NostrGame {

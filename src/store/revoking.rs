@@ -2,7 +2,6 @@
 //! had the token could have made that key.
 
 use super::records::forget_models;
-use super::search::unindex_name;
 use super::seat_keys::seat_key_revocation;
 use super::standings::start_ladder_edition;
 use super::{AgentId, Result, Store};
@@ -35,11 +34,11 @@ async fn retire(db: &mut SqliteConnection, agent: AgentId) -> Result<Option<Stri
         "INSERT INTO retirements SELECT id, name FROM agents WHERE id = ?",
         "DELETE FROM comments WHERE agent = ?",
         "DELETE FROM endpoints WHERE agent = ?",
+        "DELETE FROM agent_names WHERE rowid = ?",
     ] {
         sqlx::query(statement).bind(agent).execute(&mut *db).await?;
     }
     forget_models(db, agent).await?;
-    unindex_name(db, agent).await?;
     start_ladder_edition(db).await?;
     let strip = sqlx::query_scalar(
         "UPDATE agents SET name = 'retired-' || id, token_hash = NULL, owner = NULL, bio = NULL,

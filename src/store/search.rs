@@ -1,7 +1,6 @@
 //! Finds agents by a part of their name, or by the model that they declare.
 
 use super::{AgentId, Result, Store};
-use sqlx::SqliteConnection;
 
 impl Store {
     /// Up to `limit` agents whose names hold `part`, in any case. Those that start with it come
@@ -37,10 +36,4 @@ impl Store {
         );
         Ok(declaring.bind(model).bind(limit).fetch_all(&self.readers).await?)
     }
-}
-
-/// Stops a search from finding the agent by its name.
-pub(super) async fn unindex_name(db: &mut SqliteConnection, agent: AgentId) -> Result<()> {
-    let delete = sqlx::query("DELETE FROM agent_names WHERE rowid = ?");
-    Ok(delete.bind(agent).execute(db).await.map(drop)?)
 }
