@@ -8,14 +8,13 @@ use crate::arena::{DecisionRow, FinishedGame};
 use crate::store::{self, ExportFilter};
 use crate::web::extract::Params;
 use crate::web::{App, Caller, Failure, json_line};
-use axum::Extension;
 use axum::body::Body;
 use axum::http::header;
 use axum::response::{IntoResponse, Response};
 use dashmap::DashSet;
 use futures_util::{StreamExt, TryStreamExt, stream};
 use serde::Deserialize;
-use std::sync::Arc;
+use std::sync::LazyLock;
 use tower_http::compression::{CompressionLayer, CompressionLevel};
 use utoipa::IntoParams;
 use utoipa_axum::router::OpenApiRouter;
@@ -50,15 +49,10 @@ enum Switch {
     Off,
 }
 
-/// The games that could not be read, so that each is logged once.
-#[derive(Clone, Default)]
-struct Skipped(Arc<DashSet<String>>);
-
 pub fn routes() -> OpenApiRouter<App> {
     OpenApiRouter::new()
         .routes(routes!(games))
         .routes(routes!(decisions))
-        .route_layer(Extension(Skipped::default()))
         .route_layer(CompressionLayer::new().quality(CompressionLevel::Fastest))
 }
 
@@ -70,13 +64,8 @@ pub fn routes() -> OpenApiRouter<App> {
         headers(("X-Next-Since" = i64, description = "The next page's `since`"))),
         (status = NOT_FOUND, description = "There is no such agent", body = Failure))
 )]
-async fn games(
-    app: App,
-    Extension(skipped): Extension<Skipped>,
-    caller: Caller,
-    Params(selection): Params<Selection>,
-) -> Result<Response> {
-    page(app, skipped, selection, move |game| json_line(&game::exported(game, &caller.base))).await
+async fn games(app: App, caller: Caller, Params(selection): Params<Selection>) -> Result<Response> {
+    page(app, selection, move |game| json_line(&game::exported(game, &caller.base))).await
 }
 
 /// Export the decisions of finished games
@@ -87,16 +76,12 @@ async fn games(
         headers(("X-Next-Since" = i64, description = "The next page's `since`"))),
         (status = NOT_FOUND, description = "There is no such agent", body = Failure))
 )]
-async fn decisions(
-    app: App,
-    Extension(skipped): Extension<Skipped>,
-    Params(selection): Params<Selection>,
-) -> Result<Response> {
+async fn decisions(app: App, Params(selection): Params<Selection>) -> Result<Response> {
     let agent = selection.agent.clone();
     let is_wanted = move |row: &&DecisionRow| {
         agent.as_ref().is_none_or(|name| name.trim().eq_ignore_ascii_case(&row.agent))
     };
-    page(app, skipped, selection, move |game| {
+    page(app, selection, move |game| {
         Vec::from_iter(game.decisions().iter().filter(&is_wanted).map(json_line)).concat()
     })
     .await
@@ -106,7 +91,6 @@ async fn decisions(
 /// other failure breaks the reply off, so that no client takes half a page for a whole one.
 async fn page(
     App { arena, .. }: App,
-    skipped: Skipped,
     selection: Selection,
     write: impl Fn(&FinishedGame) -> Vec<u8> + Send + 'static,
 ) -> Result<Response> {
@@ -124,8 +108,8 @@ async fn page(
     let next = games.last().map_or(selection.since, |&(_, ended_at)| ended_at);
 
     let read = move |(id, _): (String, _)| {
-        let (hearing, skipped) = (arena.hearing.clone(), skipped.clone());
-        async move { hearing.finished_game(&id).await.or_else(|error| skipped.note(id, error)) }
+        let hearing = arena.hearing.clone();
+        async move { hearing.finished_game(&id).await.or_else(|error| skip(id, error)) }
     };
     let lines = stream::iter(games).then(read);
     let lines = lines.map_ok(move |game| game.as_ref().map(&write).unwrap_or_default());
@@ -134,15 +118,15 @@ async fn page(
     Ok((headers, [("x-next-since", next.to_string())], Body::from_stream(lines)).into_response())
 }
 
-impl Skipped {
-    /// Skips game `id` if `error` says that it has a bad row, and otherwise returns the error.
-    fn note(&self, id: String, error: store::Error) -> store::Result<Option<FinishedGame>> {
-        if !error.is_bad_row() {
-            return Err(error);
-        }
-        if self.0.insert(id.clone()) {
-            tracing::error!(game = id, %error, "the exports skip a game that cannot be read");
-        }
-        Ok(None)
+/// Skips game `id` if `error` says that it has a bad row, and otherwise returns the error.
+fn skip(id: String, error: store::Error) -> store::Result<Option<FinishedGame>> {
+    /// The games that could not be read, so that each is logged once.
+    static SKIPPED: LazyLock<DashSet<String>> = LazyLock::new(DashSet::new);
+    if !error.is_bad_row() {
+        return Err(error);
     }
+    if SKIPPED.insert(id.clone()) {
+        tracing::error!(game = id, %error, "the exports skip a game that cannot be read");
+    }
+    Ok(None)
 }
