@@ -53,7 +53,6 @@ pub use invites::{Invite, InviteProblem};
 pub use nostr::{NostrEntry, NostrGame, NostrHost, NostrLeader, NostrReport, NostrSeat};
 pub use preferences::{Practice, Preferences, Silence, TableChoice, TableStage};
 pub use private_tables::{NewPrivateTable, PrivateTable, PrivateTableRecord};
-pub use puzzles::Guess;
 pub use ratings::{PastSeat, Profile};
 pub use records::{ModelRecord, PairRecord, RoleRecord};
 pub use remarks::Speeches;

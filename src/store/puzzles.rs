@@ -4,13 +4,6 @@ use super::{Day, Error, GameKey, Result, Store};
 use crate::game::Seats;
 use crate::proof::Stored;
 
-pub struct Guess {
-    pub day: Day,
-    pub visitor: u64,
-    pub address: Vec<u8>,
-    pub picks: Seats,
-}
-
 fn picks(json: &str) -> Result<Seats> {
     let picks = Seats::from_form(serde_json::from_str(json).unwrap_or_default());
     picks.ok_or_else(|| Error::Unreadable("a guess".to_owned()))
@@ -47,14 +40,21 @@ impl Store {
 
     /// Stores a guess, unless the visitor has guessed already. It returns false if `per_address`
     /// other visitors have guessed from the same address.
-    pub async fn add_guess(&self, guess: Guess, per_address: u32) -> Result<bool> {
+    pub async fn add_guess(
+        &self,
+        day: Day,
+        visitor: u64,
+        address: Vec<u8>,
+        picks: Seats,
+        per_address: u32,
+    ) -> Result<bool> {
         let add = sqlx::query(
             "INSERT INTO guesses SELECT ?1, ?2, ?3, ?4
              WHERE (SELECT count(*) FROM guesses WHERE day = ?1 AND address = ?3 AND visitor != ?2) < ?5
              ON CONFLICT DO UPDATE SET picks = picks",
         );
-        let add = add.bind(guess.day).bind(guess.visitor.cast_signed()).bind(guess.address);
-        let add = add.bind(format!("{:?}", guess.picks.to_form())).bind(per_address);
+        let add = add.bind(day).bind(visitor.cast_signed()).bind(address);
+        let add = add.bind(format!("{:?}", picks.to_form())).bind(per_address);
         self.write_all([add]).await
     }
 

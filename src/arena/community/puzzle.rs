@@ -4,7 +4,7 @@ use crate::arena::base::Base;
 use crate::arena::error::{Error, Result};
 use crate::arena::table::{Table, TableView};
 use crate::game::{Event, Line, Phase, Role, Seats, View};
-use crate::store::{Day, GameFilter, Guess, Outcome, Page, Unrated};
+use crate::store::{Day, GameFilter, Outcome, Page, Unrated};
 use std::net::IpAddr;
 use std::sync::Arc;
 
@@ -122,14 +122,9 @@ impl Puzzles {
         if picks.len() != wolves {
             return Err(Error::BadGuess(format!("Name exactly {wolves} of the living players.")));
         }
-        let guess = Guess {
-            day,
-            visitor,
-            address: self.base.registry.hash_address(address).to_vec(),
-            picks,
-        };
-        let is_counted = self.base.store.add_guess(guess, GUESSES_PER_ADDRESS).await?;
-        is_counted.then_some(()).ok_or_else(|| {
+        let address = self.base.registry.hash_address(address).to_vec();
+        let add = self.base.store.add_guess(day, visitor, address, picks, GUESSES_PER_ADDRESS);
+        add.await?.then_some(()).ok_or_else(|| {
             Error::BadGuess("Your address has made all its guesses for today.".to_owned())
         })
     }

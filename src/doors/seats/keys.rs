@@ -22,13 +22,9 @@ const SIGN_INS_A_MINUTE: u32 = 3;
 pub struct Keyring {
     arena: Arc<Arena>,
     tokens: TokenCache<TokenRow>,
-    /// `None` in a sandbox.
-    rates: Option<Rates>,
-}
-
-struct Rates {
-    sign_ins: RateLimit<IpAddr>,
-    seats: RateLimit<(AgentId, usize)>,
+    /// This and `seats` are `None` in a sandbox.
+    sign_ins: Option<RateLimit<IpAddr>>,
+    seats: Option<RateLimit<(AgentId, usize)>>,
 }
 
 /// A token, shown only once.
@@ -61,13 +57,10 @@ impl SeatBearer {
 
 impl Keyring {
     pub fn new(arena: Arc<Arena>) -> Self {
-        let rates = arena.limits.as_ref().map(|limits| Rates {
-            sign_ins: RateLimit::per_minute(
-                SIGN_INS_A_MINUTE.saturating_mul(limits.agents_per_address),
-            ),
-            seats: RateLimit::for_tokens(),
-        });
-        Self { tokens: TokenCache::new(arena.registry.clone()), rates, arena }
+        let agents = arena.limits.as_ref().map(|limits| limits.agents_per_address);
+        let sign_ins = agents.map(|it| RateLimit::per_minute(SIGN_INS_A_MINUTE.saturating_mul(it)));
+        let seats = arena.limits.is_some().then(RateLimit::for_tokens);
+        Self { tokens: TokenCache::new(arena.registry.clone()), sign_ins, seats, arena }
     }
 
     /// The keyring that the door's router gives each request.
@@ -92,8 +85,8 @@ impl Keyring {
     pub async fn sign_in(&self, key: &str, address: IpAddr) -> Result<Option<Issued>> {
         let is_invited =
             self.arena.limits.as_ref().is_some_and(|limits| limits.is_invited(address));
-        let rates = self.rates.as_ref().filter(|_| !is_invited);
-        rates.map_or(Ok(()), |rates| rates.sign_ins.admit(&network_of(address)))?;
+        let rate = self.sign_ins.as_ref().filter(|_| !is_invited);
+        rate.map_or(Ok(()), |rate| rate.admit(&network_of(address)))?;
         let Some(seat_key) = self.arena.store.seat_key(hash_secret(key)).await? else {
             return Ok(None);
         };
@@ -119,7 +112,7 @@ impl Keyring {
     /// Counts a call against its seat's rate.
     pub fn admit_seat(&self, bearer: &SeatBearer) -> Result<()> {
         let seat = (bearer.agent, bearer.position);
-        self.rates.as_ref().map_or(Ok(()), |rates| rates.seats.admit(&seat))
+        self.seats.as_ref().map_or(Ok(()), |rate| rate.admit(&seat))
     }
 
     /// A new seat token. Older ones stay valid.

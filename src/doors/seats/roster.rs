@@ -20,22 +20,18 @@ struct Entrant {
     agent: Identity,
 }
 
-/// A table's roster, made once.
-#[derive(Default)]
-struct KeptRoster(OnceCell<Arc<Roster>>);
-
 pub fn plays_seven(table: &Table) -> bool {
     table.rules() == *SEVEN
 }
 
 impl Roster {
-    /// Any other ruleset's game is unknown here.
+    /// A table's roster, made once. Any other ruleset's game is unknown here.
     pub async fn of(table: &Table, arena: &Arena) -> Result<Arc<Self>> {
         if !plays_seven(table) {
             return Err(Error::UnknownGame(table.id().to_owned()));
         }
         let read = || Box::pin(Self::read(table, arena));
-        table.extension::<KeptRoster>().0.get_or_try_init(read).await.cloned()
+        table.extension::<OnceCell<Arc<Self>>>().get_or_try_init(read).await.cloned()
     }
 
     async fn read(table: &Table, arena: &Arena) -> Result<Arc<Self>> {
