@@ -163,7 +163,7 @@ impl Launcher {
         let (games, rows) = tokio::try_join!(store.live_games(), store.seated_guests())?;
         rows.into_iter().for_each(|row| _ = registry.insert(row));
         for stored in games {
-            if let Err(why) = self.check_resumable(&stored) {
+            if let Err(why) = check_resumable(&stored, &store.set_aside) {
                 store.set_aside.add(Damaged::Game(stored.summary.id), why);
                 continue;
             }
@@ -178,14 +178,6 @@ impl Launcher {
             }
         }
         Ok(())
-    }
-
-    /// Says why the game cannot be played as it was. The house must not take a guest's seat.
-    fn check_resumable(&self, stored: &StoredGame) -> std::result::Result<(), String> {
-        check_resumable(stored)?;
-        let mut agents = stored.agents.iter().map(|agent| Damaged::Agent(agent.to_string()));
-        let damaged = agents.find(|agent| self.base.store.set_aside.reason(agent).is_some());
-        damaged.map_or(Ok(()), |agent| Err(format!("{agent}, who has a seat in it, is set aside")))
     }
 
     fn open_table(
