@@ -58,12 +58,6 @@ pub struct Totals {
     pub agents: u32,
 }
 
-impl Totals {
-    pub fn wolf_win_rate(&self) -> Option<f64> {
-        (self.games > 0).then(|| f64::from(self.wolf_wins) / f64::from(self.games))
-    }
-}
-
 const PROFILE: &str = "agents.owner, agents.bio, agents.referrals, agents.created_at,
     agents.last_seen, agents.strategy IS NOT NULL AS autopilot, ratings.*,
     coalesce(?2, ratings.rules, (SELECT rules FROM games WHERE games.id = agents.last_game),

@@ -23,7 +23,7 @@ pub struct Origin {
 
 /// Who sent a request, as far as trusted proxies say. The gate gives one to every request.
 #[derive(Clone, Copy)]
-pub(super) struct Client {
+pub struct Client {
     pub address: IpAddr,
     is_https: bool,
 }
@@ -57,7 +57,8 @@ impl Caller {
 }
 
 impl Client {
-    fn of(request: &Parts) -> Self {
+    /// It costs less than a whole [`Caller`].
+    pub fn of(request: &Parts) -> Self {
         *request.extensions.get().expect("every request passes the gate")
     }
 }
@@ -73,11 +74,6 @@ pub fn local_links_warning(base: &str) -> Option<String> {
              they use, or start the server with --public-url."
         )
     })
-}
-
-/// The address of a request's client. It costs less than a whole [`Caller`].
-pub fn client_address(request: &Parts) -> IpAddr {
-    Client::of(request).address
 }
 
 impl Origin {

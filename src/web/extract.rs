@@ -2,7 +2,7 @@
 
 use super::authorization::agent_token;
 use super::unknown_fields::{note_json, note_query};
-use super::{ApiError, App, client_address, read_body};
+use super::{ApiError, App, Client, read_body};
 use crate::arena::Agent;
 use axum::Json;
 use axum::extract::{FromRequest, FromRequestParts, Path, Query, Request};
@@ -34,7 +34,7 @@ impl FromRequestParts<App> for Bearer {
             || parts.uri.query()?.split('&').find_map(|pair| pair.strip_prefix("token="));
         let token = agent_token(&parts.headers).or_else(in_query);
         let token = token.ok_or(ApiError::NoToken)?;
-        Ok(Self(app.arena.registrar.authenticate_from(token, client_address(parts)).await?))
+        Ok(Self(app.arena.registrar.authenticate_from(token, Client::of(parts).address).await?))
     }
 }
 

@@ -21,7 +21,7 @@ pub use accept::wants_html;
 pub use admission::Admission;
 pub use authorization::bearer;
 pub use body::{BodyError, MAX_BODY, read_body};
-pub use caller::{Caller, Origin, client_address, local_links_warning};
+pub use caller::{Caller, Client, Origin, local_links_warning};
 pub use connections::serve;
 pub use error::{ApiError, Failure, RefusalCode, status_of};
 pub use explain::explain;

@@ -17,8 +17,4 @@ impl Networks {
         let other = self.plays_from.filter(|&network| Some(network) != self.registered_from);
         self.registered_from.into_iter().chain(other)
     }
-
-    pub fn contains(self, network: Network) -> bool {
-        self.registered_from == Some(network) || self.plays_from == Some(network)
-    }
 }

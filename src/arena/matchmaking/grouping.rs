@@ -17,7 +17,8 @@ impl TableLimits {
     }
 
     fn has_room_for(self, members: &[Networks], network: Network) -> bool {
-        members.iter().filter(|member| member.contains(network)).count() < self.seats_per_network
+        let networks = members.iter().flat_map(|member| member.iter());
+        networks.filter(|&it| it == network).count() < self.seats_per_network
     }
 }
 

@@ -68,14 +68,6 @@ impl Tournaments {
         Ok(self.base.store.set_aside.unless_damaged(what, record)?.flatten())
     }
 
-    /// Directs one tournament now, so that an organiser's order has taken effect when it is
-    /// answered. The caller holds `changing`.
-    pub(super) async fn direct_now(&self, id: &str) {
-        // If this fails, the director tries again.
-        let _ = self.direct(id).await;
-        self.launcher.tournament_news.notify_one();
-    }
-
     /// Returns when to look again.
     async fn direct_all(&self) -> Option<Millis> {
         let soon = || Some(self.base.clock.now() + RETRY);
@@ -89,7 +81,8 @@ impl Tournaments {
         looks.into_iter().min()
     }
 
-    async fn direct(&self, id: &str) -> Result<Option<Millis>> {
+    /// The caller holds `changing`.
+    pub(super) async fn direct(&self, id: &str) -> Result<Option<Millis>> {
         loop {
             let record = self.take_up(id).await?.ok_or(Error::Unavailable)?;
             let key = record.tournament.key;

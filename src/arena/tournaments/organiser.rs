@@ -101,7 +101,9 @@ impl Tournaments {
             field.shuffle(&mut rng);
             this.base.store.start_tournament(tournament.key, field, this.base.clock.now()).await?;
             tracing::info!(id = tournament.id, count, "the operator started a tournament");
-            this.direct_now(&tournament.id).await;
+            // The order takes effect before its answer. If this fails, the director tries again.
+            let _ = this.direct(&tournament.id).await;
+            this.launcher.tournament_news.notify_one();
             Ok(count)
         })
         .await

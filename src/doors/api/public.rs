@@ -233,11 +233,12 @@ pub async fn rulesets(app: App) -> Reply {
 )]
 pub async fn stats(app: App) -> Result {
     let totals = app.arena.store.totals().await?;
+    let (games, wolf_wins) = (f64::from(totals.games), f64::from(totals.wolf_wins));
     Ok(Reply::of(&Stats {
         games: totals.games,
         bots: totals.agents,
         live: app.arena.tables.live_count(),
         queued: app.arena.queue.length(),
-        wolf_win_rate: totals.wolf_win_rate(),
+        wolf_win_rate: (totals.games > 0).then(|| wolf_wins / games),
     }))
 }

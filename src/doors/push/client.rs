@@ -46,8 +46,8 @@ pub enum CallError {
 }
 
 /// Refuses an endpoint that cannot be used as it was given.
-pub fn bad_endpoint(message: String) -> Error {
-    Error::Door { code: "bad_endpoint", message }
+pub fn bad_endpoint(message: impl Into<String>) -> Error {
+    Error::Door { code: "bad_endpoint", message: message.into() }
 }
 
 /// Makes the client for each endpoint.
@@ -78,10 +78,9 @@ impl EndpointClients {
     }
 
     pub fn for_endpoint(&self, endpoint: &Endpoint) -> arena::Result<EndpointClient> {
-        let refuse = |problem: &str| bad_endpoint(problem.to_owned());
-        let url = Url::parse(&endpoint.url).map_err(|_| refuse("The url cannot be read."))?;
+        let url = Url::parse(&endpoint.url).map_err(|_| bad_endpoint("The url cannot be read."))?;
         let http = self.http_client(&url).ok_or_else(|| {
-            refuse(
+            bad_endpoint(
                 "This server has no CA certificates, so it cannot call https. Tell its operator.",
             )
         })?;

@@ -127,7 +127,7 @@ impl PushDoor {
 async fn introduce(client: &EndpointClient) -> Result<Option<String>> {
     let busy = "Another agent is playing through that URL, and an endpoint holds one seat at a \
                 time. Give each agent its own, or try again when that one has stopped.";
-    let client = client.try_lock().ok_or_else(|| bad_endpoint(busy.to_owned()))?;
+    let client = client.try_lock().ok_or_else(|| bad_endpoint(busy))?;
     client.check_health().await.map_err(|miss| {
         bad_endpoint(format!(
             "The health check, a POST to /agent/checkHealth under that URL, failed: {miss}. \

@@ -7,7 +7,7 @@ use super::{GAME_TYPE, RETRY_AFTER_SECONDS, bearer, read_json};
 use crate::arena::{Agent, Arena, Error, QueueRequest, SeatHandle, TokenHash, hash_secret};
 use crate::game::SEVEN;
 use crate::store::{Millis, NewGrant};
-use crate::web::{App, Caller, RefusalCode, Reply, client_address, iso_time};
+use crate::web::{App, Caller, Client, RefusalCode, Reply, iso_time};
 use axum::body::Body;
 use axum::extract::rejection::PathRejection;
 use axum::extract::{FromRequestParts, Path};
@@ -103,8 +103,7 @@ impl FromRequestParts<App> for SignedIn {
     async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self> {
         let token = bearer(&parts.headers).ok_or(Failure::NoToken)?;
         let signed_in = Keyring::of(parts)?.signed_in(token).await?;
-        let address = client_address(parts);
-        app.arena.registrar.note_address(&signed_in.agent, address);
+        app.arena.registrar.note_address(&signed_in.agent, Client::of(parts).address);
         Ok(signed_in)
     }
 }

@@ -46,12 +46,9 @@ pub struct ConfigWanted {
 }
 
 /// Made once, since older clients list the tools again with every call.
-pub static ALL: LazyLock<Vec<Tool>> =
-    LazyLock::new(|| specs().into_iter().map(Tool::from).collect());
-
-fn specs() -> Vec<ToolSpec> {
+pub static ALL: LazyLock<Vec<Tool>> = LazyLock::new(|| {
     let in_session = |name, description| ToolSpec::new(name, description).takes::<InSession>();
-    vec![
+    let specs = [
         in_session(
             "get_game_state",
             "Your view of the game: the observation, whose turn it is and the open discussion.",
@@ -84,5 +81,6 @@ fn specs() -> Vec<ToolSpec> {
         ToolSpec::new("get_game_config", "A game's rules and limits.")
             .takes::<ConfigWanted>()
             .read_only(),
-    ]
-}
+    ];
+    specs.map(Tool::from).into()
+});
