@@ -4,7 +4,7 @@ use super::toml_file::{Count, Mistake, read_source};
 use crate::game::Rules;
 use crate::house::model::{BaseUrl, Endpoint, Key, Prompter, RequestOptions, rehearse};
 use crate::text;
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 use std::path::Path;
 use toml::Spanned;
 
@@ -79,23 +79,17 @@ fn request(given: &Spanned<toml::Table>) -> Result<Map<String, Value>, Mistake> 
     if let Some(field) = OWN_FIELDS.iter().find(|&&it| table.contains_key(it)) {
         return Err(Mistake::at(given, format!("{field} belongs above the request table")));
     }
-    json_object(table).ok_or_else(|| {
-        Mistake::at(given, "request cannot hold a date, inf or nan, which JSON lacks")
-    })
+    if !table.values().all(fits_json) {
+        return Err(Mistake::at(given, "request cannot hold a date, inf or nan, which JSON lacks"));
+    }
+    Ok(table.iter().map(|(name, value)| (name.clone(), json!(value))).collect())
 }
 
-fn json_object(table: &toml::Table) -> Option<Map<String, Value>> {
-    table.iter().map(|(name, value)| Some((name.clone(), json(value)?))).collect()
-}
-
-fn json(value: &toml::Value) -> Option<Value> {
-    Some(match value {
-        toml::Value::String(text) => text.as_str().into(),
-        toml::Value::Integer(whole) => (*whole).into(),
-        toml::Value::Float(number) => serde_json::Number::from_f64(*number)?.into(),
-        toml::Value::Boolean(truth) => (*truth).into(),
-        toml::Value::Datetime(_) => return None,
-        toml::Value::Array(items) => Value::Array(items.iter().map(json).collect::<Option<_>>()?),
-        toml::Value::Table(table) => Value::Object(json_object(table)?),
-    })
+fn fits_json(value: &toml::Value) -> bool {
+    match value {
+        toml::Value::Float(number) => number.is_finite(),
+        toml::Value::Array(items) => items.iter().all(fits_json),
+        toml::Value::Table(table) => table.values().all(fits_json),
+        other => !other.is_datetime(),
+    }
 }

@@ -9,7 +9,7 @@ use futures_util::future::BoxFuture;
 use std::sync::Arc;
 use std::time::Duration;
 use tokio::task::JoinHandle;
-use tokio::time::{Instant, sleep_until};
+use tokio::time::{Instant, timeout_at};
 
 /// How long to wait when the queue is full.
 const RETRY: Duration = Duration::from_secs(1);
@@ -71,10 +71,7 @@ impl Presence {
                 AgentLocation::Table(seat) if plays_witch(&seat) => return PushTask::Play(seat),
                 AgentLocation::Queued(_) if self.waits_for(agent) => return PushTask::Queue,
                 AgentLocation::Idle if wants_requeue && Instant::now() < requeue_at => {
-                    tokio::select! {
-                        () = moved => {}
-                        () = sleep_until(requeue_at) => {}
-                    }
+                    let _ = timeout_at(requeue_at, moved).await;
                 }
                 AgentLocation::Idle if wants_requeue => {
                     let _ = self.arena.matchmaker.enqueue(agent, QueueRequest::default()).await;
