@@ -3,7 +3,7 @@
 
 use super::agents::IDENTITY;
 use super::engine::{LogRow, insert_rows};
-use super::model_moves::count_model_moves;
+use super::models::count_model_moves;
 use super::ratings::{RatingRow, save_ratings};
 use super::records::record_seats;
 use super::summary::elo_columns;

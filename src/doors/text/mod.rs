@@ -6,7 +6,6 @@ mod fetch;
 mod join;
 mod links;
 mod mark;
-mod notice;
 mod play;
 mod query;
 mod ready_made;
@@ -22,6 +21,7 @@ use axum::body::Body;
 use axum::http::{HeaderName, HeaderValue, header};
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
+use std::fmt::{Display, Write};
 use utoipa_axum::router::{OpenApiRouter, UtoipaMethodRouterExt};
 use utoipa_axum::routes;
 
@@ -36,13 +36,32 @@ pub fn routes() -> OpenApiRouter<App> {
 }
 
 /// The page for a request that was refused before it was read.
-pub fn refusal(why: impl std::fmt::Display) -> Page {
+pub fn refusal(why: impl Display) -> Page {
     Page::notice("nothing was done").say(why)
 }
 
 pub struct Page(pub String);
 
 impl Page {
+    /// Starts a page of a few lines, such as a refusal. The title must not contain `game `,
+    /// which clients take for a game's header.
+    pub fn notice(title: &str) -> Self {
+        Self(format!("wolfmoot - {title}\n"))
+    }
+
+    pub fn say(mut self, line: impl Display) -> Self {
+        let _ = writeln!(self.0, "{line}");
+        self
+    }
+
+    pub fn say_all(self, lines: impl IntoIterator<Item = impl Display>) -> Self {
+        lines.into_iter().fold(self, Self::say)
+    }
+
+    pub fn link(self, link: impl Display) -> Self {
+        self.say(format_args!("  {link}"))
+    }
+
     fn render(template: &impl askama::Template) -> Self {
         let mut page = String::with_capacity(USUAL_PAGE_BYTES);
         // Writing to a string fails only if a value's `Display` does, and none of ours can.
