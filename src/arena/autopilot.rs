@@ -171,7 +171,7 @@ impl Autopilots {
         if let Some(seat) = agent.seat() {
             let terms = BookingTerms { is_from_deal: false, is_rated: true };
             let booking = Booking { agent: agent.id, day, terms };
-            let terms = self.base.store.book_autopilot(seat.table().key(), booking).await?;
+            let terms = self.base.store.book_autopilot(seat.table().key, booking).await?;
             seat.set_stand_in(terms.is_some());
             return Ok(terms.map_or(rest, |terms| Duty::Play(seat, terms)));
         }

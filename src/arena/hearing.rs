@@ -104,7 +104,7 @@ impl Hearing {
             (table_view.record().map(<[_]>::to_vec), Arc::from_iter(names))
         });
         match record {
-            Some(record) => self.hear_out(table.key(), &record).await,
+            Some(record) => self.hear_out(table.key, &record).await,
             None => self.hear(events, names, payer).await,
         }
     }

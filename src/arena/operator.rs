@@ -106,7 +106,7 @@ impl Operator {
         let void = async move {
             table.abort(Unrated::Voided).await?;
             if !table.look(|table_view| table_view.outcome().is_some_and(Outcome::is_void)) {
-                operator.base.store.void_finished(table.key()).await?;
+                operator.base.store.void_finished(table.key).await?;
                 operator.base.tables.forget_finished();
             }
             tracing::info!(game = table.id(), "the operator voided a game");

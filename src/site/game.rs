@@ -37,10 +37,10 @@ struct Replay<'a> {
 pub async fn game(request: PageRequest, Path(id): Path<String>) -> Result {
     let table = request.arena.tables.find(&id).await?;
     let comments = match table.ended_at() {
-        Some(_) => request.arena.store.comments(table.key(), Page::first(COMMENTS_SHOWN)).await?,
+        Some(_) => request.arena.store.comments(table.key, Page::first(COMMENTS_SHOWN)).await?,
         None => Vec::new(),
     };
-    let tournament_round = table.tournament_round();
+    let tournament_round = table.tournament_round.as_ref();
     let frame = |about: &str| {
         request.frame(format!("Game {id}"), format!("{about} Can you spot the wolves?"))
     };

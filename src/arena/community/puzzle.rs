@@ -66,7 +66,7 @@ impl Puzzles {
         let day = self.base.clock.today();
         let mut table = self.chosen(day).await?;
         if let Some(unfit) = table.take_if(|table| table.look(talk_to_read).is_none()) {
-            self.base.store.withdraw_puzzle(day, unfit.key()).await?;
+            self.base.store.withdraw_puzzle(day, unfit.key).await?;
         }
         if table.is_none() {
             self.choose_puzzle(day).await?;

@@ -74,7 +74,7 @@ impl Reviews {
         if let Some((.., error)) = self.failed.lock().iter().find(is_recent) {
             return Err(error.clone());
         }
-        if self.admit(table.key(), network_of(asker)) {
+        if self.admit(table.key, network_of(asker)) {
             self.base.tasks.spawn(self.clone().make_in_turn(table.clone()));
         }
         Ok(None)
@@ -123,7 +123,7 @@ impl Reviews {
             failed.truncate(MOST_PENDING);
             failed.push_front((table.id().to_owned(), Instant::now(), error));
         }
-        self.pending.lock().retain(|entry| entry.0 != table.key());
+        self.pending.lock().retain(|entry| entry.0 != table.key);
         self.finished.notify_waiters();
         sleep(started.elapsed() * REST_FACTOR).await;
     }

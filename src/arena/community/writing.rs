@@ -59,13 +59,8 @@ impl Writing {
         let warning = cut_warning(&comment, "comment", COMMENT_LIMIT);
         self.base.storage.check(agent)?;
         let (now, bytes) = (self.base.clock.now(), COMMENT_BYTES + comment.text.len());
-        let add = self.base.store.add_comment(
-            table.key(),
-            agent.id,
-            comment.text,
-            now,
-            COMMENTS_PER_GAME,
-        );
+        let add =
+            self.base.store.add_comment(table.key, agent.id, comment.text, now, COMMENTS_PER_GAME);
         add.await?.then_some(()).ok_or(Error::TooManyComments(COMMENTS_PER_GAME))?;
         self.base.storage.spend(agent, bytes);
         Ok(warning)

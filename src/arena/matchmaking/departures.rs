@@ -23,7 +23,7 @@ impl Departures {
         let may_leave = !self.base.is_test_bench
             && seat.is_out_of_play()
             && !agent.is_on_autopilot()
-            && seat.table().tournament_round().is_none()
+            && seat.table().tournament_round.is_none()
             && agent.check_not_competing().is_ok()
             && agent.departures().iter().filter(|it| !it.has_ended).count() < MAX_DEPARTURES;
         may_leave.then_some(seat)

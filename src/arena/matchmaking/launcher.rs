@@ -218,7 +218,7 @@ impl Launcher {
                 launcher.spend_storage(&played, &guests);
             }
             let is_entrant = |guest: &Arc<Agent>| guest.tournament().is_some();
-            if played.tournament_round().is_some() || guests.iter().any(is_entrant) {
+            if played.tournament_round.is_some() || guests.iter().any(is_entrant) {
                 launcher.tournament_news.notify_one();
             }
             if !launcher.base.is_test_bench {

@@ -84,7 +84,7 @@ impl PrivateTables {
         if game.ended_at().is_none() || game.unrated().is_none() {
             return Ok(None);
         }
-        let Some(code) = self.base.store.private_table_code(game.key()).await? else {
+        let Some(code) = self.base.store.private_table_code(game.key).await? else {
             return Ok(None);
         };
         self.record(&code).await.map(Some)

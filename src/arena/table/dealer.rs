@@ -222,7 +222,7 @@ impl Dealer {
         aborted: Option<Unrated>,
     ) -> Result<Option<Outcome>> {
         let (store, seq) = (&self.tables.store, self.table.state.read().entries);
-        let row = entry.row(self.table.key(), seq, &heard);
+        let row = entry.row(self.table.key, seq, &heard);
         let ends_game = entry.events.iter().any(|event| matches!(event, Event::Ended { .. }));
         let closing = ends_game.then(|| {
             let mut game = self.table.with_game(Clone::clone);

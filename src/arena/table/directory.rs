@@ -109,7 +109,7 @@ impl Tables {
     /// The live tables, newest first.
     pub fn live(&self, page: Page) -> Vec<Arc<Table>> {
         let mut tables: Vec<_> = self.live.iter().map(|table| table.clone()).collect();
-        tables.sort_unstable_by_key(|table| std::cmp::Reverse(table.key()));
+        tables.sort_unstable_by_key(|table| std::cmp::Reverse(table.key));
         let live = tables.into_iter().filter(|table| table.ended_at().is_none());
         live.skip(page.offset as usize).take(page.limit as usize).collect()
     }

@@ -19,8 +19,9 @@ const MISSES_UNTIL_QUIET: u8 = 2;
 
 pub struct Table {
     id: String,
-    key: GameKey,
-    tournament_round: Option<TournamentRound>,
+    pub key: GameKey,
+    /// `None` outside a tournament.
+    pub tournament_round: Option<TournamentRound>,
     /// In seat order. A secret until the game ends.
     pub(super) agents: Vec<AgentId>,
     /// While the game runs, those whose seats will not be rated even if it is.
@@ -146,15 +147,6 @@ impl Table {
 
     pub fn id(&self) -> &str {
         &self.id
-    }
-
-    pub fn key(&self) -> GameKey {
-        self.key
-    }
-
-    /// `None` outside a tournament.
-    pub fn tournament_round(&self) -> Option<&TournamentRound> {
-        self.tournament_round.as_ref()
     }
 
     pub fn rules(&self) -> &'static Rules {

@@ -178,7 +178,7 @@ pub async fn game(app: App, Segment(id): Segment) -> Result<Response> {
     responses((status = OK, description = "Oldest first", body = Vec<Comment>))
 )]
 pub async fn comments(app: App, Segment(id): Segment, Params(paging): Params<Paging>) -> Result {
-    let game = app.arena.tables.find(&id).await?.key();
+    let game = app.arena.tables.find(&id).await?.key;
     Ok(Reply::of(&app.arena.store.comments(game, paging.or_limit(MAX_LIMIT)).await?))
 }
 

@@ -82,7 +82,7 @@ pub async fn status(
         }
         _ => (arena.queue.table_wanted(&agent), None),
     };
-    let round = seat.as_ref().and_then(|seat| seat.table().tournament_round());
+    let round = seat.as_ref().and_then(|seat| seat.table().tournament_round.as_ref());
     let round = round.map(|round| format!("{}, {}", round.tournament_name, round.round_label));
     let entered = agent.tournament();
     let tournament = entered.as_deref().map(|entry| EnteredTournament {

@@ -148,7 +148,7 @@ async fn assignment(arena: &Arena, agent: &Agent, seat: &SeatHandle) -> Result<V
     let others = roster.agents().filter(|other| other.id != agent.id);
     let names = BTreeSet::from_iter(others.map(|other| &other.name));
     let absent = seat.look(|table_view| table_view.progress().unwrap_or_default().absent);
-    let mut fields = match seat.table().tournament_round() {
+    let mut fields = match &seat.table().tournament_round {
         None => json!({"context": "testing"}),
         Some(round) => json!({
             "context": "tournament",
@@ -225,7 +225,7 @@ async fn grant(
     let (seat, execution) = claim(&app.arena, &bearer.agent, seat_id, body).await?;
     let roster = Roster::of(seat.table(), &app.arena).await?;
     leases::take(&seat, execution).then_some(()).ok_or(Failure::Busy)?;
-    let new = NewGrant { game: seat.table().key(), seat: seat.seat().index() as u8, execution };
+    let new = NewGrant { game: seat.table().key, seat: seat.seat().index() as u8, execution };
     let mut grant = json!(keyring.issue_seat_token(&bearer, new).await?);
     grant["agent_id"] = roster.agent_id(seat.seat().index()).into();
     grant["game_session_id"] = seat.table().id().into();

@@ -35,8 +35,8 @@ impl Roster {
     }
 
     async fn read(table: &Table, arena: &Arena) -> Result<Arc<Self>> {
-        let agents = arena.store.seated_agents(table.key()).await?;
-        let hosting = if table.tournament_round().is_some() { "Official" } else { "Self-hosted" };
+        let agents = arena.store.seated_agents(table.key).await?;
+        let hosting = if table.tournament_round.is_some() { "Official" } else { "Self-hosted" };
         let entrants = agents.iter().enumerate().map(|(position, agent)| {
             let (name, id) = (&agent.name, &agent.public_id);
             let has_twin = agents.iter().filter(|other| other.id == agent.id).count() > 1;

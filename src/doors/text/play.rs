@@ -471,7 +471,7 @@ impl PlayRequest<'_> {
             is_on_autopilot: agent.is_on_autopilot()
                 && (seat.has_stand_in() || table.ended_at().is_some()),
             entered: agent.tournament(),
-            tournament_round: table.tournament_round(),
+            tournament_round: table.tournament_round.as_ref(),
             unrated: seat.why_unrated(),
             preferences: agent.preferences(),
             may_move_on: arena.departures.seat_to_leave(agent).is_some(),

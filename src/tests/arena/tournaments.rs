@@ -238,7 +238,8 @@ async fn a_restart_between_pairing_and_dealing_deals_only_the_missing_table() {
     let after = tournament.state().await["rounds"][0]["tables"].take();
     assert_eq!((&after[0], &after[1]["players"]), (&before[0], &before[1]["players"]));
     let tables = server.arena().tables.live(Page::first(9));
-    let labels = tables.iter().map(|table| table.tournament_round().unwrap().round_label.as_str());
+    let labels =
+        tables.iter().map(|table| table.tournament_round.as_ref().unwrap().round_label.as_str());
     assert_eq!(Vec::from_iter(labels), ["Swiss round 1 of 4"; 2]);
 }
 
