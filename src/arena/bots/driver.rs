@@ -56,8 +56,6 @@ struct Driver<'a> {
     strategy: Option<Arc<str>>,
     /// Its typical pause before a move.
     pace: Duration,
-    /// Whether the game is played only to be watched.
-    is_exhibition: bool,
     bot: Bot,
     /// Draws pauses alone, so that they cannot betray the role or the move.
     pace_rng: StdRng,
@@ -125,7 +123,6 @@ impl House {
             hearing: &self.hearing,
             house: HouseTable::at(&seat),
             pace: if seat.table().tempo().house_pauses { self.pace } else { Duration::ZERO },
-            is_exhibition: seat.table().unrated() == Some(Unrated::Exhibition),
             seat,
             decider,
             strategy: None,
@@ -275,7 +272,8 @@ impl Driver<'_> {
         shares: (f64, f64),
     ) -> Range<Instant> {
         let (now, pause) = (Instant::now(), pace.mul_f64(self.pace_rng.random_range(PACE_SPREAD)));
-        let pause = if self.is_exhibition { self.time_to_read(pace) } else { pause };
+        let is_exhibition = self.seat.table().unrated() == Some(Unrated::Exhibition);
+        let pause = if is_exhibition { self.time_to_read(pace) } else { pause };
         now + pause.min(time_left.mul_f64(shares.0))..now + time_left.mul_f64(shares.1)
     }
 

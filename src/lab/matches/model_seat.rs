@@ -4,7 +4,7 @@ use super::folder::Folder;
 use super::meter::Meter;
 use super::record::Call;
 use crate::arena::{Error, SeatHandle};
-use crate::game::{Move, Rules};
+use crate::game::Move;
 use crate::house::Decision;
 use crate::house::model::{
     Blame, Caller, Completion, Endpoint, Failure, Fault, Hints, ModelTurn, Prompt, Usage,
@@ -45,7 +45,6 @@ pub struct ModelSeat<'a> {
 /// The calls of one turn.
 struct TurnCalls<'a> {
     model: &'a ModelSeat<'a>,
-    rules: &'static Rules,
     turn: u16,
     by: Instant,
     /// An estimate of the call that is out, for when the run stops before it is back.
@@ -60,13 +59,7 @@ impl ModelSeat<'_> {
         });
         let Some((snapshot, time)) = due else { return Ok(()) };
         let (sight, by) = (snapshot.sight(), Instant::now() + time.mul_f64(TIME_SHARE));
-        let calls = &mut TurnCalls {
-            model: self,
-            rules: sight.rules(),
-            turn: sight.turn(),
-            by,
-            pending: None,
-        };
+        let calls = &mut TurnCalls { model: self, turn: sight.turn(), by, pending: None };
         let prompter = &self.endpoint.options.prompter;
         let outcome = match ModelTurn::due(sight) {
             Some(turn) => turn.decide(prompter, sight, &Hints::default(), moderator, calls).await?,
@@ -161,8 +154,9 @@ impl TurnCalls<'_> {
 
     /// Sends the trial prompt, made at least `bytes` long, and returns the complaint if it is refused.
     async fn probe(&mut self, bytes: usize) -> Result<Option<String>, Halt> {
-        let prompter = &self.model.endpoint.options.prompter;
-        let Some(mut trial) = trial_prompt(prompter, self.rules) else { return Ok(None) };
+        let ModelSeat { endpoint, seat, .. } = self.model;
+        let trial = trial_prompt(&endpoint.options.prompter, seat.table().rules());
+        let Some(mut trial) = trial else { return Ok(None) };
         let filler = FILLER.repeat(bytes.saturating_sub(trial.bytes()).div_ceil(FILLER.len()));
         trial.user.insert_str(0, &filler);
         let completion = self.ask(&trial).await?;
