@@ -85,7 +85,13 @@ async fn rerate(db: &mut SqliteConnection) -> Result<u64> {
     save_ratings(db, &rows).await?;
     rebuild_records(db).await?;
     start_ladder_edition(db).await?;
-    recount_outcomes(db).await?;
+    let recount = sqlx::query(
+        "DELETE FROM outcomes;
+         INSERT INTO outcomes SELECT rules, winner, count(*) FROM games
+         WHERE ended_at IS NOT NULL AND coalesce(unrated, '') NOT IN ('voided', 'fault', 'no_show')
+         GROUP BY rules, winner",
+    );
+    recount.execute(db).await?;
     Ok(games)
 }
 
@@ -136,14 +142,4 @@ async fn save_elos(db: &mut SqliteConnection, seats: Vec<PlayedSeat>) -> Result<
         save.build().persistent(false).execute(&mut *db).await?;
     }
     Ok(())
-}
-
-async fn recount_outcomes(db: &mut SqliteConnection) -> Result<()> {
-    let recount = sqlx::query(
-        "DELETE FROM outcomes;
-         INSERT INTO outcomes SELECT rules, winner, count(*) FROM games
-         WHERE ended_at IS NOT NULL AND coalesce(unrated, '') NOT IN ('voided', 'fault', 'no_show')
-         GROUP BY rules, winner",
-    );
-    Ok(recount.execute(db).await.map(drop)?)
 }

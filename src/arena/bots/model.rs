@@ -103,7 +103,16 @@ impl Caller for CallsUntil<'_> {
     type Halt = Failure;
 
     async fn call(&mut self, prompt: &Prompt) -> Result<Completion, Failure> {
-        self.0.ask(prompt, self.1).await
+        let Self(model, by) = *self;
+        model.check()?;
+        // A call that starts late would be paid for and then thrown away.
+        let latest_start = by - by.saturating_duration_since(Instant::now()) / 2;
+        let _slot =
+            timeout_at(latest_start, model.call_slots.acquire()).await.or(Err(Failure::Busy))?;
+        timeout_at(by, model.spend_call()).await.unwrap_or(Err(Failure::Unrecorded))?;
+        let completion = model.bot.endpoint.ask(prompt, by).await;
+        model.usage.lock().count_call(&completion);
+        model.bot.endpoint.logged(&model.bot.name, completion)
     }
 }
 
@@ -128,18 +137,6 @@ impl Model {
     /// Why it cannot be called now, if it cannot.
     pub fn check(&self) -> Result<(), Failure> {
         self.usage.lock().check(self.base.clock.today(), self.bot.daily_calls)
-    }
-
-    async fn ask(&self, prompt: &Prompt, by: Instant) -> Result<Completion, Failure> {
-        self.check()?;
-        // A call that starts late would be paid for and then thrown away.
-        let latest_start = by - by.saturating_duration_since(Instant::now()) / 2;
-        let _slot =
-            timeout_at(latest_start, self.call_slots.acquire()).await.or(Err(Failure::Busy))?;
-        timeout_at(by, self.spend_call()).await.unwrap_or(Err(Failure::Unrecorded))?;
-        let completion = self.bot.endpoint.ask(prompt, by).await;
-        self.usage.lock().count_call(&completion);
-        self.bot.endpoint.logged(&self.bot.name, completion)
     }
 
     /// Counts a call against the day's budget. It is stored first, so no crash can overspend.

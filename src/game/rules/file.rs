@@ -46,10 +46,6 @@ fn extend<'a>(mut base: DeTable<'a>, own: DeTable<'a>) -> DeTable<'a> {
     base
 }
 
-fn file_named(name: &str) -> Option<&'static str> {
-    Some(FILES[Rules::built_in().iter().position(|rules| rules.is_named(name))?])
-}
-
 pub(super) fn parse(source: &str, is_built_in: bool) -> Result<&'static Rules, LineMistake> {
     let at = |offset, message| LineMistake { line: text::line_at(source, offset), message };
     let cleaned = |message: &str| text::one_line(message, MESSAGE_LIMIT).text;
@@ -73,11 +69,12 @@ pub(super) fn parse(source: &str, is_built_in: bool) -> Result<&'static Rules, L
     }
     let mut base = built_in_keys(REFERENCE);
     if let Some(name) = own.get("extends") {
-        let file = name.get_ref().as_str().and_then(file_named).ok_or_else(|| {
+        let place_of = |name| Rules::built_in().iter().position(|rules| rules.is_named(name));
+        let place = name.get_ref().as_str().and_then(place_of).ok_or_else(|| {
             let names = listed(Rules::built_in().map(|rules| rules.name));
             mistake("extends", None, &format!("the rulesets to extend are {names}"))
         })?;
-        base = extend(base, built_in_keys(file));
+        base = extend(base, built_in_keys(FILES[place]));
     }
     let name = own.get("name").and_then(|name| name.get_ref().as_str());
     let name = name.ok_or_else(|| mistake("name", None, "give one, such as name = \"ten\""))?;
