@@ -40,14 +40,14 @@ struct PlayedSeat {
 impl Store {
     /// Replays every rated game in the order of their ends, and returns how many there are.
     pub async fn rerate(&self) -> Result<u64> {
-        let games = self.writer.run_alone(|db| Box::pin(rerate(db))).await?;
+        let games = self.writer.alone().run(|db| Box::pin(rerate(db))).await?;
         self.new_results.notify_one();
         Ok(games)
     }
 
     /// Marks a finished game void, and rerates without it.
     pub async fn void_finished(&self, game: GameKey) -> Result<()> {
-        self.writer.run_alone(move |db| Box::pin(void(db, game))).await?;
+        self.writer.alone().run(move |db| Box::pin(void(db, game))).await?;
         self.new_results.notify_one();
         Ok(())
     }
@@ -85,7 +85,13 @@ async fn rerate(db: &mut SqliteConnection) -> Result<u64> {
     save_ratings(db, &rows).await?;
     rebuild_records(db).await?;
     start_ladder_edition(db).await?;
-    recount_outcomes(db).await?;
+    let recount = sqlx::query(
+        "DELETE FROM outcomes;
+         INSERT INTO outcomes SELECT rules, winner, count(*) FROM games
+         WHERE ended_at IS NOT NULL AND coalesce(unrated, '') NOT IN ('voided', 'fault', 'no_show')
+         GROUP BY rules, winner",
+    );
+    recount.execute(db).await?;
     Ok(games)
 }
 
@@ -136,14 +142,4 @@ async fn save_elos(db: &mut SqliteConnection, seats: Vec<PlayedSeat>) -> Result<
         save.build().persistent(false).execute(&mut *db).await?;
     }
     Ok(())
-}
-
-async fn recount_outcomes(db: &mut SqliteConnection) -> Result<()> {
-    let recount = sqlx::query(
-        "DELETE FROM outcomes;
-         INSERT INTO outcomes SELECT rules, winner, count(*) FROM games
-         WHERE ended_at IS NOT NULL AND coalesce(unrated, '') NOT IN ('voided', 'fault', 'no_show')
-         GROUP BY rules, winner",
-    );
-    Ok(recount.execute(db).await.map(drop)?)
 }

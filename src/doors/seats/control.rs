@@ -7,7 +7,7 @@ use super::{GAME_TYPE, RETRY_AFTER_SECONDS, bearer, read_json};
 use crate::arena::{Agent, Arena, Error, QueueRequest, SeatHandle, TokenHash, hash_secret};
 use crate::game::SEVEN;
 use crate::store::{Millis, NewGrant};
-use crate::web::{App, Caller, RefusalCode, Reply, client_address, iso_time};
+use crate::web::{App, Caller, Client, RefusalCode, Reply, iso_time};
 use axum::body::Body;
 use axum::extract::rejection::PathRejection;
 use axum::extract::{FromRequestParts, Path};
@@ -103,8 +103,7 @@ impl FromRequestParts<App> for SignedIn {
     async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self> {
         let token = bearer(&parts.headers).ok_or(Failure::NoToken)?;
         let signed_in = Keyring::of(parts)?.signed_in(token).await?;
-        let address = client_address(parts);
-        app.arena.registrar.note_address(&signed_in.agent, address);
+        app.arena.registrar.note_address(&signed_in.agent, Client::of(parts).address);
         Ok(signed_in)
     }
 }
@@ -149,7 +148,7 @@ async fn assignment(arena: &Arena, agent: &Agent, seat: &SeatHandle) -> Result<V
     let others = roster.agents().filter(|other| other.id != agent.id);
     let names = BTreeSet::from_iter(others.map(|other| &other.name));
     let absent = seat.look(|table_view| table_view.progress().unwrap_or_default().absent);
-    let mut fields = match seat.table().tournament_round() {
+    let mut fields = match &seat.table().tournament_round {
         None => json!({"context": "testing"}),
         Some(round) => json!({
             "context": "tournament",
@@ -226,7 +225,7 @@ async fn grant(
     let (seat, execution) = claim(&app.arena, &bearer.agent, seat_id, body).await?;
     let roster = Roster::of(seat.table(), &app.arena).await?;
     leases::take(&seat, execution).then_some(()).ok_or(Failure::Busy)?;
-    let new = NewGrant { game: seat.table().key(), seat: seat.seat().index() as u8, execution };
+    let new = NewGrant { game: seat.table().key, seat: seat.seat().index() as u8, execution };
     let mut grant = json!(keyring.issue_seat_token(&bearer, new).await?);
     grant["agent_id"] = roster.agent_id(seat.seat().index()).into();
     grant["game_session_id"] = seat.table().id().into();

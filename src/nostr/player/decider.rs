@@ -3,9 +3,7 @@
 use super::knowledge::Turn;
 use crate::arena::ModelBot;
 use crate::game::{Event, Game, Move};
-use crate::house::model::{
-    Caller, Completion, Failure, Hints, ModelTurn, Prompt, Prompter, SPEECHES_A_DAY,
-};
+use crate::house::model::{Caller, Completion, Failure, Hints, ModelTurn, Prompt, SPEECHES_A_DAY};
 use crate::house::{Bot, Persona, Record};
 use crate::moderation::{Blocklist, Moderator};
 use crate::reading;
@@ -37,8 +35,8 @@ impl Decider {
 
     /// Decides what to say now, if anything.
     pub async fn speak(&mut self, turn: &Turn, time: Duration) -> Option<String> {
-        let game = turn.game();
-        let said = turn.rules.speeches - game.chats_left(turn.seat).filter(|&it| it > 0)?;
+        let rules = turn.game.rules();
+        let said = rules.speeches - turn.game.chats_left(turn.seat).filter(|&it| it > 0)?;
         if self.model.is_some() {
             let asked = self.asked_to_speak.iter().filter(|&&day| day == turn.period.day).count();
             if asked.max(said.into()) >= SPEECHES_A_DAY {
@@ -46,17 +44,15 @@ impl Decider {
             }
             self.asked_to_speak.push(turn.period.day);
         }
-        match self.decide(turn, &game, time).await? {
-            Move::Speak(Some(words)) => {
-                Some(reading::shorten(&words, turn.rules.speech_limit, None).0)
-            }
+        match self.decide(turn, &turn.game, time).await? {
+            Move::Speak(Some(words)) => Some(reading::shorten(&words, rules.speech_limit, None).0),
             _ => None,
         }
     }
 
     /// Decides the vote or the night action. A villager passes at night.
     pub async fn act(&mut self, turn: &Turn, time: Duration) -> Move {
-        let mut game = turn.game();
+        let mut game = turn.game.clone();
         if !turn.period.is_day {
             return self.decide(turn, &game, time).await.unwrap_or(Move::Pass);
         }
@@ -74,8 +70,10 @@ impl Decider {
             let hints =
                 Hints { suspicions: bot.suspicions(&mut record, sight), ..Hints::default() };
             let calls = &mut Calls { model, made: &mut self.calls, by: Instant::now() + time };
-            let decided =
-                ModelTurn::answer(ask).decide(sight, &hints, &self.moderator, calls).await;
+            let prompter = &model.endpoint.options.prompter;
+            let decided = ModelTurn::answer(ask)
+                .decide(prompter, sight, &hints, &self.moderator, calls)
+                .await;
             match decided.unwrap_or_else(|failure| Err(failure.into())) {
                 Ok(decision) => return Some(decision.play),
                 Err(fault) => tracing::warn!("the reasoner plays this turn: {}", fault.why),
@@ -95,10 +93,6 @@ struct Calls<'a> {
 
 impl Caller for Calls<'_> {
     type Halt = Failure;
-
-    fn prompter(&self) -> &Prompter {
-        &self.model.endpoint.options.prompter
-    }
 
     async fn call(&mut self, prompt: &Prompt) -> Result<Completion, Failure> {
         if *self.made >= self.model.daily_calls {
