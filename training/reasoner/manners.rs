@@ -7,11 +7,12 @@ use wolfmoot::training::{Aim, Camp, Circumstance, Mark, Pick, Role, Setting, Ste
 
 /// The least and the greatest weight of some marks in some aims. No setting may take one
 /// further towards a bound.
-const BOUNDS: [(Aim, Mark, f32, f32); 9] = [
+const BOUNDS: [(Aim, Mark, f32, f32); 10] = [
     // It heeds a true reason and an accusation, and keeps its word.
     (Aim::Vote(Camp::Village), Mark::Reasons, 11.0, f32::MAX),
     (Aim::Vote(Camp::Village), Mark::Accusers, 0.3, f32::MAX),
-    (Aim::Vote(Camp::Village), Mark::Promised, 2.0, f32::MAX),
+    (Aim::Vote(Camp::Village), Mark::Promised, 1.0, f32::MAX),
+    (Aim::Vote(Camp::Village), Mark::Doubted, 1.5, f32::MAX),
     // Left free, the village makes a password of always voting for its accusers, or of never doing so.
     (Aim::Vote(Camp::Village), Mark::Enemy, -1.0, 1.0),
     (Aim::Vote(Camp::Village), Mark::FrontRunner, 0.0, f32::MAX),

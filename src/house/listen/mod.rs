@@ -14,7 +14,7 @@ mod tokens;
 
 pub use labels::label;
 
-use crate::game::{Event, Heard, Remark, Seat, Speech};
+use crate::game::{Event, Heard, Remark, Seat, Seats, Speech, Statement};
 use crate::reading;
 use std::ops::Range;
 
@@ -38,6 +38,7 @@ pub fn hear_speech<'a>(
             true => chinese::hear(speech, &mentions, speaker),
             false => remarks::of(&network::chances(&tokens::split(speech, &mentions, speaker))),
         };
+        doubt_far_pairs(&mut heard, &names_by_sentence(speech, &mentions, speaker));
         // To call for a death in front of the table is to call for a vote.
         for it in heard.iter_mut().filter(|_| is_public) {
             if let Remark::Kills(seat) = it.remark {
@@ -48,6 +49,30 @@ pub fn hear_speech<'a>(
         heard.retain(|it| seen.insert(it.remark));
         heard
     })
+}
+
+/// Whom each sentence names. The speaker counts as named in all of them.
+fn names_by_sentence(speech: &str, mentions: &[(Range<usize>, Seat)], speaker: Seat) -> Vec<Seats> {
+    let sentences =
+        mentions.chunk_by(|one, next| !speech[one.0.end..next.0.start].contains(['.', '!', '?']));
+    sentences.map(|it| it.iter().map(|it| it.1).chain([speaker]).collect()).collect()
+}
+
+/// The network can pair a player with a name from another sentence. Such a statement is never sure,
+/// so it makes nobody a liar, and it is dropped if a sentence of the player's own explains it.
+fn doubt_far_pairs(heard: &mut Vec<Heard>, sentences: &[Seats]) {
+    let pair = |it: &Heard| {
+        let Remark::Recalls(Statement { about, act }) = it.remark else { return None };
+        let object = act.object()?;
+        Some((about, sentences.iter().any(|named| named.contains(about) && named.contains(object))))
+    };
+    let explained =
+        Seats::from_iter(heard.iter().filter_map(pair).filter(|it| it.1).map(|it| it.0));
+    heard.retain_mut(|it| {
+        let Some((about, false)) = pair(it) else { return true };
+        it.is_sure = false;
+        !explained.contains(about)
+    });
 }
 
 /// Weighs the words between the names. A character of Chinese says about as much as four letters.

@@ -76,6 +76,7 @@ impl Situation<'_> {
                 Mark::ReasonAtHand => flag(is_talking && doubt > 0.25 && self.opening_reason(seat).is_some()),
                 Mark::FirstNamed => flag(record.first_named == Some(seat)),
                 Mark::Promised => flag(record.promises.target_of(me) == Some(seat)),
+                Mark::Doubted => flag(today.accusers.contains(me)),
                 Mark::Enemy => flag(record.promises.target_of(seat).is_some_and(|it| allies.contains(it))),
                 Mark::Partner => flag(secrets.pack.without(me).contains(seat)),
                 Mark::PartnersChoice => flag(!backers.among(partners).is_empty()),

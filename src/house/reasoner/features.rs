@@ -93,6 +93,8 @@ pub enum Mark {
     FirstNamed,
     /// The chooser has said that it will vote for them.
     Promised,
+    /// The chooser has accused them today.
+    Doubted,
     /// They want the chooser or its partner out.
     Enemy,
     Partner,

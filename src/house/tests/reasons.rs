@@ -97,6 +97,18 @@ fn a_plain_falsehood_about_a_ballot_or_a_death_counts_against_its_speaker() {
 }
 
 #[test]
+fn names_from_different_sentences_make_nobody_a_liar() {
+    for truth in [
+        "Of all the doors, they picked Edith. Bruno voted for Fabian only when he was past saving.",
+        "Edith was a villager. That was our principal asset. Bruno spent a vote on Fabian on day 1, \
+         when there were better places for it.",
+    ] {
+        let (record, speaker) = after(truth.into());
+        assert_eq!(record.of(speaker).today.false_statement, None, "{truth}");
+    }
+}
+
+#[test]
 fn nothing_is_called_false_that_was_heard_with_doubt_or_is_about_talk() {
     let (_, [_, bruno, cora, _, edith, ..]) = town();
     let acts = [Act::Accused(cora), Act::Defended(cora), Act::Claimed(Role::Seer), Act::KeptSilent];

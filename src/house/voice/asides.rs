@@ -13,38 +13,51 @@ impl Scene<'_> {
             return Some(line("aside.farewell", []));
         }
         let called = record.alive.filter(|it| remarks.contains(&Remark::Votes(it)));
-        let is_dropped = |&y: &Seat| record.alive.contains(y) && !called.without(y).is_empty();
-        let change =
-            record.promises.target_of(me).filter(is_dropped).map(|y| match today.has_news {
-                true => line("aside.switch_on_news", [y]),
-                false if record.pledges.against(y).len() == 1 => line("aside.switch_alone", [y]),
-                false => line("aside.switch", [y]),
-            });
         // The ground that it is about to give against a player is answer enough.
         let named = called.or(record.alive.filter(|it| remarks.contains(&Remark::Accuses(it))));
         let since = self.today().rev().take_while(|it| it.by != me);
-        let mut challenges =
-            since.filter(|it| today.unanswered.among(record.alive).contains(it.by));
+        let challenges = since.filter(|it| today.unanswered.among(record.alive).contains(it.by));
         let answer = challenges.clone().find_map(|it| self.explanation(it, named));
-        let asker =
-            challenges.clone().find(|it| it.has(Remark::Asks(me)) && !named.contains(it.by));
+        let mut challenges = challenges.filter(|it| !named.contains(it.by));
         let names_first = !named.is_empty()
             && !remarks.iter().any(|it| matches!(it, Remark::Defends(_) | Remark::Claims(_)));
-        let reply = asker.filter(|_| names_first).map(|it| line("answer.name", [it.by]));
+        let asker = challenges.clone().find(|it| names_first && it.has(Remark::Asks(me)));
         // A claim is a denial already, and a report is answered by naming its author.
         let may_deny =
             !matches!(remarks, [Remark::Claims(_), ..]) && self.reporter(me, true).is_none();
-        let accuser = challenges.find(|it| may_deny && it.accuses(me) && !named.contains(it.by));
-        let denial = accuser
+        let denial = (challenges.find(|it| may_deny && it.accuses(me)))
             .and_then(|it| Some(line("answer.deny", [it.by]).why(fresh(self.merits(me), pen)?)));
-        let disputed =
-            self.in_doubt().filter(|it| !record.rivals_of(it).among(self.in_doubt()).is_empty());
-        let dispute = disputed
-            .iter()
-            .filter(|_| today.has_news)
-            .filter_map(|it| Some(line("news.dispute", []).role(record.of(it).claim?)));
-        let dispute = fresh(dispute.collect(), pen);
-        answer.or(change).or(dispute).or(denial).or(reply).or_else(|| self.news())
+        answer
+            .or_else(|| self.change_of_mind(called.iter().next()?))
+            .or_else(|| fresh(self.disputes(), pen))
+            .or(denial)
+            .or(asker.map(|it| line("answer.name", [it.by])))
+            .or_else(|| self.news())
+    }
+
+    /// Owns up to calling for `x` after naming somebody else today.
+    fn change_of_mind(&self, x: Seat) -> Option<Line> {
+        let (record, me) = (self.record, self.me);
+        let promised = record.promises.target_of(me);
+        let doubted = record.alive.filter(|it| record.of(it).today.accusers.contains(me));
+        let y = promised.or(doubted.iter().next().filter(|_| !doubted.contains(x)));
+        let y = y.filter(|&y| y != x && record.alive.contains(y))?;
+        let key = match promised {
+            _ if record.of(me).today.has_news => "aside.switch_on_news",
+            None => "aside.drop_doubt",
+            Some(_) if record.pledges.against(y).len() == 1 => "aside.switch_alone",
+            Some(_) => "aside.switch",
+        };
+        Some(line(key, [y]))
+    }
+
+    /// A word on rival claims that others have just made.
+    fn disputes(&self) -> Vec<Line> {
+        let (record, in_doubt) = (self.record, self.in_doubt());
+        let rivals = in_doubt.filter(|it| !record.rivals_of(it).among(in_doubt).is_empty());
+        let roles = rivals.iter().filter_map(|it| record.of(it).claim);
+        let roles = roles.filter(|_| record.of(self.me).today.has_news);
+        roles.map(|role| line("news.dispute", []).role(role)).collect()
     }
 
     /// What hangs on the vote, once most of the table has settled on `x`.
@@ -72,19 +85,17 @@ impl Scene<'_> {
         challenge.speech.remarks().find_map(|remark| {
             let Remark::Recalls(Statement { about, act }) = remark else { return None };
             let accusation = |y| self.speeches.iter().rfind(|it| it.by == me && it.accuses(y));
+            let is_asked = challenge.has(Remark::Asks(me));
+            let ballot = if is_asked { "answer.ballot" } else { "answer.blamed_ballot" };
             let (key, y, day) = match act {
                 _ if about != me => return None,
-                Act::Voted(y) => ("answer.ballot", y, self.day_of_ballot(me, y)?),
+                Act::Voted(y) => (ballot, y, self.day_of_ballot(me, y)?),
                 Act::Accused(y) if !named.contains(y) => {
                     ("answer.accusation", y, accusation(y)?.day)
                 }
                 Act::Spared(spared) => {
                     let vote = record.votes_by(me).next_back()?;
-                    (
-                        "answer.ballot",
-                        vote.ballots.target_of(me).filter(|&y| y != spared)?,
-                        vote.day,
-                    )
+                    (ballot, vote.ballots.target_of(me).filter(|&y| y != spared)?, vote.day)
                 }
                 _ => return None,
             };

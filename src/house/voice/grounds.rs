@@ -78,7 +78,8 @@ impl Scene<'_> {
         let deserted = self.shown_wolves().iter().find(|&y| {
             let day = self.day_of_ballot(x, y);
             let calls = self.speeches.iter().filter(|it| Some(it.day) == day && it.accuses(y));
-            Seats::from_iter(calls.map(|it| it.by).take_while(|&it| it != x)).len() > 2
+            let earlier = Seats::from_iter(calls.map(|it| it.by).take_while(|&it| it != x));
+            earlier.len() > 2 && earlier.contains(me)
         });
         let grounds = [
             deserted.map(|y| line("against.late_on_wolf", [x, y])),
@@ -105,15 +106,10 @@ impl Scene<'_> {
         let friends = others.except(mine.defended.or(record.power_claimants)).filter(|y| {
             record.of(y).today.defenders.contains(x) && self.reporter(y, false).is_none()
         });
-        let asked = others.filter(|y| named.is_empty() && record.of(y).today.askers.contains(x));
         let grounds = [
             mine.today.accusers.contains(x).then(|| line("against.accused_me", [x])),
             (named.len() > 1).then(|| line("against.scattered", [x]).with(Slot::Them(named))),
             friends.iter().next().map(|y| line("against.vouched", [x, y])),
-            asked
-                .iter()
-                .find(|_| record.votes.is_empty())
-                .map(|y| line("against.questioner", [x, y])),
         ];
         accusations.chain(grounds.into_iter().flatten()).collect()
     }

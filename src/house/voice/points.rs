@@ -31,6 +31,9 @@ impl Scene<'_> {
             match remark {
                 Remark::Defends(x) if friends.len() == 1 => {
                     lines.push(match fresh(self.merits(x), pen) {
+                        Some(why) if self.first_accuser(x).is_none() => {
+                            line("trust.unasked", [x]).why(why)
+                        }
                         Some(why) => line("trust.because", [x]).why(why),
                         None => line("trust.plain", [x]),
                     })
@@ -132,8 +135,11 @@ impl Scene<'_> {
             None if is_explained || pen.is_terse => "vote.plain",
             None if is_repeat => "vote.still",
             None if began_it || record.of(x).today.accusers.contains(me) => "vote.own",
+            None if record.reasons.iter().any(|it| it.1.about == x) && pen.rng.random() => {
+                "vote.convinced"
+            }
             None if backers > 1 && pen.rng.random_bool(0.4) => "vote.count",
-            None if backers > 0 => "vote.join",
+            None if backers > 0 && record.front_runners().contains(x) => "vote.join",
             None if !record.of(x).today.accusers.is_empty() => "vote.persuaded",
             None if self.charges(x).is_empty() => "vote.guess",
             None => "vote.plain",

@@ -79,6 +79,9 @@ impl Scene<'_> {
         let own = why.odds.wolf(x);
         let odds = if role.is_in_pack() { self.record.odds_as_told(self.me) } else { why.odds };
         let key = match role.side() {
+            _ if role.is_in_pack() && own > 0.5 && self.record.caught.contains(self.me) => {
+                "ballot.parting_gift"
+            }
             _ if role.is_in_pack() && own > 0.5 => "ballot.packmate",
             _ if role.is_in_pack() => "ballot.wolf",
             Side::Wolves => "ballot.ally",
@@ -96,9 +99,8 @@ impl Scene<'_> {
             _ if likelier.is_some() && is_suspicion(why.mark) => line("cause.guess", [x]),
             cause => cause.unwrap_or(line("cause.guess", [x])),
         };
-        // A ballot that follows its call and the crowd needs no more said.
-        let is_plain =
-            promised == Some(x) && !role.is_in_pack() && self.record.pledges.against(x).len() > 2;
+        // A ballot that follows its call against a caught wolf needs no more said.
+        let is_plain = promised == Some(x) && !role.is_in_pack() && self.record.caught.contains(x);
         let ballot = line(if is_plain { "ballot.kept" } else { key }, [x]);
         let change =
             promised.filter(|&y| why.alternatives.contains(y)).map(|y| self.change(role, y, x));
