@@ -217,3 +217,42 @@ fn with_roles_hidden_it_knows_that_the_game_would_be_over_without_a_living_wolf(
     let wolves: f32 = [wolf, seer, doctor].map(|it| suspicion(&game, villager, it)).iter().sum();
     assert!((wolves - 1.0).abs() < 0.001, "{wolves}");
 }
+
+#[test]
+fn the_village_never_leaves_its_call_for_a_name_that_nobody_has_raised() {
+    let mut changes = 0;
+    for whole in games(&TOWN, [Policy::Reasoner; 2], 60) {
+        let mut record = Record::of_table(whole.sight(guest()));
+        for event in whole.sight(guest()).public_since(&mut Default::default()) {
+            if let Event::BallotShown { seat, target: Some(target) } = *event
+                && record.promises.target_of(seat) != Some(target)
+                && role(&whole, seat).side() == Side::Village
+            {
+                changes += 1;
+                let is_raised = !record.of(target).today.accusers.is_empty();
+                assert!(is_raised || record.of(seat).today.has_news, "{event:?}");
+            }
+            record.read(event);
+        }
+    }
+    assert!(changes > 10, "{changes}");
+}
+
+#[test]
+fn a_bot_that_is_reported_as_a_wolf_turns_on_the_reporter_whatever_its_role() {
+    let (_, [wolf, _, seer, doctor, victim, villager, ..]) = town();
+    for accused in [wolf, villager] {
+        let (mut game, _) = town();
+        game.night(victim, wolf, doctor);
+        let report = format!("I am the seer. I checked {}: a wolf.", game.name(accused));
+        while game.ask(accused).is_none() || record(&game).claimants(Role::Seer).is_empty() {
+            let seat = game.due().iter().next().unwrap();
+            say(&mut game, seat, if seat == seer { &report } else { "Good morning." });
+        }
+        for said in (0..20).map(|seed| remarks(&decide(&game, accused, seed))) {
+            let has_own_find =
+                said.iter().any(|it| matches!(it, Remark::Reports { is_wolf: true, .. }));
+            assert!(said.contains(&Remark::Votes(seer)) || has_own_find, "{said:?}");
+        }
+    }
+}

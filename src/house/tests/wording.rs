@@ -216,6 +216,45 @@ fn a_ballots_thought_names_its_target_its_odds_and_anyone_likelier() {
     }
 }
 
+#[test]
+fn a_thought_explains_a_broken_call_and_a_call_against_a_packmate() {
+    let (mut changes, mut betrayals) = (0, 0);
+    for game in talk(&TOWN, Language::English, 8) {
+        let mut record = Record::of_table(game.sight(guest()));
+        for [before, event] in game.log().array_windows() {
+            let thinks_of = |seat| matches!(before, Event::Thought { text, .. } if text.contains(game.name(seat)));
+            match *event {
+                Event::Voted { seat, target, .. } => {
+                    let left = record.promises.target_of(seat).filter(|&it| Some(it) != target);
+                    changes += left.iter().len();
+                    assert!(left.is_none_or(thinks_of), "{before:?}");
+                }
+                Event::Spoke { seat, text: Some(ref speech), .. } => {
+                    let is_wolf = |it| role(&game, it).is_in_pack();
+                    if let Some(Remark::Votes(target)) = speech.remarks().next()
+                        && is_wolf(seat)
+                        && is_wolf(target)
+                        && !record
+                            .of(target)
+                            .today
+                            .accusers
+                            .or(record.of(target).today.defenders)
+                            .contains(seat)
+                    {
+                        betrayals += 1;
+                        assert!(thinks_of(target), "{before:?}");
+                    }
+                }
+                _ => {}
+            }
+            if event.audience() == crate::game::Audience::Everyone {
+                record.read(event);
+            }
+        }
+    }
+    assert!(changes > 0 && betrayals > 0, "{changes} {betrayals}");
+}
+
 /// What each persona would say for the remarks in Cora's seat on day 2, after these speeches.
 /// Everyone voted Fabian out on day 1.
 fn replies(earlier: &[(Seat, &[Remark])], remarks: &[Remark]) -> Vec<String> {

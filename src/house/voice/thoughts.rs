@@ -42,31 +42,20 @@ impl Scene<'_> {
         let is_hidden =
             role.is_power() && mine.claim != Some(role) && !said.has(Remark::Claims(role));
         let wolves = why.alternatives.filter(|it| why.odds.wolf(it) > 1.0 - CLOSE);
-        let is_new = |it: Seat| {
-            !record.of(it).today.accusers.or(record.of(it).today.defenders).contains(self.me)
-        };
-        let (pack, seen) =
-            (wolves.filter(|it| role.is_in_pack() && is_new(it)), why.seen.among(why.alternatives));
+        let is_named =
+            |it| record.of(it).today.accusers.or(record.of(it).today.defenders).contains(self.me);
+        let pack = wolves.filter(|it| role.is_in_pack() && !is_named(it));
+        let seen = why.seen.among(why.alternatives).filter(|_| is_hidden);
+        let rivals = record.rivals_for(role, self.me).filter(|_| is_hidden);
+        let has_call = speech.remarks().any(|it| matches!(it, Remark::Votes(_)));
         let secrets = [
-            (
-                "secret.rival",
-                record.rivals_for(role, self.me).filter(|_| is_hidden && !mine.let_stand[role]),
-            ),
-            ("secret.wolf", seen.among(wolves).filter(|_| is_hidden && mine.today.turns == 0)),
-            (
-                "secret.innocent",
-                seen.except(wolves).filter(|it| is_hidden && record.is_under_fire(it)),
-            ),
-            ("secret.sinking", pack.filter(|it| said.accuses(it) && record.caught.contains(it))),
+            ("secret.rival", rivals.filter(|_| !mine.let_stand[role])),
+            ("secret.wolf", seen.among(wolves).filter(|_| mine.today.turns == 0)),
+            ("secret.innocent", seen.except(wolves).filter(|it| record.is_under_fire(it))),
+            ("secret.sinking", pack.among(record.caught).filter(|it| said.accuses(it))),
             ("secret.distance", pack.filter(|it| said.accuses(it))),
             ("secret.cover", pack.filter(|it| said.has(Remark::Defends(it)))),
-            (
-                "secret.rescue",
-                pack.filter(|it| {
-                    record.is_under_fire(it)
-                        && speech.remarks().any(|it| matches!(it, Remark::Votes(_)))
-                }),
-            ),
+            ("secret.rescue", pack.filter(|it| has_call && record.is_under_fire(it))),
         ];
         secrets
             .into_iter()
