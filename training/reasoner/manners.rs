@@ -7,7 +7,7 @@ use wolfmoot::training::{Aim, Camp, Circumstance, Mark, Pick, Role, Setting, Ste
 
 /// The least and the greatest weight of some marks in some aims. No setting may take one
 /// further towards a bound.
-const BOUNDS: [(Aim, Mark, f32, f32); 10] = [
+const BOUNDS: [(Aim, Mark, f32, f32); 12] = [
     // It heeds a true reason and an accusation, and keeps its word.
     (Aim::Vote(Camp::Village), Mark::Reasons, 11.0, f32::MAX),
     (Aim::Vote(Camp::Village), Mark::Accusers, 0.3, f32::MAX),
@@ -15,7 +15,10 @@ const BOUNDS: [(Aim, Mark, f32, f32); 10] = [
     (Aim::Vote(Camp::Village), Mark::Doubted, 1.5, f32::MAX),
     // Left free, the village makes a password of always voting for its accusers, or of never doing so.
     (Aim::Vote(Camp::Village), Mark::Enemy, -1.0, 1.0),
+    // It prefers a name that can win the count, and is not carried off by a crowd.
     (Aim::Vote(Camp::Village), Mark::FrontRunner, 0.0, f32::MAX),
+    (Aim::Vote(Camp::Village), Mark::WithinReach, 0.0, f32::MAX),
+    (Aim::Vote(Camp::Village), Mark::Support, 0.0, 1.5),
     (Aim::Strike, Mark::Suspicion, 4.0, f32::MAX),
     // A guest can lead its pack. Its partner may join a vote against it, and does not start one.
     (Aim::Vote(Camp::Pack), Mark::PacksPlan, 8.0, f32::MAX),
@@ -27,9 +30,9 @@ const BOUNDS: [(Aim, Mark, f32, f32); 10] = [
 const COST_OF_STAMPEDE: f32 = 0.02;
 /// What it costs a bot to call for a vote on the first day before its last speech.
 const COST_OF_HASTE: f32 = 0.035;
-/// What it costs a villager to pass over a certain wolf for a certain innocent, and to go back on its
-/// call. Either is free once the vote is safe, and reads as madness.
-const COST_OF_FOLLY: f32 = 0.1;
+/// What it costs a villager to pass over a certain wolf for a certain innocent, or less in proportion,
+/// and to go back on its call. Either is free once the vote is safe, and reads as madness.
+const COST_OF_FOLLY: f32 = 0.2;
 const COST_OF_FICKLENESS: f32 = 0.008;
 /// What it costs to claim a power unforced: in a last speech, which leaves the table no time to argue,
 /// and on the first day with nothing to report. A guest can gain no more than this by doing so.
@@ -98,7 +101,7 @@ impl Manners {
                     most - options[chosen][mark]
                 };
                 COST_OF_STAMPEDE * f32::from(is_stampede && settings[Setting::FirstVote])
-                    + COST_OF_FOLLY * (forgone(Mark::Suspicion) / 4.0).powi(2)
+                    + COST_OF_FOLLY * forgone(Mark::Suspicion) / 4.0
                     + COST_OF_FICKLENESS * forgone(Mark::Promised)
             }
             Pick::Step { settings, ref options, chosen: Some(at) } => match options[at].0 {

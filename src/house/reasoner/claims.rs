@@ -62,7 +62,7 @@ impl Situation<'_> {
     }
 
     /// Adds a made-up check for each night that a false seer has not reported. No shown role
-    /// contradicts one, and its target was alive on its night.
+    /// contradicts one, its target was alive on its night, and it clears no rival.
     fn invented_visions(&self, rng: &mut SmallRng) -> Verdicts {
         let (record, mut told) = (self.record, self.record.reports_of(self.me));
         for check in told.seats().len()..record.checks_so_far() {
@@ -78,9 +78,11 @@ impl Situation<'_> {
             let is_wolf = !suspects.is_empty()
                 && (told.wolves.is_empty() || told.wolves.among(self.others).is_empty())
                 && self.takes(Step::InventWolf(self.camp), None, rng);
+            let innocents =
+                unchecked.except(shown.wolves.or(record.rivals_for(Role::Seer, self.me)));
             let target = match is_wolf {
                 true => self.aim(Aim::Frame(self.camp), suspects, rng),
-                false => self.aim(Aim::Vouch(self.camp), unchecked.except(shown.wolves), rng),
+                false => self.aim(Aim::Vouch(self.camp), innocents, rng),
             };
             target.into_iter().for_each(|target| told.add(target, is_wolf));
         }

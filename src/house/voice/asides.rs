@@ -22,9 +22,10 @@ impl Scene<'_> {
         let names_first = !named.is_empty()
             && !remarks.iter().any(|it| matches!(it, Remark::Defends(_) | Remark::Claims(_)));
         let asker = challenges.clone().find(|it| names_first && it.has(Remark::Asks(me)));
-        // A claim is a denial already, and a report is answered by naming its author.
-        let may_deny =
-            !matches!(remarks, [Remark::Claims(_), ..]) && self.reporter(me, true).is_none();
+        // A claim is a denial already, and a report or a rival is answered by a call against it.
+        let may_deny = !matches!(remarks, [Remark::Claims(_), ..])
+            && self.reporter(me, true).is_none()
+            && record.rivals_of(me).is_empty();
         let denial = (challenges.find(|it| may_deny && it.accuses(me)))
             .and_then(|it| Some(line("answer.deny", [it.by]).why(fresh(self.merits(me), pen)?)));
         answer
@@ -111,6 +112,7 @@ impl Scene<'_> {
         let report = Remark::Reports { target: y, is_wolf: true };
         match known.find(|it| it.by != self.me && it.has(report)) {
             _ if self.shown_wolves().contains(y) => line("because.wolf", [y]),
+            _ if self.record.rivals_of(self.me).contains(y) => line("because.rival", [y]),
             Some(finder) => line("because.found", [y, finder.by]),
             _ if before.clone().any(|it| it.by == y && it.accuses(self.me)) => {
                 line("because.enemy", [y])

@@ -22,13 +22,15 @@ impl Scene<'_> {
             record.observations.iter().filter(|it| it.parties.actor == x).map(|it| it.cue),
         );
         let rival = record.rivals_of(x).iter().next().zip(conduct.claim).map(|(y, role)| {
+            let caught = record.reports_of(y).wolves.among(self.shown_wolves()).iter().next();
             let key = match cues.contains(&Cue::Claims(role, Timing::Second)) {
                 _ if y == me => "against.my_rival",
                 _ if record.known.role_of(y) == Some(role) => "against.impostor",
+                _ if caught.is_some() && !record.caught.contains(y) => "against.outshone",
                 true => "against.second_claim",
                 false => "against.contested",
             };
-            line(key, [x, y]).role(role)
+            line(key, [x, y, caught.unwrap_or(y)]).role(role)
         });
         let last_speech =
             |y| self.speeches.iter().rfind(|it| it.by == y && it.day + 1 == record.now.day);
@@ -52,7 +54,9 @@ impl Scene<'_> {
             Cue::Claims(role, Timing::UnderFire | Timing::WhenFound) if role.is_power() => {
                 Some(line("against.cornered_claim", [x]).role(role))
             }
-            Cue::Survives(Role::Seer, _) if record.of(me).claim != Some(Role::Seer) => {
+            Cue::Survives(Role::Seer, _)
+                if record.claimants(Role::Seer).among(record.alive).len() == 1 =>
+            {
                 Some(line("against.survivor", [x]))
             }
             _ => None,

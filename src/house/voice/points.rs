@@ -38,11 +38,13 @@ impl Scene<'_> {
                         None => line("trust.plain", [x]),
                     })
                 }
-                Remark::Accuses(x) => lines.push(match reason.or_else(|| self.ground(x, pen)) {
-                    Some(why) => line("suspect.because", [x]).why(why),
-                    None if self.first_accuser(x).is_none() => line("suspect.guess", [x]),
-                    None => line("suspect.plain", [x]),
-                }),
+                Remark::Accuses(x) => {
+                    lines.push(match reason.or_else(|| self.ground(x, true, pen)) {
+                        Some(why) => line("suspect.because", [x]).why(why),
+                        None if self.first_accuser(x).is_none() => line("suspect.guess", [x]),
+                        None => line("suspect.plain", [x]),
+                    })
+                }
                 Remark::Votes(x) => lines.push(self.call(x, reason, remarks, pen)),
                 Remark::Asks(x) => lines.push(self.question(x, stated, pen)),
                 _ => {}
@@ -116,17 +118,17 @@ impl Scene<'_> {
     fn call(&self, x: Seat, reason: Option<Line>, remarks: &[Remark], pen: &mut Pen<'_>) -> Line {
         let (record, me) = (self.record, self.me);
         let is_explained = remarks.iter().any(|&remark| match remark {
-            Remark::Claims(role) => record.rivals_for(role, me).contains(x),
+            Remark::Claims(role) => {
+                record.of(me).claim != Some(role) && record.rivals_for(role, me).contains(x)
+            }
             _ => remark == Remark::Reports { target: x, is_wolf: true },
         });
         let (is_alive, is_repeat) =
             (record.alive.contains(me), record.promises.target_of(me) == Some(x));
         let backers = record.pledges.against(x).without(me).len();
-        let why = reason.or_else(|| match is_repeat || pen.rng.random_range(0..3) < backers {
-            _ if is_explained => None,
-            true => fresh([self.charges(x), self.doubts(x)].concat(), pen),
-            false => self.ground(x, pen),
-        });
+        let may_quibble = !is_repeat && pen.rng.random_range(0..4) >= backers;
+        let is_settled = is_explained || (is_repeat && record.is_proven(x));
+        let why = reason.or_else(|| self.ground(x, may_quibble, pen).filter(|_| !is_settled));
         let began_it = [self.first_accuser(x), record.of(x).today.first_caller].contains(&Some(me));
         let key = match why {
             Some(_) if is_alive => "vote.because",
@@ -161,12 +163,15 @@ impl Scene<'_> {
         }
     }
 
-    /// The best new ground for a suspicion. Any small thing will do, unless the player is caught.
-    fn ground(&self, x: Seat, pen: &mut Pen<'_>) -> Option<Line> {
-        let mut quibbles =
-            if self.record.caught.contains(x) { Vec::new() } else { self.quibbles(x) };
+    /// The best new ground for a suspicion. A small one is given only where there is no grave one.
+    fn ground(&self, x: Seat, may_quibble: bool, pen: &mut Pen<'_>) -> Option<Line> {
+        let charges = self.charges(x);
+        let is_grave = !charges.is_empty()
+            && (self.record.caught.contains(x) || !self.record.rivals_of(x).is_empty());
+        let mut quibbles = self.quibbles(x);
+        quibbles.retain(|_| may_quibble && charges.is_empty());
         quibbles.shuffle(&mut pen.rng);
-        fresh([self.charges(x), self.doubts(x), quibbles].concat(), pen)
+        fresh(if is_grave { charges } else { [charges, self.doubts(x), quibbles].concat() }, pen)
     }
 }
 

@@ -23,6 +23,8 @@ use std::sync::Arc;
 const TRUSTED: f32 = 0.1;
 /// Above this one, a player is as good as caught.
 const CAUGHT: f32 = 0.55;
+/// And above this one, nothing is left to argue.
+const PROVEN: f32 = 0.88;
 
 /// One player's public record.
 #[derive(Clone, Copy, Default)]
@@ -227,6 +229,10 @@ impl Record {
     /// Whether `seat` leads the pledged votes, with two or more.
     pub fn is_under_fire(&self, seat: Seat) -> bool {
         self.pledges.against(seat).len() > 1 && self.front_runners().contains(seat)
+    }
+
+    pub fn is_proven(&self, seat: Seat) -> bool {
+        self.odds.wolf(seat) > PROVEN
     }
 
     /// Whether the wolves win if nobody is voted out today.

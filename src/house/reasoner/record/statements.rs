@@ -74,8 +74,11 @@ impl Record {
     }
 
     /// The best new reason that `speaker` can give against `suspect`. It blames nobody for what the
-    /// speaker did too.
+    /// speaker did too, and none is needed against a player who is as good as proven.
     pub fn reason_against(&self, suspect: Seat, speaker: Seat) -> Option<Statement> {
+        if self.is_proven(suspect) {
+            return None;
+        }
         let of_votes = self.votes_by(suspect).rev().flat_map(|vote| {
             [vote.out.map(Act::Spared), vote.ballots.target_of(suspect).map(Act::Voted)]
         });
