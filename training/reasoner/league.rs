@@ -58,12 +58,14 @@ pub enum Habit {
     Pushes,
     SparesPartner,
     SellsPartner,
+    /// Calls for its partner's head at once, and then votes as it pleases.
+    FeignsFeud,
     Contrary,
     Erratic,
 }
 
 impl Habit {
-    pub const ALL: [Self; 17] = {
+    pub const ALL: [Self; 18] = {
         use Habit::*;
         [
             ClaimsAtOnce,
@@ -81,6 +83,7 @@ impl Habit {
             Pushes,
             SparesPartner,
             SellsPartner,
+            FeignsFeud,
             Contrary,
             Erratic,
         ]
@@ -131,6 +134,10 @@ impl Habit {
             }
             SparesPartner => draw(Aim::Vote(Camp::Pack), Mark::Partner, -SURELY),
             SellsPartner => draw(Aim::Vote(Camp::Pack), Mark::Partner, 6.0),
+            FeignsFeud => {
+                favour(Step::Commit(Camp::Pack), 15.0);
+                aims.rows_of(Aim::Vote(Camp::Pack))[Setting::Talking][Mark::Partner] += 10.0;
+            }
             Contrary => {
                 draw(Aim::Vote(Camp::Village), Mark::FrontRunner, -5.0);
                 draw(Aim::Vote(Camp::Village), Mark::Enemy, 3.0);
@@ -190,7 +197,11 @@ impl League {
     /// Where a new best response starts. Each finds only the ruses that are near its start.
     pub fn challenger(&self, house: &Weights, rng: &mut SmallRng) -> Weights {
         let earlier = self.earlier.choose(rng).map_or(house, |it| it);
-        let start = Weights { evidence: house.evidence.clone(), ..earlier.clone() };
+        let mut start = Weights { evidence: house.evidence.clone(), ..earlier.clone() };
+        // The house's manners forbid this ruse, so no start near the house would find it.
+        if rng.random_bool(0.5) {
+            Habit::FeignsFeud.impose(&mut start, rng);
+        }
         if rng.random_bool(0.4) { impulsive(&start, rng) } else { start }
     }
 

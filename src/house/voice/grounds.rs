@@ -43,7 +43,7 @@ impl Scene<'_> {
             found,
             record.reports_of(me).wolves.contains(x).then(|| line("against.my_report", [x])),
             rival,
-            self.in_doubt().without(x).is_empty().then(|| line("against.last_left", [x])),
+            (self.in_doubt() == Seats::only(x)).then(|| line("against.last_left", [x])),
             self.correction(x),
             record.reason_against(x, me).map(|it| self.fault(it)),
             silenced.iter().next().map(|y| line("against.silenced", [x, y])),

@@ -85,7 +85,14 @@ impl Record {
         let conduct = self.of(suspect);
         let of_talk = (conduct.defended.among(self.caught).iter().map(Act::Defended))
             .chain(conduct.let_off.without(speaker).iter().map(Act::Spared))
-            .chain(conduct.accused.among(self.trusted).without(speaker).iter().map(Act::Accused));
+            .chain(
+                conduct
+                    .accused
+                    .among(self.known.verdicts.humans)
+                    .without(speaker)
+                    .iter()
+                    .map(Act::Accused),
+            );
         let is_own_fault = |act| {
             self.is_incriminating(Statement { about: speaker, act })
                 && self.check(Statement { about: speaker, act }) == Some(true)
