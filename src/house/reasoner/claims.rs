@@ -8,7 +8,7 @@ use rand::rngs::SmallRng;
 
 impl Situation<'_> {
     /// The claim to make in this speech, and the checks and potions that the table has not heard.
-    /// A player keeps to the first power that it claims.
+    /// A player keeps to the first role that it claims.
     pub fn claim(&self, rng: &mut SmallRng) -> Vec<Remark> {
         let conduct = self.record.of(self.me);
         let kept = conduct.claim.filter(|role| role.is_power());
@@ -40,8 +40,9 @@ impl Situation<'_> {
         let Situation { record, me, camp, .. } = *self;
         let is_accused = record.is_under_fire(me) || record.reported_to(me).wolves.contains(me);
         let may_claim = |&role: &Role| match role {
+            _ if record.of(me).claim.is_some() => false,
             _ if camp == Camp::Village && role != self.role => false,
-            Role::Villager => is_accused && record.of(me).claim.is_none(),
+            Role::Villager => is_accused,
             _ => role.is_power() && (role == self.role || !self.is_disproved(role)),
         };
         let roles = Role::ALL.into_iter().filter(may_claim);

@@ -4,7 +4,7 @@
 //! the speaker's.
 
 use super::situation::{Situation, best};
-use crate::game::{Act, Remark, Seat, Seats, Statement};
+use crate::game::{Act, Remark, Role, Seat, Seats, Statement};
 use rand::RngExt;
 use rand::rngs::SmallRng;
 
@@ -42,8 +42,8 @@ impl Situation<'_> {
             return;
         }
         let odds = self.told_odds();
-        let usual = self.others.iter().map(|it| odds.wolf(it)).sum::<f32>()
-            / self.others.len().max(1) as f32;
+        let unproven = self.others.filter(|it| !record.is_proven(it));
+        let usual = odds.among(unproven, Role::Werewolf) / unproven.len().max(1) as f32;
         unnamed = unnamed.filter(|it| !today(it).accusers.or(today(it).defenders).contains(me));
 
         // It stands up for an unlikely suspect, and is quick to back a claim that it believes.

@@ -30,10 +30,19 @@ impl Situation<'_> {
         };
         let suspect = self.name_vote(suspects, rng);
         let promised = record.promises.target_of(me);
-        let is_due = self.is_final_speech() || promised.is_some() || !record.alive.contains(me);
+        let is_proven = suspect.is_some_and(|it| record.is_proven(it));
+        let is_last_left = self.others.except(record.trusted.or(told.humans)).len() == 1;
+        let is_due = self.is_final_speech()
+            || promised.is_some()
+            || is_last_left
+            || is_proven
+            || !record.alive.contains(me);
         let has_vote = record.now.day >= record.rules.first_vote;
+        // A call against a proven wolf is not repeated while its partner is still to be found.
+        let is_settled = is_proven && promised == suspect && record.looks_ahead();
         let call = suspect.filter(|_| {
             has_vote
+                && !is_settled
                 && (is_due
                     || !exposed.is_empty()
                     || self.takes(Step::Commit(self.camp), suspect, rng))
@@ -53,11 +62,11 @@ impl Situation<'_> {
         remarks
     }
 
-    /// Draws its ballot. The village leaves its call only for a cause that the table can see: a
-    /// claim or a report since, a true reason, or the count.
+    /// Draws its ballot. Unless its pack has a plan, it leaves its call only for a cause that the
+    /// table can see: a claim or a report since, a true reason, or the count.
     pub fn ballot(&self, targets: Seats, rng: &mut SmallRng) -> Option<Seat> {
         let (record, suspects) = (self.record, self.suspects(targets));
-        let is_bound = self.camp == Camp::Village && !record.of(self.me).today.has_news;
+        let is_bound = !record.of(self.me).today.has_news && self.secrets.plan.vote.is_none();
         let call =
             record.promises.target_of(self.me).filter(|&it| is_bound && suspects.contains(it));
         let argued = Seats::from_iter(record.reasons.iter().map(|it| it.1.about));

@@ -219,14 +219,13 @@ fn with_roles_hidden_it_knows_that_the_game_would_be_over_without_a_living_wolf(
 }
 
 #[test]
-fn the_village_never_leaves_its_call_for_a_name_that_nobody_has_raised() {
+fn a_bot_never_leaves_its_call_for_a_name_that_nobody_has_raised() {
     let mut changes = 0;
     for whole in games(&TOWN, [Policy::Reasoner; 2], 60) {
         let mut record = Record::of_table(whole.sight(guest()));
         for event in whole.sight(guest()).public_since(&mut Default::default()) {
             if let Event::BallotShown { seat, target: Some(target) } = *event
                 && record.promises.target_of(seat) != Some(target)
-                && role(&whole, seat).side() == Side::Village
             {
                 changes += 1;
                 let is_raised = !record.of(target).today.accusers.is_empty();

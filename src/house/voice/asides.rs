@@ -28,12 +28,14 @@ impl Scene<'_> {
             && record.rivals_of(me).is_empty();
         let denial = (challenges.find(|it| may_deny && it.accuses(me)))
             .and_then(|it| Some(line("answer.deny", [it.by]).why(fresh(self.merits(me), pen)?)));
+        let is_ahead = record.looks_ahead() && called.is_empty() && !named.is_empty();
         answer
             .or_else(|| self.change_of_mind(called.iter().next()?))
             .or_else(|| fresh(self.disputes(), pen))
             .or(denial)
             .or(asker.map(|it| line("answer.name", [it.by])))
             .or_else(|| self.news())
+            .or_else(|| fresh(Vec::from_iter(is_ahead.then(|| line("aside.look_ahead", []))), pen))
     }
 
     /// Owns up to calling for `x` after naming somebody else today.

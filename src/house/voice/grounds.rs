@@ -2,7 +2,7 @@
 
 use super::pen::{Line, Slot, line};
 use super::scene::Scene;
-use crate::game::{Act, Role, Seat, Seats, Statement};
+use crate::game::{Act, Remark, Role, Seat, Seats, Statement};
 use crate::house::reasoner::evidence::{Cue, Timing};
 
 impl Scene<'_> {
@@ -81,11 +81,20 @@ impl Scene<'_> {
         });
         let deserted = self.shown_wolves().iter().find(|&y| {
             let day = self.day_of_ballot(x, y);
-            let calls = self.speeches.iter().filter(|it| Some(it.day) == day && it.accuses(y));
+            let calls =
+                self.speeches.iter().filter(|it| Some(it.day) == day && it.has(Remark::Votes(y)));
             let earlier = Seats::from_iter(calls.map(|it| it.by).take_while(|&it| it != x));
             earlier.len() > 2 && earlier.contains(me)
         });
+        let doomed = record.alive.without(x).iter().find(|&y| record.is_proven(y));
+        let calls = self.today().filter(|it| doomed.is_some_and(|y| it.has(Remark::Votes(y))));
+        let tie = doomed.and_then(|y| match calls.map(|it| it.by).position(|it| it == x) {
+            _ if record.of(y).defended.contains(x) => Some(line("against.liars_friend", [x, y])),
+            Some(3..) => Some(line("against.last_aboard", [x, y])),
+            _ => None,
+        });
         let grounds = [
+            tie,
             deserted.map(|y| line("against.late_on_wolf", [x, y])),
             (in_doubt.len() > 1 && in_doubt.len() + 2 < record.alive.len())
                 .then(|| line("against.who_else", [x]).with(Slot::Count(in_doubt.len()))),

@@ -52,7 +52,7 @@ impl Scene<'_> {
             ("secret.rival", rivals.filter(|_| !mine.let_stand[role])),
             ("secret.wolf", seen.among(wolves).filter(|_| mine.today.turns == 0)),
             ("secret.innocent", seen.except(wolves).filter(|it| record.is_under_fire(it))),
-            ("secret.sinking", pack.among(record.caught).filter(|it| said.accuses(it))),
+            ("secret.sinking", pack.filter(|it| said.accuses(it) && record.is_proven(it))),
             ("secret.distance", pack.filter(|it| said.accuses(it))),
             ("secret.cover", pack.filter(|it| said.has(Remark::Defends(it)))),
             ("secret.rescue", pack.filter(|it| has_call && record.is_under_fire(it))),
@@ -72,6 +72,7 @@ impl Scene<'_> {
                 "ballot.parting_gift"
             }
             _ if role.is_in_pack() && own > 0.5 => "ballot.packmate",
+            _ if role.is_in_pack() && self.record.is_proven(self.me) => "ballot.doomed",
             _ if role.is_in_pack() => "ballot.wolf",
             Side::Wolves => "ballot.ally",
             Side::Village if own > 1.0 - CLOSE => "ballot.sure",
@@ -91,8 +92,7 @@ impl Scene<'_> {
         // A ballot that follows its call against a caught wolf needs no more said.
         let is_plain = promised == Some(x) && !role.is_in_pack() && self.record.caught.contains(x);
         let ballot = line(if is_plain { "ballot.kept" } else { key }, [x]);
-        let change =
-            promised.filter(|&y| why.alternatives.contains(y)).map(|y| self.change(role, y, x));
+        let change = promised.filter(|&y| why.alternatives.contains(y)).map(|y| self.change(y, x));
         let likelier =
             likelier.map(|y| line("ballot.likelier", [y]).with(Slot::Odds(odds.wolf(y))));
         change
@@ -103,7 +103,7 @@ impl Scene<'_> {
     }
 
     /// Why a ballot that was promised against `old` goes to `new`.
-    fn change(&self, role: Role, old: Seat, new: Seat) -> Line {
+    fn change(&self, old: Seat, new: Seat) -> Line {
         let votes = |seat| self.record.pledges.against(seat).without(self.me).len();
         let mut since = self.today().rev().take_while(|it| it.by != self.me);
         let claim = |it: &&Said<'_>| {
@@ -112,7 +112,6 @@ impl Scene<'_> {
         match since.find(claim) {
             Some(it) if it.by == old => line("ballot.left_for_claim", [old]),
             Some(it) => line("ballot.left_on_news", [old, it.by]),
-            None if role.side() == Side::Wolves => line("ballot.left_by_wolf", [old]),
             None if votes(new) > votes(old) => line("ballot.left_for_numbers", [old]),
             None => line("ballot.left", [old]),
         }

@@ -24,7 +24,7 @@ const TRUSTED: f32 = 0.1;
 /// Above this one, a player is as good as caught.
 const CAUGHT: f32 = 0.55;
 /// And above this one, nothing is left to argue.
-const PROVEN: f32 = 0.88;
+const PROVEN: f32 = 0.78;
 
 /// One player's public record.
 #[derive(Clone, Copy, Default)]
@@ -233,6 +233,12 @@ impl Record {
 
     pub fn is_proven(&self, seat: Seat) -> bool {
         self.odds.wolf(seat) > PROVEN
+    }
+
+    /// Whether today's vote is for a proven wolf, and another is still to be found.
+    pub fn looks_ahead(&self) -> bool {
+        let proven = self.alive.filter(|it| self.is_proven(it));
+        !proven.is_empty() && self.odds.among(self.alive.except(proven), Role::Werewolf) > 0.5
     }
 
     /// Whether the wolves win if nobody is voted out today.
