@@ -51,13 +51,17 @@ impl Situation<'_> {
             let reason = self.opening_reason(suspect).filter(|_| remarks.is_empty());
             remarks.extend(reason.map(Remark::Recalls).into_iter().chain([Remark::Votes(suspect)]));
         }
-        if record.alive.contains(me) {
-            self.add_small_points(
-                &mut remarks,
-                self.others.except(told.seats().or(Seats::from_iter(call))),
-                call,
-                rng,
-            );
+        let unnamed = self.others.except(told.seats().or(Seats::from_iter(call)));
+        // A proven wolf never goes unmentioned, whoever the vote is for.
+        let is_overlooked = |it| record.is_proven(it) && record.of(it).today.accusers.is_empty();
+        match unnamed.filter(is_overlooked).iter().next() {
+            Some(wolf) if !matches!(remarks[..], [Remark::Claims(_), ..]) => {
+                remarks.push(Remark::Accuses(wolf))
+            }
+            _ if record.alive.contains(me) => {
+                self.add_small_points(&mut remarks, unnamed, call, rng)
+            }
+            _ => {}
         }
         remarks
     }

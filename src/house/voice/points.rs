@@ -141,7 +141,7 @@ impl Scene<'_> {
                 "vote.convinced"
             }
             None if backers > 1 && pen.rng.random_bool(0.4) => "vote.count",
-            None if backers > 0 && record.front_runners().contains(x) => "vote.join",
+            None if backers > 1 && record.front_runners().contains(x) => "vote.join",
             None if !record.of(x).today.accusers.is_empty() => "vote.persuaded",
             None if self.charges(x).is_empty() => "vote.guess",
             None => "vote.plain",

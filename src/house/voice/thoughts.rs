@@ -68,7 +68,11 @@ impl Scene<'_> {
         let own = why.odds.wolf(x);
         let odds = if role.is_in_pack() { self.record.odds_as_told(self.me) } else { why.odds };
         let key = match role.side() {
-            _ if role.is_in_pack() && own > 0.5 && self.record.caught.contains(self.me) => {
+            _ if role.is_in_pack()
+                && own > 0.5
+                && self.record.is_proven(self.me)
+                && !self.record.is_proven(x) =>
+            {
                 "ballot.parting_gift"
             }
             _ if role.is_in_pack() && own > 0.5 => "ballot.packmate",
