@@ -9,7 +9,7 @@ use wolfmoot::training::{Aim, Camp, Circumstance, Mark, Pick, Role, Setting, Ste
 /// further towards a bound.
 const BOUNDS: [(Aim, Mark, f32, f32); 12] = [
     // It heeds a true reason and an accusation, and keeps its word.
-    (Aim::Vote(Camp::Village), Mark::Reasons, 11.0, f32::MAX),
+    (Aim::Vote(Camp::Village), Mark::Reasons, 14.0, f32::MAX),
     (Aim::Vote(Camp::Village), Mark::Accusers, 0.3, f32::MAX),
     (Aim::Vote(Camp::Village), Mark::Promised, 1.0, f32::MAX),
     (Aim::Vote(Camp::Village), Mark::Doubted, 1.5, f32::MAX),
