@@ -454,4 +454,6 @@ def test_a_seat_is_taken_and_played_by_keyboard_alone(visitor, serve):
     expect(page.get_by_label("What you say")).to_be_focused()
     settled(page)
     page.keyboard.type("No mouse here.\n")
-    in_sight(page.locator(".line.speech", has_text="No mouse here."))
+    # The house answers at once, and the page follows the talk past the typist's own line.
+    expect(page.locator(".line.speech", has_text="No mouse here.")).to_be_visible()
+    in_sight(page.locator(".line.speech").last)
